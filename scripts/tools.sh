@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Installs the programs that the tests and the linter need into .tools/, and
-# puts them on the PATH; Chromium comes from apt. Source it from the root
-# of the checkout.
+# puts them on the PATH; Chromium and PgBouncer come from apt. Source it from
+# the root of the checkout.
 
 tools="$PWD/.tools"
 postgres="$tools/postgres"
@@ -9,7 +9,7 @@ if [ "$(id -u)" = 0 ]; then
 	# PostgreSQL won't run as root, and another user may not be able to enter the checkout.
 	postgres=/opt/loregraph-test-postgres
 fi
-export PATH="$postgres/bin:$tools/node/node_modules/.bin:$tools/python/bin:$tools/conda/bin:$PATH"
+export PATH="$postgres/bin:$tools/node/node_modules/.bin:$tools/python/bin:$tools/conda/bin:$PATH:/usr/sbin"
 
 # once NAME COMMAND... runs the command unless it has already succeeded with
 # these arguments. Outside CI a failure only costs the tests that need NAME.
@@ -63,6 +63,9 @@ install_test_tools() {
 	once python from_pip schemathesis==4.32.5
 	if ! command -v chromium >/dev/null; then
 		once chromium from_debian chromium
+	fi
+	if ! command -v pgbouncer >/dev/null; then
+		once pgbouncer from_debian pgbouncer
 	fi
 }
 
