@@ -21,9 +21,11 @@ type Options struct {
 	// Memory is the name, path or address of the memory used when a call names none.
 	Memory string
 	// Memories are the other names that a call may give. If Memory is unset
-	// too, it may give any.
+	// too, it may give any, unless OnlyOwn is set.
 	Memories []string
-	Log      *slog.Logger
+	// OnlyOwn keeps a hub with no Memory and no Memories to the default memory.
+	OnlyOwn bool
+	Log     *slog.Logger
 }
 
 // Hub is one process's way to its memories.
@@ -45,7 +47,8 @@ func NewHub(o Options) (*Hub, error) {
 		return nil, err
 	}
 	h := &Hub{log: o.Log, home: home, links: map[string]*link{}}
-	h.anyName = slices.Contains(o.Memories, AnyMemory) || (memory.IsUnset(o.Memory) && len(o.Memories) == 0)
+	unnamed := memory.IsUnset(o.Memory) && len(o.Memories) == 0
+	h.anyName = slices.Contains(o.Memories, AnyMemory) || (unnamed && !o.OnlyOwn)
 	for _, name := range o.Memories {
 		if name == AnyMemory {
 			continue
