@@ -51,7 +51,7 @@ func (t *Tool) OutputSchema() json.RawMessage {
 	s.Properties = rawjson.Empty.With("success", jsonSchema{Type: "boolean"}.value()).
 		Merge(schemaOf(t.output, true).Properties).Merge(s.Properties)
 	if !t.Writes {
-		s.Properties = s.Properties.Without("change")
+		s.Properties = s.Properties.Without("change", "created_memory")
 	}
 	s.Required = []string{"success"}
 	return json.RawMessage(s.value())

@@ -13,10 +13,11 @@ const maxReply = 60_000
 
 // envelope is what any reply may hold besides the tool's own output.
 type envelope struct {
-	Change     int64    `json:"change,omitempty" doc:"The journal number of the change; absent if nothing was stored"`
-	Warnings   []string `json:"warnings,omitempty"`
-	Truncated  bool     `json:"truncated,omitempty"`
-	Truncation string   `json:"truncation,omitempty" doc:"How to get what was cut"`
+	Change        int64    `json:"change,omitempty" doc:"The journal number of the change; absent if nothing was stored"`
+	CreatedMemory string   `json:"created_memory,omitempty" doc:"The name of the new memory that this write made"`
+	Warnings      []string `json:"warnings,omitempty"`
+	Truncated     bool     `json:"truncated,omitempty"`
+	Truncation    string   `json:"truncation,omitempty" doc:"How to get what was cut"`
 }
 
 // shortener is an output that can drop the tail of its lists and keep its paging right.
@@ -88,6 +89,12 @@ func assemble(body rawjson.Value, wrap envelope) string {
 		}
 	}
 	return spaced("{" + strings.Join(parts, ",") + "}")
+}
+
+// withCreatedMemory adds created_memory to the finished reply of a write.
+func withCreatedMemory(text, name string) string {
+	member, _ := rawjson.Marshal(envelope{CreatedMemory: name}) // a string always encodes
+	return strings.TrimSuffix(text, "}") + "," + spaced(string(member[1:]))
 }
 
 // Failure returns the reply for an error.

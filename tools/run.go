@@ -100,6 +100,9 @@ func Run(ctx context.Context, m *memory.Memory, call Call) (reply Reply) {
 	if err != nil {
 		return Failure(err)
 	}
+	if call.CreatesMemory != "" && t.Writes && t.set != compatSet {
+		text = withCreatedMemory(text, call.CreatesMemory)
+	}
 	return Reply{Text: text}
 }
 
