@@ -3,7 +3,8 @@
 # puts them on the PATH; Chromium and PgBouncer come from apt. Source it from
 # the root of the checkout.
 
-tools="$PWD/.tools"
+# Checkouts may share one .tools through a link, so the stamps hold its real path.
+tools=$(mkdir -p .tools && cd .tools && pwd -P)
 postgres="$tools/postgres"
 if [ "$(id -u)" = 0 ]; then
 	# PostgreSQL won't run as root, and another user may not be able to enter the checkout.
@@ -19,7 +20,6 @@ once() {
 	if [ "$(cat "$stamp" 2>/dev/null)" = "$*" ]; then
 		return
 	fi
-	mkdir -p "$tools"
 	echo "installing $name" >&2
 	if "$@" >"$tools/$name.log" 2>&1; then
 		echo "$*" >"$stamp"
