@@ -60,10 +60,24 @@ func addEdge(_ *env, c *memory.Change, in addEdgeInput) (edgeOutput, error) {
 type updateEdgeInput struct {
 	ID string `json:"id" arg:"required"`
 	patch
+	precondition
 }
 
-func updateEdge(_ *env, c *memory.Change, in updateEdgeInput) (edgeOutput, error) {
-	return edgeWritten(edit.UpdateEdge(c, in.ID, edit.Patch(in.patch)))
+func updateEdge(e *env, c *memory.Change, in updateEdgeInput) (edgeOutput, error) {
+	if err := in.checkEdge(e, c, in.ID, in.overwrites()); err != nil {
+		return edgeOutput{}, err
+	}
+	out, err := edgeWritten(edit.UpdateEdge(c, in.ID, edit.Patch(in.patch)))
+	if err != nil {
+		return edgeOutput{}, err
+	}
+	// New dates may end other edges of a single type.
+	for _, id := range out.Closed {
+		if err := in.checkEdge(e, c, id, overwritten{validFrom: true, validTo: true}); err != nil {
+			return edgeOutput{}, err
+		}
+	}
+	return out, nil
 }
 
 type deleteEdgeOutput struct {

@@ -12,6 +12,7 @@ func init() {
 
 type getEdgeOutput struct {
 	Edge edge `json:"edge"`
+	readPoint
 }
 
 func getEdge(e *env, in idInput) (out getEdgeOutput, err error) {
@@ -21,6 +22,7 @@ func getEdge(e *env, in idInput) (out getEdgeOutput, err error) {
 			return edit.NoEdge(in.ID)
 		}
 		out.Edge = showEdge(found)
+		out.AsOfChange = s.Seq
 		return nil
 	})
 	return out, err

@@ -34,6 +34,7 @@ type getNodeOutput struct {
 	MoreEdges int      `json:"more_edges,omitempty" doc:"Edges left out; list_edges pages through all"`
 	MoreFacts int      `json:"more_facts,omitempty" doc:"Facts left out; timeline pages through all"`
 	*valuePage
+	readPoint
 }
 
 func (o *getNodeOutput) shorten() string {
@@ -62,6 +63,7 @@ func getNode(e *env, in getNodeInput) (out getNodeOutput, err error) {
 	}
 	var found []*graph.Node
 	err = e.view(in, func(s scene) (err error) {
+		out.AsOfChange = s.state.Seq
 		if !paging || s.Edge(in.ID) == nil {
 			in.ID = s.resolve(e, in.ID)
 		}

@@ -27,6 +27,7 @@ type listEdgesOutput struct {
 	Count   int    `json:"count"`
 	Edges   []edge `json:"edges"`
 	HasMore bool   `json:"has_more"`
+	readPoint
 }
 
 func (o *listEdgesOutput) shorten() string { return shortenPage(&o.Edges, &o.Count, &o.HasMore) }
@@ -54,7 +55,7 @@ func listEdges(e *env, s scene, in listEdgesInput) (listEdgesOutput, error) {
 		}
 	}
 	edges, more := page(edges, in.Offset, in.Limit)
-	return listEdgesOutput{Count: len(edges), Edges: showEdges(edges), HasMore: more}, nil
+	return listEdgesOutput{Count: len(edges), Edges: showEdges(edges), HasMore: more, readPoint: readPoint{s.state.Seq}}, nil
 }
 
 // links returns the shorter of the lists that hold every edge asked for.

@@ -98,9 +98,16 @@ type updateNodeInput struct {
 	Type   string  `json:"type"`
 	Labels *labels `json:"labels" doc:"Comma-separated"`
 	patch
+	precondition
 }
 
-func updateNode(_ *env, c *memory.Change, in updateNodeInput) (nodeOutput, error) {
+func updateNode(e *env, c *memory.Change, in updateNodeInput) (nodeOutput, error) {
+	parts := in.overwrites()
+	parts.itemType = in.Type != ""
+	parts.labels = in.Labels != nil
+	if err := in.checkNode(e, c, in.ID, parts); err != nil {
+		return nodeOutput{}, err
+	}
 	n, err := edit.UpdateNode(c, in.ID, edit.NodePatch{Patch: edit.Patch(in.patch), Type: in.Type, Labels: (*string)(in.Labels)})
 	if err != nil {
 		return nodeOutput{}, err

@@ -23,6 +23,8 @@ type env struct {
 	// inBatch spares an operation the work on parts of its reply that a batch leaves out.
 	inBatch  bool
 	reported time.Time
+	// lookback serves if_unchanged_since for the change being built.
+	lookback *memory.Lookback
 }
 
 func (e *env) warn(format string, args ...any) {
@@ -45,6 +47,7 @@ func (e *env) update(op string, build func(*memory.Change) (string, error)) (rep
 		update = e.memory.UpdateShared
 	}
 	err = update(e.ctx, e.call.Caller, op, func(c *memory.Change) (err error) {
+		e.lookback = nil
 		if reply, err = build(c); err != nil {
 			return err
 		}

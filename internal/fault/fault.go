@@ -3,6 +3,7 @@ package fault
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"unicode/utf8"
@@ -28,6 +29,17 @@ type Error struct {
 	Message string `json:"message"`
 	// Approval is set if the call would succeed once a person has agreed.
 	Approval *Approval `json:"approval,omitempty"`
+	// Outdated is set if the call rested on values that have changed since.
+	*Outdated
+}
+
+// Outdated tells a caller what it would have overwritten.
+type Outdated struct {
+	// Present is the node or edge as it is now, or null if it is gone.
+	Present json.RawMessage `json:"present"`
+	// ReplacedBy is the fact that has taken the place of Present.
+	ReplacedBy json.RawMessage `json:"replaced_by,omitempty"`
+	AsOfChange int64           `json:"as_of_change"`
 }
 
 // Approval is a question that only a person may answer.
@@ -51,7 +63,7 @@ func Invalid(format string, args ...any) error { return New(InvalidArgument, for
 // with no code is not the caller's doing, so it counts as Unavailable.
 func From(err error) *Error {
 	if known, ok := errors.AsType[*Error](err); ok {
-		return &Error{Code: known.Code, Message: err.Error(), Approval: known.Approval}
+		return &Error{Code: known.Code, Message: err.Error(), Approval: known.Approval, Outdated: known.Outdated}
 	}
 	if errors.Is(err, context.Canceled) {
 		return &Error{Code: Unavailable, Message: "the call was cancelled"}
