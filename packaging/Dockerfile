@@ -21,5 +21,6 @@ VOLUME /data
 EXPOSE 3030
 HEALTHCHECK --interval=30s --timeout=10s --start-period=30s CMD ["curl", "-fsS", "http://127.0.0.1:3030/healthz"]
 ENTRYPOINT ["loregraph"]
-# Off loopback, the server does not start without LOREGRAPH_TOKEN or LOREGRAPH_TOKEN_FILE.
-CMD ["serve", "--listen", "0.0.0.0:3030", "--json"]
+# Without LOREGRAPH_TOKEN, the server keeps a token of its own in /data/memory/memory.duckdb.token.
+# It speaks plain HTTP, so publish the port on loopback or behind a proxy that does TLS.
+CMD ["serve", "--listen", "0.0.0.0:3030", "--no-tls", "--json"]

@@ -6,9 +6,10 @@ services:
       context: ..
       dockerfile: packaging/Dockerfile
     # Other services reach it as http://loregraph:3030. Add each name by which clients do.
-    command: [serve, --listen, "0.0.0.0:3030", --json, --allow-host, loregraph]
+    command: [serve, --listen, "0.0.0.0:3030", --no-tls, --json, --allow-host, loregraph]
     environment:
-      LOREGRAPH_TOKEN: ${LOREGRAPH_TOKEN:?set it first; openssl rand -hex 32 makes one}
+      # With neither set, the server keeps a token of its own in /data/memory/memory.duckdb.token.
+      LOREGRAPH_TOKEN: ${LOREGRAPH_TOKEN:-}
       LOREGRAPH_READ_TOKEN: ${LOREGRAPH_READ_TOKEN:-}
     ports:
       - "127.0.0.1:3030:3030"

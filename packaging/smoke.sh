@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Tries a release archive on this machine: unpacks it, sets up a client, stores
-# a fact over MCP, and finds it from another process. It touches only a temporary folder.
+# a fact over MCP, and finds it from another process and over HTTP. It touches
+# only a temporary folder.
 set -euo pipefail
 
 archive=${1:?usage: packaging/smoke.sh ARCHIVE}
@@ -11,7 +12,7 @@ case "$archive" in
 *) tar -xzf "$archive" -C "$work" ;;
 esac
 cd "$work"
-unset LOREGRAPH_MEMORY LOREGRAPH_EMBED
+unset LOREGRAPH_MEMORY LOREGRAPH_EMBED LOREGRAPH_{,READ_}TOKEN{,_FILE}
 export LOREGRAPH_HOME=data
 
 # Without the compiler on the PATH, a library that only it provides is missed.
@@ -37,5 +38,18 @@ expect 'Atlas ships on Fridays' loregraph mcp <<'MESSAGES'
 MESSAGES
 expect 'Atlas ships on Fridays' loregraph search 'when does Atlas ship?'
 loregraph check
+
+# The server lets in only the holder of the token that it has made.
+PATH=/usr/bin:/bin ./loregraph serve --listen 127.0.0.1:0 --quiet >serve.txt &
+server=$!
+trap 'kill "$server" && wait "$server" || true; cd / && rm -rf "$work"' EXIT
+for _ in $(seq 60); do
+	grep -q 'The token is in' serve.txt && break
+	sleep 0.5
+done
+url=$(sed -n 's/^Serving memory at //p' serve.txt)
+expect unauthorized curl -s "$url/api/v1/nodes"
+expect 'Atlas ships on Fridays' curl -s -H @- "$url/api/v1/nodes" <<<"Authorization: Bearer $(cat data/memory/memory.duckdb.token)"
+
 expect '"changed":true' loregraph uninstall claude-desktop --config settings.json --json
 echo "$archive works"

@@ -7,11 +7,13 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 	"loregraph/internal/server"
 	"loregraph/internal/server/httpd"
+	"loregraph/internal/shell"
 	"loregraph/tools"
 )
 
@@ -27,11 +29,15 @@ func serveCommand(a *app) *cobra.Command {
 		Use: "serve [MEMORY]", Short: "Serve MCP, REST and the page over HTTP", GroupID: useGroup,
 		Long: `Serve MCP at /mcp, REST under /api/v1 and the page at /.
 
-LOREGRAPH_TOKEN lets its holder read and write, and LOREGRAPH_READ_TOKEN only
-read; with _FILE added, each names a file that holds the token. Any address but
-loopback needs one. With --json the log is JSON too.`,
+Every client needs a token. The server makes one, keeps it in a private file
+beside the memory, and prints that file's name. To choose your own, set
+LOREGRAPH_TOKEN (reads and writes) or LOREGRAPH_READ_TOKEN (only reads); with
+_FILE added, each names a file that holds the token.
+
+With no memory named, it serves the default one alone. Any address but loopback
+needs TLS. With --json the log is JSON too.`,
 		Example: `  loregraph serve work
-  LOREGRAPH_TOKEN_FILE=token.txt loregraph serve --listen 0.0.0.0:3030 --allow-ip 192.168.1.0/24`,
+  loregraph serve --listen 0.0.0.0:3030 --tls-cert cert.pem --tls-key key.pem --allow-ip 192.168.1.0/24`,
 		Args: cobra.ArbitraryArgs, ValidArgsFunction: completeMemory,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := a.prepareHTTP(cmd, args, &o, quiet); err != nil {
@@ -44,6 +50,7 @@ loopback needs one. With --json the log is JSON too.`,
 			return a.serveHTTP(cmd, s, s.URL(), func(p *printer) {
 				p.line("Serving %s at %s", a.hub.Location().Name, s.URL())
 				p.line("MCP is at /mcp, the page at /, and the manual of the REST API at /api-docs.")
+				printHowToConnect(p, s, o)
 			})
 		},
 	}
@@ -54,12 +61,34 @@ loopback needs one. With --json the log is JSON too.`,
 	flags.StringSliceVar(&o.AllowHosts, "allow-host", nil, "also answer to these host names")
 	flags.StringVar(&o.TLSCert, "tls-cert", "", "serve HTTPS with this certificate (PEM)")
 	flags.StringVar(&o.TLSKey, "tls-key", "", "the certificate's key (PEM)")
+	flags.BoolVar(&o.NoTLS, "no-tls", false, "serve plain HTTP off loopback, behind a proxy or on a private network")
+	flags.BoolVar(&o.NoToken, "no-token", false, "let every program and account of this machine in (loopback only)")
 	flags.IntVar(&o.Rate, "rate", o.Rate, "the requests that one address may make in a second")
 	flags.DurationVar(&o.Timeout, "timeout", o.Timeout, "the time allowed for reading a request, and for a call")
 	flags.DurationVar(&o.Idle, "idle", o.Idle, "how long an unused MCP session is kept")
 	flags.BoolVar(&quiet, "quiet", false, "log only warnings and errors, not each request")
 	a.reachFlags(cmd)
 	return cmd
+}
+
+// printHowToConnect names the token's file, and never the token: a service's
+// output goes to a log that other accounts may read. For the same reason, only
+// a terminal gets a link that signs in.
+func printHowToConnect(p *printer, s *httpd.Server, o httpd.Options) {
+	file := s.TokenFile()
+	switch {
+	case o.NoToken:
+		p.line("There is no token, so every account on this machine can use it.")
+	case file == "":
+		p.line("Clients send the header Authorization: Bearer TOKEN, and the page asks for the token.")
+	default:
+		p.line("The token is in %s", file)
+		p.line("Clients send the header Authorization: Bearer TOKEN, and the page asks for the token. For example:")
+		p.line(`  claude mcp add --transport http memory %s/mcp --header "Authorization: Bearer $(cat %s)"`, s.URL(), shell.Word(file))
+		if term.IsTerminal(int(os.Stdout.Fd())) {
+			p.line("This link opens the page, once: %s", s.SignInLink(false))
+		}
+	}
 }
 
 // prepareHTTP makes the hub, and fills in the options that come from shared flags and the environment.
@@ -87,7 +116,7 @@ func (a *app) prepareHTTP(cmd *cobra.Command, args []string, o *httpd.Options, q
 	if o.Folders, err = a.allowedFolders(); err != nil {
 		return err
 	}
-	a.hub, err = server.NewHub(server.Options{Memory: a.memoryArgument(), Memories: a.memories, Log: o.Log})
+	a.hub, err = server.NewHub(server.Options{Memory: a.memoryArgument(), Memories: a.memories, OnlyOwn: true, Log: o.Log})
 	return err
 }
 
@@ -102,11 +131,11 @@ func tokenFrom(variable string) (string, error) {
 	case token != "":
 		return "", fault.Invalid("both %s and %[1]s_FILE are set. Keep one", variable)
 	}
-	text, err := os.ReadFile(file)
+	token, err := httpd.ReadToken(file)
 	if err != nil {
 		return "", fault.Invalid("can't read %s_FILE (%v). Check the path", variable, err)
 	}
-	if token = strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff")); token == "" {
+	if token == "" {
 		return "", fault.Invalid("%s is empty. Put the token in it; `openssl rand -hex 32` makes one", file)
 	}
 	return token, nil
@@ -115,7 +144,12 @@ func tokenFrom(variable string) (string, error) {
 // serveHTTP says where the server is, and runs it until it is told to stop.
 func (a *app) serveHTTP(cmd *cobra.Command, s *httpd.Server, url string, forPeople func(*printer)) error {
 	a.hub.Warm()
-	if err := report(a, cmd, map[string]string{"url": url, "memory": a.hub.Location().Name}, forPeople); err != nil {
+	where := struct {
+		Memory    string `json:"memory"`
+		URL       string `json:"url"`
+		TokenFile string `json:"token_file,omitempty"`
+	}{a.hub.Location().Name, url, s.TokenFile()}
+	if err := report(a, cmd, where, forPeople); err != nil {
 		return err
 	}
 	return s.Serve(cmd.Context())

@@ -23,7 +23,7 @@ func uiCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			link := s.SignInLink()
+			link := s.SignInLink(!noOpen)
 			if !noOpen {
 				go func() {
 					if err := browser(link).Run(); err != nil {

@@ -17,7 +17,8 @@ func TestBadSettingsStopTheStart(t *testing.T) {
 	u := harness.NewUser(t)
 	// Each is refused before a port is opened.
 	for _, address := range []string{"0.0.0.0:0", ":0", "[::]:0"} {
-		u.Refused("needs a token", "serve", "--listen", address)
+		u.Refused("needs a token", "serve", "--listen", address, "--no-token", "--no-tls")
+		u.Refused("TLS to keep that secret", "serve", "--listen", address)
 	}
 	for flags, says := range map[string]string{
 		"--listen 3030": "not an address", "--allow-ip 10.0.0.0/33": "not an address or a range", "--allow-host http://a": "not a host's name",
@@ -29,11 +30,14 @@ func TestBadSettingsStopTheStart(t *testing.T) {
 	for env, says := range map[string]string{
 		"LOREGRAPH_TOKEN=a LOREGRAPH_READ_TOKEN=a": "the same", "LOREGRAPH_TOKEN=${TOKEN}": "not expanded", "LOREGRAPH_TOKEN_FILE=absent": "can't read",
 		"LOREGRAPH_TOKEN_FILE=blank": "is empty", "LOREGRAPH_TOKEN=a LOREGRAPH_TOKEN_FILE=blank": "Keep one",
+		"LOREGRAPH_TOKEN_FILE=huge": "over the limit of 4 KiB",
 	} {
+		u.Write("huge", strings.Repeat("x", 5000))
 		u.Write("blank", "\n")
 		u.Env = strings.Fields(env)
 		u.Refused(says, "serve", "--listen", "127.0.0.1:0")
 	}
+	userWithTokens(t).Refused("--no-token is given", "serve", "--listen", "127.0.0.1:0", "--no-token")
 }
 
 func TestTokens(t *testing.T) {

@@ -131,3 +131,21 @@ func TestSSEKeepsOrder(t *testing.T) {
 		want(t, gjson.Parse(next()), "[id,result.structuredContent.change]", fmt.Sprintf(`["%d",%d]`, i, i+1))
 	}
 }
+
+func TestWithoutASessionUndoSparesAnotherAgentsWork(t *testing.T) {
+	s := serve(harness.NewUser(t))
+	first, second := s.connect("/mcp", sessionless, "editor"), s.connect("/mcp", sessionless, "editor")
+	change := first.OK("add_node", `{"id":"first","type":"note"}`).Get("change").Raw
+	second.OK("add_node", `{"id":"second","type":"note"}`)
+	first.Fails("invalid_argument", "needs the number", "undo", `{}`)
+	first.OK("undo", `{"change":%s}`, change)
+	want(t, first.OK("get_node", `{"ids":["first","second"]}`), "missing", `["first"]`)
+
+	named := s.with("X-MCP-Client", "script")
+	for _, caller := range []server{s, s, named, named} {
+		caller.expect(201, "POST /api/v1/nodes", `{"type":"note"}`)
+	}
+	s.refuses(400, "invalid_argument", "POST /api/v1/tools/undo", "")
+	s.expect(200, "POST /api/v1/tools/undo?change=4", "")
+	want(t, named.expect(200, "POST /api/v1/tools/undo", "").Result, "undone", "7")
+}

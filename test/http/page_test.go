@@ -87,12 +87,18 @@ func TestEventsFollowEveryOwner(t *testing.T) {
 func TestStatusBackupsMetricsAndLog(t *testing.T) {
 	u := userWithTokens(t)
 	u.Env = append(u.Env, "OPENAI_API_KEY=a-token-of-a-service")
-	s := serve(u, "--json")
+	s := serve(u, "--json", "--allow", u.Dir)
 	seed(s.as(writeToken).with("X-MCP-Client", "loader"))
 	backup := s.as(writeToken).expect(200, "POST /api/v1/backups", "").Get("path")
 	status := s.as(readToken).expect(200, "GET /api/v1/status", "")
 	want(t, status.Result, "[rights,memory.name,counts,settings.token,embeddings.success]", `["read","work",{"nodes":3,"edges":2,"changes":1},true,true]`)
-	want(t, status.Result, `[backups.0.path,clients.#.name,recent_clients.#.name,tools.#(=="undo")#]`, `[`+backup.Raw+`,["rest","loader"],["loader"],[]]`)
+	want(t, status.Result, `[backups.#,clients.#.name,recent_clients.#.name,tools.#(=="undo")#]`, `[1,["rest","loader"],["loader"],[]]`)
+	for _, body := range []string{status.body, s.signIn(readToken).expect(200, "GET /api/v1/status", "").body} {
+		if strings.Contains(body, u.Dir) || strings.Contains(body, `"127.0.0.1"`) {
+			t.Errorf("the read token sees a path or a client's address: %s", body)
+		}
+	}
+	want(t, s.as(writeToken).expect(200, "GET /api/v1/status", "").Result, "[backups.0.path,clients.0.address]", `[`+backup.Raw+`,"127.0.0.1"]`)
 	want(t, u.Run("restore", backup.Str, "-m", "copy", "--json").JSON(), "nodes", "3")
 
 	s.as(readToken).with("X-MCP-Client", "private").do("GET /api/v1/nodes/private?x=private", "")

@@ -48,9 +48,12 @@ func userWithTokens(t testing.TB) *harness.User {
 	return u
 }
 
-// serve starts a server of the memory "work" on a free port.
+// serve starts a server of the memory "work" on a free port. It needs a token only if the user has set one.
 func serve(u *harness.User, flags ...string) server {
 	u.T.Helper()
+	if !strings.Contains(strings.Join(u.Env, " "), "LOREGRAPH_TOKEN") {
+		flags = append(flags, "--no-token")
+	}
 	return start(u, append([]string{"serve", "work", "--listen", "127.0.0.1:0"}, flags...)...)
 }
 

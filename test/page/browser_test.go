@@ -7,6 +7,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -63,7 +64,7 @@ func start(u *harness.User, args ...string) (address string) {
 func serve(u *harness.User, env ...string) (address string) {
 	u.T.Helper()
 	u.Env = env
-	return start(u, "serve", "work", "--listen", "127.0.0.1:0")
+	return start(u, "serve", "work", "--listen", "127.0.0.1:0", "--no-token="+strconv.FormatBool(len(env) == 0))
 }
 
 func serveWithTokens(u *harness.User) (address string) {

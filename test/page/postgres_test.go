@@ -9,7 +9,7 @@ import (
 )
 
 func TestPostgresOffersNothingOfFiles(t *testing.T) {
-	p := open(t, start(harness.NewUser(t), "serve", harness.StartPostgres(t).URL("work"), "--listen", "127.0.0.1:0"))
+	p := open(t, start(harness.NewUser(t), "serve", harness.StartPostgres(t).URL("work"), "--listen", "127.0.0.1:0", "--no-token"))
 	p.click("nav a", "Schema")
 	p.sees("#schema", "Revision")
 	p.lacks("#schema", "Also in")

@@ -22,6 +22,8 @@ type grant struct {
 	rights rights
 	// signIn names the browser's sign-in, if the proof was a cookie.
 	signIn string
+	// guest marks a holder of the read token, who may see the memory but not the machine.
+	guest bool
 }
 
 // grantedHandler is a handler behind the check of rights.
@@ -38,7 +40,7 @@ func (s *Server) protect(next grantedHandler) http.HandlerFunc {
 	}
 }
 
-func (s *Server) authorize(r *http.Request) (g grant, err error) {
+func (s *Server) authorize(r *http.Request) (grant, error) {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
 		token = ""
@@ -48,29 +50,35 @@ func (s *Server) authorize(r *http.Request) (g grant, err error) {
 			return g, nil
 		}
 	}
-	g.rights, err = s.rightsOf(r, token)
-	return g, err
+	return s.checkToken(r, token)
 }
 
-// rightsOf checks a token. A server that has none lets in whoever reaches it.
-func (s *Server) rightsOf(r *http.Request, token string) (rights, error) {
-	if !s.opts.hasToken() {
-		return s.fullRights(), nil
+// checkToken says what a token allows. A server that has none lets in whoever reaches it.
+func (s *Server) checkToken(r *http.Request, token string) (grant, error) {
+	full, refused := grant{rights: s.fullRights()}, grant{rights: noRights}
+	if s.opts.NoToken {
+		return full, nil
 	}
-	if token = strings.TrimSpace(token); token == "" {
-		return noRights, fault.New(unauthorized, "this server needs a token. Send the header Authorization: Bearer TOKEN, or sign in")
+	token = strings.TrimSpace(token)
+	if token == "" {
+		return refused, fault.New(unauthorized, "this server needs a token. Send the header Authorization: Bearer TOKEN, or sign in. The server said at its start where the token is")
 	}
 	given := digestOf(token)
 	writes, reads := given.is(s.opts.Token), given.is(s.opts.ReadToken)
+	// A token that the server made can't be guessed. So the guesses of another
+	// account, which has the same address, need not lock its holder out.
+	if writes && s.tokenFile != "" {
+		return full, nil
+	}
 	switch err := s.limits.attempt(addressOf(r), given, writes || reads); {
 	case err != nil:
-		return noRights, err
+		return refused, err
 	case writes:
-		return s.fullRights(), nil
+		return full, nil
 	case reads:
-		return readOnly, nil
+		return grant{rights: readOnly, guest: true}, nil
 	}
-	return noRights, fault.New(unauthorized, "the token is wrong. Use the server's LOREGRAPH_TOKEN or LOREGRAPH_READ_TOKEN")
+	return refused, fault.New(unauthorized, "the token is wrong. Use the one in the file that the server named at its start, or its LOREGRAPH_TOKEN or LOREGRAPH_READ_TOKEN")
 }
 
 func (d digest) is(secret string) bool {

@@ -3,7 +3,6 @@ package httpd
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -30,6 +29,8 @@ type client struct {
 	identity
 	activity
 	who *server.Conversation
+	// window is nil unless the client may write, and may be several agents.
+	window *sharedWindow
 	// logged and told say that the log, and the client, know of its shared name.
 	logged, told atomic.Bool
 
@@ -47,19 +48,19 @@ type client struct {
 // identify says who sends a request. ownName is what the client calls itself.
 func identify(r *http.Request, g grant, route, ownName string) (identity, error) {
 	const longest = 200
-	name := cmp.Or(strings.TrimSpace(r.Header.Get(nameHeader)), ownName, "unknown")
+	header := strings.TrimSpace(r.Header.Get(nameHeader))
+	name := cmp.Or(header, ownName, "unknown")
 	if len(name) > longest || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
 		return identity{}, fault.Invalid("the client's name must be one line of UTF-8, of %d bytes at most. Give another in the header %s", longest, nameHeader)
 	}
-	return identity{session: g.signIn, name: name, program: digestOf(ownName), route: route, rights: g.rights, address: addressOf(r)}, nil
+	return identity{session: g.signIn, name: name, named: header != "", program: digestOf(ownName), route: route, rights: g.rights, address: addressOf(r)}, nil
 }
 
 func (s *Server) newClient(id identity) *client {
 	c := &client{identity: id, queue: newQueue()}
-	// The journal keeps the conversation's id, so it must not be the session's.
-	c.who = &server.Conversation{Client: id.name, ID: rand.Text(), ReadOnly: id.rights != readWrite, Folders: s.opts.Folders}
-	if id.session == "" {
-		c.who.ID = "http: " + id.name
+	c.who = &server.Conversation{Client: id.name, ID: id.windowID(), ReadOnly: id.rights != readWrite, Folders: s.opts.Folders}
+	if id.mayBeSeveral() && !c.who.ReadOnly {
+		c.window = &sharedWindow{}
 	}
 	c.who.Around = func(ctx context.Context, tool *tools.Tool, run func(context.Context) tools.Reply) tools.Reply {
 		nameShared := s.clients.called(c)
@@ -79,7 +80,18 @@ func (s *Server) runCall(ctx context.Context, c *client, tool *tools.Tool, run f
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.opts.Timeout)
 	defer cancel()
-	if reply = run(ctx); reply.Failed && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+	if tool.Writes && c.window != nil {
+		reply = c.window.write(ctx, tool, run)
+	} else {
+		reply = run(ctx)
+	}
+	if !reply.Failed {
+		return reply
+	}
+	switch late := errors.Is(ctx.Err(), context.DeadlineExceeded); {
+	case late && tool.Name == "ingest_document":
+		return tools.Failure(fault.New(fault.Unavailable, "%s was stopped after %v. What a model had extracted is kept, and the same call again goes on from there; or raise --timeout", tool.Name, s.opts.Timeout))
+	case late:
 		return tools.Failure(fault.New(fault.Unavailable, "%s was stopped after %v. Ask for less at a time, or raise --timeout; history shows whether it changed anything", tool.Name, s.opts.Timeout))
 	}
 	return reply

@@ -24,6 +24,8 @@ type Server struct {
 	tls      *tls.Config
 	ranges   []netip.Prefix
 	started  time.Time
+	// tokenFile holds the token, if the server was given none.
+	tokenFile string
 
 	// agentTools are the chosen sets. apiTools add those that the other MCP routes offer.
 	agentTools, apiTools []*tools.Tool
@@ -58,8 +60,11 @@ func Listen(hub *server.Hub, o Options) (s *Server, err error) {
 	if s.listener, err = o.listen(); err != nil {
 		return nil, err
 	}
-	if !s.bound().IP.IsLoopback() && s.tls == nil {
-		s.log.Warn("tokens cross the network unencrypted; use --tls-cert and --tls-key, or a proxy that does TLS")
+	if !o.hasToken() && !o.NoToken {
+		if err := s.useKeptToken(); err != nil {
+			_ = s.listener.Close()
+			return nil, err
+		}
 	}
 	s.streaming, s.endStreams = context.WithCancel(context.Background())
 	s.limits.perSecond = o.Rate
@@ -69,6 +74,19 @@ func Listen(hub *server.Hub, o Options) (s *Server, err error) {
 	s.addPages()
 	return s, nil
 }
+
+func (s *Server) useKeptToken() (err error) {
+	s.tokenFile, err = tokenFile(s.hub.Location())
+	if err != nil {
+		return err
+	}
+	s.opts.Token, err = keptToken(s.tokenFile)
+	return err
+}
+
+// TokenFile returns the file that holds the server's own token. It is empty if
+// the server was given a token, or needs none.
+func (s *Server) TokenFile() string { return s.tokenFile }
 
 // toolsOf is tools.Select for sets that are known to exist.
 func toolsOf(sets ...string) []*tools.Tool {

@@ -107,7 +107,7 @@ func (m *mcpRoute) serveWithoutSession(w http.ResponseWriter, r *http.Request, g
 		return err
 	}
 	defer m.clients.leave(c)
-	m.pass(m.stateless, w, r, c)
+	m.pass(m.stateless, w, noteChange(r, body.get("params.arguments")), c)
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package httpd
 
 import (
+	"cmp"
 	"crypto/tls"
 	"log/slog"
 	"net"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 )
 
@@ -20,10 +22,15 @@ type Options struct {
 	// Folders are those whose files tools may read.
 	Folders []string
 
+	// With neither Token nor ReadToken the server makes a token and keeps it
+	// beside the memory, unless NoToken is set.
 	Token, ReadToken string
+	NoToken          bool
 	AllowIPs         []string
 	AllowHosts       []string
 	TLSCert, TLSKey  string
+	// NoTLS allows plain HTTP on an address that other machines can reach.
+	NoTLS bool
 
 	// Rate is how many requests one address may make in a second.
 	Rate int
@@ -37,8 +44,11 @@ type Options struct {
 func (o Options) hasToken() bool { return o.Token != "" || o.ReadToken != "" }
 
 func (o Options) check() error {
-	const shortToken = 16
 	switch {
+	case o.NoToken && o.hasToken():
+		return fault.Invalid("--no-token is given, and LOREGRAPH_TOKEN or LOREGRAPH_READ_TOKEN is set. Keep one of them")
+	case o.NoTLS && o.TLSCert != "":
+		return fault.Invalid("both --no-tls and --tls-cert are given. Keep one")
 	case o.Token != "" && o.Token == o.ReadToken:
 		return fault.Invalid("LOREGRAPH_TOKEN and LOREGRAPH_READ_TOKEN are the same, so readers could write. Give each its own")
 	case o.Rate < 1 || o.Timeout <= 0 || o.Idle <= 0:
@@ -47,10 +57,10 @@ func (o Options) check() error {
 		return fault.Invalid("TLS needs both --tls-cert and --tls-key")
 	}
 	for _, token := range []string{o.Token, o.ReadToken} {
-		if strings.ContainsFunc(token, func(r rune) bool { return r < ' ' || r > '~' }) {
-			return fault.Invalid("a token must be one line of ASCII. `openssl rand -hex 32` makes one")
+		if !isPrintableASCII(token) || len(token) > longestToken {
+			return fault.Invalid("a token must be one line of ASCII, of %d bytes at most. `openssl rand -hex 32` makes one", longestToken)
 		}
-		if token != "" && len(token) < shortToken {
+		if token != "" && len(token) < shortestSafeToken {
 			o.Log.Warn("a token is short enough to be guessed; `openssl rand -hex 32` makes a good one")
 		}
 	}
@@ -59,7 +69,7 @@ func (o Options) check() error {
 			return fault.Invalid("--allow-host %s is not a host's name. Give one such as memory.example.com", fault.Quote(host))
 		}
 	}
-	if len(o.AllowHosts) > 0 && !o.hasToken() {
+	if len(o.AllowHosts) > 0 && o.NoToken {
 		o.Log.Warn("there is no token, so whoever reaches a name of --allow-host can read and change the memory")
 	}
 	return nil
@@ -84,8 +94,10 @@ func (o Options) tlsConfig() (*tls.Config, error) {
 	if o.TLSCert == "" {
 		return nil, nil
 	}
-	pair, err := tls.LoadX509KeyPair(o.TLSCert, o.TLSKey)
-	if err != nil {
+	cert, certErr := disk.ReadAtMost(o.TLSCert, largestPEM)
+	key, keyErr := disk.ReadAtMost(o.TLSKey, largestPEM)
+	pair, pairErr := tls.X509KeyPair(cert, key)
+	if err := cmp.Or(certErr, keyErr, pairErr); err != nil {
 		return nil, fault.Invalid("can't use the TLS certificate and key (%v). Give both as PEM files", err)
 	}
 	return &tls.Config{Certificates: []tls.Certificate{pair}, MinVersion: tls.VersionTLS12}, nil
@@ -97,8 +109,13 @@ func (o Options) listen() (*net.TCPListener, error) {
 	if err != nil {
 		return nil, fault.Invalid("--listen %s is not an address (%v). Give a host and a port, such as 127.0.0.1:3030", fault.Quote(o.Listen), err)
 	}
-	if !address.IP.IsLoopback() && !o.hasToken() {
-		return nil, fault.Invalid("other machines could reach %s, so it needs a token. Set LOREGRAPH_TOKEN (`openssl rand -hex 32` makes one), or listen on 127.0.0.1", fault.Quote(o.Listen))
+	switch {
+	case address.IP.IsLoopback():
+	case o.NoToken:
+		return nil, fault.Invalid("other machines could reach %s, so it needs a token. Leave out --no-token, or listen on 127.0.0.1", fault.Quote(o.Listen))
+	case o.TLSCert == "" && !o.NoTLS:
+		return nil, fault.Invalid("other machines could reach %s, so it needs a token, and TLS to keep that secret. "+
+			"Give --tls-cert and --tls-key, or --no-tls if a proxy, a container or a private network protects the port", fault.Quote(o.Listen))
 	}
 	listener, err := net.ListenTCP("tcp", address)
 	if err != nil {

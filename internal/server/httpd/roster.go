@@ -18,6 +18,8 @@ const mostClients = 1000
 type identity struct {
 	session string // MCP's, or the browser's sign-in; empty for a client that has none
 	name    string
+	// named says that the name comes from the header, by which a user sets one agent apart.
+	named   bool
 	program digest // of the name that the client gives itself, which the header may override
 	route   string
 	rights  rights

@@ -28,9 +28,11 @@ type signIns struct {
 }
 
 type pass struct {
-	grant   grant
-	link    bool
-	expires time.Time
+	grant grant
+	link  bool
+	// ownAccount keeps a link for the account that runs the server.
+	ownAccount bool
+	expires    time.Time
 }
 
 func (s *signIns) issue(p pass) (secret string) {
@@ -49,11 +51,16 @@ func (s *signIns) issue(p pass) (secret string) {
 	return secret
 }
 
-// find looks up a cookie.
-func (s *signIns) find(secret string) (grant, bool) {
+// peek returns what a secret stands for.
+func (s *signIns) peek(secret string) pass {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	p := s.passes[digestOf(secret)]
+	return s.passes[digestOf(secret)]
+}
+
+// find looks up a cookie.
+func (s *signIns) find(secret string) (grant, bool) {
+	p := s.peek(secret)
 	return p.grant, !p.link && time.Now().Before(p.expires)
 }
 
@@ -65,9 +72,10 @@ func (s *signIns) spend(secret string) pass {
 	return s.passes[digestOf(secret)]
 }
 
-// SignInLink returns an address that signs one browser in, once.
-func (s *Server) SignInLink() string {
-	code := s.signIns.issue(pass{grant: grant{rights: s.fullRights()}, link: true, expires: time.Now().Add(linkLife)})
+// SignInLink returns an address that signs one browser in, once. Set
+// ownAccount for a link that goes on a command line, where every account can read it.
+func (s *Server) SignInLink(ownAccount bool) string {
+	code := s.signIns.issue(pass{grant: grant{rights: s.fullRights()}, link: true, ownAccount: ownAccount, expires: time.Now().Add(linkLife)})
 	return s.URL() + signInPath + "?code=" + code
 }
 
@@ -77,8 +85,13 @@ func (s *Server) followLink(w http.ResponseWriter, r *http.Request) {
 		refuseMethod(w, r, http.MethodGet)
 		return
 	}
-	if p := s.signIns.spend(r.URL.Query().Get("code")); p.link && time.Now().Before(p.expires) {
-		s.startSession(w, r, p.grant.rights)
+	code := r.URL.Query().Get("code")
+	if s.signIns.peek(code).ownAccount && fromOtherAccount(r) {
+		refuse(w, fault.New(forbidden, "this link is for the account that ran loregraph ui. For a browser of another account, run it with --no-open"))
+		return
+	}
+	if p := s.signIns.spend(code); p.link && time.Now().Before(p.expires) {
+		s.startSession(w, r, p.grant)
 		target = "/"
 	}
 	http.Redirect(w, r, target, http.StatusSeeOther)
@@ -97,8 +110,8 @@ func (s *Server) setCookie(w http.ResponseWriter, r *http.Request, value string,
 	})
 }
 
-func (s *Server) startSession(w http.ResponseWriter, r *http.Request, may rights) grant {
-	g := grant{may, rand.Text()}
+func (s *Server) startSession(w http.ResponseWriter, r *http.Request, g grant) grant {
+	g.signIn = rand.Text()
 	s.setCookie(w, r, s.signIns.issue(pass{grant: g, expires: time.Now().Add(cookieLife)}), cookieLife)
 	return g
 }
@@ -128,13 +141,13 @@ func (s *Server) signIn(w http.ResponseWriter, r *http.Request) {
 		refuse(w, fault.Invalid(`the body is not a sign-in. Send {"token": "…"}`))
 		return
 	}
-	may, err := s.rightsOf(r, in.Token)
+	g, err := s.checkToken(r, in.Token)
 	if err != nil {
 		refuse(w, err)
 		return
 	}
-	g := s.startSession(w, r, may)
-	sendValue(w, sessionReply{true, true, may, s.opts.hasToken(), s.mayApprove(g)})
+	g = s.startSession(w, r, g)
+	sendValue(w, sessionReply{true, true, g.rights, s.opts.hasToken(), s.mayApprove(g)})
 }
 
 func (s *Server) signOut(w http.ResponseWriter, r *http.Request) {

@@ -78,8 +78,36 @@ func (s *Server) serveStatus(w http.ResponseWriter, r *http.Request, g grant) {
 			own.Tools = append(own.Tools, t.Name)
 		}
 	}
+	if g.guest {
+		status = withoutPaths(status)
+		own.hideAddresses()
+	}
 	text, _ := rawjson.Marshal(own) // strings, numbers and times
 	sendValue(w, status.Merge(rawjson.Object(text)))
+}
+
+// hideAddresses leaves out where the clients are, and which folders and addresses the server trusts.
+func (s *serverStatus) hideAddresses() {
+	for i := range s.Clients {
+		s.Clients[i].Address = ""
+	}
+	s.Settings.Folders = []string{}
+	s.Settings.AllowIPs = []string{}
+}
+
+// withoutPaths blanks the parts of a memory's status that can hold a path or a database's address.
+func withoutPaths(status rawjson.Object) rawjson.Object {
+	blank := rawjson.String("")
+	var backups []rawjson.Value
+	for backup := range status.Get("backups").Items() {
+		backups = append(backups, rawjson.Value(rawjson.Object(backup).With("path", blank)))
+	}
+	memory := rawjson.Object(status.Get("memory")).With("path", blank).With("flag", blank)
+	embeddings := rawjson.Object(status.Get("embeddings")).Without("model", "problem")
+	if embeddings.Get("error") != "" {
+		embeddings = rawjson.Object(tools.Failure(fault.New(fault.Unavailable, "the state of the embeddings is not available")).Text)
+	}
+	return status.With("memory", rawjson.Value(memory)).With("backups", rawjson.List(backups...)).With("embeddings", rawjson.Value(embeddings))
 }
 
 // serveHealth needs no token, so it keeps the cause, which names paths, to the log.
