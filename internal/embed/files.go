@@ -20,12 +20,12 @@ import (
 type Progress = hub.Progress
 
 var (
-	configFile = hub.File{Name: bert.ConfigFile, Check: bert.Check}
-	largeFiles = []hub.File{{Name: token.File}, {Name: bert.WeightsFile}}
+	configFile = hub.File{Name: bert.ConfigFile, Limit: bert.MaxConfig, Check: bert.Check}
+	largeFiles = []hub.File{{Name: token.File, Limit: token.MaxFile}, {Name: bert.WeightsFile, Limit: bert.MaxWeights}}
 	// The small files come first, so that an unsuitable model is refused early.
 	embedderFiles = slices.Concat([]hub.File{
-		configFile, {Name: modulesFile, Optional: true}, {Name: poolingFile, Optional: true},
-		{Name: settingsFile, Optional: true, Check: func(folder string) error {
+		configFile, {Name: modulesFile, Limit: bert.MaxConfig, Optional: true}, {Name: poolingFile, Limit: bert.MaxConfig, Optional: true},
+		{Name: settingsFile, Limit: bert.MaxConfig, Optional: true, Check: func(folder string) error {
 			_, err := readRecipe(folder)
 			return err
 		}},

@@ -74,6 +74,7 @@ func TestAnUnusableFolderIsRefusedWithTheCause(t *testing.T) {
 	}{
 		{"only plain BERT", "config.json", replace(`"bert"`, `"mpnet"`)},
 		{"has the shape", "config.json", replace("1536", "1024")},
+		{"over the limit of 1 MiB", "config.json", func(old string) string { return old + strings.Repeat(" ", 1<<20) }},
 		{"sizes", "config.json", replace("384", "0")},
 		{"no tensor", "config.json", replace(`"num_hidden_layers": 6`, `"num_hidden_layers": 7`)},
 		{"not valid JSON", "tokenizer.json", func(old string) string { return old[:1000] }},

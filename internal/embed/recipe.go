@@ -8,6 +8,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"loregraph/internal/disk"
+	"loregraph/internal/embed/bert"
 )
 
 // The files in which sentence-transformers says how token vectors become one vector.
@@ -54,7 +57,7 @@ func readRecipe(folder string) (recipe, error) {
 
 // readJSON leaves into as it is if there is no such file.
 func readJSON[T any](folder, name string, into *T) error {
-	data, err := os.ReadFile(filepath.Join(folder, name))
+	data, err := disk.ReadAtMost(filepath.Join(folder, name), bert.MaxConfig)
 	if os.IsNotExist(err) {
 		return nil
 	}

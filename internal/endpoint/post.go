@@ -14,6 +14,9 @@ import (
 // ErrSilent says that a server did not answer within Limits.Timeout.
 var ErrSilent = errors.New("the server did not answer in time")
 
+// ErrLongReply says that a reply was over Limits.ReplyBytes.
+var ErrLongReply = errors.New("the reply is too long")
+
 // Limits bound the tries at one request.
 type Limits struct {
 	Tries   int
@@ -41,14 +44,15 @@ var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) er
 
 // Post sends JSON, and again while the server is busy or the connection breaks,
 // never sooner than the server asks. It returns the last reply, whatever its
-// status. Some servers refuse a long text with a 500, which tooLong tells from being busy.
-func (e *Endpoint) Post(ctx context.Context, path string, body []byte, limits Limits, tooLong func(Reply) bool) (Reply, error) {
+// status. final picks out the replies that only look busy, such as a 500 for a
+// long text, and those that the caller deals with itself.
+func (e *Endpoint) Post(ctx context.Context, path string, body []byte, limits Limits, final func(Reply) bool) (Reply, error) {
 	for try, pause := 1, limits.FirstPause; ; try, pause = try+1, 2*pause {
 		reply, err := e.send(ctx, path, body, limits)
 		if ctx.Err() != nil {
 			return Reply{}, ctx.Err()
 		}
-		mayPass := brokeOff(err) || (reply.Busy() && (reply.Status == http.StatusTooManyRequests || !tooLong(reply)))
+		mayPass := BrokeOff(err) || (reply.Busy() && !final(reply))
 		if !mayPass || try >= limits.Tries || reply.RetryAfter > limits.LongestPause {
 			return reply, err
 		}
@@ -56,18 +60,26 @@ func (e *Endpoint) Post(ctx context.Context, path string, body []byte, limits Li
 		if deadline, set := ctx.Deadline(); set && time.Until(deadline) < wait {
 			return reply, err
 		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return Reply{}, ctx.Err()
+		if err := Pause(ctx, wait); err != nil {
+			return Reply{}, err
 		}
 	}
 }
 
-// brokeOff leaves out a server that is silent or not there, which another try would only wait for again.
-func brokeOff(err error) bool {
+// Pause waits, unless ctx ends first.
+func Pause(ctx context.Context, wait time.Duration) error {
+	select {
+	case <-time.After(wait):
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
+
+// BrokeOff reports whether a connection was cut. That leaves out a server that
+// is silent or not there, which another try would only wait for again.
+func BrokeOff(err error) bool {
 	op, _ := errors.AsType[*net.OpError](err)
-	return err != nil && !errors.Is(err, ErrSilent) && (op == nil || op.Op != "dial")
+	return err != nil && !errors.Is(err, ErrSilent) && !errors.Is(err, ErrLongReply) && (op == nil || op.Op != "dial")
 }
 
 func (e *Endpoint) send(ctx context.Context, path string, body []byte, limits Limits) (Reply, error) {
@@ -89,16 +101,24 @@ func (e *Endpoint) send(ctx context.Context, path string, body []byte, limits Li
 		return Reply{}, failed(err)
 	}
 	defer response.Body.Close()
-	text, err := io.ReadAll(io.LimitReader(response.Body, limits.ReplyBytes))
+	if response.ContentLength > limits.ReplyBytes {
+		return Reply{}, ErrLongReply
+	}
+	text, err := io.ReadAll(io.LimitReader(response.Body, limits.ReplyBytes+1))
 	if err != nil {
 		return Reply{}, failed(err)
 	}
-	return Reply{response.StatusCode, string(text), retryAfter(response.Header.Get("Retry-After"))}, nil
+	if int64(len(text)) > limits.ReplyBytes {
+		return Reply{}, ErrLongReply
+	}
+	return Reply{response.StatusCode, string(text), RetryAfter(response.Header)}, nil
 }
 
-// retryAfter reads a date or seconds, which some servers give with a fraction.
-func retryAfter(value string) time.Duration {
+// RetryAfter returns how long a server asks to be left alone. It gives a date
+// or seconds, and some servers give those with a fraction.
+func RetryAfter(header http.Header) time.Duration {
 	const day = 24 * 60 * 60
+	value := header.Get("Retry-After")
 	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
 		return time.Duration(min(seconds, day) * float64(time.Second))
 	}

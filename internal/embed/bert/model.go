@@ -8,7 +8,14 @@ import (
 	"os"
 	"path/filepath"
 
+	"loregraph/internal/disk"
 	"loregraph/internal/embed/kernel"
+)
+
+// The most bytes that a file of settings, and the weights, may have.
+const (
+	MaxConfig  = 1 << 20
+	MaxWeights = 4 << 30
 )
 
 // The files that Open reads.
@@ -39,7 +46,7 @@ func Check(folder string) error {
 
 func readConfig(folder string) (config, error) {
 	c := config{PositionKind: "absolute", Epsilon: 1e-12}
-	data, err := os.ReadFile(filepath.Join(folder, ConfigFile))
+	data, err := disk.ReadAtMost(filepath.Join(folder, ConfigFile), MaxConfig)
 	if err != nil {
 		return c, err
 	}
@@ -51,7 +58,8 @@ func readConfig(folder string) (config, error) {
 			c.Type, c.Activation, c.PositionKind)
 	}
 	const largest = 1 << 24 // keeps products of sizes from overflowing
-	sizes := min(c.Hidden, c.Inner, c.Heads, c.Layers, c.Segments, c.Words) > 0 && c.Positions >= 16 &&
+	const mostLayers = 128
+	sizes := min(c.Hidden, c.Inner, c.Heads, c.Layers, c.Segments, c.Words) > 0 && c.Positions >= 16 && c.Layers <= mostLayers &&
 		max(c.Hidden, c.Inner, c.Heads, c.Positions, c.Segments, c.Words) <= largest
 	if !sizes || c.Hidden%(c.Heads*kernel.Panel) != 0 {
 		return c, errors.New(ConfigFile + " has sizes that are missing or not supported")

@@ -35,6 +35,9 @@ func readHeader(file *os.File) (*tensors, error) {
 	if err != nil {
 		return nil, err
 	}
+	if info.Size() > MaxWeights {
+		return nil, fmt.Errorf("%s is over the limit of %d GiB", WeightsFile, MaxWeights>>30)
+	}
 	var length uint64
 	if binary.Read(file, binary.LittleEndian, &length) != nil || length > largestHeader {
 		return nil, damaged

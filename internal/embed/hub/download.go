@@ -21,6 +21,8 @@ import (
 type File struct {
 	Name     string
 	Optional bool
+	// Limit is the most bytes that it may have.
+	Limit int64
 	// Check, if set, may refuse the files so far, before larger ones are fetched.
 	Check func(folder string) error
 }
@@ -39,7 +41,8 @@ func Folder(cache, model string) string {
 
 // Download fetches the files of a model into Folder, unless that exists. All
 // files come from one revision, and are checked against the hub's checksums.
-// Of several processes one downloads and the rest wait. It reads HF_ENDPOINT,
+// Of several processes one downloads and the rest wait. A request that fails
+// is made again, and goes on where the file broke off. It reads HF_ENDPOINT,
 // HF_TOKEN, HF_HUB_OFFLINE and HF_HUB_DOWNLOAD_TIMEOUT. report may be nil.
 func Download(ctx context.Context, env endpoint.Env, cache, model string, files []File, report func(Progress)) error {
 	folder := Folder(cache, model)

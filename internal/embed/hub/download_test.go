@@ -4,15 +4,18 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"loregraph/internal/disk"
 	"loregraph/internal/endpoint"
@@ -27,7 +30,14 @@ const (
 	gitHash  = "ce013625030ba8dba906f756967f9e9ca394464a" // of content
 )
 
-var files = []File{{Name: "a/small"}, {Name: "absent", Optional: true}, {Name: "large"}}
+const limit = 1 << 20
+
+var files = []File{{Name: "a/small", Limit: limit}, {Name: "absent", Optional: true}, {Name: "large", Limit: limit}}
+
+func TestMain(m *testing.M) {
+	firstPause = time.Millisecond
+	m.Run()
+}
 
 func serve(t *testing.T, handler http.HandlerFunc) string {
 	server := httptest.NewServer(handler)
@@ -100,11 +110,12 @@ func TestAFailedDownloadLeavesNothing(t *testing.T) {
 		settings map[string]string
 		store    http.HandlerFunc
 	}{
-		"checksum":       {map[string]string{}, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "jello\n") }},
-		"unexpected EOF": {map[string]string{}, partly},
-		"has no large":   {map[string]string{}, http.NotFound},
-		"HTTP 500":       {map[string]string{}, func(w http.ResponseWriter, _ *http.Request) { http.Error(w, token, http.StatusInternalServerError) }},
-		"HF_HUB_OFFLINE": {map[string]string{"HF_HUB_OFFLINE": "1"}, partly},
+		"checksum":                {map[string]string{}, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "jello\n") }},
+		"unexpected EOF":          {map[string]string{}, partly},
+		"over the limit of 1 MiB": {map[string]string{}, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(make([]byte, 2*limit)) }},
+		"has no large":            {map[string]string{}, http.NotFound},
+		"HTTP 500":                {map[string]string{}, func(w http.ResponseWriter, _ *http.Request) { http.Error(w, token, http.StatusInternalServerError) }},
+		"HF_HUB_OFFLINE":          {map[string]string{"HF_HUB_OFFLINE": "1"}, partly},
 		"sent nothing": {map[string]string{"HF_HUB_DOWNLOAD_TIMEOUT": "0.3"}, func(w http.ResponseWriter, r *http.Request) {
 			partly(w, r)
 			<-r.Context().Done()
@@ -126,8 +137,55 @@ func TestAFailedDownloadLeavesNothing(t *testing.T) {
 
 func TestARefusedModelIsNotFetchedFurther(t *testing.T) {
 	env := hubWith(t, map[string]string{}, func(http.ResponseWriter, *http.Request) { t.Error("the large file was fetched") })
-	refused := []File{{Name: "a/small", Check: func(string) error { return os.ErrInvalid }}, {Name: "large"}}
+	refused := []File{{Name: "a/small", Limit: limit, Check: func(string) error { return os.ErrInvalid }}, {Name: "large"}}
 	if err := Download(t.Context(), env, t.TempDir(), model, refused, nil); !fault.Is(err, fault.InvalidArgument) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestADownloadOutlastsSetbacksAndResumes(t *testing.T) {
+	refuse := func(status int) http.HandlerFunc {
+		return func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) }
+	}
+	drop := func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
+	serveText := func(text string) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			http.ServeContent(w, r, "", time.Time{}, strings.NewReader(text))
+		}
+	}
+	ignoreRange := func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, content) }
+	// oneByte sends what was asked for, and breaks off after its first byte.
+	oneByte := func(w http.ResponseWriter, r *http.Request) {
+		whole := httptest.NewRecorder()
+		serveText(content)(whole, r)
+		maps.Copy(w.Header(), whole.Header())
+		w.WriteHeader(whole.Code)
+		_, _ = w.Write(whole.Body.Bytes()[:1])
+	}
+	for name, c := range map[string]struct {
+		replies         []http.HandlerFunc
+		ranges, failure string
+	}{
+		"busy":             {[]http.HandlerFunc{refuse(429), refuse(503), drop, serveText(content)}, ",,,", ""},
+		"cut at each byte": {slices.Repeat([]http.HandlerFunc{oneByte}, 6), ",1-,2-,3-,4-,5-", ""},
+		"cut, then busy":   {[]http.HandlerFunc{oneByte, refuse(429), serveText(content)}, ",1-,1-", ""},
+		"no ranges":        {[]http.HandlerFunc{oneByte, ignoreRange}, ",1-", ""},
+		"range refused":    {[]http.HandlerFunc{oneByte, refuse(416), ignoreRange}, ",1-,", ""},
+		"a wrong rest":     {[]http.HandlerFunc{oneByte, serveText("hullo\n")}, ",1-", "checksum"},
+	} {
+		var mu sync.Mutex
+		var ranges []string
+		env := hubWith(t, map[string]string{}, func(w http.ResponseWriter, r *http.Request) {
+			mu.Lock()
+			defer mu.Unlock()
+			ranges = append(ranges, strings.TrimPrefix(r.Header.Get("Range"), "bytes="))
+			c.replies[min(len(ranges), len(c.replies))-1](w, r)
+		})
+		cache := t.TempDir()
+		err := Download(t.Context(), env, cache, model, files, nil)
+		got, _ := os.ReadFile(filepath.Join(Folder(cache, model), "large"))
+		if (c.failure == "") != (string(got) == content) || !strings.Contains(fmt.Sprint(err), c.failure) || strings.Join(ranges, ",") != c.ranges {
+			t.Errorf("%s: got %q and %v, after the ranges %q", name, got, err, ranges)
+		}
 	}
 }

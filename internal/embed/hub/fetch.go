@@ -11,7 +11,6 @@ import (
 	"io"
 	"net/http"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -31,6 +30,9 @@ var (
 	errStalled = errors.New("the hub sent nothing for too long (see HF_HUB_DOWNLOAD_TIMEOUT)")
 )
 
+// firstPause is the wait before a request is made again. It doubles each time.
+var firstPause = 500 * time.Millisecond
+
 // client follows the hub's redirects to its file stores, which must not see the token.
 var client = &http.Client{CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
 	next.Header.Del("Referer")
@@ -49,53 +51,35 @@ type source struct {
 	model, revision string
 	patience        time.Duration // the longest silence
 	report          func(Progress)
+	answered        bool // the hub has, at least once
 }
 
-func (s *source) fetch(parent context.Context, file File, folder string) error {
-	ctx, cancel := context.WithCancelCause(parent)
-	defer cancel(nil)
-	silence := time.AfterFunc(s.patience, func() { cancel(errStalled) })
-	defer silence.Stop()
-	failed := func(err error) error {
-		return cmp.Or(parent.Err(), fault.New(fault.Unavailable, "could not download %s of %s from %s: %s. Try again, or set HF_ENDPOINT to a mirror.",
-			file.Name, s.model, s.hub, s.hub.Explain(cmp.Or(context.Cause(ctx), err))))
-	}
-	request, err := s.hub.Request(ctx, http.MethodGet, path.Join(s.model, "resolve", s.revision, file.Name), nil)
-	if err != nil {
-		return failed(err)
-	}
-	request.Header.Set("Accept-Encoding", "identity") // keeps the length and the checksum
-	reply, err := client.Do(request)
-	if err != nil {
-		return failed(err)
-	}
-	defer reply.Body.Close()
-	switch status := reply.StatusCode; {
-	case status == http.StatusNotFound && file.Optional:
-		return nil
-	case status == http.StatusNotFound || status == http.StatusUnauthorized || status == http.StatusForbidden:
-		return fault.New(fault.NotFound, "%s has no %s for the model %s (HTTP %d). Check the name; a private model needs HF_TOKEN.",
-			s.hub, file.Name, s.model, status)
-	case status != http.StatusOK:
-		return failed(fmt.Errorf("HTTP %d", status))
-	}
-	if commit := earliest(reply, "X-Repo-Commit"); s.revision == mainBranch && commitHash.MatchString(commit) {
-		s.revision = commit
-	}
-	progress := Progress{File: file.Name, Total: reply.ContentLength}
+// fetch downloads one file into folder, and checks it.
+func (s *source) fetch(ctx context.Context, file File, folder string) error {
 	target := filepath.Join(folder, filepath.FromSlash(file.Name))
-	if err := save(target, io.TeeReader(reply.Body, counter(func(n int) {
-		silence.Reset(s.patience)
-		if progress.Done += int64(n); s.report != nil {
-			s.report(progress)
-		}
-	}))); err != nil {
-		return failed(err)
+	if err := os.MkdirAll(filepath.Dir(target), disk.FolderMode); err != nil {
+		return err
 	}
-	if err := verify(target, progress.Done, cmp.Or(earliest(reply, "X-Linked-Etag"), reply.Header.Get("Etag"))); err != nil {
-		return failed(err)
+	out, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, disk.FileMode)
+	if err != nil {
+		return err
 	}
-	return nil
+	t := transfer{source: s, file: file, out: out}
+	err = cmp.Or(t.run(ctx), out.Sync(), out.Close())
+	if err == nil {
+		err = verify(target, t.done, t.checksum)
+	}
+	_, worded := errors.AsType[*fault.Error](err)
+	switch {
+	case errors.Is(err, errAbsent):
+		return os.Remove(target)
+	case err == nil || worded:
+		return err
+	case ctx.Err() != nil:
+		return ctx.Err()
+	}
+	return fault.New(fault.Unavailable, "could not download %s of %s from %s: %s. Try again, or set HF_ENDPOINT to a mirror.",
+		file.Name, s.model, s.hub, s.hub.Explain(err))
 }
 
 // earliest returns a header from the first reply that has it. The hub describes
@@ -105,24 +89,6 @@ func earliest(reply *http.Response, header string) (value string) {
 		value = cmp.Or(reply.Header.Get(header), value)
 	}
 	return value
-}
-
-// counter is a writer that only notes how much passes.
-type counter func(n int)
-
-func (c counter) Write(p []byte) (int, error) {
-	c(len(p))
-	return len(p), nil
-}
-
-func save(target string, body io.Reader) error {
-	if err := os.MkdirAll(filepath.Dir(target), disk.FolderMode); err != nil {
-		return err
-	}
-	return disk.Write(target, func(w io.Writer) error {
-		_, err := io.Copy(w, body)
-		return err
-	})
 }
 
 // verify compares a file with its tag: the SHA-256 of a large file, or the Git

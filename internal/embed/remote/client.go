@@ -10,7 +10,6 @@ import (
 
 	"loregraph/internal/embed/vector"
 	"loregraph/internal/endpoint"
-	"loregraph/internal/fault"
 )
 
 // Sizes in bytes. A text is sent in pieces, which get smaller while the server
@@ -29,11 +28,12 @@ type Client struct {
 	server    *endpoint.Endpoint
 	model, id string
 	limits    map[role]endpoint.Limits
+	pace      pace
 }
 
 func newClient(service Service, server *endpoint.Endpoint, model, id string) *Client {
 	return &Client{
-		service: service, server: server, model: model, id: id,
+		service: service, server: server, model: model, id: id, pace: pace{room: service.batchBytes},
 		// Someone waits for a query, and search can go on without it.
 		limits: map[role]endpoint.Limits{
 			document: {Tries: 5, Timeout: 2 * time.Minute, FirstPause: time.Second, LongestPause: time.Minute, ReplyBytes: largestReply},
@@ -78,57 +78,16 @@ func (c *Client) embed(ctx context.Context, texts []string, role role, textBytes
 		}
 		pieces = append(pieces, split(piece{i, text}, pieceBytes)...)
 	}
-	sums := make([][]float32, len(texts))
-	for len(pieces) > 0 {
-		n, size := 0, 0
-		for n < min(len(pieces), c.service.batchInputs) && size+len(pieces[n].text) <= c.service.batchBytes {
-			n, size = n+1, size+len(pieces[n].text)
-		}
-		if err := c.add(ctx, sums, pieces[:n], role); err != nil {
-			return nil, err
-		}
-		pieces = pieces[n:]
+	j := job{Client: c, role: role, pieces: pieces, sums: make([][]float32, len(texts)), inputs: c.service.batchInputs}
+	if err := j.run(ctx); err != nil {
+		return nil, err
 	}
-	for _, sum := range sums {
-		if len(sum) != len(sums[0]) || !vector.Normalize(sum) {
+	for _, sum := range j.sums {
+		if len(sum) != len(j.sums[0]) || !vector.Normalize(sum) {
 			return nil, c.badReply(errUneven)
 		}
 	}
-	return sums, nil
-}
-
-// add adds the vectors of a batch to their owners' sums, weighted by length.
-func (c *Client) add(ctx context.Context, sums [][]float32, batch []piece, role role) error {
-	inputs := make([]string, len(batch))
-	for i, p := range batch {
-		inputs[i] = p.text
-	}
-	vectors, err := c.post(ctx, inputs, role)
-	if fault.Is(err, fault.TooLarge) && (len(batch) > 1 || len(inputs[0]) > shortestPiece) {
-		// The server does not say which input is too long, so halve until it is alone.
-		if len(batch) == 1 {
-			batch = split(batch[0], len(inputs[0])*3/5)
-		}
-		if err := c.add(ctx, sums, batch[:len(batch)/2], role); err != nil {
-			return err
-		}
-		return c.add(ctx, sums, batch[len(batch)/2:], role)
-	}
-	if err != nil {
-		return err
-	}
-	for i, p := range batch {
-		if sums[p.owner] == nil {
-			sums[p.owner] = make([]float32, len(vectors[i]))
-		}
-		if len(sums[p.owner]) != len(vectors[i]) {
-			return c.badReply(errUneven)
-		}
-		for d, x := range vectors[i] {
-			sums[p.owner][d] += x * float32(len(p.text))
-		}
-	}
-	return nil
+	return j.sums, nil
 }
 
 var errUneven = errors.New("vectors that do not fit together")

@@ -33,7 +33,7 @@ func open(t *testing.T, service Service, address string, handler http.HandlerFun
 	}
 	t.Cleanup(func() { _ = c.Close() })
 	for role, p := range c.limits {
-		p.FirstPause = time.Millisecond
+		p.FirstPause = 100 * time.Microsecond
 		c.limits[role] = p
 	}
 	return c

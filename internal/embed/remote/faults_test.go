@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -39,7 +40,7 @@ func TestOnlyFailuresThatMayPassAreTriedAgain(t *testing.T) {
 		tries      int32
 		want       string
 	}{
-		{429, "", 5, "Try again later"}, {503, "soon", 5, "Try again later"}, {429, "3600", 1, "Try again in 1h0m0s"},
+		{429, "", rateTries, "Try again later"}, {503, "soon", 5, "Try again later"}, {429, "3600", 1, "Try again in 1h0m0s"},
 		{429, time.Now().Add(time.Hour).UTC().Format(http.TimeFormat), 1, "Try again in"},
 		{401, "", 1, "VOYAGE_API_KEY"}, {404, "", 1, "VOYAGE_BASE_URL"}, {400, "", 1, "(no luck)"}, {307, "", 1, "HTTP 307"},
 	} {
@@ -129,5 +130,71 @@ func TestSecretsNeverReachAnErrorOrTheID(t *testing.T) {
 				t.Errorf("%s shows %s", shown, part)
 			}
 		}
+	}
+}
+
+func TestBatchesShrinkUntilTheServerTakesThem(t *testing.T) {
+	const allowed = 3000 // bytes, which is less than one piece
+	var texts []string
+	for i := range 32 {
+		texts = append(texts, strings.Repeat("a", 200*i)+"b")
+	}
+	for said, status := range map[string]int{
+		`{"detail": "reduced rate limits of 3 RPM and 10K TPM"}`:                      429,
+		`{"error": {"message": "Request too large on tokens per min (TPM)"}}`:         429,
+		`{"error": {"message": "Requested 9000 tokens, max 750 tokens per request"}}`: 400,
+		`{"error": "inputs must have less than 750 tokens"}`:                          422,
+		`<html>nginx</html>`: 413,
+	} {
+		var refused []string
+		c := open(t, Voyage, "http://HOST", func(w http.ResponseWriter, r *http.Request) {
+			inputs := read(t, r).Input
+			batch := strings.Join(inputs, ",")
+			if len(batch) <= allowed {
+				backwards(w, inputs)
+				return
+			}
+			if slices.Contains(refused, batch) && len(inputs) > 1 {
+				t.Errorf("%s: a batch was sent again unchanged", said)
+			}
+			refused = append(refused, batch)
+			http.Error(w, said, status)
+		})
+		vectors, err := c.Documents(t.Context(), texts)
+		if err != nil || len(vectors) != len(texts) || vectors[0][1] != 1 || vectors[31][0] < 0.99 {
+			t.Errorf("%s: got %v, %v", said, vectors, err)
+		}
+	}
+}
+
+func TestABatchThatOnlyCameTooSoonKeepsItsSize(t *testing.T) {
+	var sizes []int
+	c := open(t, Voyage, "http://HOST", func(w http.ResponseWriter, r *http.Request) {
+		inputs := read(t, r).Input
+		sizes = append(sizes, len(inputs))
+		if len(sizes) > 1 && len(sizes) < 8 { // more refusals than a busy server gets tries
+			w.WriteHeader(http.StatusTooManyRequests)
+			return
+		}
+		backwards(w, inputs)
+	})
+	for range 2 {
+		if _, err := c.Documents(t.Context(), []string{"a", "b", "c", "d"}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if !slices.Equal(sizes, slices.Repeat([]int{4}, 8)) {
+		t.Errorf("the batches had the sizes %v", sizes)
+	}
+}
+
+func TestAReplyOverTheLimitIsRefusedAtOnce(t *testing.T) {
+	var tries atomic.Int32
+	c := open(t, OpenAI, "http://HOST", func(w http.ResponseWriter, _ *http.Request) {
+		tries.Add(1)
+		w.Header().Set("Content-Length", fmt.Sprint(largestReply+1))
+	})
+	if _, err := c.Documents(t.Context(), []string{"a"}); !strings.Contains(fmt.Sprint(err), "limit of 64 MiB") || tries.Load() != 1 {
+		t.Errorf("got %v after %d tries", err, tries.Load())
 	}
 }

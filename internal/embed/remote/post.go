@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
+	"strings"
 
 	"loregraph/internal/endpoint"
 	"loregraph/internal/fault"
@@ -18,14 +20,20 @@ func (c *Client) post(ctx context.Context, inputs []string, role role) ([][]floa
 	if err != nil {
 		return nil, err
 	}
-	reply, err := c.server.Post(ctx, c.service.path, body, c.limits[role], tooLong)
+	reply, err := c.server.Post(ctx, c.service.path, body, c.limits[role], func(r endpoint.Reply) bool {
+		return tooLong(r) || (role == document && r.Status == http.StatusTooManyRequests)
+	})
 	switch {
 	case err == nil && reply.Status == http.StatusOK:
 		return c.decode([]byte(reply.Body), len(inputs))
+	case err == nil && reply.Status == http.StatusTooManyRequests && !strings.Contains(reply.Body, "insufficient_quota"):
+		return nil, rateLimit{c.refusal(reply), reply.RetryAfter}
 	case err == nil:
 		return nil, c.refusal(reply)
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
+	case errors.Is(err, endpoint.ErrLongReply):
+		return nil, c.badReply(fmt.Errorf("more than the limit of %d MiB", largestReply>>20))
 	case errors.Is(err, endpoint.ErrSilent):
 		return nil, c.fail(fault.Unavailable, "did not answer within %v. Try again later.", c.limits[role].Timeout)
 	}

@@ -53,10 +53,23 @@ func (c *Client) decode(body []byte, inputs int) ([][]float32, error) {
 }
 
 // aboutLength matches how servers refuse a long input. They share no status for it.
-var aboutLength = regexp.MustCompile(`(?i)context (length|size|window)|too (large|long|many tokens)|max(imum)? (allowed )?(input|tokens)`)
+var aboutLength = regexp.MustCompile(`(?i)context (length|size|window)|too (large|long|many (tokens|inputs))|max(imum)? (allowed )?(input|tokens)`)
+
+// aboutAmount matches more, and counts only in a reply that blames the request.
+var aboutAmount = regexp.MustCompile(`(?i)\btokens\b|token (limit|count)|batch.size`)
 
 func tooLong(r endpoint.Reply) bool {
-	return r.Status == http.StatusRequestEntityTooLarge || (r.Status != http.StatusTooManyRequests && aboutLength.MatchString(complaint(r)))
+	switch r.Status {
+	case http.StatusRequestEntityTooLarge:
+		return true
+	case http.StatusTooManyRequests:
+		return false
+	case http.StatusBadRequest, http.StatusUnprocessableEntity:
+		if aboutAmount.MatchString(complaint(r)) {
+			return true
+		}
+	}
+	return aboutLength.MatchString(complaint(r))
 }
 
 // complaint knows the shapes of OpenAI, Ollama and Voyage. Other JSON is left out, since escapes could disguise a key.

@@ -6,15 +6,19 @@ package token
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"loregraph/internal/disk"
 )
 
 // File is the file that Open reads.
 const File = "tokenizer.json"
+
+// MaxFile is the most bytes that File may have. A multilingual one has about 17 MB.
+const MaxFile = 64 << 20
 
 // Tokenizer is safe for concurrent use.
 type Tokenizer struct {
@@ -25,7 +29,7 @@ type Tokenizer struct {
 
 // Open loads the tokenizer in a folder.
 func Open(folder string) (*Tokenizer, error) {
-	data, err := os.ReadFile(filepath.Join(folder, File))
+	data, err := disk.ReadAtMost(filepath.Join(folder, File), MaxFile)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,161 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path"
+	"strings"
+	"time"
+
+	"loregraph/internal/endpoint"
+	"loregraph/internal/fault"
+)
+
+// transfer is the download of one file, which may take several requests.
+type transfer struct {
+	*source
+	file File
+	out  *os.File
+
+	done, total int64 // in bytes; total is -1 if the hub did not say
+	// checksum is the hub's, and version the file store's own tag. Both come
+	// from the reply that began the file, so a resumed file is held to them.
+	checksum, version string
+}
+
+// setback is a failure that another request may get past.
+type setback struct {
+	error
+	retryAfter time.Duration
+}
+
+func (s setback) Unwrap() error { return s.error }
+
+var errAbsent = errors.New("the hub has no such file")
+
+// run makes requests until the file is whole. It gives up after several in a
+// row that brought it no further.
+func (t *transfer) run(ctx context.Context) error {
+	const tries, longestPause = 5, 5 * time.Minute
+	var furthest int64
+	for failures := 0; ; failures++ {
+		err := t.request(ctx)
+		again, mayPass := errors.AsType[setback](err)
+		if t.done > furthest {
+			furthest, failures = t.done, 0
+		}
+		if !mayPass || failures+1 == tries || again.retryAfter > longestPause {
+			return err
+		}
+		if err := endpoint.Pause(ctx, max(again.retryAfter, firstPause<<failures)); err != nil {
+			return err
+		}
+	}
+}
+
+// request asks for the part of the file that is missing, and appends what comes.
+func (t *transfer) request(parent context.Context) error {
+	ctx, cancel := context.WithCancelCause(parent)
+	defer cancel(nil)
+	silence := time.AfterFunc(t.patience, func() { cancel(errStalled) })
+	defer silence.Stop()
+
+	request, err := t.hub.Request(ctx, http.MethodGet, path.Join(t.model, "resolve", t.revision, t.file.Name), nil)
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Accept-Encoding", "identity") // keeps the length and the checksum
+	if t.done > 0 {
+		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", t.done))
+		if strings.HasPrefix(t.version, `"`) { // only a strong tag may stand here
+			request.Header.Set("If-Range", t.version)
+		}
+	}
+	reply, err := client.Do(request)
+	if err != nil {
+		cause := cmp.Or(context.Cause(ctx), err)
+		// A hub that has never answered is most likely out of reach, and the user should hear so at once.
+		if !t.answered && (ctx.Err() != nil || !endpoint.BrokeOff(err)) {
+			return cause
+		}
+		return setback{error: cause}
+	}
+	defer reply.Body.Close()
+	t.answered = true
+	if err := t.begin(reply); err != nil {
+		return err
+	}
+
+	buffer := make([]byte, 256<<10)
+	for {
+		n, readErr := reply.Body.Read(buffer)
+		silence.Reset(t.patience)
+		if err := t.append(buffer[:n]); err != nil {
+			return err
+		}
+		switch {
+		case readErr == nil:
+		case !errors.Is(readErr, io.EOF):
+			return setback{error: cmp.Or(context.Cause(ctx), readErr)}
+		case t.done < t.total:
+			return setback{error: io.ErrUnexpectedEOF}
+		default:
+			return nil
+		}
+	}
+}
+
+// begin reads a reply's status and headers, to learn where in the file its body belongs.
+func (t *transfer) begin(reply *http.Response) error {
+	status := reply.StatusCode
+	refusal := fmt.Errorf("HTTP %d", status)
+	switch {
+	case status == http.StatusOK: // the whole file, also from a server that ignores Range
+		t.done, t.total = 0, reply.ContentLength
+		t.version = reply.Header.Get("Etag")
+		t.checksum = cmp.Or(earliest(reply, "X-Linked-Etag"), t.version, t.checksum)
+		if commit := earliest(reply, "X-Repo-Commit"); t.revision == mainBranch && commitHash.MatchString(commit) {
+			t.revision = commit
+		}
+		if t.total > t.file.Limit {
+			return t.tooLarge()
+		}
+		return t.out.Truncate(0)
+	case status == http.StatusPartialContent && strings.HasPrefix(reply.Header.Get("Content-Range"), fmt.Sprintf("bytes %d-", t.done)):
+		return nil
+	case status == http.StatusPartialContent || status == http.StatusRequestedRangeNotSatisfiable:
+		t.done = 0 // so that the next request is for the whole file
+		return setback{error: refusal}
+	case status == http.StatusNotFound && t.file.Optional:
+		return errAbsent
+	case status == http.StatusNotFound || status == http.StatusUnauthorized || status == http.StatusForbidden:
+		return fault.New(fault.NotFound, "%s has no %s for the model %s (HTTP %d). Check the name; a private model needs HF_TOKEN.",
+			t.hub, t.file.Name, t.model, status)
+	case (endpoint.Reply{Status: status}).Busy():
+		return setback{refusal, endpoint.RetryAfter(reply.Header)}
+	}
+	return refusal
+}
+
+func (t *transfer) append(data []byte) error {
+	if t.done+int64(len(data)) > t.file.Limit {
+		return t.tooLarge()
+	}
+	if _, err := t.out.WriteAt(data, t.done); err != nil {
+		return err
+	}
+	t.done += int64(len(data))
+	if t.report != nil {
+		t.report(Progress{File: t.file.Name, Done: t.done, Total: t.total})
+	}
+	return nil
+}
+
+func (t *transfer) tooLarge() error {
+	return fault.New(fault.TooLarge, "%s of the model %s is over the limit of %d MiB. Choose a smaller model.", t.file.Name, t.model, t.file.Limit>>20)
+}

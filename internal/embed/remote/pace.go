@@ -1,0 +1,52 @@
+package remote
+
+import (
+	"sync"
+	"time"
+)
+
+// pace learns how large a batch a server's rate limit lets through. A batch
+// with more tokens than a minute allows is refused however long it waits, and
+// servers answer that with the same 429 as a batch that only came too soon.
+// All sizes are in bytes.
+type pace struct {
+	mu      sync.Mutex
+	room    int // the most to send at once
+	largest int // that the server has taken
+	shrunk  time.Time
+}
+
+func (p *pace) limit() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.room
+}
+
+// taken notes a batch that went through. Some time after a refusal the room
+// grows again, up to most, since the cause may have been the count of requests.
+func (p *pace) taken(size, most int) {
+	const rest = 2 * time.Minute
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.largest = max(p.largest, size)
+	if time.Since(p.shrunk) > rest {
+		p.room = min(2*p.room, most)
+	}
+}
+
+// refused notes a 429, and reports whether the batch may be too large. One of a
+// size that has gone through before only came too soon, unless it has waited long.
+func (p *pace) refused(size int, waitedLong bool) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if size <= p.largest && !waitedLong {
+		return false
+	}
+	p.largest = min(p.largest, size-1)
+	p.room = max(size/2, 1)
+	if !waitedLong {
+		p.room = max(p.room, p.largest)
+	}
+	p.shrunk = time.Now()
+	return true
+}
