@@ -10,6 +10,8 @@ import (
 	"os/signal"
 	"syscall"
 
+	"loregraph/internal/jobcontrol"
+	"loregraph/internal/server"
 	"loregraph/tools"
 )
 
@@ -18,6 +20,7 @@ var errReported = errors.New("reported")
 
 func main() {
 	prepareProcess()
+	jobcontrol.BeforeStop(server.Suspend)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	a := &app{}

@@ -43,6 +43,7 @@ can use one memory at once.`,
 		Use: "mcp [MEMORY]", Short: "Serve MCP on stdio, even for a memory named like a command", GroupID: useGroup,
 		Example: "  loregraph mcp history --tools core --read-only",
 	}, false))
+	root.AddCommand(createCommand(a))
 	for _, command := range commands {
 		root.AddCommand(command(a))
 	}

@@ -134,6 +134,14 @@ func List() ([]Location, error) {
 	return found, nil
 }
 
+// Argument returns what names the memory on a command line. It holds no password.
+func (l Location) Argument() string {
+	if named, err := Named(l.Name); err == nil && named.Path == l.Path {
+		return l.Name
+	}
+	return l.Path
+}
+
 // Exists reports whether the memory has been created.
 func (l Location) Exists() bool {
 	if l.InDatabase() {

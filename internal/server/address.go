@@ -99,8 +99,12 @@ func (a address) isPublished(loc memory.Location) bool {
 }
 
 func lockedError(loc memory.Location) error {
-	if a, ok := readAddress(loc); ok {
+	a, ok := readAddress(loc)
+	if ok {
 		return fault.New(fault.Unavailable, "the memory %s is locked by process %d, whose socket %s can't be reached. End that process, and try again", loc.Path, a.PID, a.Socket)
+	}
+	if a.Memory != "" {
+		return fault.New(fault.Unavailable, "the memory %s was moved from %s while process %d had it open. End that process or move the memory back, and try again", loc.Path, a.Memory, a.PID)
 	}
 	return fault.New(fault.Unavailable, "the memory %s is locked by a process that can't be reached: it belongs to another user, or the disk is full. End it, and try again", loc.Path)
 }

@@ -60,7 +60,7 @@ func (h *Hub) call(ctx context.Context, who *Conversation, clientName string, to
 		Tool: tool.Name, Arguments: arguments, ReadOnly: who.ReadOnly, Reachable: h.reachable,
 		Caller:        memory.Caller{Client: cmp.Or(who.Client, clientName, "unknown"), Connection: who.ID},
 		ContextKey:    cmp.Or(who.Client, clientName+" in "+workingFolder()),
-		WorkingFolder: workingFolder(), Folders: who.Folders, Environment: environment(), Progress: who.Progress,
+		WorkingFolder: workingFolder(), Folders: who.Folders, Environment: environment(), Progress: alsoToListener(ctx, who.Progress),
 		FirstSearch: tool.Name == "search" && !who.searched.Load(),
 	}
 	// Run refuses these without a memory, and none should be created for them.
@@ -96,8 +96,12 @@ func (h *Hub) pick(call *tools.Call, tool *tools.Tool) (memory.Location, error) 
 		return h.home, nil
 	}
 	call.Arguments = json.RawMessage(arguments.Without("memory"))
-	if memory.IsUnset(value.Text()) {
+	// Models write these words for an argument that they mean to leave out.
+	if memory.IsUnset(value.Text()) || slices.Contains([]string{"null", "None", "undefined"}, strings.TrimSpace(value.Text())) {
 		return h.home, nil
+	}
+	if kind := value.Kind(); kind != rawjson.KindString && kind != rawjson.KindNumber {
+		return h.home, fault.Invalid("memory must be a name, not a JSON %s. Leave it out to use %s", kind, fault.Quote(h.home.Name))
 	}
 	if !h.takesMemory() {
 		return h.home, fault.Invalid(`unknown argument "memory": this server is bound to %s. Leave it out, or ask the user to start the server with --memories`, fault.Quote(h.home.Name))
@@ -106,8 +110,8 @@ func (h *Hub) pick(call *tools.Call, tool *tools.Tool) (memory.Location, error) 
 		return h.home, nil
 	}
 	// Only names: a path would let a model open any file.
-	loc, err := h.home.Neighbour(value.Text())
-	if err != nil || slices.Contains(h.others, loc) || (h.anyName && (tool.Writes && tool.CanRehearse() || h.hasOpened(loc) || loc.Exists())) {
+	loc, err := h.locate(value.Text())
+	if err != nil || slices.Contains(h.others, loc) || (h.anyName && (tool.Writes && tool.CanRehearse() || h.hasUsed(loc) || loc.Exists())) {
 		return loc, err
 	}
 	known, err := h.reachable()

@@ -46,7 +46,7 @@ func NewHub(o Options) (*Hub, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Hub{log: o.Log, home: home, links: map[string]*link{}}
+	h := &Hub{log: newImpatientLog(o.Log), home: home, links: map[string]*link{}}
 	unnamed := memory.IsUnset(o.Memory) && len(o.Memories) == 0
 	h.anyName = slices.Contains(o.Memories, AnyMemory) || (unnamed && !o.OnlyOwn)
 	for _, name := range o.Memories {
@@ -84,9 +84,28 @@ func (h *Hub) link(loc memory.Location) *link {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.links[loc.Path] == nil {
-		h.links[loc.Path] = &link{loc: loc, lasting: &h.lasting, log: h.log.With("memory", loc.Name)}
+		l := &link{loc: loc, lasting: &h.lasting, log: h.log.With("memory", loc.Name)}
+		h.links[loc.Path] = l
+		process.links.Store(l, nil)
 	}
 	return h.links[loc.Path]
+}
+
+// locate finds the memory of a name. A name that was in use keeps to its
+// memory if the symlink that led there is removed, so that no empty one takes its place.
+func (h *Hub) locate(name string) (memory.Location, error) {
+	loc, err := h.home.Neighbour(name)
+	if err != nil {
+		return loc, err
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, l := range h.links {
+		if l.loc.Name == loc.Name && l.loc != loc && l.found.Load() && loc.Absent() {
+			return l.loc, nil
+		}
+	}
+	return loc, nil
 }
 
 // takesMemory reports whether tools have the memory argument.

@@ -2,8 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
-	"time"
 
 	"loregraph/internal/memory"
 	"loregraph/tools"
@@ -17,26 +15,19 @@ func (l *link) join() (*memory.Memory, error) {
 		return nil, errShuttingDown
 	}
 	if l.joined == nil {
+		if l.found.Load() && l.loc.Absent() {
+			return nil, movedError(l.loc)
+		}
 		m := memory.New(l.loc, l.log)
 		if err := m.Open(context.Background()); err != nil {
 			return nil, err
 		}
-		if l.joined = m; l.lasting.Load() {
+		l.joined = m
+		l.found.Store(true)
+		if l.lasting.Load() {
 			m.Stand()
 			go tools.Warm(m)
 		}
 	}
 	return l.joined, nil
-}
-
-// joinSoon is join that goes on trying, for a server that starts before its database.
-func (l *link) joinSoon() error {
-	_, first := l.join()
-	go func() {
-		for err, pause := first, time.Second; err != nil && !errors.Is(err, errShuttingDown); pause = min(2*pause, time.Minute) {
-			time.Sleep(pause)
-			_, err = l.join()
-		}
-	}()
-	return first
 }

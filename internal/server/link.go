@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 	"loregraph/tools"
@@ -20,6 +21,9 @@ type link struct {
 	log *slog.Logger
 	// lasting is set in a server, where work ahead of the calls pays off.
 	lasting *atomic.Bool
+	// found is set once the memory has been seen to exist. If it is gone after
+	// that, an empty one in its place would hide the loss.
+	found atomic.Bool
 
 	mu     sync.Mutex
 	owner  *owner
@@ -36,29 +40,24 @@ const mostAttempts = 100
 
 var errShuttingDown = fault.New(fault.Unavailable, "the server is shutting down")
 
+func movedError(loc memory.Location) error {
+	return fault.New(fault.Unavailable, "the memory %s was deleted, moved or replaced while in use: there is none at %s, and no empty one was made. "+
+		"Put it back, or restart this client with the memory's new name or path", fault.Quote(loc.Name), loc.Path)
+}
+
 // call carries out a call exactly once, however often the owner changes meanwhile.
-func (l *link) call(ctx context.Context, call tools.Call, writes bool) tools.Reply {
+func (l *link) call(ctx context.Context, call tools.Call, tool *tools.Tool) tools.Reply {
 	defer favourIfLong(call)()
-	if l.loc.InDatabase() {
-		m, err := l.join()
-		if err != nil {
-			return tools.Failure(err)
-		}
-		return tools.Run(ctx, m, call)
-	}
 	for attempt := time.Duration(0); ; attempt++ {
-		// A memory too damaged to open can still be replaced.
-		own, far, err := l.route(ctx, call.Tool == "restore")
-		if err != nil {
-			return tools.Failure(err)
+		reply, far := l.runHere(ctx, call, tool)
+		if far == nil {
+			return reply
 		}
-		if own != nil {
-			return own.run(ctx, call)
-		}
-		if writes && call.RequestID == "" {
+		if tool.Writes && call.RequestID == "" {
 			call.RequestID = rand.Text()
 		}
 		reply, err := far.call(ctx, call)
+		l.look()
 		if err == nil {
 			return reply
 		}
@@ -75,6 +74,51 @@ func (l *link) call(ctx context.Context, call tools.Call, writes bool) tools.Rep
 	}
 }
 
+// runHere carries out a call in this process, or else returns the owner that must.
+func (l *link) runHere(ctx context.Context, call tools.Call, tool *tools.Tool) (reply tools.Reply, far *remote) {
+	for {
+		interrupted := process.do(ctx, func(job context.Context) {
+			var m *memory.Memory
+			var err error
+			// A memory too damaged to open can still be replaced.
+			m, far, err = l.connect(job, call.Tool == "restore")
+			switch {
+			case err != nil:
+				reply = tools.Failure(err)
+			case far != nil:
+			case tool.SharesCommits(): // it is quick, and would lose its place in line
+				reply = tools.Run(ctx, m, call)
+			default:
+				reply = tools.Run(job, m, call)
+			}
+		})
+		// A write that got through stands. A read may have been cut short.
+		if !interrupted || far != nil || (tool.Writes && !reply.Failed) {
+			return reply, far
+		}
+	}
+}
+
+// connect returns the memory if this process can open it, and else its owner.
+func (l *link) connect(ctx context.Context, evenIfDamaged bool) (*memory.Memory, *remote, error) {
+	if l.loc.InDatabase() {
+		m, err := l.join()
+		return m, nil, err
+	}
+	own, far, err := l.route(ctx, evenIfDamaged)
+	if own != nil {
+		return own.memory, nil, nil
+	}
+	return nil, far, err
+}
+
+// look notes that the memory's file exists, if it does.
+func (l *link) look() {
+	if !l.found.Load() && disk.Exists(l.loc.Path) {
+		l.found.Store(true)
+	}
+}
+
 // route finds the owner, or makes this process the owner.
 func (l *link) route(ctx context.Context, evenIfDamaged bool) (*owner, *remote, error) {
 	l.mu.Lock()
@@ -83,6 +127,9 @@ func (l *link) route(ctx context.Context, evenIfDamaged bool) (*owner, *remote, 
 	for pause := time.Millisecond; l.owner == nil && l.remote == nil; pause = min(2*pause, 25*time.Millisecond) {
 		if l.closed {
 			return nil, nil, errShuttingDown
+		}
+		if l.found.Load() && !disk.Exists(l.loc.Path) {
+			return nil, nil, movedError(l.loc)
 		}
 		var err error
 		if l.remote, err = reach(l.loc); err == nil && l.remote == nil {
@@ -94,6 +141,7 @@ func (l *link) route(ctx context.Context, evenIfDamaged bool) (*owner, *remote, 
 			}
 		}
 		if err != nil || l.owner != nil || l.remote != nil {
+			l.look()
 			return l.owner, l.remote, err
 		}
 		if time.Since(start) > handoverWait {
@@ -117,21 +165,52 @@ func (l *link) forget(far *remote) {
 	far.close()
 }
 
+// open returns once the memory is open, here or in its owner. Any call sees to
+// that, and this one costs nothing.
+func (l *link) open(ctx context.Context) error {
+	tool := tools.Find("changes")
+	return l.call(ctx, tools.Call{Tool: tool.Name, ReadOnly: true}, tool).Err()
+}
+
+// warm opens the memory ahead of the calls. For a database it goes on trying,
+// since a server may start before it.
 func (l *link) warm() {
-	var err error
-	if l.loc.InDatabase() {
-		err = l.joinSoon()
-	} else {
-		_, _, err = l.route(context.Background(), false)
+	err := l.open(context.Background())
+	if err == nil || l.isClosed() {
+		return
 	}
-	if err != nil {
-		l.log.Error("the memory is not available", "error", l.loc.Aim(err.Error()))
+	l.log.Error("the memory is not available", "error", l.loc.Aim(err.Error()))
+	for pause := time.Second; err != nil && l.loc.InDatabase() && !l.isClosed(); pause = min(2*pause, time.Minute) {
+		time.Sleep(pause)
+		err = l.open(context.Background())
 	}
+}
+
+func (l *link) isClosed() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.closed
+}
+
+// release lets go of the memory until the next call, and reports whether this process had it open.
+func (l *link) release() (wasOpen bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	wasOpen = l.owner != nil || l.joined != nil
+	if l.owner != nil {
+		l.owner.handOn(shortGrace)
+	}
+	if l.joined != nil {
+		l.joined.Close()
+	}
+	l.owner, l.joined = nil, nil
+	return wasOpen
 }
 
 func (l *link) close() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	defer process.links.Delete(l)
 	l.closed = true
 	if l.owner != nil {
 		l.owner.close()

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -28,11 +29,17 @@ func (h *Hub) endpoint(who *Conversation, chosen []*tools.Tool) *endpoint {
 	return &endpoint{h, who, slices.DeleteFunc(slices.Clone(chosen), func(t *tools.Tool) bool { return t.Writes && who.ReadOnly })}
 }
 
+func serverInfo() *mcp.Implementation {
+	return &mcp.Implementation{Name: "loregraph", Title: "Loregraph", Version: loregraph.Version}
+}
+
 func (e *endpoint) server() *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: "loregraph", Title: "Loregraph", Version: loregraph.Version}, &mcp.ServerOptions{
+	server := mcp.NewServer(serverInfo(), &mcp.ServerOptions{
 		Instructions: prompts.Instructions(e.offers),
 		// The lists never change, so there is nothing to notify.
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Prompts: &mcp.PromptCapabilities{}, Resources: &mcp.ResourceCapabilities{}},
+		// No shared cache may keep a reply. Even the lists depend on the caller's rights.
+		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = "private" },
 	})
 	for _, t := range e.offered {
 		// The SDK's typed AddTool would round large integers.
@@ -40,7 +47,7 @@ func (e *endpoint) server() *mcp.Server {
 			return e.call(ctx, req, t), nil
 		})
 	}
-	server.AddReceivingMiddleware(e.explainUnlisted)
+	server.AddReceivingMiddleware(codeErrors, watchLongCalls, e.explainUnlisted)
 	e.addPrompts(server)
 	e.addResources(server)
 	e.addGraphResource(server)
@@ -61,7 +68,11 @@ func (e *endpoint) describe(t *tools.Tool) *mcp.Tool {
 }
 
 func (e *endpoint) call(ctx context.Context, req *mcp.CallToolRequest, t *tools.Tool) *mcp.CallToolResult {
-	reply := e.hub.Call(ctx, e.who, nameOf(req.ClientInfo()), t, req.Params.Arguments)
+	reporting, finish := notifyProgress(ctx, req.Params.GetProgressToken(), func(progress *mcp.ProgressNotificationParams) {
+		_ = req.Session.NotifyProgress(ctx, progress) // a broken connection shows at the response
+	})
+	reply := e.hub.Call(reporting, e.who, nameOf(req.ClientInfo()), t, req.Params.Arguments)
+	finish()
 	if reply.Failed {
 		var questions mcp.InputRequestMap
 		if reply, questions = e.askPerson(ctx, req, t, reply); questions != nil {
@@ -94,6 +105,25 @@ func (e *endpoint) addGraphResource(server *mcp.Server) {
 		text, _ := t.CompatText(reply)
 		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{URI: uri, MIMEType: jsonType, Text: text}}}, nil
 	})
+}
+
+// codeErrors gives a JSON-RPC code to the errors that the SDK would send with code 0.
+func codeErrors(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		result, err := next(ctx, method, req)
+		switch {
+		case err == nil || hasCode(err):
+			return result, err
+		case method == "initialize": // a second one
+			return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: err.Error()}
+		}
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: err.Error()}
+	}
+}
+
+func hasCode(err error) bool {
+	_, ok := errors.AsType[*jsonrpc.Error](err)
+	return ok
 }
 
 // explainUnlisted answers a call of a tool that is not offered with the reason.

@@ -11,7 +11,6 @@ import (
 
 	"loregraph/internal/disk"
 	"loregraph/internal/memory"
-	"loregraph/tools"
 )
 
 // owner is this process holding a memory's lock, and serving the others.
@@ -125,17 +124,23 @@ func (o *owner) backUpDaily() {
 	}
 }
 
-// run carries out a call of this process's own client.
-func (o *owner) run(ctx context.Context, call tools.Call) tools.Reply {
-	return tools.Run(ctx, o.memory, call)
-}
+// The time that others' calls have to finish: when the process ends, and when
+// a person waits for it to stop.
+const (
+	usualGrace = 2 * time.Second
+	shortGrace = 200 * time.Millisecond
+)
 
-// close hands the memory on. Calls that it cuts off are sent again to the next owner.
+// close ends this process's use of the memory.
 func (o *owner) close() {
-	const grace = 2 * time.Second
 	if o.backUpOnClose {
 		o.memory.BackupIfDue(o.working)
 	}
+	o.handOn(usualGrace)
+}
+
+// handOn frees the memory for another owner, to which calls that it cuts off are sent again.
+func (o *owner) handOn(grace time.Duration) {
 	o.stopAccepting()
 	cutOff := time.AfterFunc(grace, o.stopWorking)
 	o.jobs.Wait()

@@ -85,11 +85,14 @@ func (r *remote) close() {
 }
 
 func (r *remote) call(ctx context.Context, call tools.Call) (tools.Reply, error) {
+	if err := ctx.Err(); err != nil {
+		return tools.Reply{}, err
+	}
 	w, err := r.connect()
 	if err != nil {
 		return tools.Reply{}, errOwnerGone
 	}
-	stop := context.AfterFunc(ctx, func() { _ = w.Close() })
+	stop := context.AfterFunc(ctx, w.hangUp)
 	reply, err := r.exchange(w, call)
 	if stop() && err == nil {
 		r.release(w)
@@ -102,7 +105,7 @@ func (r *remote) call(ctx context.Context, call tools.Call) (tools.Reply, error)
 	case ctx.Err() != nil:
 		return reply, ctx.Err()
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return reply, fault.New(fault.Unavailable, "the memory's owner, process %d, has not answered for %v; it may be suspended. "+
+		return reply, fault.New(fault.Unavailable, "the memory's owner, process %d, has not answered for %v; it may have been stopped by SIGSTOP or a debugger. "+
 			"Resume or end that process, and try again. If it had begun this call, history will show the change", r.address.PID, silence)
 	}
 	if _, refused := errors.AsType[*fault.Error](err); refused {

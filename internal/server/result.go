@@ -46,6 +46,12 @@ func frameOf(encoded []byte) string {
 	return "," + string(frame[1:len(frame)-1])
 }
 
+// statelessFrame is what the SDK puts around a result for a stateless request.
+func statelessFrame() string {
+	meta, _ := rawjson.Marshal(mcp.Meta{mcp.MetaKeyServerInfo: serverInfo()}) // only strings
+	return `,"resultType":"complete","_meta":` + string(meta)
+}
+
 // response returns the message that the SDK would make of the result.
 func (r result) response(id jsonrpc.ID, frame string) []byte {
 	line := startResponse(id, len(r.text)*5/4+len(r.structured)+len(frame)+80)

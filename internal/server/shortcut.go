@@ -35,6 +35,8 @@ type toolCall struct {
 	arguments json.RawMessage
 	// terms are the protocol's own members of _meta, such as its version and the client's name.
 	terms string
+	// progressToken is the client's own JSON, or nil.
+	progressToken any
 }
 
 func newShortcut(e *endpoint, server *mcp.Server) *shortcut {
@@ -66,6 +68,9 @@ func (s *shortcut) read(request *jsonrpc.Request) *toolCall {
 			for name, term := range rawjson.Object(value).All() {
 				if strings.HasPrefix(name, "io.modelcontextprotocol/") {
 					call.terms += name + string(term)
+				}
+				if name == "progressToken" && (term.Kind() == rawjson.KindString || term.Kind() == rawjson.KindNumber) {
+					call.progressToken = json.RawMessage(term)
 				}
 			}
 		default:

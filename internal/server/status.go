@@ -21,10 +21,14 @@ type Status struct {
 }
 
 // Probe looks at a memory without becoming its owner.
-func Probe(ctx context.Context, loc memory.Location) (Status, error) {
-	if loc.InDatabase() {
-		return Status{}, nil
+func Probe(ctx context.Context, loc memory.Location) (status Status, err error) {
+	if !loc.InDatabase() {
+		process.do(ctx, func(context.Context) { status, err = probeFile(ctx, loc) })
 	}
+	return status, err
+}
+
+func probeFile(ctx context.Context, loc memory.Location) (Status, error) {
 	dropLockFile := lockFileRemover(loc)
 	lock, err := takeLock(loc)
 	if err != nil {

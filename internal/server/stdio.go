@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -36,10 +35,10 @@ type stdio struct {
 	mu   sync.Mutex
 	wake *sync.Cond
 
-	ready []jsonrpc.Message // for the SDK to read
+	stateful, stateless session
 	turns
-	// open holds the requests that await a response, each with its batch, if any.
-	open          map[jsonrpc.ID]*batch
+	// open holds the requests that await a response.
+	open          map[jsonrpc.ID]openRequest
 	answering     bool // a response is being written
 	ended, closed bool
 
@@ -58,11 +57,16 @@ type stdio struct {
 
 func (s *stdio) serve(ctx context.Context, server *mcp.Server, in io.Reader) error {
 	s.ctx, s.cutOff = context.WithCancelCause(ctx)
-	s.wake, s.open = sync.NewCond(&s.mu), map[jsonrpc.ID]*batch{}
+	s.wake, s.open = sync.NewCond(&s.mu), map[jsonrpc.ID]openRequest{}
+	s.stateful.stdio, s.stateless.stdio = s, s
 	lines := bufio.NewReaderSize(in, 64<<10)
 	go s.readAndRun(lines)
 	go s.readAndRun(lines)
-	err := server.Run(ctx, s)
+	sdk := context.WithValue(ctx, stdioKey{}, s)
+	other := make(chan error, 1)
+	go func() { other <- server.Run(sdk, &s.stateless) }()
+	// The session that ends first closes the connection, which ends the other.
+	err := cmp.Or(server.Run(sdk, &s.stateful), <-other)
 	err = cmp.Or(context.Cause(s.ctx), err)
 	_ = s.Close()
 	s.cutOff(nil)
@@ -73,15 +77,16 @@ func (s *stdio) serve(ctx context.Context, server *mcp.Server, in io.Reader) err
 	return err
 }
 
+type openRequest struct {
+	batch     *batch // nil for a request that came alone
+	cancelled bool   // it gets no response
+}
+
 // batch gathers the responses to a JSON-RPC batch, which go out as one list.
 type batch struct {
 	due       int
 	responses []rawjson.Value
 }
-
-func (s *stdio) Connect(context.Context) (mcp.Connection, error) { return s, nil }
-
-func (s *stdio) SessionID() string { return "" }
 
 func (s *stdio) Close() error {
 	s.mu.Lock()
@@ -91,26 +96,18 @@ func (s *stdio) Close() error {
 	return nil
 }
 
-func (s *stdio) Read(context.Context) (jsonrpc.Message, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for len(s.ready) == 0 {
-		if s.closed || (s.ended && len(s.open) == 0 && !s.answering) {
-			return nil, io.EOF
-		}
-		s.wake.Wait()
-	}
-	message := s.ready[0]
-	s.ready = slices.Delete(s.ready, 0, 1)
-	return message, nil
-}
-
 func (s *stdio) Write(_ context.Context, message jsonrpc.Message) error {
+	response, isResponse := message.(*jsonrpc.Response)
+	if isResponse && response.Error != nil && !hasCode(response.Error) {
+		// The SDK has refused the request before any handler saw it.
+		response.Error = &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: response.Error.Error() +
+			". Send initialize first, or give " + mcp.MetaKeyProtocolVersion + " in _meta"}
+	}
 	line, err := encodeMessage(message)
 	if err != nil {
 		return err
 	}
-	if response, ok := message.(*jsonrpc.Response); ok {
+	if isResponse {
 		s.learnFrom(response)
 		return s.settle(response.ID, line)
 	}
@@ -127,7 +124,7 @@ func (s *stdio) writeLine(line []byte) error {
 // admit queues a message, and reports false for a request whose id is in use.
 func (s *stdio) admit(message jsonrpc.Message, in *batch) bool {
 	request, _ := message.(*jsonrpc.Request)
-	if request != nil && request.Method == "notifications/cancelled" {
+	if request != nil && isCancellation(request) {
 		s.cancel(request)
 	}
 	ordered := s.turnFor(request)
@@ -138,7 +135,8 @@ func (s *stdio) admit(message jsonrpc.Message, in *batch) bool {
 		if _, taken := s.open[request.ID]; taken {
 			return false
 		}
-		if s.open[request.ID] = in; in != nil {
+		s.open[request.ID] = openRequest{batch: in}
+		if in != nil {
 			in.due++
 		}
 	}
@@ -150,20 +148,18 @@ func (s *stdio) admit(message jsonrpc.Message, in *batch) bool {
 	return true
 }
 
-// passOn gives a message to the SDK. The caller holds mu.
-func (s *stdio) passOn(message jsonrpc.Message) {
-	s.ready = append(s.ready, message)
-	s.wake.Broadcast()
-}
-
 // settle sends a request's response, if it has one, and lets the next call begin.
 func (s *stdio) settle(id jsonrpc.ID, response []byte) error {
 	// The id is freed first, as the client may reuse it the moment it has the response.
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	s.mu.Lock()
-	if in := s.open[id]; in != nil {
-		response = in.settle(response)
+	request := s.open[id]
+	if request.cancelled {
+		response = nil
+	}
+	if request.batch != nil {
+		response = request.batch.settle(response)
 	}
 	delete(s.open, id)
 	s.endTurn(id)

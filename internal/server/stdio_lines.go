@@ -38,11 +38,11 @@ func (s *stdio) readCall(in *bufio.Reader) (next *turn) {
 		line, skimmed, err := readLine(in)
 		switch {
 		case skimmed != nil:
-			s.refuse(skimmed.outline(), fault.New(fault.TooLarge, "the request is over the limit of 16 MiB. Send it in several calls"))
+			s.refuse(skimmed, fault.New(fault.TooLarge, "the request is over the limit of 16 MiB. Send it in several calls"))
 		case rawjson.Depth(line) > maxLineDepth:
 			skimmed = &skimmer{}
 			skimmed.add(line)
-			s.refuse(skimmed.outline(), fault.New(fault.TooLarge, "the request nests too deep; the limit is %d. Flatten it", memory.MaxNesting))
+			s.refuse(skimmed, fault.New(fault.TooLarge, "the request nests too deep; the limit is %d. Flatten it", memory.MaxNesting))
 		case len(line) > 0:
 			s.take(line)
 		}
@@ -108,46 +108,16 @@ func (s *stdio) takeMessage(text []byte, in *batch) (refusal []byte) {
 
 // refuse answers a request of which only the outline was kept. A tool's caller
 // gets a result, which is what a model is shown.
-func (s *stdio) refuse(outline rawjson.Object, why error) {
+func (s *stdio) refuse(request *skimmer, why error) {
+	outline := request.outline()
 	id := outline.Get("id")
 	response := errorResponse(id, jsonrpc.CodeInvalidRequest, string(fault.TooLarge)+": "+why.Error())
 	if outline.Get("method").Text() == "tools/call" && parseID(id).IsValid() {
-		response = plainResult(tools.Failure(why)).response(parseID(id), "")
+		frame := ""
+		if isStateless(rawjson.Object(request.meta)) {
+			frame = statelessFrame()
+		}
+		response = plainResult(tools.Failure(why)).response(parseID(id), frame)
 	}
 	_ = s.writeLine(response)
-}
-
-// skimmer keeps the top level of a JSON object as it streams past. That finds
-// the id of a huge request, which some clients put last.
-type skimmer struct {
-	kept              []byte
-	depth             int
-	inString, escaped bool
-}
-
-func (k *skimmer) add(part []byte) {
-	const most = 4 << 10
-	for _, c := range part {
-		keep := k.depth <= 1
-		switch {
-		case k.escaped:
-			k.escaped = false
-		case k.inString:
-			k.escaped, k.inString = c == '\\', c != '"'
-		case c == '"':
-			k.inString = true
-		case c == '{' || c == '[':
-			k.depth++
-		case c == '}' || c == ']':
-			k.depth--
-			keep = k.depth <= 1
-		}
-		if keep && len(k.kept) < most {
-			k.kept = append(k.kept, c)
-		}
-	}
-}
-
-func (k *skimmer) outline() rawjson.Object {
-	return rawjson.Object(bytes.TrimSpace(bytes.TrimPrefix(k.kept, []byte("\ufeff"))))
 }

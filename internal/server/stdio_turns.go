@@ -2,12 +2,15 @@ package server
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
+	"loregraph/tools"
 )
 
 const (
@@ -18,17 +21,20 @@ const (
 )
 
 // turns are the calls that touch the memory. They take effect, and are
-// answered, in the order sent.
+// answered, in the order sent, except that a long one steps aside.
 type turns struct {
 	waiting []*turn
 	backlog int // bytes in waiting
 	// running holds one call, or several writes that are in line for a commit.
 	running []*turn
+	// aside holds the long calls that go on while later ones run.
+	aside []*turn
 }
 
 type turn struct {
 	request *jsonrpc.Request
-	call    *toolCall // nil if only the SDK can answer it
+	tool    *tools.Tool // nil for a resource, or an unknown name
+	call    *toolCall   // nil if only the SDK can answer it
 
 	// The rest is for a call that takes the shortcut.
 	precedent *precedent
@@ -39,12 +45,20 @@ type turn struct {
 	answered  chan struct{}
 }
 
+func (t *turn) writes() bool { return t.tool != nil && t.tool.Writes }
+
 // turnFor returns nil for a message that need not wait.
 func (s *stdio) turnFor(request *jsonrpc.Request) *turn {
 	if request == nil || !request.IsCall() || (request.Method != "tools/call" && request.Method != "resources/read") {
 		return nil
 	}
-	return &turn{request: request, call: s.shortcut.read(request)}
+	t := &turn{request: request, call: s.shortcut.read(request)}
+	if t.call != nil {
+		t.tool = t.call.tool
+	} else if request.Method == "tools/call" {
+		t.tool = tools.Find(rawjson.Object(request.Params).Get("name").Text())
+	}
+	return t
 }
 
 // afterLine returns the call that the reader should now run, if any.
@@ -69,7 +83,7 @@ func (s *stdio) afterLine(last bool) *turn {
 // startNext lets the first waiting call begin, if it may. It returns one that
 // the caller, who holds mu, must run.
 func (s *stdio) startNext() *turn {
-	if len(s.waiting) == 0 || s.closed {
+	if len(s.waiting) == 0 || s.closed || s.heldBack(s.waiting[0]) {
 		return nil
 	}
 	next := s.waiting[0]
@@ -115,7 +129,7 @@ func (s *stdio) run(t *turn) {
 	defer s.direct.Done()
 	defer close(t.answered)
 	defer t.cancel()
-	ctx := t.ctx
+	ctx := s.watchIfLong(t.ctx, t)
 	if t.call.tool.SharesCommits() {
 		ctx = memory.WhenInLine(ctx, func() {
 			s.mu.Lock()
@@ -124,7 +138,9 @@ func (s *stdio) run(t *turn) {
 			s.advance()
 		})
 	}
+	ctx, finish := notifyProgress(ctx, t.call.progressToken, s.sendProgress)
 	response := s.shortcut.answer(ctx, t.request.ID, t.call, t.precedent)
+	finish()
 	if t.after != nil {
 		<-t.after
 	}
@@ -134,11 +150,18 @@ func (s *stdio) run(t *turn) {
 	}
 }
 
+func (s *stdio) sendProgress(progress *mcp.ProgressNotificationParams) {
+	params, _ := json.Marshal(progress) // its token was read from JSON
+	// A broken output shows at the response.
+	_ = s.Write(s.ctx, &jsonrpc.Request{Method: "notifications/progress", Params: params})
+}
+
 // endTurn lets the next call begin, if id was holding it back. The caller holds mu.
 func (s *stdio) endTurn(id jsonrpc.ID) {
 	if len(s.running) > 0 && s.running[0].request.ID == id {
 		s.running = slices.Delete(s.running, 0, 1)
 	}
+	s.aside = slices.DeleteFunc(s.aside, func(t *turn) bool { return t.request.ID == id })
 	s.advance()
 }
 
@@ -155,14 +178,20 @@ func (s *stdio) learnFrom(response *jsonrpc.Response) {
 	}
 }
 
-// cancel stops a call that the SDK does not know of. One that has not begun
-// gets no response, as MCP asks.
+// cancel sees that a request gets no response, as MCP asks, and stops it
+// unless it is the SDK's. It keeps its turn until it has stopped.
 func (s *stdio) cancel(notice *jsonrpc.Request) {
 	id := parseID(rawjson.Object(notice.Params).Get("requestId"))
 	isMeant := func(t *turn) bool { return t.request.ID == id }
 	s.mu.Lock()
-	if i := slices.IndexFunc(s.running, isMeant); i >= 0 && s.running[i].cancel != nil {
-		s.running[i].cancel()
+	if request, ok := s.open[id]; ok {
+		request.cancelled = true
+		s.open[id] = request
+	}
+	for _, t := range slices.Concat(s.running, s.aside) {
+		if isMeant(t) && t.cancel != nil {
+			t.cancel()
+		}
 	}
 	i := slices.IndexFunc(s.waiting, isMeant)
 	if i >= 0 {

@@ -76,6 +76,14 @@ func (w *wire) send(kind frameKind, body []byte) error {
 	return w.out.Flush()
 }
 
+// hangUp cancels the call under way. The owner then has a moment to wind it
+// up, so that what it still stores is there for the caller's next call.
+func (w *wire) hangUp() {
+	const windUp = 2 * time.Second
+	_ = w.Conn.(*net.UnixConn).CloseWrite() // if that fails, Close tells the owner
+	time.AfterFunc(windUp, func() { _ = w.Close() })
+}
+
 func (w *wire) receive(most int) (frameKind, []byte, error) {
 	var head [5]byte
 	if _, err := io.ReadFull(w.in, head[:]); err != nil {

@@ -110,3 +110,44 @@ func TestAFileThatBearsAMemorysNameIsPointedOut(t *testing.T) {
 		t.Errorf("needless warning: %s", said)
 	}
 }
+
+func TestAWriteSaysThatItMadeAMemory(t *testing.T) {
+	u, c := start(t)
+	want(t, c.OK("add_node", `{"type":"note"}`), "created_memory", "")
+	want(t, c.OK("add_node", `{"type":"note","memory":"work"}`), "created_memory", `"work"`)
+	want(t, c.OK("add_node", `{"type":"note","memory":"work"}`), "created_memory", "")
+	want(t, u.Run("call", "remember", `{"text":"Ana drinks tea"}`, "-m", "home").JSON(), "created_memory", `"home"`)
+	want(t, c.OK("add_node", `{"type":"note","memory":"home"}`), "created_memory", "")
+	listed := u.Start("home", "--memories=shop")
+	want(t, listed.OK("search", `{"query":"","memory":"shop"}`), "count", "0")
+	want(t, listed.OK("add_node", `{"type":"note","memory":"shop"}`), "created_memory", `"shop"`)
+}
+
+func TestASlipInANameMakesNoMemory(t *testing.T) {
+	u, c := start(t)
+	c.OK("add_node", `{"type":"note","memory":"work"}`)
+	for _, slip := range []string{"wrok", "works", "wirk"} {
+		c.Fails("not_found", "Did you mean \"work\"? If a second memory is meant, `loregraph create "+slip+"`", "add_node", `{"type":"note","memory":%q}`, slip)
+	}
+	u.Refused("loregraph create memroy", "call", "add_node", `{"type":"note"}`, "-m", "memroy")
+	u.Refused("loregraph create wrok", "import", u.Write("notes/a.md", "Ana drinks tea"), "-m", "wrok")
+	u.Refused("loregraph create wrok", "schema", "-m", "wrok")
+	c.OK("add_node", `{"type":"note","memory":"work2"}`)
+	u.Run("call", "add_node", `{"type":"note"}`, "-m", "./wrok.duckdb")
+	want(t, u.Run("create", "works", "--json").JSON(), "created", "true")
+	c.OK("add_node", `{"type":"note","memory":"works"}`)
+	holds(t, u.Run("create", "works").Stdout, "already")
+	want(t, c.OK("list_memories", `{}`), "memories.#.name", `["memory","work","work2","works"]`)
+}
+
+func TestWordsForNothingNameNoMemory(t *testing.T) {
+	u, c := start(t)
+	bound := u.Start("memory")
+	for _, word := range []string{"null", "None", "undefined"} {
+		c.OK("add_node", `{"type":"note","memory":%q}`, word)
+		bound.OK("add_node", `{"type":"note","memory":%q}`, word)
+	}
+	c.Fails("invalid_argument", "must be a name", "add_node", `{"type":"note","memory":[]}`)
+	want(t, c.OK("search", `{"query":""}`), "count", "6")
+	want(t, c.OK("list_memories", `{}`), "memories.#.name", `["memory"]`)
+}

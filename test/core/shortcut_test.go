@@ -109,7 +109,7 @@ func TestWritesSentAheadAnswerAsIfEachHadWaited(t *testing.T) {
 	want(t, ahead[4], "result.structuredContent.possible_duplicates.#.id", `["n0-fact"]`)
 }
 
-func TestACallOnTheShortcutHoldsUpOnlyToolsAndCanBeCancelled(t *testing.T) {
+func TestACallOnTheShortcutCanBeCancelled(t *testing.T) {
 	t.Parallel()
 	asked, droppedIt := make(chan struct{}), make(chan struct{})
 	model := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {

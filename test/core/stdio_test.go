@@ -91,3 +91,56 @@ func TestPingsAndCancellationsDoNotWaitBehindACall(t *testing.T) {
 	want(t, answers, "#.id", "[3,1,4]")
 	want(t, answers, "2.result.structuredContent.error.code", `"not_found"`)
 }
+
+// requestLine takes the members of params, each followed by a comma.
+func requestLine(id int, method, members string) string {
+	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":%q,"params":{%s}}`+"\n", id, method, strings.TrimSuffix(members, ","))
+}
+
+func TestNoSharedCacheMayKeepAReply(t *testing.T) {
+	t.Parallel()
+	meta := metaOf("2026-07-28", "new")
+	lines := ""
+	for i, uri := range []string{"loregraph://nodes", "loregraph://schema", "loregraph://bootstrap", "loregraph://facts?offset=0"} {
+		lines += requestLine(i+1, "resources/read", meta+`"uri":`+quoted(uri))
+	}
+	for i, method := range []string{"tools/list", "prompts/list", "resources/list", "resources/templates/list", "server/discover"} {
+		lines += requestLine(i+10, method, meta)
+	}
+	want(t, pipe(t, harness.NewUser(t), lines), `#(result.cacheScope=="private")#|#`, "9")
+}
+
+func TestARefusedRequestIsAnsweredInItsOwnProtocol(t *testing.T) {
+	t.Parallel()
+	meta := metaOf("2026-07-28", "new")
+	huge := `{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28"},"text":"` + strings.Repeat("x", 17<<20) + `"}`
+	deep := `{"labels":` + strings.Repeat("[", 300) + strings.Repeat("]", 300) + `}`
+	answers := pipe(t, harness.NewUser(t), lineWith("1", "remember", huge, meta)+
+		requestLine(2, "tools/call", `"name": "remember", "arguments": `+deep+`, `+strings.ReplaceAll(meta, ":{", " : { "))+
+		lineWith("3", "remember", huge, "")+lineWith("4", "remember", `{}`, meta))
+	want(t, answers, "#.result.structuredContent.error.code", `["too_large","too_large","too_large","invalid_argument"]`)
+	want(t, answers, `#(result.resultType=="complete")#.id`, "[1,2,4]")
+	want(t, answers, "0.result._meta", answers.Get("3.result._meta").Raw)
+}
+
+func TestInitializeWorksAfterDiscover(t *testing.T) {
+	t.Parallel()
+	u := harness.NewUser(t)
+	c := connectLines(t, u.Command())
+	meta := metaOf("2026-07-28", "new")
+	c.send(requestLine(1, "server/discover", meta))
+	holds(t, c.response("1").Get("result.supportedVersions").Raw, "2026-07-28")
+	c.send(requestLine(2, "tools/list", ""))
+	want(t, c.response("2"), "error.code", "-32602")
+	c.send(handshake)
+	want(t, c.response("0"), "result.protocolVersion", `"2025-03-26"`)
+	for range 2 { // by the SDK, then by the shortcut
+		c.send(callLine(3, "add_node", `{"type":"note"}`))
+		want(t, c.response("3"), "result.{resultType,structuredContent.success}", `{"success":true}`)
+	}
+	c.send(lineWith("4", "add_node", `{"type":"note"}`, meta))
+	want(t, c.response("4"), "result.resultType", `"complete"`)
+	c.send(handshake)
+	want(t, c.response("0"), "error.code", "-32600")
+	want(t, u.Run("history", "--json").JSON(), "changes.#.client", `["new","pipe","pipe"]`)
+}
