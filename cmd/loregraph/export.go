@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +14,9 @@ import (
 )
 
 func init() { commands = append(commands, exportCommand) }
+
+// standardOutput holds its names. In the memory's owner they would name that process's output.
+var standardOutput = []string{"-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"}
 
 type exportArguments struct {
 	fileArguments
@@ -25,15 +29,16 @@ func exportCommand(a *app) *cobra.Command {
 		Use: "export FILE", Short: "Write the memory out, whole or for another program", GroupID: careGroup,
 		Long: `Write the memory as it is now, even while it is in use. jsonl holds every node and
 edge and the schema, and import reads it back. csv, parquet and markdown make
-FILE a folder. An earlier export is replaced. "-" is standard output.`,
-		Example: "  loregraph export work.jsonl -m work\n  loregraph export memory.jsonl --format mcp-memory\n  loregraph export ~/Vault --format markdown",
+FILE a folder. A file that exists is refused; a folder from an earlier export is
+refreshed, unless its files were edited. "-" is standard output.`,
+		Example: "  loregraph export work.jsonl -m work\n  loregraph export official.jsonl --format mcp-memory\n  loregraph export ~/Vault --format markdown",
 		Args:    takes(1, 1), PreRunE: a.needMemory,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			format, err := export.Choose(in.Format, filepath.Clean(args[0]))
 			if err != nil {
 				return err
 			}
-			if args[0] == "-" || args[0] == "/dev/stdout" {
+			if slices.Contains(standardOutput, args[0]) {
 				return exportToStdout(a, cmd, format)
 			}
 			if !format.IsFolder() && args[0] != "" && os.IsPathSeparator(args[0][len(args[0])-1]) {
@@ -51,7 +56,7 @@ FILE a folder. An earlier export is replaced. "-" is standard output.`,
 		},
 	}
 	cmd.Flags().StringVar(&in.Format, "format", "", "jsonl, mcp-memory, graphml, csv, parquet or markdown (default: by FILE's extension, else jsonl)")
-	cmd.Flags().BoolVar(&in.Force, "force", false, "write into a folder that holds other files, and replace those of the same name")
+	cmd.Flags().BoolVar(&in.Force, "force", false, "replace an existing file or edited files of an export, and write into a folder that holds others")
 	return cmd
 }
 

@@ -69,7 +69,7 @@ type Result struct {
 }
 
 // Write exports the memory's present state to an absolute path. Writes go on
-// meanwhile. force allows a folder that holds other files.
+// meanwhile. force allows it to replace what is not an unedited folder export.
 func (f Format) Write(ctx context.Context, m *memory.Memory, path string, force bool) (Result, error) {
 	target, err := checkTarget(m.Location(), path)
 	if err != nil {
@@ -82,9 +82,9 @@ func (f Format) Write(ctx context.Context, m *memory.Memory, path string, force 
 	g := state.Graph
 	s := source{state, graph.View{Graph: g, ValidAt: m.Now()}}
 	if f.IsFolder() {
-		err = writeFolder(m.Location(), target, force, func(out *folder) error { return f.folder(ctx, out, s) })
+		err = writeFolder(ctx, m, target, force, func(out *folder) error { return f.folder(ctx, out, s) })
 	} else {
-		err = writeFile(target, func(w io.Writer) error { return f.file(w, s) })
+		err = writeFile(target, force, func(w io.Writer) error { return f.file(w, s) })
 	}
 	facts := g.NodeTypes()[graph.Fact]
 	return Result{path, f.Name, g.NodeCount() - facts, g.EdgeCount() - g.EdgeTypes()[graph.About], facts}, unwritable(path, err)

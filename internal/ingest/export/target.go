@@ -30,13 +30,29 @@ func checkTarget(loc memory.Location, path string) (string, error) {
 	return path, nil
 }
 
-func writeFile(path string, fill func(io.Writer) error) error {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return fault.Invalid("%s is a folder, and this format is one file. Give a file's name, or pass --format csv, parquet or markdown", path)
-	} else if err == nil && !info.Mode().IsRegular() {
-		return fault.Invalid(`%s is a device or a pipe. Give a file's name, or "-" for standard output`, path)
+func writeFile(path string, force bool, fill func(io.Writer) error) error {
+	if err := checkFile(path, force); err != nil {
+		return err
 	}
-	return disk.Write(path, fill)
+	return disk.Write(path, func(w io.Writer) error {
+		if err := fill(w); err != nil {
+			return err
+		}
+		return checkFile(path, force) // a file may have come while this one was written
+	})
+}
+
+func checkFile(path string, force bool) error {
+	info, err := os.Stat(path)
+	switch {
+	case err == nil && info.IsDir():
+		return fault.Invalid("%s is a folder, and this format is one file. Give a file's name, or pass --format csv, parquet or markdown", path)
+	case err == nil && !info.Mode().IsRegular():
+		return fault.Invalid(`%s is a device or a pipe. Give a file's name, or "-" for standard output`, path)
+	case !force && disk.Exists(path):
+		return fault.New(fault.Conflict, "%s exists, and was left as it is. Choose another path, or pass --force to replace it. To read it into the memory, use `loregraph import`", path)
+	}
+	return nil
 }
 
 func unwritable(path string, err error) error {
