@@ -3,6 +3,7 @@
 package document
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"path/filepath"
@@ -14,8 +15,11 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-// MaxSize is the most bytes that one document may have.
-const MaxSize = 16 << 20
+const (
+	// MaxSize is the most bytes that one document may have.
+	MaxSize  = 16 << 20
+	maxLines = 1_000_000
+)
 
 // Document is a text that has been read, and not yet stored.
 type Document struct {
@@ -51,6 +55,8 @@ type Link struct {
 	Relative bool `json:"relative,omitempty"`
 }
 
+func (l Link) size() int { return len(l.Target) + len(l.Heading) + len(l.Label) + len(l.Relation) }
+
 // IsMarkdown reports whether a file's name says that it holds Markdown.
 func IsMarkdown(name string) bool { return hasExtension(name, ".md", ".markdown") }
 
@@ -63,34 +69,62 @@ var htmlStart = regexp.MustCompile(`(?is)^\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<
 // looksLikeHTML accepts a whole page, and a fragment that starts and ends with
 // a tag. Markdown often starts with one too, but has headings of its own.
 func looksLikeHTML(text string) bool {
+	const longestProlog = 64 << 10
 	text = strings.TrimSpace(text)
 	if !strings.HasPrefix(text, "<") {
 		return false
 	}
-	return htmlStart.MatchString(text) || strings.HasSuffix(text, ">") && strings.Contains(text, "</") && !strings.Contains(text, "\n\n#")
+	return htmlStart.MatchString(clip(text, longestProlog)) || strings.HasSuffix(text, ">") && strings.Contains(text, "</") && !strings.Contains(text, "\n\n#")
 }
 
-// Parse reads a text whose lines end in "\n". The name of its file, which may
-// be empty, tells the format; failing that, the text does.
+// Parse is ParseContext for a caller that can't be cancelled.
 func Parse(name, text string) (*Document, error) {
+	return ParseContext(context.Background(), name, text)
+}
+
+// ParseContext reads a text whose lines end in "\n". The name of its file, which
+// may be empty, tells the format; failing that, the text does.
+func ParseContext(ctx context.Context, name, text string) (*Document, error) {
 	if len(text) > MaxSize {
 		return nil, tooLarge()
+	}
+	if strings.Count(text, "\n") > maxLines {
+		return nil, fault.New(fault.TooLarge, "a document may have %d lines at most. Split it into several", maxLines)
 	}
 	if isBinary(text) {
 		return nil, fault.Invalid("this is not text, Markdown or HTML. Convert it to one of those first")
 	}
 	d := &Document{Hash: Hash(text)}
+	var err error
 	switch {
 	case IsMarkdown(name):
-		d.readMarkdown(text)
+		err = d.readMarkdown(ctx, text)
 	case hasExtension(name, ".html", ".htm", ".xhtml"), looksLikeHTML(text):
-		d.readHTML(text)
+		err = d.readHTML(ctx, text)
 	case name == "":
-		d.readMarkdown(text)
+		err = d.readMarkdown(ctx, text)
 	default:
 		d.Passages = outline{text: text, lines: lineStarts(text, 1)}.passages("")
 	}
+	if err != nil {
+		return nil, err
+	}
 	return d, nil
+}
+
+// Footprint returns about how many nodes and edges the document makes, and how many bytes they hold.
+func (d *Document) Footprint() (items, bytes int) {
+	bytes = len(d.Title) + 2*len(d.Properties) // RecordKey repeats the names
+	for _, p := range d.Passages {
+		bytes += len(p.Text) + len(p.Heading)
+	}
+	for _, link := range d.Links {
+		bytes += link.size()
+	}
+	for _, label := range d.Labels {
+		bytes += len(label)
+	}
+	return 1 + 2*len(d.Passages) + len(d.Links), bytes
 }
 
 func tooLarge() error {

@@ -69,6 +69,9 @@ func ReadFile(root *os.Root, name, memoryFile string) (string, error) {
 	if !info.Mode().IsRegular() {
 		return "", fault.Invalid("%s is not an ordinary file. Name a file of text; `loregraph import` reads a folder of notes", fault.Quote(name))
 	}
+	if info.Size() > MaxSize {
+		return "", tooLarge()
+	}
 	// Should a pipe take the file's place now, opening it must not wait for a writer.
 	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {

@@ -2,11 +2,13 @@ package document
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 )
 
@@ -21,25 +23,30 @@ var (
 // readFrontMatter takes in the front matter, and returns the text after it.
 // What can't be front matter stays in that text, so that nothing is lost.
 func (d *Document) readFrontMatter(text string) (body string) {
-	const longest = 128 << 10
+	const longest, mostKeys = 128 << 10, 2000
 	start := len(opening.FindString(text))
 	if start == 0 {
 		return text
 	}
-	end := closing.FindStringIndex(text[start:])
+	head := text[start:min(len(text), start+2*longest)]
+	end := closing.FindStringIndex(head)
 	if end == nil || end[0] > longest {
-		if key := entryKey.FindStringIndex(text[start:]); key != nil && key[0] == 0 {
+		if key := entryKey.FindStringIndex(head); key != nil && key[0] == 0 {
 			d.Problems = append(d.Problems, `its front matter has no closing "---" within 128 KiB, and was read as text`)
 		}
 		return text
 	}
 	block := pastedKey.ReplaceAllString(text[start:start+end[0]], "$1 ")
-	properties, ok := parseYAML(block)
+	properties, ok := parseYAML(block, min(aliasGrowth*len(block), memory.MaxProperties/2))
 	if !ok {
 		if properties = salvage(block); properties.IsEmpty() {
 			return text
 		}
 		d.Problems = append(d.Problems, "its front matter is not valid YAML, so some values were kept as plain text")
+	}
+	if len(properties.Keys()) > mostKeys {
+		d.Problems = []string{fmt.Sprintf("its front matter has more than %d keys, and was read as text", mostKeys)}
+		return text
 	}
 	d.adopt(properties)
 	return text[start+end[1]:]
@@ -49,15 +56,18 @@ func (d *Document) readFrontMatter(text string) (body string) {
 func salvage(block string) rawjson.Object {
 	var members []rawjson.Member
 	keys := entryKey.FindAllStringSubmatchIndex(block, -1)
-	for i, key := range keys {
-		if before := strings.TrimSpace(block[:key[0]]); i == 0 && before != "" {
+	if len(keys) > 0 {
+		if before := strings.TrimSpace(block[:keys[0][0]]); before != "" {
 			members = append(members, rawjson.Member{Key: "front_matter", Value: rawjson.String(before)})
 		}
+	}
+	for i, key := range keys {
 		end := len(block)
 		if i+1 < len(keys) {
 			end = keys[i+1][0]
 		}
-		if entry, ok := parseYAML(strings.ReplaceAll(block[key[0]:end], "\n\t", "\n  ")); ok {
+		lines := strings.ReplaceAll(block[key[0]:end], "\n\t", "\n  ")
+		if entry, ok := parseYAML(lines, plainGrowth*len(lines)); ok {
 			members = append(members, entry.Members()...)
 		} else {
 			name := strings.Trim(block[key[2]:key[3]], `"' `)

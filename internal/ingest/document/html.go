@@ -3,6 +3,7 @@ package document
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 	"unicode"
@@ -34,10 +35,13 @@ type page struct {
 	headingStart  int
 }
 
-func (d *Document) readHTML(text string) {
+func (d *Document) readHTML(ctx context.Context, text string) error {
 	p := &page{line: 1}
 	tokens := html.NewTokenizer(strings.NewReader(text))
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		next := p.line + bytes.Count(tokens.Raw(), []byte("\n"))
 		if kind == html.TextToken {
 			p.addText(string(tokens.Text()), next)
@@ -55,6 +59,7 @@ func (d *Document) readHTML(text string) {
 	p.endHeading()
 	p.text, d.Title = p.out.String(), cmp.Or(p.title, p.first)
 	d.Passages = p.passages(d.Title)
+	return nil
 }
 
 func (p *page) tag(name string, opens bool) {

@@ -1,30 +1,13 @@
 package document
 
 import (
-	"bytes"
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
-
-// obsidianNode is a wikilink, a tag, or the "%%" at either end of a comment.
-type obsidianNode struct {
-	ast.BaseInline
-	link    Link
-	tag     string
-	comment bool
-}
-
-var obsidianKind = ast.NewNodeKind("Obsidian")
-
-func (n *obsidianNode) Kind() ast.NodeKind { return obsidianKind }
-
-func (n *obsidianNode) Dump(source []byte, level int) { ast.DumpHelper(n, source, level, nil, nil) }
 
 const wikilinkSyntax = `(!?)\[\[((?:[^\[\]\n]|\[[^\[\]\n]*\])+)\]\]`
 
@@ -34,34 +17,40 @@ var (
 	tagStart      = regexp.MustCompile(`^#[\pL\pM\pN\p{So}_/-]+`)
 )
 
-// obsidianSyntax teaches goldmark what Obsidian adds to Markdown. As an inline
-// parser it never sees code or HTML comments.
-type obsidianSyntax struct{}
-
-func (obsidianSyntax) Trigger() []byte { return []byte("[!#%") }
-
-func (obsidianSyntax) Parse(parent ast.Node, block text.Reader, _ parser.Context) ast.Node {
-	const longest = 2000 // or a long line of brackets would be searched again from each
-	line, at := block.PeekLine()
-	line = line[:min(len(line), longest)]
+// obsidianMarkup reads what Obsidian adds to Markdown: a wikilink, a tag, or the
+// "%%" at either end of a comment. It returns the length of that, or 0.
+func (s *inlineScanner) obsidianMarkup(at int) int {
+	const longest = 2000
+	rest := s.text[at:min(len(s.text), at+longest)]
 	switch {
-	case bytes.HasPrefix(line, []byte("%%")):
-		block.Advance(len("%%"))
-		return &obsidianNode{comment: true}
-	case bytes.HasPrefix(line, []byte("[[")), bytes.HasPrefix(line, []byte("![[")):
-		if match := wikilinkStart.FindSubmatch(line); match != nil {
-			block.Advance(len(match[0]))
-			link := parseWikilink(string(match[1]), string(match[2]))
-			link.Relation = relationBefore(parent, block.Source(), at.Start, line[len(match[0]):])
-			return &obsidianNode{link: link}
+	case strings.HasPrefix(rest, "%%"):
+		s.toggleComment()
+		return len("%%")
+	case strings.HasPrefix(rest, "[["), strings.HasPrefix(rest, "![["):
+		match := wikilinkStart.FindStringSubmatch(rest)
+		if match == nil {
+			return 0
 		}
-	case bytes.HasPrefix(line, []byte("#")) && unicode.IsSpace(block.PrecendingCharacter()):
-		if tag := tagStart.Find(line); len(bytes.Trim(tag, "#0123456789/-")) > 0 {
-			block.Advance(len(tag))
-			return &obsidianNode{tag: string(tag[1:])}
+		if link := parseWikilink(match[1], match[2]); link.Target != "" {
+			if s.startsItem {
+				link.Relation = relationAround(s.text[:at], rest[len(match[0]):])
+			}
+			s.addLink(link)
+		}
+		return len(match[0])
+	case rest[0] == '#' && endsInSpace(s.text[:at]):
+		if tag := tagStart.FindString(rest); strings.Trim(tag, "#0123456789/-") != "" {
+			s.doc.Labels = append(s.doc.Labels, tag[1:])
+			return len(tag)
 		}
 	}
-	return nil
+	return 0
+}
+
+// endsInSpace also accepts the empty text before the start of a block.
+func endsInSpace(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return text == "" || unicode.IsSpace(last)
 }
 
 // A relation of basic-memory is a list item of one word or a quoted phrase, a
@@ -71,20 +60,17 @@ var (
 	relationEnd  = regexp.MustCompile(`^\s*(\(.*\)\s*)?$`)
 )
 
-// relationBefore returns the name of the relation whose link begins at start, or nothing.
-func relationBefore(block ast.Node, source []byte, start int, rest []byte) string {
+// relationAround returns the name of the relation that the texts before and after a link make, or nothing.
+func relationAround(before, after string) string {
 	const longest = 100
-	if _, inItem := block.Parent().(*ast.ListItem); !inItem || block.PreviousSibling() != nil {
+	if len(before) > longest {
 		return ""
 	}
-	first := block.Lines().At(0).Start
-	if start < first || start-first > longest || !relationEnd.Match(rest) {
+	name := relationName.FindStringSubmatch(string(util.UnescapePunctuations([]byte(before))))
+	if line, _, _ := strings.Cut(after, "\n"); name == nil || !relationEnd.MatchString(line) {
 		return ""
 	}
-	if name := relationName.FindSubmatch(util.UnescapePunctuations(source[first:start])); name != nil {
-		return string(bytes.Join(name[1:], nil))
-	}
-	return ""
+	return strings.Join(name[1:], "")
 }
 
 // parseWikilink reads "Note#Part|shown". In a table the bar is written "\|".

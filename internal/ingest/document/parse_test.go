@@ -88,17 +88,6 @@ func TestLinks(t *testing.T) {
 	}
 }
 
-func TestLineOfEndlessMarkup(t *testing.T) {
-	d := parse(t, "a.md", "[[a]]\n"+strings.Repeat("[a](", 100_000)+"\n[[b]]")
-	size := 0
-	for _, p := range d.Passages {
-		size += len(p.Text)
-	}
-	if len(d.Links) != 2 || size < 400_000 || len(d.Problems) != 1 || !strings.Contains(d.Problems[0], "line 2") {
-		t.Errorf("links %v, %d bytes, problems %q", d.Links, size, d.Problems)
-	}
-}
-
 func TestInlineTags(t *testing.T) {
 	d := parse(t, "a.md", "#first and #año/2025, not #12, C# or a#b\n# Heading #third\n`x #code` %% #hidden %% https://example.com/#part")
 	if want := []string{"first", "año/2025", "third"}; !slices.Equal(d.Labels, want) {

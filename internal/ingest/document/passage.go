@@ -12,6 +12,9 @@ const (
 	// longestPassage lets several passages fit in the budget of one recall.
 	longestPassage = 1600
 	longestHeading = 200
+	// maxSections bounds the passages of a document, since each takes kilobytes of
+	// memory however short it is. With more headings, short sections share a passage.
+	maxSections = 5000
 )
 
 // outline is a text with the places of its headings and of its source's lines.
@@ -48,7 +51,7 @@ func (o outline) lineAt(offset int) int {
 // out white space, and a first heading that only repeats the title above others.
 func (o outline) passages(title string) []Passage {
 	var passages []Passage
-	sections := append([]heading{{}}, o.headings...)
+	sections := o.sections()
 	for i, section := range sections {
 		end := len(o.text)
 		if i+1 < len(sections) {
@@ -67,6 +70,22 @@ func (o outline) passages(title string) []Passage {
 		}
 	}
 	return passages
+}
+
+// sections returns the start of the text, and the headings at which it is cut.
+func (o outline) sections() []heading {
+	sections := []heading{{}}
+	for i, h := range o.headings {
+		end := len(o.text)
+		if i+1 < len(o.headings) {
+			end = o.headings[i+1].offset
+		}
+		fitsInLast := i > 0 && end-sections[len(sections)-1].offset <= longestPassage
+		if len(o.headings) <= maxSections || !fitsInLast {
+			sections = append(sections, h)
+		}
+	}
+	return sections
 }
 
 // firstPart returns how much of the text makes one passage. It ends at a
@@ -89,6 +108,15 @@ func firstPart(text string) int {
 }
 
 // headingText puts a heading on one short line. Its passage holds all of it.
-func headingText(text string) string { return clip(oneLine(text), longestHeading) }
+func headingText(text string) string {
+	var line strings.Builder
+	for word := range strings.FieldsSeq(text) {
+		if line.Len() > longestHeading {
+			break
+		}
+		line.WriteString(word + " ")
+	}
+	return clip(strings.TrimSuffix(line.String(), " "), longestHeading)
+}
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

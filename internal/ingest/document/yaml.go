@@ -10,8 +10,11 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-// parseYAML reads a mapping as JSON. Numbers and dates stay as they were written.
-func parseYAML(text string) (properties rawjson.Object, ok bool) {
+// How many times longer than its YAML the JSON may be: with aliases, and with none.
+const aliasGrowth, plainGrowth = 50, 4
+
+// parseYAML reads a mapping as JSON of about room bytes at most. Numbers and dates stay as they were written.
+func parseYAML(text string, room int) (properties rawjson.Object, ok bool) {
 	var root yaml.Node
 	if yaml.Unmarshal([]byte(text), &root) != nil {
 		return "", false
@@ -19,7 +22,7 @@ func parseYAML(text string) (properties rawjson.Object, ok bool) {
 	if len(root.Content) == 0 {
 		return rawjson.Empty, true
 	}
-	c := converter{room: memory.MaxProperties / 2}
+	c := converter{room: room}
 	value := c.convert(root.Content[0], 1)
 	return rawjson.Object(value), !c.failed && value.Kind() == rawjson.KindObject
 }

@@ -1,0 +1,95 @@
+package document
+
+import (
+	"context"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"loregraph/internal/fault"
+)
+
+const (
+	// maxBlocks bounds the memory of the tree: a list item of four bytes takes about 500 there.
+	maxBlocks = 500_000
+	// maxDepth bounds the time of a line, which is checked against every open block.
+	// A level of a list counts twice. Marks that would nest deeper are read as text.
+	maxDepth = 64
+)
+
+// blockReader is the source of one document for goldmark. It ends early once err is set.
+type blockReader struct {
+	text.Reader
+	ctx    context.Context
+	blocks int
+	err    error
+}
+
+// parseBlocks finds the paragraphs, headings, lists and code of a text, and the
+// definitions of its links. It leaves the markup within them to inlineScanner,
+// since goldmark's time on that can grow with the square of a paragraph's length.
+func parseBlocks(ctx context.Context, source []byte) (ast.Node, definitions, error) {
+	reader := &blockReader{Reader: text.NewReader(source), ctx: ctx}
+	// The parser of footnotes keeps "[^1]: [[Note]]" from being read as a link's definition.
+	parsers := append(parser.DefaultBlockParsers(), util.Prioritized(extension.NewFootnoteBlockParser(), 999))
+	for i, p := range parsers {
+		parsers[i].Value = boundedParser{p.Value.(parser.BlockParser), reader}
+	}
+	defined := definitions{}
+	root := parser.NewParser(
+		parser.WithBlockParsers(parsers...),
+		parser.WithParagraphTransformers(util.Prioritized(defined, 100)),
+	).Parse(reader)
+	return root, defined, reader.err
+}
+
+// AdvanceLine skips the rest of the text after a failure, as goldmark has no other way to stop.
+func (r *blockReader) AdvanceLine() {
+	r.Reader.AdvanceLine()
+	if r.err == nil {
+		r.err = r.ctx.Err()
+	}
+	for r.err != nil {
+		if line, _ := r.PeekLine(); line == nil {
+			return
+		}
+		r.Reader.AdvanceLine()
+	}
+}
+
+// boundedParser holds a parser of goldmark to maxBlocks and maxDepth.
+type boundedParser struct {
+	parser.BlockParser
+	reader *blockReader
+}
+
+func (p boundedParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	// A list must get its item, and a paragraph, which has no trigger, nests nothing.
+	if parent.Kind() != ast.KindList && p.Trigger() != nil && depthOf(parent) >= maxDepth {
+		return nil, parser.NoChildren
+	}
+	node, state := p.BlockParser.Open(parent, reader, pc)
+	if node != nil {
+		p.reader.blocks++
+	}
+	if p.reader.blocks > maxBlocks && p.reader.err == nil {
+		p.reader.err = fault.New(fault.TooLarge, "a document may have %d paragraphs, list items and other blocks at most. Split it into several", maxBlocks)
+	}
+	return node, state
+}
+
+func depthOf(node ast.Node) int {
+	depth := 0
+	for ; node.Parent() != nil; node = node.Parent() {
+		depth++
+	}
+	return depth
+}
+
+// textOfBlock joins the lines of a block, without the marks of the lists and quotes around it.
+func textOfBlock(block ast.Node, source []byte) string {
+	return string(block.Lines().Value(source))
+}
