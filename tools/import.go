@@ -22,7 +22,13 @@ type importInput struct {
 	DryRun bool   `json:"dry_run"`
 	Strict bool   `json:"strict"`
 	Format string `json:"format"`
+	Large  bool   `json:"large"`
+	// Following is set by the later passes of a watch.
+	Following bool `json:"following"`
 }
+
+// importing lets one import run at a time in the process, since each counts on all the memory that is free.
+var importing = make(chan struct{}, 1)
 
 func runImport(e *env, arguments rawjson.Value) (text string, err error) {
 	in, err := decode[importInput](arguments)
@@ -32,11 +38,19 @@ func runImport(e *env, arguments rawjson.Value) (text string, err error) {
 	if !filepath.IsAbs(in.Path) {
 		in.Path = filepath.Join(e.call.WorkingFolder, in.Path)
 	}
+	select {
+	case importing <- struct{}{}:
+		defer func() { <-importing }()
+	case <-e.ctx.Done():
+		return "", e.ctx.Err()
+	}
 	job, err := ingest.NewJob(in.Path, e.memory, e.progress)
 	if err != nil {
 		return "", err
 	}
 	job.MayDiscard = in.DryRun || in.Strict
+	job.Budget.Large = in.Large
+	job.Following = in.Following
 	importer, err := job.Choose(importers, in.Format)
 	if err != nil {
 		return "", err

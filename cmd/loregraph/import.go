@@ -16,10 +16,12 @@ import (
 func init() { commands = append(commands, importCommand) }
 
 type importArguments struct {
-	Path   string `json:"path"` // set, and absolute, by the time that RunE is called
-	DryRun bool   `json:"dry_run,omitempty"`
-	Strict bool   `json:"strict,omitempty"`
-	Format string `json:"format,omitempty"`
+	Path      string `json:"path"` // set, and absolute, by the time that RunE is called
+	DryRun    bool   `json:"dry_run,omitempty"`
+	Strict    bool   `json:"strict,omitempty"`
+	Format    string `json:"format,omitempty"`
+	Large     bool   `json:"large,omitempty"`
+	Following bool   `json:"following,omitempty"`
 }
 
 type importReply struct {
@@ -32,7 +34,8 @@ func importCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "import PATH", Short: "Bring in an export, another memory, a CSV file or a folder of notes", GroupID: useGroup,
 		Long: `Work out what PATH holds and add it to the memory as one change, which undo
-takes back. PATH is never changed, and a second run adds nothing.`,
+takes back. PATH is never changed, and a second run adds nothing.
+One import takes up to 256 MiB, and a million nodes and edges.`,
 		Example: "  loregraph import memory.jsonl --dry-run\n  loregraph import people.csv -m work\n  loregraph import ~/Notes",
 		Args:    takes(1, 1),
 		PreRunE: func(_ *cobra.Command, args []string) (err error) {
@@ -56,6 +59,7 @@ takes back. PATH is never changed, and a second run adds nothing.`,
 	cmd.Flags().BoolVar(&in.DryRun, "dry-run", false, "report what would happen, and change nothing")
 	cmd.Flags().BoolVar(&in.Strict, "strict", false, "import nothing if anything can't be read")
 	cmd.Flags().StringVar(&in.Format, "format", "", "jsonl, mcp-memory, duckdb, csv or markdown (default: worked out from PATH)")
+	cmd.Flags().BoolVar(&in.Large, "large", false, "lift the limits of size, at about 2 GB of memory for each million nodes and edges")
 	addWatchFlag(a, cmd, &in)
 	return cmd
 }

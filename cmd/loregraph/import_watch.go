@@ -67,6 +67,7 @@ func (w *watching) pass() error {
 		return err
 	}
 	w.first, w.app.progress = nil, nil
+	w.in.Following = true
 	w.cmd.PrintErrf("Watching %s. Press Ctrl-C to stop.\n", plain(w.in.Path))
 	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,6 +15,9 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 )
+
+// HeadSize is how much of a file is read to tell its format.
+const HeadSize = 64 << 10
 
 // Importer reads one format.
 type Importer struct {
@@ -42,35 +44,29 @@ type Job struct {
 	Report   *Report
 	// MayDiscard says that what is read may be dropped after all: in a dry run, or a strict one.
 	MayDiscard bool
+	// Following says that this is a later pass of a watch, which brings in only what has changed in the files.
+	Following bool
+	Budget    Budget
 
 	start []byte
 }
 
 // NewJob looks at the path, and returns a job with an empty report.
 func NewJob(path string, m *memory.Memory, progress func(stage string, done, total int)) (*Job, error) {
-	const headSize = 64 << 10
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, Unreadable(path, err)
 	}
 	job := &Job{Path: path, Folder: info.IsDir(), Memory: m, Progress: progress, Report: NewReport()}
+	job.Budget = Budget{path: path, freeMemory: freeMemory()}
 	if job.Folder {
 		return job, nil
 	}
 	if !info.Mode().IsRegular() {
 		return nil, fault.Invalid("%s is neither a file nor a folder. Save its content to a file first", path)
 	}
-	// Closing a second handle on the memory's file would release DuckDB's lock on it.
-	if own, err := os.Stat(m.Location().Path); err == nil && os.SameFile(info, own) {
-		return nil, fault.Invalid("%s is this memory's own file. Name another memory with -m", path)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, Unreadable(path, err)
-	}
-	defer file.Close()
-	if job.start, err = io.ReadAll(io.LimitReader(file, headSize)); err != nil {
-		return nil, Unreadable(path, err)
+	if job.start, err = job.ReadStart(path, HeadSize); err != nil {
+		return nil, err
 	}
 	job.Head = Text(job.start)
 	return job, nil

@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"bytes"
-	"os"
 	"strings"
 	"unicode/utf8"
 
@@ -16,15 +15,6 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // Text returns a file's bytes as UTF-8 with "\n" for every line end.
 func Text(data []byte) string { return lineEnds.Replace(Decode(data)) }
-
-// ReadText is Text on the content of a file.
-func ReadText(path string) (string, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return "", Unreadable(path, err)
-	}
-	return Text(data), nil
-}
 
 // Decode returns UTF-8, UTF-16, UTF-32 or Windows-1252 as UTF-8 with no byte
 // order mark, and leaves line ends alone.

@@ -67,3 +67,27 @@ func TestWatchRescansWithNoEvents(t *testing.T) {
 		t.Errorf("%d passes, and %v", passes, err)
 	}
 }
+
+func TestWatchLeavesAnUndoAlone(t *testing.T) {
+	w := newWriter(t, files{"edited.md": "first", "removed.md": "soon gone"})
+	w.sync()
+	w.write(files{"edited.md": "second", "added.md": "new here"})
+	w.must(os.Remove(w.path("removed.md")))
+	watch := w.Command("import", "vault", "--watch")
+	w.must(watch.Start())
+	t.Cleanup(func() {
+		_ = watch.Process.Kill()
+		_ = watch.Wait()
+	})
+	eventually(t, "added.md edited.md", w.notes)
+	w.Run("undo", "2")
+
+	w.write(files{"x.md": "one pass"})
+	eventually(t, "edited.md removed.md x.md", w.notes)
+	w.write(files{"y.md": "another pass"})
+	eventually(t, "edited.md removed.md x.md y.md", w.notes)
+	want(t, w.node("edited.md#text"), "properties.text", `"first"`)
+
+	w.write(files{"added.md": "changed again"})
+	eventually(t, "added.md edited.md removed.md x.md y.md", w.notes)
+}

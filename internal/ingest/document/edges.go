@@ -84,6 +84,9 @@ func moveNode(c *memory.Change, n graph.Node, to string) error {
 
 // retire deletes a passage. What users attached to it passes to its document.
 func retire(c *memory.Change, passageID, documentID string) error {
+	if err := inheritAdditions(c, c.Node(passageID), documentID); err != nil {
+		return err
+	}
 	return handOver(c, passageID, documentID, func(e *graph.Edge) bool { return !isDerived(e) })
 }
 

@@ -13,6 +13,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/ingest"
 	"loregraph/internal/ingest/merge"
+	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 )
 
@@ -34,8 +35,8 @@ var Entities = ingest.Importer{
 	Recognises: func(job *ingest.Job) bool {
 		if job.Folder {
 			return slices.ContainsFunc(filesOf(job), func(path string) bool {
-				text, _ := ingest.ReadText(path) // a file that can't be read is no sign
-				first, _, _ := strings.Cut(text, "\n")
+				start, _ := job.ReadStart(path, ingest.HeadSize) // a file that can't be read is no sign
+				first, _, _ := strings.Cut(ingest.Text(start), "\n")
 				return holds(first, isMarker)
 			})
 		}
@@ -43,18 +44,20 @@ var Entities = ingest.Importer{
 			holds(job.Head, func(o rawjson.Object) bool { return shapeOf(o) != unknown }))
 	},
 	Read: func(ctx context.Context, job *ingest.Job) (ingest.Apply, error) {
-		reader := entityReader{job: job}
+		reader := entityReader{ctx: ctx, job: job}
 		for _, path := range filesOf(job) {
-			text, err := ingest.ReadText(path)
+			text, err := readText(ctx, job, path)
 			if err != nil {
 				return nil, err
 			}
-			reader.read(path, text)
+			if err := reader.read(path, text); err != nil {
+				return nil, err
+			}
 		}
 		if !reader.recognised {
 			return nil, foreign(job, "a file of the official memory server")
 		}
-		return reader.Apply(ctx, job), nil
+		return reader.Admit(ctx, job)
 	},
 }
 
@@ -73,59 +76,95 @@ func filesOf(job *ingest.Job) (paths []string) {
 
 type entityReader struct {
 	merge.Batch
+	ctx        context.Context
 	job        *ingest.Job
 	recognised bool
 }
 
-func (e *entityReader) read(path, text string) {
+func (e *entityReader) read(path, text string) error {
+	name := contextFile.FindStringSubmatch(filepath.Base(path))
 	origin := merge.Origin{File: path}
 	for r := range records(text) {
 		if origin.Where = r.where(); e.job.Folder {
 			origin.Where = filepath.Base(path) + ", " + origin.Where
 		}
-		if name := contextFile.FindStringSubmatch(filepath.Base(path)); name != nil && isMarker(r.Object) {
+		if name != nil && isMarker(r.Object) {
 			origin.Context = strings.ReplaceAll(name[1], ",", " ")
 		}
 		if r.err != nil {
 			e.job.Report.Skip(origin.Where, "%v", r.err)
-		} else {
-			e.take(r.Object, shapeOf(r.Object), origin)
+		} else if err := e.take(r.Object, shapeOf(r.Object), origin); err != nil {
+			return err
 		}
 		e.job.Progress("Reading", r.offset, len(text))
 	}
+	return nil
 }
 
-func (e *entityReader) take(o rawjson.Object, s shape, origin merge.Origin) {
+// take reports a bad item as skipped. It fails only if the whole import must stop.
+func (e *entityReader) take(o rawjson.Object, s shape, origin merge.Origin) error {
 	e.recognised = e.recognised || s != unknown
-	var err error
-	switch s {
-	case entityShape:
-		err = e.entity(newFields(o, "entity"), origin)
-	case relationShape:
-		err = e.relation(newFields(o, "relation"), origin)
-	case graphShape:
-		e.graph(o, origin)
-	case unknown:
-		err = errors.New(`it is neither an entity with a "name" nor a relation with "from" and "to"`)
+	var problem error
+	switch {
+	case s == graphShape:
+		return e.graph(o, origin)
+	case len(o) > longestItem:
+		problem = errLong
+	case s == entityShape:
+		if err := e.countObservations(o); err != nil {
+			return err
+		}
+		problem = e.entity(newFields(o, "entity"), origin)
+	case s == relationShape:
+		problem = e.relation(newFields(o, "relation"), origin)
+	case s == unknown:
+		problem = errors.New(`it is neither an entity with a "name" nor a relation with "from" and "to"`)
 	}
-	if err != nil {
-		e.job.Report.Skip(origin.Where, "%v", err)
+	if problem != nil {
+		e.job.Report.Skip(origin.Where, "%v", problem)
 	}
+	return e.ctx.Err()
 }
 
-func (e *entityReader) graph(o rawjson.Object, origin merge.Origin) {
+// countObservations charges the budget with a fact and an edge for each. The edge repeats the entity's name.
+func (e *entityReader) countObservations(entity rawjson.Object) error {
+	list := entity.Get("observations")
+	count := length(list)
+	if list != "" && list.Kind() != rawjson.KindList {
+		count = 1
+	}
+	return e.job.Budget.AddItems(2*count, count*min(len(entity.Get("name")), memory.MaxID))
+}
+
+func length(list rawjson.Value) int {
+	count := 0
+	for range list.Items() {
+		count++
+	}
+	return count
+}
+
+func (e *entityReader) graph(o rawjson.Object, origin merge.Origin) error {
 	for key, list := range o.All() {
 		s := map[string]shape{"entities": entityShape, "relations": relationShape}[key]
 		if s == unknown || list.Kind() != rawjson.KindList {
 			e.job.Report.Ignore(origin.Where, fmt.Sprintf("the key %q is not a list of entities or relations", key))
 			continue
 		}
-		for i, item := range slices.Collect(list.Items()) {
+		if err := e.job.Budget.AddItems(length(list), 0); err != nil {
+			return err
+		}
+		number := 0
+		for item := range list.Items() {
+			number++
 			within := origin
-			within.Where = fmt.Sprintf("%s, item %d of %s", origin.Where, i+1, key)
-			e.take(rawjson.Object(item), s, within)
+			within.Where = fmt.Sprintf("%s, item %d of %s", origin.Where, number, key)
+			if err := e.take(rawjson.Object(item), s, within); err != nil {
+				return err
+			}
 		}
 	}
+	return nil
 }
 
 func (e *entityReader) entity(f *fields, origin merge.Origin) error {

@@ -78,15 +78,15 @@ var Own = ingest.Importer{
 		return strings.HasPrefix(job.Head, `{"kind":"`+headerKind+`"`) || !job.HasExtension(prose...) && holds(job.Head, isOwn)
 	},
 	Read: func(ctx context.Context, job *ingest.Job) (ingest.Apply, error) {
-		text, err := ingest.ReadText(job.Path)
+		text, err := readText(ctx, job, job.Path)
 		if err != nil {
 			return nil, err
 		}
-		batch, err := readOwn(text, job)
+		batch, err := readOwn(ctx, text, job)
 		if err != nil {
 			return nil, err
 		}
-		return batch.Apply(ctx, job), nil
+		return batch.Admit(ctx, job)
 	},
 }
 
@@ -100,10 +100,13 @@ type ownReader struct {
 	headers, promised int
 }
 
-func readOwn(text string, job *ingest.Job) (*merge.Batch, error) {
+func readOwn(ctx context.Context, text string, job *ingest.Job) (*merge.Batch, error) {
 	var reader ownReader
 	bad := 0
 	for r := range records(text) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		if r.Get("kind").Text() == headerKind && r.number("version") > version {
 			return nil, fault.Invalid("%s is an export of version %d, from a newer Loregraph; this one reads version %d. Upgrade Loregraph", job.Path, r.number("version"), version)
 		}
@@ -128,6 +131,9 @@ func readOwn(text string, job *ingest.Job) (*merge.Batch, error) {
 }
 
 func (o *ownReader) take(r record) (err error) {
+	if len(r.Object) > longestItem {
+		return errLong
+	}
 	origin := merge.Origin{Where: r.where(), Verbatim: true}
 	switch r.Get("kind").Text() {
 	case nodeKind:

@@ -3,12 +3,15 @@
 package jsonl
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"iter"
 	"math"
 	"strconv"
 	"strings"
 
+	"loregraph/internal/ingest"
 	"loregraph/internal/rawjson"
 )
 
@@ -31,12 +34,38 @@ var (
 	errNoObject = errors.New("it is not a JSON object")
 	errCut      = errors.New("it is cut short, or a quote or bracket is not closed")
 	errDeep     = errors.New("it nests too deep")
+	errLong     = errors.New("it is over the limit of 16 MiB for one node, edge, entity or relation")
 )
+
+// longestItem leaves an entity room for many observations. Properties have a lower limit of their own.
+const longestItem = 16 << 20
 
 // records yields the objects of a text: one or more to a line, spread over
 // lines, or in a list. It passes over comments and code fences, and after a
 // fault it goes on with the next line.
-func records(text string) iter.Seq[record] {
+func records(text string) iter.Seq[record] { return scan(text, object) }
+
+// countRecords charges the budget with the records of a text and their size.
+// It does not decode them, so a file with too many is refused at once.
+func countRecords(ctx context.Context, text string, budget *ingest.Budget) error {
+	for r := range scan(text, rawObject) {
+		if err := cmp.Or(ctx.Err(), budget.AddItems(1, contentSize(r.Object))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// contentSize leaves out the keys and times of an export's row, which are not stored as text.
+func contentSize(o rawjson.Object) int {
+	const shortestFrame = len(`{"kind":"edge","id":"","type":"","source_id":"","target_id":"","properties":,"created_at":"2025-03-01T09:00:01Z"}`)
+	if strings.HasPrefix(string(o), `{"kind":`) {
+		return max(len(o)-shortestFrame, 0)
+	}
+	return len(o)
+}
+
+func scan(text string, read func(string) (rawjson.Object, int, error)) iter.Seq[record] {
 	return func(yield func(record) bool) {
 		for at, line := 0, 1; at < len(text); {
 			rest, size := text[at:], 1
@@ -47,7 +76,8 @@ func records(text string) iter.Seq[record] {
 				size = lineLength(rest)
 			case strings.IndexByte(" \t\r\n,[]\x00\x1a\x1e", rest[0]) < 0:
 				r := record{line: line, offset: at}
-				if r.Object, size, r.err = object(rest); r.err != nil {
+				r.Object, size, r.err = read(rest)
+				if r.err != nil {
 					size = lineLength(rest)
 				}
 				if !yield(r) {
@@ -62,6 +92,12 @@ func records(text string) iter.Seq[record] {
 func lineLength(text string) int {
 	line, _, _ := strings.Cut(text, "\n")
 	return len(line)
+}
+
+// rawObject is object with no check of what stands between the brackets.
+func rawObject(text string) (rawjson.Object, int, error) {
+	size, err := extent(text)
+	return rawjson.Object(text[:size]), size, err
 }
 
 // object reads the object at the start of text, and returns its length there.
@@ -110,6 +146,15 @@ func extent(text string) (int, error) {
 		}
 	}
 	return 0, errCut
+}
+
+// readText returns a file's text, once the budget has allowed the file and its records.
+func readText(ctx context.Context, job *ingest.Job, path string) (string, error) {
+	text, err := job.ReadText(path)
+	if err != nil {
+		return "", err
+	}
+	return text, countRecords(ctx, text, &job.Budget)
 }
 
 // holds reports whether any object of the text passes the test.

@@ -2,6 +2,7 @@ package merge
 
 import (
 	"context"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,6 +24,9 @@ var DuckDB = ingest.Importer{
 
 func readMemory(ctx context.Context, job *ingest.Job) (ingest.Apply, error) {
 	job.Progress("Reading", 0, 0)
+	if err := measure(ctx, job); err != nil {
+		return nil, err
+	}
 	contents, err := datastore.ReadFile(ctx, job.Path)
 	if err != nil {
 		return nil, err
@@ -41,7 +45,23 @@ func readMemory(ctx context.Context, job *ingest.Job) (ingest.Apply, error) {
 	for _, e := range contents.Edges {
 		batch.Edges = append(batch.Edges, Edge{Edge: *e, Origin: Origin{Where: "edge " + fault.Quote(e.ID), Verbatim: true}})
 	}
-	return batch.Apply(ctx, job), nil
+	return batch.Admit(ctx, job)
+}
+
+// measure charges the budget with all that the file holds, before any of it is loaded.
+func measure(ctx context.Context, job *ingest.Job) error {
+	if err := job.Budget.AddFile(datastore.LogSize(job.Path)); err != nil {
+		return err
+	}
+	mostRows := ingest.MaxItems + 1
+	if job.Budget.Large {
+		mostRows = math.MaxInt32
+	}
+	rows, bytes, err := datastore.MeasureFile(ctx, job.Path, mostRows)
+	if err != nil {
+		return err
+	}
+	return job.Budget.AddItems(rows, bytes)
 }
 
 // schemaBeside reads the schema that mcp-memory-graphdb keeps outside its file.
@@ -49,7 +69,7 @@ func schemaBeside(job *ingest.Job) *schema.Schema {
 	own := strings.TrimSuffix(job.Path, filepath.Ext(job.Path)) + ".schema.yaml"
 	for _, path := range []string{own, filepath.Join(filepath.Dir(job.Path), "schema.yaml")} {
 		if disk.Exists(path) {
-			return ReadSchema(path, job.Report)
+			return ReadSchema(path, job)
 		}
 	}
 	job.Report.Note("there is no schema.yaml beside the file, so its types are declared with no properties")
@@ -57,14 +77,15 @@ func schemaBeside(job *ingest.Job) *schema.Schema {
 }
 
 // ReadSchema reads as much of a schema file as can be understood, or reports why it can't.
-func ReadSchema(path string, report *ingest.Report) *schema.Schema {
-	text, err := ingest.ReadText(path)
+func ReadSchema(path string, job *ingest.Job) *schema.Schema {
+	const longest = 4 << 20 // more than Adopt takes, in any encoding, so that it refuses a file that is cut here
+	data, err := job.ReadStart(path, longest+8)
 	var read *schema.Schema
 	if err == nil {
-		read, err = schema.Adopt(text)
+		read, err = schema.Adopt(ingest.Text(data))
 	}
 	if err != nil {
-		report.Skip(filepath.Base(path), "%v", err)
+		job.Report.Skip(filepath.Base(path), "%v", err)
 		return nil
 	}
 	return read

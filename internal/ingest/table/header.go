@@ -55,13 +55,15 @@ type header struct {
 	columns   map[role]int
 }
 
+const usualSeparators = ",;\t|"
+
 var separatorLine = regexp.MustCompile(`(?i)^"?sep=([\t -~])`)
 
 // findHeader looks past titles and comments for the row that names the
 // columns: the first with the most known headings.
 func findHeader(text string) (best *header) {
 	const mostRows, mostBytes = 20, 1 << 20
-	separators := []byte(",;\t|")
+	separators := []byte(usualSeparators)
 	if m := separatorLine.FindStringSubmatch(text); m != nil {
 		separators = []byte(m[1])
 	}

@@ -62,16 +62,16 @@ func read(ctx context.Context, job *ingest.Job) (ingest.Apply, error) {
 		return nil, fault.Invalid("%s is a workbook, not CSV. Save the sheet as CSV, and import that", job.Path)
 	}
 	for _, path := range paths {
-		data, err := os.ReadFile(path)
+		data, err := job.ReadFile(path)
 		if err != nil {
-			return nil, ingest.Unreadable(path, err)
+			return nil, err
 		}
-		if err := readTable(path, ingest.Decode(data), job, batch); err != nil {
+		if err := readTable(ctx, path, ingest.Decode(data), job, batch); err != nil {
 			return nil, err
 		}
 	}
 	if path := filepath.Join(job.Path, SchemaFile); job.Folder && disk.Exists(path) {
-		batch.Schema = merge.ReadSchema(path, job.Report)
+		batch.Schema = merge.ReadSchema(path, job)
 	}
-	return batch.Apply(ctx, job), nil
+	return batch.Admit(ctx, job)
 }

@@ -3,6 +3,7 @@ package table
 
 import (
 	"errors"
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -15,16 +16,30 @@ type row struct {
 	err          error
 }
 
-var errQuote = errors.New("a quoted cell is not closed, or text follows its closing quote")
+// maxColumns is that of a spreadsheet.
+const maxColumns = 16_384
+
+var (
+	errQuote = errors.New("a quoted cell is not closed, or text follows its closing quote")
+	errWide  = fmt.Errorf("it is over the limit of %d columns", maxColumns)
+)
 
 // rows splits CSV. Unlike encoding/csv it keeps a quoted CR, and an open quote
 // costs its own line and not those that follow.
 func rows(text string, separator byte) iter.Seq[row] {
 	return func(yield func(row) bool) {
+		// Within what a failed row has covered, no row may span lines, or each would cover it again.
+		failedUntil := 0
 		for at, line := 0, 1; at < len(text); {
 			r, rest := row{line: line, offset: at}, text[at:]
+			within := rest
+			if at < failedUntil {
+				within = rest[:indexAny(rest, "\r\n")]
+			}
 			var size int
-			if r.cells, size, r.err = split(rest, separator); r.err != nil {
+			r.cells, size, r.err = split(within, separator)
+			if r.err != nil {
+				failedUntil = max(failedUntil, at+size)
 				size = indexAny(rest, "\r\n")
 			}
 			if strings.HasPrefix(rest[size:], "\r\n") {
@@ -46,24 +61,29 @@ func trim(cell string) string {
 	return strings.TrimSpace(strings.Trim(strings.TrimSpace(cell), "\x00\x1a\uFEFF\u200B"))
 }
 
-// split reads one row, and returns its length without the line end.
+// split reads one row, and returns its length without the line end. If it
+// fails, size is where the cell at fault starts.
 func split(text string, separator byte) (cells []string, size int, err error) {
 	stops := string([]byte{separator, '\r', '\n'})
 	for {
+		if len(cells) == maxColumns {
+			return nil, size, errWide
+		}
 		rest := text[size:]
 		length := indexAny(rest, stops)
 		cell := rest[:length]
-		if quoted := strings.TrimLeft(rest, " "); strings.HasPrefix(quoted, `"`) {
+		if start := strings.TrimLeft(cell, " "); strings.HasPrefix(start, `"`) {
+			quoted := rest[length-len(start):]
 			end := closingQuote(quoted)
 			if end < 0 {
-				return nil, 0, errQuote
+				return nil, size, errQuote
 			}
 			after := strings.TrimLeft(quoted[end+1:], " ")
 			switch {
 			case indexAny(after[:min(1, len(after))], stops) == 0:
 				cell, length = strings.ReplaceAll(quoted[1:end], `""`, `"`), len(rest)-len(after)
 			case len(rest)-len(after) > length:
-				return nil, 0, errQuote
+				return nil, size, errQuote
 			} // else it is typed text that starts with a quotation, as in "Big" Tom
 		}
 		cells, size = append(cells, cell), size+length

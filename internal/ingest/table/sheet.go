@@ -1,14 +1,19 @@
 package table
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"loregraph/internal/fault"
 	"loregraph/internal/ingest"
 	"loregraph/internal/ingest/merge"
+	"loregraph/internal/memory"
 )
 
 // sheet is one table on its way into a batch.
@@ -20,17 +25,63 @@ type sheet struct {
 	readings []reading
 }
 
-func readTable(path, text string, job *ingest.Job, into *merge.Batch) error {
+func readTable(ctx context.Context, path, text string, job *ingest.Job, into *merge.Batch) error {
 	h := findHeader(text)
 	if h == nil {
-		return fault.Invalid(`%s has no row of headings, so nothing was changed. Give nodes a column "id" or "name", and edges the columns "source" and "target"`, path)
+		return noHeadings(path, text)
 	}
 	s := &sheet{header: h, job: job, path: path, keys: h.keys()}
-	body := s.body(text)
-	s.chooseReadings(body)
+	if err := s.count(ctx, text); err != nil {
+		return err
+	}
+	body, err := s.body(ctx, text)
+	if err != nil {
+		return err
+	}
+	if err := s.chooseReadings(ctx, body); err != nil {
+		return err
+	}
 	for _, r := range body {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		if err := s.take(r, into); err != nil {
 			job.Report.Skip(s.where(r), "%v", err)
+		}
+	}
+	return nil
+}
+
+func noHeadings(path, text string) error {
+	for _, separator := range []byte(usualSeparators) {
+		if _, _, err := split(text, separator); errors.Is(err, errWide) {
+			return fault.New(fault.TooLarge, "%s is over the limit of %d columns, so nothing was changed. Leave out those that you don't need", path, maxColumns)
+		}
+	}
+	return fault.Invalid(`%s has no row of headings, so nothing was changed. Give nodes a column "id" or "name", and edges the columns "source" and "target"`, path)
+}
+
+// count charges the budget with what the rows will become, and keeps none of them.
+func (s *sheet) count(ctx context.Context, text string) error {
+	const bytesPerCell = 4 // even an empty one takes memory
+	for r := range rows(text, s.separator) {
+		if r.line == s.line {
+			continue
+		}
+		facts := 0
+		if cell := s.cell(r, factsRole); cell != "" {
+			facts = 1 + strings.Count(cell, "\n") + strings.Count(cell, "\r") - strings.Count(cell, "\r\n")
+		}
+		subject := cmp.Or(s.cell(r, idRole), s.cell(r, nameRole))
+		bytes := facts * min(len(subject), memory.MaxID)
+		for i, cell := range r.cells {
+			bytes += bytesPerCell + len(cell)
+			if cell != "" && i < len(s.keys) {
+				bytes += len(s.keys[i])
+			}
+		}
+		if err := cmp.Or(ctx.Err(), s.job.Budget.AddItems(1+2*facts, bytes)); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -44,8 +95,11 @@ func (s *sheet) where(r row) string {
 }
 
 // body returns the rows of data, with their cells tidied.
-func (s *sheet) body(text string) (body []row) {
+func (s *sheet) body(ctx context.Context, text string) (body []row, err error) {
 	for r := range rows(text, s.separator) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		s.job.Progress("Reading", r.offset, len(text))
 		switch {
 		case r.line == s.line || r.offset == 0 && separatorLine.MatchString(text):
@@ -70,7 +124,7 @@ func (s *sheet) body(text string) (body []row) {
 			body = append(body, r)
 		}
 	}
-	return body
+	return body, nil
 }
 
 var footer = regexp.MustCompile("(?i)^(```|(grand |sub)?totals?:?|sum)$")
@@ -93,7 +147,7 @@ func (s *sheet) isExported(r row) bool {
 	return filled(s.cell(r, idRole)) && filled(s.cell(r, typeRole)) && filled(s.cell(r, propertiesRole)) && filled(s.cell(r, createdRole))
 }
 
-func (s *sheet) chooseReadings(body []row) {
+func (s *sheet) chooseReadings(ctx context.Context, body []row) error {
 	columns := make([][]string, len(s.keys))
 	for _, r := range body {
 		for i, cell := range r.cells[:min(len(r.cells), len(columns))] {
@@ -103,6 +157,9 @@ func (s *sheet) chooseReadings(body []row) {
 		}
 	}
 	for i, cells := range columns {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		read, ambiguous := readingOf(cells)
 		if s.keys[i] == "name" || s.keys[i] == "title" {
 			read = asText
@@ -111,4 +168,5 @@ func (s *sheet) chooseReadings(body []row) {
 		}
 		s.readings = append(s.readings, read)
 	}
+	return nil
 }

@@ -2,6 +2,7 @@ package vault
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/ingest/document"
 	"loregraph/internal/memory"
@@ -16,7 +18,7 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-func (v *vault) apply(c *memory.Change) error {
+func (v *vault) apply(ctx context.Context, c *memory.Change) error {
 	// Others may have written while the files were read.
 	ids := map[string]string{}
 	for _, n := range c.Find(places, v.folder) {
@@ -33,12 +35,15 @@ func (v *vault) apply(c *memory.Change) error {
 		return err
 	}
 	for _, n := range v.notes {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		if err := v.save(c, n); err != nil {
 			return fmt.Errorf("%s: %w", n.file, err)
 		}
 	}
 	v.notes = slices.DeleteFunc(v.notes, func(n *note) bool { return n.id == "" })
-	if err := v.link(c); err != nil {
+	if err := v.link(ctx, c); err != nil {
 		return err
 	}
 	v.saveStamps(c)
@@ -50,8 +55,11 @@ func (v *vault) apply(c *memory.Change) error {
 func (v *vault) place(c *memory.Change, arrived []*note) error {
 	former := v.predecessors(c, arrived)
 	for _, n := range v.gone {
-		if !former.taken[n.ID] {
-			document.Delete(c, n.ID)
+		if former.taken[n.ID] {
+			continue
+		}
+		if err := v.remove(c, n); err != nil {
+			return fmt.Errorf("%s: %w", n.ID, err)
 		}
 	}
 	for _, n := range arrived {
@@ -60,6 +68,7 @@ func (v *vault) place(c *memory.Change, arrived []*note) error {
 			continue
 		}
 		n.id = v.freeID(c, n.file, old.ID)
+		n.previous = v.stamps[old.Text("file")]
 		if n.id != old.ID {
 			v.report.Note("%s is now %s", old.ID, n.id)
 		}
@@ -68,6 +77,15 @@ func (v *vault) place(c *memory.Change, arrived []*note) error {
 		}
 	}
 	return nil
+}
+
+// remove deletes a note whose file is gone, but for what somebody has added to it.
+func (v *vault) remove(c *memory.Change, n *graph.Node) error {
+	kept, err := document.Withdraw(c, n.ID, v.stamps[n.Text("file")].valuesOf(n))
+	if kept && !document.IsWithdrawn(n) {
+		v.report.Note("%s is gone. Its node stays without the text, for the edges, properties or labels that were added to it", n.ID)
+	}
+	return err
 }
 
 // freeID returns the first id for a file that no node has, unless that is own.
@@ -88,6 +106,7 @@ func (v *vault) save(c *memory.Change, n *note) error {
 	if d == nil || document.StoredHash(old) == d.Hash && old.Text("file") == n.file && folderOf(old) == v.folder {
 		if old != nil && !n.hidden {
 			v.report.Merged++
+			n.stamp.Values = n.previous.valuesOf(old)
 		}
 		return nil
 	}
@@ -102,7 +121,18 @@ func (v *vault) save(c *memory.Change, n *note) error {
 		v.report.Note("%s: %s", n.file, problem)
 	}
 	place := rawjson.NewObject(rawjson.Member{Key: "folder", Value: rawjson.String(v.folder)}, rawjson.Member{Key: "file", Value: rawjson.String(n.file)})
-	return d.Save(c, place, moment.Of(time.Unix(0, n.stamp.Modified)))
+	copies, err := d.KeepAddedValues(c, n.previous.valuesOf(old))
+	if err != nil {
+		return err
+	}
+	for _, key := range copies {
+		v.report.Note("%s: the note replaces a value that was set in the memory, which is kept in %s", n.file, fault.Quote(key))
+	}
+	if err := d.Save(c, place, moment.Of(time.Unix(0, n.stamp.Modified))); err != nil {
+		return err
+	}
+	n.stamp.Values = document.ValueHashes(c.Node(n.id))
+	return nil
 }
 
 func (v *vault) count(delta graph.Delta) {

@@ -2,6 +2,7 @@ package vault
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"path"
 	"slices"
@@ -23,7 +24,7 @@ type targets map[string]bool
 func (t targets) sorted() []string { return slices.Sorted(maps.Keys(t)) }
 
 // link resolves the links of every note, read or not: a new or renamed file can change where any of them leads.
-func (v *vault) link(c *memory.Change) error {
+func (v *vault) link(ctx context.Context, c *memory.Change) error {
 	ids, named := map[string]string{}, newTitles()
 	for _, n := range v.notes {
 		ids[n.file] = n.id
@@ -32,6 +33,9 @@ func (v *vault) link(c *memory.Change) error {
 	files := newResolver(slices.AppendSeq(slices.Clone(v.others), maps.Keys(ids)))
 	allUnresolved, allAttachments := targets{}, targets{}
 	for _, n := range v.notes {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		node := *c.Node(n.id)
 		if document.StoredHash(&node) != n.stamp.Hash {
 			continue // its links are not known until it can be read

@@ -3,6 +3,7 @@ package vault
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"loregraph/internal/fault"
 	"loregraph/internal/ingest"
 	"loregraph/internal/ingest/document"
 )
@@ -35,11 +37,22 @@ type found struct {
 // leftover matches what Syncthing, iCloud, Dropbox, Nextcloud and Obsidian Sync leave beside a file.
 var leftover = regexp.MustCompile(`(?i)\.sync-conflict-\d|^\.syncthing\.|^~syncthing~|\.icloud$|\([^()]*conflicted copy[^()]*\)`)
 
+const (
+	// maxEntries stops the listing of a whole disk, named by mistake.
+	maxEntries = 500_000
+	// maxDepth bounds the resolver, which holds each file once for every pair of folders above it.
+	maxDepth = 32
+)
+
 func list(ctx context.Context, folder string, report *ingest.Report) (*listing, error) {
 	l := &listing{folder: folder, unseen: map[string]bool{}, report: report}
+	entries := 0
 	err := filepath.WalkDir(folder, func(full string, entry fs.DirEntry, err error) error {
 		file := l.within(full)
+		entries++
 		switch {
+		case entries > maxEntries:
+			return fault.New(fault.TooLarge, "%s is over the limit of %d files and folders, so nothing was changed. Import the folders that hold the notes", folder, maxEntries)
 		case err != nil && file == ".":
 			return ingest.Unreadable(folder, err)
 		case err != nil:
@@ -48,6 +61,9 @@ func list(ctx context.Context, folder string, report *ingest.Report) (*listing, 
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
+		case entry.IsDir() && strings.Count(file, "/") >= maxDepth:
+			l.fail(file, fmt.Errorf("it is over the limit of %d folders deep", maxDepth))
+			return fs.SkipDir
 		case entry.IsDir():
 			l.folders = append(l.folders, file)
 		case entry.Type()&fs.ModeSymlink != 0:

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"time"
 
+	"loregraph/internal/graph"
 	"loregraph/internal/ingest/document"
 	"loregraph/internal/memory"
 )
@@ -21,6 +22,8 @@ type stamp struct {
 	Unsettled bool            `json:"unsettled,omitempty"`
 	Hash      string          `json:"hash"`
 	Links     []document.Link `json:"links,omitempty"`
+	// Values tells the properties as the note gave them from those that were changed in the memory.
+	Values map[string]string `json:"values,omitempty"`
 }
 
 // reader rises when more is learnt from links, so that older stamps no longer fit.
@@ -28,11 +31,19 @@ const reader = 1
 
 func newStamp(info fs.FileInfo, doc *document.Document) stamp {
 	const coarsestClock = 2 * time.Second // FAT's
-	return stamp{reader, info.Size(), info.ModTime().UnixNano(), time.Since(info.ModTime()) < coarsestClock, doc.Hash, doc.Links}
+	return stamp{reader, info.Size(), info.ModTime().UnixNano(), time.Since(info.ModTime()) < coarsestClock, doc.Hash, doc.Links, nil}
 }
 
 func (s stamp) fits(info fs.FileInfo) bool {
 	return s.Reader == reader && s.Hash != "" && !s.Unsettled && s.Size == info.Size() && s.Modified == info.ModTime().UnixNano()
+}
+
+// valuesOf returns Values, if the stamp is that of the node's text.
+func (s stamp) valuesOf(n *graph.Node) map[string]string {
+	if s.Hash != document.StoredHash(n) {
+		return nil
+	}
+	return s.Values
 }
 
 func (s stamp) encode() []byte {
@@ -63,6 +74,8 @@ func (v *vault) saveStamps(c *memory.Change) {
 		delete(v.stamps, n.file)
 	}
 	for file := range v.stamps {
-		c.SaveExtra(memory.Extra{Space: space, Key: file})
+		if !v.undone[file] {
+			c.SaveExtra(memory.Extra{Space: space, Key: file})
+		}
 	}
 }

@@ -3,12 +3,14 @@
 package vault
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
@@ -50,18 +52,23 @@ type vault struct {
 	stamps map[string]stamp       // by file
 	notes  []*note
 	gone   []*graph.Node
+	// following says that only changes in the files count, so that a watch does not take back an undo.
+	following bool
+	// undone holds the files that are as they were imported, while their notes are not.
+	undone map[string]bool
 }
 
 // note is a file that the memory will hold after the import.
 type note struct {
 	file, id string
 	stamp    stamp
+	previous stamp              // that of the stored note, which may have had another name
 	doc      *document.Document // nil if the file was not read
 	hidden   bool               // the file is out of sight
 }
 
 func read(ctx context.Context, job *ingest.Job) (ingest.Apply, error) {
-	v := &vault{report: job.Report}
+	v := &vault{report: job.Report, following: job.Following, undone: map[string]bool{}}
 	if err := v.look(ctx, job); err != nil {
 		return nil, err
 	}
@@ -74,6 +81,9 @@ func read(ctx context.Context, job *ingest.Job) (ingest.Apply, error) {
 	if err := v.loadStamps(ctx, job.Memory); err != nil {
 		return nil, err
 	}
+	if err := v.countFiles(&job.Budget); err != nil {
+		return nil, err
+	}
 	root, err := os.OpenRoot(v.folder)
 	if err != nil {
 		return nil, ingest.Unreadable(v.folder, err)
@@ -81,23 +91,24 @@ func read(ctx context.Context, job *ingest.Job) (ingest.Apply, error) {
 	defer root.Close()
 	present := map[string]bool{}
 	for i, f := range v.found {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if n, err := v.readNote(root, f, job.Memory.Location().Path); err == nil {
+		n, err := v.readNote(ctx, root, f, job.Memory.Location().Path)
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case err == nil:
 			v.notes, present[f.file] = append(v.notes, n), true
-			if err := job.FoundSomething(); err != nil {
+			if err := cmp.Or(n.count(&job.Budget), job.FoundSomething()); err != nil {
 				return nil, err
 			}
-		} else if job.Folder {
+		case job.Folder:
 			v.fail(f.file, err)
-		} else {
+		default:
 			return nil, fault.Invalid("could not import %s: %v", job.Path, err)
 		}
 		job.Progress("Reading notes", i+1, len(v.found))
 	}
 	v.sortAbsent(present)
-	return v.apply, nil
+	return func(c *memory.Change) error { return v.apply(ctx, c) }, nil
 }
 
 // look lists the files and the notes that came from them before.
@@ -132,9 +143,43 @@ func (v *vault) look(ctx context.Context, job *ingest.Job) error {
 	return err
 }
 
-func (v *vault) readNote(root *os.Root, f found, memoryFile string) (*note, error) {
-	n := &note{file: f.file, stamp: v.stamps[f.file]}
-	if n.stamp.fits(f.info) && n.stamp.Hash == document.StoredHash(v.stored[f.file]) {
+// countFiles charges the budget with the notes that must be read, and with the resolver's entries for every file.
+func (v *vault) countFiles(budget *ingest.Budget) error {
+	const bytesPerEnding = 8
+	var size int64
+	endings := 0
+	files := slices.Clone(v.others)
+	for _, f := range v.found {
+		files = append(files, f.file)
+		if !v.isCurrent(f) && f.info.Size() <= document.MaxSize {
+			size += f.info.Size()
+		}
+	}
+	for _, file := range files {
+		depth := 1 + strings.Count(file, "/")
+		endings += depth * depth
+	}
+	return cmp.Or(budget.AddFile(size), budget.AddItems(0, endings*bytesPerEnding))
+}
+
+// count charges the budget with a note that was read. Each of its items repeats the name of its file.
+func (n *note) count(budget *ingest.Budget) error {
+	if n.doc == nil {
+		return nil
+	}
+	items, bytes := n.doc.Footprint()
+	return budget.AddItems(items, bytes+2*items*len(n.file))
+}
+
+// isCurrent reports whether the memory holds the file as it is.
+func (v *vault) isCurrent(f found) bool {
+	s := v.stamps[f.file]
+	return s.fits(f.info) && s.Hash == document.StoredHash(v.stored[f.file])
+}
+
+func (v *vault) readNote(ctx context.Context, root *os.Root, f found, memoryFile string) (*note, error) {
+	n := &note{file: f.file, stamp: v.stamps[f.file], previous: v.stamps[f.file]}
+	if v.isCurrent(f) {
 		return n, nil
 	}
 	text, err := document.ReadFile(root, f.target, memoryFile)
@@ -142,8 +187,12 @@ func (v *vault) readNote(root *os.Root, f found, memoryFile string) (*note, erro
 		return nil, err
 	}
 	// Whatever its name, a file that was imported as a note is Markdown.
-	if n.doc, err = document.Parse(".md", text); err != nil {
+	if n.doc, err = document.ParseContext(ctx, ".md", text); err != nil {
 		return nil, err
+	}
+	if v.following && n.doc.Hash == n.stamp.Hash && n.doc.Hash != document.StoredHash(v.stored[f.file]) {
+		v.undone[f.file] = true
+		return &note{file: f.file, stamp: n.stamp, hidden: true}, nil
 	}
 	n.stamp = newStamp(f.info, n.doc)
 	return n, nil
@@ -155,11 +204,12 @@ func (v *vault) sortAbsent(present map[string]bool) {
 		if present[file] {
 			continue
 		}
-		hidden := v.unseen["."]
+		// An import that removes a note removes its stamp, so a note with none was brought back by an undo.
+		hidden := v.unseen["."] || v.following && v.stamps[file].Hash == ""
 		for at := file; !hidden && at != path.Dir(at); at = path.Dir(at) {
 			hidden = v.unseen[at]
 		}
-		if hidden {
+		if hidden && !document.IsWithdrawn(v.stored[file]) {
 			v.notes = append(v.notes, &note{file: file, stamp: v.stamps[file], hidden: true})
 		} else {
 			v.gone = append(v.gone, v.stored[file])
