@@ -21,14 +21,14 @@ var patience = sync.OnceValue(func() time.Duration {
 	return 2 * time.Second
 })
 
-// watchIfLong returns the context for a running call. If the call proves to be
-// long, it steps aside.
-func (s *stdio) watchIfLong(ctx context.Context, t *turn) context.Context {
-	if t == nil || t.tool == nil || t.tool.SharesCommits() {
+// WhenLong returns the context for a call of the tool, and calls tell if the
+// call proves to be long. The call may have ended by then.
+func WhenLong(ctx context.Context, tool *tools.Tool, tell func()) context.Context {
+	if tool == nil || tool.SharesCommits() {
 		return ctx
 	}
-	startClock := func() { time.AfterFunc(patience(), func() { s.stepAside(t) }) }
-	if t.tool.Name == "ask" { // which waits on a model, and has no progress to report
+	startClock := func() { time.AfterFunc(patience(), tell) }
+	if tool.Name == "ask" { // which waits on a model, and has no progress to report
 		startClock()
 		return ctx
 	}
@@ -39,6 +39,14 @@ func (s *stdio) watchIfLong(ctx context.Context, t *turn) context.Context {
 			once.Do(startClock)
 		}
 	})
+}
+
+// watchIfLong returns the context for a running call, which steps aside if it proves to be long.
+func (s *stdio) watchIfLong(ctx context.Context, t *turn) context.Context {
+	if t == nil {
+		return ctx
+	}
+	return WhenLong(ctx, t.tool, func() { s.stepAside(t) })
 }
 
 // stepAside lets later calls begin while t goes on.

@@ -125,6 +125,8 @@ func TestAWriteSaysThatItMadeAMemory(t *testing.T) {
 
 func TestASlipInANameMakesNoMemory(t *testing.T) {
 	u, c := start(t)
+	u.Start("./diary.duckdb", "--memories").Fails("not_found", `Did you mean "diary"?`, "add_node", `{"type":"note","memory":"dairy"}`)
+	c.OK("add_node", `{"type":"note"}`)
 	c.OK("add_node", `{"type":"note","memory":"work"}`)
 	for _, slip := range []string{"wrok", "works", "wirk"} {
 		c.Fails("not_found", "Did you mean \"work\"? If a second memory is meant, `loregraph create "+slip+"`", "add_node", `{"type":"note","memory":%q}`, slip)
