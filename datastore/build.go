@@ -3,7 +3,6 @@ package datastore
 import (
 	"context"
 	"errors"
-	"os"
 
 	"loregraph/internal/disk"
 )
@@ -28,13 +27,17 @@ func RemoveLogs(path string) error {
 
 // build makes a new database, lets fill write to it, and moves it to path.
 func (e *engine) build(ctx context.Context, path string, fill func(catalog string) error) error {
-	draft := disk.Draft(path)
-	defer func() { _, _ = RemoveLogs(draft), os.Remove(draft) }()
+	draft, discard, err := disk.NewDraft(path)
+	if err != nil {
+		return err
+	}
+	defer discard()
+	defer func() { _ = RemoveLogs(draft) }()
 	catalog := "draft_" + draft[len(draft)-8:]
 	if err := e.attach(ctx, draft, catalog, false); err != nil {
 		return err
 	}
-	err := fill(catalog)
+	err = fill(catalog)
 	if err == nil {
 		err = e.exec(ctx, "CHECKPOINT "+catalog)
 	}

@@ -4,13 +4,12 @@ package disk
 
 import (
 	"bufio"
-	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 	"io"
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"time"
 )
 
@@ -19,26 +18,6 @@ const (
 	FileMode   os.FileMode = 0o600
 	FolderMode os.FileMode = 0o700
 )
-
-const draftMark = ".draft-"
-
-// Draft returns an unused name beside path, for a file that will replace it.
-func Draft(path string) string {
-	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+draftMark+strings.ToLower(rand.Text()[:8]))
-}
-
-// RemoveDrafts deletes the drafts, and drafts of drafts, that a crash left in
-// dir for files whose names start with prefix. The caller must be the only
-// writer of those files.
-func RemoveDrafts(dir, prefix string) {
-	entries, _ := os.ReadDir(dir) // a folder that can't be read has none to remove
-	for _, entry := range entries {
-		if name := entry.Name(); name[0] == '.' && name != prefix && strings.Contains(name, draftMark) &&
-			strings.HasPrefix(strings.TrimLeft(name, "."), strings.TrimLeft(prefix, ".")) {
-			_ = os.RemoveAll(filepath.Join(dir, name))
-		}
-	}
-}
 
 // Publish makes the finished draft private, flushes it and moves it to path.
 func Publish(draft, path string) error {
@@ -62,12 +41,15 @@ func Publish(draft, path string) error {
 
 // Write replaces the file at path with what fill writes.
 func Write(path string, fill func(io.Writer) error) error {
-	draft := Draft(path)
+	draft, discard, err := NewDraft(path)
+	if err != nil {
+		return err
+	}
+	defer discard()
 	f, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, FileMode)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft)
 	buffered := bufio.NewWriter(f)
 	if err = fill(buffered); err == nil {
 		err = buffered.Flush()
@@ -97,6 +79,27 @@ func Copy(from, to string) error {
 		_, err := io.Copy(w, source)
 		return err
 	})
+}
+
+// SameBytes reports whether two files have the same content, or are both missing.
+func SameBytes(a, b string) bool {
+	sumA, errA := checksum(a)
+	sumB, errB := checksum(b)
+	if errA != nil || errB != nil {
+		return errors.Is(errA, os.ErrNotExist) && errors.Is(errB, os.ErrNotExist)
+	}
+	return sumA == sumB
+}
+
+func checksum(path string) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	sum := sha256.New()
+	_, err = io.Copy(sum, f)
+	return string(sum.Sum(nil)), err
 }
 
 // Remove deletes a file, if there is one.
