@@ -2,6 +2,7 @@ package tools
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -96,7 +97,10 @@ func (q *inquiry) match() error {
 	if err != nil {
 		return err
 	}
-	err = q.Query(q.ctx, q.model, hints, q.run)
+	abridged, err := q.Query(q.ctx, q.model, hints, q.run)
+	if abridged {
+		q.warn("the model was shown the schema in short; for all of it, %s", llm.HowToEnlarge)
+	}
 	if _, bad := errors.AsType[*llm.BadReplyError](err); bad {
 		q.warn("the answer rests on search alone, because no query came of the question: %v", err)
 		return nil
@@ -118,15 +122,16 @@ func (q *inquiry) run(arguments rawjson.Object) error {
 			return err
 		}
 		if q.at, q.out.Query, q.out.Rows = in.clocks, arguments, found.Total; found.Total > 0 {
-			q.evidence.Say("The pattern %s has %d matches.", arguments, found.Total)
+			q.evidence.Say(fmt.Sprintf("The pattern %s has %d matches.", arguments, found.Total))
 		}
 		for _, row := range found.Rows {
-			var parts []string
+			var parts, ids []string
 			for _, name := range slices.Sorted(maps.Keys(row)) {
 				q.evidence.Show(s.Node(row[name].ID))
+				ids = append(ids, row[name].ID)
 				parts = append(parts, name+" = "+string(rawjson.String(row[name].ID)))
 			}
-			q.evidence.Say("Match: %s", strings.Join(parts, ", "))
+			q.evidence.Say("Match: "+strings.Join(parts, ", "), ids...)
 		}
 		q.evidence.Cut = q.evidence.Cut || found.HasMore
 		return nil
@@ -155,7 +160,7 @@ func (q *inquiry) answer() error {
 		return err
 	}
 	if q.evidence.Cut {
-		q.warn("the model was shown only a part of the evidence; query and search give all of it")
+		q.warn("the model was shown only a part of the evidence; query and search give all of it. To show it more, %s", llm.HowToEnlarge)
 	}
 	q.out.Found, q.out.Answer = len(cited) > 0, text
 	q.out.Evidence = each(cited, func(n *graph.Node) citation { return citation{mentionOf(n), n.Text("source")} })

@@ -55,9 +55,26 @@ func (t Tool) ingesting() Tool {
 		if job.found, err = extractWithModel(e, job.doc); err != nil {
 			return "", err
 		}
-		return writer(t, job.store).run(e, arguments)
+		store := func(e *env) (string, error) { return writer(t, job.store).run(e, arguments) }
+		switch {
+		case job.found == nil:
+			return storeWithProgress(e, job.doc, store)
+		case e.ctx.Err() != nil:
+			return "", storeFinished(e, job, store)
+		}
+		return store(e)
 	}
 	return shaped
+}
+
+func storeWithProgress(e *env, doc *document.Document, store func(*env) (string, error)) (string, error) {
+	total := len(doc.Passages)
+	e.progress("storing", 0, total)
+	reply, err := store(e)
+	if err == nil {
+		e.progress("storing", total, total)
+	}
+	return reply, err
 }
 
 func readDocument(e *env, in ingestInput) (doc *document.Document, err error) {
@@ -112,10 +129,13 @@ func (job ingestion) store(_ *env, c *memory.Change, in ingestInput) (out ingest
 		return out, err
 	}
 	out = ingestOutput{ID: doc.ID, Title: doc.Title, Passages: len(doc.Passages), Replaced: old != nil && document.StoredHash(old) != doc.Hash}
-	if job.found != nil {
-		if out.Layers, err = storeLayers(c, job.found); err != nil {
-			return out, err
-		}
+	if job.found == nil {
+		err = extract.Revise(c, doc)
+	} else {
+		out.Layers, err = storeLayers(c, job.found)
+	}
+	if err != nil {
+		return out, err
 	}
 	mentioned, err := doc.LinkMentions(c)
 	out.Mentions, out.Existing = len(mentioned), c.Seq() == 0

@@ -25,6 +25,7 @@ type request struct {
 	Temperature         *float64       `json:"temperature,omitempty"`
 	MaxTokens           int            `json:"max_tokens,omitempty"`
 	MaxCompletionTokens int            `json:"max_completion_tokens,omitempty"`
+	ReasoningEffort     string         `json:"reasoning_effort,omitempty"`
 }
 
 // format is how firmly a request can insist on the reply's shape.
@@ -38,16 +39,18 @@ const (
 
 // dialect is what a server has been found not to take.
 type dialect struct {
-	format                     format
-	noTemperature, noMaxTokens bool
+	format                               format
+	noTemperature, noMaxTokens, noEffort bool
 }
 
 // yield gives up one thing after a refusal, and reports whether any was left.
-func (d *dialect) yield(r endpoint.Reply) bool {
+func (d *dialect) yield(sent request, r endpoint.Reply) bool {
 	malformed := r.Status == http.StatusBadRequest || r.Status == http.StatusUnprocessableEntity
 	switch {
 	case overflows(r):
 		return false
+	case malformed && sent.ReasoningEffort != "":
+		d.noEffort = true
 	case malformed && !d.noMaxTokens && strings.Contains(r.Body, "max_tokens"):
 		d.noMaxTokens = true
 	case malformed && !d.noTemperature && strings.Contains(r.Body, "temperature"):
@@ -60,14 +63,17 @@ func (d *dialect) yield(r endpoint.Reply) bool {
 	return true
 }
 
-func (c *Client) request(task Task, messages []message) request {
-	r := request{Model: c.model, Messages: messages, Temperature: new(0.0), MaxTokens: task.Tokens}
+func (c *Client) request(task Task, messages []message, limit int) request {
+	r := request{Model: c.model, Messages: messages, Temperature: new(0.0), MaxTokens: limit}
 	if c.dialect.noTemperature {
 		r.Temperature = nil
 	}
 	if c.dialect.noMaxTokens {
-		// The models that refuse max_tokens reason first, out of the same allowance.
-		r.MaxTokens, r.MaxCompletionTokens = 0, 4*task.Tokens
+		r.MaxTokens, r.MaxCompletionTokens = 0, limit
+	}
+	// When a reply outgrows the context, Ollama drops the start of the prompt and goes on.
+	if c.ollama && c.reasoning > 0 && !c.dialect.noEffort {
+		r.ReasoningEffort = "none"
 	}
 	switch c.dialect.format {
 	case bySchema:
@@ -79,35 +85,59 @@ func (c *Client) request(task Task, messages []message) request {
 	return r
 }
 
-// chat returns the model's next message, and whether its length limit cut it off.
-func (c *Client) chat(ctx context.Context, task Task, messages []message) (text string, cutOff bool, err error) {
+// completion is a model's message.
+type completion struct {
+	text     string // without reasoning
+	cutOff   bool   // by its length limit
+	reasoned bool
+}
+
+// chat returns the model's next message, of at most limit tokens.
+func (c *Client) chat(ctx context.Context, task Task, messages []message, limit int) (completion, error) {
 	for {
-		body, err := rawjson.Marshal(c.request(task, messages))
+		sent := c.request(task, messages, limit)
+		body, err := rawjson.Marshal(sent)
 		if err != nil {
-			return "", false, err
+			return completion{}, err
 		}
 		r, err := c.post(ctx, []byte(body))
 		if err != nil {
-			return "", false, err
+			return completion{}, err
 		}
 		if r.Status != http.StatusOK {
-			if c.dialect.yield(r) {
+			if c.dialect.yield(sent, r) {
 				continue
 			}
-			return "", false, c.refusal(r)
+			return completion{}, c.refusal(r)
 		}
 		choice := gjson.Get(r.Body, "choices.0")
 		if !gjson.Valid(r.Body) || !choice.Get("message").IsObject() {
-			return "", false, c.fail(fault.Unavailable, "answered with no chat completion: %s. Check the address, which mostly ends in /v1", c.server.Redact(r.Body))
+			return completion{}, c.fail(fault.Unavailable, "answered with no chat completion: %s. Check the address, which mostly ends in /v1", c.server.Redact(r.Body))
 		}
-		content := choice.Get("message.content")
-		if text = cmp.Or(content.Str, choice.Get("message.refusal").Str); content.IsArray() {
-			for _, part := range content.Array() {
+		c.Usage.add(gjson.Get(r.Body, "usage"), len(body), len(choice.Get("message").Raw))
+		return readChoice(choice), nil
+	}
+}
+
+func readChoice(choice gjson.Result) completion {
+	said := choice.Get("message")
+	content := said.Get("content")
+	text := cmp.Or(content.Str, said.Get("refusal").Str)
+	if content.IsArray() {
+		for _, part := range content.Array() {
+			if kind := part.Get("type").Str; kind != "reasoning" && kind != "thinking" {
 				text += part.Get("text").Str
 			}
 		}
-		c.Usage.add(gjson.Get(r.Body, "usage"), len(body), len(text))
-		return text, choice.Get("finish_reason").Str == "length", nil
+	}
+	text, tagged := withoutReasoning(text)
+	// Ollama has the first of these fields, and llama.cpp the second. OpenAI
+	// hides the reasoning, so a reply that never got to its object counts too.
+	apart := said.Get("reasoning").Str != "" || said.Get("reasoning_content").Str != ""
+	return completion{
+		text:     text,
+		cutOff:   choice.Get("finish_reason").Str == "length",
+		reasoned: tagged || apart || !strings.Contains(text, "{"),
 	}
 }
 

@@ -19,9 +19,25 @@ const (
 	modelVariable     = "LOREGRAPH_LLM_MODEL"
 	keyVariable       = "LOREGRAPH_LLM_KEY"
 	timeoutVariable   = "LOREGRAPH_LLM_TIMEOUT"
+	contextVariable   = "LOREGRAPH_LLM_CONTEXT"
 
-	chatPath = "chat/completions"
+	chatPath  = "chat/completions"
+	openAIURL = "https://api.openai.com/v1"
 )
+
+// Sizes of a model's context, in tokens.
+const (
+	// defaultContext is Ollama's. Its OpenAI-compatible route can't be asked for
+	// more, cuts a longer prompt without a word, and may be behind any address.
+	defaultContext = 4096
+	// openAIContext is less than OpenAI's models hold, and keeps a question cheap.
+	openAIContext   = 16_000
+	smallestContext = 1024
+	largestContext  = 1_000_000
+)
+
+// HowToEnlarge tells a user how to have the model shown more.
+const HowToEnlarge = "give the model a larger context and set " + contextVariable + " to its size"
 
 // HowToSetUp tells a user who has no model how to name one.
 const HowToSetUp = "set " + urlVariable + " to an OpenAI-compatible server, or " + shorthandVariable + " to openai:MODEL or ollama:MODEL"
@@ -35,6 +51,11 @@ type Client struct {
 	model   string
 	limits  endpoint.Limits
 	dialect dialect
+	ollama  bool
+	// context is how many tokens a prompt and its reply may take together.
+	context int
+	// reasoning is the limit for replies, once one was cut off while the model reasoned.
+	reasoning int
 }
 
 // Usage counts tokens as the server reports them.
@@ -55,16 +76,23 @@ func Open(settings map[string]string) (*Client, error) {
 	}) {
 		return nil, nil
 	}
-	c := &Client{limits: endpoint.Limits{Tries: 4, Timeout: 2 * time.Minute, FirstPause: time.Second, LongestPause: time.Minute, ReplyBytes: 8 << 20}}
+	c := &Client{context: defaultContext, limits: endpoint.Limits{Tries: 4, Timeout: 5 * time.Minute, FirstPause: time.Second, LongestPause: time.Minute, ReplyBytes: 8 << 20}}
 	if text := env.Get(timeoutVariable); text != "" {
 		seconds, err := strconv.ParseFloat(strings.TrimSuffix(text, "s"), 64)
 		if inRange := seconds > 0 && seconds <= 86_400; err != nil || !inRange {
-			return nil, fault.Invalid("%s must be a number of seconds, such as 300", timeoutVariable)
+			return nil, fault.Invalid("%s must be a number of seconds, such as 600", timeoutVariable)
 		}
 		c.limits.Timeout = time.Duration(seconds * float64(time.Second))
 	}
 	if err := c.locate(env); err != nil {
 		return nil, err
+	}
+	if text := env.Get(contextVariable); text != "" {
+		tokens, err := strconv.Atoi(text)
+		if err != nil || tokens < smallestContext || tokens > largestContext {
+			return nil, fault.Invalid("%s must be a number of tokens from %d to %d, such as 16000", contextVariable, smallestContext, largestContext)
+		}
+		c.context = tokens
 	}
 	return c, nil
 }
@@ -90,8 +118,12 @@ func (c *Client) locate(env endpoint.Env) (err error) {
 	case key == "":
 		return fault.Invalid("openai needs a key. Set OPENAI_API_KEY, or set %s to a server that needs none", urlVariable)
 	default:
-		address = "https://api.openai.com/v1"
+		address = openAIURL
 	}
+	if strings.HasPrefix(address, openAIURL) {
+		c.context = openAIContext
+	}
+	c.ollama = service == "ollama"
 	c.server, err = endpoint.New(variable, strings.TrimSuffix(strings.TrimRight(address, "/"), "/"+chatPath), key)
 	return err
 }

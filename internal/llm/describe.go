@@ -1,43 +1,123 @@
 package llm
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"loregraph/internal/rawjson"
+	"loregraph/internal/search"
 	"loregraph/schema"
 )
 
-// Types describes the declared types of a kind to a model, one a line.
-func Types(s *schema.Schema, kind schema.Kind) string {
-	var lines []string
-	for _, t := range s.Types(kind) {
-		line := "- " + t.Name + ": " + t.Description
-		if len(t.From) > 0 {
-			line += "; from " + strings.Join(t.From, " or ")
+// Types describes a schema's node and edge types to a model, one a line, in at
+// most room tokens. Where they don't fit, the types that share a word with topic
+// keep their details longest, and abridged is true.
+func Types(s *schema.Schema, undeclared map[schema.Kind][]string, topic string, room int) (nodes, edges string, abridged bool) {
+	var entries []*entry
+	for _, kind := range []schema.Kind{schema.Node, schema.Edge} {
+		for _, t := range s.Types(kind) {
+			name, details := "- "+t.Name, typeDetails(t)
+			entries = append(entries, &entry{kind: kind, name: t.Name, forms: []string{name, name + details, name + ": " + t.Description + details}})
 		}
-		if len(t.To) > 0 {
-			line += "; to " + strings.Join(t.To, " or ")
+		for _, name := range undeclared[kind] {
+			entries = append(entries, &entry{kind: kind, name: name, forms: slices.Repeat([]string{"- " + name}, 3)})
 		}
-		var properties []string
-		for _, p := range t.Properties {
-			text := p.Name
-			if len(p.Enum) > 0 {
-				text += fmt.Sprintf(" (one of %s)", rawjson.List(p.Enum...))
-			} else if p.Type != "string" {
-				text += " (" + p.Type + ")"
-			}
-			if p.Required {
-				text += " (required)"
-			}
-			properties = append(properties, text)
-		}
-		if len(properties) > 0 {
-			line += "; properties: " + strings.Join(properties, ", ")
-		}
-		lines = append(lines, line)
 	}
-	return strings.Join(lines, "\n")
+	named, others := byRelevance(entries, topic)
+	// Each step lengthens as many lines as there is room for.
+	for _, step := range []struct {
+		entries []*entry
+		form    int
+	}{{named, 0}, {named, 1}, {others, 0}, {others, 1}, {named, 2}, {others, 2}} {
+		for _, e := range step.entries {
+			longer := e.forms[step.form] + "\n"
+			if more := Tokens(longer) - Tokens(e.line); more <= room {
+				e.line, room = longer, room-more
+			}
+		}
+	}
+	lines := map[schema.Kind][]string{}
+	for _, e := range entries {
+		lines[e.kind] = append(lines[e.kind], e.line)
+		abridged = abridged || e.line != e.forms[2]+"\n"
+	}
+	list := func(kind schema.Kind) string { return strings.TrimSuffix(strings.Join(lines[kind], ""), "\n") }
+	return list(schema.Node), list(schema.Edge), abridged
+}
+
+// entry is a type on its way into a prompt.
+type entry struct {
+	kind schema.Kind
+	name string
+	// forms are its name alone, with its ends and properties, and with its description too.
+	forms []string
+	line  string // the longest form that fits so far
+}
+
+// byRelevance parts the types whose names share a word with the topic from the
+// others. In both, node and edge types take turns, so that neither crowds the other out.
+func byRelevance(entries []*entry, topic string) (named, others []*entry) {
+	words := map[string]bool{}
+	for _, term := range search.Terms(topic) {
+		words[term] = true
+	}
+	place, count := map[*entry]int{}, map[schema.Kind]int{}
+	for _, e := range entries {
+		count[e.kind]++
+		place[e] = count[e.kind]
+	}
+	// shared is the part of a type's name that the topic has, in hundredths.
+	shared := map[*entry]int{}
+	for _, e := range entries {
+		terms := search.Terms(strings.ReplaceAll(e.name, "_", " "))
+		for _, term := range terms {
+			if words[term] {
+				shared[e] += 100 / len(terms)
+			}
+		}
+	}
+	inOrder := slices.SortedStableFunc(slices.Values(entries), func(a, b *entry) int {
+		return cmp.Or(shared[b]-shared[a], place[a]-place[b])
+	})
+	for _, e := range inOrder {
+		if shared[e] > 0 && len(named) < mostNamed {
+			named = append(named, e)
+		} else {
+			others = append(others, e)
+		}
+	}
+	return named, others
+}
+
+// mostNamed keeps the types that share one common word from taking all the room.
+const mostNamed = 12
+
+func typeDetails(t *schema.Type) (details string) {
+	if len(t.From) > 0 {
+		details += "; from " + strings.Join(t.From, " or ")
+	}
+	if len(t.To) > 0 {
+		details += "; to " + strings.Join(t.To, " or ")
+	}
+	var properties []string
+	for _, p := range t.Properties {
+		text := p.Name
+		if len(p.Enum) > 0 {
+			text += fmt.Sprintf(" (one of %s)", rawjson.List(p.Enum...))
+		} else if p.Type != "string" {
+			text += " (" + p.Type + ")"
+		}
+		if p.Required {
+			text += " (required)"
+		}
+		properties = append(properties, text)
+	}
+	if len(properties) > 0 {
+		details += "; properties: " + strings.Join(properties, ", ")
+	}
+	return details
 }
 
 // TypeNames returns the names of the declared types of a kind.

@@ -40,9 +40,10 @@ func TestSettings(t *testing.T) {
 		"LOREGRAPH_LLM_URL=http://b/chat/completions LOREGRAPH_LLM_KEY=o OPENAI_API_KEY=k": "http://b/chat/completions  Bearer o",
 		"LOREGRAPH_LLM_MODEL=m OPENAI_API_KEY=k":                                           "the model has no server",
 		"LOREGRAPH_LLM=openai:m":                                                           "openai needs a key",
-		"LOREGRAPH_LLM=gpt":                                                                "LOREGRAPH_LLM must be",
-		"LOREGRAPH_LLM_URL=" + key:                                                         "LOREGRAPH_LLM_URL is not a usable address",
-		"LOREGRAPH_LLM_URL=http://b LOREGRAPH_LLM_TIMEOUT=NaN":                             "LOREGRAPH_LLM_TIMEOUT must be",
+		"LOREGRAPH_LLM=ollama:m LOREGRAPH_LLM_CONTEXT=4k":                                  "LOREGRAPH_LLM_CONTEXT must be",
+		"LOREGRAPH_LLM=gpt":                                    "LOREGRAPH_LLM must be",
+		"LOREGRAPH_LLM_URL=" + key:                             "LOREGRAPH_LLM_URL is not a usable address",
+		"LOREGRAPH_LLM_URL=http://b LOREGRAPH_LLM_TIMEOUT=NaN": "LOREGRAPH_LLM_TIMEOUT must be",
 	} {
 		got := "none"
 		if c, err := Open(settingsOf(line)); err != nil {
@@ -69,7 +70,9 @@ func open(t *testing.T, handler http.HandlerFunc) *Client {
 }
 
 func do(t *testing.T, c *Client) (got rawjson.Object, err error) {
-	err = c.Do(t.Context(), Task{Name: "t", Schema: rawjson.Empty, Tokens: 10}, func(o rawjson.Object) error { got = o; return nil })
+	err = c.Do(t.Context(), func(room int) Task {
+		return Task{Name: "t", Schema: rawjson.Empty, Tokens: 10, Input: strings.Repeat("1", room/2)}
+	}, func(o rawjson.Object) error { got = o; return nil })
 	return got, err
 }
 
@@ -103,7 +106,7 @@ func TestTheLimitDoublesAfterACutOffReply(t *testing.T) {
 		limits = append(limits, gjson.GetBytes(body, "max_tokens").Int())
 		fmt.Fprint(w, `{"choices":[{"message":{"content":[{"text":"{\"a\":"}]},"finish_reason":"length"}]}`)
 	})
-	if _, err := do(t, c); err == nil || !strings.Contains(err.Error(), "cut off") || !slices.Equal(limits, []int64{10, 20, 40}) {
+	if _, err := do(t, c); err == nil || !strings.Contains(err.Error(), "cut off") || !slices.Equal(limits, []int64{1910, 3820, 7640}) {
 		t.Errorf("%v after %v", err, limits)
 	}
 }
@@ -118,10 +121,13 @@ func TestFaults(t *testing.T) {
 		{statuses: []int{429, 429, 429, 429}, want: "quota"},
 		{statuses: []int{429}, retryAfter: "3600", want: "quota"},
 		{statuses: []int{429}, retryAfter: "3600.5", want: "quota"},
-		{statuses: []int{500}, body: "the prompt is too long", want: "larger context"},
+		{statuses: []int{500, 500, 500, 500}, body: "the prompt is too long", want: "larger context"},
+		{statuses: []int{413}},
+		{statuses: []int{429, 429, 429, 429}, body: "Request too large on tokens per min (TPM)", want: "larger context"},
 		{statuses: []int{401}, body: `{"error":{"message":"bad key ` + key + `"}}`, want: "bad key [hidden]"},
 		{statuses: []int{307}, want: "answered 307"},
-		{statuses: []int{400}, body: "the request exceeds the available context size", want: "larger context"},
+		{statuses: []int{400}, body: "the request exceeds the available context size"},
+		{statuses: []int{200}, body: strings.Repeat(" ", 8<<20+1), want: "limit of 8 MiB"},
 		{statuses: []int{200}, body: "<html>" + key, want: "no chat completion"},
 		{statuses: []int{hang}, want: timeoutVariable},
 	} {

@@ -45,6 +45,9 @@ type findings struct {
 
 	named  map[string]entity // by nameKey: all that the items may refer to
 	faults []string          // one for each item that is left out
+	reply  rawjson.Object
+	// abridged says that the model was shown only a part of the schema.
+	abridged bool
 }
 
 func (f findings) size() int {
@@ -63,7 +66,7 @@ func (r reading) check(reply rawjson.Object) (f findings, err error) {
 	if reply.IsEmpty() {
 		return f, fmt.Errorf("the object needs four lists: %s", strings.Join(layers, ", "))
 	}
-	f.named = maps.Clone(r.known)
+	f.named, f.reply = maps.Clone(r.known), reply
 	f.Entities = sound(&f, reply, "entities", r.checkEntity)
 	f.Relations = sound(&f, reply, "relations", r.checkRelation)
 	f.Facts = sound(&f, reply, "facts", r.checkStatement)

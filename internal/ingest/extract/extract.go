@@ -17,14 +17,11 @@ import (
 	"loregraph/schema"
 )
 
-// doneKey is the property of a document that holds the hashes of the passages
-// which have been read, as keys, where search does not find them.
-const doneKey = "_extracted"
-
 // Extraction is what a model found in a document, not yet stored.
 type Extraction struct {
 	doc      *document.Document
 	passages []outcome // in the document's order
+	drafts   *drafts
 	tokens   llm.Usage
 }
 
@@ -35,51 +32,97 @@ type outcome struct {
 	failure    error
 }
 
+var (
+	errServerFailed = errors.New("not tried, as the server had failed")
+	errStopped      = errors.New("the call was stopped first")
+)
+
 // Read asks the model about each passage that it has not read before. It holds
-// no lock meanwhile. Once the server itself fails, it asks no more.
+// no lock meanwhile. Once the server itself fails or ctx ends, it asks no more,
+// and returns what it has.
 func Read(ctx context.Context, model *llm.Client, m *memory.Memory, doc *document.Document, progress func(done, total int)) (*Extraction, error) {
-	x := &Extraction{doc: doc, passages: make([]outcome, len(doc.Passages))}
+	drafts, err := loadDrafts(ctx, m, doc.ID)
+	if err != nil {
+		return nil, err
+	}
+	var before record
+	err = m.Read(func(s *memory.State) error {
+		before = recordOf(s.Graph.Node(doc.ID))
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	x := &Extraction{doc: doc, passages: make([]outcome, len(doc.Passages)), drafts: drafts}
 	met := map[string]entity{}
 	var stopped error
 	for i, p := range doc.Passages {
-		progress(i, len(doc.Passages))
-		r, out := reading{known: map[string]entity{}, text: doc.Title + "\n" + p.Heading + "\n" + p.Text}, &x.passages[i]
-		err := m.Read(func(s *memory.State) error {
-			out.readBefore = done(s.Graph.Node(doc.ID)).Get(document.Hash(p.Text)) != ""
-			r.schema = s.Schema
-			r.recognise(graph.View{Graph: s.Graph, ValidAt: m.Now()}, s, met)
-			return nil
-		})
-		switch {
-		case err != nil:
-			return nil, err
-		case out.readBefore:
+		out := &x.passages[i]
+		_, out.readBefore = before[document.Hash(p.Text)]
+		if out.readBefore {
 			continue
-		case stopped != nil:
+		}
+		if stopped != nil && drafts.reply(p) == "" {
 			out.failure = stopped
 			continue
 		}
-		out.found, out.failure = r.ask(ctx, model, doc.Title, p)
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
+		progress(i, len(doc.Passages))
+		*out, err = x.readPassage(ctx, model, m, p, met)
+		if err != nil {
+			return nil, err
 		}
-		if fault.Is(out.failure, fault.Unavailable) {
-			stopped = errors.New("not tried, as the server had failed")
+		switch {
+		case out.failure != nil && ctx.Err() != nil:
+			out.failure, stopped = errStopped, errStopped
+		case fault.Is(out.failure, fault.Unavailable):
+			stopped = errServerFailed
 		}
 		for _, e := range out.found.Entities {
 			met[nameKey(e.Name)] = e
 		}
 	}
-	progress(len(doc.Passages), len(doc.Passages))
+	if ctx.Err() == nil {
+		progress(len(doc.Passages), len(doc.Passages))
+	}
 	x.tokens = model.Usage
 	return x, nil
 }
 
-func done(doc *graph.Node) rawjson.Object {
-	if doc == nil || doc.Properties.Get(doneKey).Kind() != rawjson.KindObject {
-		return rawjson.Empty
+// readPassage takes the reply that an interrupted call has left, or else asks
+// for one and keeps it. met are the entities of earlier passages.
+func (x *Extraction) readPassage(ctx context.Context, model *llm.Client, m *memory.Memory, p document.Passage, met map[string]entity) (outcome, error) {
+	r := reading{known: map[string]entity{}, text: x.doc.Title + "\n" + p.Heading + "\n" + p.Text}
+	err := m.Read(func(s *memory.State) error {
+		r.schema = s.Schema
+		r.recognise(graph.View{Graph: s.Graph, ValidAt: m.Now()}, s, met)
+		return nil
+	})
+	if err != nil {
+		return outcome{}, err
 	}
-	return rawjson.Object(doc.Properties.Get(doneKey))
+	if reply := x.drafts.reply(p); reply != "" {
+		if found, err := r.check(reply); err == nil {
+			return outcome{found: found}, nil
+		}
+	}
+	found, err := r.ask(ctx, model, x.doc.Title, p)
+	if err != nil {
+		return outcome{failure: err}, nil
+	}
+	return outcome{found: found}, x.drafts.keep(context.WithoutCancel(ctx), p, found.reply)
+}
+
+// Finished returns how many passages have been read, and how many of those are not stored yet.
+func (x *Extraction) Finished() (all, unstored int) {
+	for _, out := range x.passages {
+		if out.failure == nil {
+			all++
+		}
+		if out.failure == nil && !out.readBefore {
+			unstored++
+		}
+	}
+	return all, unstored
 }
 
 // reading is the work on one passage.
@@ -91,16 +134,22 @@ type reading struct {
 
 // ask returns a faultless reply, or else the sound part of the fullest one.
 func (r reading) ask(ctx context.Context, model *llm.Client, title string, p document.Passage) (best findings, err error) {
+	const longestList, longestTitle = 300, 100 // tokens
 	var input strings.Builder
 	if len(r.known) > 0 {
-		fmt.Fprintf(&input, "Known entities: %s\n", r.knownList())
+		fmt.Fprintf(&input, "Known entities: %s\n", llm.Clip(r.knownList(), longestList))
 	}
-	fmt.Fprintf(&input, "Document: %s\n", title)
+	fmt.Fprintf(&input, "Document: %s\n", llm.Clip(title, longestTitle))
 	if p.Heading != "" {
 		fmt.Fprintf(&input, "Section: %s\n", p.Heading)
 	}
 	fmt.Fprintf(&input, "Passage:\n%s", p.Text)
-	err = model.Do(ctx, task(r.schema, input.String()), func(reply rawjson.Object) error {
+	abridged := false
+	build := func(room int) (t llm.Task) {
+		t, abridged = task(r.schema, input.String(), room)
+		return t
+	}
+	err = model.Do(ctx, build, func(reply rawjson.Object) error {
 		found, err := r.check(reply)
 		if err != nil {
 			return err
@@ -114,6 +163,7 @@ func (r reading) ask(ctx context.Context, model *llm.Client, title string, p doc
 		return nil
 	})
 	if _, bad := errors.AsType[*llm.BadReplyError](err); err == nil || (bad && best.size() > 0) {
+		best.abridged = abridged
 		return best, nil
 	}
 	return findings{}, err

@@ -25,6 +25,8 @@ type Report struct {
 	Events    int `json:"events"`
 	// Reused counts the nodes that were there before.
 	Reused int `json:"reused"`
+	// Ended counts the items that only passages which have changed or gone had stated.
+	Ended int `json:"ended"`
 	// ReadBefore counts the passages that an earlier call had extracted.
 	ReadBefore int       `json:"read_before"`
 	Tokens     llm.Usage `json:"tokens"`
@@ -38,29 +40,24 @@ type Loss struct {
 	Reason  string `json:"reason"`
 }
 
-// Store adds the findings to the change that has saved the document.
+// Store adds the findings to the change that has saved the document, and ends
+// what was extracted from passages that it no longer has.
 func (x *Extraction) Store(c *memory.Change) (Report, error) {
-	w := writer{c: c, reused: map[string]bool{}, Report: Report{Tokens: x.tokens, Failed: []Loss{}, LeftOut: []Loss{}}}
-	var read []rawjson.Member
-	current := map[string]bool{}
+	w := writer{c: c, revision: newRevision(c, x.doc), reused: map[string]bool{}}
+	w.Report = Report{Tokens: x.tokens, Failed: []Loss{}, LeftOut: []Loss{}}
 	for i, out := range x.passages {
 		p := x.doc.Passages[i]
 		switch {
 		case out.failure != nil:
 			w.Failed = append(w.Failed, Loss{p.ID, out.failure.Error()})
-			continue
 		case out.readBefore:
 			w.ReadBefore++
 		default:
-			w.passage(p.ID, out.found)
+			w.passage(p, out.found)
 		}
-		if hash := document.Hash(p.Text); !current[hash] {
-			current[hash], read = true, append(read, rawjson.Member{Key: hash, Value: "null"})
+		if out.found.abridged {
+			c.Warn("the model was shown the schema in short; for all of it, %s", llm.HowToEnlarge)
 		}
-	}
-	doc := *c.Node(x.doc.ID)
-	if slices.ContainsFunc(done(&doc).Keys(), func(hash string) bool { return !current[hash] }) {
-		c.Warn("the text has changed, and what was extracted from the earlier one stays; supersede or retract what no longer holds")
 	}
 	if len(w.Failed) > 0 {
 		c.Warn("%d of %d passages were stored with nothing extracted; the same call again tries only those. The first: %s", len(w.Failed), len(x.passages), w.Failed[0].Reason)
@@ -68,22 +65,28 @@ func (x *Extraction) Store(c *memory.Change) (Report, error) {
 	if len(w.LeftOut) > 0 {
 		c.Warn("some of the model's findings did not pass the checks; layers.left_out lists them")
 	}
-	w.Reused, doc.Properties = len(w.reused), doc.Properties.With(doneKey, rawjson.Value(rawjson.NewObject(read...)))
-	_, err := c.SaveNode(doc)
+	x.drafts.clear(c)
+	ended, err := w.revision.finish()
+	w.Reused, w.Ended = len(w.reused), ended
 	return w.Report, err
 }
 
 type writer struct {
 	Report
-	c      *memory.Change
-	reused map[string]bool
+	c        *memory.Change
+	revision *revision
+	reused   map[string]bool
 	// Of the passage at hand:
-	source string
-	named  map[string]entity
+	source, hash string
+	named        map[string]entity
 }
 
-func (w *writer) passage(id string, f findings) {
-	w.source, w.named = id, f.named
+func (w *writer) passage(p document.Passage, f findings) {
+	id := p.ID
+	w.source, w.hash, w.named = id, document.Hash(p.Text), f.named
+	if w.revision.record[w.hash] == nil {
+		w.revision.record[w.hash] = []claim{}
+	}
 	for _, reason := range f.faults {
 		w.LeftOut = append(w.LeftOut, Loss{id, reason})
 	}
@@ -123,31 +126,66 @@ func (w *writer) find(e entity) *graph.Node {
 
 func (w *writer) entity(e entity) error {
 	if old := w.find(e); old != nil {
-		// A model may add to a node, but never overrules what it holds.
-		n, added := *old, e.Properties.Without(old.Properties.Keys()...)
-		if added.IsEmpty() {
-			return nil
-		}
-		n.Properties, n.UpdatedAt = n.Properties.Merge(added), w.c.Now()
-		if wrong := w.violations(&n); len(wrong) > len(w.violations(old)) {
-			return errors.New(strings.Join(wrong, "; "))
-		}
-		_, err := w.c.SaveNode(n)
-		return err
+		return w.complete(old, e.Properties)
 	}
 	draft := graph.Node{ID: strings.Join(words(e.Name), "-"), Type: e.Type, Properties: e.Properties}
 	if w.c.Node(draft.ID) != nil || len(draft.ID) > memory.MaxID {
 		draft.ID = ""
 	}
-	_, existing, err := edit.AddNode(w.c, draft)
+	n, existing, err := edit.AddNode(w.c, draft)
 	if err == nil && !existing {
 		w.Entities++
+		w.claimProperties(n.ID, e.Properties.Members())
 	}
 	return err
 }
 
-func (w *writer) violations(n *graph.Node) []string {
-	return w.c.Schema().Check(schema.Node, schema.Row{ID: n.ID, Type: n.Type, Properties: n.Properties})
+// complete gives a node the properties that it lacks. A model never overrules
+// what a node holds, unless that came from a passage that is gone.
+func (w *writer) complete(old *graph.Node, properties rawjson.Object) error {
+	n := *old
+	var stated []rawjson.Member
+	for _, m := range properties.Members() {
+		held := rawjson.Member{Key: m.Key, Value: old.Properties.Get(m.Key)}
+		switch earlier := claimOnProperty(n.ID, held); {
+		case isName(m.Key) && held.Value != "":
+		case held.Value == "" || w.revision.isStale(earlier):
+			n.Properties = n.Properties.With(m.Key, m.Value)
+			stated = append(stated, m)
+		case held == m && w.revision.isExtracted(earlier):
+			stated = append(stated, m)
+		}
+	}
+	if n.Properties != old.Properties {
+		n.UpdatedAt = w.c.Now()
+		if wrong := violations(w.c, &n); len(wrong) > len(violations(w.c, old)) {
+			return errors.New(strings.Join(wrong, "; "))
+		}
+		if _, err := w.c.SaveNode(n); err != nil {
+			return err
+		}
+	}
+	w.claimProperties(n.ID, stated)
+	return nil
+}
+
+func isName(key string) bool { return key == "name" || key == "title" }
+
+// claimProperties leaves out a node's name, which it keeps whatever becomes of the text.
+func (w *writer) claimProperties(nodeID string, properties []rawjson.Member) {
+	for _, m := range properties {
+		if !isName(m.Key) {
+			w.revision.add(w.hash, claimOnProperty(nodeID, m))
+		}
+	}
+}
+
+// claim notes that the passage states a fact or an edge. One that a user stored
+// does not depend on the passage, and is not noted.
+func (w *writer) claim(kind, id string, properties rawjson.Object) {
+	if citesPassage(properties.Get("source").Text()) {
+		w.revision.add(w.hash, claim{kind: kind, id: id})
+	}
 }
 
 func (w *writer) ids(names ...string) (ids []string, err error) {
@@ -170,12 +208,14 @@ func (w *writer) relation(r relation) error {
 	if t := w.c.Schema().Type(schema.Edge, r.Type); t != nil && t.Symmetric {
 		there = append(there, w.c.Between(ends[1], ends[0])...)
 	}
-	if slices.ContainsFunc(there, func(e *graph.Edge) bool { return e.Type == r.Type && e.Covers(now) }) {
+	if i := slices.IndexFunc(there, func(e *graph.Edge) bool { return e.Type == r.Type && e.Covers(now) }); i >= 0 {
+		w.claim(edgeClaim, there[i].ID, there[i].Properties)
 		return nil
 	}
-	_, err = edit.AddEdge(w.c, graph.Edge{Type: r.Type, SourceID: ends[0], TargetID: ends[1], Properties: rawjson.Empty.With("source", rawjson.String(w.source))})
+	added, err := edit.AddEdge(w.c, graph.Edge{Type: r.Type, SourceID: ends[0], TargetID: ends[1], Properties: rawjson.Empty.With("source", rawjson.String(w.source))})
 	if err == nil {
 		w.Relations++
+		w.claim(edgeClaim, added.Edge.ID, added.Edge.Properties)
 	}
 	return err
 }
@@ -186,8 +226,12 @@ func (w *writer) statement(s statement, kind string, count *int) error {
 		return err
 	}
 	result, err := facts.Remember(w.c, facts.Statement{Text: s.Text, Kind: kind, Source: w.source, About: about, Validity: graph.Validity{ValidFrom: s.at}})
-	if err == nil && !result.Existing {
+	if err != nil {
+		return err
+	}
+	if !result.Existing {
 		*count++
 	}
-	return err
+	w.claim(factClaim, result.Fact.ID, result.Fact.Properties)
+	return nil
 }

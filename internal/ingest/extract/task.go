@@ -34,12 +34,16 @@ const replySchema = `{"type":"object","properties":{` +
 
 const statementSchema = `"text":{"type":"string"},"about":{"type":"array","items":{"type":"string"}}`
 
-func task(s *schema.Schema, input string) llm.Task {
+// task asks about a passage in about room tokens. abridged says that not all of the schema fits.
+func task(s *schema.Schema, input string, room int) (t llm.Task, abridged bool) {
+	// A long passage takes from the room for reasoning rather than leave no types.
+	least := min(300, room/4)
+	room -= llm.Tokens(fmt.Sprintf(instructions, "", "")) + llm.Tokens(input)
+	nodes, edges, abridged := llm.Types(s, nil, input, max(room, least))
 	return llm.Task{
-		// A token for each byte is ample, and soon stops a model that repeats itself.
-		Name: "extraction", Input: input, Tokens: 200 + len(input),
-		Instructions: fmt.Sprintf(instructions, llm.Types(s, schema.Node), llm.Types(s, schema.Edge)),
+		Name: "extraction", Input: input, Instructions: fmt.Sprintf(instructions, nodes, edges),
+		Tokens: 200 + len(input), // a token for each byte is ample
 		Schema: rawjson.Object(fmt.Sprintf(replySchema,
 			llm.OneOf(llm.TypeNames(s, schema.Node)), llm.OneOf(llm.TypeNames(s, schema.Edge)), statementSchema)),
-	}
+	}, abridged
 }

@@ -6,43 +6,49 @@ import (
 	"strings"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/llm"
+	"loregraph/internal/rawjson"
 )
 
-// Sizes in bytes, which keep a request within a context of 8,000 tokens.
-const (
-	room          = 16_000
-	longestRecord = 2_000
-)
+// longestRecord is in tokens. It fits a whole passage of prose.
+const longestRecord = 800
 
-// Evidence is what a model is shown of the memory.
+// Evidence is what a model may be shown of the memory, the most telling first.
 type Evidence struct {
 	Nodes []*graph.Node
-	// Cut says that something did not fit.
-	Cut  bool
-	text strings.Builder
+	// Cut says that the model was not shown all of it.
+	Cut   bool
+	lines []line
 }
 
-// Say adds a line if there is room for it.
-func (e *Evidence) Say(format string, args ...any) bool {
-	line := fmt.Sprintf(format, args...)
-	if len(line) > longestRecord {
-		line, e.Cut = strings.ToValidUTF8(line[:longestRecord], "")+"…", true
-	}
-	if e.text.Len()+len(line) > room {
-		e.Cut = true
-		return false
-	}
-	e.text.WriteString(line + "\n")
-	return true
+// line is a node's record, or a remark that is of use only beside the records that it needs.
+type line struct {
+	text  string
+	node  *graph.Node
+	needs []string
+}
+
+// Say adds a remark on the nodes with the ids.
+func (e *Evidence) Say(text string, ids ...string) {
+	e.lines = append(e.lines, line{text: text, needs: ids})
 }
 
 // Show adds the records of nodes, each once.
 func (e *Evidence) Show(nodes ...*graph.Node) {
 	for _, n := range nodes {
-		if !slices.Contains(e.Nodes, n) && e.Say("Record %q (%s%s): %s", n.ID, n.Type, span(n.Validity), n.Properties) {
+		if !slices.Contains(e.Nodes, n) {
 			e.Nodes = append(e.Nodes, n)
+			e.lines = append(e.lines, line{node: n, text: fmt.Sprintf("Record %q (%s%s): %s", n.ID, n.Type, span(n.Validity), telling(n))})
 		}
 	}
+}
+
+// telling leaves out a document's bookkeeping, which would take the room of other records.
+func telling(n *graph.Node) rawjson.Object {
+	if n.Type != graph.Document {
+		return n.Properties
+	}
+	return rawjson.NewObject(slices.DeleteFunc(n.Properties.Members(), func(m rawjson.Member) bool { return graph.IsSystem(m.Key) })...)
 }
 
 // ShowEdges adds how the records are joined.
@@ -52,8 +58,31 @@ func (e *Evidence) ShowEdges(edges []*graph.Edge) {
 		if own := edge.Properties.Without("source"); !own.IsEmpty() {
 			properties = " " + string(own)
 		}
-		e.Say("%q %s %q%s%s", edge.SourceID, edge.Type, edge.TargetID, span(edge.Validity), properties)
+		e.Say(fmt.Sprintf("%q %s %q%s%s", edge.SourceID, edge.Type, edge.TargetID, span(edge.Validity), properties), edge.SourceID, edge.TargetID)
 	}
+}
+
+// fit returns the lines that fit in room tokens, and the nodes whose records are among them.
+func (e *Evidence) fit(room int) (text string, shown []*graph.Node) {
+	var out strings.Builder
+	longest := min(longestRecord, room-1)
+	isShown := map[string]bool{}
+	for _, l := range e.lines {
+		clipped := llm.Clip(l.text, longest) + "\n"
+		tokens := llm.Tokens(clipped)
+		if tokens > room || slices.ContainsFunc(l.needs, func(id string) bool { return !isShown[id] }) {
+			e.Cut = true
+			continue
+		}
+		e.Cut = e.Cut || clipped != l.text+"\n"
+		out.WriteString(clipped)
+		room -= tokens
+		if l.node != nil {
+			shown = append(shown, l.node)
+			isShown[l.node.ID] = true
+		}
+	}
+	return out.String(), shown
 }
 
 func span(v graph.Validity) (text string) {

@@ -1,0 +1,222 @@
+package extract
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"loregraph/internal/edit"
+	"loregraph/internal/facts"
+	"loregraph/internal/graph"
+	"loregraph/internal/ingest/document"
+	"loregraph/internal/memory"
+	"loregraph/internal/rawjson"
+	"loregraph/schema"
+)
+
+// revision keeps what was extracted from a document in step with its text.
+type revision struct {
+	c   *memory.Change
+	doc *document.Document
+	// record is of the passages that the document has now.
+	record record
+	// kept are the claims of passages that stayed, and orphans those of passages that changed or went.
+	kept, orphans map[claim]bool
+	others        func() map[claim]string
+}
+
+// Revise ends what a model had extracted from passages that a document no
+// longer has. Call it after saving a document that no model has read.
+func Revise(c *memory.Change, doc *document.Document) error {
+	if c.Node(doc.ID).Properties.Get(recordKey) == "" {
+		return nil
+	}
+	_, err := newRevision(c, doc).finish()
+	return err
+}
+
+func newRevision(c *memory.Change, doc *document.Document) *revision {
+	r := &revision{c: c, doc: doc, record: record{}, kept: map[claim]bool{}, orphans: map[claim]bool{}}
+	r.others = sync.OnceValue(func() map[claim]string { return claimsOfOthers(c, doc.ID) })
+	before := recordOf(c.Node(doc.ID))
+	if document.StoredHash(c.Base().Graph.Node(doc.ID)) != doc.Hash {
+		before.fillFromSources(c.Base().Graph, doc.ID)
+	}
+	for _, p := range doc.Passages {
+		hash := document.Hash(p.Text)
+		if claims, wasRead := before[hash]; wasRead {
+			r.record[hash] = claims
+		}
+	}
+	for hash, claims := range before {
+		_, stays := r.record[hash]
+		for _, made := range claims {
+			if stays {
+				r.kept[made] = true
+			} else {
+				r.orphans[made] = true
+			}
+		}
+	}
+	return r
+}
+
+// fillFromSources gives the passages whose claims were not noted the facts and edges that cite them.
+func (r record) fillFromSources(g *graph.Graph, documentID string) {
+	if !slices.ContainsFunc(slices.Collect(maps.Values(r)), func(claims []claim) bool { return claims == nil }) {
+		return
+	}
+	found := record{}
+	add := func(made claim, source string) {
+		if p := g.Node(source); p != nil && strings.HasPrefix(source, documentID+"#") {
+			hash := document.Hash(p.Text("text"))
+			found[hash] = append(found[hash], made)
+		}
+	}
+	for _, n := range g.SortedNodes() {
+		if n.Type == graph.Fact {
+			add(claim{kind: factClaim, id: n.ID}, n.Text("source"))
+		}
+	}
+	for _, e := range g.SortedEdges() {
+		add(claim{kind: edgeClaim, id: e.ID}, e.Properties.Get("source").Text())
+	}
+	for hash, claims := range r {
+		if claims == nil {
+			r[hash] = append([]claim{}, found[hash]...)
+		}
+	}
+}
+
+// isStale reports whether only passages that are gone have made a claim.
+func (r *revision) isStale(made claim) bool {
+	return r.orphans[made] && !r.kept[made] && r.others()[made] == ""
+}
+
+// isExtracted reports whether any passage has made a claim.
+func (r *revision) isExtracted(made claim) bool {
+	return r.orphans[made] || r.kept[made] || r.others()[made] != ""
+}
+
+// add notes a claim of a passage that has just been read.
+func (r *revision) add(hash string, made claim) {
+	r.kept[made] = true
+	if !slices.Contains(r.record[hash], made) {
+		r.record[hash] = append(r.record[hash], made)
+	}
+}
+
+// finish stores the record, and returns how many stale items it has ended.
+func (r *revision) finish() (ended int, err error) {
+	doc := *r.c.Node(r.doc.ID)
+	doc.Properties = doc.Properties.With(recordKey, r.record.encode())
+	if _, err := r.c.SaveNode(doc); err != nil {
+		return 0, err
+	}
+	if err := r.mendSources(); err != nil {
+		return 0, err
+	}
+	for _, made := range slices.SortedFunc(maps.Keys(r.orphans), func(a, b claim) int { return strings.Compare(a.String(), b.String()) }) {
+		if !r.isStale(made) {
+			continue
+		}
+		changed, err := r.end(made)
+		if err != nil {
+			return 0, err
+		}
+		if changed {
+			ended++
+		}
+	}
+	if ended > 0 {
+		r.c.Warn("%d facts, relations or properties were ended, because the passages that gave them have changed or gone; history lists them", ended)
+	}
+	return ended, nil
+}
+
+// mendSources makes each fact and edge cite a passage that states it. A passage's
+// id follows its place under its heading, so an edit above it can change that id.
+func (r *revision) mendSources() error {
+	passages := map[claim][]string{}
+	for _, p := range r.doc.Passages {
+		for _, made := range r.record[document.Hash(p.Text)] {
+			passages[made] = append(passages[made], p.ID)
+		}
+	}
+	for made := range r.orphans {
+		if passages[made] == nil && r.others()[made] != "" {
+			passages[made] = []string{r.others()[made]}
+		}
+	}
+	for made, ids := range passages {
+		if err := r.cite(made, ids); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// cite replaces a source that is another passage of this document by the first of the passages.
+func (r *revision) cite(made claim, passages []string) (err error) {
+	isWrong := func(properties rawjson.Object) bool {
+		source := properties.Get("source").Text()
+		return strings.HasPrefix(source, r.doc.ID+"#") && !slices.Contains(passages, source)
+	}
+	source := rawjson.String(passages[0])
+	if old := r.c.Node(made.id); made.kind == factClaim && old != nil && isWrong(old.Properties) {
+		fact := *old
+		fact.Properties = fact.Properties.With("source", source)
+		_, err = r.c.SaveNode(fact)
+	}
+	if old := r.c.Edge(made.id); made.kind == edgeClaim && old != nil && isWrong(old.Properties) {
+		edge := *old
+		edge.Properties = edge.Properties.With("source", source)
+		_, err = r.c.SaveEdge(edge)
+	}
+	return err
+}
+
+func (r *revision) end(made claim) (changed bool, err error) {
+	now := r.c.Now()
+	switch made.kind {
+	case factClaim:
+		// A fact that somebody has edited or pinned since is theirs.
+		fact := r.c.Node(made.id)
+		if fact == nil || fact.Type != graph.Fact || fact.UpdatedAt != fact.CreatedAt || edit.End(fact.Validity, now) == fact.Validity {
+			return false, nil
+		}
+		_, err = facts.Retract(r.c, []string{fact.ID}, now)
+	case edgeClaim:
+		old := r.c.Edge(made.id)
+		if old == nil || edit.End(old.Validity, now) == old.Validity {
+			return false, nil
+		}
+		edge := *old
+		edge.Validity = edit.End(edge.Validity, now)
+		_, err = r.c.SaveEdge(edge)
+	default:
+		return r.dropProperty(made)
+	}
+	return true, err
+}
+
+// dropProperty leaves a value that somebody has changed since, and one that the schema requires.
+func (r *revision) dropProperty(made claim) (changed bool, err error) {
+	old := r.c.Node(made.id)
+	if old == nil {
+		return false, nil
+	}
+	n := *old
+	n.Properties = rawjson.NewObject(slices.DeleteFunc(n.Properties.Members(), func(m rawjson.Member) bool { return claimOnProperty(n.ID, m) == made })...)
+	if n.Properties == old.Properties || len(violations(r.c, &n)) > len(violations(r.c, old)) {
+		return false, nil
+	}
+	n.UpdatedAt = r.c.Now()
+	_, err = r.c.SaveNode(n)
+	return true, err
+}
+
+func violations(c *memory.Change, n *graph.Node) []string {
+	return c.Schema().Check(schema.Node, schema.Row{ID: n.ID, Type: n.Type, Properties: n.Properties})
+}
