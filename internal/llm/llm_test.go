@@ -157,3 +157,17 @@ func TestFaults(t *testing.T) {
 		}
 	}
 }
+
+func TestEndlessReasoningIsGivenUp(t *testing.T) {
+	var asked []string
+	c := open(t, func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		asked = append(asked, gjson.GetBytes(body, "[max_tokens,reasoning_effort]").Raw)
+		fmt.Fprint(w, `{"choices":[{"message":{"content":"","reasoning":"Hm."},"finish_reason":"length"}]}`)
+	})
+	c.ollama = true
+	_, err := do(t, c)
+	if got := strings.Join(asked, ""); !strings.Contains(fmt.Sprint(err), "no end") || got != `[1910][7640,"none"][30560,"none"][32000,"none"]` {
+		t.Errorf("%v after %s", err, got)
+	}
+}

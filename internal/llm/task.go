@@ -39,10 +39,13 @@ type Task struct {
 }
 
 // BadReplyError says that the server works, but no reply of the model would do.
-type BadReplyError struct{ Last error }
+type BadReplyError struct {
+	Last  error
+	Tries int
+}
 
 func (e *BadReplyError) Error() string {
-	return fmt.Sprintf("the model gave no usable reply in %d tries; the last: %v", tries, e.Last)
+	return fmt.Sprintf("the model gave no usable reply in %d tries; the last: %v", e.Tries, e.Last)
 }
 
 // Do asks until accept takes the reply, each time telling the model what was
@@ -99,6 +102,9 @@ func (c *Client) converse(ctx context.Context, task Task, accept func(rawjson.Ob
 			// The model did nothing wrong, so this is no try. Later tasks get the room at once.
 			c.reasoning = min(4*limit, longestReply)
 			continue
+		case reply.cutOff && limit >= longestReply:
+			c.reasoning = 0 // more room did not help, so later tasks start small again
+			return &BadReplyError{Last: fmt.Errorf("the reply had no end after %d tokens", limit), Tries: try}
 		case reply.cutOff:
 			err = fmt.Errorf("the reply was cut off at its limit of %d tokens", limit)
 			least = min(2*limit, longestReply)
@@ -111,7 +117,7 @@ func (c *Client) converse(ctx context.Context, task Task, accept func(rawjson.Ob
 			return ctx.Err()
 		}
 		if try == tries {
-			return &BadReplyError{err}
+			return &BadReplyError{Last: err, Tries: try}
 		}
 		try++
 		messages = c.withRepair(opening, reply.text, err)
