@@ -142,6 +142,8 @@ func TestAnOwnerWhoseOutputIsStuckServesOthers(t *testing.T) {
 	_, err = io.WriteString(in, `{"jsonrpc":"2.0","id":1,"method":"ping"}`+"\n")
 	must(t, err)
 	eventually(t, "the memory is open", func() bool { return exists(schemaFile(u)) })
-	u.Write(schemaFile(u), "nodes: [") // which the owner logs
-	u.Start().OK("add_node", note("a"))
+	other := u.Start()
+	other.OK("add_node", note("a"))
+	u.Write(schemaFile(u), "nodes: [") // which the owner logs while it holds the write lock
+	other.OK("add_node", note("b"))
 }
