@@ -80,19 +80,13 @@ func decodeStruct(path string, v rawjson.Value, into reflect.Value) error {
 		return err
 	}
 	fields := fieldsOf(into.Type())
-	given := make([]rawjson.Value, len(fields))
-	for name, value := range object.All() {
-		i := slices.IndexFunc(fields, func(f field) bool { return f.name == name })
-		if i < 0 {
-			return unknownArgument(path, name, fields)
-		}
-		given[i] = value
+	given, err := match(path, object, fields)
+	if err != nil {
+		return err
 	}
 	for i, f := range fields {
 		value, target := given[i], into.FieldByIndex(f.index)
-		// Models fill in "" for what they mean to leave out; where "" has a meaning the field is a pointer.
-		blank := value == `""` && !f.required && f.typ.Kind() != reflect.Pointer
-		if value.Kind() == rawjson.KindNull || blank {
+		if value == "" {
 			if f.required {
 				return fault.Invalid("%s is required%s", join(path, f.name), explanation(f))
 			}
@@ -111,15 +105,47 @@ func decodeStruct(path string, v rawjson.Value, into reflect.Value) error {
 	return nil
 }
 
-func decodeList(path string, v rawjson.Value, into reflect.Value) (err error) {
-	if text := strings.TrimSpace(v.Text()); v.Kind() == rawjson.KindString && strings.HasPrefix(text, "[") {
-		// An id may start with a bracket too, so text that is no JSON stays one string.
-		parsed, err := parseJSON("the items of "+path, []byte(text))
-		if err == nil {
-			v = parsed
-		} else if into.Type().Elem().Kind() != reflect.String {
-			return err
+// match returns the value that the object gives each field, by its name or an alias.
+func match(path string, object rawjson.Object, fields []field) ([]rawjson.Value, error) {
+	place := func(name string) int { return slices.IndexFunc(fields, func(f field) bool { return f.name == name }) }
+	given := make([]rawjson.Value, len(fields))
+	var aliased []rawjson.Member
+	for name, value := range object.All() {
+		switch i := place(name); {
+		case i >= 0:
+			given[i] = fields[i].meant(value)
+		case place(aliases[name]) >= 0:
+			aliased = append(aliased, rawjson.Member{Key: name, Value: value})
+		case !slices.Contains(hostArguments, name):
+			return nil, unknownArgument(path, name, fields)
 		}
+	}
+	for _, alias := range aliased {
+		i := place(aliases[alias.Key])
+		switch value := fields[i].meant(alias.Value); {
+		case value == "":
+		case given[i] == "" || given[i] == `""`:
+			given[i] = value
+		case value != `""` && !fields[i].readsAlike(given[i], value):
+			return nil, fault.Invalid("%s is another name for %s, and the two differ. Give only %[2]s", join(path, alias.Key), fields[i].name)
+		}
+	}
+	return given, nil
+}
+
+// readsAlike reports whether two values mean the same for the field, as "a,b" and ["a", "b"] do for labels.
+func (f field) readsAlike(a, b rawjson.Value) bool {
+	first, second := reflect.New(f.typ), reflect.New(f.typ)
+	return decodeValue("", a, first.Elem()) == nil && decodeValue("", b, second.Elem()) == nil &&
+		reflect.DeepEqual(first.Interface(), second.Interface())
+}
+
+func decodeList(path string, v rawjson.Value, into reflect.Value) (err error) {
+	// An id may start with a bracket too, so text that is no list stays one string.
+	if list, err := asList(path, v); err == nil {
+		v = list
+	} else if into.Type().Elem().Kind() != reflect.String {
+		return err
 	}
 	items := []rawjson.Value{v}
 	if v.Kind() == rawjson.KindList {
@@ -155,7 +181,7 @@ func asObject(path string, v rawjson.Value) (object rawjson.Object, err error) {
 	}
 	if v.Kind() == rawjson.KindString {
 		if text := strings.TrimSpace(v.Text()); strings.HasPrefix(text, "{") {
-			if v, err = parseJSON("the contents of "+path, []byte(text)); err != nil {
+			if v, err = parseEmbedded("the contents of "+path, text); err != nil {
 				return "", err
 			}
 		}
@@ -177,7 +203,7 @@ func unknownArgument(path, name string, fields []field) error {
 	for i, f := range fields {
 		names[i] = f.name
 	}
-	return fault.Invalid("unknown argument %s.%s Known: %s", fault.Quote(join(path, name)), fault.Suggest(name, names), strings.Join(names, ", "))
+	return fault.Invalid("unknown argument %s.%s Known: %s", fault.Quote(join(path, name)), fault.SuggestClose(name, names), strings.Join(names, ", "))
 }
 
 func mistyped(path, want string, got rawjson.Value) error {

@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/graph"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
 )
@@ -94,6 +96,13 @@ type labels string
 func (l *labels) read(path string, v rawjson.Value) error {
 	var list []string
 	err := decodeValue(path, v, reflect.ValueOf(&list).Elem())
-	*l = labels(strings.Join(list, ","))
+	text := strings.Join(list, ",")
+	if found := bareList.FindStringSubmatch(text); found != nil && v.Kind() == rawjson.KindString {
+		text = strings.Join(graph.SplitLabels(found[1]), ",")
+	}
+	*l = labels(text)
 	return err
 }
+
+// bareList matches a list whose items lack their quotes, as in "[work, urgent]".
+var bareList = regexp.MustCompile(`^\s*\[([^\[\]]*,[^\[\]]*)\]\s*$`)

@@ -13,8 +13,8 @@ func init() {
 }
 
 type excerptInput struct {
-	IDs    []string `json:"ids" doc:"Those that do not hold at the time asked about are left out"`
-	Expand []string `json:"expand" doc:"Add neighbours of these, but not facts"`
+	IDs    []string `json:"ids" doc:"Those that do not hold at the time asked about are left out" arg:"literal"`
+	Expand []string `json:"expand" doc:"Add neighbours of these, but not facts" arg:"literal"`
 	Depth  int      `json:"depth" arg:"min=1,max=5,default=1"`
 	Add    int      `json:"add" doc:"The most neighbours to add" arg:"min=0,max=200,default=25"`
 	Offset int      `json:"offset" doc:"Into the edges" arg:"min=0"`

@@ -2,21 +2,25 @@ package tools
 
 import (
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"loregraph/internal/rawjson"
 )
 
 // field is one member of an input or output struct, as its tags describe it:
 //
 //	Limit int `json:"limit" doc:"How many" arg:"min=1,max=200,default=50"`
 //
-// arg also takes "required" and "enum=a|b".
+// arg also takes "required", "literal" and "enum=a|b".
 type field struct {
 	name, doc string
 	index     []int
 	typ       reflect.Type
 	required  bool
+	literal   bool // "null" is a value like any other
 	omitted   bool // left out of a reply when empty
 	fallback  string
 	min, max  *float64
@@ -37,12 +41,15 @@ func fieldsOf(t reflect.Type) []field {
 			continue
 		}
 		f := field{name: name, doc: sf.Tag.Get("doc"), index: sf.Index, typ: sf.Type, omitted: options != ""}
+		f.literal = slices.Contains(textArguments, name) || sf.Type == reflect.TypeFor[rawjson.Value]()
 		for option := range strings.SplitSeq(sf.Tag.Get("arg"), ",") {
 			key, value, _ := strings.Cut(option, "=")
 			number, _ := strconv.ParseFloat(value, 64)
 			switch key {
 			case "required":
 				f.required = true
+			case "literal":
+				f.literal = true
 			case "default":
 				f.fallback = value
 			case "min":

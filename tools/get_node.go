@@ -17,12 +17,24 @@ func init() {
 }
 
 type getNodeInput struct {
-	ID       string   `json:"id"`
-	IDs      []string `json:"ids"`
+	ID       string   `json:"id" arg:"literal"`
+	IDs      []string `json:"ids" arg:"literal"`
 	Include  []string `json:"include" arg:"enum=edges|facts"`
 	Property *string  `json:"property" doc:"Page through this long value"`
 	Offset   *int     `json:"offset" arg:"min=0"`
 	clocks
+}
+
+// dropAbsent takes "null" for absent where the other of id and ids is given.
+// Alone it is an id like any other, which a node may have.
+func (in *getNodeInput) dropAbsent() {
+	namesNodes := slices.ContainsFunc(in.IDs, func(id string) bool { return !MeansAbsent(id) })
+	switch {
+	case in.ID != "" && !namesNodes:
+		in.IDs = nil
+	case MeansAbsent(in.ID):
+		in.ID = ""
+	}
 }
 
 type getNodeOutput struct {
@@ -43,15 +55,20 @@ func (o *getNodeOutput) shorten() string {
 		o.Edges, o.Facts = o.Edges[:keptEdges], o.Facts[:keptFacts]
 		return "Edges or facts were left out; list_edges and timeline page through all."
 	}
-	if len(o.Nodes) < 2 {
+	switch {
+	case len(o.Missing) > len(o.Nodes):
+		o.Missing = o.Missing[:shorter(len(o.Missing))]
+	case len(o.Nodes) > 1:
+		o.Nodes = o.Nodes[:shorter(len(o.Nodes))]
+	default:
 		return ""
 	}
-	o.Nodes = o.Nodes[:shorter(len(o.Nodes))]
 	return "Only the first nodes fit; ask again for the ids that are in neither nodes nor missing."
 }
 
 func getNode(e *env, in getNodeInput) (out getNodeOutput, err error) {
 	const mostIDs = 10_000
+	in.dropAbsent()
 	paging := in.Property != nil || in.Offset != nil
 	switch {
 	case (in.ID == "") == (in.IDs == nil):
@@ -69,7 +86,7 @@ func getNode(e *env, in getNodeInput) (out getNodeOutput, err error) {
 		}
 		in.IDs = each(in.IDs, func(id string) string { return s.resolve(e, id) })
 		if paging {
-			out.valuePage, err = pageValue(s, in)
+			out.valuePage, err = pageValue(s, in, e.replyLimit())
 			return err
 		}
 		if found, err = out.fill(s, in); err == nil && len(in.Include) > 0 {
@@ -94,7 +111,7 @@ func (o *getNodeOutput) fill(s scene, in getNodeInput) (found []*graph.Node, err
 	seen := map[string]bool{}
 	for _, id := range in.IDs {
 		switch n := s.Node(id); {
-		case seen[id]:
+		case seen[id], n == nil && MeansAbsent(id):
 		case n == nil:
 			o.Missing = append(o.Missing, id)
 		default:

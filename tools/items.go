@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cmp"
+	"slices"
 
 	"loregraph/internal/facts"
 	"loregraph/internal/graph"
@@ -61,6 +62,15 @@ func showEdge(e *graph.Edge) edge {
 }
 
 func showEdges(edges []*graph.Edge) []edge { return each(edges, showEdge) }
+
+// edgesBetween drops the edges that have an end outside the ids.
+func edgesBetween(edges []edge, ids []string) []edge {
+	kept := map[string]bool{}
+	for _, id := range ids {
+		kept[id] = true
+	}
+	return slices.DeleteFunc(edges, func(e edge) bool { return !kept[e.SourceID] || !kept[e.TargetID] })
+}
 
 // mention is a node in a few words.
 type mention struct {

@@ -34,7 +34,7 @@ type span struct {
 // patch is the arguments that update_node and update_edge share.
 type patch struct {
 	Properties rawjson.Object `json:"properties"`
-	Remove     []string       `json:"remove" doc:"Property keys to drop"`
+	Remove     []string       `json:"remove" doc:"Property keys to drop" arg:"literal"`
 	ValidFrom  *moment.Time   `json:"valid_from" doc:"A date; \"\" clears it"`
 	ValidTo    *moment.Time   `json:"valid_to" doc:"A date; \"\" clears it"`
 }

@@ -48,6 +48,18 @@ type planOutput struct {
 	Message string               `json:"message,omitempty"`
 }
 
+func (o *planOutput) shorten() string {
+	if o.State != "" {
+		o.State = ""
+		return "The state after the last step was left out."
+	}
+	if len(o.Steps) < 2 {
+		return ""
+	}
+	o.Steps = o.Steps[:shorter(len(o.Steps))]
+	return "Only the first steps fit; carry them out, and call plan again for the rest."
+}
+
 var verdicts = map[skills.Verdict]string{
 	skills.Impossible: "No plan exists: no allowed sequence of skills meets the conditions in unmet. Register the missing skill, or change the goal.",
 	skills.GaveUp:     "The search gave up at its bound on work, so a plan may still exist. Plan for a nearer goal first.",

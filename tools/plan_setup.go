@@ -67,6 +67,20 @@ type getWorldStateOutput struct {
 	Constraints []skills.Constraint `json:"constraints"`
 }
 
+// shorten keeps the state whole, and the constraints for as long as it can.
+func (o *getWorldStateOutput) shorten() string {
+	switch {
+	case len(o.Skills) > 0:
+		o.Skills = o.Skills[:shorter(len(o.Skills))]
+		return `Skills were left out; search {"query": "", "type": "_skill"} pages through all.`
+	case len(o.Constraints) > 0:
+		o.Constraints = o.Constraints[:shorter(len(o.Constraints))]
+		return `Constraints were left out, and hold all the same; search {"query": "", "type": "_constraint"} pages through all.`
+	default:
+		return ""
+	}
+}
+
 func getWorldState(e *env, _ struct{}) (out getWorldStateOutput, err error) {
 	err = e.readBook(func(book *skills.Book, _ *memory.State) error {
 		out = getWorldStateOutput{book.World, each(book.Skills, func(s *skills.Skill) string { return s.Name }), book.Constraints}

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"reflect"
 
+	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 	"loregraph/schema"
 )
@@ -34,6 +36,9 @@ func (patternNodes) describe() jsonSchema { return schemaOf(reflect.TypeFor[rawj
 func (p *patternNodes) read(path string, v rawjson.Value) error {
 	object, err := asObject(path, v)
 	for name, value := range object.All() {
+		if len(name) > memory.MaxID { // every row repeats it
+			return fault.New(fault.TooLarge, "the name %s in %s takes %d bytes; the limit is %d", fault.Quote(name), path, len(name), memory.MaxID)
+		}
 		var n patternNode
 		if err := decodeValue(join(path, name), value, reflect.ValueOf(&n).Elem()); err != nil {
 			return err

@@ -32,8 +32,14 @@ type recallOutput struct {
 	Next   string        `json:"next,omitempty"`
 }
 
-// largestBudget is about what fits in a reply.
-const largestBudget = 12_000
+// largestBudget returns the most tokens that fit in the reply. A token takes at
+// most four bytes, and the reply adds spaces and an envelope.
+func (e *env) largestBudget() int {
+	if e.call.LongReply {
+		return 12_000
+	}
+	return 8_000
+}
 
 func recallAnswer(e *env, in recallInput) (out recallOutput, err error) {
 	const mostHits = 100
@@ -48,7 +54,7 @@ func recallAnswer(e *env, in recallInput) (out recallOutput, err error) {
 	case strings.TrimSpace(in.Query) == "":
 		return out, fault.Invalid("query is empty. Ask a question; search with an empty query lists what is stored")
 	}
-	query, budget := search.Query{Text: in.Query, Limit: mostHits}, min(in.Budget, largestBudget)
+	query, budget := search.Query{Text: in.Query, Limit: mostHits}, min(in.Budget, e.largestBudget())
 	if err := e.personalise(&query); err != nil {
 		return out, err
 	}
@@ -65,7 +71,8 @@ func recallAnswer(e *env, in recallInput) (out recallOutput, err error) {
 		} else {
 			answer = recall.Survey(s.View, atlas, in.Query, found, budget)
 		}
-		if out = showAnswer(answer); answer.Found && atlas != nil && !found.Found() {
+		out = showAnswer(answer, budget < e.largestBudget())
+		if answer.Found && atlas != nil && !found.Found() {
 			out.Next = "Nothing matches the query's words, so these are the largest themes."
 		}
 		return nil
@@ -74,15 +81,17 @@ func recallAnswer(e *env, in recallInput) (out recallOutput, err error) {
 	return out, err
 }
 
-func showAnswer(answer recall.Answer) recallOutput {
+func showAnswer(answer recall.Answer, budgetCanGrow bool) recallOutput {
 	out := recallOutput{Found: answer.Found, Items: append([]recall.Item{}, answer.Items...), Tokens: answer.Tokens}
 	switch {
 	case !answer.Found:
 		out.Next = "The memory holds no evidence on this. Say so rather than guess; search shows looser matches."
 	case slices.ContainsFunc(out.Items, func(item recall.Item) bool { return len(item.Contradicts) > 0 }):
 		out.Next = "Some items contradict each other. Give both sides, or ask which holds."
-	case answer.More:
+	case answer.More && budgetCanGrow:
 		out.Next = "More is known than fits; raise budget to see it."
+	case answer.More:
+		out.Next = "More is known than a reply holds; ask a narrower question, or page through search."
 	}
 	return out
 }

@@ -31,6 +31,15 @@ type relatedOutput struct {
 	Nodes []relative `json:"nodes"`
 }
 
+func (o *relatedOutput) shorten() string {
+	if len(o.Nodes) < 2 {
+		return ""
+	}
+	o.Nodes = o.Nodes[:shorter(len(o.Nodes))]
+	o.Count = len(o.Nodes)
+	return "Only the most related nodes fit."
+}
+
 func related(e *env, in relatedInput) (out relatedOutput, err error) {
 	counts, err := usage.Of(e.memory)
 	if err != nil {

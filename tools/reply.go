@@ -2,14 +2,32 @@ package tools
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"loregraph/internal/fault"
 	"loregraph/internal/rawjson"
 )
 
-// maxReply keeps a reply inside what clients will show a model.
-const maxReply = 60_000
+const (
+	// MaxReply is the size in bytes of the longest reply. Hosts cut what is longer
+	// from the middle: Gemini CLI at 40,000 characters, Codex and Claude Code a little later.
+	MaxReply = 36_000
+	// maxReply leaves room for what is added to a finished reply: created_memory,
+	// a warning of the HTTP server's, or a resource's next.
+	maxReply = MaxReply - 600
+	// maxLongReply is the limit for a reply that no model reads.
+	maxLongReply = 60_000
+)
+
+// replyLimit returns the most bytes that the reply to this call may take.
+func (e *env) replyLimit() int {
+	// REST offers get_edge to clients, and only commands and the page reach the rest of its set.
+	if t := Find(e.call.Tool); e.call.LongReply || (t.set == operatorSet && t.Name != "get_edge") {
+		return maxLongReply
+	}
+	return maxReply
+}
 
 // envelope is what any reply may hold besides the tool's own output.
 type envelope struct {
@@ -28,36 +46,60 @@ type shortener interface {
 
 const howToReadValues = "Long values were shortened and end in …; get_node {id, property, offset} pages through one."
 
-// render makes the text of a successful reply. If it is too long, values are
-// shortened first and lists after that.
-func render[Out any](out *Out, wrap envelope) (string, error) {
+// These are the sizes in bytes down to which values are shortened before a list
+// is. What a page leaves out comes with the next one, so it keeps more of each value.
+const (
+	leastValue        = 300
+	leastValueOnAPage = 1200
+)
+
+// render makes the text of a successful reply, in at most limit bytes. If it is
+// too long, values are shortened first and lists after that.
+func render[Out any](out *Out, wrap envelope, limit int) (string, error) {
 	wrap.Warnings = firstWarnings(wrap.Warnings)
-	listsCut := ""
+	var cuts []string
 	for {
 		body, err := rawjson.Marshal(out)
 		if err != nil {
 			return "", err
 		}
-		if wrap.Truncated, wrap.Truncation = listsCut != "", listsCut; len(body) <= maxReply {
-			if text := assemble(body, wrap); len(text) <= maxReply {
+		if len(body) <= limit {
+			if text := assemble(body, wrap.noting(cuts...)); len(text) <= limit {
 				return text, nil
 			}
 		}
-		wrap.Truncated, wrap.Truncation = true, strings.TrimSpace(listsCut+" "+howToReadValues)
-		room := maxReply - len(assemble(rawjson.Value(rawjson.Empty), wrap)) - 1
-		body, fits := shrinkValues(body, room)
-		if fits {
-			return assemble(body, wrap), nil
+		least := leastValue
+		if rawjson.Object(body).Get("has_more") != "" {
+			least = leastValueOnAPage
+		}
+		noted := wrap.noting(append(slices.Clip(cuts), howToReadValues)...)
+		if shrunk, fits := shrinkValues(body, noted.room(limit), least); fits {
+			return assemble(shrunk, noted), nil
 		}
 		how := ""
 		if s, ok := any(out).(shortener); ok {
 			how = s.shorten()
 		}
-		if listsCut = how; how == "" {
-			wrap.Truncation = "Lists were cut short; ask for less at a time. " + howToReadValues
-			return assemble(shrinkLists(body, room-100), wrap), nil
+		if how == "" {
+			noted = wrap.noting(append(cuts, howToReadValues, "Long lists may lack their ends; ask for less at a time.")...)
+			return assemble(forceWithin(body, noted.room(limit)), noted), nil
+		}
+		if !slices.Contains(cuts, how) {
+			cuts = append(cuts, how)
 		}
 	}
+}
+
+// noting returns the envelope of a reply with these cuts, each a sentence on how to get the rest.
+func (wrap envelope) noting(cuts ...string) envelope {
+	wrap.Truncated = len(cuts) > 0
+	wrap.Truncation = strings.Join(cuts, " ")
+	return wrap
+}
+
+// room returns how many bytes the envelope leaves for an output.
+func (wrap envelope) room(limit int) int {
+	return limit - len(assemble(rawjson.Value(rawjson.Empty), wrap)) - 1
 }
 
 func firstWarnings(warnings []string) []string {
@@ -105,7 +147,7 @@ func Failure(err error) Reply {
 	if failure.Approval != nil {
 		failure.Approval.Question = shrinkString(rawjson.String(failure.Approval.Question), 4*longest).Text()
 	}
-	body, _ := rawjson.Marshal(failure) // only strings
+	body, _ := rawjson.Marshal(failure) // only strings and valid JSON
 	return Reply{Text: spaced(`{"success":false,"error":` + string(body) + `}`), Failed: true}
 }
 

@@ -43,7 +43,7 @@ func TestAnyPageFitsAndKeepsItsPagingRight(t *testing.T) {
 		}
 		whole, _ := rawjson.Marshal(out)
 		ids := each(out.Nodes, func(h hit) string { return h.ID })
-		text, err := render(&out, envelope{})
+		text, err := render(&out, envelope{}, maxReply)
 		var got struct {
 			Count     int
 			HasMore   bool `json:"has_more"`
@@ -60,6 +60,18 @@ func TestAnyPageFitsAndKeepsItsPagingRight(t *testing.T) {
 			if n.ID != ids[i] || n.Text("name") != "short" {
 				t.Fatalf("node %d lost its id or its short property: %.300s", i, n.Properties)
 			}
+		}
+	}
+}
+
+func TestAnyOutputCanBeForcedWithinTheLimit(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for range 100 {
+		item := rawjson.Empty.With("id", `"kept"`).With("before", bulky(r, 1<<r.IntN(18))).With("after", bulky(r, 1<<r.IntN(18)))
+		body := rawjson.Empty.With("count", "1").With("items", rawjson.List(rawjson.Value(item)))
+		got := forceWithin(rawjson.Value(body), maxReply)
+		if !fitsIn(got, maxReply) || !json.Valid([]byte(got)) || !strings.HasPrefix(string(got), `{"count":1,"items":[{"id":"kept",`) {
+			t.Fatalf("%d bytes: %.200s", len(got), got)
 		}
 	}
 }

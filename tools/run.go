@@ -97,7 +97,7 @@ func Run(ctx context.Context, m *memory.Memory, call Call) (reply Reply) {
 	text, err := t.run(e, arguments)
 	if repeat, ok := errors.AsType[*memory.RepeatedError](err); ok {
 		if text, err = repeat.Reply, nil; text == "" {
-			text, err = render(&struct{}{}, envelope{Change: repeat.Seq})
+			text, err = render(&struct{}{}, envelope{Change: repeat.Seq}, maxReply)
 		}
 	}
 	if err != nil {
@@ -121,7 +121,7 @@ func plain[In, Out any](t Tool, handle func(*env, In) (Out, error)) Tool {
 		if err != nil {
 			return "", err
 		}
-		return render(&out, envelope{Warnings: e.warnings})
+		return render(&out, envelope{Warnings: e.warnings}, e.replyLimit())
 	}
 	return t
 }
@@ -152,7 +152,7 @@ func writer[In, Out any](t Tool, handle func(*env, *memory.Change, In) (Out, err
 				return "", err
 			}
 			facts.Review(c)
-			return render(&out, envelope{Change: c.Seq(), Warnings: append(e.warnings, c.Warnings()...)})
+			return render(&out, envelope{Change: c.Seq(), Warnings: append(e.warnings, c.Warnings()...)}, e.replyLimit())
 		})
 	}
 	if t.output.Implements(reflect.TypeFor[stepOutput]()) {

@@ -85,8 +85,11 @@ func (s scene) typeName(kind schema.Kind, name string) (string, error) {
 	if i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) }); i >= 0 {
 		return known[i], nil
 	}
-	return name, fault.Invalid("there is no %s type %s. The nearest are %s; get_schema lists all",
-		kind, fault.Quote(name), strings.Join(fault.Nearest(name, slices.Compact(known), 3), ", "))
+	hint := "get_schema lists all"
+	if nearest := fault.Nearest(name, fault.Close(name, slices.Compact(known)), 3); len(nearest) > 0 {
+		hint = "The nearest are " + strings.Join(nearest, ", ") + "; " + hint
+	}
+	return name, fault.Invalid("there is no %s type %s. %s", kind, fault.Quote(name), hint)
 }
 
 func (s scene) typeNames(kind schema.Kind, names []string) (resolved []string, err error) {

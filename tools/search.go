@@ -65,7 +65,9 @@ func (o *searchOutput) shorten() string {
 		o.Edges = o.Edges[:shorter(len(o.Edges))]
 		return "Edges were left out; list_edges pages through all."
 	}
-	return shortenPage(&o.Nodes, &o.Count, &o.HasMore)
+	how := shortenPage(&o.Nodes, &o.Count, &o.HasMore)
+	o.Edges = edgesBetween(o.Edges, each(o.Nodes, func(h hit) string { return h.ID }))
+	return how
 }
 
 func searchNodes(e *env, in searchInput) (out searchOutput, err error) {

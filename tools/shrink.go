@@ -12,16 +12,20 @@ const ellipsis = "…"
 
 func fitsIn(v rawjson.Value, room int) bool { return len(v) <= room && len(spaced(string(v))) <= room }
 
-// shrinkValues shortens the longest values of a reply until it fits, but
-// leaves each item enough to be recognised.
-func shrinkValues(body rawjson.Value, room int) (rawjson.Value, bool) {
-	const least = 300
-	for each := room - least; each >= least; each = each * 3 / 4 {
-		if body = capValues(body, each); fitsIn(body, room) {
+// shrinkValues shortens the longest values of a reply until it fits, but none
+// to less than least bytes. If that is not enough, it returns them at that size.
+func shrinkValues(body rawjson.Value, room, least int) (rawjson.Value, bool) {
+	shortest := capValues(body, least)
+	if !fitsIn(shortest, room) {
+		return shortest, false
+	}
+	for each := room - leastValue; each > least; each = each * 3 / 4 {
+		body = capValues(body, each)
+		if fitsIn(body, room) {
 			return body, true
 		}
 	}
-	return body, false
+	return shortest, true
 }
 
 // capValues holds every properties object and every long text to a size. It
@@ -35,6 +39,7 @@ func capValues(v rawjson.Value, size int) rawjson.Value {
 		members := rawjson.Object(v).Members()
 		for i, m := range members {
 			switch {
+			case m.Key == "fix": // a call to be made as it stands, which would store the cut text
 			case m.Key == "properties":
 				members[i].Value = shrink(m.Value, size)
 			case m.Value.Kind() == rawjson.KindString && (m.Key == "text" || len(m.Value.Text()) > 4*memory.MaxID):
@@ -140,16 +145,42 @@ func prefixWithin(text string, size int) string {
 	return text
 }
 
-// shrinkLists is the last resort: it cuts the tail off the reply's longest member until it fits.
-func shrinkLists(body rawjson.Value, room int) rawjson.Value {
+// forceWithin makes any reply fit. It is the last resort, for one whose page is
+// down to one item, or that has no pages.
+func forceWithin(body rawjson.Value, room int) rawjson.Value {
+	body, _ = shrinkValues(body, room, leastValue)
 	for !fitsIn(body, room) {
-		object := rawjson.Object(body)
-		longest := slices.MaxFunc(object.Members(), func(a, b rawjson.Member) int { return len(a.Value) - len(b.Value) })
-		var cut rawjson.Value
-		if items := slices.Collect(longest.Value.Items()); len(items) > 0 {
-			cut = rawjson.List(items[:shorter(len(items))]...)
-		}
-		body = rawjson.Value(object.With(longest.Key, cut))
+		body = cutLargest(body)
 	}
 	return body
 }
+
+// cutLargest returns a shorter value. It cuts where most of the bytes are, and
+// as deep as it can: a fact loses the end of its subjects before its page loses
+// the fact, which the next page would then skip.
+func cutLargest(v rawjson.Value) rawjson.Value {
+	// An object whose members are all so small a part of it is a user's, and may lose some.
+	const mostFields = 40
+	switch v.Kind() {
+	case rawjson.KindList:
+		items := slices.Collect(v.Items())
+		largest := slices.MaxFunc(items, func(a, b rawjson.Value) int { return len(a) - len(b) })
+		if len(largest) <= max(len(v)/2, leastValue) {
+			return rawjson.List(items[:shorter(len(items))]...)
+		}
+		items[slices.Index(items, largest)] = cutLargest(largest)
+		return rawjson.List(items...)
+	case rawjson.KindObject:
+		members := rawjson.Object(v).Members()
+		largest := slices.MaxFunc(members, func(a, b rawjson.Member) int { return len(a.Value) - len(b.Value) })
+		if len(largest.Value) < max(len(v)/mostFields, leastCut) {
+			return rawjson.Value(rawjson.NewObject(members[:shorter(len(members)-1)]...).With(ellipsis, rawjson.String(ellipsis)))
+		}
+		return rawjson.Value(rawjson.Object(v).With(largest.Key, cutLargest(largest.Value)))
+	default:
+		return shrinkString(v, shorter(len(v)))
+	}
+}
+
+// leastCut is the size of the smallest value that cutLargest can make shorter.
+const leastCut = 64

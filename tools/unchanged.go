@@ -147,11 +147,7 @@ func showForConflict[T node | edge](item T, parts overwritten) json.RawMessage {
 		members = slices.DeleteFunc(members, func(m rawjson.Member) bool { return !wanted[m.Key] })
 		object = object.With("properties", rawjson.Value(rawjson.NewObject(members...)))
 	}
-	shown, fits := shrinkValues(rawjson.Value(object), share)
-	if !fits {
-		shown = shrinkLists(shown, share)
-	}
-	return json.RawMessage(shown)
+	return json.RawMessage(forceWithin(rawjson.Value(object), share))
 }
 
 // itemCheck compares one item with what it was at the caller's change number.

@@ -26,7 +26,7 @@ type textPlace struct {
 }
 
 // pageValue reads one property of a node or an edge, or with none named all of them as JSON.
-func pageValue(s scene, in getNodeInput) (*valuePage, error) {
+func pageValue(s scene, in getNodeInput, limit int) (*valuePage, error) {
 	var properties rawjson.Object
 	if n := s.Node(in.ID); n != nil {
 		properties = n.Properties
@@ -50,13 +50,22 @@ func pageValue(s scene, in getNodeInput) (*valuePage, error) {
 	if in.Offset != nil {
 		offset = *in.Offset
 	}
-	p.Value, p.textPlace = textFrom(text, offset)
+	// The value must fit as it is, or the next page would skip what was cut from it.
+	const longestKey, forTheRest = 2000, 2000
+	p.Property = shrinkString(rawjson.String(p.Property), longestKey).Text()
+	room := limit - len(rawjson.String(p.ID)) - len(rawjson.String(p.Property)) - forTheRest
+	p.Value, p.textPlace = textWithin(text, offset, room)
 	return p, nil
 }
 
 // textFrom returns as much of text from the character offset as a reply holds.
 func textFrom(text string, offset int) (string, textPlace) {
-	const room = maxReply - 8000 // for the id, the key and warnings
+	const forTheRest = 4000 // a file's name and a few warnings
+	return textWithin(text, offset, maxReply-forTheRest)
+}
+
+// textWithin returns as much of text from the character offset as takes room bytes in JSON.
+func textWithin(text string, offset, room int) (string, textPlace) {
 	place := textPlace{Offset: offset, Total: utf8.RuneCountInString(text)}
 	for skipped := 0; skipped < offset && text != ""; skipped++ {
 		_, size := utf8.DecodeRuneInString(text)

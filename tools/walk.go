@@ -1,8 +1,6 @@
 package tools
 
 import (
-	"slices"
-
 	"loregraph/internal/graph"
 	"loregraph/schema"
 )
@@ -54,11 +52,7 @@ func (o *traverseOutput) shorten() string {
 		return ""
 	}
 	o.Nodes = o.Nodes[:shorter(len(o.Nodes))]
-	kept := map[string]bool{}
-	for _, n := range o.Nodes {
-		kept[n.ID] = true
-	}
-	o.Edges = slices.DeleteFunc(o.Edges, func(e edge) bool { return !kept[e.SourceID] || !kept[e.TargetID] })
+	o.Edges = edgesBetween(o.Edges, each(o.Nodes, func(r reached) string { return r.ID }))
 	return "The farthest nodes were left out; narrow the walk with edge_types or node_types, or start from a nearer node."
 }
 

@@ -21,9 +21,10 @@ func TestNearestFindsWhatWasMeant(t *testing.T) {
 }
 
 func TestOnlyALikelySlipGetsACloseSuggestion(t *testing.T) {
-	known := []string{"person", "project", "technology", "csv", "demo", "ge", "integer"}
+	known := []string{"person", "project", "technology", "csv", "demo", "ge", "integer", "id", "properties", "confidence"}
 	for typed, want := range map[string]string{
 		"Persons": "person", "proj": "project", "tech": "technology", "cvs": "csv", "dmeo": "demo", ">=": "ge", "int": "integer",
+		"props": "properties", "node_id": "id", "nodeId": "id", "provider": "", "width": "", "context": "", "proposal": "", "dog": "",
 		"place": "", "subject": "", "article": "", "work": "", "会議": "", "": "",
 	} {
 		if want != "" {
@@ -31,9 +32,6 @@ func TestOnlyALikelySlipGetsACloseSuggestion(t *testing.T) {
 		}
 		if got := SuggestClose(typed, known); got != want {
 			t.Errorf("SuggestClose(%q) = %q, want %q", typed, got, want)
-		}
-		if Suggest(typed, known) == "" {
-			t.Errorf("Suggest(%q) names nothing", typed)
 		}
 	}
 }

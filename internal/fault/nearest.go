@@ -2,6 +2,7 @@ package fault
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,19 +27,31 @@ func Nearest(name string, known []string, n int) []string {
 	return ranked[:min(n, len(ranked))]
 }
 
-// Suggest returns ` Did you mean "x"?` however far off the nearest name is, as
-// the error for an unknown argument promises. Other errors use SuggestClose.
-func Suggest(name string, known []string) string {
-	best := Nearest(name, known, 1)
+// Close returns those of the known names for which name is a likely slip.
+func Close(name string, known []string) []string {
+	return slices.DeleteFunc(slices.Clone(known), func(k string) bool { return !isClose(name, k) })
+}
+
+// SuggestClose returns ` Did you mean "x"?`, or nothing if name is no likely
+// slip for a known one. A far guess would send the caller the wrong way.
+func SuggestClose(name string, known []string) string {
+	best := Nearest(name, Close(name, known), 1)
 	if len(best) == 0 {
 		return ""
 	}
 	return " Did you mean " + Quote(best[0]) + "?"
 }
 
-// SuggestClose is Suggest, or nothing if name is no likely slip for a known one.
-func SuggestClose(name string, known []string) string {
-	return Suggest(name, slices.DeleteFunc(slices.Clone(known), func(k string) bool { return !compare(name, k).close() }))
+// Suggest is SuggestClose.
+func Suggest(name string, known []string) string { return SuggestClose(name, known) }
+
+// longestCompared bounds the work on a huge name.
+const longestCompared = 64
+
+// folded returns a name as it is compared.
+func folded(name string) string {
+	name = strings.ToLower(name[:min(len(name), longestCompared)])
+	return cmp.Or(synonyms[name], name)
 }
 
 // likeness is how a typed name differs from a known one, counted in letters.
@@ -48,9 +61,7 @@ type likeness struct {
 }
 
 func compare(typed, known string) likeness {
-	const longest = 64 // bounds the work on a huge name
-	typed = strings.ToLower(typed[:min(len(typed), longest)])
-	typed, known = cmp.Or(synonyms[typed], typed), strings.ToLower(known)
+	typed, known = folded(typed), folded(known)
 	a, b := []rune(typed), []rune(known)
 	l := likeness{edits: levenshtein.ComputeDistance(typed, known), length: max(len(a), len(b), 1)}
 	for l.sharedStart < min(len(a), len(b), 4) && a[l.sharedStart] == b[l.sharedStart] {
@@ -70,7 +81,37 @@ func (l likeness) cost() float64 {
 	return cost
 }
 
-// close also allows for two letters swapped in a short name ("cvs").
-func (l likeness) close() bool {
-	return l.contained || l.sharedStart >= 3 || 3*l.edits <= l.length || (l.edits <= 2 && l.sharedStart > 0)
+// isClose reports whether typed is known with a slip of the finger ("persn",
+// "cvs"), a short or long form of it ("props", "persons"), or the same with a
+// word more or less ("node_id" for "id").
+func isClose(typed, known string) bool {
+	l := compare(typed, known)
+	short, long := folded(typed), folded(known)
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	switch {
+	case short == "":
+		return false
+	case 3*l.edits <= l.length, l.edits == 1 && l.sharedStart > 0:
+		return true
+	case l.edits == 2 && slices.Equal(sortedLetters(short), sortedLetters(long)):
+		return true
+	case l.sharedStart >= 3 && strings.HasPrefix(long, strings.TrimSuffix(short, "s")):
+		return true
+	}
+	return slices.Contains(words(typed), folded(known)) || slices.Contains(words(known), folded(typed))
+}
+
+func sortedLetters(name string) []rune { return slices.Sorted(slices.Values([]rune(name))) }
+
+// word matches one word of a name such as node_id, node-id or nodeId.
+var word = regexp.MustCompile(`\p{Lu}*[\p{Ll}\p{Lo}\d]*`)
+
+func words(name string) []string {
+	found := word.FindAllString(name[:min(len(name), longestCompared)], -1)
+	for i := range found {
+		found[i] = strings.ToLower(found[i])
+	}
+	return found
 }

@@ -97,7 +97,7 @@ func (c *Client) verify(ctx context.Context, tool, text string, result *mcp.Call
 	switch err := json.Unmarshal([]byte(text), &parsed); {
 	case err != nil || !reflect.DeepEqual(parsed, result.StructuredContent):
 		return fmt.Errorf("the text is not the structured content: %.300s", text)
-	case len(text) > 60_000 || strings.Contains(text, "\n") || !strings.HasPrefix(text, `{"success": `):
+	case len(text) > 36_000 || strings.Contains(text, "\n") || !strings.HasPrefix(text, `{"success": `):
 		return fmt.Errorf("the reply of %d bytes is not one line within the limit that starts with success: %.300s", len(text), text)
 	case result.IsError != gjson.Get(text, "error.code").Exists():
 		return fmt.Errorf("isError is %v for %.300s", result.IsError, text)
