@@ -10,7 +10,7 @@ if [ "$(id -u)" = 0 ]; then
 	# PostgreSQL won't run as root, and another user may not be able to enter the checkout.
 	postgres=/opt/loregraph-test-postgres
 fi
-export PATH="$postgres/bin:$tools/node/node_modules/.bin:$tools/python/bin:$tools/conda/bin:$PATH:/usr/sbin"
+export PATH="$postgres/bin:$tools/node/node_modules/.bin:$tools/clients/node_modules/.bin:$tools/python/bin:$tools/conda/bin:$PATH:/usr/sbin"
 
 # once NAME COMMAND... runs the command unless it has already succeeded with
 # these arguments. Outside CI a failure only costs the tests that need NAME.
@@ -34,6 +34,12 @@ once() {
 
 from_npm() {
 	npm install --prefix "$tools/node" --no-audit --no-fund --no-save "$@"
+}
+
+# clients_from_npm runs only the install script that puts Claude Code's program in place.
+clients_from_npm() {
+	npm install --prefix "$tools/clients" --no-audit --no-fund --no-save --ignore-scripts "$@" &&
+		node "$tools/clients/node_modules/@anthropic-ai/claude-code/install.cjs"
 }
 
 from_conda() {
@@ -60,6 +66,7 @@ install_test_tools() {
 	# The official server words its errors through the last two, and a test compares them.
 	once node from_npm @anthropic-ai/mcpb@2.1.2 @modelcontextprotocol/server-memory@2026.8.31 \
 		@modelcontextprotocol/conformance@0.2.0-alpha.12 @modelcontextprotocol/sdk@1.32.3 zod@4.6.7
+	once clients clients_from_npm @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0
 	once python from_pip schemathesis==4.32.5
 	if ! command -v chromium >/dev/null; then
 		once chromium from_debian chromium
