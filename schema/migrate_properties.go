@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"slices"
 
 	"loregraph/internal/fault"
@@ -29,29 +30,25 @@ func (p *planner) migrateProperties(draft *Schema, migrations []migration) error
 		}
 		draft.migrateProperty(m)
 	}
+	draft.closeGaps()
 	return p.checkOverwrites(migrations)
 }
 
 // findOwner settles which type a migration means, by its old name or its new.
 func (p *planner) findOwner(draft *Schema, m *migration) error {
 	var types, owners []typeKey
-	var typeNames, propertyNames []string
+	var searched []Kind
 	for _, kind := range kinds {
 		if m.kind != "" && m.kind != kind {
 			continue
 		}
-		typeNames = append(typeNames, draft.section(kind).names()...)
+		searched = append(searched, kind)
 		key := typeKey{kind, p.newName(kind, m.owner)}
 		t := draft.Type(kind, key.name)
 		if t.property(m.from) != nil || p.usage.ofProperty(p.Plan, key, m.from) > 0 {
 			owners = append(owners, key)
 		} else if t != nil || p.usage.ofType(typeKey{kind, m.owner}) > 0 {
 			types = append(types, key)
-		}
-		if t != nil {
-			for _, property := range t.Properties {
-				propertyNames = append(propertyNames, property.Name)
-			}
 		}
 	}
 	owner, from := fault.Quote(m.owner), fault.Quote(m.from)
@@ -62,8 +59,18 @@ func (p *planner) findOwner(draft *Schema, m *migration) error {
 	case len(owners) > 1:
 		return m.refuse(fault.InvalidArgument, "both a node type and an edge type %s have the property %s. Add kind: node or kind: edge", owner, from)
 	case len(types) > 0:
+		var propertyNames []string
+		for _, key := range types {
+			for _, property := range cmp.Or(draft.Type(key.kind, key.name), &Type{}).Properties {
+				propertyNames = append(propertyNames, property.Name)
+			}
+		}
 		return m.refuse(fault.InvalidArgument, "the property %s of %s is neither declared nor in use.%s", from, owner, fault.SuggestClose(m.from, propertyNames))
 	default:
+		var typeNames []string
+		for _, kind := range searched {
+			typeNames = append(typeNames, draft.section(kind).names()...)
+		}
 		return m.refuse(fault.InvalidArgument, "the type %s is neither declared nor in use.%s", owner, fault.SuggestClose(m.owner, typeNames))
 	}
 }
@@ -92,17 +99,16 @@ func (p *planner) checkOverwrites(migrations []migration) error {
 }
 
 // migrateProperty applies a migration to a draft. Where both names are
-// declared, the definition of the new one stays.
+// declared, the definition of the new one stays. Call closeGaps after the last.
 func (s *Schema) migrateProperty(m migration) {
 	t := s.Type(m.kind, m.owner)
-	source := t.property(m.from)
-	if source == nil {
-		return
+	switch {
+	case t.property(m.from) == nil:
+	case m.verb == rename && t.property(m.to) == nil:
+		t.renameProperty(m.from, m.to)
+	default:
+		t.removeProperty(m.from)
 	}
-	if m.verb == rename && t.property(m.to) == nil {
-		source.Name = m.to
-	}
-	t.removeProperty(m.from)
 }
 
 // renameKey renames a key in its place. A value already under the new key stays.

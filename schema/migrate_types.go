@@ -1,10 +1,6 @@
 package schema
 
-import (
-	"slices"
-
-	"loregraph/internal/fault"
-)
+import "loregraph/internal/fault"
 
 // migrateTypes checks the migrations of types and applies them to a draft.
 func (p *planner) migrateTypes(draft *Schema, migrations []migration) error {
@@ -82,10 +78,10 @@ func (t *Type) absorb(name string, other *Type) {
 		}
 	}
 	if len(t.From) > 0 {
-		t.From = slices.Concat(t.From, other.From)
+		t.From = append(t.From, other.From...)
 	}
 	if len(t.To) > 0 {
-		t.To = slices.Concat(t.To, other.To)
+		t.To = append(t.To, other.To...)
 	}
 }
 

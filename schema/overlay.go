@@ -82,6 +82,8 @@ func (d *document) overlayType(kind Kind, t *Type, definition *item) {
 		t.Description = description.text
 	}
 	setNames(&t.Aliases, definition.get("aliases"))
+	setNames(&t.Formerly, definition.get("formerly"))
+	d.setMeanings(kind, t, definition.get("means"))
 	if kind == Edge {
 		setNames(&t.From, definition.get("from"))
 		setNames(&t.To, definition.get("to"))

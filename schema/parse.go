@@ -87,6 +87,9 @@ func read(text string, lenient bool) (*document, error) {
 		return nil, tooLarge()
 	}
 	lines := splitLines(text)
+	if err := checkDirectives(lines); err != nil {
+		return nil, err
+	}
 	roots, err := decode(lines)
 	switch {
 	case err != nil:

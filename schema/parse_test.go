@@ -125,7 +125,7 @@ var badTexts = map[string]string{
 	"strict: maybe":                    `line 1: "strict" must be true or false`,
 	"revision: x":                      "line 1: the revision must be a whole number, 0 or more",
 	"\nnode:":                          `line 2: the schema has an unknown key "node". Did you mean "nodes"? It takes revision, strict, nodes, edges, migrations`,
-	"nodes:\n  a/b ~é:\n    props: {}": `line 3: "nodes.a/b ~é" has an unknown key "props". Did you mean "properties"? It takes description, aliases, properties`,
+	"nodes:\n  a/b ~é:\n    props: {}": `line 3: "nodes.a/b ~é" has an unknown key "props". Did you mean "properties"? It takes description, aliases, formerly, means, properties`,
 	"nodes:\n  a: text":                `line 2: "nodes.a" must be a mapping such as {description: What it is}`,
 	"nodes:\n  a:":                     `line 2: the node type "a" needs a description. Add one, such as description: What it is for`,
 	"nodes:\n  _a: {description: d}":   `line 2: the node type "_a" starts with "_", which marks Loregraph's own types. Choose another name`,

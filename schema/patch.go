@@ -19,6 +19,7 @@ func (s *Schema) Patch(text string, data Data) (*Plan, error) {
 	}
 	p.doc.overlay(next)
 	p.follow(next)
+	p.inherit(next)
 	return p.finish(next, false)
 }
 
@@ -57,12 +58,14 @@ func (s *Schema) Replace(text string, data Data) (*Plan, error) {
 			next.migrateProperty(m)
 		}
 	}
+	next.closeGaps()
 	if p.doc.err != nil {
 		return nil, p.doc.err
 	}
 	if err := p.checkOmissions(before, next); err != nil {
 		return nil, err
 	}
+	p.inherit(next)
 	return p.finish(next, true)
 }
 

@@ -65,7 +65,7 @@ const (
 )
 
 var (
-	toTool  = outcome{yaml: edited("technology", "tool"), report: "node>[{technology tool}] edge~[uses]", moved: []string{`go tool {"version":"1.26"}`}}
+	toTool  = outcome{yaml: edited("technology", "tool", "A tool\n", "A tool\n    formerly: [technology]\n"), report: "node>[{technology tool}] edge~[uses]", moved: []string{`go tool {"version":"1.26"}`}}
 	toTitle = outcome{yaml: edited("role:", "title:"), report: "node~[person]", moved: []string{
 		`ana person {"name":"Ana","title":"CTO","age":41}`, `bo person {"name":"Bo","title":"dev","job":"cook","note":null}`,
 	}}
@@ -91,12 +91,12 @@ var (
 		"strict: true\nnodes: {human: {description: d}}":          {yaml: edited("false", "true", article, article+"  human:\n    description: d\n"), report: "node+[human]"},
 		"migrations: [rename_node: {from: technology, to: tool}]": toTool,
 		"nodes: {tool: {description: New}}\nmigrations: [rename_node: {from: technology, to: tool}]": {
-			yaml: edited("technology", "tool", "A tool", "New"), report: "node~[tool] node>[{technology tool}] edge~[uses]", moved: toTool.moved,
+			yaml: edited("technology", "tool", "A tool\n", "New\n    formerly: [technology]\n"), report: "node~[tool] node>[{technology tool}] edge~[uses]", moved: toTool.moved,
 		},
 		"migrations: [rename_node: {from: human, to: being}]":                  {yaml: sample, report: "node>[{human being}]", moved: []string{`cy being {"name":"Cy","role":"PM"}`}},
 		"migrations: [rename_property: {type: person, from: role, to: title}]": toTitle,
 		"migrations: [rename_property: {type: uses, from: since, to: start}, rename_edge: {from: uses, to: needs}]": {
-			yaml: edited("uses", "needs", "since", "start"), report: "edge~[needs] edge>[{uses needs}]", moved: []string{`e1 needs {"start":"2024-01-01"}`},
+			yaml: edited("uses", "needs", "since", "start", "Relies on\n", "Relies on\n    formerly: [uses]\n"), report: "edge~[needs] edge>[{uses needs}]", moved: []string{`e1 needs {"start":"2024-01-01"}`},
 		},
 		"migrations: [remove_node: {type: article}, remove_edge: {type: covers}, remove_property: {type: person, name: note}]": {
 			yaml: edited(article, "", covers, "", note, ""), report: "node~[person] node-[article] edge-[covers]",
@@ -187,12 +187,13 @@ func TestReplace(t *testing.T) {
 	s := mustParse(t, sample)
 	for text, want := range map[string]outcome{
 		edited("revision: 3", "revision: 77", "\n", "\r\n"): {yaml: sample},
-		"# mine\n" + sample:           {yaml: "# mine\n" + sample},
-		edited(article, "", note, ""): {yaml: edited(article, "", note, ""), report: "node~[person] node-[article]"},
-		sample + renameTool:           toTool,
-		toTool.yaml + renameTool:      toTool,
-		sample + renameRole:           toTitle,
-		toTitle.yaml + renameRole:     toTitle,
+		"# mine\n" + sample:                       {yaml: "# mine\n" + sample},
+		edited(article, "", note, ""):             {yaml: edited(article, "", note, ""), report: "node~[person] node-[article]"},
+		sample + renameTool:                       toTool,
+		toTool.yaml + renameTool:                  toTool,
+		edited("technology", "tool") + renameTool: toTool,
+		sample + renameRole:                       toTitle,
+		toTitle.yaml + renameRole:                 toTitle,
 	} {
 		plan, err := s.Replace(text, stored)
 		want.check(t, plan, err)

@@ -37,15 +37,22 @@ func (c candidates) add(spelling, name string) {
 	c[spelling] = name
 }
 
+func newSpellings() spellings { return spellings{candidates{}, candidates{}, candidates{}} }
+
+// add makes a spelling, and the other ways to write it, lead to a type.
+func (s spellings) add(spelling, name string) {
+	s.aliases.add(spelling, name)
+	s.folded.add(fold(spelling), name)
+	for _, singular := range singulars(fold(spelling)) {
+		s.singular.add(singular, name)
+	}
+}
+
 func indexSpellings(types []*Type) spellings {
-	index := spellings{candidates{}, candidates{}, candidates{}}
+	index := newSpellings()
 	for _, t := range types {
 		for _, spelling := range append([]string{t.Name}, t.Aliases...) {
-			index.aliases.add(spelling, t.Name)
-			index.folded.add(fold(spelling), t.Name)
-			for _, singular := range singulars(fold(spelling)) {
-				index.singular.add(singular, t.Name)
-			}
+			index.add(spelling, t.Name)
 		}
 	}
 	return index

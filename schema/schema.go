@@ -44,9 +44,13 @@ type Type struct {
 	Properties        []Property
 	From, To          []string
 	Single, Symmetric bool
+	// Means is what the type states. If it is nil, the type's name decides.
+	Means    []Meaning
+	Formerly []string // the names that it had before renames
 
-	places   map[string]int     // index into Properties, by name
-	comments map[string]comment // by key; "" is the type's own line
+	settledMeanings []Meaning          // Means, or else what the name says
+	places          map[string]int     // index into Properties, by name
+	comments        map[string]comment // by key; "" is the type's own line
 }
 
 // Property is a declared property. Type is string, number, integer, boolean,
@@ -108,9 +112,11 @@ func reserved(name string) bool { return strings.HasPrefix(name, "_") }
 
 // section holds the types of one kind.
 type section struct {
-	types     []*Type
-	byName    map[string]*Type
-	spellings spellings
+	types           []*Type
+	byName          map[string]*Type
+	spellings       spellings
+	formerSpellings spellings
+	byMeaning       map[Meaning]string // the first type with each
 }
 
 func (s *section) add(t *Type) {
@@ -122,6 +128,9 @@ func (s *section) add(t *Type) {
 }
 
 func (s *section) remove(name string) {
+	if s.byName[name] == nil {
+		return
+	}
 	delete(s.byName, name)
 	s.types = slices.DeleteFunc(s.types, func(t *Type) bool { return t.Name == name })
 }
@@ -137,6 +146,7 @@ func (s *section) names() []string {
 func (t *Type) clone() *Type {
 	c := *t
 	c.Aliases, c.From, c.To = slices.Clone(t.Aliases), slices.Clone(t.From), slices.Clone(t.To)
+	c.Means, c.Formerly = slices.Clone(t.Means), slices.Clone(t.Formerly)
 	c.Properties, c.places, c.comments = slices.Clone(t.Properties), maps.Clone(t.places), maps.Clone(t.comments)
 	return &c
 }
@@ -159,12 +169,27 @@ func (t *Type) addProperty(p Property) {
 	t.Properties = append(t.Properties, p)
 }
 
+// removeProperty leaves a gap, so that many removals cost one pass of closeGaps.
 func (t *Type) removeProperty(name string) {
-	all := t.Properties
-	t.Properties, t.places = nil, nil
-	for _, p := range all {
-		if p.Name != name {
-			t.addProperty(p)
+	t.Properties[t.places[name]] = Property{}
+	delete(t.places, name)
+}
+
+func (t *Type) renameProperty(from, to string) {
+	i := t.places[from]
+	delete(t.places, from)
+	t.Properties[i].Name, t.places[to] = to, i
+}
+
+// closeGaps finishes the removals of properties from a draft.
+func (s *Schema) closeGaps() {
+	for _, t := range slices.Concat(s.nodes.types, s.edges.types) {
+		if len(t.Properties) == len(t.places) {
+			continue
+		}
+		t.Properties = slices.DeleteFunc(t.Properties, func(p Property) bool { return p.Name == "" })
+		for i, p := range t.Properties {
+			t.places[p.Name] = i
 		}
 	}
 }

@@ -27,6 +27,8 @@ func (s *Schema) settle(doc *document) {
 		}
 		section.settleAliases(doc, kind)
 		section.spellings = indexSpellings(section.types)
+		section.settleFormerNames()
+		section.settleMeanings(kind)
 	}
 }
 

@@ -121,8 +121,8 @@ func (f flaw) explain() error {
 		known := rawjson.Object(gjson.Get(shapeJSON, f.rule+"properties").Raw).Keys()
 		for _, child := range f.children {
 			// Later versions of mcp-memory-graphdb merge types in this way.
-			if _, kind, _ := strings.Cut(f.name, "].rename_"); child.key == "merge" && (kind == "node" || kind == "edge") {
-				return invalidAt(child.line, `%s has an unknown key "merge". Leave it out; to join two types, write merge_%s in place of rename_%[2]s`, name, kind)
+			if kind := f.renamedKind(); child.key == "merge" && kind != "" {
+				return invalidAt(child.line, `rename_%s has an unknown key "merge". Leave it out; to join two types, write merge_%s in place of rename_%s`, kind, kind, kind)
 			}
 			if !slices.Contains(known, child.key) {
 				return invalidAt(child.line, "%s has an unknown key %s.%s It takes %s",
@@ -137,4 +137,15 @@ func (f flaw) explain() error {
 		}
 	}
 	return invalidAt(f.line, "%s must be %s", name, title)
+}
+
+// renamedKind returns the kind of type that is renamed by the migration with the flaw, if any.
+func (f flaw) renamedKind() Kind {
+	for _, kind := range kinds {
+		step := "rename_" + string(kind)
+		if f.rule == "definitions.move." && f.key == step || f.rule == "definitions.migration." && f.member(step) != nil {
+			return kind
+		}
+	}
+	return ""
 }

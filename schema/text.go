@@ -23,6 +23,21 @@ func tooLarge() error {
 	return fault.New(fault.TooLarge, "the schema is over the limit of 1 MiB. Shorten its descriptions or declare fewer types")
 }
 
+// checkDirectives bounds the %TAG lines, since yaml.v3 compares each with all the earlier ones.
+func checkDirectives(lines []string) error {
+	const most = 100
+	found := 0
+	for i, line := range lines {
+		if strings.HasPrefix(line, "%TAG") {
+			found++
+		}
+		if found > most {
+			return errorAt(fault.TooLarge, i+1, "more than %d %%TAG directives. A schema needs none", most)
+		}
+	}
+	return nil
+}
+
 // splitLines decodes text and splits it wherever YAML counts a new line.
 func splitLines(text string) []string {
 	if decoded, _, err := transform.String(unicode.BOMOverride(transform.Nop), text); err == nil {

@@ -36,10 +36,12 @@ func (s *Schema) write(withComments bool) string {
 	return w.String()
 }
 
-// definition is what a type says, less its name and its comments.
+// definition is what a type says, less its names and its comments.
 func (t *Type) definition(kind Kind) string {
+	said := *t
+	said.Formerly, said.Means = nil, append([]Meaning{}, t.meanings(kind)...)
 	var w writer
-	w.body(kind, t)
+	w.body(kind, &said)
 	return w.String()
 }
 
@@ -51,6 +53,8 @@ func (w *writer) body(kind Kind, t *Type) {
 	}
 	attribute("description", sentence(t.Description), true)
 	attribute("aliases", list(t.Aliases, word), len(t.Aliases) > 0)
+	attribute("formerly", list(t.Formerly, word), len(t.Formerly) > 0)
+	attribute("means", meaningList(t.Means), t.Means != nil)
 	if kind == Edge {
 		attribute("from", list(t.From, word), len(t.From) > 0)
 		attribute("to", list(t.To, word), len(t.To) > 0)
@@ -114,6 +118,14 @@ func list[T any](values []T, spell func(T) string) string {
 		parts[i] = spell(v)
 	}
 	return "[" + strings.Join(parts, ", ") + "]"
+}
+
+// meaningList tells a type that means nothing from one that leaves it to its name.
+func meaningList(meanings []Meaning) string {
+	if meanings == nil {
+		return "null"
+	}
+	return list(meanings, func(m Meaning) string { return string(m) })
 }
 
 func literal(v rawjson.Value) string {
