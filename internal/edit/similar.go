@@ -17,7 +17,7 @@ import (
 func Similar(c *memory.Change, index *search.Index, n *graph.Node, subjects []string) []*graph.Node {
 	const looked, shown, longest = 12, 5, 500
 	text, alike := n.Name(), func(other *graph.Node) bool { return alikeNames(n.Name(), other.Name()) }
-	query := search.Query{Type: n.Type, Limit: looked}
+	query := search.Query{Type: n.Type, Limit: looked, Schema: c.Base().Schema}
 	if n.Type == graph.Fact {
 		text = n.Text("text")
 		alike = func(other *graph.Node) bool { return alikeStatements(text, other.Text("text")) }

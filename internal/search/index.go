@@ -5,6 +5,7 @@ package search
 import (
 	"cmp"
 	"slices"
+	"sync/atomic"
 
 	"loregraph/internal/graph"
 	"loregraph/internal/moment"
@@ -27,6 +28,7 @@ type Index struct {
 	symbols     []symbolSet   // by handle
 	updated     []moment.Time // by handle
 	names       nameTable
+	people      atomic.Pointer[people]
 	sessions    groups[string, graph.Handle] // each session's facts in the order stored
 	nodeCount   int
 	totalLength int
@@ -42,6 +44,7 @@ func NewIndex(g *graph.Graph) *Index {
 		handles = append(handles, h)
 	}
 	x.add(g, handles)
+	x.peopleBy(nil) // which most schemas agree with, so that no search has to wait for it
 	return x
 }
 
@@ -59,8 +62,11 @@ func (x *Index) Follow(g *graph.Graph, d graph.Delta) {
 	}
 	slices.Sort(old)
 	slices.Sort(current)
+	people := x.people.Load()
+	people.names.remove(people.namings(x.documents, slices.Values(old)))
 	blanked := x.remove(old)
 	x.add(g, current)
+	people.names.add(people.namings(x.documents, slices.Values(current)))
 	x.sweep(blanked)
 	for _, p := range d.Edges {
 		for _, e := range [...]*graph.Edge{p.Before, p.After} {

@@ -10,9 +10,6 @@ import (
 const (
 	longestName  = 256 // bytes
 	mostSubjects = 16
-	// shortMark starts the key of a person's first or last name alone, which
-	// names a subject but is no exact match.
-	shortMark = "~"
 )
 
 func isNameKey(key string) bool {
@@ -50,11 +47,7 @@ func nameKeys(n *graph.Node) []string {
 			continue
 		}
 		for leaf := range value.Leaves() {
-			key := nameKey(leaf.Text())
-			keys = append(keys, key)
-			if first, _, ok := strings.Cut(key, " "); ok && property == "name" && strings.EqualFold(n.Type, "person") && isASCII(key[:1]) {
-				keys = append(keys, shortMark+first, shortMark+key[strings.LastIndexByte(key, ' ')+1:])
-			}
+			keys = append(keys, nameKey(leaf.Text()))
 		}
 	}
 	slices.Sort(keys)
@@ -65,6 +58,7 @@ func nameKeys(n *graph.Node) []string {
 // "New York Times" does not also name New York.
 func (s *search) findSubjects(tokens []questionToken) {
 	const mostWords = 8
+	people := s.peopleBy(s.query.Schema)
 	var words []*questionToken
 	for i := range tokens {
 		if t := &tokens[i]; t.shape == wholeWord || t.shape == unigram {
@@ -81,7 +75,7 @@ func (s *search) findSubjects(tokens []questionToken) {
 			}
 			found := s.shown(s.names.of(key))
 			if len(found) == 0 && n == 0 {
-				found = s.shown(s.names.of(shortMark + key))
+				found = s.shown(people.names.of(key))
 			}
 			if len(found) > 0 {
 				named, span = found, n+1

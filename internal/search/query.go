@@ -7,6 +7,7 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/moment"
+	"loregraph/schema"
 )
 
 // Sort is the order of results.
@@ -48,6 +49,9 @@ type Query struct {
 	Limit, Offset        int     // a Limit of zero means 20
 	Use                  Usage   // may be nil
 	Meaning              Meaning // may be nil
+	// Schema says which types are people and which edges mean containment.
+	// If it is nil, the names of the types decide.
+	Schema *schema.Schema
 }
 
 // Hit is one node of a result.

@@ -1,6 +1,9 @@
 package search
 
-import "loregraph/internal/graph"
+import (
+	"loregraph/internal/graph"
+	"loregraph/schema"
+)
 
 // markSurroundings marks a node, its neighbours, whatever is part of it at any
 // depth, and the facts about all these.
@@ -36,7 +39,7 @@ func (s *search) markSurroundings(id string, m mark) {
 			case p.traits&manySubjects == 0 && p.subjects[0] == v.node && len(s.view.In(l.Other)) == 0:
 				s.mark(l.Other, m)
 			case !s.view.ShowsEdge(l.Edge) || !s.shows(l.Other):
-			case v.role == isPart && (l.Edge.Type == "part_of" || l.Edge.Type == "belongs_to"):
+			case v.role == isPart && s.query.Schema.Means(schema.Edge, l.Edge.Type, schema.Containment):
 				reach(l.Other, isPart)
 			case v.node == root:
 				reach(l.Other, isNeighbour)
