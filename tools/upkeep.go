@@ -8,7 +8,7 @@ import (
 func init() {
 	register(plain(Tool{
 		Name: "upkeep", Title: "Control background upkeep", set: maintenanceSet, Writes: true, Destructive: true,
-		Description: `Upkeep mends what is certain (exact repeats, dangling edges), each as an undoable change, and leaves the rest to dreaming. ` +
+		Description: `Upkeep mends what is certain (exact repeats of nodes, facts and edges), each as an undoable change, and leaves the rest to dreaming. ` +
 			`It is off until started; run does one round now. Also sets how fast unused memories fade. Example: {"action":"start"} or {"rates":{"event":0.1}}`,
 	}, upkeep))
 	warmers = append(warmers, func(m *memory.Memory) { go dream.Attend(m) })

@@ -12,6 +12,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/moment"
 	"loregraph/internal/usage"
+	"loregraph/schema"
 )
 
 // Decay says how fast unused nodes fade.
@@ -43,11 +44,14 @@ func (d Decay) with(rates map[string]float64, coldBelow *float64) (Decay, error)
 	return d, nil
 }
 
-// kindOf returns which rate applies to a node: that of its kind, else its type.
-func kindOf(n *graph.Node) string {
-	for _, kind := range []string{n.Text("kind"), n.Type} {
-		if kind = strings.ToLower(kind); defaultDecay.Rates[kind] > 0 {
-			return kind
+// kindOf returns which rate applies to a node: that of its kind, else of what its type means.
+func kindOf(s *schema.Schema, n *graph.Node) string {
+	if kind := strings.ToLower(n.Text("kind")); defaultDecay.Rates[kind] > 0 {
+		return kind
+	}
+	for _, meaning := range s.Meanings(schema.Node, n.Type) {
+		if defaultDecay.Rates[string(meaning)] > 0 {
+			return string(meaning)
 		}
 	}
 	switch n.Type {
@@ -59,11 +63,18 @@ func kindOf(n *graph.Node) string {
 	return "entity"
 }
 
+// happens reports whether a node tells of one occasion, so that the same words may tell of another.
+func (s *scene) happens(n *graph.Node) bool {
+	kind := kindOf(s.state.Schema, n)
+	return kind == "event" || kind == "task"
+}
+
 // Gauge reads the strength of nodes at one time. Reading changes nothing.
 type Gauge struct {
 	Decay
-	use *usage.Counts
-	now moment.Time
+	use    *usage.Counts
+	now    moment.Time
+	schema *schema.Schema
 }
 
 func (g Gauge) touched(n *graph.Node) moment.Time {
@@ -75,7 +86,7 @@ func (g Gauge) rate(n *graph.Node) float64 {
 	if n.ID == graph.BootstrapID || n.HasLabel(graph.Pinned) {
 		return 0
 	}
-	return g.Rates[kindOf(n)]
+	return g.Rates[kindOf(g.schema, n)]
 }
 
 const day = 24 * time.Hour

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"sync"
 
-	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 	"loregraph/internal/usage"
 )
@@ -66,11 +65,17 @@ var dreamers = memory.NewService(func(scope *memory.Scope) (d *Dreamer, err erro
 // Of returns the Dreamer of a memory. Don't call it inside Read or Update.
 func Of(m *memory.Memory) (*Dreamer, error) { return dreamers.Of(m) }
 
-// Gauge returns what reads strengths at present.
+// Gauge returns what reads strengths at present. Don't call it inside Read or Update.
 func (d *Dreamer) Gauge() Gauge {
+	gauge := Gauge{use: d.use, now: d.memory.Now()}
+	_ = d.memory.Read(func(s *memory.State) error { // a memory that has closed has no nodes to gauge
+		gauge.schema = s.Schema
+		return nil
+	})
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return Gauge{d.settings.Decay, d.use, d.memory.Now()}
+	gauge.Decay = d.settings.Decay
+	return gauge
 }
 
 // SetDecay replaces some rates, and the threshold if one is given.
@@ -96,42 +101,4 @@ func (d *Dreamer) changeSettings(ctx context.Context, change func(*settings) err
 		d.settings = next
 	}
 	return err
-}
-
-// Dismiss keeps a finding out of the queue until its nodes change. Only
-// hashes are stored, so nothing of a node outlives its purge.
-func (d *Dreamer) Dismiss(ctx context.Context, id string, meaning Meaning) (*Finding, error) {
-	f, err := d.find(ctx, id, meaning)
-	if err != nil {
-		return nil, err
-	}
-	if f == nil {
-		return nil, fault.New(fault.NotFound, `no finding has the id %s; it may have been mended. dreaming with focus "issues" lists those that are open`, fault.Quote(id))
-	}
-	entry := memory.Extra{Space: dismissedSpace, Key: id, Value: []byte(digest(f.stamp))}
-	if f.stamp != "" && len(f.NodeIDs) > 0 {
-		entry.NodeID = f.NodeIDs[0]
-	}
-	if err := d.memory.SaveExtras(ctx, entry); err != nil {
-		return nil, err
-	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.dismissed[id] = string(entry.Value)
-	return f, nil
-}
-
-// dismissal returns the digest of the stamp that a finding had when it was dismissed, if it was.
-func (d *Dreamer) dismissal(id string) string {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.dismissed[id]
-}
-
-// open returns the finding of a lead, unless it is mended or dismissed.
-func (d *Dreamer) open(s *scene, l lead) *Finding {
-	if f := s.examine(l); f != nil && d.dismissal(l.id) != digest(f.stamp) {
-		return f
-	}
-	return nil
 }

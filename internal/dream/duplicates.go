@@ -20,6 +20,9 @@ func (sc *scan) exactRepeats() (distinct []*graph.Node) {
 	oldest := make(map[string]*graph.Node, len(sc.nodes))
 	for _, n := range sc.nodes {
 		key := sc.content(n)
+		if key != "" && sc.happens(n) {
+			key += n.ValidFrom.String() // each date is an occasion of its own
+		}
 		first := oldest[key]
 		if key == "" || first == nil {
 			oldest[key], distinct = n, append(distinct, n)
@@ -62,6 +65,9 @@ func (s *scene) interchangeable(a, b *graph.Node) bool {
 	if a.Type == graph.Fact && a.Text("session") != "" {
 		return false // each "Yes" answers what came before it
 	}
+	if s.happens(a) && a.ValidFrom == 0 {
+		return false // with no date, the same words may tell of two occasions
+	}
 	generated := match.IsGenerated(a.ID) && match.IsGenerated(b.ID)
 	named := a.Name() != "" || a.Type == graph.Fact || generated
 	if s.degree(a.ID) > s.degree(b.ID) {
@@ -88,7 +94,7 @@ func (s *scene) interchangeable(a, b *graph.Node) bool {
 func (sc *scan) likelyDuplicates(ctx context.Context, nodes []*graph.Node, vectors match.Vectors) error {
 	things := slices.DeleteFunc(slices.Clone(nodes), func(n *graph.Node) bool { return graph.IsSystem(n.Type) })
 	families := sc.alikeTypes(schema.Node)
-	matcher := match.New(func(name string) string { return cmp.Or(families[name], name) })
+	matcher := match.New(sc.state.Schema, func(name string) string { return cmp.Or(families[name], name) })
 	pairs, err := matcher.Pairs(ctx, sc.View, things, vectors)
 	for _, p := range pairs {
 		sc.addDuplicate(p.Score, p.A, p.B, func(s *scene, _, _ *graph.Node) (string, bool) { return matcher.Explain(s.View, p) })
@@ -98,9 +104,12 @@ func (sc *scan) likelyDuplicates(ctx context.Context, nodes []*graph.Node, vecto
 
 // addDuplicate queues two nodes, the older first. judge gives the evidence as it stands.
 func (sc *scan) addDuplicate(score float64, older, newer *graph.Node, judge func(s *scene, a, b *graph.Node) (evidence string, holds bool)) {
+	if sc.twoOccasions(older, newer) || twoQuestions(older, newer) {
+		return
+	}
 	sc.add(Duplicate, score, func(s *scene) *Finding {
 		keep, other := s.shown(older.ID), s.shown(newer.ID)
-		if keep == nil || other == nil {
+		if keep == nil || other == nil || s.twoOccasions(keep, other) || twoQuestions(keep, other) {
 			return nil
 		}
 		evidence, holds := judge(s, keep, other)
@@ -112,8 +121,17 @@ func (sc *scan) addDuplicate(score float64, older, newer *graph.Node, judge func
 		if !exact && s.degree(other.ID) > s.degree(keep.ID) {
 			keep, other = other, keep
 		}
-		f := about(fmt.Sprintf("%s and %s look like the same thing: %s.", quoted(keep), quoted(other), evidence),
-			call("merge_nodes", text("keep", keep.ID), list("merge", other.ID)), keep, other)
+		// A merge keeps the dates of the kept node, so they must cover the other's.
+		joint := jointValidity(keep, other)
+		if keep.Validity != joint && other.Validity == joint {
+			keep, other = other, keep
+		}
+		reason := fmt.Sprintf("%s and %s look like the same thing: %s.", quoted(keep), quoted(other), evidence)
+		if keep.Validity != joint {
+			widen := call("update_node", text("id", keep.ID), text("valid_from", joint.ValidFrom.String()), text("valid_to", joint.ValidTo.String()))
+			return about(reason+" The fix gives the first the dates of both; they then come up again, to be merged.", widen, keep, other)
+		}
+		f := about(reason, call("merge_nodes", text("keep", keep.ID), list("merge", other.ID)), keep, other)
 		if exact && s.interchangeable(keep, other) {
 			f.certain = &mend{other.ID, func(c *memory.Change) error {
 				_, err := facts.Merge(c, keep.ID, []string{other.ID})
@@ -122,4 +140,9 @@ func (sc *scan) addDuplicate(score float64, older, newer *graph.Node, judge func
 		}
 		return f
 	}, min(older.ID, newer.ID), max(older.ID, newer.ID))
+}
+
+// twoQuestions reports whether two facts have keys of their own, of which a merge would keep only one.
+func twoQuestions(a, b *graph.Node) bool {
+	return a.Type == graph.Fact && facts.Key(a) != "" && facts.Key(b) != "" && facts.Key(a) != facts.Key(b)
 }

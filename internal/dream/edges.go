@@ -9,7 +9,6 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
-	"loregraph/internal/moment"
 )
 
 // edges finds the dangling and the repeated, and returns the rest of those that hold now.
@@ -70,7 +69,8 @@ func (sc *scan) parallel(sound []*graph.Edge, links []graph.Link) []*graph.Edge 
 			sc.addRepeated(1, first.ID, l.Edge.ID)
 			continue
 		}
-		if oldest[key], distinct = l.Edge, append(distinct, l.Edge); !isBare(l.Edge) && sc.ShowsEdge(l.Edge) {
+		oldest[key], distinct = l.Edge, append(distinct, l.Edge)
+		if sc.replacesBare(l.Edge) {
 			fuller = l.Edge
 		}
 	}
@@ -86,6 +86,11 @@ func (sc *scan) parallel(sound []*graph.Edge, links []graph.Link) []*graph.Edge 
 
 func isBare(e *graph.Edge) bool {
 	return e.Validity == graph.Validity{} && edit.Content(e.Properties) == ""
+}
+
+// replacesBare reports whether an edge says more than a bare one, and holds for as long.
+func (s *scene) replacesBare(e *graph.Edge) bool {
+	return !isBare(e) && e.ValidTo == 0 && s.ShowsEdge(e)
 }
 
 func deleteEdge(e *graph.Edge) Fix { return call("delete_edge", text("id", e.ID)) }
@@ -107,10 +112,9 @@ func (sc *scan) addDangling(id string) {
 		if s.Node(missing) != nil {
 			missing = e.TargetID
 		}
-		f := aboutEdges(s, fmt.Sprintf("The edge %s has a loose end: no node has the id %s. Add that node if it should exist.",
+		// Never certain: the compat tools and imports store a relation before its ends.
+		return aboutEdges(s, fmt.Sprintf("The edge %s has a loose end: no node has the id %s. Add that node if it should exist.",
 			s.sentence(e), fault.Quote(missing)), deleteEdge(e), e)
-		f.certain = deletion(e)
-		return f
 	}, id)
 }
 
@@ -129,7 +133,7 @@ func (sc *scan) addRepeated(score float64, keptID, id string) {
 			f := aboutEdges(s, fmt.Sprintf("The edge %s is stored twice.", s.sentence(e)), deleteEdge(e), kept, e)
 			f.certain = deletion(e)
 			return f
-		case isBare(e):
+		case isBare(e) && s.replacesBare(kept):
 			return aboutEdges(s, fmt.Sprintf("The edge %s is stored with properties or dates, and again without.", s.sentence(e)), deleteEdge(e), kept, e)
 		}
 		return nil
@@ -140,7 +144,7 @@ func (sc *scan) addRepeated(score float64, keptID, id string) {
 func (sc *scan) rivalEdges(edges []*graph.Edge) {
 	edges = slices.DeleteFunc(slices.Clone(edges), func(e *graph.Edge) bool { return !sc.edgeType(e.Type).Single })
 	slices.SortFunc(edges, func(a, b *graph.Edge) int {
-		return cmp.Or(cmp.Compare(b.ValidFrom, a.ValidFrom), graph.CompareEdges(b, a))
+		return cmp.Or(cmp.Compare(edgeClaim(b).knownFrom(), edgeClaim(a).knownFrom()), graph.CompareEdges(b, a))
 	})
 	latest := map[[2]string]*graph.Edge{}
 	for _, e := range edges {
@@ -168,15 +172,21 @@ func (sc *scan) addRivals(id, laterID string) {
 		if e == nil || later == nil || !s.ShowsEdge(e) || !s.ShowsEdge(later) || !s.edgeType(e.Type).Single {
 			return nil
 		}
-		end := cmp.Or(later.ValidFrom, later.CreatedAt)
-		if end <= e.ValidFrom {
+		if edgeClaim(later).precedes(edgeClaim(e)) {
+			e, later = later, e
+		}
+		reason := fmt.Sprintf("%s and %s both hold, but the type is single. ", s.sentence(e), s.sentence(later))
+		if edgeClaim(e).outlasts(edgeClaim(later)) {
+			return aboutEdges(s, reason+bothStay, Fix{}, e, later)
+		}
+		end := edgeClaim(later).knownFrom()
+		if end <= edgeClaim(e).knownFrom() {
 			end = s.ValidAt
 		}
-		return aboutEdges(s, fmt.Sprintf("%s and %s both hold, but the type is single. The fix ends the first, which is the earlier.", s.sentence(e), s.sentence(later)),
-			endAt("update_edge", id, end), e, later)
+		fix := call("update_edge", text("id", e.ID), text("valid_to", end.String()))
+		if later.ValidFrom == 0 && e.ValidFrom != 0 { // with no start, it would count as the earlier
+			fix = batch(call("update_edge", text("id", later.ID), text("valid_from", end.String())), fix)
+		}
+		return aboutEdges(s, reason+"The fix ends the first, which is the earlier.", fix, e, later)
 	}, "edges", id, laterID)
-}
-
-func endAt(tool, id string, end moment.Time) Fix {
-	return call(tool, text("id", id), text("valid_to", end.String()))
 }

@@ -46,7 +46,9 @@ type Finding struct {
 	Fix     Fix      `json:"fix"`
 	Cursor  string   `json:"-"` // leads to the findings after this one
 
-	stamp   string // changes when its nodes or edges do
+	// What it is about, as that stood. A finding about a whole type has neither.
+	nodes   []*graph.Node
+	edges   []*graph.Edge
 	certain *mend
 }
 
@@ -60,10 +62,11 @@ type mend struct {
 // examined on the live memory when its turn comes, so a page never shows what
 // has been mended since.
 type lead struct {
-	id      string
-	kind    Kind
-	score   float64
-	examine func(*scene) *Finding // nil if it no longer holds
+	id         string
+	earlierIDs []string // those that it had before a type was renamed
+	kind       Kind
+	score      float64
+	examine    func(*scene) *Finding // nil if it no longer holds
 }
 
 func compareLeads(a, b lead) int {
@@ -81,6 +84,7 @@ type scene struct {
 }
 
 func newScene(s *memory.State, gauge Gauge) *scene {
+	gauge.schema = s.Schema
 	return &scene{graph.View{Graph: s.Graph, ValidAt: gauge.now}, s, gauge}
 }
 
@@ -129,7 +133,15 @@ type scan struct {
 
 // add queues a lead, whose id follows from its kind and its subject alone.
 func (sc *scan) add(kind Kind, score float64, examine func(*scene) *Finding, subject ...string) {
-	sc.leads = append(sc.leads, lead{string(kind) + "-" + digest(subject...), kind, math.Round(score*1000) / 1000, examine})
+	sc.leads = append(sc.leads, lead{id: leadID(kind, subject...), kind: kind, score: math.Round(score*1000) / 1000, examine: examine})
+}
+
+func leadID(kind Kind, subject ...string) string { return string(kind) + "-" + digest(subject...) }
+
+// wasKnownAs notes a subject that the latest lead had before a rename.
+func (sc *scan) wasKnownAs(subject ...string) {
+	l := &sc.leads[len(sc.leads)-1]
+	l.earlierIDs = append(l.earlierIDs, leadID(l.kind, subject...))
 }
 
 func digest(parts ...string) string {
@@ -139,20 +151,18 @@ func digest(parts ...string) string {
 
 // about starts a finding on some nodes.
 func about(reason string, fix Fix, nodes ...*graph.Node) *Finding {
-	f := &Finding{Reason: reason, Fix: fix}
-	var stamps [2]string // in the order of ids, whichever node is named first
-	for i, n := range nodes {
-		f.NodeIDs, stamps[i] = append(f.NodeIDs, n.ID), digest(n.ID, n.Type, n.Labels, string(n.Properties), fmt.Sprint(n.Validity))
+	f := &Finding{Reason: reason, Fix: fix, nodes: nodes}
+	for _, n := range nodes {
+		f.NodeIDs = append(f.NodeIDs, n.ID)
 	}
-	f.stamp = min(stamps[0], stamps[1]) + max(stamps[0], stamps[1])
 	return f
 }
 
 // aboutEdges starts a finding on some edges.
 func aboutEdges(s *scene, reason string, fix Fix, edges ...*graph.Edge) *Finding {
-	f := &Finding{Reason: reason, Fix: fix}
+	f := &Finding{Reason: reason, Fix: fix, edges: edges}
 	for _, e := range edges {
-		f.EdgeIDs, f.stamp = append(f.EdgeIDs, e.ID), digest(f.stamp, fmt.Sprint(*e))
+		f.EdgeIDs = append(f.EdgeIDs, e.ID)
 		for _, id := range []string{e.SourceID, e.TargetID} {
 			if s.Node(id) != nil && !slices.Contains(f.NodeIDs, id) {
 				f.NodeIDs = append(f.NodeIDs, id)

@@ -12,6 +12,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/search"
 	"loregraph/schema"
 )
 
@@ -60,8 +61,8 @@ func orphanScore(s *scene, n *graph.Node) float64 {
 }
 
 func explainOrphan(s *scene, n *graph.Node) (string, Fix) {
-	const link = "relates_to"
-	if edit.Content(n.Properties) == "" && n.Labels == "" {
+	link := s.state.Schema.TypeFor(schema.Edge, schema.Link)
+	if edit.Content(n.Properties) == "" && n.Labels == "" && n.Validity == (graph.Validity{}) {
 		return fmt.Sprintf("%s has no edges, facts, labels or properties.", quoted(n)), call("delete_node", text("id", n.ID))
 	}
 	if other := s.namedBy(n); other != nil && len(s.state.Schema.Check(schema.Edge, schema.Row{Type: link, SourceType: n.Type, TargetType: other.Type})) == 0 {
@@ -90,13 +91,18 @@ func (s *scene) namedBy(n *graph.Node) *graph.Node {
 		for start := range words {
 			for end := min(len(words), start+mostWords); end > start; end-- {
 				name := strings.Join(words[start:end], " ")
-				if found := byName.Find(s.state, name); len(name) >= shortest && len(found) == 1 && found[0] != n && s.Shows(found[0]) {
+				if found := byName.Find(s.state, name); len(name) >= shortest && len(found) == 1 && found[0] != n && s.Shows(found[0]) && hasSignsOf(prose, found[0].Name()) {
 					return found[0]
 				}
 			}
 		}
 	}
 	return nil
+}
+
+// hasSignsOf tells "the .NET runtime" from "the net runtime" in a text that has the name's words.
+func hasSignsOf(prose, name string) bool {
+	return search.NotationOf(name) == search.Notation{} || strings.Contains(search.Fold(prose), search.Fold(name))
 }
 
 func doubtScore(_ *scene, n *graph.Node) float64 {
@@ -138,21 +144,23 @@ func explainHub(s *scene, n *graph.Node) (string, Fix) {
 		"If it stands for several things, split it; the fix accepts it as it is.", quoted(n), s.degree(n.ID), 2*float64(s.EdgeCount())/float64(s.NodeCount())), Fix{}
 }
 
+// archived is the label of what is out of use. Search finds it, but never as something recent.
+const archived = "archived"
+
 // coldScore leaves out passages and the like, which follow their files.
 func coldScore(s *scene, n *graph.Node) float64 {
-	if graph.IsSystem(n.Type) && n.Type != graph.Fact {
+	if graph.IsSystem(n.Type) && n.Type != graph.Fact || n.HasLabel(archived) {
 		return 0
 	}
 	strength := s.gauge.Strength(n)
 	return when(strength < s.gauge.ColdBelow, 0.2-0.09*strength/s.gauge.ColdBelow)
 }
 
+// explainCold does not end the node: what nobody has asked about may still be true.
 func explainCold(s *scene, n *graph.Node) (string, Fix) {
 	reason := fmt.Sprintf("%s has not been read or changed since %s, and its strength is below %v. "+
-		"Reading it with get_node or pinning it keeps it; the fix marks it as ended, which deletes nothing.",
+		"If it has stopped being true, end it; the fix labels it as archived, which hides nothing.",
 		quoted(n), s.gauge.touched(n).Std().Format(time.DateOnly), s.gauge.ColdBelow)
-	if n.Type == graph.Fact {
-		return reason, retract(n)
-	}
-	return reason, endAt("update_node", n.ID, max(s.gauge.coldFrom(n), n.ValidFrom+1))
+	labels := append(graph.SplitLabels(n.Labels), archived)
+	return reason, call("update_node", text("id", n.ID), text("labels", strings.Join(labels, ",")))
 }

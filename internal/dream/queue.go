@@ -78,7 +78,7 @@ func (d *Dreamer) Tally(ctx context.Context, meaning Meaning) (t Tally, err erro
 	t.Open = map[Kind]int{}
 	err = d.walk(ctx, p.leads, func(s *scene, l lead) bool {
 		// The pass is true now, but for dismissals and for nodes that a read has warmed.
-		switch doubtful := l.kind == Cold || d.dismissal(l.id) != ""; {
+		switch doubtful := l.kind == Cold || d.dismissal(l) != ""; {
 		case !doubtful || d.open(s, l) != nil:
 			t.Open[l.kind]++
 			t.Total++

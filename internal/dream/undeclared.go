@@ -11,6 +11,7 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/search"
 	"loregraph/schema"
 )
 
@@ -47,7 +48,7 @@ func (s *scene) alikeTypes(kind schema.Kind) map[string]string {
 		}
 		like := byStem[stem]
 		if !s.declared(kind, name) {
-			resolved, _ := s.state.Schema.Resolve(kind, name)
+			resolved, _ := s.state.Schema.ResolveImported(kind, name)
 			like = cmp.Or(resolved, like)
 			if i := slices.IndexFunc(stems[:min(len(stems), mostCompared)], func(other string) bool { return isSlip(stem, other) }); like == "" && i >= 0 {
 				like = byStem[stems[i]]
@@ -65,6 +66,9 @@ func (s *scene) alikeTypes(kind schema.Kind) map[string]string {
 // stemOf is equal for spellings that differ in case, separators or a plural ending.
 func stemOf(name string) string {
 	stem := strings.Join(match.Words(name), "")
+	if notation := search.NotationOf(name); stem != "" {
+		stem = notation.Numbers + notation.Signs + stem // whose digits also rule out a slip
+	}
 	if start, ok := strings.CutSuffix(stem, "ies"); ok {
 		return start + "y"
 	}
@@ -94,6 +98,9 @@ func (sc *scan) types(kind schema.Kind, rows map[string][]schema.Row) {
 				return s.aboutType(kind, name, examples, "looks like another spelling of "+fault.Quote(like),
 					patch(member("migrations", rawjson.List(rawjson.Value(rawjson.NewObject(migration))))))
 			}, string(kind), name, like)
+			for _, earlier := range sc.earlierNames(kind, like) {
+				sc.wasKnownAs(string(kind), name, earlier)
+			}
 		case like == "" && !sc.declared(kind, name): // its doubles get their turn once it is declared
 			sc.add(UndeclaredType, 0.5, func(s *scene) *Finding {
 				if s.declared(kind, name) {
@@ -177,6 +184,9 @@ func (sc *scan) properties(kind schema.Kind, t *schema.Type, rows []schema.Row) 
 				return s.aboutType(kind, name, u.examples, fmt.Sprintf("does not declare the property %s, which %d have", fault.Quote(key), u.count),
 					s.define(kind, name, object("properties", text(key, string(u.kind)))))
 			}, string(kind), name, key)
+			for _, earlier := range sc.earlierNames(kind, name) {
+				sc.wasKnownAs(string(kind), earlier, key)
+			}
 		}
 	}
 }

@@ -167,7 +167,7 @@ func (d *Dreamer) mend(ctx context.Context, l lead) (seq int64, err error) {
 	err = d.memory.Update(ctx, upkeeper, op, func(c *memory.Change) error {
 		gauge.now = c.Now()
 		f := newScene(c.Base(), gauge).examine(l)
-		if f == nil || f.certain == nil || d.dismissal(l.id) != "" { // once doubted, it is never certain again
+		if f == nil || f.certain == nil || d.dismissal(l) != "" { // once doubted, it is never certain again
 			return nil
 		}
 		// What an undo has brought back, somebody wants.

@@ -62,12 +62,17 @@ func words(name string) []string {
 	})
 }
 
+// numbers returns the runs of digits in a name. "1,000" is one, and "1-5" is two.
+func numbers(name string) []string {
+	return strings.FieldsFunc(strings.ReplaceAll(search.Fold(name), ",", ""), func(r rune) bool { return !unicode.IsDigit(r) })
+}
+
 // alikeNames allows other case, accents, word order, a slip or a longer form,
-// but never other digits: "v1" is not "v2".
+// but never other numbers or signs: "v1" is not "v2", and ".NET" is not "Net".
 func alikeNames(a, b string) bool {
 	first, second := words(a), words(b)
 	x, y := strings.Join(first, ""), strings.Join(second, "")
-	if x == "" || y == "" || search.Digits(x) != search.Digits(y) {
+	if x == "" || y == "" || !slices.Equal(numbers(a), numbers(b)) || search.NotationOf(a) != search.NotationOf(b) {
 		return false
 	}
 	if len(x) > len(y) {
@@ -92,5 +97,26 @@ func alikeStatements(a, b string) bool {
 			shared++
 		}
 	}
-	return shared > 0 && 2*shared >= max(len(first), len(second))
+	return shared > 0 && 2*shared >= max(len(first), len(second)) && !differInSigns(a, b)
+}
+
+// differInSigns reports whether two statements have the same digits but other
+// signs, as "-18 degrees" and "18 degrees" do. One with a sign and one with
+// other words, such as "codes in C#" and "codes in Go", may be old and new.
+func differInSigns(a, b string) bool {
+	x, y := search.NotationOf(a), search.NotationOf(b)
+	if x == y || search.Digits(a) != search.Digits(b) {
+		return false
+	}
+	none := search.Notation{}
+	return x != none && y != none || letters(a) == letters(b)
+}
+
+func letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) {
+			return r
+		}
+		return -1
+	}, search.Fold(text))
 }

@@ -79,7 +79,7 @@ func TestEveryKindIsFoundAndItsFixMendsIt(t *testing.T) {
 		}
 	}
 	expected := []string{
-		"cold fax → update_node", "cold party → remember",
+		"cold fax → update_node", "cold party → update_node",
 		"contradiction car car2 → remember", "contradiction desk desk2 → remember", "contradiction home1 home2 → update_edge",
 		"contradiction left right → remember", "contradiction nuts no-nuts → remember",
 		"dangling_edge loose → delete_edge", "duplicate ana ana2 → merge_nodes", "duplicate tea tea2 → merge_nodes", "hub hub → dismiss", "low_confidence maybe → remember",
@@ -189,7 +189,7 @@ func TestDreamCommand(t *testing.T) {
 	for _, c := range [][2]string{
 		{"--kind duplicate --limit 1", `memory.duckdb merge_nodes '{"keep":"ana","merge":["ana2"]}'`},
 		{"--checkup", "28 open findings"},
-		{"--upkeep run", "It mended 2 findings"},
+		{"--upkeep run", "It mended 1 finding"},
 		{"--decay event=0 --cold-below 0.2", "event 0, fact 0.01"},
 		{"--upkeep status", "Cold below 0.2"},
 	} {

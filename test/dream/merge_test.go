@@ -31,7 +31,7 @@ func twins(t *testing.T) (*harness.User, *harness.Client) {
 func TestMergeIsOneUndoableStep(t *testing.T) {
 	_, c := twins(t)
 	state := func() string {
-		return c.OK("get_node", `{"ids":["ana","old","d1","d2","t1","t2"],"include":["edges","facts"],"include_obsolete":true}`).Raw
+		return c.OK("get_node", `{"ids":["ana","old","d1","d2","t1","t2"],"include":["edges","facts"],"include_obsolete":true}`).Get("[nodes,edges,facts]").Raw
 	}
 	before := state()
 	want(t, c.OK("merge_nodes", `{"keep":"ana","merge":["old"],"dry_run":true}`), "[change,dry_run,merged]", `[true,["old"]]`)

@@ -31,8 +31,8 @@ func TestUpkeepMendsOnlyTheCertain(t *testing.T) {
 		}
 	}
 	run := c.OK("upkeep", `{"action":"run"}`)
-	want(t, run, "[state,round.mended]", `["off",3]`)
-	want(t, c.OK("history", `{"client":"upkeep"}`), "changes.#.op", `["delete_edge","delete_edge","merge_nodes"]`)
+	want(t, run, "[state,round.mended]", `["off",2]`)
+	want(t, c.OK("history", `{"client":"upkeep"}`), "changes.#.op", `["delete_edge","merge_nodes"]`)
 	want(t, c.OK("get_node", `{"ids":["ana-copy","ana-dismissed","ana-alike","borea-readme"]}`), "nodes.#.id", `["ana","ana-dismissed","ana-alike","borea-readme"]`)
 	for _, change := range run.Get("round.changes").Array() {
 		c.OK("undo", `{"change":%d}`, change.Int())

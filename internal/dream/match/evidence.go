@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"loregraph/internal/graph"
 	"loregraph/internal/search"
+	"loregraph/schema"
 )
 
 // tally adds up clues, and keeps their texts only when they will be read.
@@ -76,7 +76,7 @@ func (m *Matcher) weigh(t *tally, view graph.View, a, b *record, names clue, cos
 		t.add(min(near*30, 1.5), "close meaning", "")
 	}
 	if t.weight > -mostFromLinks {
-		compareLinks(t, view, a.ID, b.ID)
+		m.compareLinks(t, view, a.ID, b.ID)
 	}
 }
 
@@ -86,7 +86,7 @@ func (m *Matcher) compareFields(t *tally, a, b *field) {
 	rarity := min(3.5, 0.6*math.Log(1+float64(max(column.cells, holders)+8)/float64(holders)/4))
 	const enough = 20 // values, to tell that a property has a different one for each thing
 	unique := column.cells >= enough && column.distinct*10 >= column.cells*9
-	if a.text == b.text {
+	if a.text == b.text && a.notation == b.notation {
 		if a.role == identifier && holders <= rareValue {
 			rarity = 6
 		}
@@ -103,6 +103,8 @@ func (m *Matcher) compareFields(t *tally, a, b *field) {
 		t.add(-8, "another ", a.key)
 	case a.role == identifier:
 		t.add(-4, "another ", a.key)
+	case a.notation != b.notation && sameDigits:
+		t.add(-2.5, "another ", a.key)
 	case sameDigits && distance < 3 && shortest >= 5*distance:
 		t.add(rarity*0.7, "nearly the same ", a.key)
 	case !sameDigits && (unique || len(search.Digits(a.text)) >= 6): // a serial number or a date
@@ -112,16 +114,14 @@ func (m *Matcher) compareFields(t *tally, a, b *field) {
 	}
 }
 
-// sameAs holds the edge types by which people say that two nodes are one thing.
-var sameAs = []string{"sameas", "duplicateof", "aliasof"}
-
-func saysSame(edgeType string) bool {
-	return slices.Contains(sameAs, strings.Join(Words(edgeType), ""))
+// saysSame reports whether an edge of the type says that its ends are one thing.
+func (m *Matcher) saysSame(edgeType string) bool {
+	return m.schema.Means(schema.Edge, edgeType, schema.Identity)
 }
 
 const mostFromLinks = 12
 
-func compareLinks(t *tally, view graph.View, a, b string) {
+func (m *Matcher) compareLinks(t *tally, view graph.View, a, b string) {
 	const looked = 200 // links of each, so that a hub costs no more than others
 	other, _ := view.Handle(b)
 	self, _ := view.Handle(a)
@@ -149,7 +149,7 @@ func compareLinks(t *tally, view graph.View, a, b string) {
 	} else if shared > 1 {
 		t.add(min(weight, 2.5), fmt.Sprint(shared), " shared neighbours")
 	}
-	if between != nil && saysSame(between.Type) {
+	if between != nil && m.saysSame(between.Type) {
 		t.add(mostFromLinks, "an edge ", between.Type)
 	} else if between != nil {
 		t.add(-3, "an edge between them", "") // whoever drew it knew of both

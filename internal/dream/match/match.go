@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"loregraph/internal/graph"
+	"loregraph/schema"
 )
 
 // Pair is two nodes that are probably one thing.
@@ -23,6 +24,7 @@ type column struct{ cells, distinct int32 }
 
 // Matcher knows how common each word and value is in one memory.
 type Matcher struct {
+	schema  *schema.Schema
 	family  func(typeName string) string
 	words   map[uint64]int32
 	cells   map[uint64]int32
@@ -30,8 +32,8 @@ type Matcher struct {
 }
 
 // New returns a Matcher. family gives all the spellings of a type one name.
-func New(family func(typeName string) string) *Matcher {
-	return &Matcher{family, map[uint64]int32{}, map[uint64]int32{}, map[uint64]column{}}
+func New(s *schema.Schema, family func(typeName string) string) *Matcher {
+	return &Matcher{s, family, map[uint64]int32{}, map[uint64]int32{}, map[uint64]column{}}
 }
 
 // Pairs returns the likely duplicates among nodes, which come oldest first. Call it once.
@@ -119,7 +121,7 @@ func (m *Matcher) candidates(view graph.View, records []*record) []couple {
 	}
 	identities := map[string]bool{}
 	for name := range view.EdgeTypes() {
-		identities[name] = saysSame(name)
+		identities[name] = m.saysSame(name)
 	}
 	for i, r := range records {
 		out, in := view.Links(r.ID)

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"loregraph/internal/search"
 )
 
 // name is one of a node's names, made ready for comparing.
@@ -14,11 +16,14 @@ type name struct {
 	joined     string
 	numbers    string // in their order
 	qualifiers uint64 // a hash of the set
+	notation   search.Notation
 }
 
 func newName(text string) (n name) {
 	const longest = 300
-	all := Words(text[:min(len(text), longest)])
+	text = text[:min(len(text), longest)]
+	all := Words(text)
+	n.notation = search.NotationOf(text)
 	for i, word := range all {
 		beforeNumber := i+1 < len(all) && IsNumber(all[i+1])
 		switch plain := qualifiers[word]; {
@@ -79,10 +84,20 @@ var (
 	noName     = clue{-5, ""}
 	otherWord  = clue{-8, "names that partly differ"}
 	unrelated  = clue{-9, "different names"}
-	apart      = clue{-1000, ""} // other numbers or qualifiers
+	apart      = clue{-1000, ""} // other numbers, signs or qualifiers
 )
 
+// compareNames keeps apart the names that are alike but for their signs. Those
+// that are unlike anyway, as ".NET" and "dotnet", are left to other evidence.
 func (m *Matcher) compareNames(a, b name) clue {
+	likeness := m.compareSpellings(a, b)
+	if a.notation != b.notation && (likeness != unrelated || strings.Trim(a.joined, "+#") == strings.Trim(b.joined, "+#")) {
+		return apart
+	}
+	return likeness
+}
+
+func (m *Matcher) compareSpellings(a, b name) clue {
 	switch {
 	case a.numbers != b.numbers:
 		return apart

@@ -11,6 +11,7 @@ import (
 	"loregraph/internal/edit"
 	"loregraph/internal/graph"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/search"
 )
 
 // role is what a property tells about a node's identity.
@@ -45,10 +46,11 @@ var roles = func() map[string]role {
 
 // field is a property, made ready for comparing.
 type field struct {
-	key  string
-	role role
-	text string // its words, run together
-	long bool   // prose, which two writers would word differently
+	key      string
+	role     role
+	text     string // its words, run together
+	notation search.Notation
+	long     bool // prose, which two writers would word differently
 	// column stands for the type and key, and cell for those and the value.
 	column, cell uint64
 }
@@ -117,9 +119,14 @@ func (m *Matcher) record(n *graph.Node) *record {
 func (r *record) addField(key string, role role, value rawjson.Value) {
 	const prose, read = 5, 2000 // words, bytes
 	text := strings.Join(texts(value), " ")
-	if words := Words(text[:min(len(text), read)]); len(words) > 0 {
+	start := text[:min(len(text), read)]
+	if words := Words(start); len(words) > 0 {
 		f := field{key: key, role: role, text: strings.Join(words, ""), column: mix(hash(r.family), hash(key))}
-		f.long, f.cell = strings.Count(text, " ")+1 >= prose, mix(f.column, hash(f.text))
+		if role != identifier { // a telephone number or a handle is the same with any signs
+			f.notation = search.NotationOf(start)
+		}
+		f.long = strings.Count(text, " ")+1 >= prose
+		f.cell = mix(f.column, hash(f.text+f.notation.Numbers+f.notation.Signs))
 		r.fields = append(r.fields, f)
 	}
 }

@@ -1,0 +1,105 @@
+package dream
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"loregraph/internal/fault"
+	"loregraph/internal/memory"
+	"loregraph/schema"
+)
+
+// Dismiss keeps a finding out of the queue until its nodes change. Only
+// hashes are stored, so nothing of a node outlives its purge.
+func (d *Dreamer) Dismiss(ctx context.Context, id string, meaning Meaning) (*Finding, error) {
+	f, err := d.find(ctx, id, meaning)
+	if err != nil {
+		return nil, err
+	}
+	if f == nil {
+		return nil, fault.New(fault.NotFound, `no finding has the id %s; it may have been mended. dreaming with focus "issues" lists those that are open`, fault.Quote(id))
+	}
+	entry := memory.Extra{Space: dismissedSpace, Key: id, Value: []byte(f.stamp(f.types()))}
+	if len(f.nodes)+len(f.edges) > 0 && len(f.NodeIDs) > 0 {
+		entry.NodeID = f.NodeIDs[0]
+	}
+	if err := d.memory.SaveExtras(ctx, entry); err != nil {
+		return nil, err
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.dismissed[id] = string(entry.Value)
+	return f, nil
+}
+
+// dismissal returns the stamp that a lead's finding had when it was dismissed, if it was.
+func (d *Dreamer) dismissal(l lead) string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, id := range l.earlierIDs {
+		if stamp := d.dismissed[id]; stamp != "" {
+			return stamp
+		}
+	}
+	return d.dismissed[l.id]
+}
+
+// open returns the finding of a lead, unless it is mended or dismissed.
+func (d *Dreamer) open(s *scene, l lead) *Finding {
+	f := s.examine(l)
+	if stamp := d.dismissal(l); f != nil && stamp != "" && s.stillHas(f, stamp) {
+		return nil
+	}
+	return f
+}
+
+// stillHas reports whether a finding is as it was when it had a stamp. The
+// rename of a type is no change to its rows, so the earlier names are tried too.
+func (s *scene) stillHas(f *Finding, stamp string) bool {
+	kind := schema.Node
+	if len(f.edges) > 0 {
+		kind = schema.Edge
+	}
+	var choices [2][]string
+	for i, name := range f.types() {
+		choices[i] = append([]string{name}, s.earlierNames(kind, name)...)
+	}
+	return slices.ContainsFunc(choices[0], func(first string) bool {
+		return slices.ContainsFunc(choices[1], func(second string) bool { return f.stamp([2]string{first, second}) == stamp })
+	})
+}
+
+// earlierNames returns some of the names that a type's rows may have had.
+func (s *scene) earlierNames(kind schema.Kind, name string) []string {
+	const most = 16 // a type may have thousands of aliases
+	names := s.state.Schema.EarlierNames(kind, name)
+	return names[:min(len(names), most)]
+}
+
+// types returns those of the finding's nodes or edges, of which it has two at most.
+func (f *Finding) types() (types [2]string) {
+	for i, n := range f.nodes {
+		types[i] = n.Type
+	}
+	for i, e := range f.edges {
+		types[i] = e.Type
+	}
+	return types
+}
+
+// stamp is a hash of the finding's nodes or edges, as if they had these types.
+// Stamps are stored, so the way to compute one must not change.
+func (f *Finding) stamp(types [2]string) string {
+	var nodes [2]string
+	for i, n := range f.nodes {
+		nodes[i] = digest(n.ID, types[i], n.Labels, string(n.Properties), fmt.Sprint(n.Validity))
+	}
+	text := min(nodes[0], nodes[1]) + max(nodes[0], nodes[1]) // whichever node is named first
+	for i, e := range f.edges {
+		retyped := *e
+		retyped.Type = types[i]
+		text = digest(text, fmt.Sprint(retyped))
+	}
+	return digest(text)
+}
