@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"loregraph/internal/graph"
 )
 
 const headerColumns = `change, changed_at, client, connection, op, request_id, undoes`
@@ -16,6 +18,20 @@ func header(r row) Header {
 		Op: r.text(4), RequestID: r.text(5), Undoes: r.integer(6),
 	}
 }
+
+// factChanges finds the changes to facts while they were about a node. Each
+// journal row of an _about edge to the node vouches for the fact's changes up
+// to it and, if it leaves the edge standing, until that edge's next row.
+//
+// The journal has no column for a type. An edge's own type is the first in its
+// JSON, as only the id comes before it.
+const factChanges = `
+SELECT fact.change FROM journal link JOIN journal fact ON fact.id = link.source_id AND fact.kind = 'node'
+WHERE link.target_id = ?
+AND strpos(coalesce(link.after, link.before), ',"type":"` + graph.About + `"') = strpos(coalesce(link.after, link.before), ',"type":"')
+AND (fact.change <= link.change OR link.after IS NOT NULL AND NOT EXISTS (
+	SELECT 1 FROM journal later
+	WHERE later.id = link.id AND later.kind = 'edge' AND later.change > link.change AND later.change < fact.change))`
 
 // headersQuery turns a filter into SQL. A reply is read only for a repeated request.
 func headersQuery(f Filter) (query string, args row) {
@@ -30,7 +46,7 @@ func headersQuery(f Filter) (query string, args row) {
 		}
 	}
 	where(f.ItemID != "" && f.ExactItem, "change IN (SELECT change FROM journal WHERE id = ?)", f.ItemID)
-	where(f.ItemID != "" && !f.ExactItem, "change IN (SELECT change FROM journal WHERE id = ? OR source_id = ? OR target_id = ?)", f.ItemID)
+	where(f.ItemID != "" && !f.ExactItem, "change IN (SELECT change FROM journal WHERE id = ? OR source_id = ? OR target_id = ? UNION ALL "+factChanges+")", f.ItemID)
 	where(f.Client != "", "lower(client) = lower(?)", f.Client)
 	where(f.Connection != "", "connection = ?", f.Connection)
 	where(f.RequestID != "", "request_id = ?", f.RequestID)

@@ -2,9 +2,7 @@ package tools
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"loregraph/datastore"
 	"loregraph/internal/graph"
@@ -21,7 +19,7 @@ func init() {
 }
 
 type historyInput struct {
-	ID     string      `json:"id" doc:"A node or edge"`
+	ID     string      `json:"id" doc:"A node, with its edges and facts, or an edge"`
 	Client string      `json:"client"`
 	Since  moment.Time `json:"since"`
 	Change int64       `json:"change" arg:"min=1"`
@@ -30,15 +28,16 @@ type historyInput struct {
 }
 
 type change struct {
-	Change   int64       `json:"change"`
-	At       moment.Time `json:"at"`
-	Client   string      `json:"client"`
-	Op       string      `json:"op"`
-	Summary  string      `json:"summary"`
-	IDs      []string    `json:"ids" doc:"The first few items touched"`
-	Undoes   int64       `json:"undoes,omitempty"`
-	UndoneBy int64       `json:"undone_by,omitempty"`
-	Item     *changed    `json:"item,omitempty" doc:"What it did to the id asked about"`
+	Change   int64         `json:"change"`
+	At       moment.Time   `json:"at"`
+	Client   string        `json:"client"`
+	Op       string        `json:"op"`
+	Summary  string        `json:"summary"`
+	IDs      []string      `json:"ids" doc:"The first few items touched"`
+	Undoes   int64         `json:"undoes,omitempty"`
+	UndoneBy int64         `json:"undone_by,omitempty"`
+	Item     *changed      `json:"item,omitempty" doc:"What it did to the id asked about"`
+	Facts    []changedFact `json:"facts,omitempty" doc:"What it did to the first few facts about that id"`
 }
 
 // changed is one item of a change.
@@ -90,11 +89,16 @@ func history(e *env, in historyInput) (historyOutput, error) {
 			return out, err
 		}
 		entries, out.HasMore = page(entries, 0, limit)
+		isAbout, err := factsAbout(e, in.ID, entries)
+		if err != nil {
+			return out, err
+		}
 		out.Count, out.Changes = len(entries), each(entries, func(entry memory.Entry) change {
 			shown := showChange(entry)
 			if i := slices.Index(itemIDs(entry.Change), in.ID); i >= 0 && in.ID != "" {
 				shown.Item = new(itemAt(entry.Change, i))
 			}
+			shown.Facts = changedFacts(entry.Change, isAbout)
 			return shown
 		})
 	}
@@ -134,51 +138,4 @@ func showPair[T graph.Node | graph.Edge](kind, id string, p graph.Pair[T]) chang
 	before, _ := rawjson.Marshal(p.Before) // both were just decoded from JSON
 	after, _ := rawjson.Marshal(p.After)
 	return changed{Kind: kind, ID: id, Before: before, After: after}
-}
-
-// summarise says what a change did, such as "deleted 1 node, deleted 40 edges".
-// As in an import's report, a fact and its edges to its subjects count only as a fact.
-func summarise(c *datastore.Change) string {
-	var nodes, facts []graph.Pair[graph.Node]
-	isFact := map[string]bool{}
-	for _, p := range c.Nodes {
-		if n := p.Latest(); n.Type == graph.Fact {
-			facts, isFact[n.ID] = append(facts, p), true
-		} else {
-			nodes = append(nodes, p)
-		}
-	}
-	edges := slices.DeleteFunc(slices.Clone(c.Edges), func(p graph.Pair[graph.Edge]) bool {
-		return p.Latest().Type == graph.About && isFact[p.Latest().SourceID]
-	})
-	parts := slices.Concat(tally("node", nodes), tally("edge", edges), tally("fact", facts))
-	if c.SchemaAfter != "" {
-		parts = append(parts, "changed the schema")
-	}
-	if c.Purged > 0 {
-		parts = append(parts, "purged items are not shown")
-	}
-	return cmp.Or(strings.Join(parts, ", "), "replaced the memory with a backup")
-}
-
-func tally[T graph.Node | graph.Edge](noun string, pairs []graph.Pair[T]) (parts []string) {
-	counts := map[string]int{}
-	for _, p := range pairs {
-		switch {
-		case p.Before == nil:
-			counts["added"]++
-		case p.After == nil:
-			counts["deleted"]++
-		default:
-			counts["updated"]++
-		}
-	}
-	for _, verb := range []string{"added", "updated", "deleted"} {
-		if n := counts[verb]; n == 1 {
-			parts = append(parts, verb+" 1 "+noun)
-		} else if n > 1 {
-			parts = append(parts, fmt.Sprintf("%s %d %ss", verb, n, noun))
-		}
-	}
-	return parts
 }

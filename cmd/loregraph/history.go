@@ -30,6 +30,7 @@ type historyReply struct {
 		IDs                 []string
 		Undoes              int64
 		UndoneBy            int64 `json:"undone_by"`
+		Facts               []struct{ Action, Text string }
 	}
 	Items []struct {
 		Kind, ID      string
@@ -49,7 +50,7 @@ func historyCommand(a *app) *cobra.Command {
 			return show(a, cmd, "history", in, printHistory)
 		},
 	}
-	cmd.Flags().StringVar(&in.ID, "id", "", "only changes to this node or edge")
+	cmd.Flags().StringVar(&in.ID, "id", "", "only changes to this edge, or to this node and its edges and facts")
 	cmd.Flags().StringVar(&in.Since, "since", "", "only changes from this date on")
 	cmd.Flags().Int64Var(&in.Change, "change", 0, "show one change's items, before and after")
 	cmd.Flags().IntVar(&in.Limit, "limit", 0, "how many to show (default 20 changes, or 100 items)")
@@ -73,6 +74,9 @@ func printHistory(p *printer, out historyReply) {
 			what += fmt.Sprintf(" (undone by %d)", c.UndoneBy)
 		}
 		p.line("%d\t%s\t%s\t%s\t%s", c.Change, c.At.Seconds(), c.Client, c.Op, what)
+		for _, fact := range c.Facts {
+			p.line("\t\t\t\t  %s: %s", fact.Action, clip(fact.Text, 70))
+		}
 	}
 	for _, item := range out.Items {
 		p.line("\n%s %s\n  before\t%s\n  after\t%s", item.Kind, item.ID, cmp.Or(item.Before.Text(), "none"), cmp.Or(item.After.Text(), "none"))
