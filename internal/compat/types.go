@@ -36,7 +36,7 @@ func WrittenType(s *schema.Schema, kind schema.Kind, stored string, properties r
 	if value.Kind() != rawjson.KindString {
 		return stored
 	}
-	for _, name := range []string{bareType(kind, value.Text()), SnakeCase(value.Text())} {
+	for _, name := range []string{bareType(s, kind, value.Text()), SnakeCase(value.Text())} {
 		if declared, _ := s.Resolve(kind, name); name == stored || declared == stored {
 			return value.Text()
 		}
@@ -45,10 +45,10 @@ func WrittenType(s *schema.Schema, kind schema.Kind, stored string, properties r
 }
 
 // bareType makes a written type fit to be stored.
-func bareType(kind schema.Kind, written string) string {
+func bareType(s *schema.Schema, kind schema.Kind, written string) string {
 	name := strings.TrimSpace(strings.TrimLeft(written, "_ \t\r\n"))
 	if name == "" || graph.IsSystem(name) || len(name) > memory.MaxID || strings.ContainsRune(name, 0) {
-		return Untyped[kind]
+		return s.Untyped(kind)
 	}
 	return name
 }
@@ -56,10 +56,10 @@ func bareType(kind schema.Kind, written string) string {
 // storedType returns the type under which a written one is kept, and the
 // properties with the spelling if that differs.
 func storedType(s *schema.Schema, kind schema.Kind, written string, properties rawjson.Object) (string, rawjson.Object) {
-	name := bareType(kind, written)
+	name := bareType(s, kind, written)
 	declared, _ := s.Resolve(kind, name)
 	stored := cmp.Or(declared, name)
-	if stored == written && stored != Placeholder { // the property tells an entity of that type from a stand-in
+	if stored == written && !s.Means(kind, stored, schema.StandIn) { // the property tells an entity of that type from a stand-in
 		return stored, properties.Without(SpellingKey[kind])
 	}
 	return stored, properties.With(SpellingKey[kind], rawjson.String(written))

@@ -46,11 +46,11 @@ func (c *Change) Migrate(plan *schema.Plan) {
 			c.putEdge(e.ID, &e)
 		}
 	}
-	now := c.Now()
+	// The times stay, or a rename would make every node of a type fresh to search and to decay.
 	for _, old := range c.base.Graph.SortedNodes() {
 		if row, moved := plan.Migrate(schema.Node, nodeRow(old)); moved {
 			n := *old
-			n.Type, n.Properties, n.UpdatedAt = row.Type, row.Properties, now
+			n.Type, n.Properties = row.Type, row.Properties
 			c.putNode(n.ID, &n)
 		}
 	}
