@@ -40,7 +40,8 @@ func takeLock(loc memory.Location) (*flock.Flock, error) {
 func lockFileRemover(loc memory.Location) func() {
 	wasThere := disk.Exists(loc.LockFile())
 	return func() {
-		if wasThere {
+		// Taking the lock would make the folder again, if that has been moved.
+		if wasThere || !disk.Exists(loc.LockFile()) {
 			return
 		}
 		if lock, _ := takeLock(loc); lock != nil { // at worst an empty file stays

@@ -20,7 +20,7 @@ func TestAMovedMemoryIsNotMadeAgain(t *testing.T) {
 				u := harness.NewUser(t)
 				owner := u.Start("work")
 				owner.OK("add_node", note("a"))
-				bound, free := u.Start("work"), u.Start()
+				bound, free := u.Start("work"), startOwner(u)
 				bound.OK("add_node", note("b"))
 				free.OK("get_node", `{"id":"b","memory":"work"}`)
 				path, away := filepath.Join(u.Home, moved), filepath.Join(u.Dir, "away")

@@ -18,8 +18,8 @@ import (
 	"loregraph/test/internal/harness"
 )
 
-func startJob(u *harness.User, args ...string) *harness.Client {
-	c := harness.Connect(u.T, harness.AsJob(u.Command(args...)), harness.Options{})
+func startJob(u *harness.User) *harness.Client {
+	c := harness.Connect(u.T, harness.AsJob(u.Command()), harness.Options{})
 	c.OK("get_schema", `{}`)
 	return c
 }
