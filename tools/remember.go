@@ -29,11 +29,12 @@ type rememberInput struct {
 	Source      string     `json:"source"`
 	Confidence  *float64   `json:"confidence" arg:"min=0,max=1"`
 	Session     string     `json:"session" doc:"Groups the facts of one conversation"`
-	Labels      labels     `json:"labels"`
+	Labels      *labels    `json:"labels"`
 	Supersedes  factIDs    `json:"supersedes" doc:"Id of a fact that this corrects"`
 	Contradicts factIDs    `json:"contradicts" doc:"Id of a fact in conflict; both stay"`
 	Retract     retraction `json:"retract" doc:"Id of a fact to mark obsolete"`
 	span
+	precondition
 }
 
 // factIDs is one id or a list of them. Models are told of the simpler form.
@@ -65,21 +66,32 @@ type rememberOutput struct {
 
 func remember(e *env, c *memory.Change, in rememberInput) (out rememberOutput, err error) {
 	s := facts.Statement{
-		Text: in.Text, Key: in.Key, Kind: in.Kind, Source: in.Source, Session: in.Session, Labels: string(in.Labels),
+		Text: in.Text, Key: in.Key, Kind: in.Kind, Source: in.Source, Session: in.Session, Labels: (*string)(in.Labels),
 		Confidence: in.Confidence, About: in.About, Validity: graph.Validity(in.span), Supersedes: in.Supersedes, Contradicts: in.Contradicts,
 	}
-	if s.ID, err = chosenID(in.ID); err != nil {
+	s.ID, err = chosenID(in.ID)
+	if err != nil {
+		return out, err
+	}
+	if err := in.checkFacts(e, c, slices.Concat(in.Supersedes, in.Retract.ids)); err != nil {
 		return out, err
 	}
 	if in.Retract.described || len(in.Retract.ids) > 0 {
-		var saysMore bool
-		if out, saysMore, err = retract(c, s, in.Retract); err != nil || !saysMore {
+		saysMore, err := retract(c, &s, in.Retract)
+		if err != nil {
 			return out, err
 		}
-		s.Retracted = out.Retracted
+		out.Node, out.Retracted = showNode(s.Retracted[0]), idsOf(s.Retracted)
+		out.Node.Status = facts.Status(c, s.Retracted[0])
+		if err := in.checkFacts(e, c, out.Retracted); err != nil || !saysMore {
+			return out, err
+		}
 	}
 	r, err := facts.Remember(c, s)
 	if err != nil {
+		return out, err
+	}
+	if err := in.checkFacts(e, c, slices.Concat(r.Superseded, r.Rivals)); err != nil {
 		return out, err
 	}
 	out.Node, out.Existing, out.Superseded = showNode(r.Fact), r.Existing, r.Superseded
@@ -95,13 +107,14 @@ func remember(e *env, c *memory.Change, in rememberInput) (out rememberOutput, e
 	return out, nil
 }
 
-// retract ends the facts named, and reports whether the call also says
-// something new that should be stored.
-func retract(c *memory.Change, s facts.Statement, r retraction) (out rememberOutput, saysMore bool, err error) {
+// retract ends the facts named, and puts them in s.Retracted. It reports whether
+// the call also says something new, and dates that to begin where they end.
+func retract(c *memory.Change, s *facts.Statement, r retraction) (saysMore bool, err error) {
 	ids := []string(r.ids)
 	if r.described {
-		if ids, err = facts.Meant(c, s); err != nil {
-			return out, false, err
+		ids, err = facts.Meant(c, *s)
+		if err != nil {
+			return false, err
 		}
 	}
 	saysMore = !r.described && strings.TrimSpace(s.Text) != "" && !slices.ContainsFunc(ids, func(id string) bool {
@@ -110,13 +123,11 @@ func retract(c *memory.Change, s facts.Statement, r retraction) (out rememberOut
 	})
 	at := s.ValidTo
 	if saysMore {
+		if s.ValidFrom == 0 { // then valid_to speaks of the old fact, as it does with no text
+			s.Validity = graph.Validity{ValidFrom: s.ValidTo}
+		}
 		at = s.ValidFrom
 	}
-	ended, err := facts.Retract(c, ids, at)
-	if err != nil {
-		return out, false, err
-	}
-	out.Node, out.Retracted = showNode(ended[0]), idsOf(ended)
-	out.Node.Status = facts.Status(c, ended[0])
-	return out, saysMore, nil
+	s.Retracted, err = facts.Retract(c, ids, at)
+	return saysMore, err
 }

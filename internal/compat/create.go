@@ -90,7 +90,7 @@ func CreateRelations(c *memory.Change, relations []Relation) ([]Relation, error)
 		e := graph.Edge{SourceID: edit.Resolve(c, r.From), TargetID: edit.Resolve(c, r.To)}
 		e.Type, e.Properties = storedType(c.Schema(), schema.Edge, r.RelationType, rawjson.Empty)
 		var err error
-		if t := c.Schema().Type(schema.Edge, e.Type); t != nil && t.Single {
+		if edit.IsSingle(c, e.Type) {
 			_, err = edit.AddEdge(c, e) // the user's schema says that it ends its rivals
 		} else {
 			_, err = c.SaveEdge(e)

@@ -22,6 +22,7 @@ func DeleteEntity(c *memory.Change, name string) {
 			c.DeleteEdge(e.ID)
 		}
 	}
+	c.Settle()
 }
 
 // DeleteObservations deletes those of the texts that an entity has.
@@ -30,19 +31,23 @@ func DeleteObservations(c *memory.Change, name string, texts []string) error {
 	if !isEntity(c, n, now) {
 		return nil
 	}
-	unwanted, edited := setOf(texts), *n
+	unwanted := setOf(texts)
+	var properties []string
 	for _, o := range observationsOf(c, n, now) {
 		switch {
 		case !unwanted[o.text]:
 		case o.fact != nil:
 			forget(c, o.fact, n.ID)
 		default:
-			edited.Properties, edited.UpdatedAt = edited.Properties.Without(o.property), now
+			properties = append(properties, o.property)
 		}
 	}
-	if edited == *n {
+	c.Settle()
+	if len(properties) == 0 {
 		return nil
 	}
+	edited := *n
+	edited.Properties, edited.UpdatedAt = n.Properties.Without(properties...), now
 	_, err := c.SaveNode(edited)
 	return err
 }
@@ -67,4 +72,5 @@ func DeleteRelation(c *memory.Change, r Relation) {
 	for _, e := range edgesOf(c, r) {
 		c.DeleteEdge(e.ID)
 	}
+	c.Settle()
 }

@@ -5,10 +5,11 @@ import (
 	"strings"
 
 	"loregraph/internal/ingest/document"
+	"loregraph/internal/memory/succession"
 	"loregraph/internal/rawjson"
 )
 
-// WithoutBookkeeping leaves out the properties that merges and imports keep for
+// WithoutBookkeeping leaves out the properties that merges, imports and dates keep for
 // their own use, and the copies of them that a later import has set aside.
 func WithoutBookkeeping(properties rawjson.Object) rawjson.Object {
 	if !strings.Contains(string(properties), `"_`) {
@@ -16,6 +17,6 @@ func WithoutBookkeeping(properties rawjson.Object) rawjson.Object {
 	}
 	return rawjson.NewObject(slices.DeleteFunc(properties.Members(), func(m rawjson.Member) bool {
 		key, _, _ := strings.Cut(m.Key, " (imported")
-		return key == MergedIDs || key == MergedValues || key == document.RecordKey
+		return key == MergedIDs || key == MergedValues || key == succession.StatedKey || key == document.RecordKey
 	})...)
 }

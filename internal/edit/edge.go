@@ -1,11 +1,12 @@
 package edit
 
 import (
-	"slices"
+	"cmp"
 
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
+	"loregraph/internal/memory/succession"
 	"loregraph/schema"
 )
 
@@ -24,15 +25,17 @@ func AddEdge(c *memory.Change, draft graph.Edge) (EdgeResult, error) {
 		return EdgeResult{}, err
 	}
 	draft.CreatedAt = c.Now()
-	rivals := rivalEdges(c, &draft)
-	asked := AsMeant(c, draft.Validity, stored(rivals))
-	fitted := Succeed(asked, draft.CreatedAt, Spans(stored(rivals)))
-	if draft.Validity = fitted.Validity; draft.ID == "" {
-		if repeat := repeatedEdge(c, &draft, asked); repeat != nil {
+	draft.Properties = succession.WithoutStated(draft.Properties)
+	if IsSingle(c, draft.Type) {
+		c.Settle()
+		draft.Validity = AsMeant(c, draft.Validity, c.Ledger().DraftEdge(draft))
+	}
+	if draft.ID == "" {
+		if repeat := repeatedEdge(c, &draft); repeat != nil {
 			return EdgeResult{Edge: repeat, Existing: true}, nil
 		}
 	}
-	return saveEdge(c, draft, rivals, fitted)
+	return saveEdge(c, draft)
 }
 
 func checkNewEdge(c *memory.Change, e *graph.Edge) error {
@@ -56,6 +59,7 @@ func checkNewEdge(c *memory.Change, e *graph.Edge) error {
 
 // UpdateEdge changes an edge.
 func UpdateEdge(c *memory.Change, id string, p Patch) (EdgeResult, error) {
+	c.Settle()
 	old := c.Edge(id)
 	if old == nil {
 		return EdgeResult{}, NoEdge(id)
@@ -64,16 +68,14 @@ func UpdateEdge(c *memory.Change, id string, p Patch) (EdgeResult, error) {
 		return EdgeResult{}, fault.Invalid("nothing to change. Give properties, remove, valid_from or valid_to")
 	}
 	e := *old
-	if err := p.apply(&e.Properties, &e.Validity); err != nil {
+	if err := p.apply(&e.Properties, &e.Validity, IsSingle(c, e.Type)); err != nil {
 		return EdgeResult{}, err
 	}
-	var rivals []*graph.Edge
-	if p.movesInTime() {
-		rivals = rivalEdges(c, &e)
+	result, err := saveEdge(c, e)
+	if err == nil {
+		warnIfCutShort(c, p.ValidTo, result.Edge.Validity)
 	}
-	fitted := Succeed(e.Validity, 0, Spans(stored(rivals)))
-	e.Validity = fitted.Validity
-	return saveEdge(c, e, rivals, fitted)
+	return result, err
 }
 
 // NoEdge is the error for an id that no edge has.
@@ -81,52 +83,13 @@ func NoEdge(id string) error {
 	return fault.New(fault.NotFound, "no edge has the id %s. Find its id with list_edges", fault.Quote(id))
 }
 
-func saveEdge(c *memory.Change, e graph.Edge, rivals []*graph.Edge, fitted Succession) (result EdgeResult, err error) {
-	if result.Edge, err = c.SaveEdge(e); err != nil {
-		return result, err
+func saveEdge(c *memory.Change, e graph.Edge) (EdgeResult, error) {
+	saved, err := c.SaveEdge(e)
+	if err != nil || !IsSingle(c, e.Type) {
+		return EdgeResult{Edge: saved}, err
 	}
-	for _, cut := range fitted.Replaced {
-		rival := *rivals[cut.Index]
-		rival.Validity = cut.Validity
-		if _, err := c.SaveEdge(rival); err != nil {
-			return result, err
-		}
-		result.Closed = append(result.Closed, rival.ID)
-	}
-	return result, nil
-}
-
-// rivalEdges returns the edges that may not be valid at the same time as e.
-func rivalEdges(c *memory.Change, e *graph.Edge) []*graph.Edge {
-	t := c.Schema().Type(schema.Edge, e.Type)
-	if t == nil || !t.Single {
-		return nil
-	}
-	rivals := c.Out(e.SourceID)
-	if t.Symmetric {
-		rivals = slices.Concat(rivals, c.In(e.SourceID), c.Out(e.TargetID), c.In(e.TargetID))
-		slices.SortFunc(rivals, graph.CompareEdges)
-		rivals = slices.Compact(rivals)
-	}
-	return slices.DeleteFunc(rivals, func(r *graph.Edge) bool { return r.Type != e.Type || r.ID == e.ID })
-}
-
-func stored(edges []*graph.Edge) []Stored {
-	items := make([]Stored, len(edges))
-	for i, e := range edges {
-		items[i] = Stored{e.Validity, e.CreatedAt}
-	}
-	return items
-}
-
-// WarnOfRivals says so if an edge of a single type holds together with another.
-func WarnOfRivals(c *memory.Change, e *graph.Edge) (warned bool) {
-	for _, rival := range rivalEdges(c, e) {
-		if Overlaps(e.Validity, rival.Validity) {
-			c.Warn("the edges %s and %s hold at the same time, though %s is single. End one with update_edge",
-				fault.Quote(min(e.ID, rival.ID)), fault.Quote(max(e.ID, rival.ID)), fault.Quote(e.Type))
-			return true
-		}
-	}
-	return false
+	whole := succession.StatedOf(e.Properties, e.Validity).PartOf
+	closed := SettleWrite(c, succession.Edit, schema.Edge, saved.ID, whole)
+	// New dates may leave no time for a copy.
+	return EdgeResult{Edge: cmp.Or(c.Edge(saved.ID), c.Edge(whole), saved), Closed: closed}, nil
 }

@@ -1,12 +1,13 @@
 package edit
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
+	"loregraph/internal/memory/succession"
 	"loregraph/schema"
 )
 
@@ -17,10 +18,9 @@ type Merged struct {
 	Conflicts []Conflict
 	Moved     []*graph.Edge
 	Dropped   []string // edges that would have become loops or exact repeats
-	Closed    []string // edges of a single type whose dates were cut
 }
 
-// Merge folds nodes into the one to keep. facts.Merge also puts their facts in order.
+// Merge folds nodes into the one to keep. It leaves the change unsettled, for facts.Merge to finish.
 func Merge(c *memory.Change, keep string, ids []string) (m Merged, err error) {
 	kept, others, err := mergeParties(c, keep, ids)
 	if m.Node = kept; err != nil || len(others) == 0 {
@@ -41,20 +41,21 @@ func Merge(c *memory.Change, keep string, ids []string) (m Merged, err error) {
 		}
 	}
 	slices.SortFunc(edges, graph.CompareEdges)
+	there := &edgeSet{c: c, read: map[[2]string]bool{}, keys: map[edgeContent]bool{}}
 	for _, e := range slices.Compact(edges) {
-		if err := m.move(c, *e, gone); err != nil {
+		if err := m.move(c, *e, gone, there); err != nil {
 			return m, err
 		}
 	}
 	for _, id := range m.IDs {
 		c.DeleteNode(id)
 	}
-	return m, m.settleEdges(c)
+	return m, nil
 }
 
 func mergeParties(c *memory.Change, keep string, ids []string) (kept *graph.Node, others []*graph.Node, err error) {
 	const most = 1000
-	switch kept = c.Node(Resolve(c, keep)); {
+	switch kept = wholeNode(c, keep); {
 	case kept == nil:
 		return nil, nil, NoNode(keep)
 	case len(ids) == 0:
@@ -63,7 +64,7 @@ func mergeParties(c *memory.Change, keep string, ids []string) (kept *graph.Node
 		return nil, nil, fault.New(fault.TooLarge, "merge lists %d nodes; the limit is %d. Merge them in several calls", len(ids), most)
 	}
 	for _, id := range ids {
-		switch n := c.Node(Resolve(c, id)); {
+		switch n := wholeNode(c, id); {
 		case n == nil:
 			return nil, nil, NoNode(id)
 		case id == keep:
@@ -81,14 +82,23 @@ func mergeParties(c *memory.Change, keep string, ids []string) (kept *graph.Node
 	return kept, others, nil
 }
 
-func (m *Merged) move(c *memory.Change, e graph.Edge, gone map[string]bool) error {
+// wholeNode returns the node that an id leads to. For the copy of an interrupted fact, that is the fact.
+func wholeNode(c *memory.Change, id string) *graph.Node {
+	n := c.Node(Resolve(c, id))
+	if n == nil || n.Type != graph.Fact {
+		return n
+	}
+	return cmp.Or(c.Node(succession.StatedOf(n.Properties, n.Validity).PartOf), n)
+}
+
+func (m *Merged) move(c *memory.Change, e graph.Edge, gone map[string]bool, there *edgeSet) error {
 	wasLoop := e.SourceID == e.TargetID
 	for _, end := range []*string{&e.SourceID, &e.TargetID} {
 		if gone[*end] {
 			*end = m.Node.ID
 		}
 	}
-	if (e.SourceID == e.TargetID && !wasLoop) || repeatedEdge(c, &e, e.Validity) != nil {
+	if (e.SourceID == e.TargetID && !wasLoop) || !there.add(&e) {
 		c.DeleteEdge(e.ID)
 		m.Dropped = append(m.Dropped, e.ID)
 		return nil
@@ -98,29 +108,36 @@ func (m *Merged) move(c *memory.Change, e graph.Edge, gone map[string]bool) erro
 	return err
 }
 
-// settleEdges leaves one edge of each single type valid at a time.
-func (m *Merged) settleEdges(c *memory.Change) error {
-	types := map[string]bool{}
-	for _, e := range m.Moved {
-		types[e.Type] = true
-	}
-	for _, name := range slices.Sorted(maps.Keys(types)) {
-		if t := c.Schema().Type(schema.Edge, name); t == nil || !t.Single {
-			continue
+// edgeSet tells whether a moved edge repeats one that is there. It reads the
+// edges between two nodes once, however many more arrive.
+type edgeSet struct {
+	c    *memory.Change
+	read map[[2]string]bool
+	keys map[edgeContent]bool
+}
+
+type edgeContent struct {
+	edgeType, content string
+	ends              [2]string
+	validity          graph.Validity
+	stated            succession.Stated
+}
+
+// add reports whether the edge is new.
+func (s *edgeSet) add(e *graph.Edge) bool {
+	if ends := endsOf(e, true); !s.read[ends] {
+		s.read[ends] = true
+		for _, old := range slices.Concat(s.c.Between(ends[0], ends[1]), s.c.Between(ends[1], ends[0])) {
+			s.keys[s.contentOf(old)] = true
 		}
-		rivals := rivalEdges(c, &graph.Edge{Type: name, SourceID: m.Node.ID})
-		spans, _ := Settle(stored(rivals))
-		for i, span := range spans {
-			if e := *rivals[i]; span != e.Validity {
-				if span.ValidTo != e.ValidTo {
-					m.Closed = append(m.Closed, e.ID)
-				}
-				e.Validity = span
-				if _, err := c.SaveEdge(e); err != nil {
-					return err
-				}
-			}
-		}
 	}
-	return nil
+	key := s.contentOf(e)
+	isNew := !s.keys[key]
+	s.keys[key] = true
+	return isNew
+}
+
+func (s *edgeSet) contentOf(e *graph.Edge) edgeContent {
+	t := s.c.Schema().Type(schema.Edge, e.Type)
+	return edgeContent{e.Type, Content(e.Properties), endsOf(e, t != nil && t.Symmetric), e.Validity, succession.StatedOf(e.Properties, e.Validity)}
 }

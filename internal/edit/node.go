@@ -3,7 +3,9 @@
 package edit
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,6 +13,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/ingest/document"
 	"loregraph/internal/memory"
+	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
 	"loregraph/schema"
@@ -69,27 +72,40 @@ func (p Patch) isEmpty() bool {
 
 func (p Patch) movesInTime() bool { return p.ValidFrom != nil || p.ValidTo != nil }
 
-func (p Patch) apply(properties *rawjson.Object, validity *graph.Validity) error {
+func (p Patch) apply(properties *rawjson.Object, validity *graph.Validity, hasRivals bool) error {
+	set := maps.Collect(p.Properties.All())
 	for _, key := range p.Remove {
-		if p.Properties.Get(key) != "" {
+		if set[key] != "" {
 			return fault.Invalid("the property %s is both set and removed. Do one or the other", fault.Quote(key))
 		}
 	}
-	*properties = properties.Merge(p.Properties).Without(p.Remove...)
+	// A caller may send back the record of stated dates that it has read. Only dates change that.
+	removed := slices.DeleteFunc(slices.Clone(p.Remove), func(key string) bool { return key == succession.StatedKey })
+	*properties = properties.Merge(succession.WithoutStated(p.Properties)).Without(removed...)
 	if !p.movesInTime() {
 		return nil
 	}
-	if p.ValidFrom != nil {
-		validity.ValidFrom = *p.ValidFrom
+	stated := succession.Stated{Validity: *validity}
+	if hasRivals {
+		stated = succession.StatedOf(*properties, *validity)
 	}
-	if p.ValidTo != nil {
-		validity.ValidTo = *p.ValidTo
+	before := stated
+	if p.ValidFrom != nil && *p.ValidFrom != validity.ValidFrom {
+		stated.ValidFrom = *p.ValidFrom
 	}
-	return CheckValidity(*validity)
+	if p.ValidTo != nil && *p.ValidTo != validity.ValidTo {
+		stated = stated.Until(*p.ValidTo)
+	}
+	if stated == before {
+		return nil
+	}
+	Restate(properties, validity, stated, hasRivals)
+	return CheckValidity(stated.Validity)
 }
 
 // UpdateNode changes a node.
 func UpdateNode(c *memory.Change, id string, p NodePatch) (*graph.Node, error) {
+	c.Settle()
 	id = Resolve(c, id)
 	old := c.Node(id)
 	if old == nil {
@@ -111,14 +127,24 @@ func UpdateNode(c *memory.Change, id string, p NodePatch) (*graph.Node, error) {
 	if p.Labels != nil {
 		n.Labels = *p.Labels
 	}
-	if err := p.apply(&n.Properties, &n.Validity); err != nil {
+	if err := p.apply(&n.Properties, &n.Validity, HasKey(old)); err != nil {
 		return nil, err
 	}
 	if n.Type == graph.Fact && strings.TrimSpace(n.Text("text")) == "" {
 		return nil, fault.Invalid("a fact needs its text. To withdraw the fact, call remember with retract")
 	}
 	n.UpdatedAt = c.Now()
-	return c.SaveNode(n)
+	saved, err := c.SaveNode(n)
+	if err != nil || n.Type != graph.Fact {
+		return saved, err
+	}
+	whole := succession.StatedOf(n.Properties, n.Validity).PartOf
+	for _, ended := range SettleWrite(c, succession.Edit, schema.Node, id, whole) {
+		c.Warn("this has ended fact %s, which has the same key", fault.Quote(ended))
+	}
+	saved = cmp.Or(c.Node(id), c.Node(whole), saved) // new dates may leave no time for a copy
+	warnIfCutShort(c, p.ValidTo, saved.Validity)
+	return saved, nil
 }
 
 // DeleteNode deletes a node with its passages and edges, and returns how many edges those were.
@@ -140,6 +166,7 @@ func DeleteNode(c *memory.Change, id string) (edges int, err error) {
 		edges += c.DeleteNode(n.ID)
 	}
 	warnOfLoneFacts(c, stated)
+	c.Settle()
 	return edges, nil
 }
 

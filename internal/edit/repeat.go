@@ -6,16 +6,17 @@ import (
 
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
+	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
 	"loregraph/schema"
 )
 
 // Content returns a text that is equal for properties that say the same. Empty
-// values say nothing, and are left out, as are the traces of merges.
+// values say nothing, and are left out, as are the records of merges and dates.
 func Content(properties rawjson.Object) string {
 	members := slices.DeleteFunc(properties.Members(), func(m rawjson.Member) bool {
-		return saysNothing(m.Value) || m.Key == MergedIDs || m.Key == MergedValues
+		return saysNothing(m.Value) || m.Key == MergedIDs || m.Key == MergedValues || m.Key == succession.StatedKey
 	})
 	if len(members) == 0 {
 		return ""
@@ -58,33 +59,41 @@ func repeatedNode(c *memory.Change, draft *graph.Node) *graph.Node {
 	return nil
 }
 
-func repeatedEdge(c *memory.Change, draft *graph.Edge, asked graph.Validity) *graph.Edge {
-	edges := c.Between(draft.SourceID, draft.TargetID)
-	if t := c.Schema().Type(schema.Edge, draft.Type); t != nil && t.Symmetric {
-		edges = append(edges, c.Between(draft.TargetID, draft.SourceID)...)
+func repeatedEdge(c *memory.Change, draft *graph.Edge) *graph.Edge {
+	t := c.Schema().Type(schema.Edge, draft.Type)
+	symmetric := t != nil && t.Symmetric
+	var candidates []*graph.Edge
+	if t != nil && t.Single {
+		for _, id := range c.Ledger().DraftEdge(*draft).SameTime() {
+			candidates = append(candidates, c.Edge(id))
+		}
+	} else {
+		candidates = c.Between(draft.SourceID, draft.TargetID)
+		if symmetric {
+			candidates = append(candidates, c.Between(draft.TargetID, draft.SourceID)...)
+		}
+		candidates = slices.DeleteFunc(candidates, func(e *graph.Edge) bool {
+			return e.Type != draft.Type || !SameSpan(e.Validity, e.CreatedAt, draft.Validity, draft.CreatedAt)
+		})
 	}
-	for _, e := range edges {
-		if e.Type == draft.Type && SameSpan(Stored{e.Validity, e.CreatedAt}, asked, Stored{draft.Validity, draft.CreatedAt}) &&
-			Content(e.Properties) == Content(draft.Properties) {
+	for _, e := range candidates {
+		if endsOf(e, symmetric) == endsOf(draft, symmetric) && Content(e.Properties) == Content(draft.Properties) {
 			return e
 		}
 	}
 	return nil
 }
 
-// Stored is an item's validity with the time at which it was stored.
-type Stored struct {
-	graph.Validity
-	At moment.Time
+// endsOf returns the ends of an edge, in one order if its direction means nothing.
+func endsOf(e *graph.Edge, symmetric bool) [2]string {
+	if symmetric && e.TargetID < e.SourceID {
+		return [2]string{e.TargetID, e.SourceID}
+	}
+	return [2]string{e.SourceID, e.TargetID}
 }
 
-// SameSpan reports whether an old item has the validity of a new one, which
-// was asked for as asked and would be stored as next. A start that the memory
-// supplied itself counts as no start.
-func SameSpan(old Stored, asked graph.Validity, next Stored) bool {
-	if old.Validity == next.Validity {
-		return true
-	}
-	undated := asked.ValidFrom == 0 && (old.ValidFrom == 0 || old.ValidFrom == old.At)
-	return undated && old.Covers(next.At) && old.ValidTo == next.ValidTo
+// SameSpan reports whether an old item has the validity that is asked for a new
+// one now. A start that the memory supplied itself counts as no start.
+func SameSpan(old graph.Validity, stored moment.Time, asked graph.Validity, now moment.Time) bool {
+	return old == asked || (asked.ValidFrom == 0 && old.ValidFrom == stored && old.Covers(now) && old.ValidTo == asked.ValidTo)
 }

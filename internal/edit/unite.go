@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
 )
@@ -18,71 +19,108 @@ type Conflict struct {
 	From     string        `json:"from" doc:"The node that had the other value"`
 }
 
-// union is a node that is taking in others.
+// union is a node that is taking in others. It keeps the properties apart, and
+// joins them once at the end, so that its cost follows the size of the nodes.
 type union struct {
-	graph.Node
+	kept      *graph.Node
+	fields    table[field]
+	setAside  table[valueSet]
+	ids       valueSet
 	conflicts []Conflict
-	ids       []rawjson.Value
-	setAside  rawjson.Object
+}
+
+// field is one property of a union.
+type field struct {
+	value rawjson.Value
+	// These spare a second look at a long value.
+	texts     *valueSet // set once value has been joined to another list
+	canonical rawjson.Value
+	isOther   bool // it is known to be no list of texts
 }
 
 // unite returns the kept node with all that the others say.
 func unite(kept *graph.Node, others []*graph.Node) (graph.Node, []Conflict) {
-	u := union{Node: *kept, setAside: rawjson.Empty}
-	u.Properties = u.Properties.Without(MergedIDs, MergedValues)
+	u := union{kept: kept}
+	for key, value := range kept.Properties.Without(MergedIDs, MergedValues).All() {
+		u.fields.at(key).value = value
+	}
 	u.inherit(kept)
+	var labels []string
 	for _, n := range others {
-		u.ids = append(u.ids, rawjson.String(n.ID))
+		u.ids.add(rawjson.String(n.ID))
 		u.inherit(n)
-		for _, label := range graph.SplitLabels(n.Labels) {
-			if !u.HasLabel(label) {
-				u.Labels = strings.Join(append(graph.SplitLabels(u.Labels), label), ",")
+		labels = append(labels, n.Labels)
+		for key, value := range n.Properties.Without(MergedIDs, MergedValues, succession.StatedKey).All() {
+			if !saysNothing(value) {
+				u.take(n, key, value)
 			}
 		}
-		var gained []rawjson.Member
-		own := map[string]rawjson.Value{}
-		for key, value := range u.Properties.All() {
-			own[key] = value
-		}
-		for key, value := range n.Properties.Without(MergedIDs, MergedValues).All() {
-			switch {
-			case saysNothing(value):
-			case saysNothing(own[key]):
-				gained = append(gained, rawjson.Member{Key: key, Value: value})
-			case isTextList(own[key]) && isTextList(value):
-				gained = append(gained, rawjson.Member{Key: key, Value: joinLists(own[key], value)})
-			default:
-				u.compare(n, key, own[key], value)
-			}
-		}
-		u.Properties = u.Properties.Merge(rawjson.NewObject(gained...))
-		u.compare(n, "_type", rawjson.String(u.Type), rawjson.String(n.Type))
-		u.compare(n, "_valid_from", date(u.ValidFrom), date(n.ValidFrom))
-		u.compare(n, "_valid_to", date(u.ValidTo), date(n.ValidTo))
+		u.compare(n, "_type", &field{value: rawjson.String(kept.Type)}, rawjson.String(n.Type))
+		u.compare(n, "_valid_from", &field{value: date(kept.ValidFrom)}, date(n.ValidFrom))
+		u.compare(n, "_valid_to", &field{value: date(kept.ValidTo)}, date(n.ValidTo))
 	}
-	if u.Properties = u.Properties.With(MergedIDs, joinLists(rawjson.List(u.ids...))); !u.setAside.IsEmpty() {
-		u.Properties = u.Properties.With(MergedValues, rawjson.Value(u.setAside))
+	united := *kept
+	united.Labels = JoinLabels(kept.Labels, labels...)
+	united.Properties = u.fields.object((*field).current).With(MergedIDs, u.ids.list())
+	if len(u.setAside.keys) > 0 {
+		united.Properties = united.Properties.With(MergedValues, rawjson.Value(u.setAside.object((*valueSet).list)))
 	}
-	return u.Node, u.conflicts
+	return united, u.conflicts
 }
 
 // inherit takes over what earlier merges left on n.
 func (u *union) inherit(n *graph.Node) {
 	for _, id := range formerIDs(n) {
-		if id != u.ID {
-			u.ids = append(u.ids, rawjson.String(id))
+		if id != u.kept.ID {
+			u.ids.add(rawjson.String(id))
 		}
 	}
 	for key, values := range rawjson.Object(n.Properties.Get(MergedValues)).All() {
-		u.setAside = u.setAside.With(key, joinLists(u.setAside.Get(key), values))
+		u.setAside.at(key).addItems(values)
 	}
 }
 
-func (u *union) compare(from *graph.Node, key string, kept, other rawjson.Value) {
-	if !saysNothing(other) && !rawjson.Equal(kept, other) {
-		u.conflicts = append(u.conflicts, Conflict{key, kept, other, from.ID})
-		u.setAside = u.setAside.With(key, joinLists(u.setAside.Get(key), rawjson.List(other)))
+func (u *union) take(from *graph.Node, key string, value rawjson.Value) {
+	switch own := u.fields.at(key); {
+	case saysNothing(own.value):
+		own.value = value
+	case isTextList(value) && own.openAsTexts():
+		own.texts.addItems(value)
+	default:
+		u.compare(from, key, own, value)
 	}
+}
+
+func (u *union) compare(from *graph.Node, key string, kept *field, other rawjson.Value) {
+	if saysNothing(other) || other == kept.value {
+		return
+	}
+	if kept.canonical == "" {
+		kept.canonical = rawjson.Canonical(kept.value)
+	}
+	if kept.canonical != rawjson.Canonical(other) {
+		u.conflicts = append(u.conflicts, Conflict{key, kept.current(), other, from.ID})
+		u.setAside.at(key).add(other)
+	}
+}
+
+// openAsTexts reports whether the field is a list of texts, and makes it ready to take more.
+func (f *field) openAsTexts() bool {
+	if f.texts == nil && !f.isOther {
+		f.isOther = !isTextList(f.value)
+		if !f.isOther {
+			f.texts = &valueSet{}
+			f.texts.addItems(f.value)
+		}
+	}
+	return f.texts != nil
+}
+
+func (f *field) current() rawjson.Value {
+	if f.texts != nil {
+		return f.texts.list()
+	}
+	return f.value
 }
 
 func date(t moment.Time) rawjson.Value {
@@ -98,15 +136,23 @@ func isTextList(v rawjson.Value) bool {
 		!slices.ContainsFunc(slices.Collect(v.Items()), func(item rawjson.Value) bool { return item.Kind() != rawjson.KindString })
 }
 
-func joinLists(lists ...rawjson.Value) rawjson.Value {
-	var items []rawjson.Value
-	seen := map[rawjson.Value]bool{}
-	for _, list := range lists {
-		for item := range list.Items() {
-			if key := rawjson.Canonical(item); !seen[key] {
-				seen[key], items = true, append(items, item)
-			}
+// JoinLabels adds to a node's labels those that it lacks in any letter case.
+func JoinLabels(own string, others ...string) string {
+	fold := func(label string) string { return strings.ToLower(strings.ToUpper(label)) }
+	labels := graph.SplitLabels(own)
+	had := len(labels)
+	seen := map[string]bool{}
+	for _, label := range labels {
+		seen[fold(label)] = true
+	}
+	for _, label := range graph.SplitLabels(strings.Join(others, ",")) {
+		if !seen[fold(label)] {
+			seen[fold(label)] = true
+			labels = append(labels, label)
 		}
 	}
-	return rawjson.List(items...)
+	if len(labels) == had {
+		return own
+	}
+	return strings.Join(labels, ",")
 }

@@ -2,76 +2,43 @@ package facts
 
 import (
 	"slices"
-	"strings"
 
 	"loregraph/internal/edit"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
+	"loregraph/internal/memory/succession"
 )
 
-// finder picks facts by a value computed from them, and by their subjects.
-type finder struct {
-	value func(*graph.Node) string
-	index *memory.Index
-}
-
-func newFinder(value func(*graph.Node) string) finder {
-	return finder{value, memory.NewIndex(func(n *graph.Node) []string {
-		if n.Type != graph.Fact {
-			return nil
-		}
-		if v := value(n); v != "" {
-			return []string{v}
-		}
+// byText finds the facts that say the same.
+var byText = memory.NewIndex(func(n *graph.Node) []string {
+	if n.Type != graph.Fact {
 		return nil
-	})}
-}
-
-var (
-	byKey  = newFinder(Key)
-	byText = newFinder(func(n *graph.Node) string { return n.Text("text") })
-)
+	}
+	return []string{n.Text("text")}
+})
 
 // Key returns the key of a fact in the form in which keys are compared.
-func Key(fact *graph.Node) string { return normalKey(fact.Text("key")) }
+func Key(fact *graph.Node) string { return succession.Key(fact) }
 
-func normalKey(key string) string { return strings.ToLower(strings.TrimSpace(key)) }
-
-// find returns the facts with the value whose subjects are just these, oldest
-// first. It starts from the rarer of value and subject, as either may be common.
-func (f finder) find(c *memory.Change, value string, subjects []string) []*graph.Node {
-	if value == "" {
+// withText returns the facts with the text whose subjects are just these, oldest
+// first. It starts from the rarer of text and subject, as either may be common.
+func withText(c *memory.Change, text string, subjects []string) []*graph.Node {
+	if text == "" {
 		return nil
 	}
 	var facts []*graph.Node
-	if len(subjects) > 0 && c.InCost(subjects[0]) < c.FindCost(f.index, value) {
+	if len(subjects) > 0 && c.InCost(subjects[0]) < c.FindCost(byText, text) {
 		for _, e := range c.In(subjects[0]) {
-			if n := c.Node(e.SourceID); e.Type == graph.About && n != nil && n.Type == graph.Fact && f.value(n) == value {
+			if n := c.Node(e.SourceID); e.Type == graph.About && n != nil && n.Type == graph.Fact && n.Text("text") == text {
 				facts = append(facts, n)
 			}
 		}
 		slices.SortFunc(facts, graph.CompareNodes)
 	} else {
-		facts = c.Find(f.index, value)
+		facts = c.Find(byText, text)
 	}
 	return slices.DeleteFunc(slices.Compact(facts), func(n *graph.Node) bool { return !slices.Equal(subjectsOf(c, n.ID), subjects) })
-}
-
-// sameKey returns the facts that answer the same question: the port of one
-// project says nothing about the port of another.
-func sameKey(c *memory.Change, key string, subjects []string) []*graph.Node {
-	return byKey.find(c, normalKey(key), subjects)
-}
-
-func repeated(c *memory.Change, draft *graph.Node, s Statement) *graph.Node {
-	next := edit.Stored{Validity: draft.Validity, At: draft.CreatedAt}
-	for _, n := range byText.find(c, s.Text, s.About) {
-		if edit.SameSpan(edit.Stored{Validity: n.Validity, At: n.CreatedAt}, s.Validity, next) && edit.Fingerprint(n) == edit.Fingerprint(draft) {
-			return n
-		}
-	}
-	return nil
 }
 
 // subjectsOf returns the ids of a fact's subjects, sorted.
@@ -102,6 +69,7 @@ func joined(c *memory.Change, edgeType, source, target string) bool {
 // lookUp returns the facts that an argument names.
 func lookUp(c *memory.Change, argument string, ids []string) ([]*graph.Node, error) {
 	var facts []*graph.Node
+	seen := map[*graph.Node]bool{}
 	for _, id := range ids {
 		n := c.Node(edit.Resolve(c, id))
 		switch {
@@ -109,7 +77,8 @@ func lookUp(c *memory.Change, argument string, ids []string) ([]*graph.Node, err
 			return nil, fault.New(fault.NotFound, "%s: no fact has the id %s. Find its id with search or timeline", argument, fault.Quote(id))
 		case n.Type != graph.Fact:
 			return nil, fault.Invalid("%s: %s is a %s, not a fact. Give a fact's id; change other nodes with update_node", argument, fault.Quote(id), fault.Quote(n.Type))
-		case !slices.Contains(facts, n):
+		case !seen[n]:
+			seen[n] = true
 			facts = append(facts, n)
 		}
 	}
@@ -131,10 +100,12 @@ func Subjects(g *graph.Graph, fact *graph.Node) []string {
 // Opponents returns the facts that contradict one, while both hold.
 func Opponents(view graph.View, fact *graph.Node) []*graph.Node {
 	var opponents []*graph.Node
+	seen := map[*graph.Node]bool{}
 	out, in := view.Links(fact.ID)
 	for _, l := range slices.Concat(out, in) {
 		if other := view.At(l.Other); l.Edge.Type == graph.Contradicts && other != nil &&
-			fact.Covers(view.ValidAt) && other.Covers(view.ValidAt) && !slices.Contains(opponents, other) {
+			fact.Covers(view.ValidAt) && other.Covers(view.ValidAt) && !seen[other] {
+			seen[other] = true
 			opponents = append(opponents, other)
 		}
 	}
@@ -143,13 +114,9 @@ func Opponents(view graph.View, fact *graph.Node) []*graph.Node {
 
 // Status judges a fact as the change has left it.
 func Status(c *memory.Change, fact *graph.Node) graph.Status {
-	return fact.StatusAt(c.Now(), slices.ContainsFunc(c.In(fact.ID), func(e *graph.Edge) bool { return e.Type == graph.Supersedes }))
+	return fact.StatusAt(c.Now(), isSuperseded(c, fact))
 }
 
-func asStored(facts []*graph.Node) []edit.Stored {
-	stored := make([]edit.Stored, len(facts))
-	for i, n := range facts {
-		stored[i] = edit.Stored{Validity: n.Validity, At: n.CreatedAt}
-	}
-	return stored
+func isSuperseded(c *memory.Change, fact *graph.Node) bool {
+	return slices.ContainsFunc(c.In(fact.ID), func(e *graph.Edge) bool { return e.Type == graph.Supersedes })
 }

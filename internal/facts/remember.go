@@ -18,7 +18,9 @@ import (
 
 // Statement is a fact to be stored.
 type Statement struct {
-	ID, Text, Key, Kind, Source, Session, Labels string
+	ID, Text, Key, Kind, Source, Session string
+	// Labels, if nil, are those of the fact that this one replaces. So is an empty Kind.
+	Labels *string
 
 	Confidence *float64
 	About      []string
@@ -26,7 +28,7 @@ type Statement struct {
 
 	Supersedes, Contradicts []string
 	// Retracted are the facts, just ended, from which this one takes over.
-	Retracted []string
+	Retracted []*graph.Node
 }
 
 // Result is what became of a Statement.
@@ -35,88 +37,119 @@ type Result struct {
 	Subjects   []string
 	Existing   bool     // it repeated Fact, which was not stored again
 	Superseded []string // the facts that it has ended
+	Rivals     []string // the facts with its key that held at its start, or now
 }
 
 // Remember stores a fact, and ends those that it replaces.
 func Remember(c *memory.Change, s Statement) (Result, error) {
-	corrected, opposed, err := s.resolve(c)
+	c.Settle()
+	named, err := s.resolve(c)
 	if err != nil {
 		return Result{}, err
 	}
-	draft := graph.Node{ID: s.ID, Type: graph.Fact, Labels: s.Labels, Properties: s.properties(), CreatedAt: c.Now(), Validity: s.Validity}
-	// What the caller names is dealt with as the caller says, whatever the key.
-	rivals := slices.DeleteFunc(sameKey(c, s.Key, s.About), func(n *graph.Node) bool {
-		return slices.Contains(corrected, n) || slices.Contains(opposed, n) || n.ID == s.ID
-	})
-	stored := asStored(rivals)
-	s.Validity = edit.AsMeant(c, s.Validity, stored)
-	if draft.Validity = s.Validity; len(corrected)+len(s.Retracted) > 0 && s.ValidFrom == 0 && s.Covers(draft.CreatedAt) {
+	w := writer{c: c, Result: Result{Subjects: s.About}}
+	given, replaced := w.draft(s, named)
+	draft := s.inherit(given, replaced)
+	w.Fact = c.Node(s.ID)
+	if s.ID == "" {
+		w.Fact = repeated(c, given, draft, s.About, idsOf(named.opposed))
+	}
+	w.Existing = w.Fact != nil
+	// A correction with no date starts now, whether or not it has a key.
+	if len(named.replaced) > 0 && draft.ValidFrom == 0 && draft.Covers(draft.CreatedAt) {
 		draft.ValidFrom = draft.CreatedAt
 	}
-	fitted := edit.Succeed(draft.Validity, draft.CreatedAt, edit.Spans(stored))
-	draft.Validity = fitted.Validity
-
-	w := writer{c: c, Result: Result{Subjects: s.About}}
-	if w.Fact = c.Node(s.ID); s.ID == "" {
-		w.Fact = repeated(c, &draft, s)
+	if !w.Existing {
+		w.store(draft)
+	} else if heir := s.inherit(*w.Fact, named.corrected); heir != *w.Fact {
+		heir.UpdatedAt = c.Now()
+		w.save(heir)
 	}
-	if w.Existing = w.Fact != nil; !w.Existing {
-		w.store(draft, rivals, fitted)
-	}
-	for _, old := range corrected {
-		w.supersede(old, edit.End(old.Validity, cmp.Or(draft.ValidFrom, old.ValidFrom, draft.CreatedAt)))
-	}
-	for _, other := range opposed {
+	for _, other := range named.opposed {
 		if !joined(c, graph.Contradicts, other.ID, w.Fact.ID) {
-			w.link(graph.Contradicts, w.Fact.ID, other.ID)
+			w.link(graph.Edge{Type: graph.Contradicts, SourceID: w.Fact.ID, TargetID: other.ID})
 		}
 	}
+	for _, old := range named.corrected {
+		w.supersede(old.ID, cmp.Or(draft.ValidFrom, old.ValidFrom, draft.CreatedAt))
+	}
+	w.settle()
+	w.outlast(named.replaced)
 	return w.Result, w.err
+}
+
+// namedFacts are the facts that a statement names.
+type namedFacts struct {
+	corrected, opposed []*graph.Node
+	replaced           []*graph.Node // the corrected and the retracted
 }
 
 // resolve checks the statement, finds the facts that it names, and fills in
 // the subjects and key of a correction from the fact that it corrects.
-func (s *Statement) resolve(c *memory.Change) (corrected, opposed []*graph.Node, err error) {
+func (s *Statement) resolve(c *memory.Change) (named namedFacts, err error) {
+	if err := s.check(c); err != nil {
+		return named, err
+	}
+	named.corrected, err = lookUp(c, "supersedes", s.Supersedes)
+	if err != nil {
+		return named, err
+	}
+	named.opposed, err = lookUp(c, "contradicts", s.Contradicts)
+	if err != nil {
+		return named, err
+	}
+	opposed := slices.Sorted(slices.Values(idsOf(named.opposed)))
+	for _, old := range named.corrected {
+		if _, both := slices.BinarySearch(opposed, old.ID); both {
+			return named, fault.Invalid("fact %s is both superseded and contradicted. Choose one", fault.Quote(old.ID))
+		}
+	}
+	named.replaced = slices.Concat(named.corrected, s.Retracted)
+	if all := slices.Concat(named.replaced, named.opposed); s.About == nil && len(all) > 0 {
+		s.About = subjectsOf(c, all[0].ID)
+	}
+	if len(named.replaced) > 0 {
+		s.Key = cmp.Or(s.Key, named.replaced[0].Text("key"))
+	}
+	s.About = resolved(c, s.About)
+	return named, nil
+}
+
+func (s *Statement) check(c *memory.Change) error {
 	if strings.TrimSpace(s.Text) == "" {
-		return nil, nil, fault.Invalid("text is missing or blank. State the fact in one sentence")
+		return fault.Invalid("text is missing or blank. State the fact in one sentence")
+	}
+	if err := edit.CheckValidity(s.Validity); err != nil {
+		return err
 	}
 	// A stored fact may be stated again, id and all, to give it a link.
 	own := c.Node(s.ID)
-	if err = edit.CheckValidity(s.Validity); err == nil &&
-		(own == nil || own.Type != graph.Fact || own.Text("text") != s.Text || len(s.Supersedes)+len(s.Contradicts) == 0) {
-		err = edit.CheckNewID(c, s.ID)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	if corrected, err = lookUp(c, "supersedes", s.Supersedes); err != nil {
-		return nil, nil, err
-	}
-	if opposed, err = lookUp(c, "contradicts", s.Contradicts); err != nil {
-		return nil, nil, err
+	if own == nil || own.Type != graph.Fact || own.Text("text") != s.Text || len(s.Supersedes)+len(s.Contradicts) == 0 {
+		if err := edit.CheckNewID(c, s.ID); err != nil {
+			return err
+		}
 	}
 	for _, id := range s.About {
 		if c.Node(edit.Resolve(c, id)) == nil {
-			return nil, nil, fmt.Errorf("about: %w", edit.NoNode(id))
+			return fmt.Errorf("about: %w", edit.NoNode(id))
 		}
 	}
-	for _, old := range corrected {
-		if slices.Contains(opposed, old) {
-			return nil, nil, fault.Invalid("fact %s is both superseded and contradicted. Choose one", fault.Quote(old.ID))
+	return nil
+}
+
+// inherit gives a fact the labels and the kind of those that it replaces, unless the statement has its own.
+func (s *Statement) inherit(fact graph.Node, replaced []*graph.Node) graph.Node {
+	var labels []string
+	for _, old := range replaced {
+		labels = append(labels, old.Labels)
+		if kind := old.Properties.Get("kind"); kind.Text() != "" && fact.Text("kind") == "" {
+			fact.Properties = fact.Properties.With("kind", kind)
 		}
 	}
-	replaced := slices.Clone(corrected)
-	for _, id := range s.Retracted {
-		replaced = append(replaced, c.Node(id))
+	if s.Labels == nil {
+		fact.Labels = edit.JoinLabels(fact.Labels, labels...)
 	}
-	if named := slices.Concat(replaced, opposed); s.About == nil && len(named) > 0 {
-		s.About = subjectsOf(c, named[0].ID)
-	}
-	if len(replaced) > 0 {
-		s.Key = cmp.Or(s.Key, replaced[0].Text("key"))
-	}
-	s.About = resolved(c, s.About)
-	return corrected, opposed, nil
+	return fact
 }
 
 func (s *Statement) properties() rawjson.Object {
@@ -130,52 +163,4 @@ func (s *Statement) properties() rawjson.Object {
 		members = append(members, rawjson.Member{Key: "confidence", Value: rawjson.Value(strconv.FormatFloat(*s.Confidence, 'g', -1, 64))})
 	}
 	return rawjson.NewObject(members...)
-}
-
-// writer makes the writes of one fact, and stops at the first error.
-type writer struct {
-	Result
-	c   *memory.Change
-	err error
-}
-
-func (w *writer) store(draft graph.Node, rivals []*graph.Node, fitted edit.Succession) {
-	if w.Fact, w.err = w.c.SaveNode(draft); w.err != nil {
-		w.Fact = &draft
-		return
-	}
-	for _, subject := range w.Subjects {
-		w.link(graph.About, w.Fact.ID, subject)
-	}
-	for _, cut := range fitted.Replaced {
-		w.supersede(rivals[cut.Index], cut.Validity)
-	}
-	for _, i := range fitted.FollowedBy {
-		w.link(graph.Supersedes, rivals[i].ID, w.Fact.ID)
-	}
-}
-
-func (w *writer) supersede(old *graph.Node, ended graph.Validity) {
-	if w.err != nil || old.ID == w.Fact.ID {
-		return
-	}
-	if ended != old.Validity {
-		_, w.err = setValidity(w.c, old, ended)
-	} else if !w.Existing {
-		w.c.Warn("fact %s had already ended at %s; timeline shows what followed it", fault.Quote(old.ID), old.ValidTo)
-	}
-	w.link(graph.Supersedes, w.Fact.ID, old.ID)
-	w.Superseded = append(w.Superseded, old.ID)
-}
-
-func (w *writer) link(edgeType, source, target string) {
-	if w.err == nil && source != target && !joined(w.c, edgeType, source, target) {
-		_, w.err = w.c.SaveEdge(graph.Edge{Type: edgeType, SourceID: source, TargetID: target})
-	}
-}
-
-func setValidity(c *memory.Change, fact *graph.Node, v graph.Validity) (*graph.Node, error) {
-	n := *fact
-	n.Validity, n.UpdatedAt = v, c.Now()
-	return c.SaveNode(n)
 }

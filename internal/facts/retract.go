@@ -8,44 +8,60 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
+	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
+	"loregraph/schema"
 )
 
 // Retract makes facts obsolete from the time at, or from now if that is zero.
 // They stay in the timeline, and in answers about earlier times.
 func Retract(c *memory.Change, ids []string, at moment.Time) ([]*graph.Node, error) {
+	c.Settle()
 	facts, err := lookUp(c, "retract", ids)
 	if err != nil {
 		return nil, err
 	}
 	at = cmp.Or(at, c.Now())
-	for i, fact := range facts {
-		ended := edit.End(fact.Validity, at)
-		if ended == fact.Validity {
-			c.Warn("fact %s had already ended at %s", fault.Quote(fact.ID), fact.ValidTo)
-			continue
-		}
-		if facts[i], err = setValidity(c, fact, ended); err == nil && ended.ValidTo == ended.ValidFrom {
-			err = resumeBefore(c, fact)
-		}
-		if err != nil {
+	for _, fact := range facts {
+		if err := retract(c, c.Node(fact.ID), at); err != nil {
 			return nil, err
 		}
+	}
+	edit.SettleWrite(c, succession.Edit, schema.Node, idsOf(facts)...)
+	for i, fact := range facts {
+		facts[i] = cmp.Or(c.Node(fact.ID), c.Node(wholeID(fact)), fact)
 	}
 	return facts, nil
 }
 
-// resumeBefore gives the time of a fact that will now never hold back to those it was to replace.
-func resumeBefore(c *memory.Change, withdrawn *graph.Node) error {
+func retract(c *memory.Change, fact *graph.Node, at moment.Time) error {
+	if !c.Ledger().HoldsAfter(fact, at) {
+		c.Warn("fact %s had already ended at %s", fault.Quote(fact.ID), fact.ValidTo)
+		return nil
+	}
+	before, stated := statedOf(fact), endedAt(fact, at)
+	switch {
+	case at > before.ValidFrom:
+	case before.ValidFrom == fact.CreatedAt:
+		// That start only says when the fact was stored. It did hold, and did replace the one before.
+		stated = before.Until(before.ValidFrom)
+	default:
+		reopenPredecessors(c, fact)
+	}
+	return restate(c, fact, stated)
+}
+
+// reopenPredecessors gives the time of a fact that will now never hold back to those it was to replace.
+func reopenPredecessors(c *memory.Change, withdrawn *graph.Node) {
+	var until moment.Time
+	if isSuperseded(c, withdrawn) {
+		until = withdrawn.ValidTo
+	}
 	for _, e := range c.Out(withdrawn.ID) {
-		if old := c.Node(e.TargetID); e.Type == graph.Supersedes && old != nil && old.ValidTo == withdrawn.ValidFrom {
+		if e.Type == graph.Supersedes && succession.Reopen(c.Unchecked(), e, withdrawn, until) {
 			c.DeleteEdge(e.ID)
-			if _, err := setValidity(c, old, graph.Validity{ValidFrom: old.ValidFrom, ValidTo: withdrawn.ValidTo}); err != nil {
-				return err
-			}
 		}
 	}
-	return nil
 }
 
 // Meant returns the ids of the facts that a statement describes: the one with
@@ -54,13 +70,10 @@ func Meant(c *memory.Change, s Statement) ([]string, error) {
 	if s.ID != "" {
 		return []string{s.ID}, nil
 	}
+	c.Settle()
 	subjects, now := resolved(c, s.About), c.Now()
-	var ids []string
-	for _, n := range slices.Concat(byText.find(c, s.Text, subjects), sameKey(c, s.Key, subjects)) {
-		if n.Covers(now) {
-			ids = append(ids, n.ID)
-		}
-	}
+	ids := idsOf(slices.DeleteFunc(withText(c, s.Text, subjects), func(n *graph.Node) bool { return !n.Covers(now) }))
+	ids = append(ids, c.Ledger().Holding(s.Key, subjects, now)...)
 	if len(ids) == 0 {
 		return nil, fault.New(fault.NotFound, "no active fact has that text or key with those subjects. Find the fact with search, and give its id as retract")
 	}

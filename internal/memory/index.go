@@ -100,7 +100,11 @@ func (t *keyTable) add(h graph.Handle, n *graph.Node) {
 
 func (t *keyTable) Follow(g *graph.Graph, d graph.Delta) {
 	stale, lists := map[graph.Handle]bool{}, map[uint64]bool{}
-	for _, p := range d.Nodes {
+	// Finding a node in a long list is slow, so an edit that keeps its keys is passed over.
+	changed := slices.DeleteFunc(slices.Clone(d.Nodes), func(p graph.Pair[graph.Node]) bool {
+		return p.Before != nil && p.After != nil && slices.Equal(t.keys(p.Before), t.keys(p.After))
+	})
+	for _, p := range changed {
 		if p.Before != nil {
 			h, _ := g.Handle(p.Before.ID)
 			stale[h] = true
@@ -115,7 +119,7 @@ func (t *keyTable) Follow(g *graph.Graph, d graph.Delta) {
 			delete(t.handles, list)
 		}
 	}
-	for _, p := range d.Nodes {
+	for _, p := range changed {
 		if p.After != nil {
 			h, _ := g.Handle(p.After.ID)
 			t.add(h, p.After)

@@ -4,12 +4,18 @@ import (
 	"slices"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/memory/succession"
 )
 
 // overlay holds the items that a change has touched, in the order touched.
 type overlay[T graph.Node | graph.Edge] struct {
 	pairs []graph.Pair[T]
 	place map[string]int
+	// log has every write in order, each with the version that it replaced. The
+	// first of them may be inherited from earlier changes of a shared commit.
+	log       []graph.Pair[T]
+	inherited int
+	ledger    *succession.Ledger // follows the logs of nodes and edges; kept with the nodes
 }
 
 func (o *overlay[T]) get(id string, base *T) *T {
@@ -20,6 +26,9 @@ func (o *overlay[T]) get(id string, base *T) *T {
 }
 
 func (o *overlay[T]) set(id string, base, after *T) {
+	if before := o.get(id, base); before != nil || after != nil {
+		o.log = append(o.log, graph.Pair[T]{Before: before, After: after})
+	}
 	if i, ok := o.place[id]; ok {
 		o.pairs[i].After = after
 		return
@@ -125,6 +134,7 @@ func (c *Change) putEdge(id string, e *graph.Edge) {
 
 // settle makes what has been written so far the starting point.
 func (o *overlay[T]) settle() {
+	o.inherited = len(o.log)
 	for i := range o.pairs {
 		o.pairs[i].Before = o.pairs[i].After
 	}

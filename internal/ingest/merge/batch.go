@@ -9,6 +9,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/ingest"
 	"loregraph/internal/memory"
+	"loregraph/internal/memory/succession"
 	"loregraph/internal/rawjson"
 	"loregraph/schema"
 )
@@ -62,6 +63,8 @@ type writer struct {
 	nodeIDs, edgeIDs map[string]bool
 	facts            map[string]map[string]bool // subject → the texts stored before the import
 	edges            map[edgeKey]bool
+	// copies are the items of the batch that are left out, because the memory makes its own.
+	copies map[succession.Ref]bool
 }
 
 // Apply returns the step that writes the batch.
@@ -71,6 +74,7 @@ func (b *Batch) Apply(ctx context.Context, job *ingest.Job) ingest.Apply {
 			Batch: b, c: c, report: job.Report, types: map[spelling]string{}, moved: map[string]string{},
 			nodeIDs: map[string]bool{}, edgeIDs: map[string]bool{}, facts: map[string]map[string]bool{},
 		}
+		exact := w.isExactCopy()
 		finish, err := w.takeSchema()
 		if err != nil {
 			return err
@@ -81,6 +85,9 @@ func (b *Batch) Apply(ctx context.Context, job *ingest.Job) ingest.Apply {
 		}
 		for _, e := range b.Edges {
 			w.edgeIDs[e.ID] = true
+		}
+		if !exact {
+			w.findCopies()
 		}
 		total := len(b.Nodes) + len(b.Edges)
 		for i := 0; i < total && ctx.Err() == nil; i++ {
@@ -97,6 +104,11 @@ func (b *Batch) Apply(ctx context.Context, job *ingest.Job) ingest.Apply {
 			job.Progress("Merging", i+1, total)
 		}
 		finish()
+		if exact {
+			c.Ledger().Accept()
+		} else {
+			w.settle()
+		}
 		return ctx.Err()
 	}
 }

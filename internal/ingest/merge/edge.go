@@ -8,8 +8,10 @@ import (
 	"github.com/google/uuid"
 
 	"loregraph/internal/compat"
+	"loregraph/internal/edit"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/memory/succession"
 	"loregraph/internal/rawjson"
 	"loregraph/schema"
 )
@@ -24,8 +26,8 @@ type edgeKey struct {
 }
 
 func keyOf(e *graph.Edge) edgeKey {
-	key := edgeKey{edgeType: e.Type, source: e.SourceID, target: e.TargetID, Validity: e.Validity}
-	if content := e.Properties.Without(compat.RelationType); !content.IsEmpty() {
+	key := edgeKey{edgeType: e.Type, source: e.SourceID, target: e.TargetID, Validity: succession.StatedOf(e.Properties, e.Validity).Validity}
+	if content := e.Properties.Without(compat.RelationType, succession.StatedKey); !content.IsEmpty() {
 		key.content = rawjson.Canonical(rawjson.Value(content))
 	}
 	return key
@@ -44,6 +46,12 @@ func (w *writer) edge(in Edge) error {
 	e := in.Edge
 	if strings.TrimSpace(e.SourceID) == "" || strings.TrimSpace(e.TargetID) == "" {
 		return fault.Invalid("it lacks a source or a target")
+	}
+	if w.belongsToCopy(&e) {
+		if !graph.IsSystem(e.Type) {
+			w.report.Merged++
+		}
+		return nil
 	}
 	e.Type, e.Properties = w.typed(schema.Edge, in.Type, in.Origin, e.Properties)
 	e.SourceID, e.TargetID = w.end(e.SourceID, in.Origin), w.end(e.TargetID, in.Origin)
@@ -68,7 +76,7 @@ func (w *writer) edge(in Edge) error {
 	key := keyOf(&e)
 	bare := key
 	bare.loose = !in.Verbatim && key.content == "" && key.Validity == graph.Validity{}
-	if w.knownEdges()[bare] || w.droppedByMerge(&e, in) {
+	if w.knownEdges()[bare] || w.droppedByMerge(&e, in) || w.isOutdatedLink(&e) {
 		w.report.Merged++
 		return nil
 	}
@@ -114,7 +122,8 @@ func (w *writer) addEdge(e graph.Edge, in Edge) error {
 
 func (w *writer) joinEdge(old, e graph.Edge, o Origin) error {
 	j, next := joint{writer: w, Origin: o, id: old.ID}, old
-	next.Properties, next.Validity = j.properties(old.Properties, e.Properties.Without(compat.RelationType)), j.validity(old.Validity, e.Validity)
+	next.Properties = j.properties(old.Properties, e.Properties.Without(compat.RelationType))
+	j.dates(&next.Properties, &next.Validity, succession.StatedOf(e.Properties, e.Validity), edit.IsSingle(w.c, old.Type))
 	if next != old {
 		if _, err := w.c.SaveEdge(next); err != nil {
 			return err

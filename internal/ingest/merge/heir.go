@@ -1,10 +1,12 @@
 package merge
 
 import (
+	"maps"
 	"slices"
 
 	"loregraph/internal/edit"
 	"loregraph/internal/graph"
+	"loregraph/internal/memory/succession"
 	"loregraph/internal/rawjson"
 )
 
@@ -16,24 +18,31 @@ func (w *writer) heir(id string) *graph.Node {
 	return nil
 }
 
-// gaveWay reports whether a merge has set a value aside in favour of the heir's.
-func gaveWay(heir *graph.Node, key string, value rawjson.Value) bool {
-	values := rawjson.Object(heir.Properties.Get(edit.MergedValues)).Get(key)
-	return slices.ContainsFunc(slices.Collect(values.Items()), func(v rawjson.Value) bool { return rawjson.Equal(v, value) })
+// gaveWay reports whether a value is among those that a merge has set aside.
+func gaveWay(setAside, value rawjson.Value) bool {
+	canonical := rawjson.Canonical(value)
+	for v := range setAside.Items() {
+		if rawjson.Canonical(v) == canonical {
+			return true
+		}
+	}
+	return false
 }
 
 // asMerged returns a node without the differences that its merge into heir has settled.
 func asMerged(n graph.Node, heir *graph.Node) graph.Node {
-	if gaveWay(heir, "_type", rawjson.String(n.Type)) {
+	held := maps.Collect(heir.Properties.All())
+	setAside := maps.Collect(rawjson.Object(held[edit.MergedValues]).All())
+	if gaveWay(setAside["_type"], rawjson.String(n.Type)) {
 		n.Type = heir.Type
 	}
-	n.Properties = edit.WithoutBookkeeping(n.Properties)
-	for key, value := range n.Properties.All() {
-		if gaveWay(heir, key, value) || includes(heir.Properties.Get(key), value) {
-			n.Properties = n.Properties.With(key, heir.Properties.Get(key))
+	members := edit.WithoutBookkeeping(n.Properties).Members()
+	for i, m := range members {
+		if gaveWay(setAside[m.Key], m.Value) || includes(held[m.Key], m.Value) {
+			members[i].Value = held[m.Key]
 		}
 	}
-	n.ID, n.Validity = heir.ID, heir.Validity
+	n.ID, n.Properties, n.Validity = heir.ID, rawjson.NewObject(members...), succession.StatedOf(heir.Properties, heir.Validity).Validity
 	return n
 }
 
@@ -42,8 +51,11 @@ func includes(list, part rawjson.Value) bool {
 	if list.Kind() != rawjson.KindList || part.Kind() != rawjson.KindList {
 		return false
 	}
-	items := slices.Collect(list.Items())
-	return !slices.ContainsFunc(slices.Collect(part.Items()), func(v rawjson.Value) bool { return !slices.Contains(items, v) })
+	has := map[rawjson.Value]bool{}
+	for item := range list.Items() {
+		has[item] = true
+	}
+	return !slices.ContainsFunc(slices.Collect(part.Items()), func(v rawjson.Value) bool { return !has[v] })
 }
 
 // droppedByMerge reports whether an edge of a merged node has become a loop or a repeat.

@@ -7,6 +7,7 @@ import (
 	"loregraph/internal/edit"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/memory/succession"
 	"loregraph/internal/rawjson"
 )
 
@@ -31,7 +32,7 @@ func (j *joint) properties(ours, theirs rawjson.Object) rawjson.Object {
 		held[key] = value
 	}
 	var added []rawjson.Member
-	for key, value := range theirs.All() {
+	for key, value := range succession.WithoutStated(theirs).All() {
 		place, version := key, 0
 		for ; held[place] != "" && !rawjson.Equal(held[place], value) && version <= mostVersions; version++ {
 			if place = key + " (imported)"; version > 0 {
@@ -52,6 +53,19 @@ func (j *joint) properties(ours, theirs rawjson.Object) rawjson.Object {
 		return ours
 	}
 	return ours.Merge(rawjson.NewObject(added...))
+}
+
+// dates joins the stated dates of two versions of an item. What a rival has cut
+// from either is left out of this, and is cut again if that rival is here too.
+func (j *joint) dates(properties *rawjson.Object, validity *graph.Validity, theirs succession.Stated, hasRivals bool) {
+	ours := succession.StatedOf(*properties, *validity)
+	joined := j.validity(ours.Validity, theirs.Validity)
+	if joined == ours.Validity {
+		return
+	}
+	next := ours.Until(joined.ValidTo)
+	next.ValidFrom = joined.ValidFrom
+	edit.Restate(properties, validity, next, hasRivals)
 }
 
 // validity fills in the open ends of ours, so that a fact which has ended there ends here too.

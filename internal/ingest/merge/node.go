@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"loregraph/internal/compat"
+	"loregraph/internal/edit"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
+	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
 	"loregraph/schema"
@@ -19,6 +21,10 @@ func (w *writer) node(in Node) error {
 	n := in.Node
 	if strings.TrimSpace(n.ID) == "" {
 		return fault.Invalid("it has no id or name")
+	}
+	if w.isCopy(schema.Node, n.ID) {
+		w.report.Merged++
+		return nil
 	}
 	n.Type, n.Properties = w.typed(schema.Node, in.Type, in.Origin, n.Properties)
 	if in.Named {
@@ -104,13 +110,10 @@ func (w *writer) joinNode(old, n graph.Node, in Node) error {
 	default:
 		n.Properties = n.Properties.Without(compat.EntityType) // the first spelling stands
 	}
-	for _, label := range graph.SplitLabels(n.Labels) {
-		if !next.HasLabel(label) {
-			next.Labels = strings.TrimPrefix(next.Labels+","+label, ",")
-		}
-	}
+	next.Labels = edit.JoinLabels(old.Labels, n.Labels)
 	j := joint{writer: w, Origin: in.Origin, id: old.ID}
-	next.Properties, next.Validity = j.properties(old.Properties, n.Properties), j.validity(old.Validity, n.Validity)
+	next.Properties = j.properties(old.Properties, n.Properties)
+	j.dates(&next.Properties, &next.Validity, succession.StatedOf(n.Properties, n.Validity), edit.HasKey(&next))
 	if next != old {
 		next.UpdatedAt = w.c.Now()
 		if _, err := w.c.SaveNode(next); err != nil {

@@ -3,6 +3,7 @@ package merge
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -116,11 +117,14 @@ func (w *writer) declare(names map[schema.Kind][]string, description string) {
 func (w *writer) typed(kind schema.Kind, written string, o Origin, properties rawjson.Object) (string, rawjson.Object) {
 	name := w.types[w.spell(kind, written, o)]
 	if t := w.c.Schema().Type(kind, name); t != nil && !o.Cells.IsEmpty() {
+		cells := maps.Collect(o.Cells.All())
+		var texts []rawjson.Member
 		for _, p := range t.Properties {
-			if text := o.Cells.Get(p.Name); text != "" && slices.Contains([]string{"string", "date", "datetime"}, p.Type) {
-				properties = properties.With(p.Name, text)
+			if slices.Contains([]string{"string", "date", "datetime"}, p.Type) {
+				texts = append(texts, rawjson.Member{Key: p.Name, Value: cells[p.Name]})
 			}
 		}
+		properties = properties.Merge(rawjson.NewObject(texts...))
 	}
 	if !o.Verbatim && written != "" && written != name {
 		properties = properties.With(compat.SpellingKey[kind], rawjson.String(written))

@@ -1,0 +1,77 @@
+package edit
+
+import (
+	"slices"
+
+	"loregraph/internal/graph"
+	"loregraph/internal/memory"
+	"loregraph/internal/memory/succession"
+	"loregraph/internal/moment"
+	"loregraph/internal/rawjson"
+	"loregraph/schema"
+)
+
+// IsSingle reports whether one edge of a type holds at a time.
+func IsSingle(c *memory.Change, edgeType string) bool {
+	t := c.Schema().Type(schema.Edge, edgeType)
+	return t != nil && t.Single
+}
+
+// HasKey reports whether a node is a fact with a key.
+func HasKey(n *graph.Node) bool { return n.Type == graph.Fact && succession.Key(n) != "" }
+
+// Restate gives an item other stated dates. If it can have rivals, its validity
+// follows when the change is next settled; otherwise it is those dates.
+func Restate(properties *rawjson.Object, validity *graph.Validity, stated succession.Stated, hasRivals bool) {
+	if hasRivals {
+		*properties = stated.Record(*properties, *validity)
+		return
+	}
+	*properties, *validity = succession.WithoutStated(*properties), stated.Validity
+}
+
+// AsMeant drops a start of "today" when a rival was stored undated today: the
+// later write is then the newer, though midnight is earlier. It warns when an
+// earlier start puts the draft behind such a rival.
+func AsMeant(c *memory.Change, asked graph.Validity, draft succession.Draft) graph.Validity {
+	switch start := draft.UndatedSuccessor(); {
+	case start == 0:
+	case draft.StartsToday():
+		asked.ValidFrom = 0
+	default:
+		c.Warn("this ends at %s, when the current one was stored with no date. If this is the newer, store it with no valid_from", start)
+	}
+	return asked
+}
+
+// SettleWrite settles the write of some items, and returns the ids of the other
+// items of that kind that it has ended. It warns of any further effect.
+func SettleWrite(c *memory.Change, cause succession.Cause, kind schema.Kind, written ...string) (ended []string) {
+	outcome := c.Ledger().Settle(cause)
+	isWritten := func(ref succession.Ref) bool { return ref.Kind == kind && slices.Contains(written, ref.ID) }
+	outcome.Resumed = slices.DeleteFunc(outcome.Resumed, isWritten)
+	outcome.Ended = slices.DeleteFunc(outcome.Ended, func(ref succession.Ref) bool {
+		if ref.Kind == kind && !isWritten(ref) {
+			ended = append(ended, ref.ID)
+		}
+		return ref.Kind == kind
+	})
+	c.WarnOf(outcome)
+	return ended
+}
+
+// warnIfCutShort tells the caller of an update why an item lacks the end that was asked for.
+func warnIfCutShort(c *memory.Change, asked *moment.Time, got graph.Validity) {
+	if asked != nil && *asked != got.ValidTo {
+		c.Warn("this ends at %s, where a later one with the same key or single type begins. To let it run on, delete that one or change its dates", got.ValidTo)
+	}
+}
+
+// End returns v ended at t, or at once if it had not begun by then.
+func End(v graph.Validity, t moment.Time) graph.Validity {
+	t = max(t, v.ValidFrom)
+	if v.ValidTo == 0 || t < v.ValidTo {
+		v.ValidTo = t
+	}
+	return v
+}

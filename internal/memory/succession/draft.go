@@ -1,0 +1,140 @@
+package succession
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"loregraph/internal/graph"
+	"loregraph/internal/moment"
+	"loregraph/schema"
+)
+
+// Draft is an item that is about to be stored, seen among its rivals. Like the
+// other questions to a Ledger, it knows only the writes that have been settled.
+type Draft struct {
+	register *register
+	item     *item
+}
+
+// DraftFact looks at a fact that has a key.
+func (l *Ledger) DraftFact(n graph.Node, subjects, opponents []string) Draft {
+	return Draft{l.register(), factItem(l.c, &n, subjects, opponents)}
+}
+
+// DraftEdge looks at an edge of a single type.
+func (l *Ledger) DraftEdge(e graph.Edge) Draft { return Draft{l.register(), l.rules.edgeItem(&e)} }
+
+// UndatedSuccessor returns the start of a rival that was stored with no date,
+// and would end the draft though both claim the present. It is zero if there is none.
+func (d Draft) UndatedSuccessor() moment.Time {
+	it := d.item
+	if it.start() == 0 || !it.claims(it.created) {
+		return 0
+	}
+	for _, g := range it.groups {
+		rival := d.register.claimant(it, g, it.created)
+		if rival != nil && rival.start() == rival.created && rival.start() > it.start() {
+			return rival.start()
+		}
+	}
+	return 0
+}
+
+// StartsToday reports whether the draft's start is the date of today, with no time.
+func (d Draft) StartsToday() bool {
+	return d.item.start() == moment.Of(d.item.created.Std().Truncate(24*time.Hour))
+}
+
+// Holders returns the ids of the rivals that hold when the draft begins.
+func (d Draft) Holders() []string {
+	t := d.item.start()
+	if t == 0 {
+		t = min(d.item.created, endOf(d.item.span)-1)
+	}
+	var ids []string
+	for _, rival := range d.overlapping(t, t+1) {
+		if d.item.isRival(rival) {
+			ids = append(ids, rival.ID)
+		}
+	}
+	return ids
+}
+
+// SameTime returns the ids of the items that hold just when the draft would.
+// If one of them also says the same, the draft is a repeat.
+func (d Draft) SameTime() []string {
+	it := d.item
+	var ids []string
+	if it.isUndated() { // a start that the memory supplied counts as no start
+		for _, other := range d.overlapping(it.created, it.created+1) {
+			sameEnd := other.stated.ValidTo == it.stated.ValidTo || (it.stated.ValidTo == 0 && d.endsLike(other))
+			if (other.start() == 0 || other.start() == other.created) && sameEnd {
+				ids = append(ids, other.ID)
+			}
+		}
+		return ids
+	}
+	stretches := d.register.stretches(it)
+	own := stretches[nearest(stretches, it.created)]
+	for _, other := range d.overlapping(own.ValidFrom, endOf(own.Validity)) {
+		if other.span == own.Validity && (len(stretches) == 1 || other.stated.Validity == it.stated.Validity) {
+			ids = append(ids, other.ID)
+		}
+	}
+	return ids
+}
+
+// endsLike reports whether an undated draft would be ended by a rival just where another item ends.
+func (d Draft) endsLike(other *item) bool {
+	started := *d.item
+	started.stated.ValidFrom = started.created
+	stretches := d.register.stretches(&started)
+	return len(stretches) == 1 && stretches[0].ValidTo == other.span.ValidTo
+}
+
+func (d Draft) overlapping(start, end moment.Time) []*item {
+	var found []*item
+	for _, g := range d.item.groups {
+		found = append(found, d.register.tree(g).overlapping(start, end, nil)...)
+	}
+	return found
+}
+
+// Holding returns the ids of the facts with a key and these sorted subjects that hold at a time.
+func (l *Ledger) Holding(key string, subjects []string, t moment.Time) []string {
+	var ids []string
+	for _, it := range l.register().tree(keyGroup(key, subjects)).overlapping(t, t+1, nil) {
+		ids = append(ids, it.ID)
+	}
+	return ids
+}
+
+// OpenRivals returns the ids of the rivals of a fact that were stated with no
+// end, and start after it but no later than a time.
+func (l *Ledger) OpenRivals(factID string, until moment.Time) []string {
+	it := l.register().item(Ref{schema.Node, factID})
+	if it == nil || len(it.groups) == 0 {
+		return nil
+	}
+	var ids []string
+	for other := range l.register().tree(it.groups[0]).ascend(it, claimingAfter(forever-1)) {
+		if other.start() > until {
+			break
+		}
+		if other.claimEnd() == forever && it.isRival(other) {
+			ids = append(ids, other.whole().ID)
+		}
+	}
+	return slices.Compact(ids)
+}
+
+// HoldsAfter reports whether any part of a fact holds after a time.
+func (l *Ledger) HoldsAfter(fact *graph.Node, t moment.Time) bool {
+	lasts := func(span graph.Validity) bool { return endOf(span) > max(t, span.ValidFrom) }
+	if lasts(fact.Validity) || Key(fact) == "" {
+		return lasts(fact.Validity)
+	}
+	whole := Ref{schema.Node, cmp.Or(StatedOf(fact.Properties, fact.Validity).PartOf, fact.ID)}
+	return slices.ContainsFunc(l.register().parts(whole), func(part *item) bool { return lasts(part.span) })
+}

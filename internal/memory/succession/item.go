@@ -1,0 +1,192 @@
+package succession
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"loregraph/internal/graph"
+	"loregraph/internal/moment"
+	"loregraph/schema"
+)
+
+// Graph is a stored graph, or a change in the making.
+type Graph interface {
+	Node(id string) *graph.Node
+	Edge(id string) *graph.Edge
+	Out(id string) []*graph.Edge
+	In(id string) []*graph.Edge
+}
+
+// Ref names a fact or an edge, whose ids may be equal.
+type Ref struct {
+	Kind schema.Kind
+	ID   string
+}
+
+// A group is a set of rivals.
+type group struct {
+	kind groupKind
+	name string // a key or an edge type
+	at   string // the subjects or the node
+}
+
+type groupKind int
+
+const (
+	factsWithKey groupKind = iota
+	edgesAtNode
+	copiesOfFact // these two are no rivals, and only serve to find an item's parts
+	copiesOfEdge
+)
+
+func keyGroup(key string, subjects []string) group {
+	return group{factsWithKey, normalKey(key), strings.Join(subjects, "\x00")}
+}
+
+func copiesOf(whole Ref) group {
+	if whole.Kind == schema.Node {
+		return group{kind: copiesOfFact, at: whole.ID}
+	}
+	return group{kind: copiesOfEdge, at: whole.ID}
+}
+
+// rules holds the single edge types, and for each whether it is symmetric.
+type rules map[string]bool
+
+func rulesOf(s *schema.Schema) rules {
+	r := rules{}
+	for _, t := range s.Types(schema.Edge) {
+		if t.Single {
+			r[t.Name] = t.Symmetric
+		}
+	}
+	return r
+}
+
+// item is one stored fact or edge, as the rule sees it. It is never altered once filed.
+type item struct {
+	Ref
+	node *graph.Node // one of these two is set
+	edge *graph.Edge
+
+	span    graph.Validity
+	stated  Stated
+	created moment.Time
+
+	groups    []group
+	subjects  []string
+	opponents []string // the facts that it contradicts, which hold beside it
+}
+
+// read returns an item, or nil if it is gone or the rule does not apply to it.
+func (r rules) read(g Graph, ref Ref) *item {
+	if ref.Kind == schema.Edge {
+		return r.edgeItem(g.Edge(ref.ID))
+	}
+	n := g.Node(ref.ID)
+	if n == nil || n.Type != graph.Fact {
+		return nil
+	}
+	// A fact whose key was removed is read once more, to get its stated dates back.
+	if Key(n) == "" && StatedOf(n.Properties, n.Validity) == (Stated{Validity: n.Validity}) {
+		return nil
+	}
+	var subjects, opponents []string
+	for _, e := range g.Out(n.ID) {
+		switch e.Type {
+		case graph.About:
+			subjects = append(subjects, e.TargetID)
+		case graph.Contradicts:
+			opponents = append(opponents, e.TargetID)
+		}
+	}
+	for _, e := range g.In(n.ID) {
+		if e.Type == graph.Contradicts {
+			opponents = append(opponents, e.SourceID)
+		}
+	}
+	return factItem(g, n, subjects, opponents)
+}
+
+func factItem(g Graph, n *graph.Node, subjects, opponents []string) *item {
+	it := &item{Ref: Ref{schema.Node, n.ID}, node: n, span: n.Validity, stated: StatedOf(n.Properties, n.Validity), created: n.CreatedAt}
+	it.subjects = slices.Compact(slices.Sorted(slices.Values(subjects)))
+	for _, id := range opponents {
+		if other := g.Node(id); other != nil {
+			it.opponents = append(it.opponents, cmp.Or(StatedOf(other.Properties, other.Validity).PartOf, id))
+		}
+	}
+	slices.Sort(it.opponents)
+	if key := Key(n); key != "" {
+		it.groups = []group{keyGroup(key, it.subjects)}
+	}
+	return it
+}
+
+func (r rules) edgeItem(e *graph.Edge) *item {
+	if e == nil {
+		return nil
+	}
+	symmetric, single := r[e.Type]
+	if !single {
+		return nil
+	}
+	it := &item{Ref: Ref{schema.Edge, e.ID}, edge: e, span: e.Validity, stated: StatedOf(e.Properties, e.Validity), created: e.CreatedAt}
+	it.groups = []group{{edgesAtNode, e.Type, e.SourceID}}
+	if symmetric && e.TargetID != e.SourceID {
+		it.groups = append(it.groups, group{edgesAtNode, e.Type, e.TargetID})
+	}
+	return it
+}
+
+// whole names the item of which this is a part: itself, unless it is a copy.
+func (it *item) whole() Ref { return Ref{it.Kind, cmp.Or(it.stated.PartOf, it.ID)} }
+
+func (it *item) start() moment.Time { return it.stated.ValidFrom }
+
+// claimEnd is the time until which the item keeps lower rivals from holding.
+// It is zero for an item that was withdrawn, and claims no time at all.
+func (it *item) claimEnd() moment.Time {
+	switch {
+	case it.stated.Ended:
+		return forever
+	case isEmpty(it.stated.Validity):
+		return 0
+	}
+	return endOf(it.stated.Validity)
+}
+
+func (it *item) claims(t moment.Time) bool { return it.start() <= t && t < it.claimEnd() }
+
+// isUndated reports whether the item has no start, and was told as true at the time.
+func (it *item) isUndated() bool { return it.start() == 0 && it.stated.Covers(it.created) }
+
+func (it *item) isRival(other *item) bool {
+	_, opposed := slices.BinarySearch(it.opponents, other.whole().ID)
+	_, opposes := slices.BinarySearch(other.opponents, it.whole().ID)
+	return it.whole() != other.whole() && !opposed && !opposes
+}
+
+// samePlace reports whether two versions of an item are alike to the rule.
+func (it *item) samePlace(other *item) bool {
+	return it.span == other.span && it.stated == other.stated && it.created == other.created &&
+		slices.Equal(it.groups, other.groups) && slices.Equal(it.opponents, other.opponents)
+}
+
+// compareRank orders items so that the higher one wins where both claim a time:
+// the later start; of two with no start, the earlier end; then the one stored later.
+func compareRank(a, b *item) int {
+	if a.start() != b.start() {
+		return cmp.Compare(a.start(), b.start())
+	}
+	if a.start() == 0 && a.claimEnd() != b.claimEnd() {
+		return cmp.Compare(b.claimEnd(), a.claimEnd())
+	}
+	return cmp.Or(cmp.Compare(a.created, b.created), cmp.Compare(a.whole().ID, b.whole().ID))
+}
+
+// compareItems is compareRank, with the parts of one item in order of time.
+func compareItems(a, b *item) int {
+	return cmp.Or(compareRank(a, b), cmp.Compare(a.span.ValidFrom, b.span.ValidFrom), cmp.Compare(a.ID, b.ID))
+}

@@ -1,0 +1,102 @@
+package succession
+
+import (
+	"cmp"
+
+	"loregraph/internal/graph"
+	"loregraph/internal/moment"
+	"loregraph/schema"
+)
+
+// A fact that a caller supersedes by its id gets a stated end, as it may have
+// no key. These properties of the link from its successor allow taking that back.
+const (
+	formerEnd = "former_valid_to" // the end that it had before, if any
+	endedAt   = "ended_at"        // when it was ended, unless that is the successor's start
+)
+
+// SupersedesLink returns the edge from a fact to one that it is about to end at a time.
+func SupersedesLink(successor, old *graph.Node, at moment.Time) graph.Edge {
+	link := graph.Edge{Type: graph.Supersedes, SourceID: successor.ID, TargetID: old.ID}
+	if end := StatedOf(old.Properties, old.Validity).ValidTo; end != 0 {
+		link.Properties = link.Properties.With(formerEnd, writeTime(end))
+	}
+	if at != StatedOf(successor.Properties, successor.Validity).ValidFrom {
+		link.Properties = link.Properties.With(endedAt, writeTime(at))
+	}
+	return link
+}
+
+// Reopen lets the target of a link run on, if it still ends where its successor
+// ended it. It then ends where it did before, and no later than until, if that is set.
+func Reopen(c Change, link *graph.Edge, successor *graph.Node, until moment.Time) bool {
+	old := c.Node(link.TargetID)
+	if old == nil {
+		return false
+	}
+	stated := StatedOf(old.Properties, old.Validity)
+	start := StatedOf(successor.Properties, successor.Validity).ValidFrom
+	start = cmp.Or(readTime(link.Properties.Get(endedAt), 0), start)
+	if stated.ValidTo == 0 || stated.ValidTo != max(start, stated.ValidFrom) {
+		return false
+	}
+	end := forever
+	for _, t := range []moment.Time{readTime(link.Properties.Get(formerEnd), 0), until} {
+		if t != 0 {
+			end = min(end, t)
+		}
+	}
+	if end <= stated.ValidTo {
+		return false
+	}
+	n := *old
+	stated.Validity, stated.Ended = between(stated.ValidFrom, end), false
+	n.ValidTo = stated.ValidTo
+	n.Properties, n.UpdatedAt = stated.Record(n.Properties, n.Validity), c.Now()
+	c.PutNode(n)
+	return true
+}
+
+// reopenAfterDeletions reopens the facts whose successor has been deleted.
+// If that had a successor itself, this one takes over the link.
+func reopenAfterDeletions(c Change, writes graph.Delta) (reopened []Ref) {
+	deleted := map[string]*graph.Node{}
+	for _, p := range writes.Nodes {
+		if p.After == nil && c.Node(p.Before.ID) == nil {
+			deleted[p.Before.ID] = p.Before
+		}
+	}
+	var links []*graph.Edge
+	successorOf := map[string]string{}
+	for _, p := range writes.Edges {
+		if p.After == nil && p.Before.Type == graph.Supersedes {
+			links = append(links, p.Before)
+			successorOf[p.Before.TargetID] = p.Before.SourceID
+		}
+	}
+	for _, link := range links {
+		gone := deleted[link.SourceID]
+		if gone == nil || c.Node(link.TargetID) == nil {
+			continue
+		}
+		next := successorOf[gone.ID]
+		for steps := 0; deleted[next] != nil && steps < len(deleted); steps++ { // imported links may form a ring
+			next = successorOf[next]
+		}
+		heir, until := c.Node(next), moment.Time(0)
+		if heir != nil {
+			until = StatedOf(heir.Properties, heir.Validity).ValidFrom
+		}
+		if heir != nil && until == 0 {
+			continue
+		}
+		if !Reopen(c, link, gone, until) {
+			continue
+		}
+		reopened = append(reopened, Ref{schema.Node, link.TargetID})
+		if heir != nil {
+			c.PutEdge(graph.Edge{Type: graph.Supersedes, SourceID: heir.ID, TargetID: link.TargetID, Properties: link.Properties.Without(endedAt)})
+		}
+	}
+	return reopened
+}
