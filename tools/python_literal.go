@@ -13,15 +13,15 @@ import (
 // parse the result. It fails on a string that it can't read.
 func pythonToJSON(text string) (converted []byte, ok bool) {
 	for text != "" {
-		switch next := text[0]; {
-		case next == '\'' || next == '"':
+		switch next := text[0]; next {
+		case '\'', '"':
 			var content string
 			content, text, ok = readPythonString(text)
 			if !ok {
 				return nil, false
 			}
 			converted = rawjson.AppendString(converted, content)
-		case next == ']' || next == '}':
+		case ']', '}':
 			converted = bytes.TrimSuffix(bytes.TrimRight(converted, " \t\r\n"), []byte(","))
 			converted = append(converted, next)
 			text = text[1:]

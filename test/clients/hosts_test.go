@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -85,8 +84,8 @@ func (h host) chat(u *harness.User, prompt string, script ...toolCall) *model {
 	cmd.Dir = u.Dir
 	cmd.WaitDelay = 10 * time.Second
 	// The model is also the proxy, and refuses to be one. So nothing leaves, even with no network namespace.
-	cmd.Env = append(env, "HOME="+u.Dir, "PATH="+os.Getenv("PATH"), "TMPDIR="+filepath.Dir(u.Write("tmp/.keep", "")),
-		"HTTPS_PROXY="+m.url, "NO_PROXY=127.0.0.1")
+	cmd.Env = append([]string{"HTTPS_PROXY=" + m.url, "NO_PROXY=127.0.0.1"}, env...)
+	cmd.Env = append(cmd.Env, "HOME="+u.Dir, "PATH="+os.Getenv("PATH"), "TMPDIR="+u.T.TempDir())
 	output, err := cmd.CombinedOutput()
 	if err != nil || len(m.results()) != len(script) {
 		u.T.Fatalf("%s made %d of %d calls (%v):\n%s", h.program, len(m.results()), len(script), err, strings.TrimSpace(string(output)))
