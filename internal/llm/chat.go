@@ -115,6 +115,10 @@ func (c *Client) chat(ctx context.Context, task Task, messages []message, limit 
 			return completion{}, c.fail(fault.Unavailable, "answered with no chat completion: %s. Check the address, which mostly ends in /v1", c.server.Redact(r.Body))
 		}
 		c.Usage.add(gjson.Get(r.Body, "usage"), len(body), len(choice.Get("message").Raw))
+		// A prompt that fills the whole context may have been cut to fit it.
+		if counted := gjson.Get(r.Body, "usage.prompt_tokens").Int(); counted >= int64(c.context-1) {
+			return completion{}, c.fail(fault.TooLarge, "counted %d tokens in the prompt, and may have cut it. Shorten the text, or %s", counted, HowToEnlarge)
+		}
 		return readChoice(choice), nil
 	}
 }

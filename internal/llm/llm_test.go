@@ -123,6 +123,7 @@ func TestFaults(t *testing.T) {
 		{statuses: []int{429}, retryAfter: "3600.5", want: "quota"},
 		{statuses: []int{500, 500, 500, 500}, body: "the prompt is too long", want: "larger context"},
 		{statuses: []int{413}},
+		{statuses: []int{200, 200, 200, 200}, body: `{"choices":[{"message":{"content":"{}"}}],"usage":{"prompt_tokens":4096}}`, want: "may have cut it"},
 		{statuses: []int{429, 429, 429, 429}, body: "Request too large on tokens per min (TPM)", want: "larger context"},
 		{statuses: []int{401}, body: `{"error":{"message":"bad key ` + key + `"}}`, want: "bad key [hidden]"},
 		{statuses: []int{307}, want: "answered 307"},

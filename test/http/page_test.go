@@ -130,6 +130,7 @@ func TestHealthFollowsTheMemory(t *testing.T) {
 	if r := s.refuses(503, "unavailable", "GET /healthz", ""); strings.Contains(r.body, u.Home) {
 		t.Errorf("anyone can learn a path: %s", r.body)
 	}
-	must(t, os.Remove(u.File("work")))
+	u.Run("call", "add_node", `{"type":"note"}`, "-m", "sound")
+	must(t, os.Rename(u.File("sound"), u.File("work")))
 	s.expect(200, "GET /healthz", "")
 }
