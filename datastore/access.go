@@ -49,7 +49,8 @@ func (s *fileStore) transact(ctx context.Context, onlyAdds bool, work func(conte
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	ctx = context.WithoutCancel(ctx)
-	return explain(s.path, db.transact(ctx, func() error { return work(ctx, db) }))
+	commit := func() error { return db.transact(ctx, func() error { return work(ctx, db) }) }
+	return explain(s.path, s.logged(ctx, commit))
 }
 
 func (s *fileStore) Close() error {
@@ -57,7 +58,12 @@ func (s *fileStore) Close() error {
 	defer s.attached.Unlock()
 	defer openStores.Delete(s)
 	s.resting.Stop()
+	s.watching.Stop()
+	s.closed = true
 	if s.writer != nil {
+		if s.loaded.Load() && !s.logIsIntact() {
+			_ = s.saveFromRAM(context.Background()) // LostLog tells of a failure
+		}
 		// A checkpoint would write to a file that may be damaged, or delete a log that is now another file's.
 		if !s.loaded.Load() || !s.file.Holds() {
 			_ = s.writer.exec(context.Background(), "PRAGMA disable_checkpoint_on_shutdown") // a failed engine makes none

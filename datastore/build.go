@@ -25,6 +25,31 @@ func RemoveLogs(path string) error {
 	return nil
 }
 
+// CopyBytes copies a database that no process is writing to, byte for byte and
+// with its logs. The database comes last, so a copy that exists is whole.
+func CopyBytes(from, to string) error {
+	for _, suffix := range append(LogSuffixes(), "") {
+		if !disk.Exists(from + suffix) {
+			continue
+		}
+		if err := disk.Copy(from+suffix, to+suffix); err != nil {
+			_ = RemoveLogs(to)
+			return err
+		}
+	}
+	return nil
+}
+
+// SameBytes reports whether two databases and their logs are identical.
+func SameBytes(a, b string) bool {
+	for _, suffix := range append(LogSuffixes(), "") {
+		if !disk.SameBytes(a+suffix, b+suffix) {
+			return false
+		}
+	}
+	return true
+}
+
 // build makes a new database, lets fill write to it, and moves it to path.
 func (e *engine) build(ctx context.Context, path string, fill func(catalog string) error) error {
 	draft, discard, err := disk.NewDraft(path)

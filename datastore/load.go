@@ -64,7 +64,8 @@ func (s tables) head(ctx context.Context, into *Contents) (err error) {
 		return err
 	}
 	into.PurgePending = compact != ""
-	return s.query(ctx, `SELECT max(change), max(changed_at) FROM journal`, nil, func(r row) error {
+	// The last change need not have the latest time: an earlier one may have been made under a wrong clock.
+	return s.query(ctx, `SELECT change, changed_at FROM journal ORDER BY change DESC LIMIT 1`, nil, func(r row) error {
 		into.Seq, into.At = r.integer(0), r.time(1)
 		return nil
 	})

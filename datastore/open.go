@@ -3,6 +3,7 @@ package datastore
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
@@ -22,9 +23,9 @@ type Setup struct {
 	// Start returns the journal's first entry, with the schema. adopted says
 	// that the file is one of mcp-memory-graphdb.
 	Start func(adopted bool) *Change
-	// UpgradeBackup returns where to copy the file before its format changes.
-	// It is nil for a file that is itself a copy.
-	UpgradeBackup func() (string, error)
+	// UpgradeBackup copies the file, which nothing has written to yet, before its
+	// format changes. It is nil for a file that is itself a copy.
+	UpgradeBackup func() error
 }
 
 // fileStore is a Store in a DuckDB file.
@@ -36,8 +37,12 @@ type fileStore struct {
 	file     disk.Pin
 	loaded   atomic.Bool // every node and edge has been read
 	resting  *time.Timer // runs rest
+	watching *time.Timer // runs watchLog
+	logLost  atomic.Bool // the log is gone, and its changes are only in RAM
+	closed   bool
 
 	writing sync.Mutex
+	log     os.FileInfo // the log as the last commit left it; nil if there was none
 	writer  *session
 	// adder commits what only adds rows. It has the optimizer off, which on an
 	// insert finds nothing to do and takes a sixth of the time.
@@ -54,11 +59,13 @@ func Open(ctx context.Context, path string, setup Setup) (Store, error) {
 	}
 	s := &fileStore{path: path, engine: e}
 	s.resting = time.AfterFunc(time.Hour, s.rest)
+	s.watching = time.AfterFunc(time.Hour, s.watchLog)
 	if err := s.open(ctx, setup); err != nil {
 		_ = s.Close()
 		return nil, explain(path, err)
 	}
 	openStores.Store(s, path)
+	s.watching.Reset(watchLogEvery)
 	return s, nil
 }
 
@@ -73,15 +80,22 @@ func (s *fileStore) open(ctx context.Context, setup Setup) error {
 	if err != nil {
 		return err
 	}
+	// The read-only attachment keeps writers away meanwhile. Attaching for writing may alter the file.
+	if format < Format && setup.UpgradeBackup != nil {
+		if err := setup.UpgradeBackup(); err != nil {
+			return fmt.Errorf("back it up before its upgrade: %w", err)
+		}
+	}
 	if err := s.engine.exec(ctx, "DETACH "+liveCatalog); err != nil {
 		return err
 	}
-	// This comes before the backup, or each try at a read-only file would make another.
 	if err := s.attach(ctx); err != nil {
 		return err
 	}
 	if format < Format {
-		return s.upgrade(ctx, setup)
+		err := s.writer.adopt(ctx, setup.Start(true))
+		s.log = s.statLog()
+		return err
 	}
 	if pending, err := s.writer.setting(ctx, "compact"); err != nil || pending == "" {
 		return err
@@ -93,24 +107,11 @@ func (s *fileStore) open(ctx context.Context, setup Setup) error {
 	return nil
 }
 
-func (s *fileStore) upgrade(ctx context.Context, setup Setup) error {
-	if setup.UpgradeBackup != nil {
-		backup, err := setup.UpgradeBackup()
-		if err != nil {
-			return err
-		}
-		if err := s.engine.copyTo(ctx, liveCatalog, backup); err != nil {
-			return fmt.Errorf("back it up before its upgrade: %w", err)
-		}
-	}
-	return s.writer.adopt(ctx, setup.Start(true))
-}
-
 func (s *fileStore) attach(ctx context.Context) (err error) {
 	if err := s.engine.attach(ctx, s.path, liveCatalog, false); err != nil {
 		return err
 	}
-	s.file = disk.PinFile(s.path)
+	s.file, s.log = disk.PinFile(s.path), s.statLog()
 	if s.adder, err = s.engine.connect(ctx, liveCatalog); err != nil {
 		return err
 	}

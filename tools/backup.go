@@ -25,7 +25,8 @@ type backupOutput struct {
 
 func backup(e *env, in backupInput) (backupOutput, error) {
 	// A retry may find the file that its first attempt finished. The command has seen that there was none before.
-	if err := e.memory.Backup(e.ctx, in.Path, in.Force || e.call.Retry); err != nil {
+	overwrite := in.Force || (e.call.Retry && e.memory.IsBackup(e.ctx, in.Path))
+	if err := e.memory.Backup(e.ctx, in.Path, overwrite); err != nil {
 		return backupOutput{}, err
 	}
 	info, err := os.Stat(in.Path)

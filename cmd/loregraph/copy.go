@@ -73,11 +73,11 @@ func copyMemory(cmd *cobra.Command, source, target *app) (out copyReply, err err
 
 // upload goes by way of a backup, since only its owner can read a file in use.
 func upload(cmd *cobra.Command, source *app, to memory.Location) error {
-	folder, err := os.MkdirTemp("", "loregraph-copy-")
+	folder, discard, err := disk.TempFolder()
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(folder)
+	defer discard()
 	backup := filepath.Join(folder, "copy.duckdb")
 	if _, _, err := ask[struct{}](source, cmd, "backup", fileArguments{Path: backup}); err != nil {
 		return err

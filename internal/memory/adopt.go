@@ -2,10 +2,9 @@ package memory
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
+
+	"gopkg.in/yaml.v3"
 
 	"loregraph"
 	"loregraph/datastore"
@@ -26,45 +25,55 @@ func (m *Memory) creation() *datastore.Change {
 // mcp-memory-graphdb wrote at origin, takes the one beside it there.
 func (m *Memory) firstChange(adopted bool, origin string) *datastore.Change {
 	start := m.creation()
-	shared, _ := readMirror(m.loc.sharedMirror()) // no file, no mark
-	record := mirrorRecord{Shared: markedFor(shared) == "" && (adopted || m.loc.isAlone())}
-	if adopted {
-		start.Op = "adopt"
-		text, readErr := readMirror(foreignSchema(origin))
-		if theirs, err := schema.Adopt(withoutMark(text)); readErr == nil && err == nil {
-			start.SchemaAfter, record.Hashes = theirs.YAML(), []string{digest(text)}
-		}
+	if !adopted {
+		return start
 	}
-	start.Extras = []datastore.Extra{record.extra()}
+	start.Op = "adopt"
+	path, text := originalSchema(origin)
+	theirs, err := schema.Adopt(withoutMark(text))
+	if path == "" || err != nil {
+		return start
+	}
+	start.SchemaAfter = theirs.YAML()
+	// That server always writes a revision. A file with none may be another program's, and is only read.
+	if _, known := basedOn(text); known && origin == m.loc.Path {
+		start.Extras = []datastore.Extra{mirrorRecord{Hashes: []string{digest(text)}}.extra()}
+	}
 	return start
 }
 
-// foreignSchema returns the schema file of a database that holds no schema itself.
-func foreignSchema(database string) string {
+// originalSchema finds the schema file of a database that holds no schema
+// itself. The path is empty if no file beside it declares node types.
+func originalSchema(database string) (path, text string) {
 	loc := Location{Path: database}
-	if disk.Exists(loc.ownMirror()) {
-		return loc.ownMirror()
-	}
-	return loc.sharedMirror()
-}
-
-// isAlone reports whether the folder holds no other database.
-func (l Location) isAlone() bool {
-	entries, _ := os.ReadDir(l.folder())
-	return !slices.ContainsFunc(entries, func(e os.DirEntry) bool {
-		return strings.HasSuffix(e.Name(), extension) && e.Name() != filepath.Base(l.Path)
-	})
-}
-
-// upgradeBackup names the copy made before a file's format changes, and puts
-// the schema file beside it.
-func (m *Memory) upgradeBackup() (string, error) {
-	disk.RemoveDrafts(m.loc.BackupFolder(), m.loc.stem())
-	path, err := m.backupPath(BeforeUpgrade, 0)
-	if theirs := foreignSchema(m.loc.Path); err == nil && disk.Exists(theirs) {
-		if err = disk.Copy(theirs, Location{Path: path}.ownMirror()); err != nil {
-			err = fmt.Errorf("back up the schema file: %w", err)
+	for _, path := range []string{loc.ownMirror(), loc.sharedMirror()} {
+		if text, err := readMirror(path); err == nil && outlineOf(text).Nodes.Kind == yaml.MappingNode {
+			return path, text
 		}
 	}
-	return path, err
+	return "", ""
+}
+
+// upgradeBackup copies the file byte for byte before its format changes, with
+// its logs and its schema file, so that the program that wrote it can open the copy.
+func (m *Memory) upgradeBackup() error {
+	path, err := m.backupPath(BeforeUpgrade, 0)
+	if err != nil {
+		return err
+	}
+	// An upgrade that keeps failing must not add a backup at each try.
+	backups := m.loc.Backups()
+	same := slices.IndexFunc(backups, func(b Backup) bool { return b.Reason == BeforeUpgrade && datastore.SameBytes(b.Path, m.loc.Path) })
+	if same >= 0 {
+		path = backups[same].Path
+	}
+	if theirs, _ := originalSchema(m.loc.Path); theirs != "" {
+		if err := disk.Copy(theirs, Location{Path: path}.ownMirror()); err != nil {
+			return fmt.Errorf("back up the schema file: %w", err)
+		}
+	}
+	if same >= 0 {
+		return nil
+	}
+	return datastore.CopyBytes(m.loc.Path, path)
 }

@@ -1,13 +1,11 @@
 package memory
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"time"
 
@@ -28,10 +26,6 @@ const (
 	BeforeRestore   Reason = "before-restore"
 	BeforeEdits     Reason = "before-edits" // a person asked for it
 )
-
-// retention is how many backups of a reason are kept. The others are rare,
-// and may be the only copy of something, so they stay until the user deletes them.
-var retention = map[Reason]int{Daily: 7, BeforeMigration: 10}
 
 // Backup is one automatic backup.
 type Backup struct {
@@ -58,20 +52,56 @@ func (l Location) Backups() []Backup {
 		seq, _ := strconv.ParseInt(m[3], 10, 64)
 		backups = append(backups, Backup{filepath.Join(l.BackupFolder(), entry.Name()), Reason(m[2]), moment.Of(at), seq})
 	}
-	slices.SortFunc(backups, func(a, b Backup) int { return cmp.Or(cmp.Compare(b.At, a.At), cmp.Compare(b.Change, a.Change)) })
-	return backups
+	return sortNewestFirst(backups, moment.Now())
 }
 
 // Backup writes a copy that holds every change acknowledged before the call.
 // Writes go on meanwhile.
 func (m *Memory) Backup(ctx context.Context, path string, overwrite bool) error {
-	if err := m.loc.CheckTarget(path, overwrite); err != nil {
+	if err := m.loc.checkBackupTarget(path, overwrite); err != nil {
+		return err
+	}
+	defer m.loc.WillWriteIn(filepath.Dir(path))()
+	draft, discard, err := disk.NewDraft(path)
+	if err != nil {
+		return datastore.Explain(path, err)
+	}
+	defer discard()
+	if err := m.withStore(ctx, func(store datastore.Store) error { return store.Backup(ctx, draft) }); err != nil {
+		return err
+	}
+	// A large backup takes a while, in which somebody else may have taken the name.
+	if err := m.loc.checkBackupTarget(path, overwrite); err != nil {
+		return err
+	}
+	return datastore.Explain(path, disk.Publish(draft, path))
+}
+
+func (l Location) checkBackupTarget(path string, overwrite bool) error {
+	if err := l.CheckTarget(path, overwrite); err != nil {
 		return err
 	}
 	if disk.Exists(path+logSuffix) || disk.Exists(Location{Path: path}.OwnerFile()) {
 		return fault.New(fault.Conflict, "%s is a memory in use. Choose another path", path)
 	}
-	return m.withStore(ctx, func(store datastore.Store) error { return store.Backup(ctx, path) })
+	return nil
+}
+
+// IsBackup reports whether the file at path is a backup of this memory and
+// holds nothing more, so that replacing it with a new one loses nothing.
+func (m *Memory) IsBackup(ctx context.Context, path string) bool {
+	file, err := datastore.ReadFile(ctx, path)
+	if err != nil || file.Schema == "" {
+		return false
+	}
+	same := false
+	err = m.withStore(ctx, func(store datastore.Store) error {
+		return store.Changes(ctx, file.Seq, file.Seq, func(c *datastore.Change) error {
+			same = c.At == file.At
+			return nil
+		})
+	})
+	return err == nil && same
 }
 
 // BackupNow adds a backup to the automatic ones, and returns its path.
@@ -100,15 +130,9 @@ func (m *Memory) BackupIfDue(ctx context.Context) {
 	if err != nil || blank || m.InPlace() != nil {
 		return
 	}
-	for _, b := range m.loc.Backups() {
-		if b.Reason == Daily {
-			// After a restore, a number can stand for another change.
-			unchanged := b.Change == seq && last <= b.At.Add(time.Millisecond)
-			if age := time.Since(b.At.Std()); unchanged || (age >= 0 && age < 24*time.Hour) {
-				return
-			}
-			break
-		}
+	m.loc.clearDrafts() // a process that lasts would otherwise leave them until its next start
+	if !isDailyDue(m.loc.Backups(), seq, last, moment.Now()) {
+		return
 	}
 	err = m.withStore(ctx, func(store datastore.Store) error {
 		_, err := m.autoBackup(ctx, store, Daily, seq)
@@ -126,16 +150,11 @@ func (m *Memory) autoBackup(ctx context.Context, store datastore.Store, reason R
 	if err != nil {
 		return "", err
 	}
-	disk.RemoveDrafts(m.loc.BackupFolder(), m.loc.stem())
 	if err := store.Backup(ctx, path); err != nil {
 		return "", err
 	}
-	kept := 0
-	for _, b := range m.loc.Backups() {
-		if b.Reason != reason {
-			continue
-		}
-		if kept++; retention[reason] > 0 && kept > retention[reason] && b.Path != path {
+	for _, b := range surplus(m.loc.Backups(), reason, seq, moment.Now()) {
+		if b.Path != path {
 			_ = os.Remove(b.Path) // the next backup tries again
 		}
 	}

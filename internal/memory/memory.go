@@ -36,6 +36,8 @@ type Memory struct {
 	// what the file holds.
 	suspect atomic.Bool
 	file    atomic.Pointer[disk.Pin] // the file that store has open
+	// unsaved says that state may hold acknowledged changes that the file lacks. It is guarded by writing.
+	unsaved bool
 
 	// rehearsing marks a memory that only tells whether a call would store anything.
 	rehearsing   bool
@@ -56,6 +58,7 @@ func New(loc Location, log *slog.Logger) *Memory {
 
 // Open loads the memory, and creates it if it does not exist.
 func (m *Memory) Open(ctx context.Context) error {
+	m.loc.clearDrafts()
 	if m.loc.InDatabase() {
 		return m.join(ctx)
 	}
@@ -75,6 +78,12 @@ func (m *Memory) load(ctx context.Context) error {
 		return m.project(ctx, m.peers.store)
 	}
 	m.closeStore()
+	return m.reopen(ctx, m.unsaved)
+}
+
+// reopen opens the closed file. With keepUnsaved, it first gets the changes
+// that only the projection holds. The caller holds writing.
+func (m *Memory) reopen(ctx context.Context, keepUnsaved bool) error {
 	m.file.Store(nil) // opening may finish a purge, which swaps the file
 	if err := os.MkdirAll(m.loc.folder(), disk.FolderMode); err != nil {
 		return fault.New(fault.Unavailable, "can't create the memory's folder (%v). Set LOREGRAPH_HOME to a folder that you can write to", err)
@@ -84,10 +93,17 @@ func (m *Memory) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := m.project(ctx, store); err != nil {
+	if keepUnsaved {
+		err = m.recoverUnsaved(ctx, store)
+	}
+	if err == nil {
+		err = m.project(ctx, store)
+	}
+	if err != nil {
 		_ = store.Close()
 		return err
 	}
+	m.unsaved = false
 	m.file.Store(new(disk.PinFile(m.loc.Path)))
 	return nil
 }
@@ -133,6 +149,9 @@ func (m *Memory) closeStore() {
 	if err := m.store.Close(); err != nil {
 		m.log.Warn("closing the memory failed", "error", err)
 	}
+	if datastore.LostLog(m.store) {
+		m.unsaved = true
+	}
 }
 
 // Close stops background work and closes the file.
@@ -144,6 +163,12 @@ func (m *Memory) Close() {
 	m.writing.Lock()
 	defer m.writing.Unlock()
 	m.closeStore()
+	if m.unsaved && m.InPlace() == nil {
+		if err := m.load(context.Background()); err != nil {
+			m.log.Error("acknowledged changes could not be saved", "error", err)
+		}
+		m.closeStore()
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.store, m.state = nil, nil
@@ -155,7 +180,7 @@ func (m *Memory) Location() Location { return m.loc }
 // Log returns the log for work done on this memory.
 func (m *Memory) Log() *slog.Logger { return m.log }
 
-// Now returns the present, which is never before the last change.
+// Now returns the present, at which what was just written holds.
 func (m *Memory) Now() moment.Time { return m.clock.Now() }
 
 // Read shows the present state to look. Writes wait meanwhile, so long work

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,12 +26,10 @@ type mirror struct {
 	owner  string // the database's file name, which the mirror's first line repeats
 	record mirrorRecord
 	// settled is the hash of the file when it was last found to agree with the schema.
-	settled string
-	// patched is the last revision that came from a tool rather than from the file.
-	patched int
-	editing bool
-	stale   atomic.Pointer[staleEdit]
-	seen    atomic.Pointer[sighting]
+	settled  string
+	editing  bool
+	replaced atomic.Pointer[replacement]
+	seen     atomic.Pointer[sighting]
 }
 
 // sighting is the file as it was last judged.
@@ -74,6 +73,9 @@ func (m *Memory) SchemaFile() (path, warning string) {
 }
 
 func (m *Memory) syncMirror(ctx context.Context) {
+	if text, err := readMirror(m.mirror.path); err == nil && isOtherProgramsFile(text) {
+		m.mirror.find(m.loc) // another program has taken the name
+	}
 	info, _ := os.Stat(m.mirror.path) // before reading, so that an edit made meanwhile is seen next time
 	text, err := readMirror(m.mirror.path)
 	if errors.Is(err, os.ErrNotExist) || (err == nil && m.mirror.isOurs(text)) {
@@ -100,15 +102,16 @@ func (m *Memory) syncMirror(ctx context.Context) {
 func (m *Memory) takeEdit(ctx context.Context, text string) error {
 	m.mirror.settled, m.mirror.editing = digest(text), true
 	defer func() { m.mirror.editing = false }()
-	based, _ := schema.Adopt(withoutMark(text)) // only for its revision; Replace judges it
 	return m.update(ctx, Caller{Client: "schema file"}, "edit_schema", func(c *Change) error {
 		plan, err := c.Schema().Replace(withoutMark(text), c)
-		if err != nil {
+		if err == nil && !plan.Changed {
+			return nil
+		}
+		if err := cmp.Or(m.mirror.checkFresh(text, c.Schema()), err); err != nil {
 			return err
 		}
-		if c.Migrate(plan); plan.Changed && based != nil {
-			m.mirror.noteIfStale(c, based.Revision)
-		}
+		c.Migrate(plan)
+		m.mirror.noteReplacement(c, text)
 		for _, warning := range c.Warnings() {
 			m.log.Warn(warning, "file", m.mirror.path)
 		}
@@ -134,8 +137,9 @@ func (m *Memory) writeMirror(ctx context.Context) {
 	info, _ := os.Stat(m.mirror.path)
 	m.mirror.settled = digest(want)
 	// From here on an older text in the file is the user's doing.
-	if only := []string{digest(want)}; !slices.Equal(m.mirror.record.Hashes, only) {
-		m.mirror.record.Hashes = only
+	only, place := []string{digest(want)}, digest(m.mirror.path)
+	if !slices.Equal(m.mirror.record.Hashes, only) || m.mirror.record.Place != place {
+		m.mirror.record.Hashes, m.mirror.record.Place = only, place
 		if err := m.saveExtras(ctx, m.store, m.mirror.record.extra()); err != nil {
 			m.log.Warn("could not record the schema file's hash", "error", err)
 		}
@@ -153,8 +157,10 @@ func (m *Memory) sawMirror(info os.FileInfo, warning string) {
 // expect returns the record to commit with a new schema. It names both texts
 // that a crash could leave in the file, so that neither is taken for an edit.
 func (f *mirror) expect(next *schema.Schema) datastore.Extra {
-	if !f.editing {
-		f.patched = next.Revision
+	if f.editing {
+		f.record.Edits++
+	} else {
+		f.record.Edits = 0
 	}
 	f.record.Hashes = append(f.record.Hashes, digest(f.render(next)))
 	if f.settled != "" && !slices.Contains(f.record.Hashes, f.settled) {

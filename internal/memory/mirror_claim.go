@@ -5,8 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -20,12 +18,13 @@ const mirrorSpace = "mirror"
 
 // mirrorRecord is what the database remembers of its schema file.
 type mirrorRecord struct {
-	Shared bool     `json:"shared"` // the file is schema.yaml, not <stem>.schema.yaml
+	Place  string   `json:"place"`  // the hash of the file's path, which a copy of the memory does not share
 	Hashes []string `json:"hashes"` // of the texts that Loregraph itself may have left there
+	Edits  int      `json:"edits"`  // how many of the latest revisions came from the file
 }
 
 func (r mirrorRecord) extra() datastore.Extra {
-	value, _ := json.Marshal(r) // a bool and strings always encode
+	value, _ := json.Marshal(r) // a number and strings always encode
 	return datastore.Extra{Space: mirrorSpace, Key: "file", Value: value}
 }
 
@@ -55,7 +54,7 @@ func digest(text string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// load reads the record and settles which file is this memory's.
+// load reads the record and finds the file.
 func (f *mirror) load(ctx context.Context, loc Location, store datastore.Store) error {
 	var record mirrorRecord
 	err := store.Extras(ctx, mirrorSpace, func(e datastore.Extra) {
@@ -64,40 +63,18 @@ func (f *mirror) load(ctx context.Context, loc Location, store datastore.Store) 
 	if err != nil {
 		return err
 	}
-	f.owner, f.path = filepath.Base(loc.Path), loc.ownMirror()
-	if !disk.Exists(f.path) && claimShared(loc, record.Shared) {
-		f.path = loc.sharedMirror()
-	}
-	disk.RemoveDrafts(loc.folder(), filepath.Base(f.path))
-	// A bare mark is the claim that claimShared stakes, and an empty file is one cut short.
-	f.record = mirrorRecord{Shared: f.path == loc.sharedMirror(), Hashes: record.Hashes}
-	if text, err := readMirror(f.path); err == nil && (text == "" || text == markLine(f.owner)) {
-		f.record.Hashes = append(f.record.Hashes, digest(text))
-	}
+	f.owner, f.record = filepath.Base(loc.Path), record
+	f.find(loc)
 	f.seen.Store(nil)
 	return nil
 }
 
-// claimShared reports whether schema.yaml is this memory's. ifUnmarked is the
-// answer for a file that names no memory.
-func claimShared(loc Location, ifUnmarked bool) bool {
-	owner := filepath.Base(loc.Path)
-	// Creating it exclusively settles a race between two new memories.
-	file, err := os.OpenFile(loc.sharedMirror(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, disk.FileMode)
-	if err == nil {
-		_, err = file.WriteString(markLine(owner))
-		if errors.Join(err, file.Close()) != nil {
-			_ = os.Remove(loc.sharedMirror())
-		}
-		return true
-	}
-	text, _ := readMirror(loc.sharedMirror())
-	switch marked := markedFor(text); marked {
-	case owner:
-		return true
-	case "":
-		return ifUnmarked
-	default:
-		return ifUnmarked && !disk.Exists(filepath.Join(loc.folder(), marked)) // this file was renamed
+// find settles which file is this memory's.
+func (f *mirror) find(loc Location) {
+	f.path = findMirror(loc, f.record)
+	disk.RemoveDrafts(loc.folder(), filepath.Base(f.path))
+	// A bare mark is the claim to a new file, and an empty file is one cut short.
+	if text, err := readMirror(f.path); err == nil && (text == "" || text == markLine(f.owner)) {
+		f.record.Hashes = append(f.record.Hashes, digest(text))
 	}
 }

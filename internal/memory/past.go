@@ -38,7 +38,9 @@ func (p *pastCache) clear() { p.set(nil, 0, 0) }
 func (m *Memory) ReadAt(ctx context.Context, knownAt moment.Time, look func(*State) error) error {
 	isPast := false
 	err := m.Read(func(s *State) error {
-		if isPast = knownAt != 0 && knownAt < s.at; isPast {
+		// Even a change that is dated ahead of the clock is known by now.
+		isPast = knownAt != 0 && knownAt < min(s.at, m.Now())
+		if isPast {
 			return nil
 		}
 		return look(s)
@@ -68,21 +70,15 @@ func (m *Memory) rewind(ctx context.Context, store datastore.Store, t moment.Tim
 	if err != nil {
 		return nil, err
 	}
-	known, err := store.Headers(ctx, Filter{Until: t, Limit: 1})
+	last, err := lastKnown(ctx, store, t)
 	if err != nil {
 		return nil, err
 	}
-	var last datastore.Header
-	if len(known) > 0 {
-		last = known[0]
-	}
 	back := &Change{base: state}
 	var schemaText string
-	var until moment.Time
+	until := m.Now()
 	err = store.Changes(ctx, last.Seq+1, state.Seq, func(c *datastore.Change) error {
-		if until == 0 {
-			until = c.At
-		}
+		until = min(until, c.At)
 		if schemaText == "" {
 			schemaText = c.SchemaBefore
 		}
@@ -109,6 +105,37 @@ func (m *Memory) rewind(ctx context.Context, store datastore.Store, t moment.Tim
 		m.past.set(state, state.at, until)
 	}
 	return state, nil
+}
+
+// lastKnown returns the last change that had been made at the time t, or no
+// change. Times in the journal rise, except where the clock was far off.
+func lastKnown(ctx context.Context, store datastore.Store, t moment.Time) (datastore.Header, error) {
+	found, err := store.Headers(ctx, Filter{Until: t, Limit: 1})
+	if err != nil || len(found) == 0 {
+		return datastore.Header{}, err
+	}
+	last := found[0]
+	// An earlier change with a later time shows that the clock went back. Either
+	// that change was dated too late or this one too early, and most changes are right.
+	rivals, err := store.Headers(ctx, Filter{Since: last.At + 1, Until: t, Limit: 1})
+	if err != nil || len(rivals) == 0 {
+		return last, err
+	}
+	rival := rivals[0]
+	between, err := store.Headers(ctx, Filter{Below: last.Seq + 1, Limit: int(last.Seq - rival.Seq)})
+	if err != nil {
+		return last, err
+	}
+	later := 0
+	for _, h := range between {
+		if h.At > t {
+			later++
+		}
+	}
+	if 2*later >= len(between) {
+		return rival, nil
+	}
+	return last, nil
 }
 
 // keepFirst records each item as it was before the first change that touched it.

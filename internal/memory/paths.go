@@ -63,7 +63,7 @@ func (l Location) CheckTarget(path string, overwrite bool) error {
 	if err != nil {
 		return err
 	}
-	for _, own := range []string{l.Path, l.Path + logSuffix, l.LockFile(), l.OwnerFile(), l.sharedMirror(), l.ownMirror()} {
+	for _, own := range append(l.mirrorPaths(), l.Path, l.Path+logSuffix, l.LockFile(), l.OwnerFile(), l.restoreNote()) {
 		if resolved == own || disk.SameFile(resolved, own) {
 			return fault.Invalid("%s is one of the memory's own files. Choose another path", path)
 		}
@@ -75,4 +75,23 @@ func (l Location) CheckTarget(path string, overwrite bool) error {
 		return fault.New(fault.Conflict, "%s exists. Choose another path, or pass --force to replace it", path)
 	}
 	return nil
+}
+
+// WillWriteIn notes that drafts are about to be written in a folder of the
+// user's. If the process is killed before it calls done, the next one that
+// opens the memory clears them.
+func (l Location) WillWriteIn(folder string) (done func()) {
+	if l.InDatabase() {
+		return disk.NoteDrafts(os.TempDir(), folder)
+	}
+	return disk.NoteDrafts(l.folder(), folder)
+}
+
+// clearDrafts deletes the partial copies that killed processes have left.
+func (l Location) clearDrafts() {
+	disk.ClearAbandoned(os.TempDir())
+	if !l.InDatabase() {
+		disk.ClearAbandoned(l.folder())
+		disk.RemoveDrafts(l.BackupFolder(), l.stem())
+	}
 }

@@ -13,6 +13,11 @@ import (
 	"loregraph/schema"
 )
 
+const restoreOp = "restore"
+
+// restoreNote returns the file that names the safety copy while a restore is under way.
+func (l Location) restoreNote() string { return l.Path + ".restoring" }
+
 // Restore replaces the memory with a backup, and returns where it has kept the
 // file that it replaced. It also works on a memory too damaged to open.
 func (m *Memory) Restore(ctx context.Context, caller Caller, backup string) (kept string, err error) {
@@ -26,6 +31,14 @@ func (m *Memory) Restore(ctx context.Context, caller Caller, backup string) (kep
 	defer m.services.stop(false) // any started meanwhile saw the old memory
 	m.writing.Lock()
 	defer m.writing.Unlock()
+	kept, err = m.restore(ctx, caller, backup)
+	if err != nil {
+		return kept, err
+	}
+	return kept, disk.Remove(m.loc.restoreNote())
+}
+
+func (m *Memory) restore(ctx context.Context, caller Caller, backup string) (kept string, err error) {
 	if m.state != nil && !m.suspect.Load() {
 		err := m.checkRepeat(ctx, caller)
 		if repeat, ok := errors.AsType[*RepeatedError](err); ok {
@@ -34,9 +47,21 @@ func (m *Memory) Restore(ctx context.Context, caller Caller, backup string) (kep
 			return "", err
 		}
 	}
-	incoming, err := m.stage(ctx, backup)
-	defer os.Remove(incoming)
+	if err := os.MkdirAll(m.loc.folder(), disk.FolderMode); err != nil {
+		return "", err
+	}
+	if kept, err = m.safetyCopyPath(ctx); err != nil {
+		return "", err
+	}
+	incoming, discard, err := disk.NewDraft(m.loc.Path)
 	if err != nil {
+		return "", err
+	}
+	defer discard()
+	if err := m.stage(ctx, caller, backup, incoming, kept); err != nil {
+		return "", err
+	}
+	if err := m.MayStore(); err != nil {
 		return "", err
 	}
 	ctx = context.WithoutCancel(ctx)
@@ -45,51 +70,29 @@ func (m *Memory) Restore(ctx context.Context, caller Caller, backup string) (kep
 	if _, err := datastore.FileFormat(ctx, m.loc.Path); errors.Is(err, datastore.ErrHeld) {
 		return "", err
 	}
-	if kept, err = m.setAside(); err == nil {
+	if err = m.setAside(kept); err == nil {
 		err = disk.Publish(incoming, m.loc.Path)
 	}
 	if err != nil {
 		return "", fmt.Errorf("the memory was not replaced: %w", err)
 	}
-	if err := m.load(ctx); err != nil {
-		return kept, err
-	}
-	record := &datastore.Change{Header: m.header(caller, "restore")}
-	record.Reply = kept
-	if err := m.commit(ctx, m.state.Schema, record); err != nil {
+	if err := m.reopen(ctx, false); err != nil {
 		return kept, err
 	}
 	m.syncMirror(ctx)
 	return kept, nil
 }
 
-// stage copies the backup beside the memory, brings it to the present format,
-// and proves that it opens.
-func (m *Memory) stage(ctx context.Context, backup string) (string, error) {
-	if err := os.MkdirAll(m.loc.folder(), disk.FolderMode); err != nil {
-		return "", err
+// safetyCopyPath names the copy of what a restore replaces. If an earlier
+// restore was cut short after it had replaced the memory, that is the copy it made.
+func (m *Memory) safetyCopyPath(ctx context.Context) (string, error) {
+	if name, err := os.ReadFile(m.loc.restoreNote()); err == nil {
+		for _, b := range m.loc.Backups() {
+			if filepath.Base(b.Path) == string(name) && m.holdsOnlyARestore(ctx) {
+				return b.Path, nil
+			}
+		}
 	}
-	incoming := disk.Draft(m.loc.Path)
-	if err := datastore.CopyFile(ctx, backup, incoming); err != nil {
-		return incoming, err
-	}
-	store, err := datastore.Open(ctx, incoming, datastore.Setup{Start: func(adopted bool) *datastore.Change { return m.firstChange(adopted, backup) }})
-	if err != nil {
-		return incoming, err
-	}
-	contents, err := store.Load(ctx)
-	if err := errors.Join(err, store.Close(), datastore.RemoveLogs(incoming)); err != nil {
-		return incoming, err
-	}
-	if _, err := schema.Parse(contents.Schema); err != nil {
-		return incoming, fault.New(fault.Unavailable, "the schema in %s is damaged (%v). Try another backup", backup, err)
-	}
-	return incoming, nil
-}
-
-// setAside copies the closed file byte for byte, with its logs and schema
-// file. It then clears those, since they don't belong with the restored file.
-func (m *Memory) setAside() (string, error) {
 	if !m.loc.Exists() {
 		return "", nil
 	}
@@ -97,42 +100,79 @@ func (m *Memory) setAside() (string, error) {
 	if m.state != nil {
 		seq = m.state.Seq
 	}
-	kept, err := m.backupPath(BeforeRestore, seq)
+	return m.backupPath(BeforeRestore, seq)
+}
+
+// holdsOnlyARestore reports whether the file is as a restore leaves it: emptied
+// half-way, or replaced with nothing written since.
+func (m *Memory) holdsOnlyARestore(ctx context.Context) bool {
+	if info, err := os.Stat(m.loc.Path); err == nil && info.Size() == 0 {
+		return true
+	}
+	if m.state == nil {
+		return false
+	}
+	last, err := m.store.Headers(ctx, Filter{Limit: 1})
+	return err == nil && len(last) == 1 && last[0].Op == restoreOp
+}
+
+// stage copies the backup to incoming, brings it to the present format, and
+// proves that it opens. It also journals the restore there, so that one rename
+// both replaces the memory and tells a repeated request that this is done.
+func (m *Memory) stage(ctx context.Context, caller Caller, backup, incoming, kept string) error {
+	if err := datastore.CopyFile(ctx, backup, incoming); err != nil {
+		return err
+	}
+	defer func() { _ = datastore.RemoveLogs(incoming) }()
+	store, err := datastore.Open(ctx, incoming, datastore.Setup{Start: func(adopted bool) *datastore.Change { return m.firstChange(adopted, backup) }})
 	if err != nil {
-		return "", err
+		return err
 	}
-	mirror := m.mirrorToReplace()
-	copies := [][2]string{{mirror, Location{Path: kept}.ownMirror()}}
-	for _, suffix := range append(datastore.LogSuffixes(), "") { // the file last: a listed backup is whole
-		copies = append(copies, [2]string{m.loc.Path + suffix, kept + suffix})
+	defer store.Close()
+	contents, err := store.Load(ctx)
+	if err != nil {
+		return err
 	}
-	for _, c := range copies {
-		if err := disk.Copy(c[0], c[1]); err != nil && !errors.Is(err, os.ErrNotExist) {
-			return "", err
+	if _, err := schema.Parse(contents.Schema); err != nil {
+		return fault.New(fault.Unavailable, "the schema in %s is damaged (%v). Try another backup", backup, err)
+	}
+	m.clock.Observe(contents.At)
+	record := &datastore.Change{Header: m.headerAfter(contents.Seq, caller, restoreOp)}
+	record.Reply = kept
+	if err := store.Commit(ctx, record); err != nil {
+		return err
+	}
+	return datastore.Checkpoint(ctx, store)
+}
+
+// setAside copies the closed file byte for byte, with its logs and schema
+// file. It then clears those, since they don't belong with the restored file.
+func (m *Memory) setAside(kept string) error {
+	if kept == "" {
+		return nil
+	}
+	// A file that has lost its mark may have become another program's, so its place is no evidence here.
+	mirror := findMirror(m.loc, mirrorRecord{Hashes: m.mirror.record.Hashes})
+	if !disk.Exists(kept) {
+		if err := disk.Copy(mirror, Location{Path: kept}.ownMirror()); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
 		}
+		if err := datastore.CopyBytes(m.loc.Path, kept); err != nil {
+			return err
+		}
+	}
+	if err := disk.WriteText(m.loc.restoreNote(), filepath.Base(kept)); err != nil {
+		return err
 	}
 	// Without its log the file would pass for a sound, older memory after a crash here.
 	if disk.Exists(m.loc.Path + logSuffix) {
 		if err := disk.WriteText(m.loc.Path, ""); err != nil {
-			return "", err
+			return err
 		}
 	}
 	if err := datastore.RemoveLogs(m.loc.Path); err != nil {
-		return "", err
+		return err
 	}
 	// The bare mark keeps this memory's claim to the file.
-	return kept, disk.WriteText(mirror, markLine(filepath.Base(m.loc.Path)))
-}
-
-// mirrorToReplace finds the memory's schema file, even if the database can't be asked.
-func (m *Memory) mirrorToReplace() string {
-	if m.mirror.path != "" {
-		return m.mirror.path
-	}
-	text, _ := readMirror(m.loc.sharedMirror())
-	marked := markedFor(text)
-	if disk.Exists(m.loc.ownMirror()) || (marked != filepath.Base(m.loc.Path) && (marked != "" || !m.loc.isAlone())) {
-		return m.loc.ownMirror()
-	}
-	return m.loc.sharedMirror()
+	return disk.WriteText(mirror, markLine(filepath.Base(m.loc.Path)))
 }

@@ -15,6 +15,9 @@ import (
 const (
 	maxSharers     = 64
 	maxSharedItems = 1000
+	// maxSharedBytes keeps a large write, which may not fit on the disk, from
+	// taking small ones down with it.
+	maxSharedBytes = 32 << 10
 )
 
 // write is one caller's wait for a commit.
@@ -99,25 +102,57 @@ func (m *Memory) commitWaiting(ctx context.Context) {
 		}
 	}()
 	failure := m.prepare(ctx, Caller{})
-	for items := 0; len(sharers) < maxSharers && items < maxSharedItems; {
+	for items, bytes := 0, 0; len(sharers) < maxSharers && items < maxSharedItems; {
 		w := m.waiting.take()
 		if w == nil {
 			break
 		}
-		if sharers = append(sharers, w); failure != nil {
+		sharers = append(sharers, w)
+		if failure != nil {
 			continue
 		}
-		if c := m.changeAfter(records); w.try(c) && c.Seq() != 0 {
-			record := m.record(c, w.caller, w.op)
-			if records, items = append(records, record), items+record.Len(); slices.ContainsFunc(record.Edges, isMoved) {
-				break // Ahead tells of nodes only, so the next write needs this one in its Base
+		c := m.changeAfter(records)
+		if !w.try(c) || c.Seq() == 0 {
+			continue
+		}
+		record := m.record(c, w.caller, w.op)
+		items += record.Len()
+		bytes += storedBytes(record)
+		if bytes > maxSharedBytes && len(records) > 0 {
+			// The writes ahead are committed first. This one was built on them, so it falls if they do.
+			failure = m.commit(ctx, m.state.Schema, records...)
+			records = nil
+			if failure != nil {
+				break
 			}
+			for _, ahead := range sharers[:len(sharers)-1] {
+				ahead.done = true
+			}
+			sharers = []*write{w}
+		}
+		records = append(records, record)
+		// Ahead tells of nodes only, so the next write needs a moved edge in its Base.
+		if bytes > maxSharedBytes || slices.ContainsFunc(record.Edges, isMoved) {
+			break
 		}
 	}
 	if len(records) > 0 {
 		failure = m.commit(ctx, m.state.Schema, records...)
 	}
 	outcome = failure
+}
+
+// storedBytes estimates how much a change adds to the disk, by its largest part.
+func storedBytes(c *datastore.Change) int {
+	const perItem = 100
+	bytes := perItem * c.Len()
+	for _, p := range c.Nodes {
+		bytes += len(p.Latest().Properties)
+	}
+	for _, p := range c.Edges {
+		bytes += len(p.Latest().Properties)
+	}
+	return bytes
 }
 
 func isMoved(p graph.Pair[graph.Edge]) bool {

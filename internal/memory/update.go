@@ -123,8 +123,12 @@ func (m *Memory) record(c *Change, caller Caller, op string) *datastore.Change {
 
 // header starts the record of the next change.
 func (m *Memory) header(caller Caller, op string) datastore.Header {
+	return m.headerAfter(m.state.Seq, caller, op)
+}
+
+func (m *Memory) headerAfter(seq int64, caller Caller, op string) datastore.Header {
 	return datastore.Header{
-		Seq: m.state.Seq + 1, At: m.clock.Tick(), Op: op,
+		Seq: seq + 1, At: m.clock.Tick(), Op: op,
 		Client: storable(caller.Client), Connection: storable(caller.Connection), RequestID: caller.RequestID,
 	}
 }

@@ -4,7 +4,6 @@ package moment
 
 import (
 	"encoding/json"
-	"sync/atomic"
 	"time"
 )
 
@@ -65,29 +64,4 @@ func (t *Time) UnmarshalJSON(data []byte) (err error) {
 	}
 	*t, err = Parse(text)
 	return err
-}
-
-// Clock hands out times that never repeat and never go back, even when the
-// system's clock does. That gives items a total order by creation.
-type Clock struct{ last atomic.Int64 }
-
-// Tick returns a time later than any that the clock has given or seen.
-func (c *Clock) Tick() Time {
-	for {
-		last := c.last.Load()
-		next := max(int64(Now()), last+1)
-		if c.last.CompareAndSwap(last, next) {
-			return Time(next)
-		}
-	}
-}
-
-// Now returns the present, and never a time before the last Tick.
-func (c *Clock) Now() Time { return max(Now(), Time(c.last.Load())) }
-
-// Observe makes later ticks come after t.
-func (c *Clock) Observe(t Time) {
-	for last := c.last.Load(); int64(t) > last && !c.last.CompareAndSwap(last, int64(t)); {
-		last = c.last.Load()
-	}
 }

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -122,14 +123,39 @@ func TestABrokenEditCostsNothing(t *testing.T) {
 	}
 }
 
-func TestASaveFromBeforeAPatchIsPointedOut(t *testing.T) {
+func TestASaveFromBeforeAPatchIsNotApplied(t *testing.T) {
 	u, c := start(t)
 	c.OK("get_schema", `{}`)
 	loaded := u.Read(schemaFile(u))
+	for i, text := range []string{"Some work", "More work"} { // an editor that does not reload between saves
+		u.Write(schemaFile(u), strings.Replace(loaded, "A piece of work", text, 1))
+		want(t, c.OK("get_schema", `{}`), "[revision,warnings]", fmt.Sprintf("[%d]", i+1))
+	}
 	patch(c, "strict: true")
-	u.Write(schemaFile(u), strings.Replace(loaded, "A piece of work", "Some work", 1))
-	holds(t, c.OK("get_schema", `{}`).Get("warnings.0").Str, "undo change 2")
-	c.OK("undo", `{"change":2}`)
-	want(t, c.OK("get_schema", `{}`), "[revision,warnings]", "[3]")
-	holds(t, u.Read(schemaFile(u)), "strict: true")
+	stale := strings.Replace(loaded, "A piece of work", "My work", 1)
+	c = restart(u, c)
+	u.Write(schemaFile(u), stale)
+	for range 2 {
+		got := c.OK("get_schema", `{}`)
+		want(t, got, "revision", "3")
+		holds(t, got.Get("yaml").Str, "strict: true")
+		holds(t, got.Get("warnings.0").Str, "older copy, of revision 0")
+		c = restart(u, c)
+	}
+	patch(c, "nodes: {place: {description: A town}}")
+	if u.Read(schemaFile(u)) != stale {
+		t.Fatal("the edit was overwritten")
+	}
+	u.Write(schemaFile(u), strings.Replace(stale, "revision: 0", "revision: 4", 1))
+	want(t, c.OK("get_schema", `{}`), "[revision,warnings]", "[5]")
+	holds(t, u.Read(schemaFile(u)), "My work")
+}
+
+func TestASchemaWrittenAfreshReplacesAPatch(t *testing.T) {
+	u, c := start(t)
+	patch(c, "strict: true")
+	u.Write(schemaFile(u), "nodes: {place: {description: A town}}")
+	got := c.OK("get_schema", `{}`)
+	want(t, got, "revision", "2")
+	holds(t, got.Get("warnings.0").Str, "undo change 2")
 }

@@ -3,8 +3,10 @@
 package durability
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -122,4 +124,97 @@ func TestRestoreTakesTheSchemaBesideAnOriginalFile(t *testing.T) {
 	must(t, os.Truncate(u.File("memory"), 0))
 	u.Run("restore", theirs)
 	wantTheirs("memory")
+}
+
+func TestABackupDatedNextYearPushesNoneOut(t *testing.T) {
+	u := harness.NewUser(t)
+	u.Run("call", "add_node", note("a"))
+	var planted []string
+	for _, days := range []int{-7, -6, -5, -4, -3, -2, 365} {
+		planted = append(planted, u.Write(filepath.Join(u.Home, "memory", "backups", dailyName(time.Now().AddDate(0, 0, days), 1)), "old"))
+	}
+	for i := range 7 {
+		u.Run("call", "add_node", note(fmt.Sprint(i)))
+	}
+	daily := backups(u, "daily")
+	if len(daily) != 8 || !slices.Equal(slices.Delete(slices.Clone(daily), 6, 7), planted) {
+		t.Errorf("want the seven and one new backup, got %v", daily)
+	}
+}
+
+// startBackup starts a backup of a large memory, and waits until its draft is there.
+func startBackup(t *testing.T, u *harness.User, path string) *exec.Cmd {
+	t.Helper()
+	cmd := u.Command("backup", path)
+	must(t, cmd.Start())
+	eventually(t, "the backup has begun", func() bool {
+		drafts, _ := filepath.Glob(filepath.Join(filepath.Dir(path), ".*"+filepath.Base(path)+".draft-*"))
+		return len(drafts) > 0 || exists(path)
+	})
+	return cmd
+}
+
+func TestAKilledBackupLeavesNoPartialCopy(t *testing.T) {
+	u := harness.NewUser(t)
+	u.Pipe(bulky("big", 900<<10), "call", "add_node", "-")
+	own := u.Write("out/.essay.draft-original", "the user's own")
+	path, hidden := filepath.Join(u.Dir, "out", "a.duckdb"), filepath.Join(u.Dir, "out", ".*")
+	eventually(t, "a kill leaves a draft", func() bool {
+		cmd := startBackup(t, u, path)
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+		return os.Remove(path) != nil
+	})
+	u.Run("search", "anything")
+	if left, _ := filepath.Glob(hidden); !slices.Equal(left, []string{own}) {
+		t.Errorf("after the next command there are %v", left)
+	}
+}
+
+func TestABackupLeavesAFileThatAppearedMeanwhile(t *testing.T) {
+	u := harness.NewUser(t)
+	u.Pipe(bulky("big", 900<<10), "call", "add_node", "-")
+	path := filepath.Join(u.Dir, "a.duckdb")
+	var cmd *exec.Cmd
+	eventually(t, "a file takes the name during the backup", func() bool {
+		cmd = startBackup(t, u, path)
+		if os.Link(u.Write("mine", "mine"), path) == nil {
+			return true
+		}
+		must(t, errors.Join(cmd.Wait(), os.Remove(path)))
+		return false
+	})
+	if err := cmd.Wait(); err == nil || u.Read(path) != "mine" {
+		t.Errorf("the backup ended with %v, and the file has %.20q", err, u.Read(path))
+	}
+}
+
+func TestTheBackupBeforeAnUpgradeIsTheSameBytes(t *testing.T) {
+	u := harness.NewUser(t)
+	file := filepath.Join(u.Unpack(harness.Shared(t, "original-store/store.tar.gz"), "old"), "memory.duckdb")
+	for _, withLog := range []bool{false, true} {
+		folder := filepath.Join(u.Dir, fmt.Sprint("with log ", withLog))
+		must(t, os.CopyFS(folder, os.DirFS(filepath.Dir(file))))
+		file, nodes := filepath.Join(folder, "memory.duckdb"), 8
+		if withLog {
+			runSQL(t, file, `PRAGMA disable_checkpoint_on_shutdown; INSERT INTO nodes (id, type) VALUES ('logged', 'note')`)
+			nodes++
+		}
+		before := map[string]string{".duckdb": u.Read(file), ".schema.yaml": u.Read(filepath.Join(folder, "schema.yaml"))}
+		if withLog {
+			before[".duckdb.wal"] = u.Read(file + ".wal")
+		}
+		wantNodes(u, nodes, "-m", file)
+		kept, _ := filepath.Glob(filepath.Join(folder, "memory.backups", "*-before-upgrade-0.duckdb"))
+		if len(kept) != 1 {
+			t.Fatalf("kept %v", kept)
+		}
+		for suffix, want := range before {
+			if u.Read(strings.TrimSuffix(kept[0], ".duckdb")+suffix) != want {
+				t.Errorf("the backup's %s differs", suffix)
+			}
+		}
+		u.Run("restore", kept[0], "-m", "restored")
+		wantNodes(u, nodes, "-m", "restored")
+	}
 }

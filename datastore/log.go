@@ -1,0 +1,104 @@
+package datastore
+
+import (
+	"context"
+	"os"
+	"time"
+)
+
+// DuckDB keeps writing to its log after someone has deleted, replaced or
+// truncated that file, and a crash would then lose every change in it. So the
+// store looks at the log around each commit, and at intervals. If the log is not
+// as the last commit left it, a checkpoint writes the changes from RAM to the database.
+
+const watchLogEvery = 250 * time.Millisecond
+
+// statLog returns nil if there is no log.
+func (s *fileStore) statLog() os.FileInfo {
+	info, err := os.Stat(s.path + logSuffix)
+	if err != nil {
+		return nil
+	}
+	return info
+}
+
+// logIsIntact reports whether the log is as it was last seen. The caller holds writing.
+func (s *fileStore) logIsIntact() bool {
+	now := s.statLog()
+	if now == nil || s.log == nil {
+		return now == nil && s.log == nil
+	}
+	return os.SameFile(now, s.log) && now.Size() == s.log.Size() && now.ModTime().Equal(s.log.ModTime())
+}
+
+// logged runs commit, and returns only once a crash can't lose what it wrote.
+// The caller holds writing.
+func (s *fileStore) logged(ctx context.Context, commit func() error) error {
+	intact := s.logIsIntact()
+	if !intact {
+		if err := s.saveFromRAM(ctx); err != nil {
+			return err
+		}
+	}
+	before := s.log
+	if err := commit(); err != nil {
+		s.log = s.statLog()
+		return err
+	}
+	after := s.statLog()
+	grew := after != nil && (before == nil || (os.SameFile(before, after) && after.Size() >= before.Size()))
+	if !intact || !grew {
+		// If DuckDB itself removed the log with a checkpoint, this one has nothing to do.
+		return s.saveFromRAM(ctx)
+	}
+	s.log = after
+	return nil
+}
+
+// saveFromRAM makes the log needless. The caller holds writing.
+func (s *fileStore) saveFromRAM(ctx context.Context) error {
+	if !s.file.Holds() {
+		return nil // a checkpoint would delete a log that may be another file's by now
+	}
+	err := s.writer.exec(ctx, "FORCE CHECKPOINT")
+	s.logLost.Store(err != nil)
+	if err == nil {
+		s.log = s.statLog()
+	}
+	return err
+}
+
+// watchLog saves the changes of a lost log even if no further write comes.
+func (s *fileStore) watchLog() {
+	s.attached.RLock()
+	defer s.attached.RUnlock()
+	if s.closed {
+		return
+	}
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if s.writer != nil && s.loaded.Load() && !s.logIsIntact() {
+		_ = s.saveFromRAM(context.Background()) // the next write reports a failure
+	}
+	s.watching.Reset(watchLogEvery)
+}
+
+// LostLog reports whether a store's log was lost and its changes could not be
+// saved. Opened again, the file may then lack changes that were acknowledged.
+func LostLog(store Store) bool {
+	s, ok := store.(*fileStore)
+	return ok && s.logLost.Load()
+}
+
+// Checkpoint moves the changes in a file's log into the file itself.
+func Checkpoint(ctx context.Context, store Store) error {
+	s, ok := store.(*fileStore)
+	if !ok {
+		return nil
+	}
+	return s.reading(ctx, func(*session) error {
+		s.writing.Lock()
+		defer s.writing.Unlock()
+		return s.saveFromRAM(ctx)
+	})
+}
