@@ -84,7 +84,10 @@ func (d Database) config() (*pgxpool.Config, error) {
 	if c.ConnectTimeout == 0 {
 		c.ConnectTimeout = patience
 	}
-	if c.RuntimeParams["client_encoding"] = "UTF8"; c.RuntimeParams["application_name"] == "" {
+	// A named prepared statement belongs to a session, which a pooler shares among its clients.
+	c.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	c.RuntimeParams["client_encoding"] = "UTF8"
+	if c.RuntimeParams["application_name"] == "" {
 		c.RuntimeParams["application_name"] = "loregraph"
 	}
 	return config, nil

@@ -21,7 +21,27 @@ func (s *pgStore) begin(ctx context.Context, lock string) (*pgxpool.Conn, error)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := conn.Exec(ctx, fmt.Sprintf("BEGIN; SELECT pg_advisory_xact_lock(%d)", s.lockKey(lock))); err != nil {
+	// With any other isolation, the transaction would not see what was written while it waited.
+	start := "BEGIN ISOLATION LEVEL READ COMMITTED;" + s.settings() + commitDurably
+	if _, err := conn.Exec(ctx, start+s.lockStatement(lock)); err != nil {
+		release(conn)
+		return nil, err
+	}
+	return conn, nil
+}
+
+func (s *pgStore) lockStatement(lock string) string {
+	return fmt.Sprintf("SELECT pg_advisory_xact_lock(%d)", s.lockKey(lock))
+}
+
+// beginOrGoOn is begin, but a turn that is under way becomes the transaction.
+func (s *pgStore) beginOrGoOn(ctx context.Context, lock string) (*pgxpool.Conn, error) {
+	conn := s.turn
+	if conn == nil {
+		return s.begin(ctx, lock)
+	}
+	s.turn = nil
+	if _, err := conn.Exec(ctx, s.lockStatement(lock)); err != nil {
 		release(conn)
 		return nil, err
 	}
@@ -41,7 +61,7 @@ func release(conn *pgxpool.Conn) {
 // transact commits what work does under a lock, or none of it.
 func (s *pgStore) transact(ctx context.Context, lock string, work func(context.Context, *pgSession) error) error {
 	return s.attempt(ctx, func(ctx context.Context) error {
-		conn, err := s.begin(ctx, lock)
+		conn, err := s.beginOrGoOn(ctx, lock)
 		if err != nil {
 			return err
 		}
@@ -175,6 +195,10 @@ func (s *pgStore) SaveExtras(ctx context.Context, entries []Extra) error {
 		}
 	}
 	return s.transact(ctx, extrasLock, func(ctx context.Context, db *pgSession) error {
+		entries, err := merged(ctx, db, entries)
+		if err != nil {
+			return err
+		}
 		if err := (tables{db}).saveExtras(ctx, entries); err != nil {
 			return err
 		}

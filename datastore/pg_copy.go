@@ -25,7 +25,7 @@ func (s *pgStore) Backup(ctx context.Context, path string) error {
 			if err := draft.exec(ctx, createGraph+addValidity+addFormat1); err != nil {
 				return err
 			}
-			return s.snapshot(ctx, func(ctx context.Context, db tables) error { return copyTables(ctx, db, draft.tables) })
+			return s.reading(ctx, func(ctx context.Context, db tables) error { return copyTables(ctx, db, draft.tables) })
 		})
 	}))
 }
@@ -101,8 +101,12 @@ func (s tables) scan(ctx context.Context, t table, visit func(row) error) (total
 			names[i] += "::VARCHAR"
 		}
 	}
+	query := "SELECT " + strings.Join(names, ", ") + " FROM " + t.name
+	if t.name == extrasTable.name {
+		query += " WHERE space <> " + quote(leaseSpace) // it belongs to the running servers
+	}
 	var text []byte
-	err = s.query(ctx, "SELECT "+strings.Join(names, ", ")+" FROM "+t.name, nil, func(r row) error {
+	err = s.query(ctx, query, nil, func(r row) error {
 		text = text[:0]
 		for _, value := range r {
 			if at, ok := value.(time.Time); ok {

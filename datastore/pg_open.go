@@ -38,17 +38,28 @@ CREATE INDEX ON journal (undoes) WHERE undoes IS NOT NULL;
 CREATE TABLE extras (space text, key text, node_id text, value bytea NOT NULL, PRIMARY KEY (space, key));
 CREATE INDEX ON extras (node_id);`
 
-// sessionSettings keep a server that hangs, or whose machine is gone, from
-// holding its locks for ever. A write must see all that came before its lock.
-const sessionSettings = `
-SET default_transaction_isolation = 'read committed';
-SET enable_seqscan = off; -- or a plan made for a new, small table is kept as it grows
-SET jit = off;
-SET lock_timeout = '60s';
-SET idle_in_transaction_session_timeout = '5min';
-SET tcp_keepalives_idle = 10;
-SET tcp_keepalives_interval = 5;
-SET tcp_keepalives_count = 3;`
+// transactionSettings start every transaction. No statement may rely on a
+// setting of the session, since a pooler hands sessions from client to client.
+// The timeouts keep a server that hangs from holding its locks for ever.
+const transactionSettings = `
+SET LOCAL enable_seqscan = off; -- or a table that has grown is scanned until it is next analysed
+SET LOCAL jit = off;
+SET LOCAL lock_timeout = '60s';
+SET LOCAL idle_in_transaction_session_timeout = '5min';
+`
+
+// commitDurably makes a commit wait for the disk even where the database's
+// default is not to. Any stronger setting stays.
+const commitDurably = `SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off';`
+
+// keepAlive frees the locks of a server whose machine is gone.
+const keepAlive = `SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3`
+
+// settings returns the statements after which bare table names mean this
+// memory's, until the transaction ends.
+func (s *pgStore) settings() string {
+	return transactionSettings + "SET LOCAL search_path = " + pgx.Identifier{s.schema}.Sanitize() + ";"
+}
 
 // The advisory locks of a memory. Whoever needs the first two takes them in this order.
 const (
@@ -96,19 +107,28 @@ func (d Database) connect(name string) (*pgStore, error) {
 	if err != nil {
 		return nil, d.explain(err)
 	}
-	s := &pgStore{database: d, schema: schemaPrefix + name}
+	s := &pgStore{pgLink: &pgLink{database: d, schema: schemaPrefix + name}}
 	s.contact.Store(newContact())
-	config.AfterConnect = s.setUp
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := s.setUp(ctx, conn)
+		return err
+	}
 	s.pool, err = pgxpool.NewWithConfig(context.Background(), config)
 	return s, d.explain(err)
 }
 
-func (s *pgStore) setUp(ctx context.Context, conn *pgx.Conn) error {
+// setUp prepares a new connection. direct says that its session is its own, and not a pooler's.
+func (s *pgStore) setUp(ctx context.Context, conn *pgx.Conn) (direct bool, err error) {
 	if encoding := conn.PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" && encoding != "SQL_ASCII" {
-		return fault.New(fault.Unavailable, "the database %s has the encoding %s, which can't hold every text. Create one with ENCODING 'UTF8'", s.database, encoding)
+		return false, fault.New(fault.Unavailable, "the database %s has the encoding %s, which can't hold every text. Create one with ENCODING 'UTF8'", s.database, encoding)
 	}
-	_, err := conn.Exec(ctx, sessionSettings+"SET search_path = "+pgx.Identifier{s.schema}.Sanitize())
-	return err
+	backend, err := s.compareClocks(ctx, conn)
+	// A pooler makes up the process id that it greets a client with.
+	if err != nil || backend != conn.PgConn().PID() {
+		return false, err
+	}
+	_, err = conn.Exec(ctx, keepAlive)
+	return true, err
 }
 
 // exists reports whether the memory's tables are there, and refuses those of another format.

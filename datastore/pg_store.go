@@ -3,6 +3,7 @@ package datastore
 import (
 	"context"
 	"sync/atomic"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -13,9 +14,13 @@ import (
 type Shared interface {
 	Store
 	// TakeTurn waits for other writers, and holds them off until EndTurn or the
-	// end of the next Commit or Purge. One goroutine at a time may use the four.
+	// end of the next Commit, Purge or SaveExtras. Reads use the turn's connection
+	// meanwhile, because writers that wait may hold all others that a pooler has.
+	// So one goroutine at a time may read and write through a Shared.
 	TakeTurn(ctx context.Context) error
 	EndTurn()
+	// Beside returns the memory for all other goroutines, which must not commit.
+	Beside() Store
 	// Since reads the changes after seq, all as of one moment. It reports false
 	// if the journal has no change seq made at that time, as after a restore.
 	Since(ctx context.Context, seq int64, at moment.Time, visit func(*Change) error) (follows bool, err error)
@@ -28,18 +33,28 @@ type Shared interface {
 	Stand()
 	// Leads reports whether this is the one process that does background work.
 	Leads() bool
+	// Skew returns how far the database's clock is ahead of this machine's.
+	Skew() time.Duration
 }
 
 // pgStore is a Store in one schema of a PostgreSQL database.
 type pgStore struct {
+	*pgLink
+	turn *pgxpool.Conn // in a transaction that holds the write lock
+}
+
+// pgLink is what a pgStore shares with those beside it.
+type pgLink struct {
 	database Database
 	schema   string
 	pool     *pgxpool.Pool
-	turn     *pgxpool.Conn // in a transaction that holds the write lock
 
 	contact       atomic.Pointer[contact]
 	stands, leads atomic.Bool
+	skew          atomic.Int64
 }
+
+func (s *pgStore) Beside() Store { return &pgStore{pgLink: s.pgLink} }
 
 // attempt runs work, and cuts it short if the database goes away.
 func (s *pgStore) attempt(ctx context.Context, work func(context.Context) error) error {
@@ -62,21 +77,20 @@ func (s *pgStore) attempt(ctx context.Context, work func(context.Context) error)
 	}
 }
 
+// reading runs work in a transaction in which every query sees the same moment.
 func (s *pgStore) reading(ctx context.Context, work func(context.Context, tables) error) error {
 	return s.attempt(ctx, func(ctx context.Context) error {
-		return s.pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error { return work(ctx, tables{&pgSession{conn: conn.Conn()}}) })
-	})
-}
-
-// snapshot is reading in which every query sees the same moment.
-func (s *pgStore) snapshot(ctx context.Context, work func(context.Context, tables) error) error {
-	return s.attempt(ctx, func(ctx context.Context) error {
+		if turn := s.turn; turn != nil {
+			s.turn = nil // a read within this one needs a connection of its own
+			defer func() { s.turn = turn }()
+			return work(ctx, tables{&pgSession{conn: turn.Conn()}})
+		}
 		conn, err := s.pool.Acquire(ctx)
 		if err != nil {
 			return err
 		}
 		defer release(conn)
-		if _, err := conn.Exec(ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"); err != nil {
+		if _, err := conn.Exec(ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"+s.settings()); err != nil {
 			return err
 		}
 		return work(ctx, tables{&pgSession{conn: conn.Conn()}})
@@ -85,7 +99,7 @@ func (s *pgStore) snapshot(ctx context.Context, work func(context.Context, table
 
 func (s *pgStore) Load(ctx context.Context) (*Contents, error) {
 	var contents Contents
-	err := s.snapshot(ctx, func(ctx context.Context, db tables) (err error) {
+	err := s.reading(ctx, func(ctx context.Context, db tables) (err error) {
 		if contents.Nodes, err = db.nodes(ctx, true); err != nil {
 			return err
 		}

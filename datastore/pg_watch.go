@@ -52,16 +52,20 @@ func (s *pgStore) listen(ctx context.Context, heard func(seq int64)) error {
 		return err
 	}
 	defer func() { _ = briefly(context.Background(), conn.Close) }()
-	err = briefly(ctx, func(ctx context.Context) error {
-		if err := s.setUp(ctx, conn); err != nil {
-			return err
+	var direct bool
+	err = briefly(ctx, func(ctx context.Context) (err error) {
+		direct, err = s.setUp(ctx, conn)
+		if err == nil && direct {
+			_, err = conn.Exec(ctx, "LISTEN "+pgx.Identifier{s.schema}.Sanitize())
 		}
-		_, err := conn.Exec(ctx, "LISTEN "+pgx.Identifier{s.schema}.Sanitize())
 		return err
 	})
 	if err == nil && s.Away() != nil {
 		s.pool.Reset() // its connections are from before
 		s.contact.Store(newContact())
+	}
+	if err == nil && !direct {
+		return s.poll(ctx, conn, heard)
 	}
 	for err == nil {
 		if err = briefly(ctx, func(ctx context.Context) error { return s.probe(ctx, conn) }); err == nil {
@@ -80,14 +84,30 @@ func briefly(ctx context.Context, work func(context.Context) error) error {
 
 // probe sees that the database answers, and takes the lead if that is free.
 func (s *pgStore) probe(ctx context.Context, conn *pgx.Conn) error {
-	if !s.stands.Load() || s.leads.Load() {
-		return conn.Ping(ctx)
+	if _, err := s.compareClocks(ctx, conn); err != nil || !s.stands.Load() || s.leads.Load() {
+		return err
 	}
 	var won bool
 	err := conn.QueryRow(ctx, `SELECT pg_try_advisory_lock($1)`, s.lockKey(leadLock)).Scan(&won)
 	s.leads.Store(won)
 	return err
 }
+
+// compareClocks measures the skew. It returns the id of the database's process that answered.
+func (s *pgStore) compareClocks(ctx context.Context, conn *pgx.Conn) (backend uint32, err error) {
+	var theirs time.Time
+	asked := time.Now()
+	if err := conn.QueryRow(ctx, `SELECT clock_timestamp(), pg_backend_pid()`).Scan(&theirs, &backend); err != nil {
+		return 0, err
+	}
+	// The database read its clock between the question and the answer. A skew
+	// that fits those bounds stays, so that a slow answer does not move it.
+	least, most := time.Until(theirs), theirs.Sub(asked)
+	s.skew.Store(int64(min(max(s.Skew(), least), most)))
+	return backend, nil
+}
+
+func (s *pgStore) Skew() time.Duration { return time.Duration(s.skew.Load()) }
 
 // relay passes notifications on for a second.
 func relay(ctx context.Context, conn *pgx.Conn, heard func(seq int64)) error {

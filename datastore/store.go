@@ -92,4 +92,7 @@ type Extra struct {
 	Space, Key string
 	NodeID     string // purging this node erases the entry
 	Value      []byte
+	// Merge, if set, is for an entry that other servers save too. SaveExtras in
+	// PostgreSQL calls it with the stored value, and saves its result in place of Value.
+	Merge func(stored []byte) []byte
 }

@@ -41,6 +41,8 @@ func (m *Memory) look(ctx context.Context) {
 
 // catchUp takes in the changes that the projection lacks. The caller holds writing.
 func (m *Memory) catchUp(ctx context.Context) error {
+	// All servers go by the database's clock, so what one has just written holds on the others.
+	m.clock.SetSkew(m.peers.store.Skew())
 	var missed []*datastore.Change
 	next, rewritten := m.state.Schema, m.suspect.Load()
 	follows, err := m.peers.store.Since(ctx, m.state.Seq, m.state.at, func(c *datastore.Change) (err error) {

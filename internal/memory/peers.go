@@ -13,8 +13,9 @@ import (
 
 // peers is what a memory needs when other servers write to it too.
 type peers struct {
-	store datastore.Shared
-	leave func() // stops following
+	store  datastore.Shared // reads and writes for the holder of the writing lock
+	beside datastore.Store  // for all others
+	leave  func()           // stops following
 
 	wake   chan struct{}
 	heard  atomic.Int64 // the latest change announced
@@ -48,10 +49,11 @@ func (m *Memory) join(ctx context.Context) error {
 	following, stop := context.WithCancel(context.Background())
 	var jobs sync.WaitGroup
 	m.writing.shared = store
-	m.peers = &peers{store: store, wake: make(chan struct{}, 1), leave: func() {
+	m.peers = &peers{store: store, beside: store.Beside(), wake: make(chan struct{}, 1), leave: func() {
 		stop()
 		jobs.Wait()
 	}}
+	m.clock.SetSkew(store.Skew())
 	if err := m.load(ctx); err != nil {
 		stop()
 		_ = store.Close()

@@ -34,6 +34,9 @@ func (m *Memory) withStore(ctx context.Context, work func(datastore.Store) error
 		if store == nil {
 			return m.closedError()
 		}
+		if m.peers != nil {
+			return work(m.peers.beside)
+		}
 		err := work(store)
 		if !errors.Is(err, datastore.ErrClosed) {
 			return err
@@ -49,6 +52,12 @@ func (m *Memory) withStore(ctx context.Context, work func(datastore.Store) error
 			return err
 		}
 	}
+}
+
+// HeadersInUpdate is Headers for a change that is being built. In PostgreSQL it
+// needs no second connection, which a pooler may not have.
+func (m *Memory) HeadersInUpdate(ctx context.Context, filter Filter) ([]datastore.Header, error) {
+	return m.store.Headers(ctx, filter)
 }
 
 // InPlace fails if the open file has been deleted, moved or replaced, since

@@ -24,6 +24,7 @@ type pair struct {
 	key  string
 	ends [2]string
 	tally
+	unsaved int // the part of count that is not stored yet
 }
 
 func (p *pair) other(id string) string {
@@ -78,6 +79,7 @@ func (c *company) recordPairs(ids []string, now moment.Time) {
 				c.link(p)
 			}
 			p.tally, c.changed[p] = tally{p.count + 1, now}, true
+			p.unsaved++
 		}
 	}
 }
@@ -104,11 +106,13 @@ func (c *company) unlink(p *pair) {
 func (c *company) takeUnsavedPairs(g *graph.Graph) (entries []memory.Extra) {
 	for p := range c.changed {
 		var value []byte
+		var merge func([]byte) []byte
 		if p.count > 0 && g.Node(p.ends[0]) != nil && g.Node(p.ends[1]) != nil {
-			value = p.encode()
+			value, merge = p.encode(), tally{p.unsaved, p.last}.addTo
 		}
+		p.unsaved = 0
 		for i, side := range sides {
-			entries = append(entries, memory.Extra{Space: pairSpace, Key: p.key + "/" + side, NodeID: p.ends[i], Value: value})
+			entries = append(entries, memory.Extra{Space: pairSpace, Key: p.key + "/" + side, NodeID: p.ends[i], Value: value, Merge: merge})
 		}
 	}
 	clear(c.changed)
@@ -121,7 +125,7 @@ func (c *Counts) Together(id string) map[string]int {
 	defer c.mu.RUnlock()
 	partners := map[string]int{}
 	for _, p := range c.pairs[id] {
-		partners[p.other(id)] = p.count
+		partners[p.other(id)] += p.count // two servers may each have begun the pair
 	}
 	return partners
 }

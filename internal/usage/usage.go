@@ -16,12 +16,19 @@ import (
 const (
 	space     = "usage"
 	saveEvery = 2 * time.Second
+	// reloadEvery is how soon a server learns what the other servers of a memory have counted.
+	reloadEvery = 30 * time.Second
 )
 
 type tally struct {
 	count int
 	last  moment.Time
 }
+
+func (t tally) plus(other tally) tally { return tally{t.count + other.count, max(t.last, other.last)} }
+
+// addTo returns a stored tally with this one added, since other servers count too.
+func (t tally) addTo(stored []byte) []byte { return t.plus(decodeTally(stored)).encode() }
 
 func (t tally) encode() []byte {
 	value, _ := binary.Append(nil, binary.LittleEndian, [2]int64{int64(t.count), int64(t.last)})
@@ -32,22 +39,21 @@ func (t tally) encode() []byte {
 func decodeTally(value []byte) tally {
 	var stored [2]int64
 	_, _ = binary.Decode(value, binary.LittleEndian, &stored)
-	return tally{int(stored[0]), moment.Time(stored[1])}
+	// A use that is dated ahead was counted under a wrong clock.
+	return tally{int(stored[0]), min(moment.Time(stored[1]), moment.Now())}
 }
 
 // Counts is the use of one memory's nodes.
 type Counts struct {
 	mu      sync.RWMutex
 	tallies map[string]tally
-	unsaved map[string]bool
+	unsaved map[string]tally // the part of each tally that is not stored yet
 	company
 }
 
 var service = memory.NewService(func(scope *memory.Scope) (*Counts, error) {
-	c := &Counts{tallies: map[string]tally{}, unsaved: map[string]bool{}}
-	err := scope.Extras(context.Background(), space, func(e memory.Extra) {
-		c.tallies[e.Key] = decodeTally(e.Value)
-	})
+	c := &Counts{unsaved: map[string]tally{}}
+	err := c.load(context.Background(), scope.Memory)
 	if err == nil {
 		err = c.loadPairs(scope.Memory)
 	}
@@ -57,17 +63,37 @@ var service = memory.NewService(func(scope *memory.Scope) (*Counts, error) {
 	scope.Go(func(ctx context.Context) {
 		ticker := time.NewTicker(saveEvery)
 		defer ticker.Stop()
+		loaded := time.Now()
 		for ctx.Err() == nil {
 			select {
 			case <-ticker.C:
 			case <-ctx.Done():
 			}
 			c.save(context.WithoutCancel(ctx), scope.Memory)
+			if scope.Location().InDatabase() && time.Since(loaded) >= reloadEvery {
+				_ = c.load(ctx, scope.Memory) // after a failure the counts stay as they are
+				loaded = time.Now()
+			}
 		}
 		c.save(context.WithoutCancel(ctx), scope.Memory)
 	})
 	return c, nil
 })
+
+// load replaces the tallies with the stored ones, and adds what is not stored yet.
+func (c *Counts) load(ctx context.Context, m *memory.Memory) error {
+	tallies := map[string]tally{}
+	if err := m.Extras(ctx, space, func(e memory.Extra) { tallies[e.Key] = decodeTally(e.Value) }); err != nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for id, t := range c.unsaved {
+		tallies[id] = tallies[id].plus(t)
+	}
+	c.tallies = tallies
+	return nil
+}
 
 // Of returns the counts of a memory.
 func Of(m *memory.Memory) (*Counts, error) { return service.Of(m) }
@@ -79,7 +105,7 @@ func (c *Counts) Record(ids ...string) {
 	defer c.mu.Unlock()
 	for _, id := range ids {
 		c.tallies[id] = tally{c.tallies[id].count + 1, now}
-		c.unsaved[id] = true
+		c.unsaved[id] = tally{c.unsaved[id].count + 1, now}
 	}
 	c.recordPairs(ids, now)
 }
@@ -106,9 +132,9 @@ func (c *Counts) save(ctx context.Context, m *memory.Memory) {
 	err := m.Read(func(s *memory.State) error {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		for id := range c.unsaved {
+		for id, added := range c.unsaved {
 			if s.Graph.Node(id) != nil { // a purged id must not come back
-				entries = append(entries, memory.Extra{Space: space, Key: id, NodeID: id, Value: c.tallies[id].encode()})
+				entries = append(entries, memory.Extra{Space: space, Key: id, NodeID: id, Value: c.tallies[id].encode(), Merge: added.addTo})
 			}
 		}
 		clear(c.unsaved)

@@ -39,7 +39,7 @@ type server struct {
 
 func serve(u *harness.User, memory string) *server {
 	u.T.Helper()
-	l := u.Listen("serve", "--memory", memory, "--listen", "127.0.0.1:0", "--rate", "1000000", "--json")
+	l := u.Listen("serve", "--memory", memory, "--listen", "127.0.0.1:0", "--rate", "1000000", "--no-token", "--json")
 	return &server{l, strings.TrimSuffix(gjson.Get(l.Printed, "url").Str, "/")}
 }
 

@@ -55,12 +55,32 @@ func StartPostgres(t testing.TB) *Postgres {
 		p.as = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
 	}
 	p.must(p.launch(initdb).Wait())
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	p.must(err)
-	p.Address = listener.Addr().String()
-	p.must(listener.Close())
+	p.Address = p.freeAddress()
 	p.Start()
 	return p
+}
+
+func (p *Postgres) freeAddress() string {
+	p.t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	p.must(err)
+	p.must(listener.Close())
+	return listener.Addr().String()
+}
+
+// Exec runs statements.
+func (p *Postgres) Exec(statements string) {
+	p.t.Helper()
+	ctx := context.Background()
+	conn, err := p.connect(ctx)
+	p.must(err)
+	defer conn.Close(ctx)
+	_, err = conn.Exec(ctx, statements)
+	p.must(err)
+}
+
+func (p *Postgres) connect(ctx context.Context) (*pgx.Conn, error) {
+	return pgx.Connect(ctx, fmt.Sprintf("postgres://app:%s@%s/postgres?sslmode=disable", Password, p.Address))
 }
 
 // URL returns the address of a memory, with the password.
@@ -100,7 +120,7 @@ func (p *Postgres) Value(query string) string {
 
 func (p *Postgres) value(query string) (value string, err error) {
 	ctx := context.Background()
-	conn, err := pgx.Connect(ctx, fmt.Sprintf("postgres://app:%s@%s/postgres?sslmode=disable", Password, p.Address))
+	conn, err := p.connect(ctx)
 	if err != nil {
 		return "", err
 	}

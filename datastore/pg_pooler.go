@@ -1,0 +1,77 @@
+package datastore
+
+import (
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Behind a pooler, a connection has no session of its own to LISTEN with or to
+// hold the lead lock in. So it asks for the latest change at short intervals,
+// and leads by a lease, which is a row that it keeps renewing.
+
+const (
+	pollsPerSecond = 5
+	// poolerPatience is longer than patience, since a pooler that is merely busy is silent too.
+	poolerPatience = time.Minute
+	leaseSpace     = "lease"
+)
+
+// poll is listen for a connection through a pooler.
+func (s *pgStore) poll(ctx context.Context, conn *pgx.Conn, heard func(seq int64)) error {
+	candidate := rand.Text()
+	ticker := time.NewTicker(time.Second / pollsPerSecond)
+	defer ticker.Stop()
+	for round := 0; ; round++ {
+		seq, err := s.pollOnce(ctx, conn, candidate, round%pollsPerSecond == 0)
+		if err != nil {
+			return err
+		}
+		heard(seq)
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-ticker.C:
+		}
+	}
+}
+
+// pollOnce returns the number of the latest change. A thorough poll does what
+// probe does instead, and returns 0, which makes the hearer look for itself.
+func (s *pgStore) pollOnce(ctx context.Context, conn *pgx.Conn, candidate string, thorough bool) (seq int64, err error) {
+	ctx, cancel := context.WithTimeout(ctx, poolerPatience)
+	defer cancel()
+	if !thorough {
+		err := conn.QueryRow(ctx, `SELECT coalesce(max(change), 0) FROM `+pgx.Identifier{s.schema, journalTable.name}.Sanitize()).Scan(&seq)
+		return seq, err
+	}
+	if _, err := s.compareClocks(ctx, conn); err != nil || !s.stands.Load() {
+		return 0, err
+	}
+	return 0, s.renewLease(ctx, conn, candidate)
+}
+
+// takeLease stores "CANDIDATE SECONDS", unless another candidate has done so in
+// the last five seconds, or a server with a direct connection holds the lead lock.
+const takeLease = `
+INSERT INTO extras AS held (space, key, value)
+SELECT $1::text, 'lead', convert_to($2::text || ' ' || extract(epoch FROM now()), 'UTF8')
+WHERE pg_try_advisory_xact_lock_shared($3)
+ON CONFLICT (space, key) DO UPDATE SET value = excluded.value
+WHERE split_part(convert_from(held.value, 'UTF8'), ' ', 1) = $2::text
+   OR abs(extract(epoch FROM now()) - split_part(convert_from(held.value, 'UTF8'), ' ', 2)::numeric) > 5`
+
+func (s *pgStore) renewLease(ctx context.Context, conn *pgx.Conn, candidate string) error {
+	// A lease that a crash loses is merely taken again, so it need not wait for the disk.
+	if _, err := conn.Exec(ctx, "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL synchronous_commit = off;"+s.settings()); err != nil {
+		return err
+	}
+	taken, err := conn.Exec(ctx, takeLease, leaseSpace, candidate, s.lockKey(leadLock))
+	if err == nil {
+		_, err = conn.Exec(ctx, "COMMIT")
+	}
+	s.leads.Store(err == nil && taken.RowsAffected() == 1)
+	return err
+}

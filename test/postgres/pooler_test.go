@@ -1,0 +1,86 @@
+//go:build unix
+
+package postgres
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+
+	"loregraph/test/internal/harness"
+)
+
+func TestNoRowCrossesBehindAPooler(t *testing.T) {
+	database := harness.StartPostgres(t)
+	for _, c := range []struct {
+		mode string
+		size int
+	}{{"transaction", 1}, {"transaction", 3}, {"session", 40}} {
+		t.Run(fmt.Sprint(c.mode, c.size), func(t *testing.T) {
+			pooler, u := database.StartPooler(c.mode, c.size), harness.NewUser(t)
+			teams := []string{fmt.Sprint("red", c.size), fmt.Sprint("blue", c.size)}
+			const serversEach, writesEach = 2, 15
+			var clients sync.WaitGroup
+			servers := map[string][]*harness.Client{}
+			for _, team := range teams {
+				for range serversEach {
+					servers[team] = append(servers[team], u.Start(pooler.URL(team)))
+				}
+			}
+			for i, team := range teams {
+				for n, server := range servers[team] {
+					clients.Go(func() { writeAndRead(t, server, fmt.Sprint(team, "-", n), teams[1-i], writesEach) })
+				}
+			}
+			clients.Wait()
+			for _, team := range teams {
+				a, b := servers[team][0], servers[team][1]
+				for _, table := range []string{"nodes", "journal"} {
+					query := fmt.Sprintf(`SELECT count(*) || ' ' || count(*) FILTER (WHERE id LIKE '%s-%%') FROM loregraph_%[1]s.%s WHERE id IS NOT NULL`, team, table)
+					if got, want := database.Value(query), fmt.Sprint(serversEach*writesEach, serversEach*writesEach); got != want {
+						t.Errorf("%s of %s: all rows and its own are %s, want %s", table, team, got, want)
+					}
+				}
+				change := a.OK("batch", addNotes(60)).Get("change").Int()
+				eventually(t, "the write arrives unasked", func() bool { return b.Call("get_node", `{"id":"n59"}`).Get("success").Bool() })
+				b.OK("set_context", `{"id":%q}`, team+"-0-0")
+				b.OK("undo", `{"change":%d}`, change)
+				u.Run("check", "-m", pooler.URL(team))
+			}
+			u.Run("copy", pooler.URL(teams[0]), pooler.URL(teams[0]+"copy"))
+		})
+	}
+}
+
+// writeAndRead adds nodes, and fails the test if a reply names the other memory.
+func writeAndRead(t *testing.T, c *harness.Client, prefix, other string, writes int) {
+	for i := range writes {
+		for _, call := range [][2]string{{"add_node", note(fmt.Sprint(prefix, "-", i))}, {"history", `{"limit":3}`}, {"search", `{"query":""}`}} {
+			reply, err := c.Try(call[0], call[1])
+			if err != nil || !reply.Get("success").Bool() || strings.Contains(reply.Raw, other+"-") {
+				t.Errorf("%s of %s: %v %.300s", call[0], prefix, err, reply.Raw)
+				return
+			}
+		}
+	}
+}
+
+func TestOneServerLeadsBehindAPooler(t *testing.T) {
+	t.Parallel() // it mostly waits
+	pooler, u := harness.StartPostgres(t).StartPooler("transaction", 1), harness.NewUser(t)
+	a, b := u.Start(pooler.URL(""), "--tools", "maintenance"), u.Start(pooler.URL(""), "--tools", "maintenance")
+	a.OK("add_node", note("x"))
+	a.OK("upkeep", `{"action":"start"}`)
+	ran := func(c *harness.Client) bool { return c.OK("upkeep", `{}`).Get("round").Exists() }
+	eventually(t, "both know of upkeep", func() bool { return b.OK("upkeep", `{}`).Get("state").Str == "running" })
+	eventually(t, "one runs upkeep", func() bool { return ran(a) || ran(b) })
+	if ran(b) {
+		a, b = b, a
+	}
+	if ran(b) {
+		t.Fatal("both servers ran upkeep")
+	}
+	must(t, a.Cmd.Process.Kill())
+	eventually(t, "the other takes over", func() bool { return ran(b) })
+}
