@@ -21,6 +21,23 @@ const (
 
 // Publish makes the finished draft private, flushes it and moves it to path.
 func Publish(draft, path string) error {
+	return publish(draft, path, os.Rename)
+}
+
+// PublishNew is Publish, but fails with os.ErrExist rather than replace a file.
+func PublishNew(draft, path string) error {
+	return publish(draft, path, func(draft, path string) error {
+		if os.Link(draft, path) == nil {
+			return os.Remove(draft)
+		}
+		if Exists(path) {
+			return os.ErrExist
+		}
+		return os.Rename(draft, path) // this file system has no hard links
+	})
+}
+
+func publish(draft, path string, move func(draft, path string) error) error {
 	f, err := os.OpenFile(draft, os.O_RDWR, 0)
 	if err != nil {
 		return err
@@ -29,7 +46,7 @@ func Publish(draft, path string) error {
 	if err := errors.Join(f.Sync(), f.Close()); err != nil {
 		return err
 	}
-	if err := patiently(func() error { return os.Rename(draft, path) }); err != nil {
+	if err := patiently(func() error { return move(draft, path) }); err != nil {
 		return err
 	}
 	if dir, err := os.Open(filepath.Dir(path)); err == nil {

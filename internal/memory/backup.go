@@ -74,7 +74,10 @@ func (m *Memory) Backup(ctx context.Context, path string, overwrite bool) error 
 	if err := m.loc.checkBackupTarget(path, overwrite); err != nil {
 		return err
 	}
-	return datastore.Explain(path, disk.Publish(draft, path))
+	if overwrite {
+		return datastore.Explain(path, disk.Publish(draft, path))
+	}
+	return datastore.Explain(path, disk.PublishNew(draft, path))
 }
 
 func (l Location) checkBackupTarget(path string, overwrite bool) error {

@@ -160,10 +160,13 @@ func TestAKilledBackupLeavesNoPartialCopy(t *testing.T) {
 	own := u.Write("out/.essay.draft-original", "the user's own")
 	path, hidden := filepath.Join(u.Dir, "out", "a.duckdb"), filepath.Join(u.Dir, "out", ".*")
 	eventually(t, "a kill leaves a draft", func() bool {
+		u.Run("search", "anything") // so that the draft that is seen next is a new one
 		cmd := startBackup(t, u, path)
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
-		return os.Remove(path) != nil
+		_ = os.Remove(path) // the backup may have won the race
+		left, _ := filepath.Glob(filepath.Join(u.Dir, "out", ".*a.duckdb*"))
+		return len(left) > 0
 	})
 	u.Run("search", "anything")
 	if left, _ := filepath.Glob(hidden); !slices.Equal(left, []string{own}) {
