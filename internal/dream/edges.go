@@ -140,7 +140,7 @@ func (sc *scan) addRepeated(score float64, keptID, id string) {
 	}, keptID, id)
 }
 
-// rivalEdges finds nodes with two valid edges of a single type, as an import or a change of schema can leave them.
+// rivalEdges finds nodes with two valid edges of a single type, as an adopted file or an earlier release can hold them.
 func (sc *scan) rivalEdges(edges []*graph.Edge) {
 	edges = slices.DeleteFunc(slices.Clone(edges), func(e *graph.Edge) bool { return !sc.edgeType(e.Type).Single })
 	slices.SortFunc(edges, func(a, b *graph.Edge) int {

@@ -25,7 +25,7 @@ edges:
 
 // mess holds one of each fault, and each is independent of the others.
 func mess(t *testing.T) *harness.User {
-	var w world
+	w := world{patch: messySchema}
 	for i, p := range [][3]string{{"ana", "person", "Ana Ruiz"}, {"ana2", "person", "Ruiz, Ana"}, {"bo", "person", "Bo Lind"}, {"cy", "person", "Cy Oduya"},
 		{"oslo", "place", "Oslo"}, {"lima", "place", "Lima"}, {"rex", "Projects", "Rex"}, {"gizmo", "gad: get", "Gizmo"}, {"alone", "topic", "Solitude"}} {
 		if w.named(p[0], p[1], p[2]); p[0] != "alone" {
@@ -64,9 +64,7 @@ func mess(t *testing.T) *harness.User {
 	w.edge("against", "right", graph.Contradicts, "left")
 	w.fact("rumour", "cy", `{"text":"Cy plays the oboe"}`)
 	w.fact("party", "cy", `{"text":"Cy gave a party","kind":"event","source":"user"}`).CreatedAt = daysAgo(60)
-	u := w.user(t)
-	u.Run("call", "apply_schema", fmt.Sprintf(`{"yaml":%q}`, messySchema))
-	return u
+	return w.user(t)
 }
 
 func TestEveryKindIsFoundAndItsFixMendsIt(t *testing.T) {

@@ -25,7 +25,7 @@ func TestUpkeepKeepsEventsWithTheSameWords(t *testing.T) {
 
 func TestAContradictionEndsTheEarlierByDate(t *testing.T) {
 	moved := daysAgo(100).Seconds()
-	var w world
+	w := world{patch: "edges: {lives_in: {description: Home, single: true}}"}
 	for _, id := range []string{"ana", "bo", "cy", "oslo", "lima"} {
 		w.named(id, "topic", id)
 	}
@@ -36,7 +36,6 @@ func TestAContradictionEndsTheEarlierByDate(t *testing.T) {
 	w.edge("dated", "cy", "lives_in", "lima").ValidFrom = daysAgo(900)
 	w.edge("said-later", "cy", "lives_in", "oslo")
 	c := start(w.user(t))
-	c.OK("apply_schema", `{"yaml":"edges: {lives_in: {description: Home, single: true}}"}`)
 	for _, f := range queue(c, "contradiction") {
 		apply(c, f)
 	}

@@ -25,6 +25,7 @@ var (
 
 // world is a graph to be stored as it is, past the rules that keep tools from making a mess.
 type world struct {
+	patch string // for the default schema
 	nodes []graph.Node
 	edges []graph.Edge
 }
@@ -54,6 +55,13 @@ func (w *world) open(t testing.TB) *memory.Memory {
 	t.Helper()
 	m := memorytest.Open(t)
 	must(t, m.Update(t.Context(), memory.Caller{}, "seed", func(c *memory.Change) (err error) {
+		if w.patch != "" {
+			plan, err := c.Schema().Patch(w.patch, nil)
+			if err != nil {
+				return err
+			}
+			c.Migrate(plan)
+		}
 		for i := 0; err == nil && i < len(w.nodes); i++ {
 			_, err = c.SaveNode(w.nodes[i])
 		}
