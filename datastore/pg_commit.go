@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"fmt"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -95,22 +94,9 @@ func (s *pgStore) Commit(ctx context.Context, changes ...*Change) error {
 	return s.extend(ctx, changes, nil)
 }
 
-// edgeJSON reads the journal's text of an edge, less the escapes that
-// PostgreSQL's json refuses. No id holds those.
-const edgeJSON = `(CASE WHEN kind = 'edge' THEN regexp_replace(before, '(\\\\)|\\u(?:0000|[dD][89a-fA-F])', '\1', 'g') END)::json`
-
-func (s *pgStore) Purge(ctx context.Context, nodeID string, header Header) error {
-	return s.extend(ctx, []*Change{{Header: header, Purged: 1}}, func(db *pgSession) {
-		for _, query := range eraseNode {
-			db.batch.Queue(strings.ReplaceAll(query, "before::JSON", edgeJSON), nodeID)
-		}
-		db.batch.Queue(forgetReplies)
-	})
-}
-
 // extend adds changes to the journal, if that still ends just before them.
-// first, if set, queues edits that go ahead of theirs.
-func (s *pgStore) extend(ctx context.Context, changes []*Change, first func(*pgSession)) error {
+// first, if set, makes edits that go ahead of theirs.
+func (s *pgStore) extend(ctx context.Context, changes []*Change, first func(context.Context, tables) error) error {
 	ctx = context.WithoutCancel(ctx)
 	last := changes[len(changes)-1]
 	if last.RequestID == "" {
@@ -138,7 +124,7 @@ func (s *pgStore) extend(ctx context.Context, changes []*Change, first func(*pgS
 	return fmt.Errorf("the change was not stored: %w", err)
 }
 
-func (s *pgStore) stage(ctx context.Context, db *pgSession, changes []*Change, first func(*pgSession)) error {
+func (s *pgStore) stage(ctx context.Context, db *pgSession, changes []*Change, first func(context.Context, tables) error) error {
 	err := db.query(ctx, `SELECT max(change) FROM journal`, nil, func(r row) error {
 		if r.integer(0) != changes[0].Seq-1 {
 			return errBehind
@@ -154,7 +140,9 @@ func (s *pgStore) stage(ctx context.Context, db *pgSession, changes []*Change, f
 		}
 	}
 	if first != nil {
-		first(db)
+		if err := first(ctx, tables{db}); err != nil {
+			return err
+		}
 	}
 	if err := (tables{db}).write(ctx, changes...); err != nil {
 		return err

@@ -27,8 +27,8 @@ type Store interface {
 	Extras(ctx context.Context, space string, visit func(Extra)) error
 	// SaveExtras stores entries, and deletes those with no value.
 	SaveExtras(ctx context.Context, entries []Extra) error
-	// Purge erases every trace of a node and its edges, and journals that it did.
-	Purge(ctx context.Context, nodeID string, header Header) error
+	// Purge applies an eraser to every table, and journals that it did.
+	Purge(ctx context.Context, eraser Eraser, header Header) error
 	// Backup writes a DuckDB file that holds everything committed before the call.
 	Backup(ctx context.Context, path string) error
 	Close() error

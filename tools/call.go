@@ -24,6 +24,8 @@ type Call struct {
 	LongReply bool `json:"long_reply,omitempty"`
 	// CreatesMemory is the name of the memory, if it was made for this call.
 	CreatesMemory string `json:"creates_memory,omitempty"`
+	// KeepSecrets stores credentials as given. Only a flag of the caller's process sets it.
+	KeepSecrets bool `json:"keep_secrets,omitempty"`
 	// WorkingFolder is where relative paths start, and Folders are those whose
 	// files the caller's user has allowed it to read.
 	WorkingFolder string   `json:"working_folder,omitempty"`

@@ -22,17 +22,17 @@ func init() {
 			`Example: {"observations":[{"entityName":"Ana","contents":["Plays chess"]}]}`,
 	}, addObservations))
 	register(compatWriter(Tool{
-		Name: "delete_entities", Title: "Delete Entities", textMember: "message", Destructive: true, Idempotent: true,
+		Name: "delete_entities", Title: "Delete Entities", textMember: "message", Destructive: true, Idempotent: true, onlyDeletes: true,
 		Description: "Delete entities by name, with their observations and relations. For one statement use delete_observations. " +
 			`Example: {"entityNames":["Ana"]}`,
 	}, deleteEntities))
 	register(compatWriter(Tool{
-		Name: "delete_observations", Title: "Delete Observations", textMember: "message", Destructive: true, Idempotent: true,
+		Name: "delete_observations", Title: "Delete Observations", textMember: "message", Destructive: true, Idempotent: true, onlyDeletes: true,
 		Description: "Delete observations from entities, by their exact text. open_nodes shows it. " +
 			`Example: {"deletions":[{"entityName":"Ana","observations":["Likes tea"]}]}`,
 	}, deleteObservations))
 	register(compatWriter(Tool{
-		Name: "delete_relations", Title: "Delete Relations", textMember: "message", Destructive: true, Idempotent: true,
+		Name: "delete_relations", Title: "Delete Relations", textMember: "message", Destructive: true, Idempotent: true, onlyDeletes: true,
 		Description: "Delete relations. Their entities stay; delete_entities takes those. " +
 			`Example: {"relations":[{"from":"Ana","to":"Atlas","relationType":"works_on"}]}`,
 	}, deleteRelations))

@@ -51,6 +51,7 @@ func runImport(e *env, arguments rawjson.Value) (text string, err error) {
 	job.MayDiscard = in.DryRun || in.Strict
 	job.Budget.Large = in.Large
 	job.Following = in.Following
+	job.Secrets = e.secretFilter()
 	importer, err := job.Choose(importers, in.Format)
 	if err != nil {
 		return "", err
@@ -59,6 +60,7 @@ func runImport(e *env, arguments rawjson.Value) (text string, err error) {
 	if err != nil {
 		return "", err
 	}
+	e.warnOfSecrets(job.Secrets)
 	err = e.memory.Update(e.ctx, e.call.Caller, "import", func(c *memory.Change) error {
 		if err := apply(c); err != nil {
 			return err
@@ -74,7 +76,8 @@ func runImport(e *env, arguments rawjson.Value) (text string, err error) {
 		if err != nil {
 			return err
 		}
-		text = assemble(body, envelope{Change: c.Seq(), Warnings: firstWarnings(c.Warnings())})
+		body = e.secretFilter().JSON(body) // the reason for a skipped line may quote it
+		text = assemble(body, envelope{Change: c.Seq(), Warnings: firstWarnings(append(e.warnings, c.Warnings()...))})
 		c.SetReply(text)
 		e.progress("Saving", 0, 0)
 		return nil

@@ -90,9 +90,15 @@ func readDocument(e *env, in ingestInput) (doc *document.Document, err error) {
 			return nil, err
 		}
 	}
-	if doc, err = document.Parse(file, text); err != nil {
+	// A key is removed before it can be cut into passages. HTML may show one only once its tags are gone.
+	filter := e.secretFilter()
+	if doc, err = document.ParseContext(e.ctx, file, filter.Lines(text)); err != nil {
 		return nil, err
 	}
+	for i, passage := range doc.Passages {
+		doc.Passages[i].Text = filter.Text(passage.Text)
+	}
+	e.warnOfSecrets(filter)
 	if len(doc.Passages) == 0 && doc.Properties.IsEmpty() {
 		return nil, fault.Invalid("the document has no text to store. Check that it is the right one")
 	}

@@ -44,6 +44,8 @@ type Tool struct {
 	run           func(*env, rawjson.Value) (string, error)
 	// step runs the tool as one operation of a batch, if it may be one.
 	step func(*env, *memory.Change, rawjson.Value) (stepResult, error)
+	// onlyDeletes says that its arguments are matched against what is stored, and are never stored themselves.
+	onlyDeletes bool
 	// textMember names the member of a compat reply that is its text; with none, the whole is.
 	textMember string
 }

@@ -94,7 +94,7 @@ func Run(ctx context.Context, m *memory.Memory, call Call) (reply Reply) {
 	if arguments, err = e.catchUp(t, arguments); err != nil {
 		return Failure(err)
 	}
-	text, err := t.run(e, arguments)
+	text, err := t.run(e, e.withoutSecrets(t, arguments))
 	if repeat, ok := errors.AsType[*memory.RepeatedError](err); ok {
 		if text, err = repeat.Reply, nil; text == "" {
 			text, err = render(&struct{}{}, envelope{Change: repeat.Seq}, maxReply)

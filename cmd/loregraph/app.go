@@ -15,6 +15,7 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/secrets"
 	"loregraph/internal/server"
 	"loregraph/internal/shell"
 	"loregraph/tools"
@@ -38,6 +39,8 @@ type app struct {
 	json     bool
 	readOnly bool
 
+	keepSecrets bool
+
 	hub *server.Hub
 	// progress, if a command sets it, hears how its calls are getting on.
 	progress func(tools.Progress)
@@ -51,11 +54,13 @@ func (a *app) memoryArgument() string {
 	return a.memory
 }
 
-func newLog() *slog.Logger { return slog.New(slog.NewTextHandler(os.Stderr, nil)) }
+func newLog() *slog.Logger {
+	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{ReplaceAttr: secrets.RemoveFromLog}))
+}
 
 func (a *app) connect() (hub *server.Hub, err error) {
 	if a.hub == nil {
-		a.hub, err = server.NewHub(server.Options{Memory: a.memoryArgument(), Memories: a.memories, Log: newLog()})
+		a.hub, err = server.NewHub(server.Options{Memory: a.memoryArgument(), Memories: a.memories, KeepSecrets: a.keepSecrets, Log: newLog()})
 		if err == nil {
 			warnOfNamesake(a.memoryArgument(), a.hub.Location())
 		}

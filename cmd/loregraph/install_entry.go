@@ -51,6 +51,9 @@ func (a *app) clientEntry(sets []string) (e install.Entry, err error) {
 	if a.readOnly {
 		e.Args = append(e.Args, "--read-only")
 	}
+	if a.keepSecrets {
+		e.Args = append(e.Args, "--keep-secrets")
+	}
 
 	e.Env = map[string]string{}
 	if home := os.Getenv(install.HomeVariable); !memory.IsUnset(home) {
@@ -63,7 +66,7 @@ func (a *app) clientEntry(sets []string) (e install.Entry, err error) {
 
 // onlyAboutRules reports whether --rules came without any flag that goes into the entry.
 func onlyAboutRules(cmd *cobra.Command) bool {
-	entryFlags := []string{"memory", "tools", "memories", "client", "allow", "read-only"}
+	entryFlags := []string{"memory", "tools", "memories", "client", "allow", "read-only", "keep-secrets"}
 	return cmd.Flags().Changed("rules") && !slices.ContainsFunc(entryFlags, cmd.Flags().Changed)
 }
 

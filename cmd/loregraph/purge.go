@@ -1,85 +1,184 @@
 package main
 
 import (
-	"fmt"
+	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"loregraph/internal/fault"
-	"loregraph/internal/shell"
+	"loregraph/internal/ingest"
+	"loregraph/internal/purge"
+	"loregraph/internal/rawjson"
+	"loregraph/internal/secrets"
+	"loregraph/tools"
 )
 
 func init() { commands = append(commands, purgeCommand) }
 
-type purgeReply struct {
-	Edges          int
-	Facts, Backups []string
-}
-
 func purgeCommand(a *app) *cobra.Command {
-	var yes bool
+	var in tools.PurgeInput
+	var yes, byText bool
 	cmd := &cobra.Command{
-		Use: "purge ID --yes", Short: "Erase a node for good, such as a secret stored by mistake", GroupID: careGroup,
-		Long: `Erase a node and its edges from the graph, the journal and the bytes of the file,
-even if the node was deleted earlier. It can't be undone. Backups are not changed:
-those that still hold the node are listed. PostgreSQL keeps the bytes until VACUUM FULL.`,
-		Example: "  loregraph purge api-key-note --yes", Args: takes(1, 1), PreRunE: a.needMemory, ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if !yes {
-				return fault.Invalid("purge erases %s and its history for good, and can't be undone. Add --yes to go ahead", fault.Quote(args[0]))
+		Use: "purge (ID | --text) --yes", Short: "Erase a node, an edge or a secret for good", GroupID: careGroup,
+		Long: `Erase something from the graph, the history, the bytes of the file and the
+automatic backups. It can't be undone. Without --yes, it only says what would go.
+
+ID is a node or an edge, live or deleted. With a node go its edges, its passages,
+what it was under its former ids, and whatever a merge copied from it.
+
+--text reads a string from standard input, where no shell history keeps it, and
+replaces it with "` + secrets.Placeholder + `" in every version of everything.`,
+		Example: `  loregraph purge api-key-note --yes
+  loregraph purge --text --yes < leaked-password.txt`,
+		Args: takes(0, 1), PreRunE: a.needMemory, ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			switch {
+			case byText && (len(args) > 0 || in.Edge):
+				return fault.Invalid("--text takes the text on standard input, and no ID. For example:\n%s", cmd.Example)
+			case byText:
+				in.Text, err = readSecret(cmd)
+			case len(args) == 1:
+				in.ID = args[0]
+			default:
+				return takes(1, 1)(cmd, args)
 			}
-			remains, err := heldByHeir(a, cmd, args[0])
 			if err != nil {
 				return err
 			}
-			err = show(a, cmd, "purge", map[string]string{"id": args[0]}, func(p *printer, out purgeReply) { printPurge(p, out, remains, a.hub.Location().InDatabase()) })
-			if remains != "" && (a.json || err != nil) {
-				cmd.PrintErrln("warning:", plain(remains))
+			if !yes {
+				return refusePurge(a, cmd, in)
 			}
-			return err
+			return runPurge(a, cmd, in)
 		},
 	}
 	cmd.Flags().BoolVar(&yes, "yes", false, "confirm that it can't be undone")
+	cmd.Flags().BoolVar(&byText, "text", false, "erase the string on standard input, wherever it stands")
+	cmd.Flags().BoolVar(&in.Edge, "edge", false, "take ID for an edge's, though a node has it too")
 	return cmd
 }
 
-// heldByHeir says what a purge leaves of a node that was merged into another, or nothing for any other node.
-func heldByHeir(a *app, cmd *cobra.Command, id string) (string, error) {
-	found, _, err := ask[struct{ Nodes []struct{ ID string } }](a, cmd, "get_node", map[string][]string{"ids": {id}})
-	if err != nil || len(found.Nodes) == 0 || found.Nodes[0].ID == id {
-		return "", err
+func runPurge(a *app, cmd *cobra.Command, in tools.PurgeInput) error {
+	out, text, err := ask[tools.PurgeOutput](a, cmd, "purge", in)
+	if err != nil {
+		return err
 	}
-	heir := found.Nodes[0].ID
-	arguments := shell.Word(heir) + " --yes" + a.flag()
-	if strings.HasPrefix(heir, "-") { // it would be taken for a flag
-		arguments = "--yes" + a.flag() + " -- " + shell.Word(heir)
+	err = report(a, cmd, rawjson.Value(text), func(p *printer) { printPurge(p, in, out, a.hub.Location().InDatabase()) })
+	if err == nil && len(out.Warnings) > 0 {
+		return errReported
 	}
-	return fmt.Sprintf("Not all is erased: %s was merged into the node %s, which still holds its id and its values. "+
-		"To erase them, copy what you need from that node, and run: loregraph purge %s", fault.Quote(id), fault.Quote(heir), arguments), nil
+	return err
 }
 
-func printPurge(p *printer, out purgeReply, remains string, inDatabase bool) {
+// readSecret returns standard input less the white space at its ends.
+// On a terminal it asks, and does not echo.
+func readSecret(cmd *cobra.Command) (string, error) {
+	var data []byte
+	var err error
+	if stdin := int(os.Stdin.Fd()); term.IsTerminal(stdin) {
+		cmd.PrintErr("The text to erase (it is not shown): ")
+		data, err = term.ReadPassword(stdin)
+		cmd.PrintErrln()
+	} else {
+		// UTF-16, as Windows PowerShell saves it, takes twice the room.
+		data, err = io.ReadAll(io.LimitReader(cmd.InOrStdin(), 4*purge.MaxText))
+	}
+	if err != nil {
+		return "", fault.Invalid("can't read the text from standard input (%v)", err)
+	}
+	text := strings.TrimSpace(ingest.Text(data))
+	if text == "" {
+		return "", fault.Invalid("standard input is empty. Give the text to erase there, as in:\n%s", cmd.Example)
+	}
+	return text, nil
+}
+
+// refusePurge says what a purge would take, as an error, since nothing was done.
+func refusePurge(a *app, cmd *cobra.Command, in tools.PurgeInput) error {
+	in.DryRun = true
+	out, _, err := ask[tools.PurgeOutput](a, cmd, "purge", in)
+	if err != nil {
+		return err
+	}
+	var would string
+	switch {
+	case !out.Found:
+		would = "find nothing in the memory, and look in its backups"
+	case in.Text != "":
+		would = "replace the text in " + placesOfText(out)
+	case out.Nodes == 0:
+		would = "erase the edge and its history"
+	default:
+		would = "erase " + someOf(out.NodeIDs) + " with " + count(out.Edges, "edge") + " and all their history"
+		if len(out.Changed) > 0 {
+			would += ", and take what a merge copied out of " + someOf(out.Changed)
+		}
+	}
+	return fault.Invalid("purge would %s. That can't be undone. Add --yes to go ahead", would)
+}
+
+func placesOfText(out tools.PurgeOutput) string {
+	if len(out.Changed)+out.Edges == 0 {
+		return "the schema"
+	}
+	places := count(len(out.Changed), "node")
+	if len(out.Changed) > 0 {
+		places += " (" + someOf(out.Changed) + ")"
+	}
+	return places + " and " + count(out.Edges, "edge")
+}
+
+// someOf names the first few of some ids.
+func someOf(ids []string) string {
+	const most = 10
+	var quoted []string
+	for _, id := range ids[:min(len(ids), most)] {
+		quoted = append(quoted, fault.Quote(id))
+	}
+	if len(ids) > most {
+		quoted = append(quoted, "and "+count(len(ids)-most, "other"))
+	}
+	return strings.Join(quoted, ", ")
+}
+
+func printPurge(p *printer, in tools.PurgeInput, out tools.PurgeOutput, inDatabase bool) {
 	places := "the graph, the journal and the file"
 	if inDatabase {
-		places = "the graph and the journal"
+		places = "the graph, the journal and the tables' files"
 	}
-	if remains == "" {
+	switch {
+	case !out.Found && in.Text != "":
+		p.line("No node, edge or schema held that text, now or in the past. It must match exactly, letter case included.")
+	case !out.Found:
+		p.line("The memory itself did not hold it.")
+	case in.Text != "":
+		p.line("Replaced the text in every version of %s.", placesOfText(out))
+	case out.Nodes == 0:
+		p.line("Erased the edge from %s.", places)
+	case out.Nodes == 1:
 		p.line("Erased the node and %s from %s.", count(out.Edges, "edge"), places)
-	} else {
-		p.line("%s", remains)
-		p.line("Only the node's own history and %s are gone.", count(out.Edges, "edge"))
+	default:
+		p.line("Erased the node, %d more that were its passages or former ids, and %s from %s.", out.Nodes-1, count(out.Edges, "edge"), places)
+	}
+	if in.Text == "" && len(out.Changed) > 0 {
+		p.line("Took what a merge had copied from it out of %s.", someOf(out.Changed))
 	}
 	if len(out.Facts) > 0 {
-		p.line("These facts and passages belonged to it and remain; purge any that repeat the secret: %s", strings.Join(out.Facts, ", "))
+		p.line("These facts belonged to it and remain; purge any that repeat the secret: %s", strings.Join(out.Facts, ", "))
 	}
-	if len(out.Backups) == 0 {
-		p.line("No automatic backup holds it.")
-	} else {
-		p.line("These automatic backups still hold it, until you delete them:")
+	if len(out.Cleaned) > 0 {
+		p.line("Cleaned %s.", count(len(out.Cleaned), "automatic backup"))
 	}
-	for _, path := range out.Backups {
-		p.line("  %s", path)
+	for _, warning := range out.Warnings {
+		p.line("Not all is erased: %s", warning)
 	}
-	p.line("Any backup or export that you made yourself may hold it too. If it was a key or a password, change it.")
+	if len(out.Backups) > 0 {
+		p.line("Delete what could not be cleaned, or mend the cause and purge again.")
+	}
+	if inDatabase {
+		p.line("PostgreSQL's WAL, archives and backups hold it for as long as those last.")
+	}
+	p.line("A file that you imported it from still holds it, as may your own backups and exports. If it was a key or a password, change it.")
 }

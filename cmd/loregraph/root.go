@@ -34,6 +34,7 @@ can use one memory at once.`,
 	flags.StringVar(&a.client, "client", "", "the name under which changes and the context are kept")
 	flags.BoolVar(&a.json, "json", false, "print JSON")
 	flags.BoolVar(&a.readOnly, "read-only", false, "refuse every write")
+	flags.BoolVar(&a.keepSecrets, "keep-secrets", false, "store tokens, private keys and passwords as given, rather than remove them")
 	_ = root.RegisterFlagCompletionFunc("memory", completeMemory) // the flag exists
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fault.Invalid("%v. See `%s --help`", err, cmd.CommandPath())

@@ -11,6 +11,7 @@ import (
 
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
+	"loregraph/internal/secrets"
 	"loregraph/internal/server"
 	"loregraph/internal/server/httpd"
 	"loregraph/internal/shell"
@@ -99,7 +100,7 @@ func (a *app) prepareHTTP(cmd *cobra.Command, args []string, o *httpd.Options, q
 	if a.client != "" {
 		return fault.Invalid("--client would give every client one name. Each names itself, or sends the header X-MCP-Client")
 	}
-	logging := &slog.HandlerOptions{}
+	logging := &slog.HandlerOptions{ReplaceAttr: secrets.RemoveFromLog}
 	if quiet {
 		logging.Level = slog.LevelWarn
 	}
@@ -116,7 +117,7 @@ func (a *app) prepareHTTP(cmd *cobra.Command, args []string, o *httpd.Options, q
 	if o.Folders, err = a.allowedFolders(); err != nil {
 		return err
 	}
-	a.hub, err = server.NewHub(server.Options{Memory: a.memoryArgument(), Memories: a.memories, OnlyOwn: true, Log: o.Log})
+	a.hub, err = server.NewHub(server.Options{Memory: a.memoryArgument(), Memories: a.memories, OnlyOwn: true, KeepSecrets: a.keepSecrets, Log: o.Log})
 	return err
 }
 

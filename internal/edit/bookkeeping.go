@@ -16,7 +16,14 @@ func WithoutBookkeeping(properties rawjson.Object) rawjson.Object {
 		return properties
 	}
 	return rawjson.NewObject(slices.DeleteFunc(properties.Members(), func(m rawjson.Member) bool {
-		key, _, _ := strings.Cut(m.Key, " (imported")
+		key := OriginalKey(m.Key)
 		return key == MergedIDs || key == MergedValues || key == succession.StatedKey || key == document.RecordKey
 	})...)
+}
+
+// OriginalKey returns "role" for "role (imported 2)", where an import has set
+// a differing value aside. Any other key is returned as it is.
+func OriginalKey(key string) string {
+	original, _, _ := strings.Cut(key, " (imported")
+	return original
 }

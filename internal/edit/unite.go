@@ -84,7 +84,7 @@ func (u *union) take(from *graph.Node, key string, value rawjson.Value) {
 	switch own := u.fields.at(key); {
 	case saysNothing(own.value):
 		own.value = value
-	case isTextList(value) && own.openAsTexts():
+	case IsTextList(value) && own.openAsTexts():
 		own.texts.addItems(value)
 	default:
 		u.compare(from, key, own, value)
@@ -107,7 +107,7 @@ func (u *union) compare(from *graph.Node, key string, kept *field, other rawjson
 // openAsTexts reports whether the field is a list of texts, and makes it ready to take more.
 func (f *field) openAsTexts() bool {
 	if f.texts == nil && !f.isOther {
-		f.isOther = !isTextList(f.value)
+		f.isOther = !IsTextList(f.value)
 		if !f.isOther {
 			f.texts = &valueSet{}
 			f.texts.addItems(f.value)
@@ -130,8 +130,8 @@ func date(t moment.Time) rawjson.Value {
 	return rawjson.String(t.String())
 }
 
-// isTextList tells tags and observations, which add up, from lists such as coordinates, which don't.
-func isTextList(v rawjson.Value) bool {
+// IsTextList tells tags and observations, which add up, from lists such as coordinates, which don't.
+func IsTextList(v rawjson.Value) bool {
 	return v.Kind() == rawjson.KindList &&
 		!slices.ContainsFunc(slices.Collect(v.Items()), func(item rawjson.Value) bool { return item.Kind() != rawjson.KindString })
 }

@@ -9,6 +9,9 @@ import (
 	"net/http"
 	"strconv"
 	"time"
+
+	"loregraph/internal/rawjson"
+	"loregraph/internal/secrets"
 )
 
 // ErrSilent says that a server did not answer within Limits.Timeout.
@@ -47,6 +50,8 @@ var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) er
 // status. final picks out the replies that only look busy, such as a 500 for a
 // long text, and those that the caller deals with itself.
 func (e *Endpoint) Post(ctx context.Context, path string, body []byte, limits Limits, final func(Reply) bool) (Reply, error) {
+	// Whatever a memory holds or a question says, no credential goes to a model.
+	body = []byte(new(secrets.Filter).JSON(rawjson.Value(body)))
 	for try, pause := 1, limits.FirstPause; ; try, pause = try+1, 2*pause {
 		reply, err := e.send(ctx, path, body, limits)
 		if ctx.Err() != nil {

@@ -14,6 +14,7 @@ import (
 
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
+	"loregraph/internal/secrets"
 )
 
 // HeadSize is how much of a file is read to tell its format.
@@ -47,6 +48,8 @@ type Job struct {
 	// Following says that this is a later pass of a watch, which brings in only what has changed in the files.
 	Following bool
 	Budget    Budget
+	// Secrets takes the credentials out of what is read. It is nil if they are to be kept.
+	Secrets *secrets.Filter
 
 	start []byte
 }

@@ -2,113 +2,153 @@ package memory
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"loregraph/datastore"
 	"loregraph/internal/disk"
-	"loregraph/internal/fault"
-	"loregraph/internal/graph"
 )
+
+// Planner says what a purge erases. It is asked about the memory first, and
+// then about each backup. It returns nil for records that hold nothing to erase.
+type Planner interface {
+	Plan(datastore.Records) (datastore.Eraser, error)
+}
 
 // Purged is what a purge did, and what it could not do.
 type Purged struct {
-	Seq   int64
-	Edges int
-	// Facts were about the node, or passages of it. They stay, and may repeat what it said.
-	Facts []string
-	// Backups still hold the node, or could not be read.
-	Backups []string
+	Seq int64 // 0 if only backups held anything
+	// Cleaned are the automatic backups that were rewritten.
+	Cleaned []string
+	// Remaining are the files that could not be read or rewritten, and Problems say why.
+	Remaining []string
+	Problems  []string
 }
 
-// Purge erases a node and its edges from the graph, the journal and the bytes
-// of the file. It can't be undone. The node may have been deleted already.
-func (m *Memory) Purge(ctx context.Context, caller Caller, id string) (*Purged, error) {
-	m.services.stop(false)
-	defer m.services.stop(false) // any started meanwhile saw the node
+// ErrNothingToPurge says that neither the memory nor its backups hold what was to be erased.
+var ErrNothingToPurge = errors.New("there is nothing to purge")
+
+// PreviewPurge lets a planner see the memory, and changes nothing.
+func (m *Memory) PreviewPurge(ctx context.Context, planner Planner) error {
 	m.writing.Lock()
 	defer m.writing.Unlock()
-	m.backups.Lock() // a backup under way must be among those reported
-	defer m.backups.Unlock()
-	purged, err := m.erase(ctx, caller, id)
-	if repeat, ok := errors.AsType[*RepeatedError](err); ok {
-		purged, err = &Purged{Seq: repeat.Seq}, nil
-		_ = json.Unmarshal([]byte(repeat.Reply), purged) // a later purge may have erased it
+	if err := m.prepare(ctx, Caller{}); err != nil {
+		return err
 	}
+	_, err := planner.Plan(m.records(ctx))
+	return err
+}
+
+// Purge erases something from the graph, the journal, the bytes of the file
+// and the automatic backups. It can't be undone. reply makes the answer for a
+// caller that repeats the request, which must not quote what is erased.
+func (m *Memory) Purge(ctx context.Context, caller Caller, planner Planner, reply func(*Purged) string) (*Purged, error) {
+	m.services.stop(false)
+	defer m.services.stop(false) // any started meanwhile saw what is erased
+	m.writing.Lock()
+	defer m.writing.Unlock()
+	m.backups.Lock() // a backup under way must be among those cleaned
+	defer m.backups.Unlock()
+	if err := m.prepare(ctx, caller); err != nil {
+		return nil, err
+	}
+	if err := m.MayStore(); err != nil {
+		return nil, err
+	}
+	eraser, err := planner.Plan(m.records(ctx))
 	if err != nil {
 		return nil, err
 	}
-	disk.RemoveDrafts(m.loc.BackupFolder(), m.loc.stem()) // half a backup may hold the node too
-	for _, b := range m.loc.Backups() {
-		if holds, err := datastore.FileHolds(ctx, b.Path, id); holds || err != nil {
-			purged.Backups = append(purged.Backups, b.Path)
+	// The backups go first. If this is cut short, the memory's journal still
+	// tells a second try by which former ids they know the item.
+	ctx = context.WithoutCancel(ctx)
+	purged := &Purged{}
+	m.loc.clearDrafts() // half a backup may hold it too
+	if m.peers == nil {
+		m.purgeBackups(ctx, planner, purged)
+	}
+	if eraser == nil {
+		if len(purged.Cleaned) == 0 {
+			return nil, ErrNothingToPurge
 		}
+		return purged, nil
+	}
+	header := m.header(caller, "purge")
+	purged.Seq = header.Seq
+	header.Reply = reply(purged)
+	if err := m.erase(ctx, eraser, header, purged); err != nil {
+		return nil, err
+	}
+	if m.peers == nil {
+		m.purgeSchemaFiles(ctx, eraser, purged)
 	}
 	return purged, nil
 }
 
-func (m *Memory) erase(ctx context.Context, caller Caller, id string) (*Purged, error) {
-	if err := m.prepare(ctx, caller); err != nil {
-		return nil, err
+// records returns what the memory holds. The caller holds writing for as long as it uses them.
+func (m *Memory) records(ctx context.Context) datastore.Records {
+	return datastore.Records{
+		Nodes: m.state.Graph.SortedNodes(), Edges: m.state.Graph.SortedEdges(), Schema: m.state.Schema.YAML(),
+		Journal: func(visit func(*datastore.Change) error) error { return m.store.Changes(ctx, 0, m.state.Seq, visit) },
 	}
-	if id == "" {
-		return nil, fault.Invalid("id is empty. Name the node to erase")
-	}
-	purged, err := m.trace(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	header := m.header(caller, "purge")
-	reply, _ := json.Marshal(purged) // numbers and strings always encode
-	header.Reply = string(reply)
-	m.file.Store(nil) // the purge swaps the file
-	failure := m.store.Purge(ctx, id, header)
-	if failure != nil && m.peers != nil {
-		return nil, failure
-	}
-	switch err := m.load(context.WithoutCancel(ctx)); {
-	case failure == nil:
-		return purged, err
-	case err == nil && m.state.Seq < purged.Seq:
-		return nil, fmt.Errorf("nothing was purged: %w", failure)
-	}
-	return nil, fmt.Errorf("the purge is unfinished, and the file may still hold the node's bytes. Mend the cause, and run `loregraph check` to finish it: %w", failure)
 }
 
-// trace finds in the journal what a purge of the node will erase and leave.
-// The node may have been deleted, and its edges with it.
-func (m *Memory) trace(ctx context.Context, id string) (*Purged, error) {
-	held := m.state.Graph.Node(id) != nil
-	edges, remaining := map[string]bool{}, map[string]bool{}
-	note := func(c *datastore.Change) error {
-		held = held || slices.ContainsFunc(c.Nodes, func(p graph.Pair[graph.Node]) bool { return p.Latest().ID == id })
-		for _, p := range c.Edges {
-			for _, e := range []*graph.Edge{p.Before, p.After} {
-				if e == nil || (e.SourceID != id && e.TargetID != id) {
-					continue
-				}
-				edges[e.ID] = true
-				if e.SourceID != id && (e.Type == graph.About || e.Type == graph.PassageOf) && m.state.Graph.Node(e.SourceID) != nil {
-					remaining[e.SourceID] = true
-				}
-			}
+func (m *Memory) erase(ctx context.Context, eraser datastore.Eraser, header datastore.Header, purged *Purged) error {
+	m.file.Store(nil) // the purge swaps the file
+	failure := m.store.Purge(ctx, eraser, header)
+	if errors.Is(failure, datastore.ErrNotVacuumed) {
+		purged.Problems = append(purged.Problems, failure.Error())
+		failure = nil
+	}
+	if failure != nil && m.peers != nil {
+		return failure
+	}
+	err := m.load(ctx)
+	switch {
+	case failure == nil:
+		return err
+	case err == nil && m.state.Seq < header.Seq:
+		return fmt.Errorf("nothing was purged from the memory itself: %w", failure)
+	}
+	return fmt.Errorf("the purge is unfinished, and the file may still hold the erased bytes. Mend the cause, and run `loregraph check` to finish it: %w", failure)
+}
+
+func (m *Memory) purgeBackups(ctx context.Context, planner Planner, purged *Purged) {
+	for _, b := range m.loc.Backups() {
+		cleaned, err := datastore.PurgeBackup(ctx, b.Path, planner.Plan)
+		if err != nil {
+			purged.failedAt(b.Path, err)
+		} else if cleaned {
+			purged.Cleaned = append(purged.Cleaned, b.Path)
 		}
-		return nil
 	}
-	headers, err := m.store.Headers(ctx, Filter{ItemID: id})
-	if err != nil {
-		return nil, err
-	}
-	for _, h := range append(headers, datastore.Header{}) { // change 0 holds adopted rows
-		if err := m.store.Changes(ctx, h.Seq, h.Seq, note); err != nil {
-			return nil, err
+}
+
+// purgeSchemaFiles cleans the schema's file, and the copies of it among the backups.
+func (m *Memory) purgeSchemaFiles(ctx context.Context, eraser datastore.Eraser, purged *Purged) {
+	paths := []string{m.mirror.path}
+	entries, _ := os.ReadDir(m.loc.BackupFolder()) // no folder, no copies
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasPrefix(name, m.loc.stem()) && filepath.Ext(name) == ".yaml" {
+			paths = append(paths, filepath.Join(m.loc.BackupFolder(), name))
 		}
 	}
-	if !held {
-		return nil, fault.New(fault.NotFound, "no node has had the id %s. Find the node with search, or a deleted one with history", fault.Quote(id))
+	for _, path := range paths {
+		text, err := readMirror(path)
+		if left := eraser.YAML(text); err == nil && left != text {
+			err = disk.WriteText(path, left)
+		}
+		if err != nil && !errors.Is(err, os.ErrNotExist) {
+			purged.failedAt(path, err)
+		}
 	}
-	return &Purged{Seq: m.state.Seq + 1, Edges: len(edges), Facts: slices.Sorted(maps.Keys(remaining))}, nil
+	m.syncMirror(ctx)
+}
+
+func (p *Purged) failedAt(path string, err error) {
+	p.Remaining = append(p.Remaining, path)
+	p.Problems = append(p.Problems, fmt.Sprintf("%s could not be cleaned, and may still hold it: %v", path, err))
 }

@@ -57,7 +57,7 @@ func (h *Hub) Call(ctx context.Context, who *Conversation, clientName string, to
 
 func (h *Hub) call(ctx context.Context, who *Conversation, clientName string, tool *tools.Tool, arguments json.RawMessage) tools.Reply {
 	call := tools.Call{
-		Tool: tool.Name, Arguments: arguments, ReadOnly: who.ReadOnly, Reachable: h.reachable,
+		Tool: tool.Name, Arguments: arguments, ReadOnly: who.ReadOnly, KeepSecrets: h.keepSecrets, Reachable: h.reachable,
 		Caller:        memory.Caller{Client: cmp.Or(who.Client, clientName, "unknown"), Connection: who.ID},
 		ContextKey:    cmp.Or(who.Client, clientName+" in "+workingFolder()),
 		WorkingFolder: workingFolder(), Folders: who.Folders, Environment: environment(), Progress: alsoToListener(ctx, who.Progress),

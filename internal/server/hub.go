@@ -25,7 +25,9 @@ type Options struct {
 	Memories []string
 	// OnlyOwn keeps a hub with no Memory and no Memories to the default memory.
 	OnlyOwn bool
-	Log     *slog.Logger
+	// KeepSecrets has this process's calls store credentials as they are given.
+	KeepSecrets bool
+	Log         *slog.Logger
 }
 
 // Hub is one process's way to its memories.
@@ -35,6 +37,8 @@ type Hub struct {
 	anyName bool
 	others  []memory.Location
 	lasting atomic.Bool
+
+	keepSecrets bool
 
 	mu    sync.Mutex
 	links map[string]*link // by path
@@ -46,7 +50,7 @@ func NewHub(o Options) (*Hub, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Hub{log: newImpatientLog(o.Log), home: home, links: map[string]*link{}}
+	h := &Hub{log: newImpatientLog(o.Log), home: home, keepSecrets: o.KeepSecrets, links: map[string]*link{}}
 	unnamed := memory.IsUnset(o.Memory) && len(o.Memories) == 0
 	h.anyName = slices.Contains(o.Memories, AnyMemory) || (unnamed && !o.OnlyOwn)
 	for _, name := range o.Memories {

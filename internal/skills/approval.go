@@ -14,12 +14,13 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-// Requests are extras rather than nodes, so that no tool, import or undo can
-// forge an approval or bring a spent one back.
+// RequestSpace holds the requests. They are extras rather than nodes, so that
+// no tool, import or undo can forge an approval or bring a spent one back.
+const RequestSpace = "approval"
+
 const (
-	requestSpace = "approval"
-	askedFor     = 24 * time.Hour
-	grantedFor   = time.Hour
+	askedFor   = 24 * time.Hour
+	grantedFor = time.Hour
 )
 
 // Request is something that waits for the person's approval, or has it.
@@ -35,7 +36,7 @@ type Request struct {
 
 func (r Request) extra() memory.Extra {
 	value, _ := json.Marshal(r) // strings and a time always encode
-	return memory.Extra{Space: requestSpace, Key: r.ID, Value: value}
+	return memory.Extra{Space: RequestSpace, Key: r.ID, Value: value}
 }
 
 // ToAct is the request to take an outcome that passes gates.
@@ -82,7 +83,7 @@ func sentence(constraints []Constraint) string {
 // Requests returns those that have not expired, oldest first.
 func Requests(ctx context.Context, m *memory.Memory) ([]Request, error) {
 	requests := []Request{}
-	err := m.Extras(ctx, requestSpace, func(e memory.Extra) {
+	err := m.Extras(ctx, RequestSpace, func(e memory.Extra) {
 		var r Request
 		if json.Unmarshal(e.Value, &r) == nil && r.Expires > moment.Now() {
 			requests = append(requests, r)
@@ -101,7 +102,7 @@ func Require(ctx context.Context, m *memory.Memory, c *memory.Change, client str
 	}
 	if i := slices.IndexFunc(requests, func(have Request) bool { return have.Terms == r.Terms }); i >= 0 {
 		if r.ID = requests[i].ID; requests[i].Approved {
-			c.SaveExtra(memory.Extra{Space: requestSpace, Key: r.ID})
+			c.SaveExtra(memory.Extra{Space: RequestSpace, Key: r.ID})
 			return nil
 		}
 	} else if slices.ContainsFunc(requests, func(have Request) bool { return have.ID == r.ID }) {
@@ -127,7 +128,7 @@ func Decide(ctx context.Context, m *memory.Memory, id, terms string, approve boo
 	}
 	r := requests[i]
 	if r.Approved, r.Expires = approve, moment.Now().Add(grantedFor); !approve {
-		return r, m.SaveExtras(ctx, memory.Extra{Space: requestSpace, Key: r.ID})
+		return r, m.SaveExtras(ctx, memory.Extra{Space: RequestSpace, Key: r.ID})
 	}
 	return r, m.SaveExtras(ctx, r.extra())
 }

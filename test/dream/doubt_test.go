@@ -1,7 +1,6 @@
 package dream
 
 import (
-	"strings"
 	"testing"
 )
 
@@ -32,19 +31,4 @@ func TestDreamingLeavesPlanningAlone(t *testing.T) {
 	want(t, c.OK("upkeep", `{"action":"run"}`), "round.mended", "0")
 	want(t, c.OK("dreaming", `{}`), "[total,nodes.#.id]", `[1,["ana"]]`)
 	want(t, c.OK("dreaming", `{"focus":"issues"}`), "findings.#.node_ids", `[["ana"]]`)
-}
-
-func TestPurgeOfAMergedIDSaysWhatRemains(t *testing.T) {
-	var w world
-	w.node("k", "note", `{"secret":"hunter2"}`)
-	w.named("n", "note", "Keys")
-	u := w.user(t)
-	start(u).OK("merge_nodes", `{"keep":"n","merge":["k"]}`)
-	if out := u.Run("purge", "k", "--yes").Stdout; !strings.Contains(out, `loregraph purge n --yes`) || strings.Contains(out, "Erased") {
-		t.Errorf("the command printed %q", out)
-	}
-	if out := u.Run("purge", "n", "--yes").Stdout; !strings.HasPrefix(out, "Erased") {
-		t.Errorf("the command printed %q", out)
-	}
-	u.Refused("no node", "get", "k")
 }

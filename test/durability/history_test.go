@@ -4,7 +4,6 @@ package durability
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -73,8 +72,8 @@ func TestPurgeErasesTheBytes(t *testing.T) {
 			}
 			u.Refused("--yes", "purge", "key")
 			reply := u.Run("purge", "key", "--yes", "--json").JSON()
-			harness.Want(t, reply, "[edges,facts,backups]", fmt.Sprintf(`[2,["fact"],[%q]]`, inBackups[0]))
-			must(t, os.Remove(inBackups[0]))
+			harness.Want(t, reply, "[edges,facts,backups]", `[2,["fact"],[]]`)
+			harness.Holds(t, reply.Get("cleaned").Raw, filepath.Base(inBackups[0]))
 			if left := filesHolding(t, u.Home, secret); len(left) > 0 {
 				t.Errorf("the secret is still in %v", left)
 			}

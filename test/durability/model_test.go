@@ -117,14 +117,19 @@ func (m *model) undo(connection string, seq int) int {
 	return m.commit(change{connection: connection, undoes: seq}, next, kind)
 }
 
-// purge returns the purge's number, or 0 if no node has had the id.
+// purge returns the purge's number, or 0 if no node or edge has had the id.
 func (m *model) purge(id string) int {
-	held := false
+	existed := func(k key) bool {
+		return slices.ContainsFunc(m.changes, func(c change) bool { return c.sides[k] != [2]item{} })
+	}
+	target := key{id: id, edge: !existed(key{id: id})}
+	if !existed(target) {
+		return 0
+	}
 	for _, c := range m.changes {
 		for k, sides := range c.sides {
-			held = held || k == key{id: id}
 			for i, it := range sides {
-				if k == (key{id: id}) || it.joins(id) {
+				if k == target || (!target.edge && it.joins(id)) {
 					sides[i] = item{}
 				}
 			}
@@ -133,10 +138,11 @@ func (m *model) purge(id string) int {
 			}
 		}
 	}
-	if !held {
-		return 0
+	if target.edge {
+		delete(m.items, target)
+	} else {
+		m.items.deleteNode(id)
 	}
-	m.items.deleteNode(id)
 	m.changes = append(m.changes, change{kinds: [2]int{m.kind, m.kind}})
 	return len(m.changes)
 }

@@ -57,8 +57,7 @@ func TestServersShareAMemory(t *testing.T) {
 		a.OK("update_edge", `{"id":"e","properties":{"more":1}}`)
 		b.OK("set_context", `{"id":"swordfish","after_change":4}`)
 		purged := u.Run("purge", "swordfish", "--yes", "-m", database.URL("purge"))
-		holds(t, purged.Stdout, "from the graph and the journal.")
-		holds(t, purged.Stderr, "VACUUM FULL")
+		holds(t, purged.Stdout, "PostgreSQL's WAL")
 		b.Fails("not_found", "", "get_node", `{"id":"swordfish","after_change":5}`)
 		harness.Want(t, a.OK("list_edges", `{"after_change":5}`), "count", "0")
 		for _, table := range []string{"nodes", "edges", "journal", "extras"} {

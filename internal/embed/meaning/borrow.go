@@ -33,7 +33,7 @@ func (f *filler) borrow(ctx context.Context) error {
 		return nil
 	}
 	stored := map[string][]byte{}
-	if err := f.memory.Extras(ctx, vectorSpace, func(e memory.Extra) {
+	if err := f.memory.Extras(ctx, VectorSpace, func(e memory.Extra) {
 		if f.queued[e.Key] && len(e.Value) > len(digest{}) {
 			stored[e.Key] = e.Value
 		}

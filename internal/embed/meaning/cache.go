@@ -10,14 +10,14 @@ import (
 	"loregraph/internal/memory"
 )
 
-// vectorSpace holds, by node id, a digest and then the encoded vector.
-const vectorSpace = "vectors"
+// VectorSpace holds, by node id, a digest and then the encoded vector.
+const VectorSpace = "vectors"
 
 // load fills the index from the file. No question is asked of it before review has
 // dropped the vectors of other models and of older texts.
 func (f *filler) load(ctx context.Context, provider embed.Provider) error {
 	stored := map[string][]byte{}
-	if err := f.memory.Extras(ctx, vectorSpace, func(e memory.Extra) { stored[e.Key] = e.Value }); err != nil {
+	if err := f.memory.Extras(ctx, VectorSpace, func(e memory.Extra) { stored[e.Key] = e.Value }); err != nil {
 		return err
 	}
 	index, digests := &vector.Index{}, make(map[string]digest, len(stored))
@@ -39,7 +39,7 @@ func (f *filler) keep(entry memory.Extra) {
 	if len(f.unsaved) == 0 {
 		f.saveAt = time.Now().Add(delay)
 	}
-	entry.Space = vectorSpace
+	entry.Space = VectorSpace
 	f.unsaved = append(f.unsaved, entry)
 }
 
@@ -66,8 +66,8 @@ func (f *filler) save() {
 
 func forgetVectors(ctx context.Context, m *memory.Memory) error {
 	var entries []memory.Extra
-	if err := m.Extras(ctx, vectorSpace, func(e memory.Extra) {
-		entries = append(entries, memory.Extra{Space: vectorSpace, Key: e.Key})
+	if err := m.Extras(ctx, VectorSpace, func(e memory.Extra) {
+		entries = append(entries, memory.Extra{Space: VectorSpace, Key: e.Key})
 	}); err != nil {
 		return err
 	}

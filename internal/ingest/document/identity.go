@@ -30,3 +30,13 @@ func Stem(file string) string {
 	_, name := filepath.Split(file)
 	return strings.TrimSuffix(name, filepath.Ext(name))
 }
+
+// Prose returns the lines of a passage but for headings, which notes often share.
+func Prose(text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}

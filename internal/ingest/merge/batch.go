@@ -20,6 +20,8 @@ type Batch struct {
 	Schema *schema.Schema
 	Nodes  []Node
 	Edges  []Edge
+	// Foreign says that another program wrote the items, even those that are Verbatim.
+	Foreign bool
 }
 
 // Origin says where an item was read, and how far to trust its form.
@@ -69,6 +71,7 @@ type writer struct {
 
 // Apply returns the step that writes the batch.
 func (b *Batch) Apply(ctx context.Context, job *ingest.Job) ingest.Apply {
+	b.removeSecrets(job.Secrets)
 	return func(c *memory.Change) error {
 		w := &writer{
 			Batch: b, c: c, report: job.Report, types: map[spelling]string{}, moved: map[string]string{},

@@ -31,7 +31,7 @@ func readMemory(ctx context.Context, job *ingest.Job) (ingest.Apply, error) {
 	if err != nil {
 		return nil, err
 	}
-	batch := &Batch{}
+	batch := &Batch{Foreign: contents.Schema == ""}
 	if contents.Schema == "" {
 		batch.Schema = schemaBeside(job)
 	} else if batch.Schema, err = schema.Parse(contents.Schema); err != nil {

@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"strings"
 
 	"loregraph/internal/graph"
 	"loregraph/internal/ingest/document"
@@ -104,7 +103,7 @@ func (v *vault) followEdited(c *memory.Change, p pairing, arrived []*note) {
 			continue
 		}
 		for _, passage := range document.Passages(c, old.ID) {
-			for _, line := range prose(passage.Text("text")) {
+			for _, line := range document.Prose(passage.Text("text")) {
 				if owner, seen := owners[line]; !seen {
 					owners[line] = old
 				} else if owner != old {
@@ -118,7 +117,7 @@ func (v *vault) followEdited(c *memory.Change, p pairing, arrived []*note) {
 		shared, size := map[*graph.Node]int{}, 0
 		var best *graph.Node
 		for _, passage := range n.doc.Passages {
-			for _, line := range prose(passage.Text) {
+			for _, line := range document.Prose(passage.Text) {
 				size += len(line)
 				if old := owners[line]; old != nil {
 					if shared[old] += len(line); shared[old] > shared[best] {
@@ -131,14 +130,4 @@ func (v *vault) followEdited(c *memory.Change, p pairing, arrived []*note) {
 			p.join(n, best)
 		}
 	}
-}
-
-// prose returns the lines of a passage but for headings, which notes often share.
-func prose(text string) (lines []string) {
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			lines = append(lines, line)
-		}
-	}
-	return lines
 }

@@ -91,7 +91,7 @@ func read(ctx context.Context, job *ingest.Job) (ingest.Apply, error) {
 	defer root.Close()
 	present := map[string]bool{}
 	for i, f := range v.found {
-		n, err := v.readNote(ctx, root, f, job.Memory.Location().Path)
+		n, err := v.readNote(ctx, root, f, job)
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
@@ -177,17 +177,17 @@ func (v *vault) isCurrent(f found) bool {
 	return s.fits(f.info) && s.Hash == document.StoredHash(v.stored[f.file])
 }
 
-func (v *vault) readNote(ctx context.Context, root *os.Root, f found, memoryFile string) (*note, error) {
+func (v *vault) readNote(ctx context.Context, root *os.Root, f found, job *ingest.Job) (*note, error) {
 	n := &note{file: f.file, stamp: v.stamps[f.file], previous: v.stamps[f.file]}
 	if v.isCurrent(f) {
 		return n, nil
 	}
-	text, err := document.ReadFile(root, f.target, memoryFile)
+	text, err := document.ReadFile(root, f.target, job.Memory.Location().Path)
 	if err != nil {
 		return nil, err
 	}
 	// Whatever its name, a file that was imported as a note is Markdown.
-	if n.doc, err = document.ParseContext(ctx, ".md", text); err != nil {
+	if n.doc, err = document.ParseContext(ctx, ".md", job.Secrets.Lines(text)); err != nil {
 		return nil, err
 	}
 	if v.following && n.doc.Hash == n.stamp.Hash && n.doc.Hash != document.StoredHash(v.stored[f.file]) {

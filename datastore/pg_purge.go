@@ -1,0 +1,62 @@
+package datastore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+// ErrNotVacuumed says that a purge is stored, but PostgreSQL's files may still hold the old rows.
+var ErrNotVacuumed = errors.New("the rows are erased, but PostgreSQL's files hold their bytes until you run VACUUM FULL on the memory's tables")
+
+func (s *pgStore) Purge(ctx context.Context, eraser Eraser, header Header) error {
+	erase := func(ctx context.Context, db tables) error { return db.erase(ctx, eraser) }
+	if err := s.extend(ctx, []*Change{{Header: header, Purged: 1}}, erase); err != nil {
+		return err
+	}
+	if err := s.vacuum(context.WithoutCancel(ctx)); err != nil {
+		return fmt.Errorf("%w: %w", ErrNotVacuumed, err)
+	}
+	return nil
+}
+
+// vacuum rewrites the tables' files without the erased rows. It also renews
+// the planner's statistics, which hold samples of each column's values.
+func (s *pgStore) vacuum(ctx context.Context) error {
+	var names []string
+	for _, t := range []table{nodesTable, edgesTable, journalTable, extrasTable, settingsTable} {
+		names = append(names, pgx.Identifier{s.schema, t.name}.Sanitize())
+	}
+	return s.attempt(ctx, func(ctx context.Context) error {
+		return s.pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error {
+			if err := awaitOlderTransactions(ctx, conn); err != nil {
+				return err
+			}
+			_, err := conn.Exec(ctx, "VACUUM (FULL, ANALYZE) "+strings.Join(names, ", "))
+			return err
+		})
+	})
+}
+
+// awaitOlderTransactions waits a little for those that began before the purge.
+// VACUUM keeps every row that one of them could still see, and does not say so.
+func awaitOlderTransactions(ctx context.Context, conn *pgxpool.Conn) error {
+	const older = `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()
+		AND greatest(age(backend_xmin), age(backend_xid)) > age($1::text::xid8::xid)`
+	var now string
+	if err := conn.QueryRow(ctx, `SELECT pg_current_xact_id()::text`).Scan(&now); err != nil {
+		return err
+	}
+	for start := time.Now(); time.Since(start) < patience; time.Sleep(50 * time.Millisecond) {
+		var count int
+		if err := conn.QueryRow(ctx, older, now).Scan(&count); err != nil || count == 0 {
+			return err
+		}
+	}
+	return errors.New("an older transaction is still open in the database")
+}

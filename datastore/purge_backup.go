@@ -1,0 +1,109 @@
+package datastore
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"loregraph/internal/disk"
+)
+
+// PurgeBackup erases from a file that no process has open what plan tells it
+// to, and reports whether there was anything. plan returns nil if there is not.
+// The file keeps its format, so that the program that wrote it can still open it.
+func PurgeBackup(ctx context.Context, path string, plan func(Records) (Eraser, error)) (purged bool, err error) {
+	var eraser Eraser
+	var format int
+	err = withFile(ctx, path, func(e *engine, found int) error {
+		format = found
+		return e.with(ctx, otherCatalog, func(db *session) error {
+			records, err := db.records(ctx, format)
+			if err == nil {
+				eraser, err = plan(records)
+			}
+			return err
+		})
+	})
+	if err != nil || eraser == nil {
+		return false, err
+	}
+	e, err := newEngine()
+	if err != nil {
+		return false, err
+	}
+	defer e.close()
+	return true, explain(path, e.rewrite(ctx, path, func(db *session) error {
+		if format == 0 {
+			return db.eraseGraph(ctx, eraser, false)
+		}
+		return db.erase(ctx, eraser)
+	}))
+}
+
+func (s tables) records(ctx context.Context, format int) (Records, error) {
+	nodes, nodeErr := s.nodes(ctx, format > 0)
+	edges, edgeErr := s.edges(ctx, format > 0)
+	records := Records{Nodes: nodes, Edges: edges, Journal: func(func(*Change) error) error { return nil }}
+	if err := errors.Join(nodeErr, edgeErr); err != nil || format == 0 {
+		return records, err
+	}
+	var head Contents
+	err := s.head(ctx, &head)
+	records.Schema = head.Schema
+	records.Journal = func(visit func(*Change) error) error { return s.changes(ctx, 0, head.Seq, visit) }
+	return records, err
+}
+
+// rewrite replaces a file with a fresh copy that has the edit. The edit is
+// never committed to the file itself. If it were, a crash would leave a file
+// whose rows look clean and whose free blocks still hold the erased bytes.
+func (e *engine) rewrite(ctx context.Context, path string, edit func(*session) error) error {
+	const edited, fresh = "edited", "fresh"
+	if err := e.attach(ctx, path, otherCatalog, false); err != nil {
+		return err
+	}
+	version, err := e.storageVersion(ctx, otherCatalog)
+	if err != nil {
+		return err
+	}
+	editedPath, freshPath := disk.Draft(path), disk.Draft(path)
+	defer func() {
+		for _, draft := range []string{editedPath, freshPath} {
+			_, _ = RemoveLogs(draft), os.Remove(draft)
+		}
+	}()
+	copyInto := func(source, draft, target string) error {
+		return e.exec(ctx, "ATTACH "+quote(draft)+" AS "+target+" (TYPE duckdb, STORAGE_VERSION "+quote(version)+"); "+
+			"COPY FROM DATABASE "+source+" TO "+target+"; CHECKPOINT "+source+"; DETACH "+source)
+	}
+	// The checkpoint also takes in the file's log, which must not outlive it.
+	if err := copyInto(otherCatalog, editedPath, edited); err != nil {
+		return err
+	}
+	err = e.with(ctx, edited, func(db *session) error { return db.transact(ctx, func() error { return edit(db) }) })
+	if err != nil {
+		return err
+	}
+	if err := copyInto(edited, freshPath, fresh); err != nil {
+		return err
+	}
+	if err := e.exec(ctx, "CHECKPOINT "+fresh+"; DETACH "+fresh); err != nil {
+		return err
+	}
+	if err := RemoveLogs(path); err != nil {
+		return err
+	}
+	return disk.Publish(freshPath, path)
+}
+
+// storageVersion returns the oldest release of DuckDB that can open an attached file.
+func (e *engine) storageVersion(ctx context.Context, catalog string) (version string, err error) {
+	const query = `SELECT regexp_extract(tags['storage_version'], 'v[0-9]+(\.[0-9]+)*') FROM duckdb_databases() WHERE database_name = $1`
+	err = e.with(ctx, "", func(db *session) error {
+		return db.query(ctx, query, row{catalog}, func(r row) error {
+			version = r.text(0)
+			return nil
+		})
+	})
+	return version, err
+}

@@ -1,0 +1,96 @@
+// Package purge works out what must go when a node, an edge or a piece of text
+// is erased for good. It reads the records of a memory or of a backup, and
+// returns an eraser, which package datastore applies to every stored version.
+package purge
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"loregraph/datastore"
+	"loregraph/internal/embed/meaning"
+	"loregraph/internal/graph"
+	"loregraph/internal/memory/succession"
+	"loregraph/internal/moment"
+	"loregraph/internal/rawjson"
+)
+
+// Planner plans one purge: for the memory first, and then for each of its
+// backups, since a backup may know a node only by a former id.
+type Planner interface {
+	// Plan returns the eraser for the records, or nil if they hold nothing to erase.
+	Plan(datastore.Records) (datastore.Eraser, error)
+	// Summary tells of the first plan.
+	Summary() Summary
+}
+
+// Summary is what a purge does to a memory.
+type Summary struct {
+	Found bool
+	Nodes []string // the ids under which the erased node and its passages were stored
+	Edges int
+	// Changed are the nodes that stay, but lose something.
+	Changed []string
+	// Facts stay, and may repeat what is erased: they were about it, or drawn from it.
+	Facts []string
+}
+
+// life is one node from its creation on. Its id alone would not do, since
+// another node may take the id of one that was deleted or renamed.
+type life struct {
+	id      string
+	created moment.Time
+}
+
+func lifeOf(n *graph.Node) life { return life{n.ID, n.CreatedAt} }
+
+// importSuffix is what an import adds to an id that is taken, as in "ana~2".
+var importSuffix = regexp.MustCompile(`(~\d+)+$`)
+
+// originOf returns the life of the item that a version is a copy of, or else its own.
+// An import makes copies, and so does an interruption of a fact or a single edge.
+func originOf(id string, created moment.Time, properties rawjson.Object) life {
+	id = cmp.Or(succession.StatedOf(properties, graph.Validity{}).PartOf, id)
+	if strings.Contains(id, "~") {
+		id = importSuffix.ReplaceAllString(id, "")
+	}
+	return life{id, created}
+}
+
+func originOfEdge(e *graph.Edge) life { return originOf(e.ID, e.CreatedAt, e.Properties) }
+
+// replay visits the journal, and then the present rows as if one last change
+// had added them. They may be in no journal, if another program wrote them.
+func replay(records datastore.Records, visit func(*datastore.Change)) error {
+	err := records.Journal(func(c *datastore.Change) error {
+		visit(c)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	present := &datastore.Change{}
+	for _, n := range records.Nodes {
+		present.Nodes = append(present.Nodes, graph.Pair[graph.Node]{After: n})
+	}
+	for _, e := range records.Edges {
+		present.Edges = append(present.Edges, graph.Pair[graph.Edge]{After: e})
+	}
+	visit(present)
+	return nil
+}
+
+// sides returns the versions that a pair has.
+func sides[T graph.Node | graph.Edge](p graph.Pair[T]) []*T {
+	if p.Before == nil || p.After == nil {
+		return []*T{p.Latest()}
+	}
+	return []*T{p.Before, p.After}
+}
+
+// isVectorOf reports whether an entry is the vector of one of the nodes. A
+// vector gives away much of the text that it was made from.
+func isVectorOf(entry datastore.Extra, ids map[string]bool) bool {
+	return entry.Space == meaning.VectorSpace && ids[entry.NodeID]
+}
