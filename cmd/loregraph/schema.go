@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"loregraph/internal/fault"
 	"loregraph/schema"
 )
 
@@ -45,6 +46,9 @@ func schemaCommand(a *app) *cobra.Command {
 	return cmd
 }
 
+// maxPatch is the size of a whole schema. A larger patch is not even sent to the memory's owner.
+const maxPatch = 1 << 20
+
 type applyArguments struct {
 	YAML   string `json:"yaml"`
 	DryRun bool   `json:"dry_run"`
@@ -65,6 +69,9 @@ func applyCommand(a *app) *cobra.Command {
 			text, err := readInput(cmd, args[0])
 			if err != nil {
 				return err
+			}
+			if len(text) > maxPatch {
+				return fault.New(fault.TooLarge, "the patch is over the limit of %d MiB. Check that it is the right file", maxPatch>>20)
 			}
 			in.YAML = string(text)
 			return show(a, cmd, "apply_schema", in, func(p *printer, out applyReply) {

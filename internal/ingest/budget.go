@@ -12,11 +12,14 @@ const (
 	maxContent = 512 << 20
 )
 
-// What an import takes at its peak, in bytes, with DuckDB's transaction and the search index.
+// What an import takes, in bytes. It has two peaks: while it decodes the files,
+// and while DuckDB's transaction and the search index hold what was in them.
 const (
-	memoryPerFileByte    = 3
-	memoryPerItem        = 1500
-	memoryPerContentByte = 18
+	memoryPerFileByte    = 8
+	memoryPerItem        = 1300
+	memoryPerNode        = 800 // on top of that, for the indexes
+	memoryPerContentByte = 17
+	memoryPerWord        = 200 // for each different one
 )
 
 // Budget keeps an import within the limits, and within the memory that the
@@ -26,9 +29,11 @@ type Budget struct {
 	// Large lifts the fixed limits. The limit of memory stays.
 	Large bool
 
-	path                      string
-	freeMemory                int64
-	fileBytes, items, content int64
+	path string
+	// freeMemory is measured once the import proves not to be small. Until then it is 0.
+	freeMemory                       int64
+	words                            wordCounter
+	fileBytes, items, nodes, content int64
 }
 
 // AddFile counts a file that is about to be read.
@@ -41,6 +46,20 @@ func (b *Budget) AddFile(size int64) error {
 func (b *Budget) AddItems(items, bytes int) error {
 	b.items += int64(items)
 	b.content += int64(bytes)
+	return b.check()
+}
+
+// AddNodes says how many of the items that were counted are nodes.
+func (b *Budget) AddNodes(nodes int) error {
+	b.nodes += int64(nodes)
+	return b.check()
+}
+
+// AddWords counts the words of texts that search will index.
+func (b *Budget) AddWords(texts ...string) error {
+	for _, text := range texts {
+		b.words.add(text)
+	}
 	return b.check()
 }
 
@@ -59,10 +78,17 @@ func (b *Budget) check() error {
 	case b.content > maxContent:
 		return fault.New(fault.TooLarge, "%s is over the limit of %d MiB of stored text for one import, %s", b.path, maxContent>>20, remedy)
 	}
-	need := b.fileBytes*memoryPerFileByte + b.items*memoryPerItem + b.content*memoryPerContentByte
-	if need > max(b.freeMemory, alwaysFits) {
-		return fault.New(fault.TooLarge, "%s is over the limit of memory: importing it takes %d MiB or more, and the process that owns the memory can get %d MiB. "+
-			"Nothing was changed. Import it in parts, or give that process more memory", b.path, need>>20, max(b.freeMemory, 0)>>20)
+	stored := b.items*memoryPerItem + b.nodes*memoryPerNode + b.content*memoryPerContentByte + b.words.count*memoryPerWord
+	need := max(b.fileBytes*memoryPerFileByte, stored)
+	if need <= alwaysFits {
+		return nil
+	}
+	if b.freeMemory == 0 {
+		b.freeMemory = max(freeMemory(), alwaysFits)
+	}
+	if need > b.freeMemory {
+		return fault.New(fault.TooLarge, "%s is over the limit of memory: importing it takes more than the %d MiB that the memory's owner can still get. "+
+			"Nothing was changed. Import it in parts, or give that process more memory", b.path, b.freeMemory>>20)
 	}
 	return nil
 }

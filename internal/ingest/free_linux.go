@@ -4,6 +4,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/metrics"
 	"strconv"
 	"strings"
@@ -19,17 +20,18 @@ func freeMemory() int64 {
 		{Name: "/memory/classes/heap/free:bytes"},
 		{Name: "/memory/classes/heap/released:bytes"},
 	}
+	runtime.GC() // or the garbage of an earlier import would count as in use
 	metrics.Read(heap)
 	live := int64(heap[0].Value.Uint64())
-	// Go never unmaps its heap. It uses the idle part again, but DuckDB, which needs about as much, can't.
-	reusable := int64(heap[1].Value.Uint64()+heap[2].Value.Uint64()) / 2
+	idle := int64(heap[1].Value.Uint64() + heap[2].Value.Uint64())
 
 	status, machine := systemFile("/proc/self/status"), systemFile("/proc/meminfo")
-	free := min(
-		resourceLimit(syscall.RLIMIT_AS)-bytesOf(status, "VmSize:")+reusable,
-		resourceLimit(syscall.RLIMIT_DATA)-bytesOf(status, "VmData:")+reusable,
-		containerLimit()-bytesOf(status, "RssAnon:"),
+	unmapped := min(
+		resourceLimit(syscall.RLIMIT_AS)-bytesOf(status, "VmSize:"),
+		resourceLimit(syscall.RLIMIT_DATA)-bytesOf(status, "VmData:"),
 	)
+	// Go never unmaps its heap. It uses the idle part again, but DuckDB, which takes half, can't.
+	free := min(unmapped+min(idle, unmapped), containerLimit()-bytesOf(status, "RssAnon:"))
 	if available := bytesOf(machine, "MemAvailable:"); available > 0 {
 		free = min(free, available+bytesOf(machine, "SwapFree:"))
 	}

@@ -61,7 +61,7 @@ func NewJob(path string, m *memory.Memory, progress func(stage string, done, tot
 		return nil, Unreadable(path, err)
 	}
 	job := &Job{Path: path, Folder: info.IsDir(), Memory: m, Progress: progress, Report: NewReport()}
-	job.Budget = Budget{path: path, freeMemory: freeMemory()}
+	job.Budget = Budget{path: path}
 	if job.Folder {
 		return job, nil
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/ingest"
 	"loregraph/internal/rawjson"
 )
 
@@ -114,12 +115,13 @@ func ParseContext(ctx context.Context, name, text string) (*Document, error) {
 
 // Footprint returns about how many nodes and edges the document makes, and how many bytes they hold.
 func (d *Document) Footprint() (items, bytes int) {
+	const idsAndSource = 100
 	bytes = len(d.Title) + 2*len(d.Properties) // RecordKey repeats the names
 	for _, p := range d.Passages {
-		bytes += len(p.Text) + len(p.Heading)
+		bytes += idsAndSource + ingest.StoredSize(p.Text) + len(p.Heading)
 	}
 	for _, link := range d.Links {
-		bytes += link.size()
+		bytes += idsAndSource + link.size()
 	}
 	for _, label := range d.Labels {
 		bytes += len(label)

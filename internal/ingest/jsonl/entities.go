@@ -13,7 +13,6 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/ingest"
 	"loregraph/internal/ingest/merge"
-	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 )
 
@@ -126,14 +125,14 @@ func (e *entityReader) take(o rawjson.Object, s shape, origin merge.Origin) erro
 	return e.ctx.Err()
 }
 
-// countObservations charges the budget with a fact and an edge for each. The edge repeats the entity's name.
+// countObservations charges the budget with a fact and an edge for each.
 func (e *entityReader) countObservations(entity rawjson.Object) error {
 	list := entity.Get("observations")
 	count := length(list)
 	if list != "" && list.Kind() != rawjson.KindList {
 		count = 1
 	}
-	return e.job.Budget.AddItems(2*count, count*min(len(entity.Get("name")), memory.MaxID))
+	return e.job.Budget.AddItems(2*count, merge.FactsSize(count, string(entity.Get("name"))))
 }
 
 func length(list rawjson.Value) int {

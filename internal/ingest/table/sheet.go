@@ -13,7 +13,6 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/ingest"
 	"loregraph/internal/ingest/merge"
-	"loregraph/internal/memory"
 )
 
 // sheet is one table on its way into a batch.
@@ -73,11 +72,11 @@ func (s *sheet) count(ctx context.Context, text string) error {
 			facts = 1 + strings.Count(cell, "\n") + strings.Count(cell, "\r") - strings.Count(cell, "\r\n")
 		}
 		subject := cmp.Or(s.cell(r, idRole), s.cell(r, nameRole))
-		bytes := facts * min(len(subject), memory.MaxID)
+		bytes := merge.FactsSize(facts, subject)
 		for i, cell := range r.cells {
-			bytes += bytesPerCell + len(cell)
+			bytes += bytesPerCell + ingest.StoredSize(cell)
 			if cell != "" && i < len(s.keys) {
-				bytes += len(s.keys[i])
+				bytes += ingest.StoredSize(s.keys[i])
 			}
 		}
 		if err := cmp.Or(ctx.Err(), s.job.Budget.AddItems(1+2*facts, bytes)); err != nil {

@@ -167,6 +167,13 @@ func (n *note) count(budget *ingest.Budget) error {
 	if n.doc == nil {
 		return nil
 	}
+	texts := append([]string{string(n.doc.Properties)}, n.doc.Labels...)
+	for _, p := range n.doc.Passages {
+		texts = append(texts, p.Text)
+	}
+	if err := cmp.Or(budget.AddNodes(1+len(n.doc.Passages)), budget.AddWords(texts...)); err != nil {
+		return err
+	}
 	items, bytes := n.doc.Footprint()
 	return budget.AddItems(items, bytes+2*items*len(n.file))
 }
