@@ -168,10 +168,15 @@ func (it *item) isRival(other *item) bool {
 	return it.whole() != other.whole() && !opposed && !opposes
 }
 
-// samePlace reports whether two versions of an item are alike to the rule.
-func (it *item) samePlace(other *item) bool {
-	return it.span == other.span && it.stated == other.stated && it.created == other.created &&
+// sameClaim reports whether two versions of an item mean the same to its rivals.
+func (it *item) sameClaim(other *item) bool {
+	return it.start() == other.start() && it.claimEnd() == other.claimEnd() && it.created == other.created &&
 		slices.Equal(it.groups, other.groups) && slices.Equal(it.opponents, other.opponents)
+}
+
+// startingAt returns a stand-in that ranks just below every item that starts at a time.
+func startingAt(t moment.Time) *item {
+	return &item{stated: Stated{Validity: graph.Validity{ValidFrom: t}}}
 }
 
 // compareRank orders items so that the higher one wins where both claim a time:

@@ -40,6 +40,7 @@ type Ledger struct {
 	index  *Index
 	schema *schema.Schema
 	rules  rules
+	began  moment.Time
 	// filed has the items as they were after the writes that have been seen. It is made when first needed.
 	filed                *register
 	nodesSeen, edgesSeen int
@@ -48,7 +49,7 @@ type Ledger struct {
 // NewLedger starts the ledger of a change to a graph that has the index and the
 // schema. The first so many writes of nodes and edges are settled already.
 func NewLedger(c Change, index *Index, base *schema.Schema, nodesSettled, edgesSettled int) *Ledger {
-	return &Ledger{c: c, index: index, schema: base, rules: rulesOf(base), nodesSeen: nodesSettled, edgesSeen: edgesSettled}
+	return &Ledger{c: c, index: index, schema: base, rules: rulesOf(base), began: c.Now(), nodesSeen: nodesSettled, edgesSeen: edgesSettled}
 }
 
 // register returns the items as the writes that have been seen left them.
@@ -111,7 +112,7 @@ func (l *Ledger) Accept() {
 // Settle applies the rule to what has been written since it was last called.
 func (l *Ledger) Settle(cause Cause) Outcome {
 	newlyRuled := l.followSchema()
-	s := &settling{c: l.c, cause: cause}
+	s := &settling{c: l.c, cause: cause, began: l.began, claiming: map[Ref]bool{}}
 	if cause == Edit {
 		s.Resumed = reopenAfterDeletions(l.c, l.unseen())
 	}

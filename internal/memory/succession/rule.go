@@ -3,6 +3,7 @@ package succession
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"loregraph/internal/graph"
 	"loregraph/internal/moment"
@@ -111,6 +112,28 @@ func (r *register) undatedRivals(it *item) []*item {
 	return rivals
 }
 
+// storedAhead returns an item's undated rivals with no end that seem to have been stored hours after it.
+func (r *register) storedAhead(it *item) []*item {
+	var rivals []*item
+	limit, endless := it.created.Add(2*time.Hour), claimingAfter(forever-1)
+	note := func(other *item) {
+		if other.created > limit && other.stated.ValidTo == 0 && it.isRival(other) {
+			rivals = append(rivals, other)
+		}
+	}
+	for _, g := range it.groups {
+		for other := range r.tree(g).descend(startingAt(1), endless) {
+			note(other)
+		}
+		for other := range r.tree(g).ascend(startingAt(limit), endless) {
+			if other.start() == other.created {
+				note(other)
+			}
+		}
+	}
+	return rivals
+}
+
 // lowerRivals returns the items that may get time back when one goes.
 func (r *register) lowerRivals(gone *item) []*item {
 	var rivals []*item
@@ -137,8 +160,7 @@ func (r *register) successorOf(part *item) *item {
 
 // claimant returns the highest of an item's rivals in a group that claims a time, or nil.
 func (r *register) claimant(it *item, g group, t moment.Time) *item {
-	justAfter := &item{stated: Stated{Validity: graph.Validity{ValidFrom: t + 1}}}
-	for other := range r.tree(g).descend(justAfter, claimingAfter(t)) {
+	for other := range r.tree(g).descend(startingAt(t+1), claimingAfter(t)) {
 		if other.claims(t) && it.isRival(other) {
 			return other
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
 	"loregraph/schema"
 )
@@ -23,9 +24,13 @@ type settling struct {
 	*register
 	c     Change
 	cause Cause
+	began moment.Time // an item stored after this was told in this change
 
 	arrived []Ref   // the items that have to be fitted among their rivals
 	left    []*item // former versions, whose time may go back to others
+	// claiming has the arrivals that may claim more than they did. One that was only
+	// ended must cut nobody: it may be one of two that an exact copy left side by side.
+	claiming map[Ref]bool
 }
 
 func (s *settling) run(touched, newlyRuled []Ref) {
@@ -37,7 +42,11 @@ func (s *settling) run(touched, newlyRuled []Ref) {
 	for _, change := range changes {
 		s.takeIn(change[0], change[1])
 	}
-	s.arrived = append(s.arrived, newlyRuled...)
+	for _, ref := range newlyRuled {
+		if it := s.item(ref); it != nil {
+			s.arrive(it)
+		}
+	}
 	// Every claim must be final before any item is fitted.
 	s.arrived = s.unifyParts(s.arrived)
 	s.startUndated()
@@ -58,7 +67,7 @@ func (s *settling) run(touched, newlyRuled []Ref) {
 		}
 	}
 	for _, whole := range s.arrived {
-		if it := s.anyPart(whole); it != nil {
+		if it := s.anyPart(whole); it != nil && s.claiming[whole] {
 			s.cutLowerRivals(it)
 		}
 	}
@@ -71,12 +80,15 @@ func (s *settling) takeIn(before, after *item) {
 		s.left = append(s.left, before)
 		return
 	}
-	moved := before == nil || after == nil || !before.samePlace(after)
-	if before != nil && moved {
+	sameClaim := before != nil && after != nil && before.sameClaim(after)
+	if before != nil && !sameClaim {
 		s.left = append(s.left, before)
 	}
 	switch {
-	case after != nil && (moved || s.hasCopies(after.whole())):
+	case after != nil && !sameClaim:
+		s.arrive(after)
+		s.endMisdatedRivals(after)
+	case after != nil && (before.span != after.span || before.stated != after.stated || s.hasCopies(after.whole())):
 		s.arrived = append(s.arrived, after.Ref)
 	case after != nil || before == nil || s.exists(before.Ref):
 	case s.cause == Rearrangement && before.stated.PartOf != "":
@@ -85,6 +97,30 @@ func (s *settling) takeIn(before, after *item) {
 		for _, part := range s.parts(before.whole()) {
 			s.remove(part)
 			s.Removed = append(s.Removed, part.Ref)
+		}
+	}
+}
+
+func (s *settling) arrive(it *item) {
+	s.arrived = append(s.arrived, it.Ref)
+	s.claiming[it.whole()] = true
+}
+
+// endMisdatedRivals lets an undated item that is told now replace those that
+// were stored undated while the clock was far ahead. Otherwise they would pass
+// for the newer ones, and take over when the real clock reaches them.
+func (s *settling) endMisdatedRivals(it *item) {
+	if it.created < s.began || it.stated.ValidTo != 0 || (it.start() != 0 && it.start() != it.created) {
+		return
+	}
+	for _, rival := range s.storedAhead(it) {
+		stated := rival.stated
+		stated.ValidTo, stated.Ended = max(it.created, rival.start()), false
+		s.left = append(s.left, rival)
+		s.restate(rival, stated)
+		s.arrived = append(s.arrived, rival.Ref)
+		if it.node != nil {
+			s.link(graph.Supersedes, it.ID, rival.ID)
 		}
 	}
 }
@@ -143,96 +179,22 @@ func (s *settling) startUndated() {
 		s.restate(it, stated)
 	}
 	for _, whole := range s.arrived {
-		if it := s.anyPart(whole); it != nil && s.replacesAnother(it) {
+		if it := s.anyPart(whole); it != nil && s.claiming[whole] && s.replacesAnother(it) {
 			start(it)
 		}
 	}
 	// An import, a merge or an undo may bring in an item that is older than an undated one.
 	for _, whole := range slices.Clone(s.arrived) {
 		it := s.anyPart(whole)
-		if it == nil {
+		if it == nil || !s.claiming[whole] {
 			continue
 		}
 		for _, rival := range s.undatedRivals(it) {
 			if rival = s.item(rival.Ref); s.replacesAnother(rival) {
 				start(rival)
 				s.arrived = append(s.arrived, rival.whole())
+				s.claiming[rival.whole()] = true
 			}
 		}
-	}
-}
-
-// fit stores a whole item as the rule has it.
-func (s *settling) fit(whole Ref) {
-	if parts := s.parts(whole); len(parts) > 0 {
-		s.reshape(parts, s.stretches(parts[0]))
-	}
-}
-
-// cutLowerRivals takes the time that an item claims from the rivals below it.
-// It goes part by part where it can, as an item may have thousands.
-func (s *settling) cutLowerRivals(it *item) {
-	for _, g := range it.groups {
-		for _, rival := range s.tree(g).overlapping(it.start(), it.claimEnd(), it) {
-			if s.item(rival.Ref) != rival || !it.isRival(rival) {
-				continue // the first case: it was fitted with another of its parts
-			}
-			left := withoutDoubtful(rival, subtract(rival.span, []*item{it}))
-			if len(left) == 0 || (rival.start() == 0 && s.hasCopies(rival.whole()) && endOf(left[0].Validity) <= rival.created) {
-				s.fit(rival.whole())
-				continue
-			}
-			if last := &left[len(left)-1]; last.endedBy == nil {
-				last.endedBy = s.successorOf(rival)
-			}
-			s.reshape([]*item{rival}, left)
-		}
-	}
-}
-
-// reshape stores one part for each stretch, in place of some parts. The first
-// part, which callers know by its id, gets the stretch that is nearest to now.
-func (s *settling) reshape(parts []*item, stretches []stretch) {
-	model := parts[0]
-	spare := map[graph.Validity]*item{}
-	for _, part := range parts[1:] {
-		if twin := spare[part.span]; twin != nil {
-			s.remove(twin)
-		}
-		spare[part.span] = part
-	}
-	own := nearest(stretches, s.c.Now())
-	s.place(model, model, stretches[own])
-	for i, next := range stretches {
-		if i != own {
-			s.place(model, spare[next.Validity], next)
-			delete(spare, next.Validity)
-		}
-	}
-	for _, part := range parts[1:] {
-		if spare[part.span] == part {
-			s.remove(part)
-		}
-	}
-}
-
-// place gives a stretch to a part, or to a new copy if part is nil.
-func (s *settling) place(model, part *item, to stretch) {
-	id := ""
-	switch {
-	case part == nil:
-		s.Split = append(s.Split, model.whole())
-	case endOf(to.Validity) < endOf(part.span):
-		s.Ended = append(s.Ended, part.Ref)
-	case endOf(to.Validity) > endOf(part.span):
-		s.Resumed = append(s.Resumed, part.Ref)
-		s.unlinkFormerSuccessors(part)
-	}
-	if part != nil {
-		id = part.ID
-	}
-	id = s.write(model, model.stated, id, to.Validity)
-	if to.endedBy != nil && model.node != nil {
-		s.link(graph.Supersedes, s.anyPart(to.endedBy.whole()).ID, id)
 	}
 }
