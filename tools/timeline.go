@@ -7,6 +7,7 @@ import (
 	"loregraph/internal/facts"
 	"loregraph/internal/graph"
 	"loregraph/internal/moment"
+	"loregraph/schema"
 )
 
 func init() {
@@ -82,8 +83,13 @@ func (ev *event) describeEdge(s scene, e *graph.Edge, subject string) {
 		ev.OtherID = e.SourceID
 	}
 	ev.Text = s.Caption(e.SourceID) + " " + e.Type + " " + s.Caption(e.TargetID)
-	out, _ := s.Links(e.SourceID)
-	ev.Status = e.StatusAt(s.ValidAt, e.ValidTo != 0 && slices.ContainsFunc(out, func(l graph.Link) bool {
+	links, _ := s.Links(e.SourceID)
+	if t := s.state.Schema.Type(schema.Edge, e.Type); t != nil && t.Symmetric && e.ValidTo != 0 {
+		_, in := s.Links(e.SourceID)
+		farOut, farIn := s.Links(e.TargetID)
+		links = slices.Concat(links, in, farOut, farIn)
+	}
+	ev.Status = e.StatusAt(s.ValidAt, e.ValidTo != 0 && slices.ContainsFunc(links, func(l graph.Link) bool {
 		return l.Edge != e && l.Edge.Type == e.Type && l.Edge.ValidFrom == e.ValidTo
 	}))
 }

@@ -48,7 +48,11 @@ func AsMeant(c *memory.Change, asked graph.Validity, draft succession.Draft) gra
 // items of that kind that it has ended. It warns of any further effect.
 func SettleWrite(c *memory.Change, cause succession.Cause, kind schema.Kind, written ...string) (ended []string) {
 	outcome := c.Ledger().Settle(cause)
-	isWritten := func(ref succession.Ref) bool { return ref.Kind == kind && slices.Contains(written, ref.ID) }
+	own := map[succession.Ref]bool{}
+	for _, id := range written {
+		own[succession.Ref{Kind: kind, ID: id}] = true
+	}
+	isWritten := func(ref succession.Ref) bool { return own[ref] }
 	outcome.Resumed = slices.DeleteFunc(outcome.Resumed, isWritten)
 	outcome.Ended = slices.DeleteFunc(outcome.Ended, func(ref succession.Ref) bool {
 		if ref.Kind == kind && !isWritten(ref) {

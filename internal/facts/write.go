@@ -36,7 +36,7 @@ func (w *writer) draft(s Statement, named namedFacts) (n graph.Node, replaced []
 		for _, id := range holders {
 			replaced = append(replaced, w.c.Node(id))
 		}
-		w.Rivals = append(holders, ledger.Holding(s.Key, s.About, n.CreatedAt)...)
+		w.Rivals = slices.Concat(holders, ledger.Holding(s.Key, s.About, n.CreatedAt))
 	}
 	return n, replaced
 }
