@@ -44,11 +44,17 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		{"a.jsonl", `{"type":"entity","name":"a","observations":[` + strings.Repeat(`"a",`, 500_000) + `"a"]}`, "over the limit"},
 		{"a.csv", "name," + strings.Repeat("h", 500_000) + "\n" + strings.Repeat("a,b\n", 2000), "over the limit"},
 		{"a.csv", "name" + strings.Repeat(",h", 16_384) + "\na", "16384 columns"},
+		{"a.jsonl", numbered(`{"type":"entity","name":"a","k%d":1}`+"\n", 1002), "1000 lines that add"},
 		{"a.csv", "name,type\n" + numbered("a,t%d\n", 10_001), "10000 different types"},
 	} {
 		s.refuses(c.want, "import", at(file(t, c.name, c.text)))
 	}
 	s.refuses("1000000 nodes and edges", "import", at(originalStore(t, filepath.Join(t.TempDir(), "a.duckdb"), "SELECT 'a', '{}' FROM range(1000001)")))
+}
+
+func TestOneNameOnManyLinesIsWithinTheLimits(t *testing.T) {
+	report := open(t).load("a.csv", "name,visit\n"+numbered("Ana,%d\n", 1500))
+	harness.Want(t, report, "[nodes,merged]", "[1,1499]")
 }
 
 func TestItemPastALimitIsSkipped(t *testing.T) {

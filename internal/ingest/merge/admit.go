@@ -42,6 +42,9 @@ func (b *Batch) Admit(ctx context.Context, job *ingest.Job) (ingest.Apply, error
 	if len(types) > maxTypes {
 		return nil, fault.New(fault.TooLarge, "%s is over the limit of %d different types for one import, so nothing was changed. Check that the right column or key holds the type", job.Path, maxTypes)
 	}
+	if err := cmp.Or(countRepeats(job, b.Nodes, nodeParts), countRepeats(job, b.Edges, edgeParts)); err != nil {
+		return nil, err
+	}
 	return b.Apply(ctx, job), nil
 }
 
