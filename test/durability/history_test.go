@@ -66,7 +66,7 @@ func TestPurgeErasesTheBytes(t *testing.T) {
 			other.OK("apply_schema", `{"yaml":"migrations: [{rename_node: {from: note, to: memo}}]"}`)
 			then(u, owner, other)
 			inBackups := backups(u, "before-migration")
-			u.Write(filepath.Join(filepath.Dir(inBackups[0]), ".memory-cut-short.duckdb.draft-abcdefgh"), secret)
+			u.Write(filepath.Join(filepath.Dir(inBackups[0]), ".memory-20250301T090000.000Z-daily-1.duckdb.draft-abcdefgh"), secret)
 			if !slices.ContainsFunc(filesHolding(t, u.Home, secret), func(p string) bool { return strings.HasPrefix(p, u.File("memory")) }) {
 				t.Fatal("the secret can't be seen in the file, so its absence would prove nothing")
 			}
