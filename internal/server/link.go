@@ -140,9 +140,12 @@ func (l *link) route(ctx context.Context, evenIfDamaged bool) (*owner, *remote, 
 				loaded()
 			}
 		}
-		if err != nil || l.owner != nil || l.remote != nil {
+		if err != nil {
+			return nil, nil, err
+		}
+		if l.owner != nil || l.remote != nil {
 			l.look()
-			return l.owner, l.remote, err
+			break
 		}
 		if time.Since(start) > handoverWait {
 			return nil, nil, lockedError(l.loc)

@@ -55,3 +55,13 @@ func TestANameKeepsToItsMemoryWhenItsSymlinkGoes(t *testing.T) {
 	harness.Want(t, c.OK("add_node", `{"type":"note","memory":"work"}`), "created_memory", "")
 	wantNodes(u, 2, "-m", "./drive/work.duckdb")
 }
+
+func TestADamagedFileThatNeverOpenedMayBeDeleted(t *testing.T) {
+	t.Parallel()
+	u := harness.NewUser(t)
+	u.Write(u.File("memory"), "no database")
+	c := u.Start()
+	c.Fails("unavailable", u.File("memory"), "add_node", note("a"))
+	must(t, os.Remove(u.File("memory")))
+	c.OK("add_node", note("a"))
+}
