@@ -136,6 +136,7 @@ func (a *app) callRaw(cmd *cobra.Command, tool *tools.Tool, arguments []byte) to
 		return tools.Failure(err)
 	}
 	who := &server.Conversation{Client: a.client, ID: "command line: " + cmp.Or(a.client, "cli"), ReadOnly: a.readOnly, Progress: a.progress}
+	who.LongReplies = cmd.Name() != "call" // which answers as it would an agent
 	if who.Folders, err = a.allowedFolders(); err != nil {
 		return tools.Failure(err)
 	}

@@ -123,5 +123,5 @@ func helpOrHint(cmd *cobra.Command, args []string) error {
 
 func unknownCommand(cmd *cobra.Command, name string) error {
 	return fault.Invalid("there is no command %s.%s A server takes one MEMORY; quote a name that has spaces. See `loregraph --help`",
-		fault.Quote(memory.Shown(name)), fault.Suggest(name, cmd.Root().SuggestionsFor(name)))
+		fault.Quote(memory.Shown(name)), fault.SuggestClose(name, cmd.Root().SuggestionsFor(name)))
 }

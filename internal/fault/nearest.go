@@ -42,9 +42,6 @@ func SuggestClose(name string, known []string) string {
 	return " Did you mean " + Quote(best[0]) + "?"
 }
 
-// Suggest is SuggestClose.
-func Suggest(name string, known []string) string { return SuggestClose(name, known) }
-
 // longestCompared bounds the work on a huge name.
 const longestCompared = 64
 

@@ -98,7 +98,7 @@ type replay struct {
 }
 
 func (r *replay) add(c *datastore.Change) error {
-	if c.Seq != r.next {
+	if c.Seq != r.next && c.Op != restoreOp { // a restore passes over the numbers of what it replaced
 		r.report.problem("the journal lacks changes %d to %d. Restore a backup", r.next, c.Seq-1)
 	}
 	r.next = c.Seq + 1

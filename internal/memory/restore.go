@@ -137,7 +137,12 @@ func (m *Memory) stage(ctx context.Context, caller Caller, backup, incoming, kep
 		return fault.New(fault.Unavailable, "the schema in %s is damaged (%v). Try another backup", backup, err)
 	}
 	m.clock.Observe(contents.At)
-	record := &datastore.Change{Header: m.headerAfter(contents.Seq, caller, restoreOp)}
+	// Callers still hold numbers of the replaced changes, so none is used again.
+	last := contents.Seq
+	if m.state != nil {
+		last = max(last, m.state.Seq)
+	}
+	record := &datastore.Change{Header: m.headerAfter(last, caller, restoreOp)}
 	record.Reply = kept
 	if err := store.Commit(ctx, record); err != nil {
 		return err

@@ -24,6 +24,8 @@ type Conversation struct {
 	// ID tells this connection's changes from those of another window.
 	ID       string
 	ReadOnly bool
+	// LongReplies says that no model reads the replies, so they may pass tools.MaxReply.
+	LongReplies bool
 	// Folders are those whose files tools may read, as absolute paths.
 	Folders []string
 	// Progress, if set, hears how long calls are getting on.
@@ -62,6 +64,7 @@ func (h *Hub) call(ctx context.Context, who *Conversation, clientName string, to
 		ContextKey:    cmp.Or(who.Client, clientName+" in "+workingFolder()),
 		WorkingFolder: workingFolder(), Folders: who.Folders, Environment: environment(), Progress: alsoToListener(ctx, who.Progress),
 		FirstSearch: tool.Name == "search" && !who.searched.Load(),
+		LongReply:   who.LongReplies,
 	}
 	// Run refuses these without a memory, and none should be created for them.
 	if tool.Local || (tool.Writes && who.ReadOnly) || len(arguments) > tools.MaxRequest {
@@ -97,7 +100,7 @@ func (h *Hub) pick(call *tools.Call, tool *tools.Tool) (memory.Location, error) 
 	}
 	call.Arguments = json.RawMessage(arguments.Without("memory"))
 	// Models write these words for an argument that they mean to leave out.
-	if memory.IsUnset(value.Text()) || slices.Contains([]string{"null", "None", "undefined"}, strings.TrimSpace(value.Text())) {
+	if memory.IsUnset(value.Text()) || tools.MeansAbsent(value.Text()) {
 		return h.home, nil
 	}
 	if kind := value.Kind(); kind != rawjson.KindString && kind != rawjson.KindNumber {

@@ -83,6 +83,9 @@ func (e *endpoint) read(ctx context.Context, req *mcp.ReadResourceRequest, r res
 	body := rawjson.Object(reply.Text)
 	if r.name == "schema" {
 		reply.Text = body.Get("yaml").Text()
+		if next := body.Get("next_offset"); next != "" {
+			reply.Text += "\n# Cut here; get_schema with offset " + next.Text() + " gives the rest.\n"
+		}
 	} else if r.paged && body.Get("has_more") == "true" {
 		start, _ := strconv.Atoi(offset) // the tool has accepted both
 		count, _ := strconv.Atoi(body.Get("count").Text())

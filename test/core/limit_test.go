@@ -133,6 +133,9 @@ func TestPagesWithinTheLimitSkipAndRepeatNothing(t *testing.T) {
 	if got := strings.Count(c.joined("get_schema", "", "yaml"), "会"); got != 400*40 {
 		t.Errorf("the pages of the schema hold %d of its characters", got)
 	}
+	read, err := c.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: "loregraph://schema"})
+	harness.Must(t, err)
+	holds(t, read.Contents[0].Text, "# Cut here; get_schema with offset")
 }
 
 func TestEveryToolAnswersWithinTheLimit(t *testing.T) {
@@ -225,4 +228,12 @@ func TestEveryToolAnswersWithinTheLimit(t *testing.T) {
 			t.Errorf("the resource %s takes %d bytes", address, size)
 		}
 	}
+}
+
+func TestACommandShowsMoreThanAModelIsSent(t *testing.T) {
+	u, c := start(t)
+	text := strings.Repeat("a", 50_000)
+	c.OK("add_node", `{"id":"long","type":"note","properties":{"a":%q}}`, text)
+	want(t, u.Run("get", "long", "--json").JSON(), "node.properties.a", quoted(text))
+	want(t, u.Run("call", "get_node", `{"id":"long"}`).JSON(), "truncated", "true")
 }

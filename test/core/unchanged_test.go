@@ -75,7 +75,7 @@ func TestAnUpdateConflictsWithWhatBecameOfTheItem(t *testing.T) {
 
 	backup := filepath.Join(t.TempDir(), "backup.duckdb")
 	u.Run("backup", backup)
-	read = c.OK("get_node", `{"id":"still"}`).Get("as_of_change").Int()
+	read = c.OK("update_node", `{"id":"still","properties":{"x":0}}`).Get("change").Int()
 	u.Run("restore", backup)
 	c.Fails("conflict", "before a restore", "update_node", update, "still", read)
 	c.OK("update_node", update, "still", c.OK("get_node", `{"id":"still"}`).Get("as_of_change").Int())

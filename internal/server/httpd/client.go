@@ -99,12 +99,11 @@ func (s *Server) runCall(ctx context.Context, c *client, tool *tools.Tool, run f
 
 // warnOfName warns once, in the first reply that has a place for it.
 func (s *Server) warnOfName(c *client, tool *tools.Tool, reply tools.Reply) tools.Reply {
-	const roomUpTo = 50_000
 	if !c.logged.Swap(true) {
 		s.log.Warn("two live clients share a name, and so a context; give each its own "+nameHeader, "client", c.name, "address", c.address.String())
 	}
 	_, isCompat := tool.CompatText(reply)
-	fits := !isCompat && !reply.Failed && len(reply.Text) < roomUpTo && rawjson.Object(reply.Text).Get("warnings") == ""
+	fits := !isCompat && !reply.Failed && rawjson.Object(reply.Text).Get("warnings") == ""
 	if !fits || c.told.Swap(true) {
 		return reply
 	}
