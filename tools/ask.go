@@ -77,7 +77,7 @@ func askModel(e *env, in askInput) (askOutput, error) {
 }
 
 func (q *inquiry) search(s scene) ([]*graph.Node, error) {
-	found, err := searchIndex.Of(s.state).Search(s.View, search.Query{Text: q.Text, Limit: 8})
+	found, err := searchIndex.Of(s.state).Search(s.View, search.Query{Text: q.Text, Limit: 8, Schema: s.state.Schema})
 	return each(found.Hits, func(h search.Hit) *graph.Node { return h.Node }), err
 }
 

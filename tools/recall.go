@@ -62,6 +62,7 @@ func recallAnswer(e *env, in recallInput) (out recallOutput, err error) {
 	var answer recall.Answer
 	err = e.view(in, func(s scene) error {
 		query.Meaning = nearby(s)
+		query.Schema = s.state.Schema
 		found, err := searchIndex.Of(s.state).Search(s.View, query)
 		if err != nil {
 			return err

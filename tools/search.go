@@ -84,6 +84,7 @@ func searchNodes(e *env, in searchInput) (out searchOutput, err error) {
 			return edit.NoNode(in.Within)
 		}
 		query.Type, query.Meaning = e.filterType(s, schema.Node, in.Type), nearby(s)
+		query.Schema = s.state.Schema
 		found, err := searchIndex.Of(s.state).Search(s.View, query)
 		if err != nil {
 			return err

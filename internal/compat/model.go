@@ -33,12 +33,14 @@ func isEntity(s source, n *graph.Node, now moment.Time) bool {
 
 // isStandIn reports whether a node is a placeholder of which nothing but the name is known.
 func isStandIn(s source, n *graph.Node) bool {
-	return n != nil && n.Type == Placeholder && n.Labels == "" &&
+	return n != nil && s.Schema().Means(schema.Node, n.Type, schema.StandIn) && n.Labels == "" &&
 		edit.WithoutBookkeeping(n.Properties).Without("name").IsEmpty() && len(factsAbout(s, n.ID)) == 0
 }
 
 // IsStandIn reports whether a node only stands for the end of a relation, and is no entity.
-func IsStandIn(g *graph.Graph, n *graph.Node) bool { return isStandIn(stored{g}, n) }
+func IsStandIn(g *graph.Graph, s *schema.Schema, n *graph.Node) bool {
+	return isStandIn(stored{g, s}, n)
+}
 
 func isRelation(e *graph.Edge, now moment.Time) bool { return !graph.IsSystem(e.Type) && e.Covers(now) }
 
@@ -48,6 +50,7 @@ func relationOf(s *schema.Schema, e *graph.Edge) Relation {
 
 // source is a graph, or a change in the making.
 type source interface {
+	Schema() *schema.Schema
 	Node(id string) *graph.Node
 	In(id string) []*graph.Edge
 }

@@ -36,7 +36,7 @@ func Search(v View, query string) Graph {
 	holds := func(text string) bool { return strings.Contains(lower(text), query) }
 	var found []*graph.Node
 	for _, n := range v.Nodes() {
-		if !isEntity(stored{v.Graph}, n, v.ValidAt) {
+		if !isEntity(stored{v.Graph, v.State.Schema}, n, v.ValidAt) {
 			continue
 		}
 		if e := entityOf(v, n); holds(e.Name) || holds(e.EntityType) || slices.ContainsFunc(e.Observations, holds) {
@@ -58,7 +58,7 @@ func lower(text string) string {
 func Open(v View, names []string) Graph {
 	var found []*graph.Node
 	for name := range setOf(names) {
-		if n := cmp.Or(v.Node(name), edit.Heir(v.State, name)); isEntity(stored{v.Graph}, n, v.ValidAt) {
+		if n := cmp.Or(v.Node(name), edit.Heir(v.State, name)); isEntity(stored{v.Graph, v.State.Schema}, n, v.ValidAt) {
 			found = append(found, n)
 		}
 	}
@@ -83,7 +83,7 @@ func around(v View, nodes []*graph.Node) Graph {
 func assemble(v View, nodes []*graph.Node, edges []*graph.Edge) Graph {
 	g := Graph{Entities: []Entity{}, Relations: []Relation{}}
 	for _, n := range nodes {
-		if isEntity(stored{v.Graph}, n, v.ValidAt) {
+		if isEntity(stored{v.Graph, v.State.Schema}, n, v.ValidAt) {
 			g.Entities = append(g.Entities, entityOf(v, n))
 		}
 	}
@@ -97,14 +97,19 @@ func assemble(v View, nodes []*graph.Node, edges []*graph.Edge) Graph {
 
 func entityOf(v View, n *graph.Node) Entity {
 	e := Entity{Name: n.ID, EntityType: WrittenType(v.State.Schema, schema.Node, n.Type, n.Properties), Observations: []string{}}
-	for _, o := range observationsOf(stored{v.Graph}, n, v.ValidAt) {
+	for _, o := range observationsOf(stored{v.Graph, v.State.Schema}, n, v.ValidAt) {
 		e.Observations = append(e.Observations, o.text)
 	}
 	return e
 }
 
 // stored makes a graph a source.
-type stored struct{ *graph.Graph }
+type stored struct {
+	*graph.Graph
+	schema *schema.Schema
+}
+
+func (s stored) Schema() *schema.Schema { return s.schema }
 
 func (s stored) In(id string) []*graph.Edge {
 	_, in := s.Links(id)

@@ -19,15 +19,8 @@ const (
 	RelationType = "relationType"
 )
 
-// Placeholder is the type of a node that is known only as the end of a relation.
-const Placeholder = "placeholder"
-
-var (
-	// SpellingKey names the property that keeps a written type.
-	SpellingKey = map[schema.Kind]string{schema.Node: EntityType, schema.Edge: RelationType}
-	// Untyped is the type of an item that was given none.
-	Untyped = map[schema.Kind]string{schema.Node: "entity", schema.Edge: "relates_to"}
-)
+// SpellingKey names the property that keeps a written type.
+var SpellingKey = map[schema.Kind]string{schema.Node: EntityType, schema.Edge: RelationType}
 
 // WrittenType returns a type as it was written, for as long as that spelling
 // leads to the stored type, which may have been changed or renamed since.

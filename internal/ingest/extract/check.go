@@ -97,7 +97,7 @@ func sound[T any](f *findings, reply rawjson.Object, layer string, check func(*f
 
 func (r reading) checkEntity(f *findings, e *entity) (err error) {
 	key := nameKey(e.Name)
-	if key == "" || !strings.Contains(nameKey(r.text), key) {
+	if spelled := wordsKey(e.Name); spelled == "" || !strings.Contains(wordsKey(r.text), spelled) {
 		return errors.New("the passage does not have this name")
 	}
 	// A known node may have an undeclared type.

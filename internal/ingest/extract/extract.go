@@ -78,7 +78,7 @@ func Read(ctx context.Context, model *llm.Client, m *memory.Memory, doc *documen
 			stopped = errServerFailed
 		}
 		for _, e := range out.found.Entities {
-			met[nameKey(e.Name)] = e
+			met[wordsKey(e.Name)] = e
 		}
 	}
 	if ctx.Err() == nil {

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -17,20 +18,36 @@ func words(text string) []string {
 	})
 }
 
-// nameKey is the same for all spellings of a name.
-func nameKey(name string) string { return strings.Join(words(name), " ") }
+// wordsKey is the same for all names with the same words, whatever their signs.
+func wordsKey(name string) string { return strings.Join(words(name), " ") }
 
-// byName finds the user's nodes by name, by alias, or by id where they have no name.
+// nameKey is the same for all spellings of a name. ".NET" and "Net" are two names.
+func nameKey(name string) string {
+	notation := search.NotationOf(name)
+	return wordsKey(name) + "\x00" + notation.Numbers + notation.Signs
+}
+
+// namesOf returns a node's name, or its id if it has none, and its aliases.
+func namesOf(n *graph.Node) []string {
+	names := []string{cmp.Or(n.Name(), n.ID)}
+	for alias := range n.Properties.Get("aliases").Leaves() {
+		names = append(names, alias.Text())
+	}
+	return names
+}
+
+func hasName(n *graph.Node, name string) bool {
+	return slices.ContainsFunc(namesOf(n), func(own string) bool { return nameKey(own) == nameKey(name) })
+}
+
+// byName finds the user's nodes by the wordsKey of any of their names.
 var byName = memory.NewIndex(func(n *graph.Node) []string {
 	if graph.IsSystem(n.Type) {
 		return nil
 	}
-	keys := []string{nameKey(n.Name())}
-	if n.Name() == "" {
-		keys[0] = nameKey(n.ID)
-	}
-	for alias := range n.Properties.Get("aliases").Leaves() {
-		keys = append(keys, nameKey(alias.Text()))
+	var keys []string
+	for _, name := range namesOf(n) {
+		keys = append(keys, wordsKey(name))
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)
@@ -39,20 +56,22 @@ var byName = memory.NewIndex(func(n *graph.Node) []string {
 // recognise notes the nodes that the text names, and those entities of earlier passages that it names.
 func (r reading) recognise(v graph.View, s *memory.State, met map[string]entity) {
 	const longestName = 6 // words
-	all := words(r.text)
+	all, folded := words(r.text), search.Fold(r.text)
+	note := func(name, typeName string) {
+		if search.NotationOf(name) == (search.Notation{}) || strings.Contains(folded, search.Fold(name)) {
+			r.known[nameKey(name)] = entity{Name: name, Type: typeName}
+		}
+	}
 	for start := range all {
 		for end := start + 1; end <= min(len(all), start+longestName); end++ {
 			key := strings.Join(all[start:end], " ")
 			nodes := slices.DeleteFunc(byName.Find(s, key), func(n *graph.Node) bool { return !v.Shows(n) })
 			// Among namesakes, the type that the model gives will choose.
 			if len(nodes) == 1 {
-				name := nodes[0].Name()
-				if nameKey(name) != key {
-					name = key
-				}
-				r.known[key] = entity{Name: name, Type: nodes[0].Type}
+				names := namesOf(nodes[0])
+				note(names[slices.IndexFunc(names, func(name string) bool { return wordsKey(name) == key })], nodes[0].Type)
 			} else if e, ok := met[key]; ok {
-				r.known[key] = entity{Name: e.Name, Type: e.Type}
+				note(e.Name, e.Type)
 			}
 		}
 	}

@@ -113,8 +113,8 @@ func (w *writer) passage(p document.Passage, f findings) {
 // find returns the oldest node with the entity's name and type, or nil.
 func (w *writer) find(e entity) *graph.Node {
 	now := w.c.Now()
-	for _, n := range w.c.Find(byName, nameKey(e.Name)) {
-		if n.Type == e.Type && n.Covers(now) {
+	for _, n := range w.c.Find(byName, wordsKey(e.Name)) {
+		if n.Type == e.Type && n.Covers(now) && hasName(n, e.Name) {
 			if w.c.Base().Graph.Node(n.ID) != nil {
 				w.reused[n.ID] = true
 			}

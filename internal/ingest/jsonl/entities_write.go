@@ -47,7 +47,7 @@ func WriteEntities(w io.Writer, view graph.View, s *schema.Schema) error {
 	}
 	names := entityNames(view, entities)
 	for _, n := range entities {
-		if compat.IsStandIn(view.Graph, n) {
+		if compat.IsStandIn(view.Graph, s, n) {
 			continue
 		}
 		line := entityLine{"entity", names[n.ID], writtenType(s, schema.Node, n.Type, n.Properties), observationsOf(view, n, names[n.ID])}

@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"loregraph/internal/compat"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
@@ -46,12 +45,18 @@ func (w *writer) end(written string, o Origin) string {
 	return id
 }
 
+func (w *writer) isPlaceholder(typeName string) bool {
+	return w.c.Schema().Means(schema.Node, typeName, schema.StandIn)
+}
+
 func (w *writer) addPlaceholder(id, name string) error {
-	if s := (spelling{schema.Node, compat.Placeholder, false}); w.types[s] == "" {
-		if w.types[s] = compat.Placeholder; w.c.Schema().Type(schema.Node, compat.Placeholder) == nil {
-			w.declare(map[schema.Kind][]string{schema.Node: {compat.Placeholder}}, "Something that an imported relation names, and of which nothing else is known")
+	standIn := w.c.Schema().TypeFor(schema.Node, schema.StandIn)
+	if s := (spelling{schema.Node, standIn, false}); w.types[s] == "" {
+		w.types[s] = standIn
+		if w.c.Schema().Type(schema.Node, standIn) == nil {
+			w.declare(map[schema.Kind][]string{schema.Node: {standIn}}, "Something that an imported relation names, and of which nothing else is known")
 		}
 	}
-	_, err := w.c.SaveNode(graph.Node{ID: id, Type: compat.Placeholder, Properties: named(name)})
+	_, err := w.c.SaveNode(graph.Node{ID: id, Type: standIn, Properties: named(name)})
 	return err
 }

@@ -32,10 +32,10 @@ func (w *writer) node(in Node) error {
 	} else {
 		n.ID = freeID(n.ID, w.nodeIDs, func(id string) bool {
 			if heir := w.heir(id); heir != nil {
-				return in.Type == "" || sameThing(heir, new(asMerged(n, heir)))
+				return in.Type == "" || w.sameThing(heir, new(asMerged(n, heir)))
 			}
 			old := w.c.Node(id)
-			return old == nil || in.Type == "" || in.sameRow(old.CreatedAt, n.CreatedAt) || sameThing(old, &n)
+			return old == nil || in.Type == "" || in.sameRow(old.CreatedAt, n.CreatedAt) || w.sameThing(old, &n)
 		})
 	}
 	ownID := n.ID
@@ -73,11 +73,11 @@ func named(name string) rawjson.Object {
 func (o Origin) sameRow(ours, theirs moment.Time) bool { return o.Verbatim && ours == theirs }
 
 // sameThing tells an id that two memories share from one that both happened to choose.
-func sameThing(old, n *graph.Node) bool {
+func (w *writer) sameThing(old, n *graph.Node) bool {
 	if old.Type == graph.Fact && n.Type == graph.Fact {
 		return old.Text("text") == n.Text("text")
 	}
-	return old.Type == n.Type || old.Type == compat.Placeholder || n.Type == compat.Placeholder || old.ID == graph.BootstrapID
+	return old.Type == n.Type || w.isPlaceholder(old.Type) || w.isPlaceholder(n.Type) || old.ID == graph.BootstrapID
 }
 
 func (w *writer) addNode(n graph.Node, in Node) error {
@@ -98,11 +98,11 @@ func (w *writer) addNode(n graph.Node, in Node) error {
 func (w *writer) joinNode(old, n graph.Node, in Node) error {
 	next := old
 	switch {
-	case in.sameRow(old.CreatedAt, n.CreatedAt) && old.Type != compat.Placeholder, in.Type != "" && old.Text(compat.EntityType) == in.Type:
+	case in.sameRow(old.CreatedAt, n.CreatedAt) && !w.isPlaceholder(old.Type), in.Type != "" && old.Text(compat.EntityType) == in.Type:
 		n.Properties = n.Properties.Without(compat.EntityType) // if the type differs, it was changed here
-	case old.Type == compat.Placeholder:
+	case w.isPlaceholder(old.Type):
 		next.Type = cmp.Or(n.Type, old.Type)
-	case old.Type != n.Type && in.Type != "" && n.Type != compat.Placeholder:
+	case old.Type != n.Type && in.Type != "" && !w.isPlaceholder(n.Type):
 		n.Properties = n.Properties.Without(compat.EntityType).With("type (imported)", rawjson.String(in.Type))
 		if old.Properties.Get("type (imported)") == "" {
 			w.report.Note("%s: %s stays a %s; the type %s is kept as a property", in.Where, fault.Quote(old.ID), old.Type, fault.Quote(in.Type))

@@ -28,10 +28,10 @@ func (w *writer) spell(kind schema.Kind, name string, o Origin) spelling {
 	if name != "" {
 		return spelling{kind, name, o.Verbatim}
 	}
-	if declared, ok := w.c.Base().Schema.Resolve(kind, strings.TrimSuffix(o.source(), filepath.Ext(o.File))); ok {
+	if declared, ok := w.c.Base().Schema.ResolveImported(kind, strings.TrimSuffix(o.source(), filepath.Ext(o.File))); ok {
 		return spelling{kind, declared, false}
 	}
-	return spelling{kind, compat.Untyped[kind], false}
+	return spelling{kind, w.c.Schema().Untyped(kind), false}
 }
 
 // declareTypes settles which type each spelling stands for, and adds the new ones to the schema.
@@ -72,14 +72,14 @@ func (w *writer) resolve(s spelling) (name string, isNew bool) {
 			return s.name, false // it was undeclared there too
 		}
 	}
-	if declared, ok := ours.Resolve(s.kind, s.name); ok {
+	if declared, ok := ours.ResolveImported(s.kind, s.name); ok {
 		return declared, false
 	}
 	if s.verbatim {
 		return s.name, true
 	}
-	name = cmp.Or(compat.SnakeCase(s.name), compat.Untyped[s.kind])
-	if declared, ok := ours.Resolve(s.kind, name); ok {
+	name = cmp.Or(compat.SnakeCase(s.name), ours.Untyped(s.kind))
+	if declared, ok := ours.ResolveImported(s.kind, name); ok {
 		return declared, false
 	}
 	return name, true
