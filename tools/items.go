@@ -6,6 +6,7 @@ import (
 
 	"loregraph/internal/facts"
 	"loregraph/internal/graph"
+	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
 )
@@ -38,7 +39,7 @@ type edge struct {
 
 func showNode(n *graph.Node) node {
 	return node{
-		ID: n.ID, Type: n.Type, Labels: n.Labels, Properties: n.Properties,
+		ID: n.ID, Type: n.Type, Labels: n.Labels, Properties: succession.WithoutStated(n.Properties),
 		CreatedAt: n.CreatedAt.Seconds(), UpdatedAt: n.UpdatedAt.Seconds(), Validity: n.Validity,
 	}
 }
@@ -58,7 +59,7 @@ func (s scene) node(n *graph.Node) node {
 func (s scene) nodes(nodes []*graph.Node) []node { return each(nodes, s.node) }
 
 func showEdge(e *graph.Edge) edge {
-	return edge{e.ID, e.Type, e.SourceID, e.TargetID, e.Properties, e.CreatedAt.Seconds(), e.Validity}
+	return edge{e.ID, e.Type, e.SourceID, e.TargetID, succession.WithoutStated(e.Properties), e.CreatedAt.Seconds(), e.Validity}
 }
 
 func showEdges(edges []*graph.Edge) []edge { return each(edges, showEdge) }

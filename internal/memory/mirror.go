@@ -111,6 +111,7 @@ func (m *Memory) takeEdit(ctx context.Context, text string) error {
 			return err
 		}
 		c.Migrate(plan)
+		c.Settle()
 		m.mirror.noteReplacement(c, text)
 		for _, warning := range c.Warnings() {
 			m.log.Warn(warning, "file", m.mirror.path)

@@ -43,7 +43,7 @@ func renumber(tokens []token, ids []wordID) {
 
 // bookkeeping lists the properties of Loregraph's own types that say nothing of their content.
 var bookkeeping = map[string][]string{
-	graph.Fact:     {"session", "kind", "confidence"},
+	graph.Fact:     {"session", "kind", "confidence", "_stated"},
 	graph.Document: {"_import", "folder"},
 	graph.Passage:  {"line", "file"},
 }

@@ -2,6 +2,7 @@ package skills
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -56,9 +57,10 @@ func differences(was, is rawjson.Object) string {
 		return string(v)
 	}
 	var found []string
+	before, after := maps.Collect(was.All()), maps.Collect(is.All())
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(append(was.Keys(), is.Keys()...)))) {
-		if !rawjson.Equal(was.Get(key), is.Get(key)) {
-			found = append(found, fmt.Sprintf("%s is %s, not %s", key, show(is.Get(key)), show(was.Get(key))))
+		if !rawjson.Equal(before[key], after[key]) {
+			found = append(found, fmt.Sprintf("%s is %s, not %s", key, show(after[key]), show(before[key])))
 		}
 	}
 	return strings.Join(found, "; ")

@@ -145,7 +145,7 @@ func TestRecallLeavesOutTheTracesOfAMerge(t *testing.T) {
 	harness.Want(t, c.OK("recall", `{"query":"Atlas"}`), `items.#(id=="atlas").text`, `"Atlas"`)
 }
 
-func TestRecallFlagsRivalsForOneKey(t *testing.T) {
+func TestRecallGivesOneValueForAKeyAfterAnImport(t *testing.T) {
 	u, c := team(t)
 	c.OK("remember", `{"id":"vim","text":"The editor is Vim","key":"editor"}`)
 	other := u.Start("other")
@@ -155,6 +155,6 @@ func TestRecallFlagsRivalsForOneKey(t *testing.T) {
 		op("remember", `{"id":"general","text":"Any free one will do","key":"port"}`),
 		op("remember", `{"id":"emacs","text":"We use Emacs","key":"editor"}`))
 	u.Run("import", u.File("other"))
-	harness.Want(t, c.OK("recall", `{"query":"6543"}`), `items.#(type=="_fact")#.[id,contradicts]`, `[["new",["theirs"]],["theirs",["new"]]]`)
-	harness.Want(t, c.OK("recall", `{"query":"Vim"}`), `items.#.[id,contradicts]`, `[["vim",["emacs"]],["emacs",["vim"]]]`)
+	harness.Want(t, c.OK("recall", `{"query":"7000"}`), `items.#(type=="_fact")#.[id,contradicts]`, `[["theirs"]]`)
+	harness.Want(t, c.OK("search", `{"query":"Vim Emacs"}`), "nodes.#.id", `["emacs"]`)
 }

@@ -11,6 +11,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/ingest/document"
 	"loregraph/internal/memory"
+	"loregraph/internal/memory/succession"
 	"loregraph/internal/rawjson"
 	"loregraph/schema"
 )
@@ -193,8 +194,10 @@ func (r *revision) end(made claim) (changed bool, err error) {
 			return false, nil
 		}
 		edge := *old
-		edge.Validity = edit.End(edge.Validity, now)
+		stated := succession.StatedOf(edge.Properties, edge.Validity)
+		edit.Restate(&edge.Properties, &edge.Validity, stated.Until(edit.End(stated.Validity, now).ValidTo), edit.IsSingle(r.c, edge.Type))
 		_, err = r.c.SaveEdge(edge)
+		r.c.Settle()
 	default:
 		return r.dropProperty(made)
 	}
