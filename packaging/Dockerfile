@@ -23,4 +23,4 @@ HEALTHCHECK --interval=30s --timeout=10s --start-period=30s CMD ["curl", "-fsS",
 ENTRYPOINT ["loregraph"]
 # Without LOREGRAPH_TOKEN, the server keeps a token of its own in /data/memory/memory.duckdb.token.
 # It speaks plain HTTP, so publish the port on loopback or behind a proxy that does TLS.
-CMD ["serve", "--listen", "0.0.0.0:3030", "--no-tls", "--json"]
+CMD ["serve", "--listen", "0.0.0.0:3030", "--json"]

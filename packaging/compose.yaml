@@ -6,7 +6,7 @@ services:
       context: ..
       dockerfile: packaging/Dockerfile
     # Other services reach it as http://loregraph:3030. Add each name by which clients do.
-    command: [serve, --listen, "0.0.0.0:3030", --no-tls, --json, --allow-host, loregraph]
+    command: [serve, --listen, "0.0.0.0:3030", --json, --allow-host, loregraph]
     environment:
       # With neither set, the server keeps a token of its own in /data/memory/memory.duckdb.token.
       LOREGRAPH_TOKEN: ${LOREGRAPH_TOKEN:-}

@@ -95,9 +95,9 @@ func (s *Schema) explain(kind Kind, row Row, v violation) string {
 	t, name, key := s.Type(kind, row.Type), fault.Quote(row.Type), fault.Quote(v.property)
 	switch v.rule {
 	case undeclared:
-		nearest := fault.Nearest(row.Type, s.section(kind).names(), 3)
+		nearest := fault.Nearest(row.Type, fault.Close(row.Type, s.section(kind).names()), 3)
 		if len(nearest) == 0 {
-			return fmt.Sprintf("the %s type %s is not declared. Add it with apply_schema", kind, name)
+			return fmt.Sprintf("the %s type %s is not declared. Use a type that get_schema lists, or add it with apply_schema", kind, name)
 		}
 		return fmt.Sprintf("the %s type %s is not declared. Use a declared type (the nearest: %s), or add it with apply_schema", kind, name, some(nearest, fault.Quote))
 	case missing:

@@ -41,7 +41,7 @@ func TestCheck(t *testing.T) {
 		{Node, person(`{"name":"A","age":null}`), nil},
 		{Node, Row{Type: "_fact"}, nil},
 		{Node, Row{ID: "_bootstrap", Type: "anything"}, nil},
-		{Node, Row{Type: "persn"}, []string{`the node type "persn" is not declared. Use a declared type (the nearest: "person", "place"), or add it with apply_schema`}},
+		{Node, Row{Type: "persn"}, []string{`the node type "persn" is not declared. Use a declared type (the nearest: "person"), or add it with apply_schema`}},
 		{Node, person(`{"name":null}`), []string{`the node type "person" requires the property "name". Give it a value`}},
 		{Node, person(`{"name":["A"],"age":1.5,"alive":"yes","born":"soon"}`), []string{
 			`the property "name" of "person" must be a string, not a list` + retype,

@@ -156,7 +156,7 @@ func TestPatchRefusals(t *testing.T) {
 		{"- remove_node: {type: article}\nnodes: {article: {description: d}}", invalid, `line 2: remove_node: "article" goes away, but line 3 defines it. Drop the definition, or give it under the name that stays`},
 		{"- remove_property: {type: person, name: note}\nnodes: {person: {properties: {note: int}}}", invalid, `line 2: remove_property: "note" goes away, but line 3 defines it. Drop the definition, or give it under the name that stays`},
 		{"- remove_node: {type: article}\nedges: {covers: {from: article}}", invalid, `line 3: the edge type "covers" has "article" under from, which is not a declared node type. Declare it, or change from`},
-		{"strict: true", fault.SchemaViolation, `the new schema is strict and does not fit 1 stored row. Mend the rows first, or set strict: false. For example, node "cy": the node type "human" is not declared. Use a declared type (the nearest: "person", "technology", "article"), or add it with apply_schema`},
+		{"strict: true", fault.SchemaViolation, `the new schema is strict and does not fit 1 stored row. Mend the rows first, or set strict: false. For example, node "cy": the node type "human" is not declared. Use a type that get_schema lists, or add it with apply_schema`},
 	} {
 		_, err := s.Patch("migrations:\n"+c.text, stored)
 		wantError(t, err, c.code, c.want)

@@ -92,7 +92,7 @@ func readDocument(e *env, in ingestInput) (doc *document.Document, err error) {
 	}
 	// A key is removed before it can be cut into passages. HTML may show one only once its tags are gone.
 	filter := e.secretFilter()
-	if doc, err = document.ParseContext(e.ctx, file, filter.Lines(text)); err != nil {
+	if doc, err = document.Parse(e.ctx, file, filter.Lines(text)); err != nil {
 		return nil, err
 	}
 	for i, passage := range doc.Passages {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 
-	"loregraph/internal/facts"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
@@ -82,7 +81,7 @@ func deleteBeforePurge(e *env, in PurgeInput) error {
 		} else if c.Edge(in.ID) != nil {
 			c.DeleteEdge(in.ID)
 		}
-		facts.Review(c)
+		c.Settle()
 		d := c.Delta()
 		if !slices.ContainsFunc(d.Nodes, staysOn) && !slices.ContainsFunc(d.Edges, staysOn) {
 			c.Discard()

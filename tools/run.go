@@ -8,7 +8,6 @@ import (
 	"runtime/debug"
 	"time"
 
-	"loregraph/internal/facts"
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
@@ -151,7 +150,7 @@ func writer[In, Out any](t Tool, handle func(*env, *memory.Change, In) (Out, err
 			if err != nil {
 				return "", err
 			}
-			facts.Review(c)
+			c.Settle()
 			return render(&out, envelope{Change: c.Seq(), Warnings: append(e.warnings, c.Warnings()...)}, e.replyLimit())
 		})
 	}

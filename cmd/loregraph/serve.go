@@ -35,8 +35,8 @@ beside the memory, and prints that file's name. To choose your own, set
 LOREGRAPH_TOKEN (reads and writes) or LOREGRAPH_READ_TOKEN (only reads); with
 _FILE added, each names a file that holds the token.
 
-With no memory named, it serves the default one alone. Any address but loopback
-needs TLS. With --json the log is JSON too.`,
+With no memory named, it serves the default one alone. With --json the log is
+JSON too.`,
 		Example: `  loregraph serve work
   loregraph serve --listen 0.0.0.0:3030 --tls-cert cert.pem --tls-key key.pem --allow-ip 192.168.1.0/24`,
 		Args: cobra.ArbitraryArgs, ValidArgsFunction: completeMemory,
@@ -62,7 +62,6 @@ needs TLS. With --json the log is JSON too.`,
 	flags.StringSliceVar(&o.AllowHosts, "allow-host", nil, "also answer to these host names")
 	flags.StringVar(&o.TLSCert, "tls-cert", "", "serve HTTPS with this certificate (PEM)")
 	flags.StringVar(&o.TLSKey, "tls-key", "", "the certificate's key (PEM)")
-	flags.BoolVar(&o.NoTLS, "no-tls", false, "serve plain HTTP off loopback, behind a proxy or on a private network")
 	flags.BoolVar(&o.NoToken, "no-token", false, "let every program and account of this machine in (loopback only)")
 	flags.IntVar(&o.Rate, "rate", o.Rate, "the requests that one address may make in a second")
 	flags.DurationVar(&o.Timeout, "timeout", o.Timeout, "the time allowed for reading a request, and for a call")

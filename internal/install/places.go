@@ -56,7 +56,7 @@ func antigravityConfigs(google string) []string {
 // codexRules lists first the file that is read: an override hides AGENTS.md, unless it is blank.
 func codexRules(codex string) []string {
 	usual, override := filepath.Join(codex, "AGENTS.md"), filepath.Join(codex, "AGENTS.override.md")
-	if text, err := os.ReadFile(override); err == nil && !isBlank(string(text)) {
+	if f, err := readFile(override); err == nil && !isBlank(f.text) {
 		return []string{override, usual}
 	}
 	return []string{usual, override}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
 	"loregraph/schema"
 )
@@ -21,6 +22,7 @@ type Change struct {
 	out, in map[string][]string // ids of the edges written here, by end
 	written []*graph.Node
 	indexed map[*Index]*pendingKeys
+	ledger  *succession.Ledger // follows what is written here; nil until it is needed
 
 	warnings    []string
 	warned      map[string]bool

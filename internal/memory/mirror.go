@@ -174,7 +174,12 @@ func (f *mirror) isOurs(text string) bool { return slices.Contains(f.record.Hash
 
 func readMirror(path string) (string, error) {
 	const largest = 4 << 20
-	if info, err := os.Stat(path); err == nil && info.Size() > largest {
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		return "", err
+	case !info.Mode().IsRegular(): // a pipe would never end
+		return "", fault.Invalid("it is not an ordinary file")
+	case info.Size() > largest:
 		return "", fault.New(fault.TooLarge, "it has %d bytes, too many for a schema", info.Size())
 	}
 	data, err := os.ReadFile(path)

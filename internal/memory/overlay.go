@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"loregraph/internal/graph"
-	"loregraph/internal/memory/succession"
 )
 
 // overlay holds the items that a change has touched, in the order touched.
@@ -15,7 +14,6 @@ type overlay[T graph.Node | graph.Edge] struct {
 	// first of them may be inherited from earlier changes of a shared commit.
 	log       []graph.Pair[T]
 	inherited int
-	ledger    *succession.Ledger // follows the logs of nodes and edges; kept with the nodes
 }
 
 func (o *overlay[T]) get(id string, base *T) *T {

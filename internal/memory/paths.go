@@ -49,6 +49,9 @@ func resolve(path string) (string, error) {
 // LockFile returns the file whose lock makes a process the memory's owner.
 func (l Location) LockFile() string { return l.Path + ".lock" }
 
+// TokenFile returns the file in which `serve` keeps the token that it has made.
+func (l Location) TokenFile() string { return l.Path + ".token" }
+
 // OwnerFile returns the file in which the owner says how to reach it.
 func (l Location) OwnerFile() string { return l.Path + ".owner" }
 
@@ -63,7 +66,7 @@ func (l Location) CheckTarget(path string, overwrite bool) error {
 	if err != nil {
 		return err
 	}
-	for _, own := range append(l.mirrorPaths(), l.Path, l.Path+logSuffix, l.LockFile(), l.OwnerFile(), l.restoreNote()) {
+	for _, own := range append(l.mirrorPaths(), l.Path, l.Path+logSuffix, l.LockFile(), l.OwnerFile(), l.TokenFile(), l.restoreNote()) {
 		if resolved == own || disk.SameFile(resolved, own) {
 			return fault.Invalid("%s is one of the memory's own files. Choose another path", path)
 		}

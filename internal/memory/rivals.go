@@ -19,10 +19,10 @@ var rivalIndex = Derive(succession.NewIndex)
 
 // Ledger returns what keeps one rival valid at a time in this change.
 func (c *Change) Ledger() *succession.Ledger {
-	if c.nodes.ledger == nil {
-		c.nodes.ledger = succession.NewLedger(c.Unchecked(), rivalIndex.Of(c.base), c.base.Schema, c.nodes.inherited, c.edges.inherited)
+	if c.ledger == nil {
+		c.ledger = succession.NewLedger(c.Unchecked(), rivalIndex.Of(c.base), c.base.Schema, c.nodes.inherited, c.edges.inherited)
 	}
-	return c.nodes.ledger
+	return c.ledger
 }
 
 // Settle gives the facts with a key and the edges of a single type the validity

@@ -17,8 +17,7 @@ func TestBadSettingsStopTheStart(t *testing.T) {
 	u := harness.NewUser(t)
 	// Each is refused before a port is opened.
 	for _, address := range []string{"0.0.0.0:0", ":0", "[::]:0"} {
-		u.Refused("needs a token", "serve", "--listen", address, "--no-token", "--no-tls")
-		u.Refused("TLS to keep that secret", "serve", "--listen", address)
+		u.Refused("needs a token", "serve", "--listen", address, "--no-token")
 	}
 	for flags, says := range map[string]string{
 		"--listen 3030": "not an address", "--allow-ip 10.0.0.0/33": "not an address or a range", "--allow-host http://a": "not a host's name",

@@ -145,7 +145,6 @@ func TestWithoutASessionUndoSparesAnotherAgentsWork(t *testing.T) {
 	for _, caller := range []server{s, s, named, named} {
 		caller.expect(201, "POST /api/v1/nodes", `{"type":"note"}`)
 	}
-	s.refuses(400, "invalid_argument", "POST /api/v1/tools/undo", "")
-	s.expect(200, "POST /api/v1/tools/undo?change=4", "")
+	want(t, s.expect(200, "POST /api/v1/tools/undo", "").Result, "undone", "5")
 	want(t, named.expect(200, "POST /api/v1/tools/undo", "").Result, "undone", "7")
 }

@@ -2,6 +2,7 @@ package document
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -61,42 +62,65 @@ func (d *Document) KeepAddedValues(c *memory.Change, saved map[string]string) (c
 		return nil, nil
 	}
 	n, fromText := *old, keysFromText(old)
-	next := d.Properties.With("title", rawjson.String(d.Title))
+	next := maps.Collect(d.Properties.With("title", rawjson.String(d.Title)).All())
+	added := newAdditions(n.Properties)
 	for _, m := range addedValues(old, saved) {
-		value := next.Get(m.Key)
+		value := next[m.Key]
 		if value == m.Value || value == "" && !fromText[m.Key] {
 			continue
 		}
-		key := keyFor(n.Properties, m.Key+" (replaced)", m.Value)
-		n.Properties = n.Properties.With(key, m.Value)
-		copies = append(copies, key)
+		copies = append(copies, added.put(m.Key+" (replaced)", m.Value))
 	}
 	if len(copies) > 0 {
+		n.Properties = added.properties()
 		_, err = c.SaveNode(n)
 	}
 	return copies, err
 }
 
-// keyFor returns the first of "key", "key 2" and so on that is free or has the value.
-func keyFor(properties rawjson.Object, key string, value rawjson.Value) string {
+// additions gathers new properties for a node, so that its JSON is rewritten only once.
+type additions struct {
+	base    rawjson.Object
+	values  map[string]rawjson.Value // read from base at the first put
+	members []rawjson.Member
+}
+
+func newAdditions(base rawjson.Object) *additions { return &additions{base: base} }
+
+// put adds the value under the first of "key", "key 2" and so on that is free or has it, and returns that key.
+func (a *additions) put(key string, value rawjson.Value) string {
+	if a.values == nil {
+		a.values = maps.Collect(a.base.All())
+	}
 	free := key
-	for i := 2; properties.Get(free) != "" && properties.Get(free) != value; i++ {
+	for i := 2; a.values[free] != "" && a.values[free] != value; i++ {
 		free = fmt.Sprintf("%s %d", key, i)
 	}
+	a.values[free] = value
+	a.members = append(a.members, rawjson.Member{Key: free, Value: value})
 	return free
+}
+
+func (a *additions) properties() rawjson.Object {
+	if len(a.members) == 0 {
+		return a.base
+	}
+	return a.base.Merge(rawjson.NewObject(a.members...))
 }
 
 // inheritAdditions gives a document the properties and labels that were added to a passage of it.
 func inheritAdditions(c *memory.Change, passage *graph.Node, documentID string) error {
 	old := c.Node(documentID)
 	n := *old
+	added := newAdditions(n.Properties)
 	for key, value := range passage.Properties.Without(passageKeys...).All() {
 		if !strings.HasPrefix(key, "_") {
 			// The key names the section, since "wrong: true" is not true of the whole document.
 			key = fmt.Sprintf("%s (%s)", key, strings.TrimPrefix(passage.ID, documentID))
-			n.Properties = n.Properties.With(keyFor(n.Properties, key, value), value)
+			added.put(key, value)
 		}
 	}
+	n.Properties = added.properties()
 	if labels := relabel(passage.Labels, []string{Archived}, nil); labels != "" {
 		n.Labels = relabel(n.Labels, nil, graph.SplitLabels(labels))
 	}

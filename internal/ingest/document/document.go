@@ -78,14 +78,9 @@ func looksLikeHTML(text string) bool {
 	return htmlStart.MatchString(clip(text, longestProlog)) || strings.HasSuffix(text, ">") && strings.Contains(text, "</") && !strings.Contains(text, "\n\n#")
 }
 
-// Parse is ParseContext for a caller that can't be cancelled.
-func Parse(name, text string) (*Document, error) {
-	return ParseContext(context.Background(), name, text)
-}
-
-// ParseContext reads a text whose lines end in "\n". The name of its file, which
+// Parse reads a text whose lines end in "\n". The name of its file, which
 // may be empty, tells the format; failing that, the text does.
-func ParseContext(ctx context.Context, name, text string) (*Document, error) {
+func Parse(ctx context.Context, name, text string) (*Document, error) {
 	if len(text) > MaxSize {
 		return nil, tooLarge()
 	}

@@ -18,7 +18,7 @@ func fuzz(f *testing.F, name string, more func(t *testing.T, text string, d *Doc
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		text := ingest.Text(data)
-		d, err := Parse(name, text)
+		d, err := Parse(t.Context(), name, text)
 		if err != nil {
 			return
 		}

@@ -56,7 +56,7 @@ func TestDocumentsPastALimitAreRefused(t *testing.T) {
 		"100000 links":      strings.Repeat("[[a]] #b ", maxLinks/2+1),
 		"16 MiB in all":     strings.Repeat("[a] ", 5000) + "\n\n[a]: " + strings.Repeat("b", 4000),
 	} {
-		if _, err := Parse("a.md", text); !fault.Is(err, fault.TooLarge) || !strings.Contains(err.Error(), want) {
+		if _, err := Parse(t.Context(), "a.md", text); !fault.Is(err, fault.TooLarge) || !strings.Contains(err.Error(), want) {
 			t.Errorf("want a refusal with %q, got %v", want, err)
 		}
 	}
@@ -109,7 +109,7 @@ func (c *cancelledLater) Err() error {
 func TestReadingHeedsACancel(t *testing.T) {
 	for _, unit := range []string{"- line\n", "[a](", "<p>a</p>"} {
 		ctx := &cancelledLater{t.Context(), 100}
-		if _, err := ParseContext(ctx, "", strings.Repeat(unit, 10_000)); !errors.Is(err, context.Canceled) {
+		if _, err := Parse(ctx, "", strings.Repeat(unit, 10_000)); !errors.Is(err, context.Canceled) {
 			t.Errorf("%q: %v", unit, err)
 		}
 	}

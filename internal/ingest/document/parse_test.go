@@ -11,7 +11,7 @@ import (
 
 func parse(t testing.TB, name, text string) *Document {
 	t.Helper()
-	d, err := Parse(name, text)
+	d, err := Parse(t.Context(), name, text)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -66,6 +66,9 @@ func Listen(hub *server.Hub, o Options) (s *Server, err error) {
 			return nil, err
 		}
 	}
+	if s.tls == nil && !s.bound().IP.IsLoopback() {
+		s.log.Warn("tokens cross the network unencrypted; use --tls-cert and --tls-key, or a proxy that does TLS")
+	}
 	s.streaming, s.endStreams = context.WithCancel(context.Background())
 	s.limits.perSecond = o.Rate
 	s.metrics = newMetrics(s.clients.count)

@@ -29,8 +29,6 @@ type Options struct {
 	AllowIPs         []string
 	AllowHosts       []string
 	TLSCert, TLSKey  string
-	// NoTLS allows plain HTTP on an address that other machines can reach.
-	NoTLS bool
 
 	// Rate is how many requests one address may make in a second.
 	Rate int
@@ -47,8 +45,6 @@ func (o Options) check() error {
 	switch {
 	case o.NoToken && o.hasToken():
 		return fault.Invalid("--no-token is given, and LOREGRAPH_TOKEN or LOREGRAPH_READ_TOKEN is set. Keep one of them")
-	case o.NoTLS && o.TLSCert != "":
-		return fault.Invalid("both --no-tls and --tls-cert are given. Keep one")
 	case o.Token != "" && o.Token == o.ReadToken:
 		return fault.Invalid("LOREGRAPH_TOKEN and LOREGRAPH_READ_TOKEN are the same, so readers could write. Give each its own")
 	case o.Rate < 1 || o.Timeout <= 0 || o.Idle <= 0:
@@ -109,13 +105,8 @@ func (o Options) listen() (*net.TCPListener, error) {
 	if err != nil {
 		return nil, fault.Invalid("--listen %s is not an address (%v). Give a host and a port, such as 127.0.0.1:3030", fault.Quote(o.Listen), err)
 	}
-	switch {
-	case address.IP.IsLoopback():
-	case o.NoToken:
+	if o.NoToken && !address.IP.IsLoopback() {
 		return nil, fault.Invalid("other machines could reach %s, so it needs a token. Leave out --no-token, or listen on 127.0.0.1", fault.Quote(o.Listen))
-	case o.TLSCert == "" && !o.NoTLS:
-		return nil, fault.Invalid("other machines could reach %s, so it needs a token, and TLS to keep that secret. "+
-			"Give --tls-cert and --tls-key, or --no-tls if a proxy, a container or a private network protects the port", fault.Quote(o.Listen))
 	}
 	listener, err := net.ListenTCP("tcp", address)
 	if err != nil {

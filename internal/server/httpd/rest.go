@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/tidwall/gjson"
 
 	"loregraph/internal/fault"
 	"loregraph/internal/rawjson"
@@ -89,7 +88,6 @@ func (s *Server) serveTool(route toolRoute) grantedHandler {
 		if g.signIn != "" && route.tool.Name == "get_node" { // the page reads again at every change, which is not use
 			who = &server.Conversation{Client: who.Client, ID: who.ID, ReadOnly: true, Around: who.Around}
 		}
-		r = noteChange(r, gjson.Parse(string(arguments)))
 		reply := s.hub.Call(r.Context(), who, "", route.tool, json.RawMessage(arguments))
 		if reply.Failed {
 			refuse(w, failureOf(reply))

@@ -33,7 +33,7 @@ func ReadToken(path string) (string, error) {
 // tokenFile returns where a server of the memory keeps the token that it makes.
 func tokenFile(loc memory.Location) (string, error) {
 	if !loc.InDatabase() {
-		return loc.Path + ".token", nil
+		return loc.TokenFile(), nil
 	}
 	home, err := memory.Home()
 	address := digestOf(loc.Path)

@@ -17,15 +17,15 @@ import (
 // windowID returns the id under which the journal keeps a client's changes. An
 // undo that names no change takes the latest under that id.
 func (id identity) windowID() string {
-	if id.session == "" && id.named {
+	if id.session == "" && !id.mayBeSeveral() {
 		return fmt.Sprintf("http: %x", digestOf(fmt.Sprint(id.name, id.program, id.address)))
 	}
 	return rand.Text() // a session's own id is a secret
 }
 
 // mayBeSeveral reports whether the requests can come from several agents, such
-// as two windows of one program.
-func (id identity) mayBeSeveral() bool { return id.session == "" && !id.named }
+// as two windows of one program. REST is for programs, which choose their names.
+func (id identity) mayBeSeveral() bool { return id.session == "" && !id.named && id.route != apiPath }
 
 // sharedWindow guards the undo of a client that may be several agents. With two
 // changes in the window, the latest may be another agent's, so undo needs a number.
