@@ -38,6 +38,9 @@ func (e *env) catchUp(t *Tool, arguments rawjson.Value) (rawjson.Value, error) {
 	if e.memory.Refresh(e.ctx); wanted.AfterChange > 0 {
 		err = e.memory.Await(e.ctx, wanted.AfterChange)
 	}
+	if !t.Writes && e.memory.InPlace() != nil {
+		e.warn("the memory's file was deleted, moved or replaced, so this shows the memory as it was before")
+	}
 	if !t.Writes && e.memory.Stale() {
 		e.warn("the database is away, so this may be stale: it lacks any change that other servers have made meanwhile")
 	}

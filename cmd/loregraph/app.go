@@ -166,6 +166,9 @@ func show[Out, In any](a *app, cmd *cobra.Command, tool string, in In, forPeople
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), text)
 		return err
 	}
+	if name := rawjson.Object(text).Get("created_memory").Text(); name != "" {
+		cmd.PrintErrf("Created the memory %s.\n", plain(name))
+	}
 	for warning := range rawjson.Object(text).Get("warnings").Items() {
 		cmd.PrintErrln("warning:", plain(a.hub.Location().Aim(warning.Text())))
 	}

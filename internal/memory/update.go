@@ -173,6 +173,10 @@ func (m *Memory) settle(ctx context.Context, seq int64, failure error) error {
 	if m.peers != nil { // its store has found out already, and the number may be another server's
 		return failure
 	}
+	if err := m.InPlace(); err != nil { // loading would make an empty memory at the old path
+		m.suspect.Store(true)
+		return fmt.Errorf("the change may not have been stored: %w", err)
+	}
 	if err := m.load(ctx); err != nil {
 		return fmt.Errorf("the change may not have been stored; history will tell once this is mended: %w", failure)
 	}

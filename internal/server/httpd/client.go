@@ -63,6 +63,9 @@ func (s *Server) newClient(id identity) *client {
 		c.window = &sharedWindow{}
 	}
 	c.who.Around = func(ctx context.Context, tool *tools.Tool, run func(context.Context) tools.Reply) tools.Reply {
+		if leave := c.queue.leave.Load(); leave != nil {
+			ctx = server.WhenLong(ctx, tool, *leave)
+		}
 		nameShared := s.clients.called(c)
 		reply := s.runCall(ctx, c, tool, run)
 		if nameShared {

@@ -158,11 +158,13 @@ func (m *mcpRoute) continueSession(w http.ResponseWriter, r *http.Request, g gra
 	defer m.clients.leave(c)
 	switch body.get("method").Str {
 	case "tools/call", "resources/read":
-		if !c.queue.wait(r.Context(), body.get("id").Raw) {
+		tool := tools.Find(body.get("params.name").Str)
+		done, ok := c.queue.wait(r.Context(), body.get("id").Raw, tool != nil && tool.Writes)
+		if !ok {
 			newEventStream(w) // it stays empty: a cancelled call gets no response
 			return nil
 		}
-		defer c.queue.done()
+		defer done()
 	case "notifications/cancelled":
 		c.queue.cancel(body.get("params.requestId").Raw)
 	}
