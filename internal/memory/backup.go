@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"loregraph/datastore"
@@ -53,6 +54,19 @@ func (l Location) Backups() []Backup {
 		backups = append(backups, Backup{filepath.Join(l.BackupFolder(), entry.Name()), Reason(m[2]), moment.Of(at), seq})
 	}
 	return sortNewestFirst(backups, moment.Now())
+}
+
+// clearOrphanLogs deletes the logs of automatic backups that were never
+// finished. No backup may be under way, since its log is copied first.
+func (l Location) clearOrphanLogs() {
+	entries, _ := os.ReadDir(l.BackupFolder()) // no folder, no logs
+	for _, entry := range entries {
+		name, isLog := strings.CutSuffix(entry.Name(), logSuffix)
+		path := filepath.Join(l.BackupFolder(), name)
+		if isLog && name == l.stem()+backupName.FindString(name) && name != l.stem() && !disk.Exists(path) {
+			_ = datastore.RemoveLogs(path) // the next start tries again
+		}
+	}
 }
 
 // Backup writes a copy that holds every change acknowledged before the call.

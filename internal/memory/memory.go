@@ -62,6 +62,7 @@ func (m *Memory) Open(ctx context.Context) error {
 	if m.loc.InDatabase() {
 		return m.join(ctx)
 	}
+	m.loc.clearOrphanLogs()
 	m.writing.Lock()
 	err := m.load(ctx)
 	m.writing.Unlock()

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -67,4 +68,15 @@ func TestWritesAfterAnUnfinishedRestoreAreKept(t *testing.T) {
 	u.Write(u.File("memory")+".restoring", filepath.Base(kept))
 	u.Run("call", "batch", addMany("n", "note", 4))
 	wantNodes(u, 5, "-m", u.Run("restore", "good.duckdb", "--json").JSON().Get("kept").Str)
+}
+
+func TestTheLogOfAnUnfinishedSafetyCopyIsCleared(t *testing.T) {
+	u := beforeRestore(t)
+	kept := u.Run("restore", "good.duckdb", "--json").JSON().Get("kept").Str
+	whole := u.Write(kept+".wal", "the log of a whole copy")
+	orphan := u.Write(strings.Replace(kept, "-2.duckdb", "-3.duckdb.wal", 1), "its database was never copied")
+	u.Run("search", "anything")
+	if !exists(whole) || exists(orphan) {
+		t.Errorf("the whole copy has its log: %v; the other log is there: %v", exists(whole), exists(orphan))
+	}
 }

@@ -46,6 +46,7 @@ func TestNoRowCrossesBehindAPooler(t *testing.T) {
 				eventually(t, "the write arrives unasked", func() bool { return b.Call("get_node", `{"id":"n59"}`).Get("success").Bool() })
 				b.OK("set_context", `{"id":%q}`, team+"-0-0")
 				b.OK("undo", `{"change":%d}`, change)
+				u.Run("purge", team+"-1-0", "--yes", "-m", pooler.URL(team))
 				u.Run("check", "-m", pooler.URL(team))
 			}
 			u.Run("copy", pooler.URL(teams[0]), pooler.URL(teams[0]+"copy"))
