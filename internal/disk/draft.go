@@ -21,8 +21,8 @@ const draftMark = ".draft-"
 var (
 	lockName = regexp.MustCompile(`^\.loregraph-([a-z2-7]{8})\.lock$`)
 	// draftName also matches a draft's logs, and drafts of a draft.
-	draftName  = regexp.MustCompile(`^\.+(.*?)\.draft-([a-z2-7]{8})(\.draft-[a-z2-7]{8})*(\.wal(\.[a-z]+)?)?$`)
-	backupDate = regexp.MustCompile(`^-\d{8}T\d{6}`)
+	draftName    = regexp.MustCompile(`^\.+(.*?)\.draft-([a-z2-7]{8})(\.draft-[a-z2-7]{8})*(\.wal(\.[a-z]+)?)?$`)
+	backupSuffix = regexp.MustCompile(`^-.*\.(duckdb|duckdb\.wal|schema\.yaml)$`)
 )
 
 func newToken() string { return strings.ToLower(rand.Text()[:8]) }
@@ -111,7 +111,7 @@ func removeLock(lock *flock.Flock) {
 func ClearAbandoned(dir string) { RemoveDrafts(dir, "") }
 
 // RemoveDrafts is ClearAbandoned. It also deletes the drafts that have no lock,
-// if they are for the file called name, or for its dated backups. The caller
+// if they are for the file called name, or for its backups. The caller
 // must be the only writer of those files.
 func RemoveDrafts(dir, name string) {
 	names := hiddenNames(dir)
@@ -131,7 +131,7 @@ func RemoveDrafts(dir, name string) {
 func isDraftOf(target, name string) bool {
 	name = strings.TrimSuffix(strings.TrimLeft(name, "."), ".draft")
 	rest, found := strings.CutPrefix(target, name)
-	return name != "" && found && (rest == "" || backupDate.MatchString(rest))
+	return name != "" && found && (rest == "" || backupSuffix.MatchString(rest))
 }
 
 // isOldDatabaseDraft reports whether a draft that has no lock is a part of a
