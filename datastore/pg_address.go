@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 	"unique"
 
@@ -101,7 +102,7 @@ func (d Database) Memories(ctx context.Context) (names []string, err error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*patience)
 	defer cancel()
-	conn, err := pgx.ConnectConfig(ctx, config.ConnConfig)
+	conn, err := pgx.ConnectConfig(ctx, cancelOnlyIf(new(atomic.Bool), config.ConnConfig))
 	if err != nil {
 		return nil, d.explain(err)
 	}

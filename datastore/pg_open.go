@@ -109,26 +109,31 @@ func (d Database) connect(name string) (*pgStore, error) {
 	}
 	s := &pgStore{pgLink: &pgLink{database: d, schema: schemaPrefix + name}}
 	s.contact.Store(newContact())
-	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := s.setUp(ctx, conn)
-		return err
+	config.BeforeConnect = func(_ context.Context, own *pgx.ConnConfig) error {
+		cancelOnlyIf(&s.direct, own)
+		return nil
 	}
+	config.AfterConnect = s.setUp
 	s.pool, err = pgxpool.NewWithConfig(context.Background(), config)
 	return s, d.explain(err)
 }
 
-// setUp prepares a new connection. direct says that its session is its own, and not a pooler's.
-func (s *pgStore) setUp(ctx context.Context, conn *pgx.Conn) (direct bool, err error) {
+// setUp prepares a new connection, and finds out whether it leads to a pooler.
+func (s *pgStore) setUp(ctx context.Context, conn *pgx.Conn) error {
 	if encoding := conn.PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" && encoding != "SQL_ASCII" {
-		return false, fault.New(fault.Unavailable, "the database %s has the encoding %s, which can't hold every text. Create one with ENCODING 'UTF8'", s.database, encoding)
+		return fault.New(fault.Unavailable, "the database %s has the encoding %s, which can't hold every text. Create one with ENCODING 'UTF8'", s.database, encoding)
 	}
 	backend, err := s.compareClocks(ctx, conn)
-	// A pooler makes up the process id that it greets a client with.
-	if err != nil || backend != conn.PgConn().PID() {
-		return false, err
+	if err != nil {
+		return err
 	}
-	_, err = conn.Exec(ctx, keepAlive)
-	return true, err
+	// A pooler makes up the process id that it greets a client with.
+	direct := backend == conn.PgConn().PID()
+	s.direct.Store(direct)
+	if direct {
+		_, err = conn.Exec(ctx, keepAlive)
+	}
+	return err
 }
 
 // exists reports whether the memory's tables are there, and refuses those of another format.

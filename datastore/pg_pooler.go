@@ -3,9 +3,13 @@ package datastore
 import (
 	"context"
 	"crypto/rand"
+	"errors"
+	"net"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 )
 
 // Behind a pooler, a connection has no session of its own to LISTEN with or to
@@ -18,6 +22,26 @@ const (
 	poolerPatience = time.Minute
 	leaseSpace     = "lease"
 )
+
+// cancelOnlyIf lets one connection send a cancel request only while direct is
+// true. pgx sends one, over a second connection, when a call is interrupted.
+// Through a pooler it can hit another client's statement, and it can crash
+// PgBouncer 1.18 and 1.19. Closing the connection ends the statement as well.
+func cancelOnlyIf(direct *atomic.Bool, config *pgx.ConnConfig) *pgx.ConnConfig {
+	var connected atomic.Bool
+	dial := config.DialFunc
+	config.AfterConnect = func(context.Context, *pgconn.PgConn) error {
+		connected.Store(true)
+		return nil
+	}
+	config.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
+		if connected.Load() && !direct.Load() {
+			return nil, errors.New("no cancel request is sent through a pooler")
+		}
+		return dial(ctx, network, address)
+	}
+	return config
+}
 
 // poll is listen for a connection through a pooler.
 func (s *pgStore) poll(ctx context.Context, conn *pgx.Conn, heard func(seq int64)) error {

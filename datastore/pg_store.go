@@ -51,6 +51,7 @@ type pgLink struct {
 
 	contact       atomic.Pointer[contact]
 	stands, leads atomic.Bool
+	direct        atomic.Bool // no pooler stands before the database
 	skew          atomic.Int64
 }
 

@@ -47,19 +47,23 @@ func (s *pgStore) Watch(ctx context.Context, heard func(seq int64)) {
 
 // listen holds one connection until it fails. The lead lock lasts as long as that does.
 func (s *pgStore) listen(ctx context.Context, heard func(seq int64)) error {
-	conn, err := pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig)
+	conn, err := pgx.ConnectConfig(ctx, cancelOnlyIf(&s.direct, s.pool.Config().ConnConfig))
 	if err != nil {
 		return err
 	}
 	defer func() { _ = briefly(context.Background(), conn.Close) }()
-	var direct bool
-	err = briefly(ctx, func(ctx context.Context) (err error) {
-		direct, err = s.setUp(ctx, conn)
-		if err == nil && direct {
-			_, err = conn.Exec(ctx, "LISTEN "+pgx.Identifier{s.schema}.Sanitize())
-		}
-		return err
-	})
+	// A busy pooler may keep even the first statement waiting.
+	wait := patience
+	if !s.direct.Load() {
+		wait = poolerPatience
+	}
+	settingUp, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	err = s.setUp(settingUp, conn)
+	direct := s.direct.Load()
+	if err == nil && direct {
+		_, err = conn.Exec(settingUp, "LISTEN "+pgx.Identifier{s.schema}.Sanitize())
+	}
 	if err == nil && s.Away() != nil {
 		s.pool.Reset() // its connections are from before
 		s.contact.Store(newContact())

@@ -3,10 +3,14 @@
 package postgres
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"loregraph/test/internal/harness"
 )
@@ -73,15 +77,31 @@ func TestOneServerLeadsBehindAPooler(t *testing.T) {
 	a, b := u.Start(pooler.URL(""), "--tools", "maintenance"), u.Start(pooler.URL(""), "--tools", "maintenance")
 	a.OK("add_node", note("x"))
 	a.OK("upkeep", `{"action":"start"}`)
-	ran := func(c *harness.Client) bool { return c.OK("upkeep", `{}`).Get("round").Exists() }
-	eventually(t, "both know of upkeep", func() bool { return b.OK("upkeep", `{}`).Get("state").Str == "running" })
-	eventually(t, "one runs upkeep", func() bool { return ran(a) || ran(b) })
-	if ran(b) {
-		a, b = b, a
+	wantOneLeader(t, a, b)
+}
+
+func TestNoCancelRequestGoesThroughAPooler(t *testing.T) {
+	database, u := harness.StartPostgres(t), harness.NewUser(t)
+	pooler := database.StartPooler("transaction", 5)
+	c := u.Start(pooler.URL(""))
+	c.OK("add_node", note("x"))
+	address, _, _ := strings.Cut(database.URL(""), "#")
+	conn, err := pgx.Connect(t.Context(), address)
+	must(t, err)
+	defer conn.Close(t.Context())
+	_, err = conn.Exec(t.Context(), "BEGIN; LOCK loregraph_memory.journal")
+	must(t, err)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	go func() { _, _ = c.CallTool(ctx, &mcp.CallToolParams{Name: "history"}) }()
+	const waiting = `SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND query LIKE '%OFFSET%'`
+	eventually(t, "the call waits for the database", func() bool { return database.Value(waiting) != "0" })
+	before := len(database.Log())
+	cancel()
+	eventually(t, "the server hangs up", func() bool { return strings.Contains(database.Log()[before:], "closing because") })
+	must(t, conn.Close(t.Context()))
+	c.OK("history", `{}`)
+	if strings.Contains(database.Log(), "cancel") {
+		t.Errorf("a statement was cancelled:\n%s", database.Log())
 	}
-	if ran(b) {
-		t.Fatal("both servers ran upkeep")
-	}
-	must(t, a.Cmd.Process.Kill())
-	eventually(t, "the other takes over", func() bool { return ran(b) })
 }

@@ -84,17 +84,7 @@ func TestServersShareAMemory(t *testing.T) {
 		a.OK("set_context", `{"id":"atlas"}`)
 		a.OK("upkeep", `{"action":"start"}`)
 		eventually(t, "the context arrives", func() bool { return b.OK("set_context", `{}`).Get("context").Str == "atlas" })
-		ran := func(c *harness.Client) bool { return c.OK("upkeep", `{}`).Get("round").Exists() }
-		eventually(t, "both know of upkeep", func() bool { return b.OK("upkeep", `{}`).Get("state").Str == "running" })
-		eventually(t, "one runs upkeep", func() bool { return ran(a) || ran(b) })
-		if ran(b) {
-			a, b = b, a
-		}
-		if ran(b) {
-			t.Fatal("both servers ran upkeep")
-		}
-		must(t, a.Cmd.Process.Kill())
-		eventually(t, "the other takes over", func() bool { return ran(b) })
+		wantOneLeader(t, a, b)
 	})
 
 	t.Run("several memories", func(t *testing.T) {
@@ -132,4 +122,20 @@ func TestServersShareAMemory(t *testing.T) {
 			t.Errorf("%d texts were embedded for 100 nodes", n)
 		}
 	})
+}
+
+// wantOneLeader checks that one of two servers runs upkeep, and that the other takes over when it is killed.
+func wantOneLeader(t *testing.T, a, b *harness.Client) {
+	t.Helper()
+	ran := func(c *harness.Client) bool { return c.OK("upkeep", `{}`).Get("round").Exists() }
+	eventually(t, "both know of upkeep", func() bool { return b.OK("upkeep", `{}`).Get("state").Str == "running" })
+	eventually(t, "one runs upkeep", func() bool { return ran(a) || ran(b) })
+	if ran(b) {
+		a, b = b, a
+	}
+	if ran(b) {
+		t.Fatal("both servers ran upkeep")
+	}
+	must(t, a.Cmd.Process.Kill())
+	eventually(t, "the other takes over", func() bool { return ran(b) })
 }

@@ -35,7 +35,6 @@ auth_file = users.txt
 pool_mode = %[4]s
 default_pool_size = %[5]d
 log_connections = 0
-log_disconnections = 0
 `, host, serverPort, port, mode, size)
 	file := "pgbouncer-" + port + ".ini"
 	p.must(os.WriteFile(filepath.Join(p.folder, file), []byte(settings), 0o644))

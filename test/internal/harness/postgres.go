@@ -68,6 +68,9 @@ func (p *Postgres) freeAddress() string {
 	return listener.Addr().String()
 }
 
+// Log returns what the server and its poolers have logged.
+func (p *Postgres) Log() string { return p.log.String() }
+
 // Exec runs statements.
 func (p *Postgres) Exec(statements string) {
 	p.t.Helper()
