@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 	"loregraph/internal/ingest/export"
 	"loregraph/internal/memory"
@@ -65,11 +66,11 @@ func exportToStdout(a *app, cmd *cobra.Command, format export.Format) error {
 	if format.IsFolder() {
 		return fault.Invalid("%s takes several files, so it can't go to standard output. Give a folder's name", format.Name)
 	}
-	folder, err := os.MkdirTemp("", "loregraph-")
+	folder, discard, err := disk.TempFolder()
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(folder)
+	defer discard()
 	in := exportArguments{fileArguments{Path: filepath.Join(folder, "export")}, format.Name}
 	if _, _, err := ask[struct{}](a, cmd, "export", in); err != nil {
 		return err

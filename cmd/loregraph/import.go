@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -71,7 +70,7 @@ func copyIfInUse(a *app, cmd *cobra.Command, in importArguments) (call importArg
 	if err != nil || notMemory != nil || source.Path == hub.Location().Path || !source.Exists() || !disk.Exists(source.OwnerFile()) {
 		return in, func() {}, err
 	}
-	folder, err := os.MkdirTemp("", "loregraph-")
+	folder, discard, err := disk.TempFolder()
 	if err != nil {
 		return in, func() {}, err
 	}
@@ -79,7 +78,7 @@ func copyIfInUse(a *app, cmd *cobra.Command, in importArguments) (call importArg
 	defer visit.close()
 	in.Path = filepath.Join(folder, filepath.Base(source.Path))
 	_, _, err = ask[struct{}](visit, cmd, "backup", fileArguments{Path: in.Path})
-	return in, func() { _ = os.RemoveAll(folder) }, err
+	return in, discard, err
 }
 
 func printImport(p *printer, flag string, out importReply) {

@@ -171,7 +171,7 @@ func (d *Dreamer) mend(ctx context.Context, l lead) (seq int64, err error) {
 			return nil
 		}
 		// What an undo has brought back, somebody wants.
-		undos, err := d.memory.Headers(ctx, memory.Filter{ItemID: f.certain.removes, ExactItem: true, OnlyUndos: true, Limit: 1})
+		undos, err := d.memory.HeadersInUpdate(ctx, memory.Filter{ItemID: f.certain.removes, ExactItem: true, OnlyUndos: true, Limit: 1})
 		if err != nil || len(undos) > 0 {
 			return err
 		}

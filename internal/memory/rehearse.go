@@ -4,8 +4,9 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"os"
 	"path/filepath"
+
+	"loregraph/internal/disk"
 )
 
 var errRehearsed = errors.New("a rehearsal stores nothing")
@@ -13,11 +14,11 @@ var errRehearsed = errors.New("a rehearsal stores nothing")
 // Rehearse shows work a new memory that is then thrown away, and reports
 // whether work tried to store anything. Each such try fails.
 func Rehearse(ctx context.Context, work func(*Memory)) (stores bool, err error) {
-	folder, err := os.MkdirTemp("", "loregraph-")
+	folder, discard, err := disk.TempFolder()
 	if err != nil {
 		return false, err
 	}
-	defer os.RemoveAll(folder)
+	defer discard()
 	m := New(Location{Name: DefaultName, Path: filepath.Join(folder, DefaultName+extension)}, slog.New(slog.DiscardHandler))
 	defer m.Close()
 	if err := m.Open(ctx); err != nil {

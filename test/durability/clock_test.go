@@ -43,6 +43,7 @@ func TestAWriteUnderAClockThatIsAYearAhead(t *testing.T) {
 			t.Errorf("known at %s: %s, want %s", knownAt, got, want)
 		}
 	}
+	harness.Want(t, c.OK("history", `{"since":%q}`, third), "changes.#.change", "[5,4]")
 	if at := c.OK("history", `{"change":%d}`, created.Int()).Get("changes.0.at").Time(); time.Since(at).Abs() > time.Hour {
 		t.Errorf("a later change is dated %s", at)
 	}
@@ -68,5 +69,25 @@ func TestAClockThatWentBackALittle(t *testing.T) {
 	harness.Want(t, c.OK("search", `{"query":""}`), "nodes.#.id", `["b","a"]`)
 	if times := c.OK("history", `{}`).Get("changes.#.at").Array(); times[0].Time().Before(times[1].Time()) {
 		t.Errorf("time runs backwards: %v", times)
+	}
+}
+
+func TestAFactFromAClockThatWasAheadCanBeReplaced(t *testing.T) {
+	for _, earlier := range []bool{false, true} {
+		u := harness.NewUser(t)
+		if earlier {
+			u.Run("call", "remember", `{"text":"Ana lives in Rome","key":"home"}`)
+		}
+		before := stamp(time.Now())
+		u.Run("call", "remember", `{"text":"Ana lives in Oslo","key":"home"}`)
+		for _, column := range []string{"created_at", "updated_at", "valid_from", "valid_to"} {
+			runSQL(t, u.File("memory"), fmt.Sprintf(`UPDATE nodes SET %s = (%[1]s::TIMESTAMP + INTERVAL '365 days')::TIMESTAMPTZ WHERE %[1]s > '%s'`, column, before))
+		}
+		c := u.Start()
+		reply := c.OK("remember", `{"id":"later","text":"Ana lives in Lima","key":"home"}`)
+		harness.Want(t, reply, "[node.status,node.valid_to]", `["active"]`)
+		for _, at := range []time.Time{time.Now(), time.Now().AddDate(2, 0, 0)} {
+			harness.Want(t, c.OK("search", `{"query":"lives","valid_at":%q}`, stamp(at)), "nodes.#.id", `["later"]`)
+		}
 	}
 }

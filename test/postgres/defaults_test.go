@@ -61,4 +61,5 @@ func TestAChangeDatedNextYearLeavesThePresentAlone(t *testing.T) {
 	a, b := u.Start(database.URL("")), u.Start(database.URL(""))
 	a.OK("add_node", `{"id":"ending","type":"note","valid_to":%q}`, time.Now().AddDate(0, 1, 0).Format(time.RFC3339))
 	harness.Want(t, b.OK("search", `{"query":"","after_change":2}`), "nodes.#.id", `["ending","ahead"]`)
+	harness.Want(t, b.OK("history", `{"since":%q}`, time.Now().Add(time.Minute).Format(time.RFC3339)), "changes.#", "0")
 }

@@ -84,6 +84,7 @@ func (f Format) Write(ctx context.Context, m *memory.Memory, path string, force 
 	if f.IsFolder() {
 		err = writeFolder(ctx, m, target, force, func(out *folder) error { return f.folder(ctx, out, s) })
 	} else {
+		defer m.Location().WillWriteIn(filepath.Dir(target))()
 		err = writeFile(target, force, func(w io.Writer) error { return f.file(w, s) })
 	}
 	facts := g.NodeTypes()[graph.Fact]

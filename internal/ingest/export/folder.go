@@ -74,6 +74,7 @@ func writeFolder(ctx context.Context, m *memory.Memory, target string, force boo
 	if info, err := os.Stat(target); err == nil && !info.IsDir() {
 		return fault.New(fault.Conflict, "%s is a file, and this format is a folder. Choose another path", target)
 	}
+	disk.ClearAbandoned(target) // or what a killed export left would count as somebody's files
 	entries, err := os.ReadDir(target)
 	exists := !errors.Is(err, fs.ErrNotExist)
 	if exists && err != nil {
@@ -82,11 +83,17 @@ func writeFolder(ctx context.Context, m *memory.Memory, target string, force boo
 	if len(entries) > 0 && !force && !disk.Exists(filepath.Join(target, manifestName)) {
 		return fault.New(fault.Conflict, "%s is not empty, and is not an earlier export. Choose a new folder, or pass --force to write beside its files", target)
 	}
-	out := &folder{draft: disk.Draft(target)}
+	beside := target
 	if exists {
-		out.draft = disk.Draft(filepath.Join(target, "export"))
+		beside = filepath.Join(target, "export")
 	}
-	defer os.RemoveAll(out.draft)
+	defer m.Location().WillWriteIn(filepath.Dir(beside))()
+	draft, discard, err := disk.NewDraft(beside)
+	if err != nil {
+		return err
+	}
+	defer discard()
+	out := &folder{draft: draft}
 	sums, err := out.fill(write)
 	if err != nil {
 		return err

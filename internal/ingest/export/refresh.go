@@ -153,8 +153,12 @@ func (r refresh) recoverChecksums(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	again := &folder{draft: disk.Draft(r.fullPath("export"))}
-	defer os.RemoveAll(again.draft)
+	draft, discard, err := disk.NewDraft(r.fullPath("export"))
+	if err != nil {
+		return err
+	}
+	defer discard()
+	again := &folder{draft: draft}
 	sums, err := again.fill(func(out *folder) error {
 		return write(ctx, out, source{then, graph.View{Graph: then.Graph, ValidAt: at}})
 	})

@@ -49,6 +49,7 @@ func (s *settling) run(touched, newlyRuled []Ref) {
 	}
 	// Every claim must be final before any item is fitted.
 	s.arrived = s.unifyParts(s.arrived)
+	s.endPostdated()
 	s.startUndated()
 
 	fitted := map[Ref]bool{}

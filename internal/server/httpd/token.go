@@ -77,11 +77,14 @@ func createToken(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), disk.FolderMode); err != nil {
 		return err
 	}
-	draft := disk.Draft(path)
+	draft, discard, err := disk.NewDraft(path)
+	if err != nil {
+		return err
+	}
+	defer discard()
 	if err := disk.WriteText(draft, rand.Text()+rand.Text()+"\n"); err != nil {
 		return err
 	}
-	defer os.Remove(draft)
 	if err := os.Link(draft, path); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
