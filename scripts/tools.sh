@@ -60,8 +60,12 @@ from_debian() {
 	"${as_root[@]}" apt-get update && "${as_root[@]}" apt-get install --yes --no-install-recommends "$@"
 }
 
-install_test_tools() {
+install_node() {
 	once conda from_conda "$tools/conda" nodejs=22 actionlint
+}
+
+install_test_tools() {
+	install_node
 	once postgres from_conda "$postgres" postgresql
 	# The official server words its errors through the last two, and a test compares them.
 	once node from_npm @anthropic-ai/mcpb@2.1.2 @modelcontextprotocol/server-memory@2026.8.31 \
@@ -77,6 +81,8 @@ install_test_tools() {
 }
 
 install_linters() {
-	once lint from_conda "$tools/lint" golangci-lint=2.12.2
-	export PATH="$tools/lint/bin:$PATH"
+	install_node
+	once lint from_conda "$tools/lint" golangci-lint=2.12.2 shellcheck=0.11.0
+	once oxlint npm install --prefix "$tools/oxlint" --no-audit --no-fund --no-save oxlint@1.100.0
+	export PATH="$tools/lint/bin:$tools/oxlint/node_modules/.bin:$PATH"
 }

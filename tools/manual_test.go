@@ -71,7 +71,7 @@ func manualEntry(tool *Tool) string {
 		page.WriteString("\n| Argument | Type | Notes |\n|---|---|---|\n" + rows)
 	}
 	reply := slices.DeleteFunc(rawjson.Object(rawjson.Object(tool.OutputSchema()).Get("properties")).Keys(), func(key string) bool {
-		return tool.set != compatSet && slices.Contains([]string{"success", "warnings", "truncated", "truncation"}, key)
+		return tool.set != compatSet && slices.Contains([]string{"success", "created_memory", "warnings", "truncated", "truncation"}, key)
 	})
 	fmt.Fprintf(&page, "\nReply: `%s`\n", strings.Join(reply, "`, `"))
 	return page.String()

@@ -19,7 +19,7 @@ type PurgeInput struct {
 	// Edge says that ID is an edge's, though a node may have it too.
 	Edge   bool   `json:"edge,omitempty"`
 	Text   string `json:"text,omitempty"`
-	DryRun bool   `json:"dry_run,omitempty"`
+	DryRun bool   `json:"dry_run"`
 }
 
 // PurgeOutput says what a purge has erased, and what may still hold it. It has

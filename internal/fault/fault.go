@@ -33,13 +33,14 @@ type Error struct {
 	*Outdated
 }
 
-// Outdated tells a caller what it would have overwritten.
+// Outdated tells a caller what it would have overwritten. Other errors lack
+// these fields, so the OpenAPI document must not require them.
 type Outdated struct {
 	// Present is the node or edge as it is now, or null if it is gone.
-	Present json.RawMessage `json:"present"`
+	Present json.RawMessage `json:"present" required:"false"`
 	// ReplacedBy is the fact that has taken the place of Present.
 	ReplacedBy json.RawMessage `json:"replaced_by,omitempty"`
-	AsOfChange int64           `json:"as_of_change"`
+	AsOfChange int64           `json:"as_of_change" required:"false"`
 }
 
 // Approval is a question that only a person may answer.

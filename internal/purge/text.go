@@ -11,8 +11,11 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"loregraph/datastore"
+	"loregraph/internal/edit"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/ingest/document"
+	"loregraph/internal/memory/succession"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/secrets"
 	"loregraph/schema"
@@ -25,8 +28,11 @@ const (
 )
 
 // ownNames are what Loregraph reads in users' data. A memory in which they were replaced would not work.
-const ownNames = secrets.Placeholder + " _bootstrap pinned name title text key kind source session confidence heading line " +
-	"folder file unresolved attachments _import hash properties labels _merged_ids _merged_values"
+var ownNames = []string{
+	secrets.Placeholder, graph.BootstrapID, graph.Pinned, edit.MergedIDs, edit.MergedValues, succession.StatedKey, succession.FormerKey, document.RecordKey,
+	"name", "title", "text", "kind", "source", "session", "confidence", "valid_from", "valid_to", "ended", "part_of",
+	"heading", "line", "folder", "file", "unresolved", "attachments", "hash", "properties", "labels",
+}
 
 // textPurge is the purge of a piece of text, wherever it stands.
 type textPurge struct {
@@ -43,7 +49,7 @@ func NewText(text string) (Planner, error) {
 		return nil, fault.New(fault.TooLarge, "the text to erase may take %d KiB at most. Purge its node instead", MaxText>>10)
 	case utf8.RuneCountInString(strings.TrimSpace(text)) < MinText:
 		return nil, fault.Invalid("the text to erase must have at least %d characters, since a shorter one is part of much else. Purge its node instead", MinText)
-	case slices.ContainsFunc(strings.Fields(ownNames), func(name string) bool { return strings.Contains(name, text) }), strings.Contains(secrets.Placeholder, text):
+	case slices.ContainsFunc(ownNames, func(name string) bool { return strings.Contains(name, text) }):
 		return nil, fault.Invalid("that text is part of a name that Loregraph itself relies on. Give more of what stands around it, or purge its node")
 	}
 	// It may be stored with other line ends, or inside JSON that is itself a string.

@@ -1,3 +1,4 @@
+# shellcheck shell=sh
 # Starts the server of a bundle. Some clients unpack every file without its
 # execute bit, so the manifest has the shell read this file.
 PATH="${PATH:+$PATH:}/usr/bin:/bin"

@@ -23,7 +23,7 @@ func TestUndoBringsBackACascade(t *testing.T) {
 		c.OK("add_edge", `{"type":"relates_to","source_id":"n0","target_id":"n%d"}`, i)
 	}
 	look := func() string {
-		return c.OK("get_node", `{"id":"n0"}`).Raw + c.OK("list_edges", `{"source_id":"n0"}`).Raw
+		return c.OK("get_node", `{"id":"n0"}`).Get("node").Raw + c.OK("list_edges", `{"source_id":"n0"}`).Get("edges").Raw
 	}
 	before := look()
 	harness.Want(t, c.OK("delete_node", `{"id":"n0"}`), "deleted_edges", "40")

@@ -202,7 +202,7 @@ func TestPurgeRefusesTextThatWouldWreckTheMemory(t *testing.T) {
 	u := harness.NewUser(t)
 	u.Run("call", "remember", `{"text":"Some text"}`)
 	for text, want := range map[string]string{
-		"": "is empty", " a ": "at least 4", "text": "relies on", "secret": "relies on", "description": "would not be valid", strings.Repeat("a", 70_000): "64 KiB",
+		"": "is empty", "abc": "at least 4", "text": "relies on", "secret": "relies on", "description": "would not be valid", strings.Repeat("a", 70_000): "64 KiB",
 	} {
 		if r := u.Pipe(text, "purge", "--text", "--yes"); r.Code != 1 || !strings.Contains(r.Stderr, want) {
 			t.Errorf("%.20q: %v", text, r)

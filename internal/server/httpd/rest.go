@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"strings"
 
-
 	"loregraph/internal/fault"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/server"
