@@ -95,6 +95,9 @@ func (s *Schema) explain(kind Kind, row Row, v violation) string {
 	t, name, key := s.Type(kind, row.Type), fault.Quote(row.Type), fault.Quote(v.property)
 	switch v.rule {
 	case undeclared:
+		if current, ok := s.RenamedTo(kind, row.Type); ok {
+			return fmt.Sprintf("the %s type %s is not declared: it was renamed to %s. Use that name, or add the type again with apply_schema", kind, name, fault.Quote(current))
+		}
 		nearest := fault.Nearest(row.Type, fault.Close(row.Type, s.section(kind).names()), 3)
 		if len(nearest) == 0 {
 			return fmt.Sprintf("the %s type %s is not declared. Use a type that get_schema lists, or add it with apply_schema", kind, name)

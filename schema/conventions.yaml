@@ -6,7 +6,6 @@
 # description: given to an undeclared type when a rename has to declare it.
 nodes:
   person: {names: [person], description: A person}
-  project: {names: [project], description: A piece of work with a goal}
   thing: {names: [entity], description: Something that was given no type}
   stand_in: {names: [placeholder], exact: true, description: Something of which only the name is known}
   event: {names: [event], description: Something that happens at a time}

@@ -20,7 +20,6 @@ type Meaning string
 // The meanings of node types.
 const (
 	Person  Meaning = "person"
-	Project Meaning = "project"
 	Thing   Meaning = "thing"    // the type of a node that was given none
 	StandIn Meaning = "stand_in" // a node that is known only as the end of a relation
 

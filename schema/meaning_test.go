@@ -39,7 +39,7 @@ func TestMeaningsFollowMigrations(t *testing.T) {
 		{"migrations: [rename_edge: {from: belongs_to, to: under}]", Edge, "under", "[containment]"},
 		{"migrations: [rename_node: {from: Event, to: happening}]", Node, "happening", "[event]"},
 		{"migrations: [rename_node: {from: person, to: project}]", Node, "project", "[person]"},
-		{"migrations: [rename_node: {from: member, to: project}]", Node, "project", "[project]"},
+		{"migrations: [rename_node: {from: member, to: task}]", Node, "task", "[task]"},
 		{"migrations: [rename_node: {from: placeholder, to: stub}]", Node, "stub", "[stand_in]"},
 		{"migrations: [merge_node: {from: person, to: member}]", Node, "member", "[person]"},
 		{"migrations: [merge_node: {from: placeholder, to: person}]", Node, "person", "[person]"},

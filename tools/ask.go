@@ -19,7 +19,7 @@ import (
 
 func init() {
 	register(plain(Tool{
-		Name: "ask", Title: "Ask the memory", set: documentsSet,
+		Name: "ask", Title: "Ask the memory", set: documentsSet, WaitsOnModel: true,
 		Description: `Have the user's own model answer a question from the memory, citing its evidence. It needs a model endpoint and is slow; ` +
 			`to read the evidence yourself, use recall. Example: {"question":"Who works on Atlas?"}`,
 	}, askModel))
@@ -99,7 +99,7 @@ func (q *inquiry) match() error {
 	}
 	abridged, err := q.Query(q.ctx, q.model, hints, q.run)
 	if abridged {
-		q.warn("the model was shown the schema in short; for all of it, %s", llm.HowToEnlarge)
+		q.warn("%s", llm.AbridgedWarning)
 	}
 	if _, bad := errors.AsType[*llm.BadReplyError](err); bad {
 		q.warn("the answer rests on search alone, because no query came of the question: %v", err)

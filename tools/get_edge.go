@@ -7,7 +7,7 @@ import (
 
 // REST gives each edge an address. Agents reach edges through their nodes, so they are spared this tool.
 func init() {
-	register(plain(Tool{Name: "get_edge", Title: "Get an edge", Description: "Read one edge by id.", set: operatorSet}, getEdge))
+	register(plain(Tool{Name: "get_edge", Title: "Get an edge", Description: "Read one edge by id.", set: operatorSet, reachesModels: true}, getEdge))
 }
 
 type getEdgeOutput struct {

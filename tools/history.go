@@ -19,12 +19,33 @@ func init() {
 }
 
 type historyInput struct {
-	ID     string      `json:"id" doc:"A node, with its edges and facts, or an edge"`
-	Client string      `json:"client"`
+	ID     string      `json:"id" doc:"A node, with its edges and facts, or an edge" arg:"literal"`
+	Client string      `json:"client" arg:"literal"`
 	Since  moment.Time `json:"since"`
 	Change int64       `json:"change" arg:"min=1"`
 	Limit  int         `json:"limit" arg:"min=1,max=1000"`
 	Offset int         `json:"offset" arg:"min=0"`
+}
+
+// dropAbsent takes "None" and the like for absent, unless the journal knows an item or a client by that name.
+func (in *historyInput) dropAbsent(e *env) (err error) {
+	in.ID, err = unlessAbsent(e, in.ID, memory.Filter{ItemID: in.ID, Limit: 1})
+	if err != nil {
+		return err
+	}
+	in.Client, err = unlessAbsent(e, in.Client, memory.Filter{Client: in.Client, Limit: 1})
+	return err
+}
+
+func unlessAbsent(e *env, name string, byName memory.Filter) (string, error) {
+	if !MeansAbsent(name) {
+		return name, nil
+	}
+	entries, err := e.memory.History(e.ctx, byName)
+	if len(entries) == 0 {
+		return "", err
+	}
+	return name, nil
 }
 
 type change struct {
@@ -83,6 +104,9 @@ func history(e *env, in historyInput) (historyOutput, error) {
 		}
 		out.Count, out.HasMore = len(out.Items), in.Offset+len(out.Items) < out.Total
 	} else {
+		if err := in.dropAbsent(e); err != nil {
+			return out, err
+		}
 		limit := cmp.Or(in.Limit, usualChanges)
 		entries, err := e.memory.History(e.ctx, memory.Filter{ItemID: in.ID, Client: in.Client, Since: in.Since, Limit: limit + 1, Offset: in.Offset})
 		if err != nil {

@@ -15,7 +15,7 @@ import (
 
 func init() {
 	register(Tool{
-		Name: "ingest_document", Title: "Ingest a document", set: documentsSet, Writes: true, Destructive: true, Idempotent: true,
+		Name: "ingest_document", Title: "Ingest a document", set: documentsSet, Writes: true, Destructive: true, Idempotent: true, Resumes: true,
 		Description: `Store a long text, Markdown or HTML as searchable passages that cite their source and link to the nodes they name. ` +
 			`The same path, or the same source and title, replaces the earlier text. For one statement use remember. ` +
 			`Example: {"text":"# Plan\nAna leads the move.","title":"Plan","source":"https://example.com/plan"}`,

@@ -34,6 +34,9 @@ func storeFinished(e *env, job ingestion, store func(*env) (string, error)) erro
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(e.ctx), patience)
 	defer cancel()
 	lasting.ctx = ctx
+	// This change is only a part of the request. Under the request's id, it would
+	// pass for the answer when the call is sent again to the memory's next owner.
+	lasting.call.RequestID = ""
 	reply, err := store(&lasting)
 	if err != nil {
 		return err

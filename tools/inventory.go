@@ -38,12 +38,18 @@ type Tool struct {
 	Idempotent  bool
 	// Local says that it needs no open memory, so any process can run it.
 	Local bool
+	// WaitsOnModel says that every call waits on a model, with no progress to report.
+	WaitsOnModel bool
+	// Resumes says that a call which was stopped keeps what a model had extracted, and goes on from there when repeated.
+	Resumes bool
 
 	set           set
 	input, output reflect.Type
 	run           func(*env, rawjson.Value) (string, error)
 	// step runs the tool as one operation of a batch, if it may be one.
 	step func(*env, *memory.Change, rawjson.Value) (stepResult, error)
+	// reachesModels marks a tool of operatorSet whose reply a model may read all the same.
+	reachesModels bool
 	// onlyDeletes says that its arguments are matched against what is stored, and are never stored themselves.
 	onlyDeletes bool
 	// textMember names the member of a compat reply that is its text; with none, the whole is.

@@ -10,20 +10,20 @@ import (
 )
 
 const (
-	// MaxReply is the size in bytes of the longest reply. Hosts cut what is longer
+	// hostLimit is the size in bytes of the longest reply. Hosts cut what is longer
 	// from the middle: Gemini CLI at 40,000 characters, Codex and Claude Code a little later.
-	MaxReply = 36_000
+	hostLimit = 36_000
 	// maxReply leaves room for what is added to a finished reply: created_memory,
 	// a warning of the HTTP server's, or a resource's next.
-	maxReply = MaxReply - 600
+	maxReply = hostLimit - 600
 	// maxLongReply is the limit for a reply that no model reads.
 	maxLongReply = 60_000
 )
 
 // replyLimit returns the most bytes that the reply to this call may take.
 func (e *env) replyLimit() int {
-	// REST offers get_edge to clients, and only commands and the page reach the rest of its set.
-	if t := Find(e.call.Tool); e.call.LongReply || (t.set == operatorSet && t.Name != "get_edge") {
+	// As a rule, only commands and the page reach operatorSet.
+	if t := Find(e.call.Tool); e.call.LongReply || (t.set == operatorSet && !t.reachesModels) {
 		return maxLongReply
 	}
 	return maxReply

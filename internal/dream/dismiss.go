@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/schema"
 )
@@ -93,13 +94,14 @@ func (f *Finding) types() (types [2]string) {
 func (f *Finding) stamp(types [2]string) string {
 	var nodes [2]string
 	for i, n := range f.nodes {
-		nodes[i] = digest(n.ID, types[i], n.Labels, string(n.Properties), fmt.Sprint(n.Validity))
+		nodes[i] = digest(n.ID, types[i], n.Labels, string(n.Properties), validityText(n.Validity))
 	}
 	text := min(nodes[0], nodes[1]) + max(nodes[0], nodes[1]) // whichever node is named first
 	for i, e := range f.edges {
-		retyped := *e
-		retyped.Type = types[i]
-		text = digest(text, fmt.Sprint(retyped))
+		fields := fmt.Sprintf("{%s %s %s %s %s %s %s}", e.ID, types[i], e.SourceID, e.TargetID, e.Properties, e.CreatedAt, validityText(e.Validity))
+		text = digest(text, fields)
 	}
 	return digest(text)
 }
+
+func validityText(v graph.Validity) string { return fmt.Sprintf("{%s %s}", v.ValidFrom, v.ValidTo) }

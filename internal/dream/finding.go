@@ -115,7 +115,12 @@ func (s *scene) examine(l lead) *Finding {
 	if f == nil {
 		return nil
 	}
-	if f.ID, f.Kind, f.Score = l.id, l.kind, l.score; f.Fix.Tool == "" {
+	f.ID, f.Kind, f.Score = l.id, l.kind, l.score
+	if len(f.Fix.Args) > longestFix {
+		f.Reason += " But that call is too long for a reply, so the fix given here only dismisses the finding."
+		f.Fix = Fix{}
+	}
+	if f.Fix.Tool == "" {
 		f.Fix = call("dismiss", text("id", l.id))
 	}
 	if f.NodeIDs == nil {

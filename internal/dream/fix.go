@@ -8,6 +8,10 @@ type Fix struct {
 	Args rawjson.Object `json:"args"`
 }
 
+// longestFix is the most bytes of arguments that a fix may have. A page of one
+// finding must fit in a reply whole, because a fix that was cut would store cut text.
+const longestFix = 24_000
+
 func call(tool string, args ...rawjson.Member) Fix { return Fix{tool, rawjson.NewObject(args...)} }
 
 func text(key, value string) rawjson.Member { return member(key, rawjson.String(value)) }

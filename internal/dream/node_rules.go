@@ -91,18 +91,13 @@ func (s *scene) namedBy(n *graph.Node) *graph.Node {
 		for start := range words {
 			for end := min(len(words), start+mostWords); end > start; end-- {
 				name := strings.Join(words[start:end], " ")
-				if found := byName.Find(s.state, name); len(name) >= shortest && len(found) == 1 && found[0] != n && s.Shows(found[0]) && hasSignsOf(prose, found[0].Name()) {
+				if found := byName.Find(s.state, name); len(name) >= shortest && len(found) == 1 && found[0] != n && s.Shows(found[0]) && search.HasSignsOf(search.Fold(prose), found[0].Name()) {
 					return found[0]
 				}
 			}
 		}
 	}
 	return nil
-}
-
-// hasSignsOf tells "the .NET runtime" from "the net runtime" in a text that has the name's words.
-func hasSignsOf(prose, name string) bool {
-	return search.NotationOf(name) == search.Notation{} || strings.Contains(search.Fold(prose), search.Fold(name))
 }
 
 func doubtScore(_ *scene, n *graph.Node) float64 {

@@ -179,8 +179,9 @@ func denies(s *scene, a, b statement) bool {
 // differInNumber needs the same signs and units: "> 5 GB" and "< 10 GB" can both hold.
 func differInNumber(s *scene, a, b statement) bool {
 	differ := (a.numbers != b.numbers || a.notation.Numbers != b.notation.Numbers) && a.numbers != "" && b.numbers != ""
-	b.numbers, b.notation.Numbers = a.numbers, a.notation.Numbers
-	return differ && saySame(a, b) && a.subjects != "" && facts.Key(a.Node) == facts.Key(b.Node) && !s.happens(a.Node) && !s.happens(b.Node)
+	sameSigns := slices.Equal(a.notation.Qualifiers(), b.notation.Qualifiers())
+	b.numbers, b.notation = a.numbers, a.notation
+	return differ && sameSigns && saySame(a, b) && a.subjects != "" && facts.Key(a.Node) == facts.Key(b.Node) && !s.happens(a.Node) && !s.happens(b.Node)
 }
 
 func (sc *scan) addContradiction(score float64, a, b *graph.Node, why string, conflict func(s *scene, a, b statement) bool) {

@@ -39,6 +39,9 @@ const (
 // HowToEnlarge tells a user how to have the model shown more.
 const HowToEnlarge = "give the model a larger context and set " + contextVariable + " to its size"
 
+// AbridgedWarning tells a user that the whole schema did not fit in a prompt.
+const AbridgedWarning = "the model was shown the schema in short; for all of it, " + HowToEnlarge
+
 // HowToSetUp tells a user who has no model how to name one.
 const HowToSetUp = "set " + urlVariable + " to an OpenAI-compatible server, or " + shorthandVariable + " to openai:MODEL or ollama:MODEL"
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/memory/succession"
 	"loregraph/internal/rawjson"
 )
 
@@ -43,7 +44,7 @@ func renumber(tokens []token, ids []wordID) {
 
 // bookkeeping lists the properties of Loregraph's own types that say nothing of their content.
 var bookkeeping = map[string][]string{
-	graph.Fact:     {"session", "kind", "confidence", "_stated"},
+	graph.Fact:     {"session", "kind", "confidence", succession.StatedKey},
 	graph.Document: {"_import", "folder"},
 	graph.Passage:  {"line", "file"},
 }

@@ -37,12 +37,33 @@ func NotationOf(text string) Notation {
 	return Notation{r.numbers.String(), r.signs.String()}
 }
 
+// HasSignsOf tells "the .NET runtime" from "the net runtime" in a text that has
+// a name's words. The text must have been through Fold.
+func HasSignsOf(folded, name string) bool {
+	return NotationOf(name) == Notation{} || strings.Contains(folded, Fold(name))
+}
+
+// Qualifiers returns the signs that stay when only an amount changes. So it
+// leaves out their places, which move as "5 GB" becomes "10 GB", and currencies,
+// which are part of a price.
+func (n Notation) Qualifiers() []string {
+	var signs []string
+	for noted := range strings.FieldsSeq(n.Signs) {
+		_, sign, _ := strings.Cut(noted, ":")
+		if !strings.ContainsFunc(sign, isCurrency) {
+			signs = append(signs, sign)
+		}
+	}
+	return signs
+}
+
 var (
 	signSpellings = strings.NewReplacer(
 		"<=", "≤", ">=", "≥", "!=", "≠", "<>", "≠", "->", "→", "=>", "→", "⇒", "→", "<-", "←", "+/-", "±", "≈", "~",
 		"−", "-", "–", "-", "‐", "-", "⁄", "/", "♯", "#", "′′", `"`, "′", "'", "‘", "'", "’", "'", "“", `"`, "”", `"`, "μ", "u",
 	)
 	trademarks = strings.NewReplacer("™", "", "®", "", "©", "")
+	year       = regexp.MustCompile(`^(1[5-9]|20)\d\d$`)
 	power      = regexp.MustCompile(`(\d)([⁰¹²³⁴-⁹⁻])`)
 	emphasis   = regexp.MustCompile(`(^|\s)(?:\*{1,3}([\pL\pN][^*]*)\*{1,3}|_([\pL\pN][^_]*)_\b)`)
 )
@@ -189,6 +210,19 @@ func (r *notationReader) amountAt(i int) bool {
 	return unicode.IsDigit(r.at(i))
 }
 
+// bracketedAmountAt reports whether an amount starts at i and fills its brackets,
+// which is how accounts write a loss: "(40)". A year, as in "Dune (2021)", and
+// the area code in "(555) 1234" are no amounts.
+func (r *notationReader) bracketedAmountAt(i int) bool {
+	end := r.skip(i, func(c rune) bool { return unicode.IsDigit(c) || isCurrency(c) || strings.ContainsRune(".,%", c) })
+	if !r.amountAt(i) || r.at(end) != ')' {
+		return false
+	}
+	isYear := year.MatchString(string(r.text[i:end]))
+	isAreaCode := unicode.IsDigit(r.at(end+1)) || unicode.IsDigit(r.at(end+2))
+	return !isYear && !isAreaCode
+}
+
 // initialAt returns the first letter of the word at or after i, without case or accent.
 func (r *notationReader) initialAt(i int) string {
 	if c := r.at(r.skip(i, unicode.IsSpace)); isLetter(c) {
@@ -206,6 +240,10 @@ func (r *notationReader) standsAlone(i, end int) bool {
 		return isShortWord && end == i+1 && !isWordPart(r.at(end))
 	case '.': // the paths "./a" and "../a"
 		return r.startsWord(i) && r.at(end) == '/'
+	case '!': // the negated pattern "!*.log"
+		return r.startsWord(i) && strings.ContainsRune("*./[(_$~", r.at(end))
+	case '(':
+		return r.bracketedAmountAt(end)
 	case '#':
 		return isLetter(r.at(i-1)) && !unicode.IsDigit(r.at(end))
 	case '=', '|', '&': // one alone only divides words

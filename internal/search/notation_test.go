@@ -17,6 +17,7 @@ func TestNotationTellsApart(t *testing.T) {
 		{"Net", ".NET", "@net", "#net", "_net", "__net__", "/net", "./net", "../net", "~/net", "*.net", "--net", "!net", "$net"},
 		{"C", "C++", "C#", "C+", "C-", "C*"}, {"branch -d", "branch -D"},
 		{"a > b", "b > a", "a -> b", "a <- b", "a == b", "a === b", "a != b", "a && b", "a || b", "a b"},
+		{"*.log", "!*.log"}, {"env", "!.env"}, {"40", "(40)", "$40", "($40)"}, {"net 1,200.50", "net (1,200.50)"},
 		{"rated 👍", "rated 👎", "rated ★★", "rated ★★★"},
 	} {
 		seen := map[Notation]string{}
@@ -36,6 +37,7 @@ func TestNotationIgnoresHarmlessPunctuation(t *testing.T) {
 		{"GPT 4", "GPT-4", "gpt4", "GPT #4", `"GPT 4"`, "GPT 4.", "GPT 4, too"},
 		{"-18 °C", "−18°C", "–18 ℃", "(-18 c)"}, {"18", "+18", "１８"}, {"€40", "40 €", "€ 40.", "40€"}, {"-$40", "$-40"},
 		{"<= 10 GB", "≤10gb", "<=10 GB!"}, {"5%", "5 %"}, {"1.5", "1,5"}, {"1,000", "1000"}, {"30-day", "30 days"},
+		{"Dune 2021", "Dune (2021)"}, {"555 1234", "(555) 1234"},
 		{"2025-03-01", "2025/03/01"}, {"555-1234", "555 1234"}, {".NET", ".net", "(.Net)"}, {"C#", "c♯"},
 	} {
 		for _, text := range group[1:] {

@@ -28,7 +28,7 @@ func WhenLong(ctx context.Context, tool *tools.Tool, tell func()) context.Contex
 		return ctx
 	}
 	startClock := func() { time.AfterFunc(patience(), tell) }
-	if tool.Name == "ask" { // which waits on a model, and has no progress to report
+	if tool.WaitsOnModel {
 		startClock()
 		return ctx
 	}

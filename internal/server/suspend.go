@@ -9,8 +9,7 @@ import (
 // Suspend gives up every memory of this process, so that others can use them
 // while it is stopped. Calls wait until resume, and those that were cut off then run again.
 func Suspend() (resume func()) {
-	const grace = 200 * time.Millisecond
-	cutOff := time.AfterFunc(grace, process.interrupt)
+	cutOff := time.AfterFunc(shortGrace, process.interrupt)
 	process.working.Lock()
 	cutOff.Stop()
 	var served []*link

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"strings"
 
+	"loregraph/internal/edit"
 	"loregraph/internal/graph"
 )
 
@@ -18,7 +19,7 @@ func textOf(n *graph.Node) string {
 	if n.Type != graph.Fact && n.Type != graph.Passage {
 		name := n.Name()
 		parts := []string{name}
-		for _, value := range n.Properties.All() {
+		for _, value := range edit.Knowledge(n).All() {
 			for leaf := range value.Leaves() {
 				if part := leaf.Text(); part != name {
 					parts = append(parts, part)

@@ -9,6 +9,16 @@ import (
 // with more tokens than a minute allows is refused however long it waits, and
 // servers answer that with the same 429 as a batch that only came too soon.
 // All sizes are in bytes.
+//
+// For example, with room for 80,000 and a server that allows 30,000 a minute:
+//
+//	80,000 is refused, and nothing so large has gone through: room is 40,000.
+//	40,000 is refused in the same way: room is 20,000.
+//	20,000 is taken: largest is 20,000.
+//	20,000 is refused. That size has gone through, so it only came too soon: the
+//	caller waits, and room stays.
+//	20,000 is taken over two minutes after room last shrank: room is 40,000 again.
+//	40,000 is refused: room is back at 20,000.
 type pace struct {
 	mu      sync.Mutex
 	room    int // the most to send at once

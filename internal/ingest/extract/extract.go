@@ -45,9 +45,9 @@ func Read(ctx context.Context, model *llm.Client, m *memory.Memory, doc *documen
 	if err != nil {
 		return nil, err
 	}
-	var before record
+	var before map[string]bool
 	err = m.Read(func(s *memory.State) error {
-		before = recordOf(s.Graph.Node(doc.ID))
+		before = passagesRead(s.Graph.Node(doc.ID))
 		return nil
 	})
 	if err != nil {
@@ -58,7 +58,7 @@ func Read(ctx context.Context, model *llm.Client, m *memory.Memory, doc *documen
 	var stopped error
 	for i, p := range doc.Passages {
 		out := &x.passages[i]
-		_, out.readBefore = before[document.Hash(p.Text)]
+		out.readBefore = before[document.Hash(p.Text)]
 		if out.readBefore {
 			continue
 		}

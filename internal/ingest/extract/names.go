@@ -58,7 +58,7 @@ func (r reading) recognise(v graph.View, s *memory.State, met map[string]entity)
 	const longestName = 6 // words
 	all, folded := words(r.text), search.Fold(r.text)
 	note := func(name, typeName string) {
-		if search.NotationOf(name) == (search.Notation{}) || strings.Contains(folded, search.Fold(name)) {
+		if search.HasSignsOf(folded, name) {
 			r.known[nameKey(name)] = entity{Name: name, Type: typeName}
 		}
 	}

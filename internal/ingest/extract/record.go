@@ -20,59 +20,49 @@ const recordKey = "_extracted"
 // claims were not noted.
 type record map[string][]claim
 
-// claim is one thing that a passage gave the memory.
-type claim struct {
-	kind string
-	id   string // of the fact, the edge, or the node with the property
-	// value is the hash of a property's name and value.
-	value string
-}
-
-const (
-	factClaim     = "fact"
-	edgeClaim     = "edge"
-	propertyClaim = "property"
-)
-
-func claimOnProperty(nodeID string, property rawjson.Member) claim {
-	return claim{propertyClaim, nodeID, document.Hash(property.Key, string(property.Value))}
-}
-
-func (c claim) String() string { return c.kind + ":" + c.value + ":" + c.id }
-
-func parseClaim(text string) (c claim) {
-	c.kind, text, _ = strings.Cut(text, ":")
-	c.value, c.id, _ = strings.Cut(text, ":")
-	return c
-}
-
-// recordOf reads the record of a document, which may be nil.
-func recordOf(doc *graph.Node) record {
-	r := record{}
+// storedRecord returns the record of a document, which may be nil, as it is stored.
+func storedRecord(doc *graph.Node) rawjson.Object {
 	if doc == nil || doc.Properties.Get(recordKey).Kind() != rawjson.KindObject {
-		return r
+		return rawjson.Empty
 	}
-	for hash, claims := range rawjson.Object(doc.Properties.Get(recordKey)).All() {
+	return rawjson.Object(doc.Properties.Get(recordKey))
+}
+
+// passagesRead returns the hashes of the passages that a model has read.
+func passagesRead(doc *graph.Node) map[string]bool {
+	read := map[string]bool{}
+	for hash := range storedRecord(doc).All() {
+		read[hash] = true
+	}
+	return read
+}
+
+func recordOf(codec *claimCodec, doc *graph.Node) record {
+	r := record{}
+	for hash, claims := range storedRecord(doc).All() {
 		r[hash] = nil
 		if claims.Kind() != rawjson.KindObject {
 			continue
 		}
 		r[hash] = []claim{}
 		for text := range rawjson.Object(claims).All() {
-			r[hash] = append(r[hash], parseClaim(text))
+			// After a merge, two claims may have become one.
+			if made := codec.decode(text); !slices.Contains(r[hash], made) {
+				r[hash] = append(r[hash], made)
+			}
 		}
 	}
 	return r
 }
 
 // encode leaves out the claims that would take a document past the limit of a node's properties.
-func (r record) encode() rawjson.Value {
+func (r record) encode(codec *claimCodec) rawjson.Value {
 	room := memory.MaxProperties / 2
 	var passages []rawjson.Member
 	for _, hash := range slices.Sorted(maps.Keys(r)) {
 		var claims []rawjson.Member
 		for _, c := range r[hash] {
-			claims = append(claims, rawjson.Member{Key: c.String(), Value: "null"})
+			claims = append(claims, rawjson.Member{Key: codec.encode(c), Value: "null"})
 		}
 		value := rawjson.Value(rawjson.NewObject(claims...))
 		if r[hash] == nil || len(value) > room {
@@ -95,11 +85,12 @@ var withRecord = memory.NewIndex(func(n *graph.Node) []string {
 // claimsOfOthers returns the claims of all documents but one, each with the id of a passage that makes it.
 func claimsOfOthers(c *memory.Change, except string) map[claim]string {
 	held := map[claim]string{}
+	codec := newClaimCodec(c)
 	for _, doc := range c.Find(withRecord, recordKey) {
 		if doc.ID == except {
 			continue
 		}
-		r := recordOf(doc)
+		r := recordOf(codec, doc)
 		for _, p := range document.Passages(c, doc.ID) {
 			for _, made := range r[document.Hash(p.Text("text"))] {
 				held[made] = p.ID

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -40,7 +41,7 @@ func Revise(c *memory.Change, doc *document.Document) error {
 func newRevision(c *memory.Change, doc *document.Document) *revision {
 	r := &revision{c: c, doc: doc, record: record{}, kept: map[claim]bool{}, orphans: map[claim]bool{}}
 	r.others = sync.OnceValue(func() map[claim]string { return claimsOfOthers(c, doc.ID) })
-	before := recordOf(c.Node(doc.ID))
+	before := recordOf(newClaimCodec(c), c.Node(doc.ID))
 	if document.StoredHash(c.Base().Graph.Node(doc.ID)) != doc.Hash {
 		before.fillFromSources(c.Base().Graph, doc.ID)
 	}
@@ -64,6 +65,10 @@ func newRevision(c *memory.Change, doc *document.Document) *revision {
 }
 
 // fillFromSources gives the passages whose claims were not noted the facts and edges that cite them.
+// Claims are missing where a very long document had no room for them (see encode), and
+// where an earlier version stored only that a passage was read. Without this, what such
+// a passage stated would stay current after the passage has changed. g is the graph
+// before the change, in which the sources still lead to the old texts.
 func (r record) fillFromSources(g *graph.Graph, documentID string) {
 	if !slices.ContainsFunc(slices.Collect(maps.Values(r)), func(claims []claim) bool { return claims == nil }) {
 		return
@@ -111,15 +116,15 @@ func (r *revision) add(hash string, made claim) {
 // finish stores the record, and returns how many stale items it has ended.
 func (r *revision) finish() (ended int, err error) {
 	doc := *r.c.Node(r.doc.ID)
-	doc.Properties = doc.Properties.With(recordKey, r.record.encode())
+	doc.Properties = doc.Properties.With(recordKey, r.record.encode(newClaimCodec(r.c)))
 	if _, err := r.c.SaveNode(doc); err != nil {
 		return 0, err
 	}
 	if err := r.mendSources(); err != nil {
 		return 0, err
 	}
-	for _, made := range slices.SortedFunc(maps.Keys(r.orphans), func(a, b claim) int { return strings.Compare(a.String(), b.String()) }) {
-		if !r.isStale(made) {
+	for _, made := range slices.SortedFunc(maps.Keys(r.orphans), compareClaims) {
+		if made.stored != "" || !r.isStale(made) {
 			continue
 		}
 		changed, err := r.end(made)
@@ -134,6 +139,10 @@ func (r *revision) finish() (ended int, err error) {
 		r.c.Warn("%d facts, relations or properties were ended, because the passages that gave them have changed or gone; history lists them", ended)
 	}
 	return ended, nil
+}
+
+func compareClaims(a, b claim) int {
+	return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.value, b.value), cmp.Compare(a.id, b.id))
 }
 
 // mendSources makes each fact and edge cite a passage that states it. A passage's
@@ -190,7 +199,7 @@ func (r *revision) end(made claim) (changed bool, err error) {
 		_, err = facts.Retract(r.c, []string{fact.ID}, now)
 	case edgeClaim:
 		old := r.c.Edge(made.id)
-		if old == nil || edit.End(old.Validity, now) == old.Validity {
+		if old == nil || isTakenOver(old) || edit.End(old.Validity, now) == old.Validity {
 			return false, nil
 		}
 		edge := *old
@@ -202,6 +211,16 @@ func (r *revision) end(made claim) (changed bool, err error) {
 		return r.dropProperty(made)
 	}
 	return true, err
+}
+
+// isTakenOver reports whether somebody has edited an extracted edge, which makes it
+// theirs. An edge has no time of update, but extraction gives it nothing but a source.
+func isTakenOver(e *graph.Edge) bool {
+	stated := succession.StatedOf(e.Properties, e.Validity)
+	// An edge of a single type is given the time of its creation as its start.
+	redated := stated.ValidTo != 0 || (stated.ValidFrom != 0 && stated.ValidFrom != e.CreatedAt)
+	otherProperties := edit.WithoutBookkeeping(e.Properties).Without("source")
+	return redated || !otherProperties.IsEmpty() || !citesPassage(e.Properties.Get("source").Text())
 }
 
 // dropProperty leaves a value that somebody has changed since, and one that the schema requires.

@@ -56,7 +56,7 @@ func (x *Extraction) Store(c *memory.Change) (Report, error) {
 			w.passage(p, out.found)
 		}
 		if out.found.abridged {
-			c.Warn("the model was shown the schema in short; for all of it, %s", llm.HowToEnlarge)
+			c.Warn("%s", llm.AbridgedWarning)
 		}
 	}
 	if len(w.Failed) > 0 {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"loregraph/internal/edit"
 	"loregraph/internal/graph"
 	"loregraph/internal/llm"
-	"loregraph/internal/rawjson"
 )
 
 // longestRecord is in tokens. It fits a whole passage of prose.
@@ -38,24 +38,16 @@ func (e *Evidence) Show(nodes ...*graph.Node) {
 	for _, n := range nodes {
 		if !slices.Contains(e.Nodes, n) {
 			e.Nodes = append(e.Nodes, n)
-			e.lines = append(e.lines, line{node: n, text: fmt.Sprintf("Record %q (%s%s): %s", n.ID, n.Type, span(n.Validity), telling(n))})
+			e.lines = append(e.lines, line{node: n, text: fmt.Sprintf("Record %q (%s%s): %s", n.ID, n.Type, span(n.Validity), edit.Knowledge(n))})
 		}
 	}
-}
-
-// telling leaves out a document's bookkeeping, which would take the room of other records.
-func telling(n *graph.Node) rawjson.Object {
-	if n.Type != graph.Document {
-		return n.Properties
-	}
-	return rawjson.NewObject(slices.DeleteFunc(n.Properties.Members(), func(m rawjson.Member) bool { return graph.IsSystem(m.Key) })...)
 }
 
 // ShowEdges adds how the records are joined.
 func (e *Evidence) ShowEdges(edges []*graph.Edge) {
 	for _, edge := range edges {
 		properties := ""
-		if own := edge.Properties.Without("source"); !own.IsEmpty() {
+		if own := edit.WithoutBookkeeping(edge.Properties).Without("source"); !own.IsEmpty() {
 			properties = " " + string(own)
 		}
 		e.Say(fmt.Sprintf("%q %s %q%s%s", edge.SourceID, edge.Type, edge.TargetID, span(edge.Validity), properties), edge.SourceID, edge.TargetID)

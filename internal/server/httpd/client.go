@@ -92,7 +92,7 @@ func (s *Server) runCall(ctx context.Context, c *client, tool *tools.Tool, run f
 		return reply
 	}
 	switch late := errors.Is(ctx.Err(), context.DeadlineExceeded); {
-	case late && tool.Name == "ingest_document":
+	case late && tool.Resumes:
 		return tools.Failure(fault.New(fault.Unavailable, "%s was stopped after %v. What a model had extracted is kept, and the same call again goes on from there; or raise --timeout", tool.Name, s.opts.Timeout))
 	case late:
 		return tools.Failure(fault.New(fault.Unavailable, "%s was stopped after %v. Ask for less at a time, or raise --timeout; history shows whether it changed anything", tool.Name, s.opts.Timeout))
