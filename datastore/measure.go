@@ -2,8 +2,11 @@ package datastore
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+
+	"github.com/duckdb/duckdb-go/v2"
 )
 
 // LogSize returns the size of a file's log. DuckDB replays all of that in memory when it opens the file.
@@ -18,30 +21,74 @@ func LogSize(path string) int64 {
 // MeasureFile counts the nodes and edges that ReadFile would return, and the
 // bytes of their text. A file's size tells neither, since it is compressed and
 // holds the journal too. It stops counting a table after mostRows.
-func MeasureFile(ctx context.Context, path string, mostRows int) (rows, bytes int, err error) {
-	texts := map[string]string{
-		"nodes": "id, type, labels, properties::VARCHAR",
-		"edges": "id, type, source_id, target_id, properties::VARCHAR",
+//
+// Counting long texts takes memory too. So check first hears the least that the
+// file may hold, and each dearer step is taken only if it agrees. Its last call has the true numbers.
+func MeasureFile(ctx context.Context, path string, mostRows int, check func(rows, bytes int) error) error {
+	return withFile(ctx, path, func(e *engine, _ int) error {
+		return e.with(ctx, otherCatalog, func(db *session) error { return db.measure(ctx, mostRows, check) })
+	})
+}
+
+const (
+	countRows = `SELECT (SELECT count(*) FROM (SELECT 1 FROM nodes LIMIT %[1]d)) + (SELECT count(*) FROM (SELECT 1 FROM edges LIMIT %[1]d))`
+	// Long texts lie in blocks of their own, of which a segment's last may be nearly empty.
+	sizeOfLongTexts = `SELECT (sum(greatest(len(additional_block_ids) - 1, 0)) *
+		(SELECT block_size FROM pragma_database_size() WHERE database_name = current_database()))::BIGINT
+		FROM (FROM pragma_storage_info('nodes') UNION ALL FROM pragma_storage_info('edges'))`
+	sizeOfNodes = `SELECT (sum(strlen(concat(id, type, labels))) + coalesce(sum(strlen(properties::VARCHAR)), 0))::BIGINT FROM nodes`
+	sizeOfEdges = `SELECT (sum(strlen(concat(id, type, source_id, target_id))) + coalesce(sum(strlen(properties::VARCHAR)), 0))::BIGINT FROM edges`
+	// The changes of a log that was replayed stay in memory.
+	memoryInUse = `SELECT sum(memory_usage_bytes)::BIGINT FROM duckdb_memory()`
+)
+
+func (s *session) measure(ctx context.Context, mostRows int, check func(rows, bytes int) error) error {
+	if err := s.exec(ctx, "SET threads = 1"); err != nil {
+		return err
 	}
-	err = withFile(ctx, path, func(e *engine, _ int) error {
-		return e.with(ctx, otherCatalog, func(db *session) error {
-			// With no limit DuckDB would keep all that it scans in its cache.
-			if err := db.exec(ctx, "SET threads = 1; SET memory_limit = '512MB'"); err != nil {
-				return err
-			}
-			for table, columns := range texts {
-				query := fmt.Sprintf("SELECT count(*), sum(size)::BIGINT FROM (SELECT strlen(concat(%s)) AS size FROM %s LIMIT %d)", columns, table, mostRows)
-				err := db.query(ctx, query, nil, func(r row) error {
-					rows += int(r.integer(0))
-					bytes += int(r.integer(1))
-					return nil
-				})
-				if err != nil {
-					return err
-				}
-			}
+	inUse, err := s.total(ctx, memoryInUse)
+	if err != nil {
+		return err
+	}
+	rows, err := s.total(ctx, fmt.Sprintf(countRows, mostRows))
+	if err != nil {
+		return err
+	}
+	least, err := s.total(ctx, sizeOfLongTexts)
+	if err != nil {
+		return err
+	}
+	// DuckDB unpacks 2,048 rows at a time, however long they are. If they don't
+	// fit in the allowance, they hold at least half as much text.
+	for allowance := 32 << 20; ; allowance *= 2 {
+		if err := check(rows, least); err != nil {
+			return err
+		}
+		if err := s.exec(ctx, fmt.Sprintf("SET memory_limit = '%dB'", inUse+allowance)); err != nil {
+			return err
+		}
+		bytes, err := s.total(ctx, sizeOfNodes, sizeOfEdges)
+		if err == nil {
+			return check(rows, bytes)
+		}
+		const mostAllowance = 1 << 40
+		if failure, ok := errors.AsType[*duckdb.Error](err); !ok || failure.Type != duckdb.ErrorTypeOutOfMemory || allowance > mostAllowance {
+			return err
+		}
+		least = max(least, allowance/2)
+	}
+}
+
+// total adds up the answers of queries that each return one number.
+func (s *session) total(ctx context.Context, queries ...string) (sum int, err error) {
+	for _, query := range queries {
+		err := s.query(ctx, query, nil, func(r row) error {
+			sum += int(r.integer(0))
 			return nil
 		})
-	})
-	return rows, bytes, err
+		if err != nil {
+			return 0, err
+		}
+	}
+	return sum, nil
 }

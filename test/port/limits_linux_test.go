@@ -64,3 +64,26 @@ func TestServerOutlivesWhatIsTooLargeToRead(t *testing.T) {
 	counts(t, u.Run("import", "fits.csv", "--json").JSON(), "[3000,0,0,[]]")
 	agent.OK("get_node", `{"id":"2999"}`)
 }
+
+func TestADuckDBFileIsRefusedBeforeItsTextIsRead(t *testing.T) {
+	u := harness.NewUser(t)
+	agent := cappedServer(t, u)
+	peak := func() (bytes int) {
+		_, line, _ := strings.Cut(read(t, fmt.Sprintf("/proc/%d/status", agent.Cmd.Process.Pid)), "VmHWM:")
+		var kilobytes int
+		_, err := fmt.Sscan(line, &kilobytes)
+		harness.Must(t, err)
+		return kilobytes << 10
+	}
+	const size = 200 << 20
+	long := fmt.Sprintf("SELECT range::TEXT, range || repeat('a', %d) FROM range(1000)", size/1000)
+	originalStore(t, filepath.Join(u.Dir, "packed.duckdb"), long)
+	originalStore(t, filepath.Join(u.Dir, "plain.duckdb")+"?force_compression=uncompressed", long)
+	before := peak()
+	for _, path := range []string{"packed.duckdb", "plain.duckdb"} {
+		u.Refused("limit of memory", "import", path, "--dry-run")
+		if grown := peak() - before; grown > size/4 {
+			t.Errorf("refusing %s took %d MiB", path, grown>>20)
+		}
+	}
+}

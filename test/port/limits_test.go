@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"loregraph/datastore"
 	"loregraph/test/internal/harness"
 )
 
@@ -81,4 +82,24 @@ func TestLargeLiftsTheLimitOfSize(t *testing.T) {
 	u.Refused("--large", "import", "a.duckdb")
 	// With the flag, it gets as far as a look at the file.
 	u.Refused("not a DuckDB file", "import", "a.duckdb", "--large")
+}
+
+func TestLongTextsWithinTheLimitsAreMeasured(t *testing.T) {
+	const rows, each = 100, 500_000 // more than DuckDB may unpack at its first try
+	query := fmt.Sprintf("SELECT 'x', repeat('a', %d) || (range + 100) FROM range(%d)", each-len("xa100"), rows)
+	for _, options := range []string{"", "?force_compression=uncompressed"} {
+		path := filepath.Join(t.TempDir(), "a.duckdb")
+		originalStore(t, path+options, query)
+		var measured int
+		harness.Must(t, datastore.MeasureFile(t.Context(), path, rows+1, func(_, bytes int) error {
+			if bytes > rows*each {
+				t.Errorf("an estimate of %d bytes is too high", bytes)
+			}
+			measured = bytes
+			return nil
+		}))
+		if measured != rows*each {
+			t.Errorf("measured %d bytes, want %d", measured, rows*each)
+		}
+	}
 }

@@ -57,11 +57,12 @@ func measure(ctx context.Context, job *ingest.Job) error {
 	if job.Budget.Large {
 		mostRows = math.MaxInt32
 	}
-	rows, bytes, err := datastore.MeasureFile(ctx, job.Path, mostRows)
-	if err != nil {
+	var chargedRows, chargedBytes int
+	return datastore.MeasureFile(ctx, job.Path, mostRows, func(rows, bytes int) error {
+		err := job.Budget.AddItems(rows-chargedRows, bytes-chargedBytes)
+		chargedRows, chargedBytes = rows, bytes
 		return err
-	}
-	return job.Budget.AddItems(rows, bytes)
+	})
 }
 
 // schemaBeside reads the schema that mcp-memory-graphdb keeps outside its file.
