@@ -9,4 +9,4 @@ import _ "embed"
 var DefaultSchema string
 
 // Version is the release that this source builds.
-const Version = "0.1.0"
+const Version = "0.2.0"

@@ -11,14 +11,19 @@ import (
 // ErrClosed is the answer of a Store after Close.
 var ErrClosed = fault.New(fault.Unavailable, "the memory's file is closed. Try again")
 
-// openStores maps each open *fileStore to its path.
+// MovedError refuses a write to a file that is no longer at its path.
+func MovedError(path string) error {
+	return fault.New(fault.Unavailable, "%s was deleted, moved or replaced while in use, so nothing more is stored. Put it back, or restart the clients that use it", path)
+}
+
+// openStores maps each open *fileStore to the disk.Pin of its file.
 var openStores sync.Map
 
 // isOpenHere reports whether this process has the file open. It must not open
 // it again: closing any descriptor of a file drops DuckDB's lock on it.
 func isOpenHere(path string) bool {
 	for _, own := range openStores.Range {
-		if disk.SameFile(path, own.(string)) {
+		if own.(disk.Pin).IsAt(path) {
 			return true
 		}
 	}
@@ -48,6 +53,9 @@ func (s *fileStore) transact(ctx context.Context, onlyAdds bool, work func(conte
 	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
+	if !s.file.Holds() { // DuckDB would start a log at the old path, or add to another file's
+		return MovedError(s.path)
+	}
 	ctx = context.WithoutCancel(ctx)
 	commit := func() error { return db.transact(ctx, func() error { return work(ctx, db) }) }
 	return explain(s.path, s.logged(ctx, commit))
@@ -61,7 +69,7 @@ func (s *fileStore) Close() error {
 	s.watching.Stop()
 	s.closed = true
 	if s.writer != nil {
-		if s.loaded.Load() && !s.logIsIntact() {
+		if s.logIsAtRisk() {
 			_ = s.saveFromRAM(context.Background()) // LostLog tells of a failure
 		}
 		// A checkpoint would write to a file that may be damaged, or delete a log that is now another file's.
@@ -70,5 +78,6 @@ func (s *fileStore) Close() error {
 		}
 		s.disconnect()
 	}
+	defer s.handle.Close()
 	return s.engine.close()
 }

@@ -55,6 +55,17 @@ func ReadFile(ctx context.Context, path string) (*Contents, error) {
 	})
 }
 
+// ReadHead is ReadFile without the nodes and edges.
+func ReadHead(ctx context.Context, path string) (*Contents, error) {
+	var contents Contents
+	return &contents, withFile(ctx, path, func(e *engine, format int) error {
+		if format == 0 {
+			return nil
+		}
+		return e.with(ctx, otherCatalog, func(db *session) error { return db.head(ctx, &contents) })
+	})
+}
+
 func (s tables) head(ctx context.Context, into *Contents) (err error) {
 	if into.Schema, err = s.setting(ctx, "schema"); err != nil {
 		return err
@@ -64,6 +75,13 @@ func (s tables) head(ctx context.Context, into *Contents) (err error) {
 		return err
 	}
 	into.PurgePending = compact != ""
+	err = s.query(ctx, `SELECT changed_at FROM journal WHERE change = 0 AND item = 0`, nil, func(r row) error {
+		into.Began = r.time(0)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
 	// The last change need not have the latest time: an earlier one may have been made under a wrong clock.
 	return s.query(ctx, `SELECT change, changed_at FROM journal ORDER BY change DESC LIMIT 1`, nil, func(r row) error {
 		into.Seq, into.At = r.integer(0), r.time(1)

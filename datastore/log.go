@@ -10,6 +10,7 @@ import (
 // truncated that file, and a crash would then lose every change in it. So the
 // store looks at the log around each commit, and at intervals. If the log is not
 // as the last commit left it, a checkpoint writes the changes from RAM to the database.
+// The same happens if the database is renamed, and so leaves its log behind.
 
 const watchLogEvery = 250 * time.Millisecond
 
@@ -29,6 +30,20 @@ func (s *fileStore) logIsIntact() bool {
 		return now == nil && s.log == nil
 	}
 	return os.SameFile(now, s.log) && now.Size() == s.log.Size() && now.ModTime().Equal(s.log.ModTime())
+}
+
+// logIsAtRisk reports whether the next start might miss changes that are in the log. The caller holds writing.
+func (s *fileStore) logIsAtRisk() bool {
+	return s.loaded.Load() && (!s.logIsIntact() || (s.log != nil && !s.file.Holds()))
+}
+
+// mayCheckpoint reports whether a checkpoint is safe. DuckDB writes it to the
+// file that it has open, but then deletes whatever log is at the old path.
+//
+// A deleted file gets none, since its log may complete a copy of it. A file
+// that moved with its folder needs none, since its log moved too.
+func (s *fileStore) mayCheckpoint() bool {
+	return s.file.Holds() || (s.handle.LeftItsPlace() && (s.statLog() == nil || s.logIsIntact()))
 }
 
 // logged runs commit, and returns only once a crash can't lose what it wrote.
@@ -57,15 +72,23 @@ func (s *fileStore) logged(ctx context.Context, commit func() error) error {
 
 // saveFromRAM makes the log needless. The caller holds writing.
 func (s *fileStore) saveFromRAM(ctx context.Context) error {
-	if !s.file.Holds() {
-		return nil // a checkpoint would delete a log that may be another file's by now
+	if !s.mayCheckpoint() {
+		return nil
 	}
 	err := s.writer.exec(ctx, "FORCE CHECKPOINT")
 	s.logLost.Store(err != nil)
-	if err == nil {
-		s.log = s.statLog()
+	if err != nil {
+		return err
 	}
-	return err
+	if s.log != nil {
+		s.handle.RemoveFromFolder(s.log) // DuckDB misses it in a folder that was renamed
+	}
+	s.log = nil
+	if !s.file.Holds() {
+		return nil
+	}
+	// An old log that was put back holds nothing new, and DuckDB would add to it.
+	return RemoveLogs(s.path)
 }
 
 // watchLog saves the changes of a lost log even if no further write comes.
@@ -77,7 +100,7 @@ func (s *fileStore) watchLog() {
 	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	if s.writer != nil && s.loaded.Load() && !s.logIsIntact() {
+	if s.writer != nil && s.logIsAtRisk() {
 		_ = s.saveFromRAM(context.Background()) // the next write reports a failure
 	}
 	s.watching.Reset(watchLogEvery)

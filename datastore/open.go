@@ -35,6 +35,7 @@ type fileStore struct {
 	attached sync.RWMutex // held alone while the file is closed or swapped
 	engine   *engine
 	file     disk.Pin
+	handle   disk.Handle // closed only after DuckDB has closed the file
 	loaded   atomic.Bool // every node and edge has been read
 	resting  *time.Timer // runs rest
 	watching *time.Timer // runs watchLog
@@ -64,7 +65,6 @@ func Open(ctx context.Context, path string, setup Setup) (Store, error) {
 		_ = s.Close()
 		return nil, explain(path, err)
 	}
-	openStores.Store(s, path)
 	s.watching.Reset(watchLogEvery)
 	return s, nil
 }
@@ -112,6 +112,11 @@ func (s *fileStore) attach(ctx context.Context) (err error) {
 		return err
 	}
 	s.file, s.log = disk.PinFile(s.path), s.statLog()
+	openStores.Store(s, s.file)
+	s.handle.Close() // that of the file which a purge has replaced
+	if s.handle, err = disk.OpenHandle(s.path); err != nil {
+		return err
+	}
 	if s.adder, err = s.engine.connect(ctx, liveCatalog); err != nil {
 		return err
 	}

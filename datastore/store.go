@@ -41,6 +41,8 @@ type Contents struct {
 	Schema string // empty in a file of mcp-memory-graphdb, which keeps it outside
 	Seq    int64
 	At     moment.Time
+	// Began is the time of the journal's first entry.
+	Began moment.Time
 	// PurgePending says that purged rows are gone, but their bytes may not be.
 	PurgePending bool
 }
@@ -78,6 +80,7 @@ type Filter struct {
 	Client     string
 	Connection string
 	RequestID  string
+	Op         string
 	Since      moment.Time // inclusive
 	Until      moment.Time // inclusive
 	Below      int64       // Seq is less than this

@@ -15,10 +15,13 @@ func PinFile(path string) Pin {
 }
 
 // Holds reports whether the file has not been deleted, moved or replaced.
-func (p Pin) Holds() bool {
-	info, err := os.Stat(p.path)
+func (p Pin) Holds() bool { return p.IsAt(p.path) }
+
+// IsAt reports whether a path leads to the pinned file.
+func (p Pin) IsAt(path string) bool {
+	info, err := os.Stat(path)
 	return err == nil && os.SameFile(info, p.info)
 }
 
 // SameFile reports whether two paths lead to one file.
-func SameFile(a, b string) bool { return Pin{b, PinFile(a).info}.Holds() }
+func SameFile(a, b string) bool { return PinFile(a).IsAt(b) }

@@ -72,7 +72,7 @@ func (l Location) clearOrphanLogs() {
 // Backup writes a copy that holds every change acknowledged before the call.
 // Writes go on meanwhile.
 func (m *Memory) Backup(ctx context.Context, path string, overwrite bool) error {
-	if err := m.loc.checkBackupTarget(path, overwrite); err != nil {
+	if err := m.checkBackupTarget(ctx, path, overwrite); err != nil {
 		return err
 	}
 	defer m.loc.WillWriteIn(filepath.Dir(path))()
@@ -85,40 +85,13 @@ func (m *Memory) Backup(ctx context.Context, path string, overwrite bool) error 
 		return err
 	}
 	// A large backup takes a while, in which somebody else may have taken the name.
-	if err := m.loc.checkBackupTarget(path, overwrite); err != nil {
+	if err := m.checkBackupTarget(ctx, path, overwrite); err != nil {
 		return err
 	}
 	if overwrite {
 		return datastore.Explain(path, disk.Publish(draft, path))
 	}
 	return datastore.Explain(path, disk.PublishNew(draft, path))
-}
-
-func (l Location) checkBackupTarget(path string, overwrite bool) error {
-	if err := l.CheckTarget(path, overwrite); err != nil {
-		return err
-	}
-	if disk.Exists(path+logSuffix) || disk.Exists(Location{Path: path}.OwnerFile()) {
-		return fault.New(fault.Conflict, "%s is a memory in use. Choose another path", path)
-	}
-	return nil
-}
-
-// IsBackup reports whether the file at path is a backup of this memory and
-// holds nothing more, so that replacing it with a new one loses nothing.
-func (m *Memory) IsBackup(ctx context.Context, path string) bool {
-	file, err := datastore.ReadFile(ctx, path)
-	if err != nil || file.Schema == "" {
-		return false
-	}
-	same := false
-	err = m.withStore(ctx, func(store datastore.Store) error {
-		return store.Changes(ctx, file.Seq, file.Seq, func(c *datastore.Change) error {
-			same = c.At == file.At
-			return nil
-		})
-	})
-	return err == nil && same
 }
 
 // BackupNow adds a backup to the automatic ones, and returns its path.

@@ -129,6 +129,10 @@ func (m *Memory) read(ctx context.Context, store datastore.Store) (*State, error
 	if err != nil {
 		return nil, err
 	}
+	// A copy may fill a memory in PostgreSQL that has no changes yet, and brings its own journal.
+	if m.peers != nil && m.state != nil && m.state.Seq > 0 && m.state.began != contents.Began {
+		return nil, m.loc.ReplacedError()
+	}
 	current, err := schema.Parse(contents.Schema)
 	if err != nil {
 		return nil, fault.New(fault.Unavailable, "the schema stored in %s is damaged (%v). `loregraph restore FILE` brings a backup back", m.loc.Path, err)
@@ -139,7 +143,7 @@ func (m *Memory) read(ctx context.Context, store datastore.Store) (*State, error
 		}
 	}
 	m.clock.Observe(contents.At)
-	return &State{Graph: graph.New(contents.Nodes, contents.Edges), Schema: current, Seq: contents.Seq, at: contents.At}, nil
+	return &State{Graph: graph.New(contents.Nodes, contents.Edges), Schema: current, Seq: contents.Seq, at: contents.At, began: contents.Began}, nil
 }
 
 // closeStore closes the file. Reads go on from the projection.
@@ -198,7 +202,7 @@ func (m *Memory) Read(look func(*State) error) error {
 // Snapshot returns a copy of the present state that later writes leave alone.
 func (m *Memory) Snapshot() (snapshot *State, err error) {
 	err = m.Read(func(s *State) error {
-		snapshot = &State{Graph: s.Graph.Clone(), Schema: s.Schema, Seq: s.Seq, at: s.at}
+		snapshot = &State{Graph: s.Graph.Clone(), Schema: s.Schema, Seq: s.Seq, at: s.at, began: s.began}
 		return nil
 	})
 	return snapshot, err

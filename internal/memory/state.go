@@ -15,6 +15,7 @@ type State struct {
 	Seq    int64
 
 	at      moment.Time // when Seq was made
+	began   moment.Time // when change 0 was made
 	derived sync.Map    // *Derived → *derivedValue
 }
 

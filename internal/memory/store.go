@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"loregraph/datastore"
-	"loregraph/internal/fault"
 )
 
 // openFile opens the database. It gives a dying owner a moment to let go of it.
@@ -66,5 +65,5 @@ func (m *Memory) InPlace() error {
 	if file := m.file.Load(); file == nil || file.Holds() {
 		return nil
 	}
-	return fault.New(fault.Unavailable, "%s was deleted, moved or replaced while in use, so nothing more is stored. Put it back, or restart the clients that use it", m.loc.Path)
+	return datastore.MovedError(m.loc.Path)
 }

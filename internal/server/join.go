@@ -22,6 +22,10 @@ func (l *link) join() (*memory.Memory, error) {
 		if err := m.Open(context.Background()); err != nil {
 			return nil, err
 		}
+		if err := l.known.check(context.Background(), m); err != nil {
+			m.Close()
+			return nil, err
+		}
 		l.joined = m
 		l.found.Store(true)
 		if l.lasting.Load() {

@@ -24,6 +24,7 @@ type link struct {
 	// found is set once the memory has been seen to exist. If it is gone after
 	// that, an empty one in its place would hide the loss.
 	found atomic.Bool
+	known knownMemory
 
 	mu     sync.Mutex
 	owner  *owner
@@ -59,6 +60,10 @@ func (l *link) call(ctx context.Context, call tools.Call, tool *tools.Tool) tool
 		reply, err := far.call(ctx, call)
 		l.look()
 		if err == nil {
+			return reply
+		}
+		if errors.Is(err, errStranger) {
+			l.forget(far) // the next call looks again, since the right memory may be back by then
 			return reply
 		}
 		if !errors.Is(err, errOwnerGone) {
@@ -132,9 +137,11 @@ func (l *link) route(ctx context.Context, evenIfDamaged bool) (*owner, *remote, 
 			return nil, nil, movedError(l.loc)
 		}
 		var err error
-		if l.remote, err = reach(l.loc); err == nil && l.remote == nil {
+		l.remote, err = reach(l.loc, &l.known)
+		if err == nil && l.remote == nil {
 			loaded := favour(&loads)
-			if l.owner, err = own(l.loc, l.log, evenIfDamaged); l.owner != nil && l.lasting.Load() {
+			l.owner, err = own(l.loc, l.log, &l.known, evenIfDamaged)
+			if l.owner != nil && l.lasting.Load() {
 				go settleIn(l.owner.memory, loaded)
 			} else {
 				loaded()
@@ -204,6 +211,7 @@ func (l *link) release() (wasOpen bool) {
 		l.owner.handOn(shortGrace)
 	}
 	if l.joined != nil {
+		l.known.set(l.joined.Identity()) // a copy may have filled it meanwhile
 		l.joined.Close()
 	}
 	l.owner, l.joined = nil, nil

@@ -35,7 +35,7 @@ type owner struct {
 }
 
 // own makes this process the owner, and returns nil if another is.
-func own(loc memory.Location, log *slog.Logger, evenIfDamaged bool) (*owner, error) {
+func own(loc memory.Location, log *slog.Logger, known *knownMemory, evenIfDamaged bool) (*owner, error) {
 	dropLockFile := lockFileRemover(loc)
 	lock, err := takeLock(loc)
 	if lock == nil {
@@ -46,7 +46,11 @@ func own(loc memory.Location, log *slog.Logger, evenIfDamaged bool) (*owner, err
 	o.working, o.stopWorking = context.WithCancel(context.Background())
 	// Listening comes first, so that others see a sign of life while a large memory loads.
 	o.publish()
-	if err := o.memory.Open(o.working); err != nil && !evenIfDamaged {
+	err = o.memory.Open(o.working)
+	if err == nil {
+		err = known.check(o.working, o.memory)
+	}
+	if err != nil && !evenIfDamaged {
 		// Whoever was waiting tries for itself; a newer release may succeed.
 		o.stopWorking()
 		o.close()

@@ -8,6 +8,7 @@ import (
 	"net"
 	"time"
 
+	"loregraph/internal/memory"
 	"loregraph/tools"
 )
 
@@ -82,10 +83,14 @@ func (o *owner) answer(ctx context.Context, w *wire, r request) error {
 	}
 	defer favourIfLong(r.Call)()
 	stop := signalLife(w)
-	reply := tools.Reply{Failed: true}
+	reply, failure := tools.Reply{Failed: true}, failureFrame
 	select {
 	case <-o.opened:
-		reply = tools.Run(ctx, o.memory, r.Call)
+		if err := o.identify(ctx, w, r.Memory); err != nil {
+			reply, failure = tools.Failure(err), strangerFrame
+		} else {
+			reply = tools.Run(ctx, o.memory, r.Call)
+		}
 	case <-ctx.Done():
 	}
 	stop()
@@ -95,7 +100,17 @@ func (o *owner) answer(ctx context.Context, w *wire, r request) error {
 	case ctx.Err() != nil:
 		return ctx.Err() // it was cut off, not refused: hanging up makes the caller try again
 	}
-	return w.send(failureFrame, []byte(reply.Text))
+	return w.send(failure, []byte(reply.Text))
+}
+
+// identify fails if the caller means another memory, and else tells it what it does not know of this one.
+func (o *owner) identify(ctx context.Context, w *wire, known memory.Identity) error {
+	identity, err := o.memory.Identify(ctx, known)
+	if err == nil && identity != known {
+		body, _ := json.Marshal(identity) // two times
+		_ = w.send(identityFrame, body)   // a broken connection shows when the reply is sent
+	}
+	return err
 }
 
 // signalLife sends alive frames until stop returns. A quick call never starts it.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net"
 	"os"
 	"strings"
@@ -20,9 +21,13 @@ import (
 // should be sent to the next owner.
 var errOwnerGone = errors.New("the memory's owner has gone")
 
+// errStranger comes with the reply of an owner that has another memory than the caller's.
+var errStranger = errors.New("the owner has another memory")
+
 // remote is the owner as another process sees it.
 type remote struct {
 	address address
+	known   *knownMemory
 
 	mu     sync.Mutex
 	idle   []*wire
@@ -30,20 +35,24 @@ type remote struct {
 }
 
 // reach connects to a memory's owner, and returns nil if none listens.
-func reach(loc memory.Location) (*remote, error) {
+func reach(loc memory.Location, known *knownMemory) (*remote, error) {
 	a, ok := readAddress(loc)
 	if !ok {
 		return nil, nil
 	}
-	r := &remote{address: a}
+	r := &remote{address: a, known: known}
 	w, err := r.connect()
 	if err != nil {
 		return nil, nil // the address is a dead owner's
 	}
 	if a.Protocol != protocol {
 		_ = w.Close()
-		return nil, fault.New(fault.Unavailable, "process %d, Loregraph %s, owns the memory %s and can't share it with Loregraph %s. Restart the clients that use the older one",
-			a.PID, a.Version, loc.Path, loregraph.Version)
+		remedy := fmt.Sprintf("Restart the client that runs process %d, and any other that uses the older one", a.PID)
+		if a.Protocol > protocol {
+			remedy = "Restart this client with the newer one"
+		}
+		return nil, fault.New(fault.Unavailable, "process %d, Loregraph %s, owns the memory %s and can't share it with Loregraph %s. %s",
+			a.PID, a.Version, loc.Path, loregraph.Version, remedy)
 	}
 	r.release(w)
 	return r, nil
@@ -100,8 +109,8 @@ func (r *remote) call(ctx context.Context, call tools.Call) (tools.Reply, error)
 	}
 	_ = w.Close()
 	switch {
-	case err == nil:
-		return reply, nil
+	case err == nil || errors.Is(err, errStranger):
+		return reply, err
 	case ctx.Err() != nil:
 		return reply, ctx.Err()
 	case errors.Is(err, os.ErrDeadlineExceeded):
@@ -118,7 +127,7 @@ func (r *remote) exchange(w *wire, call tools.Call) (tools.Reply, error) {
 	kind, body := lateFrame, []byte(nil)
 	for kind != replyFrame && kind != failureFrame {
 		if kind == lateFrame {
-			head, err := json.Marshal(request{Token: r.address.Token, Sent: time.Now().UnixMilli(), Call: call})
+			head, err := json.Marshal(request{Token: r.address.Token, Sent: time.Now().UnixMilli(), Call: call, Memory: r.known.get()})
 			if err != nil || len(head) > maxCallFrame {
 				return tools.Reply{}, fault.New(fault.TooLarge, "the client's name is too long. Start the server with --client and a short one")
 			}
@@ -135,6 +144,13 @@ func (r *remote) exchange(w *wire, call tools.Call) (tools.Reply, error) {
 		var err error
 		if kind, body, err = w.receive(maxReplyFrame); err != nil {
 			return tools.Reply{}, err
+		}
+		if kind == strangerFrame {
+			return tools.Reply{Text: string(body), Failed: true}, errStranger
+		}
+		var identity memory.Identity
+		if kind == identityFrame && json.Unmarshal(body, &identity) == nil {
+			r.known.set(identity)
 		}
 		var progress tools.Progress
 		if kind == progressFrame && call.Progress != nil && json.Unmarshal(body, &progress) == nil {

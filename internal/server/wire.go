@@ -9,12 +9,14 @@ import (
 	"sync"
 	"time"
 
+	"loregraph/internal/memory"
 	"loregraph/tools"
 )
 
 // protocol is the version of what passes on the owner's socket. Adding a field
-// does not change it; anything that an older peer would misread does.
-const protocol = 1
+// does not change it; anything that an older peer would misread does. So does a
+// new safeguard, since an older owner would carry out calls without it.
+const protocol = 2
 
 // A connection carries one call at a time. The caller sends a call frame and
 // an arguments frame; the owner sends alive frames until it sends a last one.
@@ -28,6 +30,8 @@ const (
 	replyFrame     frameKind = 'r'
 	failureFrame   frameKind = 'f'
 	lateFrame      frameKind = 'l' // the call was too old to be run; send it again
+	identityFrame  frameKind = 'i' // the memory's identity, if the caller does not have it yet
+	strangerFrame  frameKind = 's' // the call was not run, because the memory is not the caller's
 )
 
 const (
@@ -47,6 +51,8 @@ type request struct {
 	Token string     `json:"token"`
 	Sent  int64      `json:"sent"` // Unix milliseconds
 	Call  tools.Call `json:"call"`
+	// Memory is the one that the caller has used at this path.
+	Memory memory.Identity `json:"memory"`
 }
 
 // wire reads and writes frames: a kind, a length, and that many bytes.

@@ -51,6 +51,28 @@ func TestBackupDuringWrites(t *testing.T) {
 	u.Refused("own files", "backup", u.File("memory"), "--force")
 }
 
+func TestABackupReplacesNoMemory(t *testing.T) {
+	u := harness.NewUser(t)
+	u.Run("call", "add_node", note("a"))
+	u.Run("call", "add_node", note("theirs"), "-m", "./other/m.db")
+	u.Refused("a memory of its own", "backup", "other/m.db", "--force")
+	u.Refused("another memory's files", "backup", "other/m.db.wal", "--force")
+	u.Refused("a memory's file", "export", "other/m.db", "--force")
+	must(t, os.Remove(filepath.Join(u.Dir, "other", "m.db.lock")))
+	u.Refused("a memory of its own", "backup", "other/m.db", "--force")
+	u.Run("call", "get_node", `{"id":"theirs"}`, "-m", "./other/m.db")
+
+	// A backup is replaced: another memory's, and one of this memory that was opened but not written to.
+	u.Run("backup", "copy.duckdb", "-m", "./other/m.db")
+	u.Run("backup", "copy.duckdb", "--force")
+	wantNodes(u, 1, "-m", "./copy.duckdb")
+	u.Run("call", "add_node", note("b"))
+	u.Run("backup", "copy.duckdb", "--force")
+	u.Run("call", "add_node", note("c"), "-m", "./copy.duckdb")
+	u.Refused("a memory of its own", "backup", "copy.duckdb", "--force")
+	wantNodes(u, 3, "-m", "./copy.duckdb")
+}
+
 func TestDailyBackupsAndTheirRetention(t *testing.T) {
 	u := harness.NewUser(t)
 	u.Run("call", "add_node", note("a"))

@@ -140,14 +140,20 @@ func TestVersionsMeetSafely(t *testing.T) {
 	u := harness.NewUser(t)
 	owner, path := startOwner(u), u.File("memory")+".owner"
 	address := u.Read(path)
-	// Stopped, it can't mend its address, and its socket still takes connections.
-	must(t, owner.Cmd.Process.Signal(syscall.SIGSTOP))
-	u.Write(path, strings.Replace(address, `"protocol":1`, `"protocol":2,"new":true`, 1))
-	r := u.Pipe("", "call", "add_node", note("a"))
-	u.Write(path, address)
-	must(t, owner.Cmd.Process.Signal(syscall.SIGCONT))
-	if r.Code != 1 || !strings.Contains(r.Stdout, "can't share it") || !strings.Contains(r.Stdout, fmt.Sprint(owner.Cmd.Process.Pid)) {
-		t.Errorf("got %+v", r)
+	remedies := map[string]string{
+		`"protocol":1`:            fmt.Sprint("Restart the client that runs process ", owner.Cmd.Process.Pid),
+		`"protocol":3,"new":true`: "Restart this client",
+	}
+	for protocol, remedy := range remedies {
+		// Stopped, it can't mend its address, and its socket still takes connections.
+		must(t, owner.Cmd.Process.Signal(syscall.SIGSTOP))
+		u.Write(path, strings.Replace(address, `"protocol":2`, protocol, 1))
+		r := u.Pipe("", "call", "add_node", note("a"))
+		u.Write(path, address)
+		must(t, owner.Cmd.Process.Signal(syscall.SIGCONT))
+		if r.Code != 1 || !strings.Contains(r.Stdout, "can't share it") || !strings.Contains(r.Stdout, remedy) {
+			t.Errorf("%s: got %+v", protocol, r)
+		}
 	}
 	wantNodes(u, 0)
 }

@@ -56,7 +56,7 @@ func TestExportRefusesAnExistingFile(t *testing.T) {
 // dropChecksums makes an export's list as the first release wrote it.
 func dropChecksums(t *testing.T, folder string) {
 	path := filepath.Join(folder, ".loregraph-export")
-	write(t, path, regexp.MustCompile(`(?m)^\S+ \d+ `).ReplaceAllString(read(t, path), ""))
+	write(t, path, regexp.MustCompile(`(?m)^# format .*\n|^\S+ \d+ `).ReplaceAllString(read(t, path), ""))
 }
 
 func TestExportKeepsEditedFiles(t *testing.T) {
@@ -113,4 +113,39 @@ func TestExportListHasALimit(t *testing.T) {
 	folder := s.export("csv")
 	harness.Must(t, os.Truncate(filepath.Join(folder, ".loregraph-export"), 1<<30))
 	s.refuses("at most 256 MiB", "export", at(folder, `"format":"csv"`))
+}
+
+func TestAFolderIsRefreshedOnlyFromItsMemoryAndInItsFormat(t *testing.T) {
+	for list, prepare := range map[string]func(*testing.T, string){"checksums": func(*testing.T, string) {}, "names alone": dropChecksums} {
+		t.Run(list, func(t *testing.T) {
+			s, other := open(t), open(t)
+			s.load("m.jsonl", clean)
+			folder := s.export("csv")
+			prepare(t, folder)
+			refusesExport(t, other, "another memory", folder, at(folder, `"format":"csv"`))
+			refusesExport(t, s, "in the format csv", folder, at(folder, `"format":"parquet"`))
+			refusesExport(t, s, "in the format csv", folder, at(folder, `"format":"markdown"`))
+			other.ok("export", at(folder, `"format":"csv","force":true`))
+			other.ok("export", at(folder, `"format":"csv"`))
+			refusesExport(t, s, "another memory", folder, at(folder, `"format":"csv"`))
+		})
+	}
+}
+
+func TestAnExportKnowsItsMemoryAfterARestoreAndAMove(t *testing.T) {
+	u := harness.NewUser(t)
+	export := []string{"export", "snap", "--format", "csv", "-m"}
+	u.Run("call", "remember", `{"text":"one"}`, "-m", "./a/m.duckdb")
+	u.Run("backup", "copy.duckdb", "-m", "./a/m.duckdb")
+	u.Run("call", "remember", `{"text":"two"}`, "-m", "./a/m.duckdb")
+	u.Run(append(export, "./a/m.duckdb")...)
+	u.Refused("another memory", append(export, "./copy.duckdb")...)
+	u.Run("restore", "copy.duckdb", "-m", "./a/m.duckdb")
+	harness.Must(t, os.Rename(filepath.Join(u.Dir, "a"), filepath.Join(u.Dir, "b")))
+	u.Run(append(export, "./b/m.duckdb")...)
+}
+
+func TestABackupReplacesNoMemoryOfTheOriginal(t *testing.T) {
+	path := originalStore(t, filepath.Join(t.TempDir(), "memory.duckdb"), "SELECT 'a', '{}'")
+	open(t).refuses("a memory of its own", "backup", at(path, `"force":true`))
 }

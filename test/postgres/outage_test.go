@@ -57,6 +57,11 @@ func TestDroppedSchemaIsNoOutage(t *testing.T) {
 	_, err = conn.Exec(t.Context(), "DROP SCHEMA loregraph_work CASCADE")
 	must(t, err)
 	c.Fails("unavailable", "tables are gone", "add_node", note("after"))
+
+	u := harness.NewUser(t)
+	u.Run("call", "add_node", note("new"), "-m", database.URL("work"))
+	c.Fails("unavailable", "is another", "add_node", note("after"))
+	u.Refused("not_found", "call", "get_node", `{"id":"after"}`, "-m", database.URL("work"))
 }
 
 // proxied returns the address of a memory behind a proxy, which hangs up

@@ -82,7 +82,7 @@ func (f Format) Write(ctx context.Context, m *memory.Memory, path string, force 
 	g := state.Graph
 	s := source{state, graph.View{Graph: g, ValidAt: m.Now()}}
 	if f.IsFolder() {
-		err = writeFolder(ctx, m, target, force, func(out *folder) error { return f.folder(ctx, out, s) })
+		err = writeFolder(ctx, m, target, origin{f.Name, state.Position()}, force, func(out *folder) error { return f.folder(ctx, out, s) })
 	} else {
 		defer m.Location().WillWriteIn(filepath.Dir(target))()
 		err = writeFile(target, force, func(w io.Writer) error { return f.file(w, s) })

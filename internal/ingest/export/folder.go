@@ -16,8 +16,9 @@ import (
 
 // folder is an export in the making, out of sight until it is whole.
 type folder struct {
-	draft string
-	files []string // with slashes
+	draft  string
+	origin origin
+	files  []string // with slashes
 }
 
 // add enters a file in the export, and returns where to write it.
@@ -70,7 +71,7 @@ func (f *folder) fill(write func(*folder) error) (checksums, error) {
 
 // writeFolder makes a new folder appear at once. In one that exists, files
 // move into place only when all are written, and other people's files stay.
-func writeFolder(ctx context.Context, m *memory.Memory, target string, force bool, write func(*folder) error) error {
+func writeFolder(ctx context.Context, m *memory.Memory, target string, from origin, force bool, write func(*folder) error) error {
 	if info, err := os.Stat(target); err == nil && !info.IsDir() {
 		return fault.New(fault.Conflict, "%s is a file, and this format is a folder. Choose another path", target)
 	}
@@ -93,7 +94,7 @@ func writeFolder(ctx context.Context, m *memory.Memory, target string, force boo
 		return err
 	}
 	defer discard()
-	out := &folder{draft: draft}
+	out := &folder{draft: draft, origin: from}
 	sums, err := out.fill(write)
 	if err != nil {
 		return err
@@ -101,7 +102,7 @@ func writeFolder(ctx context.Context, m *memory.Memory, target string, force boo
 	if exists {
 		return out.moveInto(ctx, m, target, sums, force)
 	}
-	if err := writeManifest(out.draft, sums); err != nil {
+	if err := writeManifest(out.draft, from, sums); err != nil {
 		return err
 	}
 	return os.Rename(out.draft, target)

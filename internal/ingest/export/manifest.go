@@ -17,6 +17,7 @@ import (
 
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
+	"loregraph/internal/memory"
 )
 
 const (
@@ -46,9 +47,19 @@ func checksumOf(root *os.Root, name string) (checksum, error) {
 // checksums holds the checksum of each file, by its name with slashes.
 type checksums map[string]checksum
 
+// origin says what an export was made from, and how. It is the first line of the manifest.
+type origin struct {
+	format string
+	memory.Position
+}
+
+// originLine has the format, when the memory began, and the number and time of its latest change.
+const originLine = "# format %s memory %d change %d at %d"
+
 // manifest is what an earlier export says of the files that are still there.
 type manifest struct {
 	written time.Time
+	origin  origin
 	// files has two checksums for a name if an export was cut off while it replaced that file.
 	files map[string][]checksum
 	// unchecked says that the list has names alone, as the first release wrote it.
@@ -79,6 +90,10 @@ func readManifest(root *os.Root) (manifest, error) {
 	m := manifest{written: info.ModTime(), files: map[string][]checksum{}}
 	lines := bufio.NewScanner(file)
 	for lines.Scan() {
+		if from, ok := parseOrigin(lines.Text()); ok {
+			m.origin = from
+			continue
+		}
 		name, sum := parseManifestLine(lines.Text())
 		if _, err := root.Lstat(name); err == nil && name != manifestName && len(m.files[name]) < 2 {
 			m.files[name] = append(m.files[name], sum)
@@ -91,6 +106,24 @@ func readManifest(root *os.Root) (manifest, error) {
 	return m, nil
 }
 
+func parseOrigin(line string) (from origin, ok bool) {
+	_, err := fmt.Sscanf(line, originLine, &from.format, &from.Began, &from.Seq, &from.At)
+	return from, err == nil
+}
+
+// format returns the format of the export. A list of names alone shows it by those names.
+func (m manifest) format() string {
+	switch {
+	case m.origin.format != "":
+		return m.origin.format
+	case m.files["nodes.csv"] != nil || m.files["edges.csv"] != nil:
+		return "csv"
+	case m.files["nodes.parquet"] != nil || m.files["edges.parquet"] != nil:
+		return "parquet"
+	}
+	return "markdown"
+}
+
 func parseManifestLine(line string) (name string, sum checksum) {
 	parts := manifestLine.FindStringSubmatch(line)
 	if parts == nil {
@@ -100,8 +133,11 @@ func parseManifestLine(line string) (name string, sum checksum) {
 	return parts[3], checksum{parts[1], size}
 }
 
-func writeManifest(folder string, lists ...checksums) error {
+func writeManifest(folder string, from origin, lists ...checksums) error {
 	return disk.Write(filepath.Join(folder, manifestName), func(w io.Writer) error {
+		if _, err := fmt.Fprintf(w, originLine+"\n", from.format, from.Began, from.Seq, from.At); err != nil {
+			return err
+		}
 		for _, list := range lists {
 			for _, name := range slices.Sorted(maps.Keys(list)) {
 				if _, err := fmt.Fprintf(w, "%s %d %s\n", list[name].sha256, list[name].size, name); err != nil {

@@ -38,8 +38,8 @@ func (f *folder) moveInto(ctx context.Context, m *memory.Memory, target string, 
 	if r.earlier, err = readManifest(root); err != nil {
 		return err
 	}
-	if r.earlier.unchecked && !force {
-		if err := r.recoverChecksums(ctx); err != nil {
+	if !force {
+		if err := r.checkOrigin(ctx, f.origin.format); err != nil {
 			return err
 		}
 	}
@@ -48,7 +48,7 @@ func (f *folder) moveInto(ctx context.Context, m *memory.Memory, target string, 
 		return err
 	}
 	// Until all files have moved, the list holds the old and the new, so that a rerun can finish the job.
-	if err := writeManifest(target, unedited, next); err != nil {
+	if err := writeManifest(target, f.origin, unedited, next); err != nil {
 		return err
 	}
 	for name := range r.earlier.files {
@@ -64,7 +64,25 @@ func (f *folder) moveInto(ctx context.Context, m *memory.Memory, target string, 
 			return err
 		}
 	}
-	return writeManifest(target, next)
+	return writeManifest(target, f.origin, next)
+}
+
+// checkOrigin fails if the folder holds an export of another memory, or in another format.
+func (r refresh) checkOrigin(ctx context.Context, format string) error {
+	const remedy = "so nothing was changed. Choose another folder, or pass --force to replace that export"
+	switch {
+	case len(r.earlier.files) == 0:
+		return nil
+	case r.earlier.format() != format:
+		return fault.New(fault.Conflict, "%s holds an export in the format %s, %s", r.root.Name(), r.earlier.format(), remedy)
+	case r.earlier.unchecked: // the files of another memory will then count as edited
+		return r.recoverChecksums(ctx)
+	}
+	same, err := r.memory.Continues(ctx, r.earlier.origin.Position)
+	if err == nil && !same {
+		return fault.New(fault.Conflict, "%s holds an export of another memory, %s", r.root.Name(), remedy)
+	}
+	return err
 }
 
 func (r refresh) fullPath(name string) string { return filepath.Join(r.root.Name(), name) }
@@ -126,7 +144,7 @@ func (r refresh) refusal(edited []string) error {
 	if sums := r.earlier.files[edited[0]]; len(sums) == 0 {
 		cause = "exists, and is not from an earlier export"
 	} else if r.earlier.unchecked {
-		cause = "may have been edited since it was exported"
+		cause = "may have been edited since it was exported, or be of another memory"
 	}
 	if len(edited) > 1 {
 		cause += fmt.Sprintf(" (and %d more, such as %s)", len(edited)-1, edited[1])
@@ -138,15 +156,13 @@ func (r refresh) refusal(edited []string) error {
 // written. A file with the same bytes was not edited. The times of the files
 // would prove nothing, since a copy of the folder has new ones.
 func (r refresh) recoverChecksums(ctx context.Context) error {
-	write := writeVault
-	if r.earlier.files["nodes.csv"] != nil {
-		write = writeCSV
-	} else if r.earlier.files["nodes.parquet"] != nil {
-		write = writeParquet
+	format, err := Choose(r.earlier.format(), "")
+	if err != nil {
+		return err
 	}
 	at := moment.Of(r.earlier.written)
 	var then *memory.State
-	err := r.memory.ReadAt(ctx, at, func(s *memory.State) error {
+	err = r.memory.ReadAt(ctx, at, func(s *memory.State) error {
 		then = &memory.State{Graph: s.Graph.Clone(), Schema: s.Schema}
 		return nil
 	})
@@ -160,7 +176,7 @@ func (r refresh) recoverChecksums(ctx context.Context) error {
 	defer discard()
 	again := &folder{draft: draft}
 	sums, err := again.fill(func(out *folder) error {
-		return write(ctx, out, source{then, graph.View{Graph: then.Graph, ValidAt: at}})
+		return format.folder(ctx, out, source{then, graph.View{Graph: then.Graph, ValidAt: at}})
 	})
 	for name := range r.earlier.files {
 		r.earlier.files[name] = append(r.earlier.files[name], sums[name])

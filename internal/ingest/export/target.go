@@ -24,7 +24,8 @@ func checkTarget(loc memory.Location, path string) (string, error) {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
-	if memoryFile.MatchString(path) || disk.Exists(memory.Location{Path: path}.OwnerFile()) {
+	other := memory.Location{Path: path}
+	if memoryFile.MatchString(path) || disk.Exists(other.OwnerFile()) || other.WasUsed() {
 		return "", fault.Invalid("%s is the name of a memory's file. Choose another path; `loregraph backup` copies a memory as DuckDB", path)
 	}
 	return path, nil

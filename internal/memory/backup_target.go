@@ -1,0 +1,75 @@
+package memory
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"loregraph/datastore"
+	"loregraph/internal/disk"
+	"loregraph/internal/fault"
+)
+
+// checkBackupTarget refuses a path at which a backup would destroy a memory, with or without overwrite.
+func (m *Memory) checkBackupTarget(ctx context.Context, path string, overwrite bool) error {
+	if err := m.loc.CheckTarget(path, overwrite); err != nil {
+		return err
+	}
+	resolved, err := resolve(path)
+	if err != nil {
+		return err
+	}
+	target := Location{Path: resolved}
+	if disk.Exists(target.Path+logSuffix) || disk.Exists(target.OwnerFile()) {
+		return fault.New(fault.Conflict, "%s is a memory in use. Choose another path", path)
+	}
+	if target.servesAMemory() {
+		return fault.New(fault.Conflict, "%s is one of another memory's files. Choose another path", path)
+	}
+	if (target.WasUsed() || isOriginalsFile(ctx, resolved)) && !m.IsBackup(ctx, resolved) {
+		return fault.New(fault.Conflict, "%s is a memory of its own, not a backup of this one, and was left as it is. Choose another path. "+
+			"To replace that memory, back up to a new file and `loregraph restore` that into it", path)
+	}
+	return nil
+}
+
+// WasUsed reports whether the file exists and has been used as a memory. That
+// leaves files beside it, which a backup does not have.
+func (l Location) WasUsed() bool {
+	isItsMirror := func(path string) bool {
+		text, _ := readMirror(path) // a file that can't be read is no evidence
+		return markedFor(text) == filepath.Base(l.Path)
+	}
+	return disk.Exists(l.Path) && (disk.Exists(l.LockFile()) || l.isNamed() || slices.ContainsFunc(l.mirrorPaths(), isItsMirror))
+}
+
+// servesAMemory reports whether the path is that of a memory's log, lock or address.
+func (l Location) servesAMemory() bool {
+	return slices.ContainsFunc(append(datastore.LogSuffixes(), ".lock", ".owner"), func(suffix string) bool {
+		database, found := strings.CutSuffix(l.Path, suffix)
+		return found && Location{Path: database}.WasUsed()
+	})
+}
+
+// isOriginalsFile reports whether the file is a memory of mcp-memory-graphdb.
+func isOriginalsFile(ctx context.Context, path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	format, err := datastore.FileFormat(ctx, path)
+	return (err == nil && format == 0) || errors.Is(err, datastore.ErrHeld)
+}
+
+// IsBackup reports whether the file at path is a backup of this memory and
+// holds nothing more, so that replacing it with a new one loses nothing.
+func (m *Memory) IsBackup(ctx context.Context, path string) bool {
+	file, err := datastore.ReadHead(ctx, path)
+	if err != nil || file.Schema == "" {
+		return false
+	}
+	holds, err := m.holds(ctx, Position{file.Began, file.Seq, file.At})
+	return err == nil && holds
+}
