@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,8 +38,22 @@ func (s *pgStore) vacuum(ctx context.Context) error {
 			if err := awaitOlderTransactions(ctx, conn); err != nil {
 				return err
 			}
-			_, err := conn.Exec(ctx, "VACUUM (FULL, ANALYZE) "+strings.Join(names, ", "))
-			return err
+			// For a role that may not vacuum a table, PostgreSQL only warns. A new file is the proof.
+			const files = `SELECT array_agg(pg_relation_filenode(name::regclass)::bigint) FROM unnest($1::text[]) AS name`
+			var before, after []int64
+			if err := conn.QueryRow(ctx, files, names).Scan(&before); err != nil {
+				return err
+			}
+			if _, err := conn.Exec(ctx, "VACUUM (FULL, ANALYZE) "+strings.Join(names, ", ")); err != nil {
+				return err
+			}
+			if err := conn.QueryRow(ctx, files, names).Scan(&after); err != nil {
+				return err
+			}
+			if slices.ContainsFunc(after, func(file int64) bool { return slices.Contains(before, file) }) {
+				return errors.New("only the tables' owner may do that")
+			}
+			return nil
 		})
 	})
 }

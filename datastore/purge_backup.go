@@ -3,7 +3,6 @@ package datastore
 import (
 	"context"
 	"errors"
-	"os"
 
 	"loregraph/internal/disk"
 )
@@ -66,12 +65,17 @@ func (e *engine) rewrite(ctx context.Context, path string, edit func(*session) e
 	if err != nil {
 		return err
 	}
-	editedPath, freshPath := disk.Draft(path), disk.Draft(path)
-	defer func() {
-		for _, draft := range []string{editedPath, freshPath} {
-			_, _ = RemoveLogs(draft), os.Remove(draft)
-		}
-	}()
+	editedPath, discardEdited, err := disk.NewDraft(path)
+	if err != nil {
+		return err
+	}
+	defer discardEdited()
+	freshPath, discardFresh, err := disk.NewDraft(path)
+	if err != nil {
+		return err
+	}
+	defer discardFresh()
+	defer func() { _, _ = RemoveLogs(editedPath), RemoveLogs(freshPath) }()
 	copyInto := func(source, draft, target string) error {
 		return e.exec(ctx, "ATTACH "+quote(draft)+" AS "+target+" (TYPE duckdb, STORAGE_VERSION "+quote(version)+"); "+
 			"COPY FROM DATABASE "+source+" TO "+target+"; CHECKPOINT "+source+"; DETACH "+source)

@@ -90,13 +90,9 @@ func readDocument(e *env, in ingestInput) (doc *document.Document, err error) {
 			return nil, err
 		}
 	}
-	// A key is removed before it can be cut into passages. HTML may show one only once its tags are gone.
 	filter := e.secretFilter()
-	if doc, err = document.Parse(e.ctx, file, filter.Lines(text)); err != nil {
+	if doc, err = document.ParseWithout(e.ctx, filter, file, text); err != nil {
 		return nil, err
-	}
-	for i, passage := range doc.Passages {
-		doc.Passages[i].Text = filter.Text(passage.Text)
 	}
 	e.warnOfSecrets(filter)
 	if len(doc.Passages) == 0 && doc.Properties.IsEmpty() {

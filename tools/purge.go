@@ -15,7 +15,7 @@ func init() { register(Tool{Name: "purge", set: operatorSet, Writes: true, run: 
 
 // PurgeInput names an item or a text to erase.
 type PurgeInput struct {
-	ID string `json:"id,omitempty"`
+	ID string `json:"id,omitempty" arg:"literal"`
 	// Edge says that ID is an edge's, though a node may have it too.
 	Edge   bool   `json:"edge,omitempty"`
 	Text   string `json:"text,omitempty"`
@@ -74,12 +74,16 @@ func runPurge(e *env, arguments rawjson.Value) (string, error) {
 // others: a fact that it had replaced holds again, and its own facts lose their
 // keys. Erasing alone would leave those as if the item were still there.
 func deleteBeforePurge(e *env, in PurgeInput) error {
+	isEdge, err := purgesLiveEdge(e, in)
+	if err != nil {
+		return err
+	}
 	caller := memory.Caller{Client: e.call.Client, Connection: e.call.Connection}
 	return e.memory.Update(e.ctx, caller, "delete", func(c *memory.Change) error {
-		if !in.Edge && c.Node(in.ID) != nil {
-			c.DeleteNode(in.ID)
-		} else if c.Edge(in.ID) != nil {
+		if isEdge && c.Edge(in.ID) != nil {
 			c.DeleteEdge(in.ID)
+		} else if !in.Edge && c.Node(in.ID) != nil {
+			c.DeleteNode(in.ID)
 		}
 		c.Settle()
 		d := c.Delta()
@@ -88,6 +92,21 @@ func deleteBeforePurge(e *env, in PurgeInput) error {
 		}
 		return nil
 	})
+}
+
+// purgesLiveEdge asks the journal where it must: a deleted node comes before a live edge with its id.
+func purgesLiveEdge(e *env, in PurgeInput) (bool, error) {
+	live := false
+	err := e.memory.Read(func(s *memory.State) error {
+		live = s.Graph.Edge(in.ID) != nil
+		return nil
+	})
+	if err != nil || !live || in.Edge {
+		return live, err
+	}
+	planner := purge.NewItem(in.ID, false)
+	err = e.memory.PreviewPurge(e.ctx, planner)
+	return len(planner.Summary().Nodes) == 0, err
 }
 
 func staysOn[T graph.Node | graph.Edge](p graph.Pair[T]) bool { return p.After != nil }

@@ -168,14 +168,17 @@ func printPurge(p *printer, in tools.PurgeInput, out tools.PurgeOutput, inDataba
 	if len(out.Facts) > 0 {
 		p.line("These facts belonged to it and remain; purge any that repeat the secret: %s", strings.Join(out.Facts, ", "))
 	}
+	if in.Text == "" && out.Found {
+		p.line("Other items may repeat what it said. To erase a secret from all of them, use purge --text.")
+	}
 	if len(out.Cleaned) > 0 {
-		p.line("Cleaned %s.", count(len(out.Cleaned), "automatic backup"))
+		p.line("Rewrote %s, so that none holds it.", count(len(out.Cleaned), "automatic backup"))
 	}
 	for _, warning := range out.Warnings {
 		p.line("Not all is erased: %s", warning)
 	}
 	if len(out.Backups) > 0 {
-		p.line("Delete what could not be cleaned, or mend the cause and purge again.")
+		p.line("Delete what could not be cleaned. If you need it, mend the cause and erase the secret with purge --text.")
 	}
 	if inDatabase {
 		p.line("PostgreSQL's WAL, archives and backups hold it for as long as those last.")

@@ -71,7 +71,7 @@ func (m *Memory) Purge(ctx context.Context, caller Caller, planner Planner, repl
 		m.purgeBackups(ctx, planner, purged)
 	}
 	if eraser == nil {
-		if len(purged.Cleaned) == 0 {
+		if len(purged.Cleaned)+len(purged.Remaining) == 0 {
 			return nil, ErrNothingToPurge
 		}
 		return purged, nil

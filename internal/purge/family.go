@@ -13,6 +13,7 @@ import (
 type family struct {
 	id         string
 	named      []life        // the nodes that had the id
+	latest     life          // the last of them to be written
 	edges      map[life]bool // the origins of the edges that had it
 	isFormerID bool          // some node lists it among those merged into it
 
@@ -25,11 +26,12 @@ type family struct {
 	firstOwner, lastOwner map[life]life
 	current               map[string]life   // while reading: each document and passage by its id
 	texts                 map[life][]string // a digest of each text that a document or passage has had
+	deleted               map[likeness]life // while reading: the notes that have gone
 }
 
 func readFamily(records datastore.Records, id string) (*family, error) {
 	f := &family{
-		id: id, edges: map[life]bool{}, alive: map[life]bool{}, known: map[life]bool{}, same: map[life][]life{}, mergedInto: map[life]life{},
+		id: id, deleted: map[likeness]life{}, edges: map[life]bool{}, alive: map[life]bool{}, known: map[life]bool{}, same: map[life][]life{}, mergedInto: map[life]life{},
 		firstOwner: map[life]life{}, lastOwner: map[life]life{}, current: map[string]life{}, texts: map[life][]string{},
 	}
 	if err := replay(records, f.read); err != nil {
@@ -44,6 +46,7 @@ func readFamily(records datastore.Records, id string) (*family, error) {
 func (f *family) knowsNode() bool { return len(f.named) > 0 || f.isFormerID }
 
 func (f *family) read(c *datastore.Change) {
+	f.readReturns(c)
 	for _, p := range c.Nodes {
 		for _, n := range sides(p) {
 			f.readNode(n)
@@ -72,6 +75,21 @@ func (f *family) read(c *datastore.Change) {
 	}
 }
 
+// readReturns joins each new note to a deleted one whose file had the same time
+// and text. That is a rename whose two halves came in separate changes.
+func (f *family) readReturns(c *datastore.Change) {
+	keyOf := func(n *graph.Node) likeness { return likeness{n.CreatedAt, document.StoredHash(n)} }
+	for _, young := range notesIn(c.Delta) {
+		if former, ok := f.deleted[keyOf(young.Node)]; ok {
+			delete(f.deleted, keyOf(young.Node))
+			f.join(former, lifeOf(young.Node))
+		}
+	}
+	for _, old := range notesIn(c.Reverse()) {
+		f.deleted[keyOf(old.Node)] = lifeOf(old.Node)
+	}
+}
+
 func (f *family) join(a, b life) {
 	if a != b && !slices.Contains(f.same[a], b) {
 		f.same[a] = append(f.same[a], b)
@@ -84,6 +102,9 @@ func (f *family) readNode(n *graph.Node) {
 	if n.ID == f.id && !f.known[l] {
 		f.named = append(f.named, l)
 	}
+	if n.ID == f.id {
+		f.latest = l
+	}
 	f.known[l] = true
 	f.join(l, originOf(n.ID, n.CreatedAt, n.Properties))
 	f.isFormerID = f.isFormerID || slices.Contains(formerIDs(n), f.id)
@@ -92,7 +113,7 @@ func (f *family) readNode(n *graph.Node) {
 	case graph.Document:
 		text = document.StoredHash(n)
 	case graph.Passage:
-		text = document.Hash(graph.Passage, n.Text("text"))
+		text = proseHash(n)
 	default:
 		delete(f.current, n.ID)
 		return
@@ -101,6 +122,27 @@ func (f *family) readNode(n *graph.Node) {
 	if texts := f.texts[l]; text != "" && (len(texts) == 0 || texts[len(texts)-1] != text) {
 		f.texts[l] = append(texts, text)
 	}
+}
+
+// proseHash leaves out a passage's heading, so that it is known again under a new one.
+func proseHash(passage *graph.Node) string {
+	lines := document.Prose(passage.Text("text"))
+	if len(lines) == 0 {
+		return ""
+	}
+	return document.Hash(append(lines, graph.Passage)...)
+}
+
+// movedOn returns the lives that left the id by a rename, before another node
+// took it. Each new note of an editor may be "Untitled.md" at first.
+func (f *family) movedOn() map[life]bool {
+	lives := map[life]bool{}
+	for _, l := range f.named {
+		if l != f.latest && len(f.same[l]) > 0 && len(f.texts[l]) > 0 {
+			lives[l] = true
+		}
+	}
+	return lives
 }
 
 func (f *family) readOwner(e *graph.Edge) {
@@ -115,9 +157,9 @@ func (f *family) readOwner(e *graph.Edge) {
 	f.lastOwner[passage] = owner
 }
 
-// closure returns the lives that had the id, those of also that are in the
-// records, and all that belong with either.
-func (f *family) closure(also map[life]bool) map[life]bool {
+// closure returns the lives that had the id, but for the spared ones, and all
+// that belong with them. It adds those of also that are in the records.
+func (f *family) closure(also, spared map[life]bool) map[life]bool {
 	passages := map[life][]life{}
 	for _, owners := range []map[life]life{f.firstOwner, f.lastOwner} {
 		for passage, owner := range owners {
@@ -139,7 +181,7 @@ func (f *family) closure(also map[life]bool) map[life]bool {
 	}
 
 	lives := map[life]bool{}
-	queue := slices.Clone(f.named)
+	queue := slices.DeleteFunc(slices.Clone(f.named), func(l life) bool { return spared[l] })
 	for len(queue) > 0 {
 		l := queue[0]
 		queue = queue[1:]

@@ -15,6 +15,7 @@ type itemPurge struct {
 	id       string
 	onlyEdge bool
 	lives    map[life]bool // what the first plan erases; nil before that
+	spared   map[life]bool // other notes that once had the id
 	summary  Summary
 }
 
@@ -31,7 +32,7 @@ func (p *itemPurge) Plan(records datastore.Records) (datastore.Eraser, error) {
 	}
 	isFirst := p.lives == nil
 	if isFirst {
-		p.lives = map[life]bool{}
+		p.lives, p.spared = map[life]bool{}, family.movedOn()
 	}
 	// Once the id is known to be a node's or an edge's, it means the same in every backup.
 	if !p.summary.Found && !family.knowsNode() && len(family.edges) > 0 {
@@ -46,8 +47,8 @@ func (p *itemPurge) Plan(records datastore.Records) (datastore.Eraser, error) {
 		}
 		return edgeEraser{origins: family.edges}, nil
 	}
-	eraser := newNodeEraser(p.id, family.closure(p.lives), len(family.named) == 0)
-	if len(eraser.lives) == 0 && !family.knowsNode() {
+	eraser := newNodeEraser(p.id, family.closure(p.lives, p.spared), len(family.named) == 0)
+	if len(eraser.lives) == 0 && !family.isFormerID {
 		return nil, nil
 	}
 	if err := eraser.trace(records); err != nil {
@@ -108,7 +109,7 @@ func linkOf(e *graph.Edge) link { return link{life{e.ID, e.CreatedAt}, e.SourceI
 func newNodeEraser(id string, lives map[life]bool, onlyMerged bool) *nodeEraser {
 	x := &nodeEraser{
 		id: id, lives: lives, ids: map[string]bool{id: true}, edges: map[link]bool{},
-		copies: newCopies(lives), erasedNow: map[string]bool{}, facts: map[string]bool{},
+		copies: newCopies(lives), erasedNow: map[string]bool{id: true}, facts: map[string]bool{},
 	}
 	for l := range lives {
 		x.ids[l.id] = true
@@ -127,8 +128,12 @@ func (x *nodeEraser) trace(records datastore.Records) error {
 			x.noteEdge(p.Before, false)
 		}
 		for _, p := range c.Nodes {
-			if id := p.Latest().ID; x.ids[id] {
-				x.erasedNow[id] = p.After != nil && x.lives[lifeOf(p.After)]
+			switch id := p.Latest().ID; {
+			case !x.ids[id]:
+			case p.After != nil:
+				x.erasedNow[id] = x.lives[lifeOf(p.After)]
+			default:
+				x.erasedNow[id] = id == x.id // an edge that dangles there gives the id away
 			}
 		}
 		for _, p := range c.Edges {
@@ -147,8 +152,7 @@ func (x *nodeEraser) noteEdge(e *graph.Edge, inAnyCase bool) {
 	if e == nil {
 		return
 	}
-	isErased := func(end string) bool { return end == x.id || x.erasedNow[end] }
-	if inAnyCase || isErased(e.SourceID) || isErased(e.TargetID) {
+	if inAnyCase || x.erasedNow[e.SourceID] || x.erasedNow[e.TargetID] {
 		x.edges[linkOf(e)] = true
 		if e.Type == graph.About || e.Type == graph.PassageOf {
 			x.facts[e.SourceID] = true
@@ -181,12 +185,14 @@ func (x *nodeEraser) summary(records datastore.Records) Summary {
 	for l := range x.edges {
 		edgeIDs[l.id] = true
 	}
-	s := Summary{Found: true, Nodes: slices.Sorted(maps.Keys(x.ids)), Edges: len(edgeIDs)}
+	s := Summary{Found: true, Edges: len(edgeIDs)}
+	gone := maps.Clone(x.ids)
 	for _, n := range records.Nodes {
 		left := x.Node(n)
 		if left == nil {
 			continue
 		}
+		delete(gone, n.ID) // a former id that another node has now
 		if left != n {
 			s.Changed = append(s.Changed, n.ID)
 		}
@@ -194,6 +200,7 @@ func (x *nodeEraser) summary(records datastore.Records) Summary {
 			s.Facts = append(s.Facts, n.ID)
 		}
 	}
+	s.Nodes = slices.Sorted(maps.Keys(gone))
 	slices.Sort(s.Changed)
 	slices.Sort(s.Facts)
 	return s

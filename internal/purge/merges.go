@@ -167,44 +167,50 @@ func (t *copies) followRenames(c *datastore.Change) {
 }
 
 // followMerge marks the kept node, and returns the ids from which it got copies.
-func (t *copies) followMerge(m merge) (from []string) {
-	isBack := m.before == nil && t.of(m.after) != nil // a version that is marked already, as after the undo of a deletion
-	if t.lives[lifeOf(m.after)] || isBack {
+//
+// Say that ana {city: Oslo} takes in dup {city: Oslo, pin: 1234} and bo {role: lead},
+// and dup is to be erased. The city and the role are innocent, since ana and bo
+// had them. All else that ana has after the merge, here the pin, is a copy.
+func (t *copies) followMerge(m merge) (sources []string) {
+	inherited := t.of(m.after)
+	// A version that comes back, as by the undo of a deletion, is marked already.
+	if t.lives[lifeOf(m.after)] || (m.before == nil && inherited != nil) {
 		return nil
 	}
-	theirs := values{}
+	innocent := values{}
 	if m.before != nil {
-		theirs.add(t.without(m.before))
+		innocent.add(t.without(m.before))
 	}
 	for _, party := range m.parties {
 		if t.lives[lifeOf(party)] || t.of(party) != nil {
-			from = append(from, party.ID)
+			sources = append(sources, party.ID)
 		}
 		if !t.lives[lifeOf(party)] {
-			theirs.add(t.without(party))
-			theirs.addFormerID(party.ID)
+			innocent.add(t.without(party))
+			innocent.addFormerID(party.ID)
 		}
 	}
-	isUnrecorded := t.unrecorded != "" && slices.Contains(m.ids, t.unrecorded) && t.of(m.after) == nil
-	if len(from) == 0 && isUnrecorded {
+	if len(sources) == 0 && inherited == nil && t.unrecorded != "" && slices.Contains(m.ids, t.unrecorded) {
 		if m.before == nil {
 			t.lost[lifeOf(m.after)] = true
 			return nil
 		}
-		from = append(from, t.unrecorded)
+		sources = append(sources, t.unrecorded)
 	}
-	// With no party, this is the import of an export that was made after the merge.
-	if len(from) == 0 && !slices.ContainsFunc(m.ids, t.erased.hasFormerID) {
+	// With no source, an erased id arrives by the import of an export that was made after the merge.
+	if len(sources) == 0 && inherited == nil && !slices.ContainsFunc(m.ids, t.erased.hasFormerID) {
 		return nil
 	}
 	// A later import may bring the kept node any value that an erased one once had.
 	copied := maps.Clone(t.erased)
-	if len(from) > 0 {
+	maps.Copy(copied, inherited)
+	if len(sources) > 0 {
 		copied.add(m.after)
 	}
-	maps.DeleteFunc(copied, func(v value, _ bool) bool { return theirs[v] })
+	maps.DeleteFunc(copied, func(v value, _ bool) bool { return innocent[v] })
+	delete(t.inside, versionOf(m.after))
 	t.mark(m.after, copied)
-	return from
+	return sources
 }
 
 // err refuses a purge that could not be complete.

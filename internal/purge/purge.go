@@ -11,6 +11,7 @@ import (
 	"loregraph/datastore"
 	"loregraph/internal/embed/meaning"
 	"loregraph/internal/graph"
+	"loregraph/internal/memory"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
@@ -19,8 +20,7 @@ import (
 // Planner plans one purge: for the memory first, and then for each of its
 // backups, since a backup may know a node only by a former id.
 type Planner interface {
-	// Plan returns the eraser for the records, or nil if they hold nothing to erase.
-	Plan(datastore.Records) (datastore.Eraser, error)
+	memory.Planner
 	// Summary tells of the first plan.
 	Summary() Summary
 }

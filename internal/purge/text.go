@@ -16,6 +16,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/ingest/document"
 	"loregraph/internal/memory/succession"
+	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/secrets"
 	"loregraph/schema"
@@ -30,7 +31,7 @@ const (
 // ownNames are what Loregraph reads in users' data. A memory in which they were replaced would not work.
 var ownNames = []string{
 	secrets.Placeholder, graph.BootstrapID, graph.Pinned, edit.MergedIDs, edit.MergedValues, succession.StatedKey, succession.FormerKey, document.RecordKey,
-	"name", "title", "text", "kind", "source", "session", "confidence", "valid_from", "valid_to", "ended", "part_of",
+	"name", "title", "text", "kind", "source", "session", "confidence", "ended", "part_of",
 	"heading", "line", "folder", "file", "unresolved", "attachments", "hash", "properties", "labels",
 }
 
@@ -49,18 +50,33 @@ func NewText(text string) (Planner, error) {
 		return nil, fault.New(fault.TooLarge, "the text to erase may take %d KiB at most. Purge its node instead", MaxText>>10)
 	case utf8.RuneCountInString(strings.TrimSpace(text)) < MinText:
 		return nil, fault.Invalid("the text to erase must have at least %d characters, since a shorter one is part of much else. Purge its node instead", MinText)
-	case slices.ContainsFunc(ownNames, func(name string) bool { return strings.Contains(name, text) }):
+	case slices.ContainsFunc(slices.Concat(ownNames, ownTimes), func(name string) bool { return strings.Contains(name, text) }):
 		return nil, fault.Invalid("that text is part of a name that Loregraph itself relies on. Give more of what stands around it, or purge its node")
 	}
 	// It may be stored with other line ends, or inside JSON that is itself a string.
 	unix := strings.ReplaceAll(text, "\r\n", "\n")
 	quoted := string(rawjson.String(unix))
 	spellings := slices.Compact([]string{quoted[1 : len(quoted)-1], strings.ReplaceAll(unix, "\n", "\r\n"), text, unix})
+	spellings = append(spellings, longLines(unix)...)
 	var pairs []string
 	for _, spelling := range spellings {
 		pairs = append(pairs, spelling, secrets.Placeholder)
 	}
 	return &textPurge{spellings: spellings, replacer: strings.NewReplacer(pairs...)}, nil
+}
+
+// longLines returns the lines of a text that are worth erasing by themselves. A
+// private key in a document is stored in several passages, of which none has it whole.
+func longLines(text string) []string {
+	const shortest = 16
+	var lines []string
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		if len(line) >= shortest && line != text && !strings.HasPrefix(line, "-----") {
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }
 
 func (p *textPurge) Summary() Summary { return p.summary }
@@ -215,7 +231,9 @@ func (x *textEraser) json(value rawjson.Value) rawjson.Value {
 	case rawjson.KindObject:
 		members := rawjson.Object(value).Members()
 		for i, m := range members {
-			members[i].Value = x.json(m.Value)
+			if !isOwnTime(m) {
+				members[i].Value = x.json(m.Value)
+			}
 			if left := x.Text(m.Key); left != m.Key {
 				members[i].Key = claim(left, keysOf(members))
 			}
@@ -233,6 +251,18 @@ func (x *textEraser) json(value rawjson.Value) rawjson.Value {
 		}
 	}
 	return value
+}
+
+// ownTimes are the keys under which Loregraph keeps the dates of rivals.
+var ownTimes = []string{"valid_from", "valid_to", "former_valid_to", "ended_at"}
+
+// isOwnTime keeps the purge of a door code such as 2010 from spoiling those dates.
+func isOwnTime(m rawjson.Member) bool {
+	if !slices.Contains(ownTimes, m.Key) {
+		return false
+	}
+	t, err := moment.Parse(m.Value.Text())
+	return err == nil && t.String() == m.Value.Text()
 }
 
 func keysOf(members []rawjson.Member) map[string]bool {

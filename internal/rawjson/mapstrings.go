@@ -1,13 +1,17 @@
 package rawjson
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // MapStrings returns the value with each string in it, keys included, replaced
 // by what change returns. change also gets the key of the member whose value the
-// string is, or "". If two keys of an object become equal, the later one wins.
+// string is, or "". A changed key that is in use gets a number, as in "key~2".
 func MapStrings(value Value, change func(key, text string) string) Value {
 	var out []byte
 	source, done, key := string(value), 0, ""
+	keys := keyNamer{source: value}
 	for at := 0; ; {
 		skip := strings.IndexByte(source[at:], '"')
 		if skip < 0 {
@@ -20,6 +24,9 @@ func MapStrings(value Value, change func(key, text string) string) Value {
 		}
 		text := unquote(source[start:at])
 		if changed := change(key, text); changed != text {
+			if strings.HasPrefix(source[at:], ":") {
+				changed = keys.free(changed)
+			}
 			out = AppendString(append(out, source[done:start]...), changed)
 			done = at
 		}
@@ -28,6 +35,28 @@ func MapStrings(value Value, change func(key, text string) string) Value {
 	if out == nil {
 		return value
 	}
-	mapped, _ := Clean(append(out, source[done:]...)) // only the insides of strings have changed
-	return mapped
+	return Value(append(out, source[done:]...))
+}
+
+// keyNamer hands out keys that are nowhere else in a value, so that no member replaces another.
+type keyNamer struct {
+	source Value
+	uses   map[string]int // read from source at the first need
+}
+
+func (k *keyNamer) free(key string) string {
+	if k.uses == nil {
+		k.uses = map[string]int{}
+		MapStrings(k.source, func(_, text string) string {
+			k.uses[text] = 1
+			return text
+		})
+	}
+	free := key
+	for k.uses[free] > 0 {
+		k.uses[key]++
+		free = key + "~" + strconv.Itoa(k.uses[key])
+	}
+	k.uses[free] = 1
+	return free
 }

@@ -37,3 +37,5 @@ func isTokenByte(b byte) bool {
 }
 
 func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
+
+func hasDigitOrCapital(text string) bool { return hasDigit(text) || strings.ToLower(text) != text }

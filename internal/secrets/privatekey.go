@@ -5,8 +5,8 @@ import "strings"
 // The parts of a private key in PEM or in PGP's armour.
 const (
 	keyName = `[A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----`
-	// keyGap is what stands between two lines: also a line break spelled \n, and the > of a quotation.
-	keyGap    = `(?:\s|\\+[nr]|>)`
+	// keyGap is what stands between two lines: also a line break spelled \n or <br>, and the > of a quotation.
+	keyGap    = `(?:\s|\\+[nr]|>|<br ?/?>)`
 	keyHeader = `[A-Za-z-]+: [^\n\\]*`
 	keyLine   = `[A-Za-z0-9+/=]{16,}`
 	keyTail   = `[A-Za-z0-9+/=]+`

@@ -65,13 +65,7 @@ func lazyPattern(pattern string) func() *regexp.Regexp {
 func (r *rule) find(text string) []span {
 	var tokens []span
 	for _, match := range r.pattern().FindAllStringSubmatchIndex(text, -1) {
-		token := span{match[0], match[1]}
-		for group := max(r.SecretGroup, 1); 2*group < len(match); group++ {
-			if match[2*group] >= 0 {
-				token = span{match[2*group], match[2*group+1]}
-				break
-			}
-		}
+		token := firstGroup(match, max(r.SecretGroup, 1))
 		// In a few rules the groups are mere parts of the token, whose start is the match's.
 		if !r.needsName && strings.ContainsFunc(text[match[0]:token.start], isLetterOrDigit) {
 			token = span{match[0], match[1]}
@@ -79,6 +73,16 @@ func (r *rule) find(text string) []span {
 		tokens = append(tokens, token)
 	}
 	return tokens
+}
+
+// firstGroup returns the first group from a number on that took part in a match, or else the whole match.
+func firstGroup(match []int, from int) span {
+	for group := from; 2*group < len(match); group++ {
+		if match[2*group] >= 0 {
+			return span{match[2*group], match[2*group+1]}
+		}
+	}
+	return span{match[0], match[1]}
 }
 
 // allows reports whether the rule set knows the token to be harmless, such as

@@ -68,6 +68,8 @@ func TestTokensAreRemovedWhereverTheyStand(t *testing.T) {
 			"sk-proj-" + g.of(base62, 48),
 			"sk_live_" + g.of(base62, 24),
 			"xoxb-" + g.of("123456789", 12) + "-" + g.of("123456789", 12) + "-" + g.of(base62, 24),
+			"whsec_" + g.of(base62, 32),
+			"GOCSPX-" + "a1B2-c3D4_e5F6" + g.of(base62, 14),
 			"npm_" + g.of(base62, 36),
 			"hf_" + g.of(base62[:52], 34),
 			"eyJ" + g.of(base62, 30) + ".eyJ" + g.of(base62, 60) + "." + g.of(base62, 43),
@@ -91,6 +93,29 @@ func TestANameOrAPlaceGivesASecretAway(t *testing.T) {
 		"jdbc:postgresql://db/shop?user=app&password=%s&ssl=1": "hunter2",
 		"Server=db;User Id=sa;Password=%s;":                    "Hunter!2",
 		"Run it with PGPASSWORD=%s.":                           "hunter2",
+		`DB_PASSWORD="%s"`:                                     "two words",
+		"export SMTP_PASSWORD='%s'":                            "Tr0ub4dor&3",
+		"host=db user=app password=%s sslmode=require":         "hunter2",
+		`{"password":"%s"}`:                                    "Xk9#mQ2$vL!p7&Zr4*Tn8w",
+		"POSTGRES_PASSWORD: %s\n":                              "Xk9#mQ2$vL!p7&Zr4*Tn8w",
+		"DB_PASSWORD=%s":                                       "Xk9mQ2&Zr4Tn8wLp",
+		"MISTRAL_KEY=%s":                                       g.of(base62, 32),
+		"ENV API_KEY %s":                                       g.of(base62, 32),
+		"<password>%s</password>":                              g.of(base62, 24),
+		"- name: API_KEY\n  value: %s":                         g.of(base62, 32),
+		`os.environ["API_KEY"] = "%s"`:                         g.of(base62, 32),
+		`api_key: str = "%s"`:                                  g.of(base62, 32),
+		`{\"api_key\": \"%s\"}`:                                g.of(base62, 32),
+		"curl -u admin:%s example.com":                         g.of(base62, 24),
+		"Authorization: Token %s":                              g.of(base62, 32),
+		"https://%s@example.com/a.git":                         g.of(base62, 32),
+		"app:%s@tcp(db:3306)/shop":                             "hunter2",
+		"| API key | %s |":                                     g.of(base62, 32),
+		"API key:\n```\n%s\n```":                               g.of(base62, 32),
+		"Der API-Schlüssel ist %s":                             g.of(base62, 32),
+		"API密钥：%s":                                             g.of(base62, 32),
+		"In italics: _%s":                                      "sk-proj-" + g.of(base62, 48),
+		"grpc://localhost:12345;user=m;password=%s":            "p@55w0RD",
 		"aws_secret_access_key = %s":                           g.of(base62, 15) + "/" + g.of(base62, 24),
 		"The API key for billing is %s.":                       g.of(hex, 32),
 		"curl -H 'Authorization: Bearer %s' example.com":       g.of(base62, 32),
@@ -114,6 +139,9 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"token = config.getOAuth2TokenFor3rdParty(user); api_key = process.env.OPENAI_API_KEY_V2",
 		"We use sk-learn-compatible-estimators-everywhere, and s.getAuthenticationHandler is slow",
 		"STRIPE_KEY=sk_test_yourkeygoeshere and POSTGRES_PASSWORD=$PASSWORD",
+		"connect(host=host, user=name, password=hashed)",
+		"Get a token OAuth2AuthorizationCodeGrant, then object_key=users/42/3f2a9c1d7e8b4a60.png",
+		"password = request.form['password1'], password: z.string().min(8), pass: utf8Encoding2Handler",
 		"The password is in the team's vault. The token is valid for an hour.",
 		"https://zoom.example/j/123456789?pwd=" + g.of(base62, 32),
 		"ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI" + g.of(base62, 43),
@@ -123,7 +151,7 @@ func TestOrdinaryTextStays(t *testing.T) {
 		texts = append(texts,
 			"Fixed in "+commit+".", "sourcegraph/"+commit, "Datadog fix: "+commit, "The Sentry release is "+commit,
 			"cache key: "+checksum, "sha256:"+checksum, strings.ToUpper(checksum), "page token: "+g.of(hex, 32), "TASK"+g.of(hex, 32),
-			"Heroku app id: "+g.uuid(), "idempotency_key="+g.uuid(), "token "+g.uuid(), "task-sk-"+g.uuid(),
+			"Heroku app id: "+g.uuid(), "idempotency_key="+g.uuid(), "token "+g.uuid(), "It was no secret "+commit, "cache_key: "+checksum, "task-sk-"+g.uuid(),
 			"h1:"+g.of(base62+"+/", 43)+"=", "integrity sha512-"+g.of(base62+"+/", 86)+"==",
 			"https://docs.example.com/document/d/"+g.of(base62, 44)+"/edit")
 	}
@@ -148,6 +176,14 @@ func TestJSONIsCleanedInItsKeysAndByItsKeys(t *testing.T) {
 	got := filter.JSON(rawjson.Value(fmt.Sprintf(shape, token, token, random, random)))
 	if want := fmt.Sprintf(shape, Placeholder, Placeholder, Placeholder, random); string(got) != want || filter.Removed() != 3 {
 		t.Errorf("removed %d\n got %s\nwant %s", filter.Removed(), got, want)
+	}
+}
+
+func TestKeysThatBecomeEqualKeepTheirValues(t *testing.T) {
+	g := newGenerator()
+	got := new(Filter).JSON(rawjson.Value(fmt.Sprintf(`{"ghp_%s":1,"ghp_%s":2,"[secret removed]~2":3}`, g.of(base62, 36), g.of(base62, 36))))
+	if want := `{"[secret removed]":1,"[secret removed]~3":2,"[secret removed]~2":3}`; string(got) != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

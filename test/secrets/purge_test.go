@@ -141,7 +141,7 @@ func TestPurgeOfWhatOnlyABackupHolds(t *testing.T) {
 	u.Run("call", "remember", fmt.Sprintf(`{"id":"fact","text":%q}`, marker))
 	u.Run("restore", "early.duckdb")
 	wantTraces(t, u.Home, marker)
-	harness.Holds(t, u.Run("purge", "fact", "--yes").Stdout, "Cleaned")
+	harness.Holds(t, u.Run("purge", "fact", "--yes").Stdout, "Rewrote")
 	wantNoTrace(t, u.Home, marker)
 }
 
@@ -151,6 +151,7 @@ func TestPurgeSaysWhichBackupItCouldNotClean(t *testing.T) {
 	damaged := u.Write(filepath.Join(u.Home, "memory", "backups", "memory-20250301T090000.000Z-before-restore-1.duckdb"), "what is left of a file")
 	harness.Holds(t, u.Refused("Not all is erased", "purge", "ana", "--yes").Stdout, damaged)
 	u.Refused("no node", "get", "ana")
+	u.Refused("Not all is erased", "purge", "ana", "--yes")
 }
 
 func TestPurgeCleansTheOriginalsFileAndLeavesItOpenable(t *testing.T) {
@@ -248,4 +249,98 @@ func TestPurgeBearsOnOtherFactsAsADeletionDoes(t *testing.T) {
 	if status("old") != "active" {
 		t.Errorf("the fact that lost its subject is %s", status("old"))
 	}
+}
+
+func TestPurgeOfAYearLeavesTheDatesOfRivals(t *testing.T) {
+	u := harness.NewUser(t)
+	c := u.Start()
+	c.OK("remember", `{"id":"oslo","key":"home","text":"Oslo, door code 2010","valid_from":"2010"}`)
+	c.OK("remember", `{"id":"lima","key":"home","text":"Lima","valid_from":"2015","valid_to":"2018"}`)
+	purgeText(u, "2010")
+	c.OK("delete_node", `{"id":"lima"}`)
+	harness.Want(t, c.OK("get_node", `{"id":"oslo"}`), "node.[properties.text,valid_from]", `["Oslo, door code [secret removed]","2010-01-01T00:00:00Z"]`)
+}
+
+func TestPurgeOfADeletedNodeSparesAnEdgeWithItsID(t *testing.T) {
+	u := harness.NewUser(t)
+	c := u.Start()
+	c.OK("apply_schema", `{"yaml":"edges: {uses: {single: true}}"}`)
+	for _, id := range []string{"x", "a", "b"} {
+		c.OK("add_node", harness.Note(id))
+	}
+	c.OK("delete_node", `{"id":"x"}`)
+	c.OK("add_edge", `{"type":"uses","source_id":"a","target_id":"a"}`)
+	c.OK("add_edge", `{"id":"x","type":"uses","source_id":"a","target_id":"b"}`)
+	u.Run("purge", "x", "--yes")
+	harness.Want(t, c.OK("list_edges", `{}`), "edges.#.id", `["x"]`)
+}
+
+func TestPurgeTakesAnIDThatReadsAsAbsent(t *testing.T) {
+	u := harness.NewUser(t)
+	u.Run("import", u.Write("rows.csv", "id,pin\nNone,"+marker+"\n"))
+	u.Run("purge", "None", "--yes")
+	wantNoTrace(t, u.Home, marker)
+}
+
+func TestPurgeSparesANoteThatOnceHadTheName(t *testing.T) {
+	u := harness.NewUser(t)
+	first := u.Write("vault/Untitled.md", "Plans for the trip.")
+	u.Run("import", "vault")
+	c := u.Start()
+	makeBackup(c)
+	harness.Must(t, c.Close())
+	harness.Must(t, os.Rename(first, filepath.Join(u.Dir, "vault", "trip.md")))
+	u.Run("import", "vault")
+	u.Write("vault/Untitled.md", marker)
+	u.Run("import", "vault")
+	harness.Want(t, u.Run("purge", "Untitled.md", "--yes", "--json").JSON(), "[nodes,edges,cleaned]", "[2,1,[]]")
+	wantNoTrace(t, u.Home, marker)
+	harness.Holds(t, u.Run("search", "plans").Stdout, "trip.md")
+}
+
+func TestPurgeFollowsAPassageToItsOldHeading(t *testing.T) {
+	u := harness.NewUser(t)
+	for _, heading := range []string{"Two", "Deux"} {
+		u.Run("call", "ingest_document", fmt.Sprintf(`{"title":"D","text":"# %s\n\nIt is %s."}`, heading, marker))
+	}
+	u.Run("purge", "doc:D#deux", "--yes")
+	wantNoTrace(t, u.Home, marker)
+}
+
+func TestPurgeLeavesWhatALaterMergeBroughtToo(t *testing.T) {
+	u := harness.NewUser(t)
+	c := u.Start()
+	c.OK("add_node", harness.Note("kept"))
+	for id, pin := range map[string]string{"a": marker, "b": "none"} {
+		c.OK("add_node", `{"id":%q,"type":"note","labels":"vip","properties":{"city":"Oslo","pin":%q}}`, id, pin)
+	}
+	c.OK("merge_nodes", `{"keep":"kept","merge":["a"]}`)
+	c.OK("merge_nodes", `{"keep":"kept","merge":["b"]}`)
+	u.Run("purge", "a", "--yes")
+	harness.Want(t, c.OK("get_node", `{"id":"kept"}`), "node.[labels,properties.city]", `["vip","Oslo"]`)
+	harness.Must(t, c.Close())
+	wantNoTrace(t, u.Home, marker)
+}
+
+func TestPurgeOfAKeyThatSpansPassages(t *testing.T) {
+	u := harness.NewUser(t)
+	var key strings.Builder
+	for line := range 60 {
+		fmt.Fprintf(&key, "%s%s%02d\n", marker, tokenBody, line)
+	}
+	u.Run("import", u.Write("key.md", "# Deploy\n\n"+key.String()+"\nRotate it yearly.\n"), "--keep-secrets")
+	purgeText(u, key.String())
+	wantNoTrace(t, u.Home, marker)
+	wantTraces(t, u.Home, "Rotate it yearly")
+}
+
+func TestPurgeFollowsANoteThatCameBackUnderAnotherName(t *testing.T) {
+	u := harness.NewUser(t)
+	old := u.Write("vault/old.md", marker)
+	u.Run("import", "vault")
+	u.Run("undo")
+	harness.Must(t, os.Rename(old, filepath.Join(u.Dir, "vault", "new.md")))
+	u.Run("import", "vault")
+	u.Run("purge", "old.md", "--yes")
+	wantNoTrace(t, u.Home, marker)
 }

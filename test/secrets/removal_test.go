@@ -30,7 +30,7 @@ func withToken(text string) string { return strings.ReplaceAll(text, "TOKEN", to
 func TestNoWriteStoresACredential(t *testing.T) {
 	u := harness.NewUser(t)
 	c := u.Start("--tools", "all", "--allow", u.Dir)
-	u.Write("page.html", "<p>Use ghp_<b>"+tokenBody+"</b> to log in.</p>")
+	u.Write("page.html", "<title>ghp&#95;"+tokenBody+"</title><h2>ghp_<b>"+tokenBody+"</b></h2><p>Log in with it.</p>")
 	for _, call := range [][2]string{
 		{"add_node", `{"id":"a","type":"note","labels":"TOKEN","properties":{"deep":[{"TOKEN":"TOKEN"}]}}`},
 		{"add_node", `{"id":"the TOKEN","type":"note","properties":"{\"as text\":\"TOKEN\"}"}`},
@@ -80,6 +80,7 @@ func TestImportsLoseTheirCredentials(t *testing.T) {
 		"memory.jsonl": `{"type":"entity","name":"CI TOKEN","entityType":"tool","observations":["Has TOKEN"],"note":"TOKEN"}` + "\n" +
 			`{"type":"relation","from":"CI TOKEN","to":"x","relationType":"uses"}` + "\n" + `{"type":"TOKEN"}`,
 		"people.csv":    "name,role,API key,facts\nAna,TOKEN," + tokenBody + ",Has TOKEN\n",
+		"rows.csv":      "id,type,properties,created_at\na,note,\"{\"\"login\"\":\"\"TOKEN\"\"}\",2025-03-01\n",
 		"vault/note.md": "---\nlogin: TOKEN\n---\n# Keys\n\n" + key + "\n# After\n\nThe last section.\n",
 	} {
 		t.Run(file, func(t *testing.T) {
@@ -91,6 +92,7 @@ func TestImportsLoseTheirCredentials(t *testing.T) {
 			wantNoTrace(t, u.Home, tokenBody)
 			if filepath.Ext(file) == ".md" {
 				harness.Want(t, u.Run("call", "get_node", `{"id":"note.md#after"}`).JSON(), "node.properties.line", "69")
+				harness.Want(t, u.Run("call", "get_node", `{"id":"note.md"}`).JSON(), "node.properties.login", `"[secret removed]"`)
 			}
 			u.Run("import", path, "--keep-secrets", "-m", "kept")
 			wantTraces(t, u.Home, tokenBody)
@@ -100,7 +102,7 @@ func TestImportsLoseTheirCredentials(t *testing.T) {
 
 func TestAMemoryIsMovedExactly(t *testing.T) {
 	u := harness.NewUser(t)
-	u.Run("call", "remember", withToken(`{"text":"It is TOKEN"}`), "--keep-secrets")
+	u.Run("call", "remember", withToken(`{"text":"José has TOKEN"}`), "--keep-secrets")
 	want := u.Run("export", "-").Stdout
 	harness.Holds(t, want, token)
 	u.Run("export", "all.jsonl")

@@ -45,7 +45,7 @@ func (b *Batch) Admit(ctx context.Context, job *ingest.Job) (ingest.Apply, error
 	if err := cmp.Or(countRepeats(job, b.Nodes, nodeParts), countRepeats(job, b.Edges, edgeParts)); err != nil {
 		return nil, err
 	}
-	return b.Apply(ctx, job), nil
+	return b.apply(ctx, job), nil
 }
 
 // FactsSize returns about how many bytes some facts and their edges hold besides their text.

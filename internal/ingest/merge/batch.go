@@ -69,8 +69,8 @@ type writer struct {
 	copies map[succession.Ref]bool
 }
 
-// Apply returns the step that writes the batch.
-func (b *Batch) Apply(ctx context.Context, job *ingest.Job) ingest.Apply {
+// apply returns the step that writes the batch.
+func (b *Batch) apply(ctx context.Context, job *ingest.Job) ingest.Apply {
 	b.removeSecrets(job.Secrets)
 	return func(c *memory.Change) error {
 		w := &writer{

@@ -29,6 +29,7 @@ func readTable(ctx context.Context, path, text string, job *ingest.Job, into *me
 	if h == nil {
 		return noHeadings(path, text)
 	}
+	into.Foreign = into.Foreign || !isExport(text)
 	s := &sheet{header: h, job: job, path: path, keys: h.keys()}
 	if err := s.count(ctx, text); err != nil {
 		return err

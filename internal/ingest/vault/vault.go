@@ -194,7 +194,7 @@ func (v *vault) readNote(ctx context.Context, root *os.Root, f found, job *inges
 		return nil, err
 	}
 	// Whatever its name, a file that was imported as a note is Markdown.
-	if n.doc, err = document.Parse(ctx, ".md", job.Secrets.Lines(text)); err != nil {
+	if n.doc, err = document.ParseWithout(ctx, job.Secrets, ".md", text); err != nil {
 		return nil, err
 	}
 	if v.following && n.doc.Hash == n.stamp.Hash && n.doc.Hash != document.StoredHash(v.stored[f.file]) {
