@@ -47,6 +47,8 @@ var passwordPatterns = []passwordPattern{
 var (
 	// port matches what follows the colon where that is a port, as in http://host:8080/@ana.
 	port = lazyPattern(`^(?:\d+|port|\$?\{\w+\}|<\w+>)[/?#,;)]`)
+	// passwordHash matches what a program stores in place of a password.
+	passwordHash = lazyPattern(`^(?:\$(?:[0-9]\w?|argon2\w*|scrypt)\$|(?:pbkdf2\w*|scrypt|sha\d+)[:$])`)
 	// standIn matches what people write in place of a password: a variable, a gap or the word itself.
 	standIn = lazyPattern(`^(?:[<{\[].*|\$[{(].*|\$(?:[A-Z_][A-Z_0-9]*|[a-z_]+)|%s|%\w+%|[*xX.…]+|` +
 		`(?i:pw|[a-z_-]*(?:pass|password|passwd|pwd)(?:[_-]?here)?|secret|token|changeme))$`)
@@ -76,7 +78,8 @@ func (p passwordPattern) appendMatches(spans []span, line string, offset int) []
 		at := firstGroup(match, 1)
 		password := line[at.start:at.end]
 		isPort := strings.HasPrefix(line[match[0]:], "://") && port().MatchString(password)
-		if !isPort && !standIn().MatchString(password) && (!p.mustLookRandom || looksRandom(password)) {
+		isHarmless := isPort || standIn().MatchString(password) || passwordHash().MatchString(password)
+		if !isHarmless && (!p.mustLookRandom || looksRandom(password)) {
 			spans = append(spans, span{offset + at.start, offset + at.end})
 		}
 	}

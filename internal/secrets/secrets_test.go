@@ -151,7 +151,7 @@ func TestOrdinaryTextStays(t *testing.T) {
 		texts = append(texts,
 			"Fixed in "+commit+".", "sourcegraph/"+commit, "Datadog fix: "+commit, "The Sentry release is "+commit,
 			"cache key: "+checksum, "sha256:"+checksum, strings.ToUpper(checksum), "page token: "+g.of(hex, 32), "TASK"+g.of(hex, 32),
-			"Heroku app id: "+g.uuid(), "idempotency_key="+g.uuid(), "token "+g.uuid(), "It was no secret "+commit, "cache_key: "+checksum, "task-sk-"+g.uuid(),
+			"Heroku app id: "+g.uuid(), "idempotency_key="+g.uuid(), "token "+g.uuid(), "It was no secret "+commit, "cache_key: "+checksum, "password: $2b$12$"+g.of(base62, 53), "task-sk-"+g.uuid(),
 			"h1:"+g.of(base62+"+/", 43)+"=", "integrity sha512-"+g.of(base62+"+/", 86)+"==",
 			"https://docs.example.com/document/d/"+g.of(base62, 44)+"/edit")
 	}
