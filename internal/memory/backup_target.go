@@ -30,8 +30,7 @@ func (m *Memory) checkBackupTarget(ctx context.Context, path string, overwrite b
 		return fault.New(fault.Conflict, "%s is one of another memory's files. Choose another path", path)
 	}
 	if (target.WasUsed() || isOriginalsFile(ctx, resolved)) && !m.IsBackup(ctx, resolved) {
-		return fault.New(fault.Conflict, "%s is a memory of its own, not a backup of this one, and was left as it is. Choose another path. "+
-			"To replace that memory, back up to a new file and `loregraph restore` that into it", path)
+		return fault.New(fault.Conflict, "%s is a memory of its own, not a backup of this one, and was left as it is. Choose another path", path)
 	}
 	return nil
 }
