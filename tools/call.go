@@ -20,7 +20,7 @@ type Call struct {
 	ContextKey  string `json:"context_key,omitempty"`
 	ReadOnly    bool   `json:"read_only,omitempty"`
 	FirstSearch bool   `json:"first_search,omitempty"`
-	// LongReply says that no model reads the reply, so it may pass MaxReply.
+	// LongReply says that no model reads the reply, so it may be longer than hosts allow.
 	LongReply bool `json:"long_reply,omitempty"`
 	// CreatesMemory is the name of the memory, if it was made for this call.
 	CreatesMemory string `json:"creates_memory,omitempty"`

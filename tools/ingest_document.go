@@ -124,6 +124,9 @@ func (job ingestion) store(_ *env, c *memory.Change, in ingestInput) (out ingest
 	if old != nil && old.Type != graph.Document {
 		return out, fault.New(fault.Conflict, "the id %s belongs to a node of type %s. Give another title or source", fault.Quote(doc.ID), fault.Quote(old.Type))
 	}
+	if old != nil && old.Text("title") != doc.Title && in.Path == "" {
+		c.Warn("this replaces the text of %s, which has the same source. If they are two documents, undo this and give each a title", fault.Quote(old.Text("title")))
+	}
 	origin := rawjson.NewObject(
 		rawjson.Member{Key: "source", Value: document.Optional(strings.TrimSpace(in.Source))},
 		rawjson.Member{Key: "file", Value: document.Optional(doc.File)})

@@ -15,8 +15,8 @@ func init() {
 }
 
 type listEdgesInput struct {
-	SourceID string `json:"source_id"`
-	TargetID string `json:"target_id"`
+	SourceID string `json:"source_id" arg:"literal"`
+	TargetID string `json:"target_id" arg:"literal"`
 	Type     string `json:"type"`
 	Limit    int    `json:"limit" arg:"min=1,max=200,default=50"`
 	Offset   int    `json:"offset" arg:"min=0"`
@@ -34,7 +34,7 @@ func (o *listEdgesOutput) shorten() string { return shortenPage(&o.Edges, &o.Cou
 
 func listEdges(e *env, s scene, in listEdgesInput) (listEdgesOutput, error) {
 	in.Type = e.filterType(s, schema.Edge, in.Type)
-	in.SourceID, in.TargetID = s.resolve(e, in.SourceID), s.resolve(e, in.TargetID)
+	in.SourceID, in.TargetID = s.resolveOptional(e, in.SourceID), s.resolveOptional(e, in.TargetID)
 	wanted := in.Offset + in.Limit + 1
 	var edges []*graph.Edge
 	if in.SourceID == "" && in.TargetID == "" {

@@ -57,6 +57,14 @@ func (s scene) resolve(e *env, id string) string {
 	return heir.ID
 }
 
+// resolveOptional is resolve for a filter, in which "None" means no filter unless a node has that id.
+func (s scene) resolveOptional(e *env, id string) string {
+	if MeansAbsent(id) && s.state.Graph.Node(id) == nil {
+		return ""
+	}
+	return s.resolve(e, id)
+}
+
 func (s scene) inUse(kind schema.Kind) map[string]int {
 	if kind == schema.Node {
 		return s.NodeTypes()

@@ -35,7 +35,7 @@ type searchInput struct {
 	Type    string         `json:"type" doc:"A node type; _fact for facts alone"`
 	Label   string         `json:"label"`
 	Session string         `json:"session"`
-	Within  string         `json:"within" doc:"Only what belongs to this node id"`
+	Within  string         `json:"within" doc:"Only what belongs to this node id" arg:"literal"`
 	Limit   int            `json:"limit" arg:"min=1,max=100,default=20"`
 	Offset  int            `json:"offset" arg:"min=0"`
 	Sort    search.Sort    `json:"sort" arg:"enum=relevance|updated|used"`
@@ -80,7 +80,8 @@ func searchNodes(e *env, in searchInput) (out searchOutput, err error) {
 	}
 	nearby := e.meaningOf(query)
 	err = e.view(in, func(s scene) error {
-		if query.Within = s.resolve(e, in.Within); in.Within != "" && s.Node(query.Within) == nil {
+		query.Within = s.resolveOptional(e, in.Within)
+		if query.Within != "" && s.Node(query.Within) == nil {
 			return edit.NoNode(in.Within)
 		}
 		query.Type, query.Meaning = e.filterType(s, schema.Node, in.Type), nearby(s)

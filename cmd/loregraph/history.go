@@ -7,8 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"loregraph/internal/fault"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
+	"loregraph/tools"
 )
 
 func init() { commands = append(commands, historyCommand, undoCommand) }
@@ -102,6 +104,9 @@ change made from the command line. An undo is a change too, and can be undone.`,
 		Example: "  loregraph undo 42", Args: takes(0, 1), PreRunE: a.needMemory, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			in.Change = cmp.Or(strings.Join(args, ""), in.Change)
+			if in.Change != "" && tools.MeansAbsent(in.Change) { // a script's unset variable must not undo the latest change
+				return fault.Invalid("CHANGE must be a number from history; got %s", fault.Quote(in.Change))
+			}
 			return show(a, cmd, "undo", in, func(p *printer, out undoReply) {
 				p.line("Undid change %d (%s): %s. This is change %d.", out.Undone, out.Op, out.Summary, out.Change)
 			})

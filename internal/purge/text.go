@@ -32,7 +32,7 @@ const (
 var ownNames = []string{
 	secrets.Placeholder, graph.BootstrapID, graph.Pinned, edit.MergedIDs, edit.MergedValues, succession.StatedKey, succession.FormerKey, document.RecordKey,
 	"name", "title", "text", "kind", "source", "session", "confidence", "ended", "part_of",
-	"heading", "line", "folder", "file", "unresolved", "attachments", "hash", "properties", "labels",
+	"heading", "line", "folder", "file", "unresolved", "attachments", "hash", "properties", "labels", "_extracted",
 }
 
 // textPurge is the purge of a piece of text, wherever it stands.

@@ -24,7 +24,7 @@ type Conversation struct {
 	// ID tells this connection's changes from those of another window.
 	ID       string
 	ReadOnly bool
-	// LongReplies says that no model reads the replies, so they may pass tools.MaxReply.
+	// LongReplies says that no model reads the replies, so they may be longer than hosts allow.
 	LongReplies bool
 	// Folders are those whose files tools may read, as absolute paths.
 	Folders []string

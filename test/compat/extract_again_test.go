@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"regexp"
 	"slices"
 	"strings"
@@ -142,6 +144,24 @@ func TestWithoutNotedClaimsTheSourcesTellWhatIsStale(t *testing.T) {
 	c.OK("update_node", `{"id":"doc:Plan","properties":{"_extracted":{%s:true,%s:true}}}`, hashes[0].Raw, hashes[1].Raw)
 	harness.Want(t, c.OK("ingest_document", `{"title":"Plan","text":"## B\nBeta is up."}`), "layers.[ended,read_before]", "[2,1]")
 	if got := currentFacts(c); got != "Beta is up." {
+		t.Errorf("the facts are %q", got)
+	}
+}
+
+func TestNothingEndsUntilTheChangedPassagesAreRead(t *testing.T) {
+	user := modelServer(t, literalModel)
+	c := user.Start("--tools", "all")
+	c.OK("ingest_document", `{"title":"Plan","text":"## A\nAlpha is up.\n## B\nBeta is up."}`)
+	const changed = `{"title":"Plan","text":"## A\n\nAlpha is up."}`
+
+	refusing := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) }))
+	defer refusing.Close()
+	unlucky := *user
+	unlucky.Env = []string{"LOREGRAPH_LLM=ollama:small", "OLLAMA_HOST=" + refusing.URL}
+	harness.Want(t, unlucky.Run("call", "ingest_document", changed).JSON(), "layers.[ended,failed.#]", "[0,1]")
+
+	harness.Want(t, c.OK("ingest_document", changed), "layers.[ended,facts]", "[1,0]")
+	if got := currentFacts(c); got != "Alpha is up." {
 		t.Errorf("the facts are %q", got)
 	}
 }

@@ -170,3 +170,13 @@ func TestTimesAreUTCInAnyZone(t *testing.T) {
 		t.Errorf("created_at is %s: %v", n.Get("created_at"), err)
 	}
 }
+
+func TestAFilterTakesANodeWhoseIDReadsAsAbsent(t *testing.T) {
+	u := harness.NewUser(t)
+	u.Run("import", u.Write("edges.csv", "source,target\nana,bo\n"))
+	harness.Want(t, u.Run("call", "list_edges", `{"source_id":"None"}`).JSON(), "edges.#.source_id", `["ana"]`)
+	u.Run("import", u.Write("more.csv", "source,target\nNone,cy\n"))
+	harness.Want(t, u.Run("call", "list_edges", `{"source_id":"None"}`).JSON(), "edges.#.source_id", `["None"]`)
+	harness.Want(t, u.Run("search", "ana", "--within", "None", "--json").JSON(), "count", "0")
+	u.Refused("must be a number", "undo", "None")
+}

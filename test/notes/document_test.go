@@ -64,3 +64,10 @@ func TestMentions(t *testing.T) {
 		same(t, sorted(w.agent.OK("ingest_document", `{"text": %q}`, text).Get("mentioned")), expected)
 	}
 }
+
+func TestReplacingADocumentOfAnotherTitleIsPointedOut(t *testing.T) {
+	c := harness.NewUser(t).Start("--tools", "all")
+	c.OK("ingest_document", `{"source":"chat with Ana","text":"# Monday\nWe chose Redis."}`)
+	reply := c.OK("ingest_document", `{"source":"chat with Ana","text":"# Friday\nThe budget is 40k."}`)
+	harness.Holds(t, reply.Get("warnings.0").Str, `replaces the text of "Monday"`)
+}

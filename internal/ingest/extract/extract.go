@@ -23,6 +23,8 @@ type Extraction struct {
 	passages []outcome // in the document's order
 	drafts   *drafts
 	tokens   llm.Usage
+	// unfinished says that the call was stopped, or the server failed, before all was read.
+	unfinished bool
 }
 
 // outcome is what became of one passage.
@@ -77,6 +79,7 @@ func Read(ctx context.Context, model *llm.Client, m *memory.Memory, doc *documen
 		case fault.Is(out.failure, fault.Unavailable):
 			stopped = errServerFailed
 		}
+		x.unfinished = stopped != nil
 		for _, e := range out.found.Entities {
 			met[wordsKey(e.Name)] = e
 		}

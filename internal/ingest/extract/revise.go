@@ -26,6 +26,8 @@ type revision struct {
 	// kept are the claims of passages that stayed, and orphans those of passages that changed or went.
 	kept, orphans map[claim]bool
 	others        func() map[claim]string
+	// gone is the record of the passages that changed or went.
+	gone record
 }
 
 // Revise ends what a model had extracted from passages that a document no
@@ -39,7 +41,7 @@ func Revise(c *memory.Change, doc *document.Document) error {
 }
 
 func newRevision(c *memory.Change, doc *document.Document) *revision {
-	r := &revision{c: c, doc: doc, record: record{}, kept: map[claim]bool{}, orphans: map[claim]bool{}}
+	r := &revision{c: c, doc: doc, record: record{}, gone: record{}, kept: map[claim]bool{}, orphans: map[claim]bool{}}
 	r.others = sync.OnceValue(func() map[claim]string { return claimsOfOthers(c, doc.ID) })
 	before := recordOf(newClaimCodec(c), c.Node(doc.ID))
 	if document.StoredHash(c.Base().Graph.Node(doc.ID)) != doc.Hash {
@@ -53,6 +55,9 @@ func newRevision(c *memory.Change, doc *document.Document) *revision {
 	}
 	for hash, claims := range before {
 		_, stays := r.record[hash]
+		if !stays {
+			r.gone[hash] = claims
+		}
 		for _, made := range claims {
 			if stays {
 				r.kept[made] = true
@@ -111,6 +116,15 @@ func (r *revision) add(hash string, made claim) {
 	if !slices.Contains(r.record[hash], made) {
 		r.record[hash] = append(r.record[hash], made)
 	}
+}
+
+// postpone keeps the claims of the passages that are gone for a later call to
+// judge. A changed passage that the model has not read yet may still make them.
+func (r *revision) postpone() {
+	for hash, claims := range r.gone {
+		r.record[hash] = claims
+	}
+	maps.Copy(r.kept, r.orphans)
 }
 
 // finish stores the record, and returns how many stale items it has ended.

@@ -65,6 +65,9 @@ func (x *Extraction) Store(c *memory.Change) (Report, error) {
 	if len(w.LeftOut) > 0 {
 		c.Warn("some of the model's findings did not pass the checks; layers.left_out lists them")
 	}
+	if x.unfinished {
+		w.revision.postpone()
+	}
 	x.drafts.clear(c)
 	ended, err := w.revision.finish()
 	w.Reused, w.Ended = len(w.reused), ended
