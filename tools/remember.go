@@ -29,12 +29,26 @@ type rememberInput struct {
 	Source      string     `json:"source"`
 	Confidence  *float64   `json:"confidence" arg:"min=0,max=1"`
 	Session     string     `json:"session" doc:"Groups the facts of one conversation"`
-	Labels      *labels    `json:"labels"`
+	Labels      factLabels `json:"labels"`
 	Supersedes  factIDs    `json:"supersedes" doc:"Id of a fact that this corrects"`
 	Contradicts factIDs    `json:"contradicts" doc:"Id of a fact in conflict; both stay"`
 	Retract     retraction `json:"retract" doc:"Id of a fact to mark obsolete"`
 	span
 	precondition
+}
+
+// factLabels tells an empty list, which drops the labels of a replaced fact,
+// from "", which models send for an argument that they leave out. A pointer would take both for empty.
+type factLabels struct{ text *string }
+
+func (factLabels) describe() jsonSchema { return jsonSchema{Type: "string"} }
+
+func (l *factLabels) read(path string, v rawjson.Value) error {
+	if v.Kind() == rawjson.KindString && strings.TrimSpace(v.Text()) == "" {
+		return nil
+	}
+	l.text = new(string)
+	return (*labels)(l.text).read(path, v)
 }
 
 // factIDs is one id or a list of them. Models are told of the simpler form.
@@ -66,7 +80,7 @@ type rememberOutput struct {
 
 func remember(e *env, c *memory.Change, in rememberInput) (out rememberOutput, err error) {
 	s := facts.Statement{
-		Text: in.Text, Key: in.Key, Kind: in.Kind, Source: in.Source, Session: in.Session, Labels: (*string)(in.Labels),
+		Text: in.Text, Key: in.Key, Kind: in.Kind, Source: in.Source, Session: in.Session, Labels: in.Labels.text,
 		Confidence: in.Confidence, About: in.About, Validity: graph.Validity(in.span), Supersedes: in.Supersedes, Contradicts: in.Contradicts,
 	}
 	s.ID, err = chosenID(in.ID)

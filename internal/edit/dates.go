@@ -31,15 +31,15 @@ func Restate(properties *rawjson.Object, validity *graph.Validity, stated succes
 }
 
 // AsMeant drops a start of "today" when a rival was stored undated today: the
-// later write is then the newer, though midnight is earlier. It warns when an
-// earlier start puts the draft behind such a rival.
+// later write is then the newer, though midnight is earlier. It warns when the
+// draft stays behind a rival that was stored undated.
 func AsMeant(c *memory.Change, asked graph.Validity, draft succession.Draft) graph.Validity {
 	switch start := draft.UndatedSuccessor(); {
 	case start == 0:
 	case draft.StartsToday():
 		asked.ValidFrom = 0
-	default:
-		c.Warn("this ends at %s, when the current one was stored with no date. If this is the newer, store it with no valid_from", start)
+	case !draft.Overtakes():
+		c.Warn("this does not replace the current one, which was stored with no date at %s. If this is the newer, store it with no valid_from", start)
 	}
 	return asked
 }

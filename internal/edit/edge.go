@@ -24,10 +24,13 @@ func AddEdge(c *memory.Change, draft graph.Edge) (EdgeResult, error) {
 	if err := checkNewEdge(c, &draft); err != nil {
 		return EdgeResult{}, err
 	}
+	single := IsSingle(c, draft.Type)
+	if single {
+		c.Settle()
+	}
 	draft.CreatedAt = c.Now()
 	draft.Properties = succession.WithoutStated(draft.Properties)
-	if IsSingle(c, draft.Type) {
-		c.Settle()
+	if single {
 		draft.Validity = AsMeant(c, draft.Validity, c.Ledger().DraftEdge(draft))
 	}
 	if draft.ID == "" {
@@ -68,7 +71,7 @@ func UpdateEdge(c *memory.Change, id string, p Patch) (EdgeResult, error) {
 		return EdgeResult{}, fault.Invalid("nothing to change. Give properties, remove, valid_from or valid_to")
 	}
 	e := *old
-	if err := p.apply(&e.Properties, &e.Validity, IsSingle(c, e.Type)); err != nil {
+	if err := p.apply(&e.Properties, &e.Validity, IsSingle(c, e.Type), c.Now()); err != nil {
 		return EdgeResult{}, err
 	}
 	result, err := saveEdge(c, e)
@@ -88,7 +91,7 @@ func saveEdge(c *memory.Change, e graph.Edge) (EdgeResult, error) {
 	if err != nil || !IsSingle(c, e.Type) {
 		return EdgeResult{Edge: saved}, err
 	}
-	whole := succession.StatedOf(e.Properties, e.Validity).PartOf
+	whole := succession.WholeID(saved.ID, e.Properties)
 	closed := SettleWrite(c, succession.Edit, schema.Edge, saved.ID, whole)
 	// New dates may leave no time for a copy.
 	return EdgeResult{Edge: cmp.Or(c.Edge(saved.ID), c.Edge(whole), saved), Closed: closed}, nil

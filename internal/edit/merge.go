@@ -88,7 +88,7 @@ func wholeNode(c *memory.Change, id string) *graph.Node {
 	if n == nil || n.Type != graph.Fact {
 		return n
 	}
-	return cmp.Or(c.Node(succession.StatedOf(n.Properties, n.Validity).PartOf), n)
+	return cmp.Or(c.Node(succession.WholeID(n.ID, n.Properties)), n)
 }
 
 func (m *Merged) move(c *memory.Change, e graph.Edge, gone map[string]bool, there *edgeSet) error {

@@ -72,7 +72,7 @@ func (p Patch) isEmpty() bool {
 
 func (p Patch) movesInTime() bool { return p.ValidFrom != nil || p.ValidTo != nil }
 
-func (p Patch) apply(properties *rawjson.Object, validity *graph.Validity, hasRivals bool) error {
+func (p Patch) apply(properties *rawjson.Object, validity *graph.Validity, hasRivals bool, now moment.Time) error {
 	set := maps.Collect(p.Properties.All())
 	for _, key := range p.Remove {
 		if set[key] != "" {
@@ -91,10 +91,10 @@ func (p Patch) apply(properties *rawjson.Object, validity *graph.Validity, hasRi
 	}
 	before := stated
 	if p.ValidFrom != nil && *p.ValidFrom != validity.ValidFrom {
-		stated.ValidFrom = *p.ValidFrom
+		stated.ValidFrom, stated.BorrowedStart = *p.ValidFrom, false
 	}
 	if p.ValidTo != nil && *p.ValidTo != validity.ValidTo {
-		stated = stated.Until(*p.ValidTo)
+		stated = stated.WithEnd(*p.ValidTo, now)
 	}
 	if stated == before {
 		return nil
@@ -127,7 +127,7 @@ func UpdateNode(c *memory.Change, id string, p NodePatch) (*graph.Node, error) {
 	if p.Labels != nil {
 		n.Labels = *p.Labels
 	}
-	if err := p.apply(&n.Properties, &n.Validity, HasKey(old)); err != nil {
+	if err := p.apply(&n.Properties, &n.Validity, HasKey(old), c.Now()); err != nil {
 		return nil, err
 	}
 	if n.Type == graph.Fact && strings.TrimSpace(n.Text("text")) == "" {
@@ -138,7 +138,7 @@ func UpdateNode(c *memory.Change, id string, p NodePatch) (*graph.Node, error) {
 	if err != nil || n.Type != graph.Fact {
 		return saved, err
 	}
-	whole := succession.StatedOf(n.Properties, n.Validity).PartOf
+	whole := succession.WholeID(id, n.Properties)
 	for _, ended := range SettleWrite(c, succession.Edit, schema.Node, id, whole) {
 		c.Warn("this has ended fact %s, which has the same key", fault.Quote(ended))
 	}

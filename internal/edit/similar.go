@@ -20,12 +20,16 @@ func Similar(c *memory.Change, index *search.Index, n *graph.Node, subjects []st
 	query := search.Query{Type: n.Type, Limit: looked, Schema: c.Base().Schema}
 	if n.Type == graph.Fact {
 		text = n.Text("text")
-		alike = func(other *graph.Node) bool { return alikeStatements(text, other.Text("text")) }
+		alike = func(other *graph.Node) bool {
+			other = c.Node(other.ID) // storing n may have changed its dates
+			return other != nil && overlap(n.Validity, other.Validity) && alikeStatements(text, other.Text("text"))
+		}
 		if len(subjects) > 0 {
 			query.Within = subjects[0]
 		}
 	}
-	if query.Text = text; strings.TrimSpace(text) == "" || len(text) > longest {
+	query.Text = text
+	if strings.TrimSpace(text) == "" || len(text) > longest {
 		return nil
 	}
 	view, ahead := graph.View{Graph: c.Base().Graph, ValidAt: c.Now()}, c.Ahead()
@@ -54,6 +58,12 @@ func Similar(c *memory.Change, index *search.Index, n *graph.Node, subjects []st
 		}
 	}
 	return append(same, near...)[:min(len(same)+len(near), shown)]
+}
+
+// overlap reports whether there is a time at which both hold.
+func overlap(a, b graph.Validity) bool {
+	start := max(a.ValidFrom, b.ValidFrom)
+	return a.Covers(start) && b.Covers(start)
 }
 
 func words(name string) []string {

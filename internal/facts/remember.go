@@ -20,6 +20,7 @@ import (
 type Statement struct {
 	ID, Text, Key, Kind, Source, Session string
 	// Labels, if nil, are those of the fact that this one replaces. So is an empty Kind.
+	// Other labels keep the pin of that fact, and only empty ones drop it.
 	Labels *string
 
 	Confidence *float64
@@ -48,13 +49,16 @@ func Remember(c *memory.Change, s Statement) (Result, error) {
 		return Result{}, err
 	}
 	w := writer{c: c, Result: Result{Subjects: s.About}}
-	given, replaced := w.draft(s, named)
-	draft := s.inherit(given, replaced)
-	w.Fact = c.Node(s.ID)
-	if s.ID == "" {
-		w.Fact = repeated(c, given, draft, s.About, idsOf(named.opposed))
+	draft := w.prepare(s, named)
+	dates, inPlace := correctionDates(c, s.Validity, named)
+	if !w.Existing && dates != s.Validity {
+		if s.Validity == (graph.Validity{}) {
+			c.Warn("fact %s does not hold now, so this takes its dates. To state what holds now, give valid_from or leave out supersedes", fault.Quote(named.corrected[0].ID))
+		}
+		s.Validity = dates
+		draft = w.prepare(s, named)
 	}
-	w.Existing = w.Fact != nil
+	inPlace = inPlace && !w.Existing
 	// A correction with no date starts now, whether or not it has a key.
 	if len(named.replaced) > 0 && draft.ValidFrom == 0 && draft.Covers(draft.CreatedAt) {
 		draft.ValidFrom = draft.CreatedAt
@@ -70,12 +74,28 @@ func Remember(c *memory.Change, s Statement) (Result, error) {
 			w.link(graph.Edge{Type: graph.Contradicts, SourceID: w.Fact.ID, TargetID: other.ID})
 		}
 	}
-	for _, old := range named.corrected {
-		w.supersede(old.ID, cmp.Or(draft.ValidFrom, old.ValidFrom, draft.CreatedAt))
+	for i, old := range named.corrected {
+		if inPlace && i == 0 {
+			w.withdraw(old)
+		} else {
+			w.supersede(old.ID, cmp.Or(draft.ValidFrom, old.ValidFrom, draft.CreatedAt))
+		}
 	}
 	w.settle()
 	w.outlast(named.replaced)
 	return w.Result, w.err
+}
+
+// prepare returns the node for a statement, and notes the stored fact that it repeats, if any.
+func (w *writer) prepare(s Statement, named namedFacts) graph.Node {
+	given, replaced := w.draft(s, named)
+	draft := s.inherit(given, replaced)
+	w.Fact = w.c.Node(s.ID)
+	if s.ID == "" {
+		w.Fact = repeated(w.c, given, draft, s.About, idsOf(named.opposed))
+	}
+	w.Existing = w.Fact != nil
+	return draft
 }
 
 // namedFacts are the facts that a statement names.
@@ -148,6 +168,8 @@ func (s *Statement) inherit(fact graph.Node, replaced []*graph.Node) graph.Node 
 	}
 	if s.Labels == nil {
 		fact.Labels = edit.JoinLabels(fact.Labels, labels...)
+	} else if *s.Labels != "" && slices.ContainsFunc(replaced, func(old *graph.Node) bool { return old.HasLabel(graph.Pinned) }) {
+		fact.Labels = edit.JoinLabels(fact.Labels, graph.Pinned)
 	}
 	return fact
 }

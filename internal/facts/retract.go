@@ -39,12 +39,12 @@ func retract(c *memory.Change, fact *graph.Node, at moment.Time) error {
 		c.Warn("fact %s had already ended at %s", fault.Quote(fact.ID), fact.ValidTo)
 		return nil
 	}
-	before, stated := statedOf(fact), endedAt(fact, at)
+	before, stated := statedOf(fact), endedAt(fact, at, c.Now())
 	switch {
 	case at > before.ValidFrom:
 	case before.ValidFrom == fact.CreatedAt:
 		// That start only says when the fact was stored. It did hold, and did replace the one before.
-		stated = before.Until(before.ValidFrom)
+		stated = before.WithEnd(before.ValidFrom, c.Now())
 	default:
 		reopenPredecessors(c, fact)
 	}

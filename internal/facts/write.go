@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"loregraph/internal/edit"
-	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/succession"
@@ -74,23 +73,6 @@ func (w *writer) store(draft graph.Node) {
 	}
 }
 
-// supersede ends a fact at a time, in favour of the one being written.
-func (w *writer) supersede(id string, at moment.Time) {
-	old := w.c.Node(id)
-	if w.err != nil || wholeID(old) == wholeID(w.Fact) {
-		return
-	}
-	w.link(succession.SupersedesLink(w.Fact, old, at))
-	w.Superseded = append(w.Superseded, old.ID)
-	if !w.c.Ledger().HoldsAfter(old, at) {
-		if !w.Existing {
-			w.c.Warn("fact %s had already ended at %s; timeline shows what followed it", fault.Quote(old.ID), old.ValidTo)
-		}
-		return
-	}
-	w.err = cmp.Or(w.err, restate(w.c, old, endedAt(old, at)))
-}
-
 // outlast makes sure that a fact with no end takes the place of those that it
 // names, though it is dated before them and before others with its key.
 func (w *writer) outlast(replaced []*graph.Node) {
@@ -100,7 +82,7 @@ func (w *writer) outlast(replaced []*graph.Node) {
 	}
 	var latest moment.Time
 	for _, old := range replaced {
-		if Key(old) == Key(w.Fact) {
+		if succession.Key(old) == succession.Key(w.Fact) {
 			latest = max(latest, statedOf(old).ValidFrom)
 		}
 	}
@@ -110,7 +92,7 @@ func (w *writer) outlast(replaced []*graph.Node) {
 			continue
 		}
 		w.link(succession.SupersedesLink(w.Fact, old, stated.ValidFrom))
-		w.err = cmp.Or(w.err, restate(w.c, old, endedAt(old, stated.ValidFrom)))
+		w.err = cmp.Or(w.err, restate(w.c, old, endedAt(old, stated.ValidFrom, w.c.Now())))
 		w.Superseded = append(w.Superseded, id)
 	}
 	w.settle()
@@ -141,14 +123,16 @@ func statedOf(fact *graph.Node) succession.Stated {
 	return succession.StatedOf(fact.Properties, fact.Validity)
 }
 
-func wholeID(fact *graph.Node) string { return cmp.Or(statedOf(fact).PartOf, fact.ID) }
+func wholeID(fact *graph.Node) string { return succession.WholeID(fact.ID, fact.Properties) }
 
 // endedAt returns the stated dates of a fact that ends at a time. One that has
 // not begun by then is withdrawn, and no longer keeps others from holding.
-func endedAt(fact *graph.Node, at moment.Time) succession.Stated {
+func endedAt(fact *graph.Node, at, now moment.Time) succession.Stated {
 	stated := statedOf(fact)
-	stated = stated.Until(edit.End(stated.Validity, at).ValidTo)
-	stated.Ended = stated.Ended && at > stated.ValidFrom
+	stated = stated.WithEnd(edit.End(stated.Validity, at).ValidTo, now)
+	if at <= stated.ValidFrom {
+		stated.ClaimTo = 0
+	}
 	return stated
 }
 

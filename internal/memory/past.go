@@ -91,11 +91,13 @@ func (m *Memory) rewind(ctx context.Context, store datastore.Store, t moment.Tim
 	}
 	state.Graph.Apply(back.Delta())
 	if schemaText != "" {
-		if state.Schema, err = schema.Parse(schemaText); err != nil {
+		state.Schema, err = schema.Parse(schemaText)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if state.Seq, state.at = last.Seq, last.At; last.Seq == 0 {
+	state.Seq, state.at = last.Seq, last.At
+	if last.Seq == 0 {
 		dropLater(state.Graph, t)
 		state.at, until = t, t+1
 	}
@@ -115,14 +117,16 @@ func lastKnown(ctx context.Context, store datastore.Store, t moment.Time) (datas
 		return datastore.Header{}, err
 	}
 	last := found[0]
-	// An earlier change with a later time shows that the clock went back. Either
-	// that change was dated too late or this one too early, and most changes are right.
-	rivals, err := store.Headers(ctx, Filter{Since: last.At + 1, Until: t, Limit: 1})
-	if err != nil || len(rivals) == 0 {
+	// Where the clock went back, two changes can each seem to be the last, and the
+	// changes between them vote. Say t is in June, and changes 1 to 5 are dated May,
+	// July, July, July and March. Most of 2 to 5 are after t, so March is wrong and
+	// the answer is 1. With May, next year, March, March and March, the answer is 5.
+	candidates, err := store.Headers(ctx, Filter{Since: last.At + 1, Until: t, Limit: 1})
+	if err != nil || len(candidates) == 0 {
 		return last, err
 	}
-	rival := rivals[0]
-	between, err := store.Headers(ctx, Filter{Below: last.Seq + 1, Limit: int(last.Seq - rival.Seq)})
+	earlier := candidates[0]
+	between, err := store.Headers(ctx, Filter{Below: last.Seq + 1, Limit: int(last.Seq - earlier.Seq)})
 	if err != nil {
 		return last, err
 	}
@@ -133,7 +137,7 @@ func lastKnown(ctx context.Context, store datastore.Store, t moment.Time) (datas
 		}
 	}
 	if 2*later >= len(between) {
-		return rival, nil
+		return earlier, nil
 	}
 	return last, nil
 }

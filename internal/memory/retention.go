@@ -16,7 +16,7 @@ import (
 var retention = map[Reason]int{Daily: 7, BeforeMigration: 10}
 
 // isPostdated reports whether the backup's date can't be right if the clock is.
-func (b Backup) isPostdated(now moment.Time) bool { return b.At > now.Add(time.Hour) }
+func (b Backup) isPostdated(now moment.Time) bool { return b.At.IsFarAheadOf(now) }
 
 // sortNewestFirst orders backups by date, and postdated ones by their change.
 func sortNewestFirst(backups []Backup, now moment.Time) []Backup {
@@ -51,7 +51,7 @@ func isDailyDue(backups []Backup, seq int64, at, now moment.Time) bool {
 	}
 	newest := daily[0]
 	// After a restore, a number can stand for another change. A time ahead of the clock tells nothing.
-	unchanged := newest.Change == seq && (at <= newest.At.Add(time.Millisecond) || at > now.Add(time.Hour))
+	unchanged := newest.Change == seq && (at <= newest.At.Add(time.Millisecond) || at.IsFarAheadOf(now))
 	return !unchanged && newest.At.Add(24*time.Hour) <= now
 }
 

@@ -95,8 +95,9 @@ func (m *Memory) commitWaiting(ctx context.Context) {
 	outcome := errInterrupted
 	defer func() {
 		for _, w := range sharers {
+			w.done = true
 			// A refusal may rest on a write ahead, so it too falls with the commit.
-			if w.done = true; outcome != nil {
+			if outcome != nil {
 				w.err = outcome
 			}
 		}
@@ -118,7 +119,9 @@ func (m *Memory) commitWaiting(ctx context.Context) {
 		record := m.record(c, w.caller, w.op)
 		items += record.Len()
 		bytes += storedBytes(record)
-		if bytes > maxSharedBytes && len(records) > 0 {
+		// Among several servers a commit ends the turn. Another server could then write
+		// before this record, which is built already, so there all go in one commit.
+		if bytes > maxSharedBytes && len(records) > 0 && m.peers == nil {
 			// The writes ahead are committed first. This one was built on them, so it falls if they do.
 			failure = m.commit(ctx, m.state.Schema, records...)
 			records = nil
@@ -131,7 +134,8 @@ func (m *Memory) commitWaiting(ctx context.Context) {
 			sharers = []*write{w}
 		}
 		records = append(records, record)
-		// Ahead tells of nodes only, so the next write needs a moved edge in its Base.
+		// The search for duplicates reads a subject's facts from Base, and adds the nodes of Ahead. After a
+		// merge has moved edges, it would miss the facts that the subject has gained, so the commit ends here.
 		if bytes > maxSharedBytes || slices.ContainsFunc(record.Edges, isMoved) {
 			break
 		}
@@ -161,7 +165,8 @@ func isMoved(p graph.Pair[graph.Edge]) bool {
 
 func (w *write) try(c *Change) (built bool) {
 	defer func() { w.panicked = recover() }()
-	if w.err = w.build(c); w.err == nil {
+	w.err = w.build(c)
+	if w.err == nil {
 		w.err = w.ctx.Err()
 	}
 	return w.err == nil

@@ -115,7 +115,9 @@ func (m *Memory) update(ctx context.Context, caller Caller, op string, build fun
 
 func (m *Memory) record(c *Change, caller Caller, op string) *datastore.Change {
 	record := &datastore.Change{Header: m.header(caller, op), Delta: c.Delta(), Extras: c.extras}
-	if record.Seq, record.Undoes = record.Seq+c.ahead, c.undoes; caller.RequestID != "" {
+	record.Seq += c.ahead
+	record.Undoes = c.undoes
+	if caller.RequestID != "" {
 		record.Reply = c.reply
 	}
 	return record

@@ -29,9 +29,12 @@ func (c *Clock) SetSkew(d time.Duration) { c.skew.Store(int64(d)) }
 
 func (c *Clock) system() Time { return Now().Add(time.Duration(c.skew.Load())) }
 
+// IsFarAheadOf reports whether t is so much later than now that one of them must come from a wrong clock.
+func (t Time) IsFarAheadOf(now Time) bool { return t > now.Add(longestStepBack) }
+
 // credible returns t, or the zero Time if t is too far ahead of now.
 func credible(t, now Time) Time {
-	if now >= earliest && t > now.Add(longestStepBack) {
+	if now >= earliest && t.IsFarAheadOf(now) {
 		return 0
 	}
 	return t

@@ -20,7 +20,7 @@ func TestAValueDatedTodayReplacesOneStoredEarlierToday(t *testing.T) {
 	if got.Get("node.created_at").Str[:len(today)] == today { // else midnight has just passed
 		want(t, got, "[node.status,superseded]", `["active",["y"]]`)
 	}
-	holds(t, c.OK("remember", `{"text":"W","key":"city","valid_from":"2020"}`).Get("warnings.0").Str, "no valid_from")
+	holds(t, c.OK("remember", `{"text":"X","key":"city","valid_from":"2020"}`).Get("warnings.0").Str, "no valid_from")
 }
 
 func TestWithdrawingASuccessor(t *testing.T) {
@@ -145,7 +145,7 @@ func TestDeletingACorrectionRestoresWhatItCorrected(t *testing.T) {
 	c.OK("delete_node", `{"id":"b"}`)
 	wantTexts(t, c, "A|C", "2016", "")
 	c.OK("delete_node", `{"id":"c"}`)
-	wantTexts(t, c, "A|", "", "2991")
+	wantTexts(t, c, "|A|", "2005", "", "2991")
 }
 
 func TestABackdatedCorrectionIsCurrent(t *testing.T) {
@@ -181,7 +181,9 @@ func TestAReplacementKeepsThePinAndTheKind(t *testing.T) {
 		want(t, c.OK("remember", arguments), kept, `["pinned","preference"]`)
 	}
 	want(t, c.OK("remember", `{"text":"Any","key":"indent"}`), "[node.id,existing]", `["d",true]`)
-	want(t, c.OK("remember", `{"text":"Eight","supersedes":"d","labels":"","kind":"fact"}`), kept, `["","fact"]`)
+	want(t, c.OK("remember", `{"id":"e","text":"Six","supersedes":"d","labels":""}`), kept, `["pinned","preference"]`)
+	want(t, c.OK("remember", `{"id":"f","text":"Seven","key":"indent","tags":["style"]}`), kept, `["style,pinned","preference"]`)
+	want(t, c.OK("remember", `{"text":"Eight","supersedes":"f","labels":[],"kind":"fact"}`), kept, `["","fact"]`)
 
 	// The link may come with a second call, as the hint on possible duplicates suggests.
 	c.OK("remember", `{"id":"tea","text":"Likes tea","kind":"preference","labels":"pinned"}`)

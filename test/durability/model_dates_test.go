@@ -17,6 +17,8 @@ type statement struct {
 	stored   moment.Time
 	endedAt  moment.Time // set if it had no end, and was ended later
 	deleted  bool
+	apart    []string // its places until a merge or an import, if it was told of a twin or in another memory
+	borrowed bool     // it was undated, and has the start of one told after it
 }
 
 // story is statements that may be rivals. Its methods are the oracle: they
@@ -51,6 +53,53 @@ func (all story) startUndated() {
 	}
 }
 
+// replay works out the starts that the memory has supplied, as the statements were told and once they have all met.
+func (all story) replay() {
+	swapPlaces := func() {
+		for _, s := range all {
+			if s.apart != nil {
+				s.places, s.apart = s.apart, s.places
+			}
+		}
+	}
+	swapPlaces()
+	for i, s := range all {
+		all[:i].overtakeWith(s)
+		all[:i+1].startUndated()
+	}
+	swapPlaces()
+	all.startUndated()
+}
+
+// overtakeWith gives the start of a new statement to the undated ones that would keep it from
+// holding, unless a dated one does so too.
+func (all story) overtakeWith(s *statement) {
+	above := slices.DeleteFunc(slices.Clone(all), func(old *statement) bool {
+		return !s.meets(old) || !old.claims(s.stored) || !old.beats(s)
+	})
+	isDated := func(old *statement) bool { return old.from != old.stored && !old.borrowed }
+	if s.from == 0 || !s.claims(s.stored) || slices.ContainsFunc(above, isDated) {
+		return
+	}
+	for _, old := range above {
+		old.from, old.borrowed = s.from, true
+	}
+}
+
+// returnStarts takes back the starts whose lenders are deleted.
+func (all story) returnStarts() {
+	for _, s := range all {
+		lends := func(other *statement) bool { return s.isReplacedBy(other) && !other.borrowed }
+		if s.borrowed && !slices.ContainsFunc(all, lends) {
+			s.from, s.borrowed = s.stored, false
+		}
+	}
+}
+
+func (s *statement) isReplacedBy(other *statement) bool {
+	return s.meets(other) && !other.deleted && s.from != 0 && other.from == s.from && other.stored > s.stored
+}
+
 // moments returns, in order, a time within each period during which no answer changes.
 func (all story) moments() []moment.Time {
 	times := []moment.Time{year(1900)}
@@ -62,7 +111,7 @@ func (all story) moments() []moment.Time {
 }
 
 func (all story) wins(s *statement, t moment.Time) bool {
-	return s.claims(t) && (s.endedAt == 0 || t < s.endedAt) &&
+	return s.claims(t) && (s.endedAt == 0 || t < s.endedAt) && !slices.ContainsFunc(all, s.isReplacedBy) &&
 		!slices.ContainsFunc(all, func(other *statement) bool { return s.meets(other) && other.claims(t) && other.beats(s) })
 }
 

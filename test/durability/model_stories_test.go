@@ -40,7 +40,7 @@ func TestModelOfDates(t *testing.T) {
 			ours := newTeller(t, stories)
 			ours.tell(r, way)
 			for _, s := range stories {
-				s.startUndated()
+				s.replay()
 			}
 			ours.compare("as told")
 			ours.end(r)
@@ -80,6 +80,16 @@ func drawStory(r *rand.Rand, number int) story {
 		all[i] = s
 	}
 	return all
+}
+
+// setApart notes which places of a statement are others at first.
+func (s *statement) setApart(isOther func(place string) bool) {
+	for _, place := range s.places {
+		if isOther(place) {
+			place += " apart"
+		}
+		s.apart = append(s.apart, place)
+	}
 }
 
 // teller tells stories to a memory.
@@ -156,8 +166,10 @@ func (x teller) tell(r *rand.Rand, way string) {
 			case way == "calls":
 				x.call(write(number, all[round], ""))
 			case way == "merge" && elsewhere:
+				all[round].setApart(func(place string) bool { return place == person(number, 0) })
 				here = append(here, operation(write(number, all[round], "-twin")))
 			case imports && elsewhere:
+				all[round].setApart(func(string) bool { return true })
 				there = append(there, operation(write(number, all[round], "")))
 			default:
 				here = append(here, operation(write(number, all[round], "")))
@@ -256,19 +268,24 @@ func (x teller) end(r *rand.Rand) {
 // deleteSome deletes a statement of each story, and then takes that back.
 func (x teller) deleteSome(r *rand.Rand) {
 	var operations []string
+	before := map[*statement]statement{}
+	for _, s := range slices.Concat(x.stories...) {
+		before[s] = *s
+	}
 	for number, all := range x.stories {
 		s, tool := all[r.IntN(len(all))], "delete_edge"
 		if storyKinds[number%len(storyKinds)] == "" {
 			tool = "delete_node"
 		}
 		s.deleted = true
+		all.returnStarts()
 		operations = append(operations, operation(tool, fmt.Sprintf(`{"id":%q}`, s.id)))
 	}
 	x.batch(operations)
 	x.compare("after deletions")
 	x.call("undo", `{}`)
-	for _, s := range slices.Concat(x.stories...) {
-		s.deleted = false
+	for s, was := range before {
+		*s = was
 	}
 	x.compare("after an undo")
 }

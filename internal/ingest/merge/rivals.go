@@ -49,7 +49,12 @@ func (w *writer) belongsToCopy(e *graph.Edge) bool {
 func (w *writer) isOutdatedLink(e *graph.Edge) bool {
 	base := w.c.Base().Graph
 	old := base.Node(e.TargetID)
-	return e.Type == graph.Supersedes && base.Node(e.SourceID) != nil && old != nil && edit.HasKey(old) && w.c.Node(old.ID) == old
+	if e.Type != graph.Supersedes || base.Node(e.SourceID) == nil || old == nil || !edit.HasKey(old) {
+		return false
+	}
+	// An edit makes a new Node, so the same pointer means that the import has left
+	// the fact alone. If it has ended the fact, the link tells why, and is wanted.
+	return w.c.Node(old.ID) == old
 }
 
 // settle lets dates decide between the imported items and their rivals.

@@ -1,7 +1,6 @@
 package succession
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -46,7 +45,7 @@ func (d Draft) StartsToday() bool {
 	return d.item.start() == moment.Of(d.item.created.Std().Truncate(24*time.Hour))
 }
 
-// Holders returns the ids of the rivals that hold when the draft begins.
+// Holders returns the ids of the rivals that hold when the draft begins, and of the undated ones that it overtakes.
 func (d Draft) Holders() []string {
 	t := d.item.start()
 	if t == 0 {
@@ -58,8 +57,16 @@ func (d Draft) Holders() []string {
 			ids = append(ids, rival.ID)
 		}
 	}
+	for _, rival := range d.register.overtaken(d.item, d.item.created) {
+		if rival.span.Covers(d.item.created) {
+			ids = append(ids, rival.ID)
+		}
+	}
 	return ids
 }
+
+// Overtakes reports whether the draft replaces undated rivals that were stored after its start.
+func (d Draft) Overtakes() bool { return len(d.register.overtaken(d.item, d.item.created)) > 0 }
 
 // SameTime returns the ids of the items that hold just when the draft would.
 // If one of them also says the same, the draft is a repeat.
@@ -129,12 +136,18 @@ func (l *Ledger) OpenRivals(factID string, until moment.Time) []string {
 	return slices.Compact(ids)
 }
 
+// HoldsAt reports whether any part of a fact holds at a time.
+func (l *Ledger) HoldsAt(fact *graph.Node, t moment.Time) bool {
+	whole := Ref{schema.Node, WholeID(fact.ID, fact.Properties)}
+	return fact.Covers(t) || slices.ContainsFunc(l.register().parts(whole), func(part *item) bool { return part.span.Covers(t) })
+}
+
 // HoldsAfter reports whether any part of a fact holds after a time.
 func (l *Ledger) HoldsAfter(fact *graph.Node, t moment.Time) bool {
 	lasts := func(span graph.Validity) bool { return endOf(span) > max(t, span.ValidFrom) }
 	if lasts(fact.Validity) || Key(fact) == "" {
 		return lasts(fact.Validity)
 	}
-	whole := Ref{schema.Node, cmp.Or(StatedOf(fact.Properties, fact.Validity).PartOf, fact.ID)}
+	whole := Ref{schema.Node, WholeID(fact.ID, fact.Properties)}
 	return slices.ContainsFunc(l.register().parts(whole), func(part *item) bool { return lasts(part.span) })
 }

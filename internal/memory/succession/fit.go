@@ -18,7 +18,8 @@ func (s *settling) cutLowerRivals(it *item) {
 				continue // the first case: it was fitted with another of its parts
 			}
 			left := withoutDoubtful(rival, subtract(rival.span, []*item{it}))
-			if len(left) == 0 || (rival.start() == 0 && s.hasCopies(rival.whole()) && endOf(left[0].Validity) <= rival.created) {
+			replaced := rival.start() != 0 && rival.start() == it.start()
+			if replaced || len(left) == 0 || (rival.start() == 0 && s.hasCopies(rival.whole()) && endOf(left[0].Validity) <= rival.created) {
 				s.fit(rival.whole())
 				continue
 			}

@@ -114,7 +114,7 @@ func factItem(g Graph, n *graph.Node, subjects, opponents []string) *item {
 	it.subjects = slices.Compact(slices.Sorted(slices.Values(subjects)))
 	for _, id := range opponents {
 		if other := g.Node(id); other != nil {
-			it.opponents = append(it.opponents, cmp.Or(StatedOf(other.Properties, other.Validity).PartOf, id))
+			it.opponents = append(it.opponents, WholeID(id, other.Properties))
 		}
 	}
 	slices.Sort(it.opponents)
@@ -145,17 +145,10 @@ func (it *item) whole() Ref { return Ref{it.Kind, cmp.Or(it.stated.PartOf, it.ID
 
 func (it *item) start() moment.Time { return it.stated.ValidFrom }
 
-// claimEnd is the time until which the item keeps lower rivals from holding.
-// It is zero for an item that was withdrawn, and claims no time at all.
-func (it *item) claimEnd() moment.Time {
-	switch {
-	case it.stated.Ended:
-		return forever
-	case isEmpty(it.stated.Validity):
-		return 0
-	}
-	return endOf(it.stated.Validity)
-}
+func (it *item) claimEnd() moment.Time { return it.stated.claimEnd() }
+
+// hasSuppliedStart reports whether the item's start came from the memory, and not from a caller.
+func (it *item) hasSuppliedStart() bool { return it.start() == it.created || it.stated.BorrowedStart }
 
 func (it *item) claims(t moment.Time) bool { return it.start() <= t && t < it.claimEnd() }
 

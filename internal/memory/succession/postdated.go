@@ -1,12 +1,11 @@
 package succession
 
 import (
-	"time"
-
 	"loregraph/internal/graph"
 	"loregraph/internal/moment"
 )
 
+// mostScheduled bounds the look at upcoming rivals, so that a long schedule does not slow each write.
 const mostScheduled = 100
 
 // endPostdated lets what is stored now replace the undated rivals that were
@@ -16,28 +15,28 @@ func (s *settling) endPostdated() {
 	now := s.c.Now()
 	for _, whole := range s.arrived {
 		it := s.anyPart(whole)
-		if it == nil || it.created > now || it.created < now.Add(-time.Hour) || !it.claims(now) {
+		if it == nil || it.created > now || now.IsFarAheadOf(it.created) || !it.claims(now) {
 			continue
 		}
 		for _, rival := range s.postdatedRivals(it, now) {
 			stated := rival.stated
-			stated.ValidTo, stated.Ended = max(it.created, stated.ValidFrom), false
-			s.left = append(s.left, rival)
-			s.restate(rival, stated)
-			s.arrived = append(s.arrived, rival.whole())
+			stated.ValidTo, stated.ClaimTo = max(it.created, stated.ValidFrom), 0
+			s.redate(rival, stated)
+			if it.node != nil {
+				s.link(graph.Supersedes, it.ID, rival.ID)
+			}
 		}
 	}
 }
 
-// postdatedRivals returns the rivals with a creation time after now, which were given no start.
+// postdatedRivals returns the rivals with a creation time far after now, which were given no start.
 func (r *register) postdatedRivals(it *item, now moment.Time) []*item {
 	var rivals []*item
 	consider := func(other *item) {
-		if other.created > now && other.claims(other.created) && it.isRival(other) {
+		if other.created.IsFarAheadOf(now) && other.claims(other.created) && it.isRival(other) {
 			rivals = append(rivals, other)
 		}
 	}
-	present := &item{stated: Stated{Validity: graph.Validity{ValidFrom: now}}}
 	for _, g := range it.groups {
 		for other := range r.tree(g).ascend(nil, claimingAfter(now)) {
 			if other.start() != 0 {
@@ -45,9 +44,8 @@ func (r *register) postdatedRivals(it *item, now moment.Time) []*item {
 			}
 			consider(other)
 		}
-		// Only the next few are looked at, so that a long schedule does not slow each write.
 		seen := 0
-		for other := range r.tree(g).ascend(present, claimingAfter(now)) {
+		for other := range r.tree(g).ascend(startingAt(now), claimingAfter(now)) {
 			if other.start() == other.created { // the memory supplied that start
 				consider(other)
 				continue

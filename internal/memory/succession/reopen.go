@@ -11,20 +11,39 @@ import (
 // A fact that a caller supersedes by its id gets a stated end, as it may have
 // no key. These properties of the link from its successor allow taking that back.
 const (
-	formerEnd = "former_valid_to" // the end that it had before, if any
-	endedAt   = "ended_at"        // when it was ended, unless that is the successor's start
+	formerStart = "former_valid_from" // null, if it had no start and was given one in order never to hold
+	formerEnd   = "former_valid_to"   // the end that it had before, if any
+	formerClaim = "former_ended"      // its ClaimTo, if it had one
+	endedAt     = "ended_at"          // when it was ended, unless that is the successor's start
 )
 
 // SupersedesLink returns the edge from a fact to one that it is about to end at a time.
 func SupersedesLink(successor, old *graph.Node, at moment.Time) graph.Edge {
 	link := graph.Edge{Type: graph.Supersedes, SourceID: successor.ID, TargetID: old.ID}
-	if end := StatedOf(old.Properties, old.Validity).ValidTo; end != 0 {
-		link.Properties = link.Properties.With(formerEnd, writeTime(end))
+	stated := StatedOf(old.Properties, old.Validity)
+	if stated.ValidTo != 0 {
+		link.Properties = link.Properties.With(formerEnd, writeTime(stated.ValidTo))
+	}
+	if stated.ClaimTo != 0 {
+		link.Properties = link.Properties.With(formerClaim, writeClaim(stated.ClaimTo))
 	}
 	if at != StatedOf(successor.Properties, successor.Validity).ValidFrom {
 		link.Properties = link.Properties.With(endedAt, writeTime(at))
 	}
 	return link
+}
+
+// Withdraw returns the stated dates with which a fact never holds, and its
+// successor's link to it. at is a date of the successor, for a fact with no start.
+func Withdraw(successor, old *graph.Node, at moment.Time) (Stated, graph.Edge) {
+	stated := StatedOf(old.Properties, old.Validity)
+	at = cmp.Or(stated.ValidFrom, at)
+	link := SupersedesLink(successor, old, at)
+	if stated.ValidFrom == 0 {
+		link.Properties = link.Properties.With(formerStart, writeTime(0))
+	}
+	stated.ValidFrom, stated.ValidTo, stated.ClaimTo = at, at, 0
+	return stated, link
 }
 
 // Reopen lets the target of a link run on, if it still ends where its successor
@@ -46,11 +65,15 @@ func Reopen(c Change, link *graph.Edge, successor *graph.Node, until moment.Time
 			end = min(end, t)
 		}
 	}
-	if end <= stated.ValidTo {
+	formerFrom := stated.ValidFrom
+	if link.Properties.Get(formerStart) == writeTime(0) {
+		formerFrom = 0
+	}
+	if end <= stated.ValidTo && formerFrom == stated.ValidFrom {
 		return false
 	}
 	n := *old
-	stated.Validity, stated.Ended = between(stated.ValidFrom, end), false
+	stated.Validity, stated.ClaimTo = between(formerFrom, end), readClaim(link.Properties.Get(formerClaim))
 	n.ValidTo = stated.ValidTo
 	n.Properties, n.UpdatedAt = stated.Record(n.Properties, n.Validity), c.Now()
 	c.PutNode(n)

@@ -3,7 +3,6 @@ package succession
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"loregraph/internal/graph"
 	"loregraph/internal/moment"
@@ -21,6 +20,9 @@ func (r *register) stretches(it *item) []stretch {
 	if isEmpty(it.stated.Validity) {
 		return []stretch{{Validity: it.stated.Validity}}
 	}
+	if rival := r.replacement(it, func(*item) bool { return true }); rival != nil {
+		return []stretch{{graph.Validity{ValidFrom: it.start(), ValidTo: it.start()}, rival}}
+	}
 	higher := r.higherRivals(it)
 	left := withoutDoubtful(it, subtract(it.stated.Validity, higher))
 	if len(left) == 0 {
@@ -28,6 +30,25 @@ func (r *register) stretches(it *item) []stretch {
 		return []stretch{{graph.Validity{ValidFrom: at, ValidTo: at}, higher[0]}}
 	}
 	return left
+}
+
+// replacement returns a wanted rival that has the same start as an item and
+// was stored later, or nil. It takes the item's place even after its own end.
+func (r *register) replacement(it *item, wanted func(*item) bool) *item {
+	if it.start() == 0 {
+		return nil
+	}
+	for _, g := range it.groups {
+		for other := range r.tree(g).ascend(it, claimingAfter(it.start())) {
+			if other.start() != it.start() {
+				break
+			}
+			if other.claims(it.start()) && it.isRival(other) && wanted(other) {
+				return other
+			}
+		}
+	}
+	return nil
 }
 
 // higherRivals returns the rivals that take some of an item's time, by their
@@ -106,28 +127,6 @@ func (r *register) undatedRivals(it *item) []*item {
 			}
 			if other.created >= it.created && other.isUndated() && it.claims(other.created) && it.isRival(other) {
 				rivals = append(rivals, other)
-			}
-		}
-	}
-	return rivals
-}
-
-// storedAhead returns an item's undated rivals with no end that seem to have been stored hours after it.
-func (r *register) storedAhead(it *item) []*item {
-	var rivals []*item
-	limit, endless := it.created.Add(2*time.Hour), claimingAfter(forever-1)
-	note := func(other *item) {
-		if other.created > limit && other.stated.ValidTo == 0 && it.isRival(other) {
-			rivals = append(rivals, other)
-		}
-	}
-	for _, g := range it.groups {
-		for other := range r.tree(g).descend(startingAt(1), endless) {
-			note(other)
-		}
-		for other := range r.tree(g).ascend(startingAt(limit), endless) {
-			if other.start() == other.created {
-				note(other)
 			}
 		}
 	}

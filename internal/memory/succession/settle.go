@@ -3,7 +3,6 @@ package succession
 import (
 	"slices"
 
-	"loregraph/internal/graph"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
 	"loregraph/schema"
@@ -27,6 +26,7 @@ type settling struct {
 	began moment.Time // an item stored after this was told in this change
 
 	arrived []Ref   // the items that have to be fitted among their rivals
+	told    []Ref   // those of them whose dates a caller has just given
 	left    []*item // former versions, whose time may go back to others
 	// claiming has the arrivals that may claim more than they did. One that was only
 	// ended must cut nobody: it may be one of two that an exact copy left side by side.
@@ -51,6 +51,9 @@ func (s *settling) run(touched, newlyRuled []Ref) {
 	s.arrived = s.unifyParts(s.arrived)
 	s.endPostdated()
 	s.startUndated()
+	s.returnStarts()
+	s.lendStarts()
+	s.endRetold()
 
 	fitted := map[Ref]bool{}
 	fitOnce := func(whole Ref) {
@@ -87,14 +90,21 @@ func (s *settling) takeIn(before, after *item) {
 	}
 	switch {
 	case after != nil && !sameClaim:
+		// It is new, or has other dates or other rivals.
 		s.arrive(after)
-		s.endMisdatedRivals(after)
+		if s.cause == Edit && s.isNewlyDated(before, after) {
+			s.told = append(s.told, after.whole())
+		}
 	case after != nil && (before.span != after.span || before.stated != after.stated || s.hasCopies(after.whole())):
+		// Its rivals are not affected, but its own parts must follow the edit.
 		s.arrived = append(s.arrived, after.Ref)
 	case after != nil || before == nil || s.exists(before.Ref):
+		// Only its content has changed, or the rule does not apply to it.
 	case s.cause == Rearrangement && before.stated.PartOf != "":
+		// A merge or an undo has deleted a copy. The item itself stays.
 		s.arrived = append(s.arrived, before.whole())
 	default:
+		// It was deleted, and its other parts go with it.
 		for _, part := range s.parts(before.whole()) {
 			s.remove(part)
 			s.Removed = append(s.Removed, part.Ref)
@@ -102,28 +112,25 @@ func (s *settling) takeIn(before, after *item) {
 	}
 }
 
+// isNewlyDated reports whether an item was told, or given another start, in this change.
+func (s *settling) isNewlyDated(before, after *item) bool {
+	if before == nil {
+		return after.created >= s.began
+	}
+	return before.start() != after.start()
+}
+
 func (s *settling) arrive(it *item) {
 	s.arrived = append(s.arrived, it.Ref)
 	s.claiming[it.whole()] = true
 }
 
-// endMisdatedRivals lets an undated item that is told now replace those that
-// were stored undated while the clock was far ahead. Otherwise they would pass
-// for the newer ones, and take over when the real clock reaches them.
-func (s *settling) endMisdatedRivals(it *item) {
-	if it.created < s.began || it.stated.ValidTo != 0 || (it.start() != 0 && it.start() != it.created) {
-		return
-	}
-	for _, rival := range s.storedAhead(it) {
-		stated := rival.stated
-		stated.ValidTo, stated.Ended = max(it.created, rival.start()), false
-		s.left = append(s.left, rival)
-		s.restate(rival, stated)
-		s.arrived = append(s.arrived, rival.Ref)
-		if it.node != nil {
-			s.link(graph.Supersedes, it.ID, rival.ID)
-		}
-	}
+// redate gives an item other stated dates, and has it and its rivals fitted again.
+func (s *settling) redate(it *item, stated Stated) {
+	s.left = append(s.left, it)
+	s.restate(it, stated)
+	s.arrived = append(s.arrived, it.whole())
+	s.claiming[it.whole()] = true
 }
 
 func (s *settling) exists(ref Ref) bool {
@@ -191,7 +198,8 @@ func (s *settling) startUndated() {
 			continue
 		}
 		for _, rival := range s.undatedRivals(it) {
-			if rival = s.item(rival.Ref); s.replacesAnother(rival) {
+			rival = s.item(rival.Ref) // an earlier turn may have rewritten it
+			if s.replacesAnother(rival) {
 				start(rival)
 				s.arrived = append(s.arrived, rival.whole())
 				s.claiming[rival.whole()] = true

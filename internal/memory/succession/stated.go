@@ -1,15 +1,7 @@
-// Package succession keeps one item valid at a time among rivals: facts with
-// one key and the same subjects, or edges of a single type at one node.
-//
-// There is one rule. An item holds for the dates that were stated for it,
-// except where a rival that starts later claims the time. What is left is
-// stored as the item's validity, so readers need not know the rule. The stated
-// dates are kept too, so the order of arrival does not matter, and an item
-// resumes when its rival is deleted. An item that a rival interrupts is stored
-// in several parts: the item itself, and a copy for each other stretch of time.
 package succession
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -32,9 +24,11 @@ const forever moment.Time = math.MaxInt64
 // Stated is what the memory was told about the dates of an item.
 type Stated struct {
 	graph.Validity
-	// Ended marks an item that had no end at first. It replaced its rivals for
-	// good, so they do not resume after it: who leaves a job is not back in the one before.
-	Ended bool
+	// ClaimTo is set on an item that was ended early, and is the end that it had, which may be forever.
+	// Its rivals do not resume before then: who leaves a job is not back in the one before.
+	ClaimTo moment.Time
+	// BorrowedStart marks an undated item that has taken the start of a rival told after it.
+	BorrowedStart bool
 	// PartOf is set on a copy, and is the id of the item that was interrupted.
 	PartOf string
 }
@@ -52,12 +46,20 @@ func StatedOf(properties rawjson.Object, validity graph.Validity) Stated {
 		case "valid_to":
 			s.ValidTo = readTime(value, s.ValidTo)
 		case "ended":
-			s.Ended = value == "true"
+			s.ClaimTo = readClaim(value)
+		case "borrowed_start":
+			s.BorrowedStart = value == "true"
 		case "part_of":
 			s.PartOf = value.Text()
 		}
 	}
 	return s
+}
+
+// WholeID returns the id of the item of which a stored fact or edge is a part.
+// That is its own id, unless it is a copy.
+func WholeID(id string, properties rawjson.Object) string {
+	return cmp.Or(StatedOf(properties, graph.Validity{}).PartOf, id)
 }
 
 // Record returns the properties of an item that has these stated dates and the validity.
@@ -69,8 +71,11 @@ func (s Stated) Record(properties rawjson.Object, validity graph.Validity) rawjs
 	if s.ValidTo != validity.ValidTo {
 		members = append(members, rawjson.Member{Key: "valid_to", Value: writeTime(s.ValidTo)})
 	}
-	if s.Ended {
-		members = append(members, rawjson.Member{Key: "ended", Value: "true"})
+	if s.ClaimTo != 0 {
+		members = append(members, rawjson.Member{Key: "ended", Value: writeClaim(s.ClaimTo)})
+	}
+	if s.BorrowedStart {
+		members = append(members, rawjson.Member{Key: "borrowed_start", Value: "true"})
 	}
 	if s.PartOf != "" {
 		members = append(members, rawjson.Member{Key: "part_of", Value: rawjson.String(s.PartOf)})
@@ -89,11 +94,41 @@ func WithoutStated(properties rawjson.Object) rawjson.Object {
 	return properties.Without(StatedKey)
 }
 
-// Until returns the stated dates with another end. Zero opens the end.
-func (s Stated) Until(end moment.Time) Stated {
-	s.Ended = end != 0 && (s.Ended || s.ValidTo == 0)
-	s.ValidTo = end
+// Until returns the stated dates of an item that ends at a time, as told at that time.
+func (s Stated) Until(end moment.Time) Stated { return s.WithEnd(end, end) }
+
+// WithEnd returns the stated dates with another end, which is told now. Zero opens the end.
+func (s Stated) WithEnd(end, now moment.Time) Stated {
+	if end == s.ValidTo {
+		return s
+	}
+	before := s
+	s.ValidTo, s.ClaimTo = end, 0
+	return s.InPlaceOf(before, now)
+}
+
+// InPlaceOf returns the stated dates, made to keep rivals out for as long as the
+// old ones did. That is so if those had no end or cover the present. Otherwise
+// new dates only move an episode of the past or the future.
+func (s Stated) InPlaceOf(old Stated, now moment.Time) Stated {
+	end := old.claimEnd()
+	lasting := end == forever || (old.ValidFrom <= now && now < end)
+	if lasting && end > endOf(s.Validity) {
+		s.ClaimTo = max(s.ClaimTo, end)
+	}
 	return s
+}
+
+// claimEnd is the time until which the item keeps lower rivals from holding.
+// It is zero for an item that was withdrawn, and claims no time at all.
+func (s Stated) claimEnd() moment.Time {
+	switch {
+	case s.ClaimTo != 0:
+		return max(s.ClaimTo, endOf(s.Validity))
+	case isEmpty(s.Validity):
+		return 0
+	}
+	return endOf(s.Validity)
 }
 
 // Key returns the key of a fact in the form in which keys are compared.
@@ -123,6 +158,21 @@ func writeTime(t moment.Time) rawjson.Value {
 		return "null"
 	}
 	return rawjson.String(t.String())
+}
+
+// readClaim reads the end of a claim, where true stands for forever.
+func readClaim(value rawjson.Value) moment.Time {
+	if value == "true" {
+		return forever
+	}
+	return readTime(value, 0)
+}
+
+func writeClaim(t moment.Time) rawjson.Value {
+	if t == forever {
+		return "true"
+	}
+	return writeTime(t)
 }
 
 // endOf returns the end of a validity, which is forever if it is open.

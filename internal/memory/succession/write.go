@@ -13,7 +13,9 @@ func (s *settling) write(model *item, stated Stated, id string, span graph.Valid
 	if whole := model.whole(); id != whole.ID {
 		stated.PartOf = whole.ID
 	}
-	stated.Ended = stated.Ended && len(model.groups) > 0
+	if len(model.groups) == 0 {
+		stated.ClaimTo, stated.BorrowedStart = 0, false
+	}
 	if model.Kind == schema.Node {
 		return s.writeFact(model, stated, id, span)
 	}
@@ -65,8 +67,12 @@ func (s *settling) remove(part *item) {
 	s.refile(s.c, part.Ref)
 }
 
+func (s *settling) linked(edgeType, source, target string) bool {
+	return slices.ContainsFunc(s.c.Between(source, target), func(e *graph.Edge) bool { return e.Type == edgeType })
+}
+
 func (s *settling) link(edgeType, source, target string) {
-	if !slices.ContainsFunc(s.c.Between(source, target), func(e *graph.Edge) bool { return e.Type == edgeType }) {
+	if !s.linked(edgeType, source, target) {
 		s.c.PutEdge(graph.Edge{Type: edgeType, SourceID: source, TargetID: target})
 	}
 }
