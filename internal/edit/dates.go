@@ -38,7 +38,7 @@ func AsMeant(c *memory.Change, asked graph.Validity, draft succession.Draft) gra
 	case start == 0:
 	case draft.StartsToday():
 		asked.ValidFrom = 0
-	case !draft.Overtakes():
+	case len(draft.Overtaken()) == 0:
 		c.Warn("this does not replace the current one, which was stored with no date at %s. If this is the newer, store it with no valid_from", start)
 	}
 	return asked

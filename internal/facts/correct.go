@@ -19,9 +19,7 @@ func correctionDates(c *memory.Change, given graph.Validity, named namedFacts) (
 	if len(named.corrected) == 0 || len(named.replaced) > len(named.corrected) {
 		return given, false
 	}
-	now, old := c.Now(), standIn(c, named.corrected[0])
-	holds := func(fact *graph.Node) bool { return c.Ledger().HoldsAt(fact, now) }
-	current := holds(old) || slices.ContainsFunc(named.corrected, holds)
+	now, old, current := c.Now(), standIn(c, named.corrected[0]), !correctsAnotherTime(c, named)
 	stated := statedOf(old)
 	if stated.ValidFrom == 0 && stated.Covers(now) && !current {
 		stated.Validity = old.Validity // with no dates, the correction would be news of today
@@ -39,6 +37,12 @@ func correctionDates(c *memory.Change, given graph.Validity, named namedFacts) (
 		return given, false
 	}
 	return graph.Validity{ValidFrom: stated.ValidFrom, ValidTo: cmp.Or(given.ValidTo, stated.ValidTo)}, true
+}
+
+// correctsAnotherTime reports whether a statement replaces facts, none of which holds now.
+func correctsAnotherTime(c *memory.Change, named namedFacts) bool {
+	holds := func(fact *graph.Node) bool { return c.Ledger().HoldsAt(standIn(c, fact), c.Now()) }
+	return len(named.corrected) > 0 && len(named.replaced) == len(named.corrected) && !slices.ContainsFunc(named.corrected, holds)
 }
 
 // standIn returns a fact or, if a correction has left it no time, that correction.
@@ -89,6 +93,16 @@ func (w *writer) withdraw(old *graph.Node) {
 		return
 	}
 	stated, link := succession.Withdraw(w.Fact, old, cmp.Or(w.Fact.ValidFrom, w.Fact.ValidTo))
+	for _, e := range w.c.In(old.ID) {
+		if e.Type != graph.Supersedes {
+			continue
+		}
+		// What followed the old fact follows this one. If this has no end, the rule will link them.
+		w.c.DeleteEdge(e.ID)
+		if w.Fact.ValidTo != 0 {
+			w.link(graph.Edge{Type: graph.Supersedes, SourceID: e.SourceID, TargetID: w.Fact.ID, Properties: e.Properties})
+		}
+	}
 	w.link(link)
 	w.Superseded = append(w.Superseded, old.ID)
 	w.takeClaim(old)

@@ -13,6 +13,7 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
+	"loregraph/internal/memory/succession"
 	"loregraph/internal/rawjson"
 )
 
@@ -49,6 +50,9 @@ func Remember(c *memory.Change, s Statement) (Result, error) {
 		return Result{}, err
 	}
 	w := writer{c: c, Result: Result{Subjects: s.About}}
+	if correctsAnotherTime(c, named) {
+		w.cause = succession.Rearrangement
+	}
 	draft := w.prepare(s, named)
 	dates, inPlace := correctionDates(c, s.Validity, named)
 	if !w.Existing && dates != s.Validity {

@@ -15,8 +15,9 @@ import (
 // writer makes the writes of one fact, and stops at the first error.
 type writer struct {
 	Result
-	c   *memory.Change
-	err error
+	c     *memory.Change
+	cause succession.Cause
+	err   error
 }
 
 // draft returns the node for a statement, and the facts that it replaces by id or by key.
@@ -31,7 +32,11 @@ func (w *writer) draft(s Statement, named namedFacts) (n graph.Node, replaced []
 		if len(replaced) == 0 {
 			n.Validity = edit.AsMeant(w.c, n.Validity, ledger.DraftFact(n, s.About, opponents))
 		}
-		holders := ledger.DraftFact(n, s.About, opponents).Holders()
+		draft := ledger.DraftFact(n, s.About, opponents)
+		holders := draft.Holders()
+		if w.cause == succession.Edit {
+			holders = append(holders, draft.Overtaken()...)
+		}
 		for _, id := range holders {
 			replaced = append(replaced, w.c.Node(id))
 		}
@@ -103,7 +108,7 @@ func (w *writer) settle() {
 	if w.err != nil {
 		return
 	}
-	all := append(edit.SettleWrite(w.c, succession.Edit, schema.Node, w.Fact.ID), w.Superseded...)
+	all := append(edit.SettleWrite(w.c, w.cause, schema.Node, w.Fact.ID), w.Superseded...)
 	seen := map[string]bool{}
 	w.Superseded = slices.DeleteFunc(all, func(id string) bool {
 		repeat := seen[id]

@@ -144,6 +144,20 @@ func TestACorrectionOfAnotherTimeKeepsItsDates(t *testing.T) {
 	}
 }
 
+func TestACorrectionOfThePastLeavesAnUndatedPresent(t *testing.T) {
+	for _, from := range []string{"", "2010"} {
+		t.Run(from, func(t *testing.T) {
+			_, c := start(t)
+			c.OK("remember", `{"id":"typo","text":"Amce","key":"job","valid_from":%q}`, from)
+			c.OK("remember", `{"id":"next","text":"Initech","key":"job","labels":"pinned"}`)
+			want(t, c.OK("remember", `{"text":"Acme","supersedes":"typo"}`), "node.[status,labels]", `["superseded",""]`)
+			wantTexts(t, c, "Acme|Initech", "2020", "")
+			c.OK("delete_node", `{"id":"next"}`)
+			wantTexts(t, c, "Acme|Acme", "2020", "")
+		})
+	}
+}
+
 func TestAStatedStartBeatsOneThatTheMemorySupplied(t *testing.T) {
 	forKeysAndEdges(t, func(j jobs) {
 		j.tell("acme", "2010", "")

@@ -45,7 +45,7 @@ func (d Draft) StartsToday() bool {
 	return d.item.start() == moment.Of(d.item.created.Std().Truncate(24*time.Hour))
 }
 
-// Holders returns the ids of the rivals that hold when the draft begins, and of the undated ones that it overtakes.
+// Holders returns the ids of the rivals that hold when the draft begins.
 func (d Draft) Holders() []string {
 	t := d.item.start()
 	if t == 0 {
@@ -57,6 +57,12 @@ func (d Draft) Holders() []string {
 			ids = append(ids, rival.ID)
 		}
 	}
+	return ids
+}
+
+// Overtaken returns the ids of the rivals that hold now, and give way to the draft because they are undated.
+func (d Draft) Overtaken() []string {
+	var ids []string
 	for _, rival := range d.register.overtaken(d.item, d.item.created) {
 		if rival.span.Covers(d.item.created) {
 			ids = append(ids, rival.ID)
@@ -64,9 +70,6 @@ func (d Draft) Holders() []string {
 	}
 	return ids
 }
-
-// Overtakes reports whether the draft replaces undated rivals that were stored after its start.
-func (d Draft) Overtakes() bool { return len(d.register.overtaken(d.item, d.item.created)) > 0 }
 
 // SameTime returns the ids of the items that hold just when the draft would.
 // If one of them also says the same, the draft is a repeat.

@@ -26,11 +26,12 @@ type Change interface {
 // Cause is the kind of writes that are to be settled.
 type Cause int
 
-// The causes differ in what a deletion means.
+// The causes differ in what a deletion means, and in whether a start is news.
 const (
 	// Edit takes what was deleted to have been wrong.
 	Edit Cause = iota
-	// Rearrangement is a merge or an undo, which has itself seen to what follows from its deletions.
+	// Rearrangement is a merge, an undo, or a correction of the past or the future. It has itself
+	// seen to what follows from its deletions, and its dates replace no undated item.
 	Rearrangement
 )
 
