@@ -4,7 +4,7 @@ import "testing"
 
 func TestIsSlip(t *testing.T) {
 	slips := [][2]string{
-		{"home", "ohme"}, {"work", "owrk"}, {"work", "Work"}, {"work", "WROK"}, {"work", "wor"}, {"work", "ork"},
+		{"home", "ohme"}, {"atlas", "atlsa"}, {"work", "Work"}, {"atlas", "ALTAS"}, {"work", "wor"}, {"work", "ork"},
 		{"work", "works"}, {"work", "wirk"}, {"work", "w0rk"}, {"dev", "dve"}, {"dev", "dv"}, {"work1", "wrok1"}, {"work1", "work-1"},
 		{"my-notes", "My Notes"}, {"my-notes", "mynotes"}, {"my-notes", "my.notes"}, {"café", "cafe"}, {"работа", "рабоат"}, {"a", "A"},
 	}
