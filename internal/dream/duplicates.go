@@ -12,6 +12,7 @@ import (
 	"loregraph/internal/facts"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
+	"loregraph/internal/memory/succession"
 	"loregraph/schema"
 )
 
@@ -144,5 +145,5 @@ func (sc *scan) addDuplicate(score float64, older, newer *graph.Node, judge func
 
 // twoQuestions reports whether two facts have keys of their own, of which a merge would keep only one.
 func twoQuestions(a, b *graph.Node) bool {
-	return a.Type == graph.Fact && facts.Key(a) != "" && facts.Key(b) != "" && facts.Key(a) != facts.Key(b)
+	return a.Type == graph.Fact && succession.Key(a) != "" && succession.Key(b) != "" && succession.Key(a) != succession.Key(b)
 }

@@ -8,6 +8,7 @@ import (
 	"loregraph/internal/dream/match"
 	"loregraph/internal/facts"
 	"loregraph/internal/graph"
+	"loregraph/internal/memory/succession"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/search"
 )
@@ -101,7 +102,7 @@ func (sc *scan) statements(nodes []*graph.Node, vectors match.Vectors) {
 			continue
 		}
 		st := sc.statement(n)
-		if key := [2]string{st.subjects, facts.Key(n)}; key[1] != "" {
+		if key := [2]string{st.subjects, succession.Key(n)}; key[1] != "" {
 			if rival, ok := byKey[key]; ok && rivalsByKey(nil, rival, st) && once(rival.Node, n) {
 				sc.addContradiction(0.85, rival.Node, n, "they have the same key and subjects", rivalsByKey)
 			}
@@ -168,7 +169,7 @@ func agree(a, b statement) bool {
 func saySame(a, b statement) bool { return agree(a, b) && a.frame == b.frame && a.denials == b.denials }
 
 func rivalsByKey(_ *scene, a, b statement) bool {
-	return a.subjects == b.subjects && facts.Key(a.Node) != "" && facts.Key(a.Node) == facts.Key(b.Node) && !saySame(a, b)
+	return a.subjects == b.subjects && succession.Key(a.Node) != "" && succession.Key(a.Node) == succession.Key(b.Node) && !saySame(a, b)
 }
 
 func denies(s *scene, a, b statement) bool {
@@ -181,7 +182,7 @@ func differInNumber(s *scene, a, b statement) bool {
 	differ := (a.numbers != b.numbers || a.notation.Numbers != b.notation.Numbers) && a.numbers != "" && b.numbers != ""
 	sameSigns := slices.Equal(a.notation.Qualifiers(), b.notation.Qualifiers())
 	b.numbers, b.notation = a.numbers, a.notation
-	return differ && sameSigns && saySame(a, b) && a.subjects != "" && facts.Key(a.Node) == facts.Key(b.Node) && !s.happens(a.Node) && !s.happens(b.Node)
+	return differ && sameSigns && saySame(a, b) && a.subjects != "" && succession.Key(a.Node) == succession.Key(b.Node) && !s.happens(a.Node) && !s.happens(b.Node)
 }
 
 func (sc *scan) addContradiction(score float64, a, b *graph.Node, why string, conflict func(s *scene, a, b statement) bool) {

@@ -7,7 +7,6 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
-	"loregraph/internal/memory/succession"
 )
 
 // byText finds the facts that say the same.
@@ -17,9 +16,6 @@ var byText = memory.NewIndex(func(n *graph.Node) []string {
 	}
 	return []string{n.Text("text")}
 })
-
-// Key returns the key of a fact in the form in which keys are compared.
-func Key(fact *graph.Node) string { return succession.Key(fact) }
 
 // withText returns the facts with the text whose subjects are just these, oldest
 // first. It starts from the rarer of text and subject, as either may be common.

@@ -4,7 +4,6 @@
 package purge
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 
@@ -51,7 +50,7 @@ var importSuffix = regexp.MustCompile(`(~\d+)+$`)
 // originOf returns the life of the item that a version is a copy of, or else its own.
 // An import makes copies, and so does an interruption of a fact or a single edge.
 func originOf(id string, created moment.Time, properties rawjson.Object) life {
-	id = cmp.Or(succession.StatedOf(properties, graph.Validity{}).PartOf, id)
+	id = succession.WholeID(id, properties)
 	if strings.Contains(id, "~") {
 		id = importSuffix.ReplaceAllString(id, "")
 	}

@@ -6,12 +6,13 @@ import (
 
 	"loregraph/internal/facts"
 	"loregraph/internal/graph"
+	"loregraph/internal/memory/succession"
 )
 
 // opponents returns the facts that contradict one: those stored as such, and
 // those that say something else under its key, as an import can leave them.
 func (g *gathering) opponents(fact *graph.Node) []*graph.Node {
-	opponents, key := facts.Opponents(g.view, fact), facts.Key(fact)
+	opponents, key := facts.Opponents(g.view, fact), succession.Key(fact)
 	if key == "" {
 		return opponents
 	}
@@ -39,7 +40,7 @@ func (g *gathering) keyedFacts(subject string) map[string][]*graph.Node {
 	byKey := map[string][]*graph.Node{}
 	note := func(n *graph.Node) {
 		if g.view.Shows(n) && n.Type == graph.Fact && strings.Contains(string(n.Properties), `"key"`) {
-			key := facts.Key(n)
+			key := succession.Key(n)
 			byKey[key] = append(byKey[key], n)
 		}
 	}

@@ -1,0 +1,199 @@
+package purge
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"loregraph/datastore"
+	"loregraph/internal/fault"
+	"loregraph/internal/graph"
+	"loregraph/internal/moment"
+	"loregraph/internal/rawjson"
+	"loregraph/internal/secrets"
+	"loregraph/schema"
+)
+
+// textEraser replaces the text with secrets.Placeholder.
+type textEraser struct {
+	purge   *textPurge
+	newIDs  map[string]string // of the ids that give the text away
+	changed map[string]bool   // the ids of the nodes that have held it
+}
+
+// idOf returns what is left of a node's id. A passage's id is made from its
+// heading, in a spelling in which the text would not be found.
+func (x *textEraser) idOf(n *graph.Node) string {
+	section := strings.LastIndexByte(n.ID, '#')
+	if n.Type == graph.Passage && section >= 0 && x.purge.isIn(n.Text("heading")) {
+		return x.Text(n.ID[:section]) + "#" + secrets.Placeholder
+	}
+	return x.Text(n.ID)
+}
+
+func (x *textEraser) noteID(id, left string, taken map[string]bool) {
+	if left != id && x.newIDs[id] == "" {
+		x.newIDs[id] = left
+	} else if strings.Contains(id, secrets.Placeholder) {
+		taken[id] = true
+	}
+}
+
+// makeIDsUnique keeps apart the items whose ids would become equal, as when two secrets were each an id.
+func (x *textEraser) makeIDsUnique(taken map[string]bool) {
+	for _, id := range slices.Sorted(maps.Keys(x.newIDs)) {
+		x.newIDs[id] = claim(x.newIDs[id], taken)
+	}
+}
+
+// claim returns name, or name with a number if that is taken, and marks it as taken.
+func claim(name string, taken map[string]bool) string {
+	free := name
+	for n := 2; taken[free]; n++ {
+		free = fmt.Sprintf("%s~%d", name, n)
+	}
+	taken[free] = true
+	return free
+}
+
+// checkSchemas reports whether one holds the text, and fails if it would no longer be valid.
+func (x *textEraser) checkSchemas(schemas []string) (found bool, err error) {
+	for _, text := range schemas {
+		if left := x.YAML(text); left != text {
+			found = true
+			if _, err := schema.Parse(left); err != nil {
+				return found, fault.Invalid("the schema would not be valid without that text (%v). Give more of what stands around it", err)
+			}
+		}
+	}
+	return found, nil
+}
+
+func (x *textEraser) Text(text string) string {
+	if !x.purge.isIn(text) {
+		return text
+	}
+	return x.purge.replacer.Replace(text)
+}
+
+// id is Text for what may be an id, such as a fact's source.
+func (x *textEraser) id(text string) string {
+	if left, ok := x.newIDs[text]; ok {
+		return left
+	}
+	return x.Text(text)
+}
+
+func (x *textEraser) typeName(name string) string {
+	if graph.IsSystem(name) {
+		return name
+	}
+	return x.Text(name)
+}
+
+func (x *textEraser) Node(n *graph.Node) *graph.Node {
+	left := *n
+	left.ID, left.Type, left.Labels = x.id(n.ID), x.typeName(n.Type), x.Text(n.Labels)
+	left.Properties = rawjson.Object(x.json(rawjson.Value(n.Properties)))
+	if left == *n {
+		return n
+	}
+	return &left
+}
+
+func (x *textEraser) Edge(e *graph.Edge) *graph.Edge {
+	left := *e
+	left.ID, left.Type, left.SourceID, left.TargetID = x.id(e.ID), x.typeName(e.Type), x.id(e.SourceID), x.id(e.TargetID)
+	left.Properties = rawjson.Object(x.json(rawjson.Value(e.Properties)))
+	if left == *e {
+		return e
+	}
+	return &left
+}
+
+// json replaces the text in strings, keys and numbers. A number that held it becomes a string.
+func (x *textEraser) json(value rawjson.Value) rawjson.Value {
+	switch value.Kind() {
+	case rawjson.KindObject:
+		members := rawjson.Object(value).Members()
+		for i, m := range members {
+			if !isOwnTime(m) {
+				members[i].Value = x.json(m.Value)
+			}
+			if left := x.Text(m.Key); left != m.Key {
+				members[i].Key = claim(left, keysOf(members))
+			}
+		}
+		return rawjson.Value(rawjson.NewObject(members...))
+	case rawjson.KindList:
+		var items []rawjson.Value
+		for item := range value.Items() {
+			items = append(items, x.json(item))
+		}
+		return rawjson.List(items...)
+	case rawjson.KindString, rawjson.KindNumber:
+		if text := value.Text(); x.id(text) != text {
+			return rawjson.String(x.id(text))
+		}
+	}
+	return value
+}
+
+// ownTimes are the keys under which Loregraph keeps the dates of rivals.
+var ownTimes = []string{"valid_from", "valid_to", "former_valid_to", "ended_at"}
+
+// isOwnTime keeps the purge of a door code such as 2010 from spoiling those dates.
+func isOwnTime(m rawjson.Member) bool {
+	if !slices.Contains(ownTimes, m.Key) {
+		return false
+	}
+	t, err := moment.Parse(m.Value.Text())
+	return err == nil && t.String() == m.Value.Text()
+}
+
+func keysOf(members []rawjson.Member) map[string]bool {
+	keys := map[string]bool{}
+	for _, m := range members {
+		keys[m.Key] = true
+	}
+	return keys
+}
+
+// YAML replaces the text within scalars and comments, since the placeholder
+// would read as a list if it were simply put in. A broken file gets just that.
+func (x *textEraser) YAML(text string) string {
+	var root yaml.Node
+	if yaml.Unmarshal([]byte(text), &root) != nil || !x.yamlNode(&root) {
+		return x.Text(text)
+	}
+	var out bytes.Buffer
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	_ = encoder.Encode(&root) // what was just parsed always encodes
+	return out.String()
+}
+
+// yamlNode edits a tree in place, and reports whether anything changed.
+func (x *textEraser) yamlNode(n *yaml.Node) (changed bool) {
+	if n.Kind == yaml.ScalarNode && x.purge.isIn(n.Value) {
+		n.Tag, n.Style = "!!str", yaml.DoubleQuotedStyle
+	}
+	for _, part := range []*string{&n.Value, &n.HeadComment, &n.LineComment, &n.FootComment} {
+		changed = changed || x.purge.isIn(*part)
+		*part = x.Text(*part)
+	}
+	for _, child := range n.Content {
+		changed = x.yamlNode(child) || changed
+	}
+	return changed
+}
+
+func (x *textEraser) Keeps(entry datastore.Extra) bool {
+	_, hasNewID := x.newIDs[entry.NodeID]
+	quotes := x.purge.isIn(entry.Key) || x.purge.isIn(entry.NodeID) || x.purge.isIn(string(entry.Value))
+	return !hasNewID && !quotes && !isVectorOf(entry, x.changed)
+}
