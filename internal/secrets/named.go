@@ -65,7 +65,8 @@ func valuesAfterNames(text string) []span {
 		isStrong, link, value := match[2] >= 0, text[match[4]:match[5]], text[match[6]:match[7]]
 		isAssigned := strings.TrimSpace(link) != "" && !strings.Contains(link, "\n")
 		isBearer := strings.EqualFold(text[match[0]:match[4]], "bearer")
-		if digest().MatchString(value) && !(isStrong && isAssigned) && !isBearer {
+		mayBeDigest := (isStrong && isAssigned) || isBearer
+		if digest().MatchString(value) && !mayBeDigest {
 			continue
 		}
 		if looksRandom(value) && !sample().MatchString(value) && !isPath(value) {

@@ -128,14 +128,14 @@ func TestASlipInANameMakesNoMemory(t *testing.T) {
 	u.Start("./diary.duckdb", "--memories").Fails("not_found", `Did you mean "diary"?`, "add_node", `{"type":"note","memory":"dairy"}`)
 	c.OK("add_node", `{"type":"note"}`)
 	c.OK("add_node", `{"type":"note","memory":"work"}`)
-	for _, slip := range []string{"wokr", "works", "wirk"} {
+	for _, slip := range []string{"wrk", "works", "wirk"} {
 		c.Fails("not_found", "Did you mean \"work\"? If a second memory is meant, `loregraph create "+slip+"`", "add_node", `{"type":"note","memory":%q}`, slip)
 	}
 	u.Refused("loregraph create memroy", "call", "add_node", `{"type":"note"}`, "-m", "memroy")
-	u.Refused("loregraph create wokr", "import", u.Write("notes/a.md", "Ana drinks tea"), "-m", "wokr")
-	u.Refused("loregraph create wokr", "schema", "-m", "wokr")
+	u.Refused("loregraph create wrk", "import", u.Write("notes/a.md", "Ana drinks tea"), "-m", "wrk")
+	u.Refused("loregraph create wrk", "schema", "-m", "wrk")
 	c.OK("add_node", `{"type":"note","memory":"work2"}`)
-	u.Run("call", "add_node", `{"type":"note"}`, "-m", "./wokr.duckdb")
+	u.Run("call", "add_node", `{"type":"note"}`, "-m", "./wrk.duckdb")
 	want(t, u.Run("create", "works", "--json").JSON(), "created", "true")
 	c.OK("add_node", `{"type":"note","memory":"works"}`)
 	holds(t, u.Run("create", "works").Stdout, "already")
