@@ -110,6 +110,8 @@ func (m *Memory) BackupNow(ctx context.Context) (path string, err error) {
 // BackupIfDue makes the daily backup, unless one was made within a day or
 // nothing has changed since the last.
 func (m *Memory) BackupIfDue(ctx context.Context) {
+	m.daily.Lock()
+	defer m.daily.Unlock()
 	var seq int64
 	var last moment.Time
 	var blank bool

@@ -49,6 +49,8 @@ type Memory struct {
 	past     pastCache
 	services services
 	backups  sync.Mutex
+	// daily is held from the question whether a backup is due until it is made, or two callers would make one each.
+	daily sync.Mutex
 }
 
 // New returns a memory that is not open yet.
