@@ -24,7 +24,7 @@ const (
 // ownNames are what Loregraph reads in users' data. A memory in which they were replaced would not work.
 var ownNames = []string{
 	secrets.Placeholder, graph.BootstrapID, graph.Pinned, edit.MergedIDs, edit.MergedValues, succession.StatedKey, succession.FormerKey, document.RecordKey,
-	"name", "title", "text", "kind", "source", "session", "confidence", "ended", "part_of",
+	"name", "title", "text", "kind", "source", "session", "confidence", "part_of",
 	"heading", "line", "folder", "file", "unresolved", "attachments", "hash", "properties", "labels", "_extracted",
 }
 

@@ -12,6 +12,7 @@ import (
 	"loregraph/datastore"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/secrets"
@@ -144,7 +145,7 @@ func (x *textEraser) json(value rawjson.Value) rawjson.Value {
 }
 
 // ownTimes are the keys under which Loregraph keeps the dates of rivals.
-var ownTimes = []string{"valid_from", "valid_to", "former_valid_to", "ended_at"}
+var ownTimes = succession.TimeKeys()
 
 // isOwnTime keeps the purge of a door code such as 2010 from spoiling those dates.
 func isOwnTime(m rawjson.Member) bool {

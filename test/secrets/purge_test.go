@@ -344,3 +344,14 @@ func TestPurgeFollowsANoteThatCameBackUnderAnotherName(t *testing.T) {
 	u.Run("purge", "old.md", "--yes")
 	wantNoTrace(t, u.Home, marker)
 }
+
+func TestPurgeOfAYearLeavesTheTermOfARetractedFact(t *testing.T) {
+	u := harness.NewUser(t)
+	c := u.Start()
+	c.OK("remember", `{"id":"job","key":"job","text":"Initech, badge 2090","valid_from":"2015","valid_to":"2090"}`)
+	c.OK("remember", `{"retract":"job"}`)
+	purgeText(u, "2090")
+	export := u.Run("export", "-").Stdout
+	harness.Holds(t, export, "badge [secret removed]")
+	harness.Holds(t, export, `"ended":"2090-01-01T00:00:00Z"`)
+}

@@ -17,6 +17,11 @@ const (
 	endedAt     = "ended_at"          // when it was ended, unless that is the successor's start
 )
 
+// TimeKeys returns the keys under which this package stores times, in StatedKey and on links.
+func TimeKeys() []string {
+	return []string{"valid_from", "valid_to", "ended", formerStart, formerEnd, formerClaim, endedAt}
+}
+
 // SupersedesLink returns the edge from a fact to one that it is about to end at a time.
 func SupersedesLink(successor, old *graph.Node, at moment.Time) graph.Edge {
 	link := graph.Edge{Type: graph.Supersedes, SourceID: successor.ID, TargetID: old.ID}
