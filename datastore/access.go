@@ -37,7 +37,7 @@ func (s *fileStore) reading(ctx context.Context, work func(*session) error) erro
 	if s.writer == nil {
 		return ErrClosed
 	}
-	return explain(s.path, s.engine.with(ctx, liveCatalog, work))
+	return Explain(s.path, s.engine.with(ctx, liveCatalog, work))
 }
 
 // transact runs work in a transaction. One runs at a time.
@@ -58,7 +58,7 @@ func (s *fileStore) transact(ctx context.Context, onlyAdds bool, work func(conte
 	}
 	ctx = context.WithoutCancel(ctx)
 	commit := func() error { return db.transact(ctx, func() error { return work(ctx, db) }) }
-	return explain(s.path, s.logged(ctx, commit))
+	return Explain(s.path, s.logged(ctx, commit))
 }
 
 func (s *fileStore) Close() error {

@@ -11,7 +11,7 @@ func (s *fileStore) Backup(ctx context.Context, path string) error {
 	if s.writer == nil {
 		return ErrClosed
 	}
-	return explain(path, s.engine.copyTo(ctx, liveCatalog, path))
+	return Explain(path, s.engine.copyTo(ctx, liveCatalog, path))
 }
 
 // CopyFile copies a memory or a backup that no process has open. It reads

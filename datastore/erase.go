@@ -53,9 +53,8 @@ func (s tables) erase(ctx context.Context, eraser Eraser) error {
 	if err := s.exec(ctx, `UPDATE journal SET reply = NULL WHERE reply IS NOT NULL`); err != nil {
 		return err
 	}
-	const span = 20_000 // changes per query, since DuckDB holds a whole result in RAM
-	for first := int64(0); first <= head.Seq; first += span {
-		if err := s.eraseChanges(ctx, eraser, first, first+span-1); err != nil {
+	for first := int64(0); first <= head.Seq; first += changesPerQuery {
+		if err := s.eraseChanges(ctx, eraser, first, first+changesPerQuery-1); err != nil {
 			return err
 		}
 	}

@@ -13,12 +13,9 @@ import (
 // ErrHeld is wrapped by the error for a file that another program has open.
 var ErrHeld = fault.New(fault.Unavailable, "held open by another program")
 
-// Explain adds the remedy to an error that the system gave for a memory's file or a backup.
-func Explain(path string, err error) error { return explain(path, err) }
-
-// explain adds the remedy to what DuckDB or the system said about a file.
+// Explain adds the remedy to what DuckDB or the system said about a file.
 // DuckDB gives these causes only as text.
-func explain(path string, err error) error {
+func Explain(path string, err error) error {
 	if _, coded := errors.AsType[*fault.Error](err); err == nil || coded || errors.Is(err, context.Canceled) {
 		return err
 	}

@@ -25,7 +25,7 @@ func checkHeader(path string) error {
 	}
 	f, err := os.Open(path)
 	if err != nil {
-		return explain(path, err)
+		return Explain(path, err)
 	}
 	defer f.Close()
 	if info, err := f.Stat(); err == nil && info.IsDir() {
@@ -74,7 +74,7 @@ func (e *engine) inspect(ctx context.Context, path, catalog string) (format int,
 		return 0, err
 	}
 	if err := e.attach(ctx, path, catalog, true); err != nil {
-		return 0, explain(path, err)
+		return 0, Explain(path, err)
 	}
 	err = e.with(ctx, catalog, func(s *session) error {
 		if format, err = readFormat(ctx, s, path); err != nil {
@@ -82,7 +82,7 @@ func (e *engine) inspect(ctx context.Context, path, catalog string) (format int,
 		}
 		return checkLength(ctx, s, path)
 	})
-	return format, explain(path, err)
+	return format, Explain(path, err)
 }
 
 func readFormat(ctx context.Context, s *session, path string) (int, error) {
@@ -152,5 +152,5 @@ func withFile(ctx context.Context, path string, work func(e *engine, format int)
 	if err != nil {
 		return err
 	}
-	return explain(path, work(e, format))
+	return Explain(path, work(e, format))
 }

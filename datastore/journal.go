@@ -87,6 +87,9 @@ func (s tables) headers(ctx context.Context, filter Filter) (headers []Header, e
 	return headers, err
 }
 
+// changesPerQuery bounds a read of the journal, since DuckDB holds a whole result in RAM.
+const changesPerQuery = 20_000
+
 const changesQuery = `SELECT ` + headerColumns + `, kind, before, after FROM journal WHERE change BETWEEN $1 AND $2 ORDER BY change, item`
 
 // changeReader gathers the rows of changesQuery into changes.
@@ -124,10 +127,9 @@ func (s *fileStore) Changes(ctx context.Context, first, last int64, visit func(*
 }
 
 func (s tables) changes(ctx context.Context, first, last int64, visit func(*Change) error) error {
-	const span = 20_000 // changes per query, since DuckDB holds a whole result in RAM
 	reader := changeReader{visit: visit}
-	for from := first; from <= last; from += span {
-		if err := s.query(ctx, changesQuery, row{from, min(from+span-1, last)}, reader.add); err != nil {
+	for from := first; from <= last; from += changesPerQuery {
+		if err := s.query(ctx, changesQuery, row{from, min(from+changesPerQuery-1, last)}, reader.add); err != nil {
 			return err
 		}
 	}

@@ -43,16 +43,19 @@ func (s *fileStore) Load(ctx context.Context) (*Contents, error) {
 func ReadFile(ctx context.Context, path string) (*Contents, error) {
 	var contents Contents
 	return &contents, withFile(ctx, path, func(e *engine, format int) error {
-		return e.with(ctx, otherCatalog, func(db *session) error {
-			var nodeErr, edgeErr error
-			contents.Nodes, nodeErr = db.nodes(ctx, format > 0)
-			contents.Edges, edgeErr = db.edges(ctx, format > 0)
-			if err := errors.Join(nodeErr, edgeErr); err != nil || format == 0 {
-				return err
-			}
-			return db.head(ctx, &contents)
-		})
+		return e.with(ctx, otherCatalog, func(db *session) error { return db.contents(ctx, format, &contents) })
 	})
+}
+
+// contents reads a file of any format. Format 0 has only nodes and edges.
+func (s tables) contents(ctx context.Context, format int, into *Contents) error {
+	var nodeErr, edgeErr error
+	into.Nodes, nodeErr = s.nodes(ctx, format > 0)
+	into.Edges, edgeErr = s.edges(ctx, format > 0)
+	if err := errors.Join(nodeErr, edgeErr); err != nil || format == 0 {
+		return err
+	}
+	return s.head(ctx, into)
 }
 
 // ReadHead is ReadFile without the nodes and edges.

@@ -63,7 +63,7 @@ func Open(ctx context.Context, path string, setup Setup) (Store, error) {
 	s.watching = time.AfterFunc(time.Hour, s.watchLog)
 	if err := s.open(ctx, setup); err != nil {
 		_ = s.Close()
-		return nil, explain(path, err)
+		return nil, Explain(path, err)
 	}
 	s.watching.Reset(watchLogEvery)
 	return s, nil

@@ -35,5 +35,5 @@ func (s *session) copyOut(ctx context.Context, t table, rows []row, path string)
 	if err := s.run(ctx, t.edits().insert, rows); err != nil {
 		return err
 	}
-	return explain(path, s.exec(ctx, "COPY "+t.name+" TO "+quote(path)+" (FORMAT parquet)"))
+	return Explain(path, s.exec(ctx, "COPY "+t.name+" TO "+quote(path)+" (FORMAT parquet)"))
 }

@@ -20,7 +20,7 @@ func (s *pgStore) Backup(ctx context.Context, path string) error {
 		return err
 	}
 	defer e.close()
-	return explain(path, e.build(ctx, path, func(catalog string) error {
+	return Explain(path, e.build(ctx, path, func(catalog string) error {
 		return e.with(ctx, catalog, func(draft *session) error {
 			if err := draft.exec(ctx, createGraph+addValidity+addFormat1); err != nil {
 				return err
@@ -28,6 +28,7 @@ func (s *pgStore) Backup(ctx context.Context, path string) error {
 			return s.reading(ctx, func(ctx context.Context, db tables) error { return copyTables(ctx, db, draft.tables) })
 		})
 	}))
+
 }
 
 // Upload copies a DuckDB file that no process has open into a memory that is

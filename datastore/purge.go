@@ -23,7 +23,7 @@ func (s *fileStore) Purge(ctx context.Context, eraser Eraser, header Header) err
 	}
 	s.attached.Lock()
 	defer s.attached.Unlock()
-	return explain(s.path, s.compact(context.WithoutCancel(ctx)))
+	return Explain(s.path, s.compact(context.WithoutCancel(ctx)))
 }
 
 // compact swaps the file for a fresh copy, because DuckDB leaves the bytes of

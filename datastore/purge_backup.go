@@ -2,7 +2,6 @@ package datastore
 
 import (
 	"context"
-	"errors"
 
 	"loregraph/internal/disk"
 )
@@ -31,26 +30,25 @@ func PurgeBackup(ctx context.Context, path string, plan func(Records) (Eraser, e
 		return false, err
 	}
 	defer e.close()
-	return true, explain(path, e.rewrite(ctx, path, func(db *session) error {
+	return true, Explain(path, e.rewrite(ctx, path, func(db *session) error {
 		if format == 0 {
 			return db.eraseGraph(ctx, eraser, false)
 		}
 		return db.erase(ctx, eraser)
 	}))
+
 }
 
 func (s tables) records(ctx context.Context, format int) (Records, error) {
-	nodes, nodeErr := s.nodes(ctx, format > 0)
-	edges, edgeErr := s.edges(ctx, format > 0)
-	records := Records{Nodes: nodes, Edges: edges, Journal: func(func(*Change) error) error { return nil }}
-	if err := errors.Join(nodeErr, edgeErr); err != nil || format == 0 {
-		return records, err
+	var contents Contents
+	err := s.contents(ctx, format, &contents)
+	journal := func(visit func(*Change) error) error {
+		if format == 0 {
+			return nil
+		}
+		return s.changes(ctx, 0, contents.Seq, visit)
 	}
-	var head Contents
-	err := s.head(ctx, &head)
-	records.Schema = head.Schema
-	records.Journal = func(visit func(*Change) error) error { return s.changes(ctx, 0, head.Seq, visit) }
-	return records, err
+	return Records{Nodes: contents.Nodes, Edges: contents.Edges, Schema: contents.Schema, Journal: journal}, err
 }
 
 // rewrite replaces a file with a fresh copy that has the edit. The edit is

@@ -121,12 +121,16 @@ func (x *textEraser) json(value rawjson.Value) rawjson.Value {
 	switch value.Kind() {
 	case rawjson.KindObject:
 		members := rawjson.Object(value).Members()
+		var taken map[string]bool // few objects need it
 		for i, m := range members {
 			if !isOwnTime(m) {
 				members[i].Value = x.json(m.Value)
 			}
 			if left := x.Text(m.Key); left != m.Key {
-				members[i].Key = claim(left, keysOf(members))
+				if taken == nil {
+					taken = keysOf(members)
+				}
+				members[i].Key = claim(left, taken)
 			}
 		}
 		return rawjson.Value(rawjson.NewObject(members...))

@@ -24,6 +24,7 @@ type rule struct {
 	// the name that it is assigned to, as in DATADOG_API_KEY=….
 	needsName bool
 	pattern   func() *regexp.Regexp
+	harmless  []func() *regexp.Regexp // from Allowlists
 }
 
 // The rules are written for source code. These are the parts of their patterns
@@ -53,6 +54,11 @@ var rules = sync.OnceValue(func() []*rule {
 	for _, r := range used {
 		r.needsName = strings.Contains(r.Regex, assignment)
 		r.pattern = lazyPattern(forProse.Replace(r.Regex))
+		for _, list := range r.Allowlists {
+			for _, pattern := range list.Regexes {
+				r.harmless = append(r.harmless, lazyPattern(pattern))
+			}
+		}
 	}
 	return used
 })
@@ -88,12 +94,5 @@ func firstGroup(match []int, from int) span {
 // allows reports whether the rule set knows the token to be harmless, such as
 // the key that a provider's manual uses as its example.
 func (r *rule) allows(token string) bool {
-	for _, list := range r.Allowlists {
-		for _, pattern := range list.Regexes {
-			if regexp.MustCompile(pattern).MatchString(token) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.harmless, func(pattern func() *regexp.Regexp) bool { return pattern().MatchString(token) })
 }
