@@ -26,11 +26,11 @@ linters:
             - { pkg: github.com/duckdb, desc: only datastore holds SQL }
             - { pkg: github.com/jackc, desc: only datastore holds SQL }
         below-server:
-          files: ["!**/cmd/**", "!**/internal/server/**", "!**/test/**"]
+          files: ["!**/cmd/**", "!**/internal/server/**", "!**/internal/httpserver/**", "!**/test/**"]
           deny:
             - { pkg: loregraph/internal/server, desc: only cmd imports server }
         below-tools:
-          files: ["!**/cmd/**", "!**/internal/server/**", "!**/tools/**", "!**/test/**", "!**/packaging/pack/**"]
+          files: ["!**/cmd/**", "!**/internal/server/**", "!**/internal/httpserver/**", "!**/tools/**", "!**/test/**", "!**/packaging/pack/**"]
           deny:
             - { pkg: loregraph/tools, desc: only cmd and server import tools }
         below-features:

@@ -29,8 +29,8 @@ type Shared interface {
 	Watch(ctx context.Context, heard func(seq int64))
 	// Away returns why Watch has lost touch, or nil. Meanwhile every call fails at once.
 	Away() error
-	// Stand makes this process a candidate to lead.
-	Stand()
+	// RunForLeader makes this process a candidate to lead.
+	RunForLeader()
 	// Leads reports whether this is the one process that does background work.
 	Leads() bool
 	// Skew returns how far the database's clock is ahead of this machine's.

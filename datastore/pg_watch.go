@@ -21,7 +21,7 @@ func newContact() *contact {
 
 func (s *pgStore) Away() error { return context.Cause(s.contact.Load()) }
 
-func (s *pgStore) Stand() { s.stands.Store(true) }
+func (s *pgStore) RunForLeader() { s.stands.Store(true) }
 
 func (s *pgStore) Leads() bool { return s.leads.Load() }
 

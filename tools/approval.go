@@ -3,7 +3,7 @@ package tools
 import (
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
-	"loregraph/internal/skills"
+	"loregraph/internal/planning"
 )
 
 // Only a person's own channels reach these: a command, the page, or an answer to elicitation.
@@ -17,7 +17,7 @@ func init() {
 func (e *env) guardPlanning(tool string, c *memory.Change) error {
 	touched := false
 	for _, p := range c.Delta().Nodes {
-		if !skills.Owns(p.Before) && !skills.Owns(p.After) {
+		if !planning.Owns(p.Before) && !planning.Owns(p.After) {
 			continue
 		}
 		if touched = true; !Find(tool).MayAsk() {
@@ -27,23 +27,23 @@ func (e *env) guardPlanning(tool string, c *memory.Change) error {
 	if !touched {
 		return nil
 	}
-	loosened, err := skills.Loosened(c)
+	loosened, err := planning.Loosened(c)
 	if err != nil || len(loosened) == 0 {
 		return err
 	}
-	return e.requireApproval(c, skills.ToLoosen(tool, c, loosened))
+	return e.requireApproval(c, planning.ToLoosen(tool, c, loosened))
 }
 
-func (e *env) requireApproval(c *memory.Change, r skills.Request) error {
-	return skills.Require(e.ctx, e.memory, c, e.call.Client, r)
+func (e *env) requireApproval(c *memory.Change, r planning.Request) error {
+	return planning.Require(e.ctx, e.memory, c, e.call.Client, r)
 }
 
 type approvalsOutput struct {
-	Requests []skills.Request `json:"requests"`
+	Requests []planning.Request `json:"requests"`
 }
 
 func approvals(e *env, _ struct{}) (approvalsOutput, error) {
-	requests, err := skills.Requests(e.ctx, e.memory)
+	requests, err := planning.Requests(e.ctx, e.memory)
 	return approvalsOutput{requests}, err
 }
 
@@ -54,10 +54,10 @@ type approveInput struct {
 }
 
 type approveOutput struct {
-	Request skills.Request `json:"request"`
+	Request planning.Request `json:"request"`
 }
 
 func approve(e *env, in approveInput) (approveOutput, error) {
-	r, err := skills.Decide(e.ctx, e.memory, in.ID, in.Terms, !in.Deny)
+	r, err := planning.Decide(e.ctx, e.memory, in.ID, in.Terms, !in.Deny)
 	return approveOutput{r}, err
 }

@@ -31,7 +31,7 @@ type checkupOutput struct {
 
 func checkup(e *env, _ struct{}) (out checkupOutput, err error) {
 	const shown = 3
-	d, err := dream.Of(e.memory)
+	d, err := dreamService.Of(e.memory)
 	if err != nil {
 		return out, err
 	}

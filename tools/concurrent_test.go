@@ -6,7 +6,7 @@ import (
 	"sync"
 	"testing"
 
-	"loregraph/internal/memory"
+	"loregraph/internal/caller"
 	"loregraph/internal/memory/memorytest"
 	"loregraph/internal/rawjson"
 )
@@ -43,7 +43,7 @@ func TestWritesAtOnceEachSeeThoseBefore(t *testing.T) {
 	for range numbers.Range {
 		acknowledged++
 	}
-	report, err := m.Check(t.Context(), memory.Caller{}, false)
+	report, err := m.Check(t.Context(), caller.Caller{}, false)
 	if err != nil || report.Changes != acknowledged || len(report.Notes)+len(report.Problems) > 0 {
 		t.Errorf("%d writes were acknowledged; check gives %+v, %v", acknowledged, report, err)
 	}

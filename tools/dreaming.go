@@ -10,7 +10,7 @@ import (
 	"loregraph/internal/dream"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
-	"loregraph/internal/skills"
+	"loregraph/internal/planning"
 )
 
 func init() {
@@ -98,7 +98,7 @@ func byTypeAndAge(a, b *graph.Node) int {
 
 func dreaming(e *env, in dreamingInput) (out dreamingOutput, err error) {
 	const mostNodes = 10
-	d, err := dream.Of(e.memory)
+	d, err := dreamService.Of(e.memory)
 	switch {
 	case err != nil:
 		return out, err
@@ -128,7 +128,7 @@ func dreamNodes(s scene, gauge dream.Gauge, in dreamingInput) (out dreamingOutpu
 	}
 	first := graph.NewTop(in.Offset+in.Limit+1, byTypeAndAge)
 	for _, n := range s.Nodes() {
-		if !s.Shows(n) || skills.Owns(n) {
+		if !s.Shows(n) || planning.Owns(n) {
 			continue
 		}
 		if *out.Total++; last != nil && byTypeAndAge(n, last) <= 0 {

@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/embed"
 	"loregraph/internal/embed/meaning"
 	"loregraph/internal/embed/vector"
@@ -18,12 +19,10 @@ func init() {
 	// A server fills in vectors from its start, by its own settings. Whether it
 	// may write is known only from its calls, so they are what stores its choice.
 	warmers = append(warmers, func(m *memory.Memory) {
-		_, _ = meaning.For(context.Background(), m, meaning.Caller{Connection: "owner", Environment: Environment(), ReadOnly: true}) // a search reports it
+		_, _ = withModels(m, func(c *meaning.Chooser) (*meaning.Model, error) { // a search reports it
+			return c.For(context.Background(), caller.Caller{Connection: "owner", Environment: caller.Environment(), ReadOnly: true})
+		})
 	})
-}
-
-func (e *env) modelCaller() meaning.Caller {
-	return meaning.Caller{Connection: e.call.Connection, Folder: e.call.WorkingFolder, Environment: e.call.Environment, ReadOnly: e.call.ReadOnly}
 }
 
 func (e *env) warnNoMeaning(cause string) {
@@ -33,7 +32,7 @@ func (e *env) warnNoMeaning(cause string) {
 // model returns the memory's embedding model once it has read the latest
 // writes, or nil. What keeps it from being of full use becomes a warning.
 func (e *env) model() *meaning.Model {
-	model, err := meaning.For(e.ctx, e.memory, e.modelCaller())
+	model, err := withModels(e.memory, func(c *meaning.Chooser) (*meaning.Model, error) { return c.For(e.ctx, e.call.Caller) })
 	if err != nil {
 		e.warnNoMeaning(err.Error())
 	}
@@ -85,7 +84,7 @@ func nearTo(model *meaning.Model, s scene, v []float32) search.Meaning {
 }
 
 func embedStatus(e *env, _ struct{}) (meaning.Status, error) {
-	model, err := meaning.For(e.ctx, e.memory, e.modelCaller())
+	model, err := withModels(e.memory, func(c *meaning.Chooser) (*meaning.Model, error) { return c.For(e.ctx, e.call.Caller) })
 	if err != nil || model == nil {
 		return meaning.Status{State: meaning.Off}, err
 	}
@@ -103,7 +102,7 @@ func embedSetup(e *env, in embedSetupInput) (meaning.Status, error) {
 	if err != nil {
 		return meaning.Status{}, err
 	}
-	return e.backfill(meaning.Choose(e.ctx, e.memory, e.modelCaller(), spec))
+	return e.backfill(withModels(e.memory, func(c *meaning.Chooser) (*meaning.Model, error) { return c.Choose(e.ctx, e.call.Caller, spec) }))
 }
 
 type embedBackfillInput struct {
@@ -111,7 +110,7 @@ type embedBackfillInput struct {
 }
 
 func embedBackfill(e *env, in embedBackfillInput) (meaning.Status, error) {
-	return e.backfill(meaning.Restart(e.ctx, e.memory, e.modelCaller(), in.Rebuild))
+	return e.backfill(withModels(e.memory, func(c *meaning.Chooser) (*meaning.Model, error) { return c.Restart(e.ctx, e.call.Caller, in.Rebuild) }))
 }
 
 func (e *env) backfill(model *meaning.Model, err error) (meaning.Status, error) {
@@ -125,8 +124,10 @@ func (e *env) backfill(model *meaning.Model, err error) (meaning.Status, error) 
 }
 
 func embedOff(e *env, _ struct{}) (meaning.Status, error) {
-	if _, names := e.modelCaller().Wish(); names {
+	if _, names := meaning.Requested(e.call.Caller); names {
 		e.warn("%s is set, and the next process that has it turns the model on again", meaning.Variable)
 	}
-	return meaning.Status{State: meaning.Off}, meaning.TurnOff(e.ctx, e.memory)
+	return withModels(e.memory, func(c *meaning.Chooser) (meaning.Status, error) {
+		return meaning.Status{State: meaning.Off}, c.TurnOff(e.ctx)
+	})
 }

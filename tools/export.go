@@ -1,7 +1,7 @@
 package tools
 
 import (
-	"loregraph/internal/ingest/export"
+	"loregraph/internal/exporter"
 )
 
 func init() { register(plain(Tool{Name: "export", set: operatorSet}, exportMemory)) }
@@ -12,10 +12,10 @@ type exportInput struct {
 	Force  bool   `json:"force"`
 }
 
-func exportMemory(e *env, in exportInput) (export.Result, error) {
-	format, err := export.Choose(in.Format, in.Path)
+func exportMemory(e *env, in exportInput) (exporter.Result, error) {
+	format, err := exporter.Choose(in.Format, in.Path)
 	if err != nil {
-		return export.Result{}, err
+		return exporter.Result{}, err
 	}
 	e.progress("Exporting", 0, 0)
 	return format.Write(e.ctx, e.memory, in.Path, in.Force)

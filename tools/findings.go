@@ -40,7 +40,7 @@ func findings(e *env, d *dream.Dreamer, in dreamingInput) (out dreamingOutput, e
 
 // vectors returns those that the memory has. Findings do without any that are missing.
 func (e *env) vectors() dream.Meaning {
-	model, err := meaning.For(e.ctx, e.memory, e.modelCaller())
+	model, err := withModels(e.memory, func(c *meaning.Chooser) (*meaning.Model, error) { return c.For(e.ctx, e.call.Caller) })
 	if err != nil || model == nil {
 		return dream.Meaning{}
 	}
@@ -53,7 +53,7 @@ type dismissOutput struct {
 }
 
 func dismiss(e *env, in idInput) (dismissOutput, error) {
-	d, err := dream.Of(e.memory)
+	d, err := dreamService.Of(e.memory)
 	if err != nil {
 		return dismissOutput{}, err
 	}

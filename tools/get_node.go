@@ -6,7 +6,6 @@ import (
 	"loregraph/internal/edit"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
-	"loregraph/internal/usage"
 )
 
 func init() {
@@ -157,7 +156,7 @@ func (e *env) recordUse(ids []string) {
 	if e.call.ReadOnly || len(ids) == 0 {
 		return
 	}
-	if counts, err := usage.Of(e.memory); err == nil { // a read is worth more than its count
+	if counts, err := usageService.Of(e.memory); err == nil { // a read is worth more than its count
 		counts.Record(ids...)
 	}
 }

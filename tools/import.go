@@ -3,17 +3,17 @@ package tools
 import (
 	"path/filepath"
 
-	"loregraph/internal/ingest"
-	"loregraph/internal/ingest/jsonl"
-	"loregraph/internal/ingest/merge"
-	"loregraph/internal/ingest/table"
-	"loregraph/internal/ingest/vault"
+	"loregraph/internal/importer"
+	"loregraph/internal/importer/jsonl"
+	"loregraph/internal/importer/merge"
+	"loregraph/internal/importer/table"
+	"loregraph/internal/importer/vault"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 )
 
 // importers are tried in order.
-var importers = []ingest.Importer{merge.DuckDB, jsonl.Own, table.CSV, jsonl.Entities, vault.Importer}
+var importers = []importer.Importer{merge.DuckDB, jsonl.Own, table.CSV, jsonl.Entities, vault.Importer}
 
 func init() { register(Tool{Name: "import", set: operatorSet, Writes: true, run: runImport}) }
 
@@ -44,7 +44,7 @@ func runImport(e *env, arguments rawjson.Value) (text string, err error) {
 	case <-e.ctx.Done():
 		return "", e.ctx.Err()
 	}
-	job, err := ingest.NewJob(in.Path, e.memory, e.progress)
+	job, err := importer.NewJob(in.Path, e.memory, e.progress)
 	if err != nil {
 		return "", err
 	}

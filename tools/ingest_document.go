@@ -4,11 +4,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"loregraph/internal/document"
+	"loregraph/internal/extract"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
-	"loregraph/internal/ingest"
-	"loregraph/internal/ingest/document"
-	"loregraph/internal/ingest/extract"
+	"loregraph/internal/importer"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 )
@@ -78,7 +78,7 @@ func storeWithProgress(e *env, doc *document.Document, store func(*env) (string,
 }
 
 func readDocument(e *env, in ingestInput) (doc *document.Document, err error) {
-	text, file := ingest.Text([]byte(in.Text)), ""
+	text, file := importer.Text([]byte(in.Text)), ""
 	if (in.Text == "") == (in.Path == "") {
 		return nil, fault.Invalid("give either text or path: the content itself, or the file that holds it")
 	}
@@ -86,7 +86,7 @@ func readDocument(e *env, in ingestInput) (doc *document.Document, err error) {
 		if file, err = callersPath(e, in.Path); err != nil {
 			return nil, err
 		}
-		if text, file, err = document.ReadAllowed(file, e.call.Folders, e.memory.Location().Path); err != nil {
+		if text, file, err = document.ReadAllowed(file, e.call.AllowedFolders, e.memory.Location().Path); err != nil {
 			return nil, err
 		}
 	}

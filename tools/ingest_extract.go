@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
+	"loregraph/internal/document"
+	"loregraph/internal/extract"
 	"loregraph/internal/fault"
-	"loregraph/internal/ingest/document"
-	"loregraph/internal/ingest/extract"
 	"loregraph/internal/llm"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"

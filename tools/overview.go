@@ -49,7 +49,7 @@ func (o *overviewOutput) shorten() string { return shortenPage(&o.Communities, &
 
 func overview(e *env, in overviewInput) (out overviewOutput, err error) {
 	const mostTypes, examples = 30, 5
-	atlas, err := dream.Communities(e.ctx, e.memory)
+	atlas, err := e.communities()
 	if err != nil {
 		return out, err
 	}

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"loregraph/internal/memory"
+	"loregraph/internal/planning"
 	"loregraph/internal/rawjson"
-	"loregraph/internal/skills"
 )
 
 func init() {
@@ -35,17 +35,17 @@ func init() {
 }
 
 type planInput struct {
-	Goal []skills.Condition `json:"goal" doc:"All must hold at the end" arg:"required"`
+	Goal []planning.Condition `json:"goal" doc:"All must hold at the end" arg:"required"`
 }
 
 type planOutput struct {
-	Found   bool                 `json:"found"`
-	Status  skills.Verdict       `json:"status" arg:"enum=found|impossible|gave_up"`
-	Steps   []skills.PlannedStep `json:"steps"`
-	Cost    float64              `json:"cost"`
-	State   rawjson.Object       `json:"state,omitempty" doc:"After the last step"`
-	Unmet   []skills.Condition   `json:"unmet,omitempty"`
-	Message string               `json:"message,omitempty"`
+	Found   bool                   `json:"found"`
+	Status  planning.Verdict       `json:"status" arg:"enum=found|impossible|gave_up"`
+	Steps   []planning.PlannedStep `json:"steps"`
+	Cost    float64                `json:"cost"`
+	State   rawjson.Object         `json:"state,omitempty" doc:"After the last step"`
+	Unmet   []planning.Condition   `json:"unmet,omitempty"`
+	Message string                 `json:"message,omitempty"`
 }
 
 func (o *planOutput) shorten() string {
@@ -60,14 +60,14 @@ func (o *planOutput) shorten() string {
 	return "Only the first steps fit; carry them out, and call plan again for the rest."
 }
 
-var verdicts = map[skills.Verdict]string{
-	skills.Impossible: "No plan exists: no allowed sequence of skills meets the conditions in unmet. Register the missing skill, or change the goal.",
-	skills.GaveUp:     "The search gave up at its bound on work, so a plan may still exist. Plan for a nearer goal first.",
+var verdicts = map[planning.Verdict]string{
+	planning.Impossible: "No plan exists: no allowed sequence of skills meets the conditions in unmet. Register the missing skill, or change the goal.",
+	planning.GaveUp:     "The search gave up at its bound on work, so a plan may still exist. Plan for a nearer goal first.",
 }
 
 func plan(e *env, in planInput) (planOutput, error) {
-	var book *skills.Book
-	err := e.readBook(func(b *skills.Book, _ *memory.State) error {
+	var book *planning.Book
+	err := e.readBook(func(b *planning.Book, _ *memory.State) error {
 		book = b // the search may be long, and must not hold up writes
 		return nil
 	})
@@ -75,7 +75,7 @@ func plan(e *env, in planInput) (planOutput, error) {
 		return planOutput{}, err
 	}
 	p, err := book.Plan(e.ctx, in.Goal)
-	return planOutput{p.Verdict == skills.Found, p.Verdict, append([]skills.PlannedStep{}, p.Steps...), p.Cost, p.State, p.Unmet, verdicts[p.Verdict]}, err
+	return planOutput{p.Verdict == planning.Found, p.Verdict, append([]planning.PlannedStep{}, p.Steps...), p.Cost, p.State, p.Unmet, verdicts[p.Verdict]}, err
 }
 
 type applyActionInput struct {
@@ -88,10 +88,10 @@ type applyActionOutput struct {
 	Step    int            `json:"step"`
 }
 
-func applyAction(e *env, c *memory.Change, book *skills.Book, in applyActionInput) (out applyActionOutput, err error) {
+func applyAction(e *env, c *memory.Change, book *planning.Book, in applyActionInput) (out applyActionOutput, err error) {
 	outcome, err := book.Try(in.Skill, book.World.State)
 	if err == nil && len(outcome.Gates) > 0 {
-		err = e.requireApproval(c, skills.ToAct(outcome))
+		err = e.requireApproval(c, planning.ToAct(outcome))
 	}
 	if err != nil {
 		return out, err
@@ -105,7 +105,7 @@ type reportResultInput struct {
 	Success bool   `json:"success" arg:"required"`
 }
 
-func reportResult(_ *env, c *memory.Change, book *skills.Book, in reportResultInput) (skillOutput, error) {
+func reportResult(_ *env, c *memory.Change, book *planning.Book, in reportResultInput) (skillOutput, error) {
 	s, err := book.Report(c, in.Skill, in.Success)
 	if err != nil {
 		return skillOutput{}, err
@@ -125,23 +125,23 @@ type difference struct {
 }
 
 type replayOutput struct {
-	Episode         int               `json:"episode"`
-	FirstDifference *difference       `json:"first_difference"`
-	Count           int               `json:"count"`
-	Steps           []skills.Replayed `json:"steps"`
-	HasMore         bool              `json:"has_more"`
+	Episode         int                 `json:"episode"`
+	FirstDifference *difference         `json:"first_difference"`
+	Count           int                 `json:"count"`
+	Steps           []planning.Replayed `json:"steps"`
+	HasMore         bool                `json:"has_more"`
 }
 
 func (o *replayOutput) shorten() string { return shortenPage(&o.Steps, &o.Count, &o.HasMore) }
 
 func replay(e *env, in replayInput) (out replayOutput, err error) {
 	const most = 200
-	err = e.readBook(func(book *skills.Book, s *memory.State) error {
+	err = e.readBook(func(book *planning.Book, s *memory.State) error {
 		steps, err := book.Replay(s, in.Episode)
 		if err != nil {
 			return err
 		}
-		if i := slices.IndexFunc(steps, func(r skills.Replayed) bool { return r.Differs != "" }); i >= 0 {
+		if i := slices.IndexFunc(steps, func(r planning.Replayed) bool { return r.Differs != "" }); i >= 0 {
 			out.FirstDifference = &difference{steps[i].Number, steps[i].Skill, steps[i].Differs}
 		}
 		out.Steps, out.HasMore = page(steps, in.Offset, most)
@@ -156,11 +156,11 @@ type extractSkillsInput struct {
 }
 
 type extractSkillsOutput struct {
-	Skills []skills.Proposal `json:"skills" doc:"The 20 that would save most steps"`
+	Skills []planning.Proposal `json:"skills" doc:"The 20 that would save most steps"`
 }
 
 func extractSkills(e *env, in extractSkillsInput) (out extractSkillsOutput, err error) {
-	err = e.readBook(func(book *skills.Book, s *memory.State) error {
+	err = e.readBook(func(book *planning.Book, s *memory.State) error {
 		proposals, err := book.Extract(s, in.MinTimes)
 		out.Skills, _ = page(proposals, 0, 20)
 		return err

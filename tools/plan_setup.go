@@ -3,8 +3,8 @@ package tools
 import (
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
+	"loregraph/internal/planning"
 	"loregraph/internal/rawjson"
-	"loregraph/internal/skills"
 )
 
 func init() {
@@ -29,10 +29,10 @@ func init() {
 }
 
 // planner is writer for a tool that works on the book of skills.
-func planner[In, Out any](t Tool, handle func(*env, *memory.Change, *skills.Book, In) (Out, error)) Tool {
+func planner[In, Out any](t Tool, handle func(*env, *memory.Change, *planning.Book, In) (Out, error)) Tool {
 	t.set = planningSet
 	return writer(t, func(e *env, c *memory.Change, in In) (out Out, err error) {
-		book, err := skills.Open(c.Base())
+		book, err := planning.Open(c.Base())
 		if err != nil {
 			return out, err
 		}
@@ -41,9 +41,9 @@ func planner[In, Out any](t Tool, handle func(*env, *memory.Change, *skills.Book
 }
 
 // readBook shows look the book of skills, with the state that it came from.
-func (e *env) readBook(look func(*skills.Book, *memory.State) error) error {
+func (e *env) readBook(look func(*planning.Book, *memory.State) error) error {
 	return e.memory.Read(func(s *memory.State) error {
-		book, err := skills.Open(s)
+		book, err := planning.Open(s)
 		if err != nil {
 			return err
 		}
@@ -56,15 +56,15 @@ type setWorldStateInput struct {
 	Merge bool           `json:"merge" doc:"Change only these keys, within the episode; null removes one"`
 }
 
-func setWorldState(_ *env, c *memory.Change, book *skills.Book, in setWorldStateInput) (skills.World, error) {
+func setWorldState(_ *env, c *memory.Change, book *planning.Book, in setWorldStateInput) (planning.World, error) {
 	err := book.SetState(c, in.State, in.Merge)
 	return book.World, err
 }
 
 type getWorldStateOutput struct {
-	skills.World
-	Skills      []string            `json:"skills" doc:"get_node with the id _skill:NAME shows one"`
-	Constraints []skills.Constraint `json:"constraints"`
+	planning.World
+	Skills      []string              `json:"skills" doc:"get_node with the id _skill:NAME shows one"`
+	Constraints []planning.Constraint `json:"constraints"`
 }
 
 // shorten keeps the state whole, and the constraints for as long as it can.
@@ -82,30 +82,30 @@ func (o *getWorldStateOutput) shorten() string {
 }
 
 func getWorldState(e *env, _ struct{}) (out getWorldStateOutput, err error) {
-	err = e.readBook(func(book *skills.Book, _ *memory.State) error {
-		out = getWorldStateOutput{book.World, each(book.Skills, func(s *skills.Skill) string { return s.Name }), book.Constraints}
+	err = e.readBook(func(book *planning.Book, _ *memory.State) error {
+		out = getWorldStateOutput{book.World, each(book.Skills, func(s *planning.Skill) string { return s.Name }), book.Constraints}
 		return nil
 	})
 	return out, err
 }
 
 type registerSkillInput struct {
-	Name         string             `json:"name" arg:"required"`
-	Description  string             `json:"description"`
-	Precondition []skills.Condition `json:"precondition" doc:"All must hold"`
-	Effect       []skills.Effect    `json:"effect" doc:"Applied in order; required unless there are steps"`
-	Cost         *float64           `json:"cost" doc:"Above 0; by default 1, or the sum of the steps"`
-	Steps        []string           `json:"steps" doc:"Makes a compound skill of these skills, with their effects and constraints"`
+	Name         string               `json:"name" arg:"required"`
+	Description  string               `json:"description"`
+	Precondition []planning.Condition `json:"precondition" doc:"All must hold"`
+	Effect       []planning.Effect    `json:"effect" doc:"Applied in order; required unless there are steps"`
+	Cost         *float64             `json:"cost" doc:"Above 0; by default 1, or the sum of the steps"`
+	Steps        []string             `json:"steps" doc:"Makes a compound skill of these skills, with their effects and constraints"`
 }
 
 type skillOutput struct {
-	Skill       *skills.Skill `json:"skill"`
-	SuccessRate float64       `json:"success_rate"`
+	Skill       *planning.Skill `json:"skill"`
+	SuccessRate float64         `json:"success_rate"`
 }
 
-func registerSkill(_ *env, c *memory.Change, book *skills.Book, in registerSkillInput) (skillOutput, error) {
+func registerSkill(_ *env, c *memory.Change, book *planning.Book, in registerSkillInput) (skillOutput, error) {
 	const least, most = 1e-9, 1e12 // keeps sums of costs meaningful
-	s := &skills.Skill{Name: in.Name, Description: in.Description, Precondition: in.Precondition, Effect: in.Effect, Steps: in.Steps}
+	s := &planning.Skill{Name: in.Name, Description: in.Description, Precondition: in.Precondition, Effect: in.Effect, Steps: in.Steps}
 	if in.Cost != nil {
 		if s.Cost = *in.Cost; s.Cost < least || s.Cost > most {
 			return skillOutput{}, fault.Invalid("cost must be positive, from %g to %g; got %v. Leave it out for 1", least, most, s.Cost)
@@ -116,17 +116,17 @@ func registerSkill(_ *env, c *memory.Change, book *skills.Book, in registerSkill
 }
 
 type setConstraintInput struct {
-	Kind   skills.Kind        `json:"kind" doc:"none lifts it" arg:"required,enum=forbidden|gate|none"`
-	Skill  string             `json:"skill"`
-	State  []skills.Condition `json:"state" doc:"The states in which all of these hold"`
-	Reason string             `json:"reason"`
+	Kind   planning.Kind        `json:"kind" doc:"none lifts it" arg:"required,enum=forbidden|gate|none"`
+	Skill  string               `json:"skill"`
+	State  []planning.Condition `json:"state" doc:"The states in which all of these hold"`
+	Reason string               `json:"reason"`
 }
 
 type setConstraintOutput struct {
-	Constraint skills.Constraint `json:"constraint"`
+	Constraint planning.Constraint `json:"constraint"`
 }
 
-func setConstraint(_ *env, c *memory.Change, book *skills.Book, in setConstraintInput) (setConstraintOutput, error) {
-	k := skills.Constraint(in)
+func setConstraint(_ *env, c *memory.Change, book *planning.Book, in setConstraintInput) (setConstraintOutput, error) {
+	k := planning.Constraint(in)
 	return setConstraintOutput{k}, book.Constrain(c, k)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
@@ -78,14 +79,14 @@ func deleteBeforePurge(e *env, in PurgeInput) error {
 	if err != nil {
 		return err
 	}
-	caller := memory.Caller{Client: e.call.Client, Connection: e.call.Connection}
-	return e.memory.Update(e.ctx, caller, "delete", func(c *memory.Change) error {
+	who := caller.Caller{Client: e.call.Client, Connection: e.call.Connection}
+	return e.memory.Update(e.ctx, who, "delete", func(c *memory.Change) error {
 		if isEdge && c.Edge(in.ID) != nil {
 			c.DeleteEdge(in.ID)
 		} else if !in.Edge && c.Node(in.ID) != nil {
 			c.DeleteNode(in.ID)
 		}
-		c.Settle()
+		c.ResolveRivals()
 		d := c.Delta()
 		if !slices.ContainsFunc(d.Nodes, staysOn) && !slices.ContainsFunc(d.Edges, staysOn) {
 			c.Discard()

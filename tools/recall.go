@@ -35,7 +35,7 @@ type recallOutput struct {
 // largestBudget returns the most tokens that fit in the reply. A token takes at
 // most four bytes, and the reply adds spaces and an envelope.
 func (e *env) largestBudget() int {
-	if e.call.LongReply {
+	if e.call.LongReplies {
 		return 12_000
 	}
 	return 8_000
@@ -48,7 +48,7 @@ func recallAnswer(e *env, in recallInput) (out recallOutput, err error) {
 	case global && in.twoClocks != (twoClocks{}):
 		return out, fault.Invalid("scope global surveys the present. Leave out valid_at and known_at, or scope")
 	case global:
-		if atlas, err = dream.Communities(e.ctx, e.memory); err != nil {
+		if atlas, err = e.communities(); err != nil {
 			return out, err
 		}
 	case strings.TrimSpace(in.Query) == "":

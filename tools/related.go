@@ -3,7 +3,6 @@ package tools
 import (
 	"loregraph/internal/edit"
 	"loregraph/internal/recall"
-	"loregraph/internal/usage"
 )
 
 func init() {
@@ -41,7 +40,7 @@ func (o *relatedOutput) shorten() string {
 }
 
 func related(e *env, in relatedInput) (out relatedOutput, err error) {
-	counts, err := usage.Of(e.memory)
+	counts, err := usageService.Of(e.memory)
 	if err != nil {
 		return out, err
 	}

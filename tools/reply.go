@@ -23,7 +23,7 @@ const (
 // replyLimit returns the most bytes that the reply to this call may take.
 func (e *env) replyLimit() int {
 	// As a rule, only commands and the page reach operatorSet.
-	if t := Find(e.call.Tool); e.call.LongReply || (t.set == operatorSet && !t.reachesModels) {
+	if t := Find(e.call.Tool); e.call.LongReplies || (t.set == operatorSet && !t.reachesModels) {
 		return maxLongReply
 	}
 	return maxReply

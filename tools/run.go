@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
@@ -35,7 +36,7 @@ func (e *env) progress(stage string, done, total int) {
 	const every = 100 * time.Millisecond
 	if e.call.Progress != nil && (done == total || time.Since(e.reported) > every) {
 		e.reported = time.Now()
-		e.call.Progress(Progress{stage, int64(done), int64(total)})
+		e.call.Progress(caller.Progress{Stage: stage, Done: int64(done), Total: int64(total)})
 	}
 }
 
@@ -150,7 +151,7 @@ func writer[In, Out any](t Tool, handle func(*env, *memory.Change, In) (Out, err
 			if err != nil {
 				return "", err
 			}
-			c.Settle()
+			c.ResolveRivals()
 			return render(&out, envelope{Change: c.Seq(), Warnings: append(e.warnings, c.Warnings()...)}, e.replyLimit())
 		})
 	}

@@ -10,7 +10,6 @@ import (
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/search"
-	"loregraph/internal/usage"
 	"loregraph/schema"
 )
 
@@ -121,7 +120,7 @@ func (e *env) warnOfLongerLabel(s scene, wanted string) {
 
 // personalise adds what is known of the caller and of past use to a query.
 func (e *env) personalise(query *search.Query) (err error) {
-	if query.Use, err = usage.Of(e.memory); err != nil {
+	if query.Use, err = usageService.Of(e.memory); err != nil {
 		return err
 	}
 	query.Context, err = e.context()

@@ -11,7 +11,7 @@ func init() {
 		Description: `Upkeep mends what is certain (exact repeats of nodes, facts and edges), each as an undoable change, and leaves the rest to dreaming. ` +
 			`It is off until started; run does one round now. Also sets how fast unused memories fade. Example: {"action":"start"} or {"rates":{"event":0.1}}`,
 	}, upkeep))
-	warmers = append(warmers, func(m *memory.Memory) { go dream.Attend(m) })
+	warmers = append(warmers, func(m *memory.Memory) { go attend(m) })
 }
 
 type upkeepInput struct {
@@ -28,7 +28,7 @@ type upkeepOutput struct {
 }
 
 func upkeep(e *env, in upkeepInput) (out upkeepOutput, err error) {
-	d, err := dream.Of(e.memory)
+	d, err := dreamService.Of(e.memory)
 	if err == nil && (in.Rates != nil || in.ColdBelow != nil) {
 		err = d.SetDecay(e.ctx, in.Rates, in.ColdBelow)
 	}

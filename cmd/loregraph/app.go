@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
@@ -43,12 +44,12 @@ type app struct {
 
 	hub *server.Hub
 	// progress, if a command sets it, hears how its calls are getting on.
-	progress func(tools.Progress)
+	progress func(caller.Progress)
 }
 
 // memoryArgument returns the memory that the user named, if any.
 func (a *app) memoryArgument() string {
-	if memory.IsUnset(a.memory) {
+	if caller.IsUnset(a.memory) {
 		return os.Getenv("LOREGRAPH_MEMORY")
 	}
 	return a.memory
@@ -87,7 +88,7 @@ func (a *app) close() {
 
 func (a *app) allowedFolders() (folders []string, err error) {
 	for _, folder := range a.allow {
-		if memory.IsUnset(folder) {
+		if caller.IsUnset(folder) {
 			continue
 		}
 		if folder, err = memory.Absolute(folder); err != nil {
@@ -104,7 +105,7 @@ func (a *app) allowedFolders() (folders []string, err error) {
 // needMemory keeps a slip in a name from creating an empty memory.
 func (a *app) needMemory(*cobra.Command, []string) error {
 	hub, err := a.connect()
-	if err != nil || hub.Location().Exists() || memory.IsUnset(a.memoryArgument()) {
+	if err != nil || hub.Location().Exists() || caller.IsUnset(a.memoryArgument()) {
 		return err
 	}
 	return noMemory(hub.Location())

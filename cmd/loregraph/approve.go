@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"loregraph/internal/skills"
+	"loregraph/internal/planning"
 )
 
 func init() { commands = append(commands, approveCommand) }
@@ -26,7 +26,7 @@ With no ID, list its requests. An approval is good for one use within an hour.`,
 				return show(a, cmd, "approvals", struct{}{}, printRequests)
 			}
 			in.ID = args[0]
-			return show(a, cmd, "approve", in, func(p *printer, out struct{ Request skills.Request }) {
+			return show(a, cmd, "approve", in, func(p *printer, out struct{ Request planning.Request }) {
 				if p.line("%s", out.Request.Question); in.Deny {
 					p.line("Denied.")
 				} else {
@@ -39,7 +39,7 @@ With no ID, list its requests. An approval is good for one use within an hour.`,
 	return cmd
 }
 
-func printRequests(p *printer, out struct{ Requests []skills.Request }) {
+func printRequests(p *printer, out struct{ Requests []planning.Request }) {
 	if len(out.Requests) == 0 {
 		p.line("Nothing is waiting for approval.")
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
@@ -31,7 +32,7 @@ an empty memory in PostgreSQL. SRC stays as it is, and may be in use.`,
 			if a.readOnly {
 				return fault.New(fault.ReadOnly, "copy writes a memory. Leave out --read-only")
 			}
-			if memory.IsUnset(args[0]) || memory.IsUnset(args[1]) {
+			if caller.IsUnset(args[0]) || caller.IsUnset(args[1]) {
 				return fault.Invalid("SRC or DST is blank. Name both memories")
 			}
 			source, target := &app{memory: args[0]}, &app{memory: args[1]}

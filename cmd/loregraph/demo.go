@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
@@ -29,7 +30,7 @@ func demoCommand(a *app) *cobra.Command {
 		Long:    `Fill the memory "demo", or the empty one that -m names, with an invented team and its decisions.`,
 		Example: "  loregraph demo\n  loregraph get lantern -m demo", Args: takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if memory.IsUnset(a.memory) {
+			if caller.IsUnset(a.memory) {
 				a.memory = "demo"
 			}
 			if err := fillDemo(a, cmd); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"loregraph"
 	"loregraph/datastore"
+	"loregraph/internal/caller"
 	"loregraph/internal/memory"
 	"loregraph/internal/server"
 )
@@ -45,7 +46,7 @@ func doctorCommand(a *app) *cobra.Command {
 				return err
 			}
 			patients := []memory.Location{a.hub.Location()}
-			if memory.IsUnset(a.memoryArgument()) {
+			if caller.IsUnset(a.memoryArgument()) {
 				if patients, err = memory.List(); err != nil {
 					return err
 				}

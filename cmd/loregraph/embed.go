@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/embed"
 	"loregraph/internal/embed/meaning"
-	"loregraph/tools"
 )
 
 func init() { commands = append(commands, embedCommand) }
@@ -42,8 +42,8 @@ func embedSetupCommand(a *app) *cobra.Command {
   loregraph embed setup ollama:all-minilm`,
 		Args: takes(0, 1), PreRunE: a.needMemory,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			who := meaning.Caller{Environment: tools.Environment()}
-			text, named := who.Wish()
+			who := caller.Caller{Environment: caller.Environment()}
+			text, named := meaning.Requested(who)
 			if len(args) > 0 {
 				text = args[0]
 			} else if !named {
@@ -54,9 +54,9 @@ func embedSetupCommand(a *app) *cobra.Command {
 				return err
 			}
 			done := a.showProgress()
-			err = embed.Download(cmd.Context(), spec, who.Options(), func(p embed.Progress) {
+			err = embed.Download(cmd.Context(), spec, meaning.Options(who), func(p embed.Progress) {
 				if a.progress != nil {
-					a.progress(tools.Progress{Stage: p.File, Done: p.Done, Total: max(p.Total, 0)})
+					a.progress(caller.Progress{Stage: p.File, Done: p.Done, Total: max(p.Total, 0)})
 				}
 			})
 			if done(); err != nil {

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"loregraph/internal/disk"
+	"loregraph/internal/exporter"
 	"loregraph/internal/fault"
-	"loregraph/internal/ingest/export"
 	"loregraph/internal/memory"
 )
 
@@ -35,7 +35,7 @@ refreshed, unless its files were edited. "-" is standard output.`,
 		Example: "  loregraph export work.jsonl -m work\n  loregraph export official.jsonl --format mcp-memory\n  loregraph export ~/Vault --format markdown",
 		Args:    takes(1, 1), PreRunE: a.needMemory,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			format, err := export.Choose(in.Format, filepath.Clean(args[0]))
+			format, err := exporter.Choose(in.Format, filepath.Clean(args[0]))
 			if err != nil {
 				return err
 			}
@@ -50,7 +50,7 @@ refreshed, unless its files were edited. "-" is standard output.`,
 			}
 			done := a.showProgress()
 			defer done()
-			return show(a, cmd, "export", in, func(p *printer, out export.Result) {
+			return show(a, cmd, "export", in, func(p *printer, out exporter.Result) {
 				done()
 				p.line("Exported a memory of %s to %s as %s.", counted(out.Nodes, out.Edges, out.Facts), out.Path, out.Format)
 			})
@@ -62,7 +62,7 @@ refreshed, unless its files were edited. "-" is standard output.`,
 }
 
 // exportToStdout goes through a file, since the memory's owner may be another process.
-func exportToStdout(a *app, cmd *cobra.Command, format export.Format) error {
+func exportToStdout(a *app, cmd *cobra.Command, format exporter.Format) error {
 	if format.IsFolder() {
 		return fault.Invalid("%s takes several files, so it can't go to standard output. Give a folder's name", format.Name)
 	}

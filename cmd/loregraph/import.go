@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"loregraph/internal/disk"
-	"loregraph/internal/ingest"
+	"loregraph/internal/importer"
 	"loregraph/internal/memory"
 )
 
@@ -24,7 +24,7 @@ type importArguments struct {
 }
 
 type importReply struct {
-	ingest.Report
+	importer.Report
 	Change int64 `json:"change"`
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"loregraph/internal/fault"
-	"loregraph/internal/ingest"
-	"loregraph/internal/ingest/vault"
+	"loregraph/internal/importer"
+	"loregraph/internal/importer/vault"
 )
 
 // addWatchFlag wraps the command's RunE, which imports once.
@@ -36,9 +36,9 @@ func checkWatchable(in *importArguments) error {
 	}
 	info, err := os.Stat(in.Path)
 	if err != nil {
-		return ingest.Unreadable(in.Path, err)
+		return importer.Unreadable(in.Path, err)
 	}
-	if strings.EqualFold(in.Format, vault.Importer.Format) || in.Format == "" && vault.Importer.Recognises(&ingest.Job{Path: in.Path, Folder: info.IsDir()}) {
+	if strings.EqualFold(in.Format, vault.Importer.Format) || in.Format == "" && vault.Importer.Recognises(&importer.Job{Path: in.Path, Folder: info.IsDir()}) {
 		return nil
 	}
 	return fault.Invalid("--watch follows only Markdown notes. Drop it to import %s once", in.Path)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/fault"
 	"loregraph/internal/install"
 	"loregraph/internal/memory"
@@ -56,7 +57,7 @@ func (a *app) clientEntry(sets []string) (e install.Entry, err error) {
 	}
 
 	e.Env = map[string]string{}
-	if home := os.Getenv(install.HomeVariable); !memory.IsUnset(home) {
+	if home := os.Getenv(install.HomeVariable); !caller.IsUnset(home) {
 		e.Env[install.HomeVariable], err = memory.Absolute(home)
 	} else if data := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(data) {
 		e.Env["XDG_DATA_HOME"] = data
@@ -72,7 +73,7 @@ func onlyAboutRules(cmd *cobra.Command) bool {
 
 // lastingMemory checks a memory argument, and makes it absolute if it is a path.
 func lastingMemory(arg string) (string, error) {
-	if memory.IsUnset(arg) {
+	if caller.IsUnset(arg) {
 		return "", nil
 	}
 	if address, err := url.Parse(arg); err == nil && strings.Contains(arg, "://") {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"os"
 
+	"loregraph/internal/caller"
+
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
-
-	"loregraph/tools"
 )
 
 // showProgress draws a bar for each stage of the command's calls, if a person
@@ -23,7 +23,7 @@ func (a *app) showProgress() (done func()) {
 	if a.json || !term.IsTerminal(int(os.Stderr.Fd())) {
 		return done
 	}
-	a.progress = func(p tools.Progress) {
+	a.progress = func(p caller.Progress) {
 		if bar == nil || p.Stage != stage {
 			done()
 			stage, bar = p.Stage, progressbar.NewOptions64(cmp.Or(p.Total, -1), progressbar.OptionSetWriter(os.Stderr),

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/term"
 
 	"loregraph"
+	"loregraph/internal/caller"
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 	"loregraph/internal/server"
@@ -102,8 +103,8 @@ func (a *app) takeMemory(cmd *cobra.Command, args []string) error {
 	switch {
 	case len(args) > 1:
 		return unknownCommand(cmd, args[0])
-	case len(args) == 0 || memory.IsUnset(args[0]):
-	case !memory.IsUnset(a.memory) && a.memory != args[0]:
+	case len(args) == 0 || caller.IsUnset(args[0]):
+	case !caller.IsUnset(a.memory) && a.memory != args[0]:
 		return fault.Invalid("two memories are named, %s and %s. Give one", fault.Quote(memory.Shown(args[0])), fault.Quote(memory.Shown(a.memory)))
 	default:
 		a.memory = args[0]

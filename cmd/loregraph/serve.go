@@ -9,19 +9,19 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/fault"
-	"loregraph/internal/memory"
+	"loregraph/internal/httpserver"
 	"loregraph/internal/secrets"
 	"loregraph/internal/server"
-	"loregraph/internal/server/httpd"
 	"loregraph/internal/shell"
 	"loregraph/tools"
 )
 
 func init() { commands = append(commands, serveCommand) }
 
-func httpDefaults() httpd.Options {
-	return httpd.Options{Listen: "127.0.0.1:3030", Toolsets: []string{"default"}, Rate: 10_000, Timeout: 2 * time.Minute, Idle: time.Hour}
+func httpDefaults() httpserver.Options {
+	return httpserver.Options{Listen: "127.0.0.1:3030", Toolsets: []string{"default"}, Rate: 10_000, Timeout: 2 * time.Minute, Idle: time.Hour}
 }
 
 func serveCommand(a *app) *cobra.Command {
@@ -44,7 +44,7 @@ JSON too.`,
 			if err := a.prepareHTTP(cmd, args, &o, quiet); err != nil {
 				return err
 			}
-			s, err := httpd.Listen(a.hub, o)
+			s, err := httpserver.Listen(a.hub, o)
 			if err != nil {
 				return err
 			}
@@ -74,7 +74,7 @@ JSON too.`,
 // printHowToConnect names the token's file, and never the token: a service's
 // output goes to a log that other accounts may read. For the same reason, only
 // a terminal gets a link that signs in.
-func printHowToConnect(p *printer, s *httpd.Server, o httpd.Options) {
+func printHowToConnect(p *printer, s *httpserver.Server, o httpserver.Options) {
 	file := s.TokenFile()
 	switch {
 	case o.NoToken:
@@ -92,7 +92,7 @@ func printHowToConnect(p *printer, s *httpd.Server, o httpd.Options) {
 }
 
 // prepareHTTP makes the hub, and fills in the options that come from shared flags and the environment.
-func (a *app) prepareHTTP(cmd *cobra.Command, args []string, o *httpd.Options, quiet bool) (err error) {
+func (a *app) prepareHTTP(cmd *cobra.Command, args []string, o *httpserver.Options, quiet bool) (err error) {
 	if err := a.takeMemory(cmd, args); err != nil {
 		return err
 	}
@@ -124,14 +124,14 @@ func (a *app) prepareHTTP(cmd *cobra.Command, args []string, o *httpd.Options, q
 func tokenFrom(variable string) (string, error) {
 	token, file := strings.TrimSpace(os.Getenv(variable)), os.Getenv(variable+"_FILE")
 	switch {
-	case token != "" && memory.IsUnset(token):
+	case token != "" && caller.IsUnset(token):
 		return "", fault.Invalid("%s holds a ${…} that was not expanded. Set it to the token itself", variable)
 	case file == "":
 		return token, nil
 	case token != "":
 		return "", fault.Invalid("both %s and %[1]s_FILE are set. Keep one", variable)
 	}
-	token, err := httpd.ReadToken(file)
+	token, err := httpserver.ReadToken(file)
 	if err != nil {
 		return "", fault.Invalid("can't read %s_FILE (%v). Check the path", variable, err)
 	}
@@ -142,7 +142,7 @@ func tokenFrom(variable string) (string, error) {
 }
 
 // serveHTTP says where the server is, and runs it until it is told to stop.
-func (a *app) serveHTTP(cmd *cobra.Command, s *httpd.Server, url string, forPeople func(*printer)) error {
+func (a *app) serveHTTP(cmd *cobra.Command, s *httpserver.Server, url string, forPeople func(*printer)) error {
 	a.hub.Warm()
 	where := struct {
 		Memory    string `json:"memory"`

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"loregraph/internal/fault"
-	"loregraph/internal/server/httpd"
+	"loregraph/internal/httpserver"
 )
 
 func init() { commands = append(commands, uiCommand) }
@@ -41,7 +41,7 @@ func uiCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func (a *app) listenForPage(cmd *cobra.Command, args []string) (*httpd.Server, error) {
+func (a *app) listenForPage(cmd *cobra.Command, args []string) (*httpserver.Server, error) {
 	o := httpDefaults()
 	if err := a.prepareHTTP(cmd, args, &o, true); err != nil {
 		return nil, err
@@ -52,10 +52,10 @@ func (a *app) listenForPage(cmd *cobra.Command, args []string) (*httpd.Server, e
 	if o.Token == "" { // so that the link is the only way in, even for this machine's other users
 		o.Token = rand.Text()
 	}
-	s, err := httpd.Listen(a.hub, o)
+	s, err := httpserver.Listen(a.hub, o)
 	if fault.Is(err, fault.Conflict) {
 		o.Listen = "127.0.0.1:0"
-		return httpd.Listen(a.hub, o)
+		return httpserver.Listen(a.hub, o)
 	}
 	return s, err
 }

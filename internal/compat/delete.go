@@ -22,7 +22,7 @@ func DeleteEntity(c *memory.Change, name string) {
 			c.DeleteEdge(e.ID)
 		}
 	}
-	c.Settle()
+	c.ResolveRivals()
 }
 
 // DeleteObservations deletes those of the texts that an entity has.
@@ -42,7 +42,7 @@ func DeleteObservations(c *memory.Change, name string, texts []string) error {
 			properties = append(properties, o.property)
 		}
 	}
-	c.Settle()
+	c.ResolveRivals()
 	if len(properties) == 0 {
 		return nil
 	}
@@ -72,5 +72,5 @@ func DeleteRelation(c *memory.Change, r Relation) {
 	for _, e := range edgesOf(c, r) {
 		c.DeleteEdge(e.ID)
 	}
-	c.Settle()
+	c.ResolveRivals()
 }

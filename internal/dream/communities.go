@@ -25,29 +25,28 @@ type Atlas struct {
 	Unlinked    []*graph.Node // in no community; oldest first
 }
 
-type surveyor struct {
+// Surveyor finds the communities of one memory.
+type Surveyor struct {
+	memory *memory.Memory
 	turn
 	atlas *Atlas
 	life
 }
 
-var surveyors = memory.NewService(func(*memory.Scope) (*surveyor, error) { return &surveyor{turn: newTurn()}, nil })
+// NewSurveyor returns a Surveyor that has done no work yet.
+func NewSurveyor(m *memory.Memory) *Surveyor { return &Surveyor{memory: m, turn: newTurn()} }
 
-// Communities returns the atlas of a memory, which is worked out once per
+// Communities returns the atlas of the memory, which is worked out once per
 // change. Don't call it inside Read or Update.
-func Communities(ctx context.Context, m *memory.Memory) (*Atlas, error) {
-	s, err := surveyors.Of(m)
-	if err != nil {
-		return nil, err
-	}
+func (s *Surveyor) Communities(ctx context.Context) (*Atlas, error) {
 	if err := s.take(ctx); err != nil {
 		return nil, err
 	}
 	defer s.give()
-	if s.atlas != nil && s.lasts(m) {
+	if s.atlas != nil && s.lasts(s.memory) {
 		return s.atlas, nil
 	}
-	state, now, err := snapshot(ctx, m, 0)
+	state, now, err := snapshot(ctx, s.memory, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -26,6 +26,7 @@ type settings struct {
 // Dreamer is the queue of findings of one memory, with its settings and its upkeep.
 type Dreamer struct {
 	memory *memory.Memory
+	update memory.UpdateFunc
 	use    *usage.Counts
 	passes passes
 	upkeep upkeep
@@ -35,13 +36,12 @@ type Dreamer struct {
 	dismissed map[string]string // a finding's stamp, by its id
 }
 
-var dreamers = memory.NewService(func(scope *memory.Scope) (d *Dreamer, err error) {
-	d = &Dreamer{memory: scope.Memory, passes: passes{turn: newTurn()}, upkeep: newUpkeep(), dismissed: map[string]string{}}
-	if d.use, err = usage.Of(d.memory); err != nil {
-		return nil, err
-	}
+// Start loads a memory's settings and dismissals. Upkeep stores its mends through
+// update, and runs in the background from the first call of Wake or SetUpkeep.
+func Start(scope *memory.Scope, use *usage.Counts, update memory.UpdateFunc) (*Dreamer, error) {
+	d := &Dreamer{memory: scope.Memory, update: update, use: use, passes: passes{turn: newTurn()}, upkeep: newUpkeep(), dismissed: map[string]string{}}
 	d.settings = settings{Off, defaultDecay}
-	err = scope.Track(settingsSpace, &d.mu, func(entries []memory.Extra) {
+	err := scope.Track(settingsSpace, &d.mu, func(entries []memory.Extra) {
 		var stored settings
 		if len(entries) > 0 && json.Unmarshal(entries[0].Value, &stored) == nil {
 			d.settings = stored
@@ -60,10 +60,7 @@ var dreamers = memory.NewService(func(scope *memory.Scope) (d *Dreamer, err erro
 	}
 	scope.Go(d.keepUp)
 	return d, nil
-})
-
-// Of returns the Dreamer of a memory. Don't call it inside Read or Update.
-func Of(m *memory.Memory) (*Dreamer, error) { return dreamers.Of(m) }
+}
 
 // Gauge returns what reads strengths at present. Don't call it inside Read or Update.
 func (d *Dreamer) Gauge() Gauge {

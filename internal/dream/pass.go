@@ -9,7 +9,7 @@ import (
 	"loregraph/internal/dream/match"
 	"loregraph/internal/graph"
 	"loregraph/internal/moment"
-	"loregraph/internal/skills"
+	"loregraph/internal/planning"
 )
 
 // Meaning is the vectors of a memory. The zero Meaning has none.
@@ -83,7 +83,7 @@ func (d *Dreamer) newScan(ctx context.Context, at moment.Time) (sc *scan, err er
 	}
 	gauge.now = now
 	sc = &scan{scene: newScene(state, gauge)}
-	sc.nodes = slices.DeleteFunc(sc.SortedNodes(), func(n *graph.Node) bool { return !sc.Shows(n) || n.ID == graph.BootstrapID || skills.Owns(n) })
+	sc.nodes = slices.DeleteFunc(sc.SortedNodes(), func(n *graph.Node) bool { return !sc.Shows(n) || n.ID == graph.BootstrapID || planning.Owns(n) })
 	return sc, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
@@ -21,7 +22,7 @@ const (
 	Paused  UpkeepState = "paused"
 )
 
-var upkeeper = memory.Caller{Client: "upkeep", Connection: "upkeep"}
+var upkeeper = caller.Caller{Client: "upkeep", Connection: "upkeep"}
 
 // Round is what one run of upkeep did.
 type Round struct {
@@ -33,22 +34,19 @@ type Round struct {
 
 type upkeep struct {
 	turn
-	wake, ended chan struct{}
-	last        *atomic.Pointer[Round]
+	wake chan struct{}
+	last *atomic.Pointer[Round]
 }
 
 func newUpkeep() upkeep {
-	return upkeep{newTurn(), make(chan struct{}, 1), make(chan struct{}), &atomic.Pointer[Round]{}}
+	return upkeep{newTurn(), make(chan struct{}, 1), &atomic.Pointer[Round]{}}
 }
 
-// Attend keeps a memory's upkeep alive until the memory closes. A purge or a
-// restore ends every service, and nobody else might ask for this one again.
-func Attend(m *memory.Memory) {
-	for m.Read(func(*memory.State) error { return nil }) == nil {
-		if d, err := Of(m); err == nil {
-			<-d.upkeep.ended
-		}
-		time.Sleep(time.Second)
+// Wake has background upkeep look at its state now.
+func (d *Dreamer) Wake() {
+	select {
+	case d.upkeep.wake <- struct{}{}:
+	default:
 	}
 }
 
@@ -68,10 +66,7 @@ func (d *Dreamer) SetUpkeep(ctx context.Context, state UpkeepState, onlyIfOn boo
 		s.Upkeep = state
 		return nil
 	})
-	select {
-	case d.upkeep.wake <- struct{}{}:
-	default:
-	}
+	d.Wake()
 	return err
 }
 
@@ -83,7 +78,10 @@ func (d *Dreamer) running() bool {
 // keepUp runs a round after changes, and rests long enough to stay a small part of the load.
 func (d *Dreamer) keepUp(ctx context.Context) {
 	const leastRest, restPerWork = 2 * time.Second, 20
-	defer close(d.upkeep.ended)
+	select {
+	case <-d.upkeep.wake:
+	case <-ctx.Done():
+	}
 	for ctx.Err() == nil {
 		var changed <-chan struct{}
 		started := time.Now()
@@ -93,7 +91,7 @@ func (d *Dreamer) keepUp(ctx context.Context) {
 			if _, err := d.round(ctx, d.running); err != nil && ctx.Err() == nil {
 				d.memory.Log().Warn("upkeep failed", "error", err)
 			}
-		} else if d.memory.Location().InDatabase() { // another server may start upkeep, or give up the lead
+		} else if d.memory.Shared() { // another server may start upkeep, or give up the lead
 			rested = time.After(leastRest)
 		}
 		rest := max(leastRest, restPerWork*time.Since(started))
@@ -164,7 +162,7 @@ func (d *Dreamer) mend(ctx context.Context, l lead) (seq int64, err error) {
 	if l.kind == Duplicate {
 		op = "merge_nodes"
 	}
-	err = d.memory.Update(ctx, upkeeper, op, func(c *memory.Change) error {
+	err = d.update(ctx, upkeeper, op, func(c *memory.Change) error {
 		gauge.now = c.Now()
 		f := newScene(c.Base(), gauge).examine(l)
 		if f == nil || f.certain == nil || d.dismissal(l) != "" { // once doubted, it is never certain again

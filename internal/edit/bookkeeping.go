@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"loregraph/internal/ingest/document"
+	"loregraph/internal/document"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/rawjson"
 )

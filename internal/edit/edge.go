@@ -26,7 +26,7 @@ func AddEdge(c *memory.Change, draft graph.Edge) (EdgeResult, error) {
 	}
 	single := IsSingle(c, draft.Type)
 	if single {
-		c.Settle()
+		c.ResolveRivals()
 	}
 	draft.CreatedAt = c.Now()
 	draft.Properties = succession.WithoutStated(draft.Properties)
@@ -62,7 +62,7 @@ func checkNewEdge(c *memory.Change, e *graph.Edge) error {
 
 // UpdateEdge changes an edge.
 func UpdateEdge(c *memory.Change, id string, p Patch) (EdgeResult, error) {
-	c.Settle()
+	c.ResolveRivals()
 	old := c.Edge(id)
 	if old == nil {
 		return EdgeResult{}, NoEdge(id)

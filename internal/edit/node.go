@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"loregraph/internal/document"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
-	"loregraph/internal/ingest/document"
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
@@ -105,7 +105,7 @@ func (p Patch) apply(properties *rawjson.Object, validity *graph.Validity, hasRi
 
 // UpdateNode changes a node.
 func UpdateNode(c *memory.Change, id string, p NodePatch) (*graph.Node, error) {
-	c.Settle()
+	c.ResolveRivals()
 	id = Resolve(c, id)
 	old := c.Node(id)
 	if old == nil {
@@ -166,7 +166,7 @@ func DeleteNode(c *memory.Change, id string) (edges int, err error) {
 		edges += c.DeleteNode(n.ID)
 	}
 	warnOfLoneFacts(c, stated)
-	c.Settle()
+	c.ResolveRivals()
 	return edges, nil
 }
 

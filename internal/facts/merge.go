@@ -19,7 +19,7 @@ type Merged struct {
 // Merge folds nodes into the one to keep, and leaves their facts as if they
 // had been about that one all along.
 func Merge(c *memory.Change, keep string, ids []string) (m Merged, err error) {
-	c.Settle()
+	c.ResolveRivals()
 	m.Merged, err = edit.Merge(c, keep, ids)
 	if err != nil {
 		return m, err

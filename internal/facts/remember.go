@@ -44,7 +44,7 @@ type Result struct {
 
 // Remember stores a fact, and ends those that it replaces.
 func Remember(c *memory.Change, s Statement) (Result, error) {
-	c.Settle()
+	c.ResolveRivals()
 	named, err := s.resolve(c)
 	if err != nil {
 		return Result{}, err

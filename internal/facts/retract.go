@@ -16,7 +16,7 @@ import (
 // Retract makes facts obsolete from the time at, or from now if that is zero.
 // They stay in the timeline, and in answers about earlier times.
 func Retract(c *memory.Change, ids []string, at moment.Time) ([]*graph.Node, error) {
-	c.Settle()
+	c.ResolveRivals()
 	facts, err := lookUp(c, "retract", ids)
 	if err != nil {
 		return nil, err
@@ -70,7 +70,7 @@ func Meant(c *memory.Change, s Statement) ([]string, error) {
 	if s.ID != "" {
 		return []string{s.ID}, nil
 	}
-	c.Settle()
+	c.ResolveRivals()
 	subjects, now := resolved(c, s.About), c.Now()
 	ids := idsOf(slices.DeleteFunc(withText(c, s.Text, subjects), func(n *graph.Node) bool { return !n.Covers(now) }))
 	ids = append(ids, c.Ledger().Holding(s.Key, subjects, now)...)

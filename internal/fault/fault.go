@@ -31,6 +31,8 @@ type Error struct {
 	Approval *Approval `json:"approval,omitempty"`
 	// Outdated is set if the call rested on values that have changed since.
 	*Outdated
+	// Commands are those that Message suggests, and that still lack their flag.
+	Commands []Command `json:"-"`
 }
 
 // Outdated tells a caller what it would have overwritten. Other errors lack
@@ -54,7 +56,16 @@ func (e *Error) Error() string { return e.Message }
 
 // New returns an Error with a formatted message.
 func New(code Code, format string, args ...any) error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+	e := &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+	for _, arg := range args {
+		switch arg := arg.(type) {
+		case Command:
+			e.Commands = append(e.Commands, arg)
+		case error:
+			e.Commands = append(e.Commands, From(arg).Commands...)
+		}
+	}
+	return e
 }
 
 // Invalid is New with InvalidArgument, the commonest code.
@@ -64,7 +75,9 @@ func Invalid(format string, args ...any) error { return New(InvalidArgument, for
 // with no code is not the caller's doing, so it counts as Unavailable.
 func From(err error) *Error {
 	if known, ok := errors.AsType[*Error](err); ok {
-		return &Error{Code: known.Code, Message: err.Error(), Approval: known.Approval, Outdated: known.Outdated}
+		whole := *known
+		whole.Message = err.Error()
+		return &whole
 	}
 	if errors.Is(err, context.Canceled) {
 		return &Error{Code: Unavailable, Message: "the call was cancelled"}

@@ -4,6 +4,7 @@ import (
 	"sync"
 	"testing"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/memorytest"
@@ -11,7 +12,7 @@ import (
 
 func TestCallersThatAskAtOnceMakeOneDailyBackup(t *testing.T) {
 	m := memorytest.Open(t)
-	err := m.Update(t.Context(), memory.Caller{}, "add_node", func(c *memory.Change) error {
+	err := m.Update(t.Context(), caller.Caller{}, "add_node", func(c *memory.Change) error {
 		_, err := c.SaveNode(graph.Node{Type: "note"})
 		return err
 	})

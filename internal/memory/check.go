@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"loregraph/datastore"
+	"loregraph/internal/caller"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/schema"
@@ -29,11 +30,11 @@ type Report struct {
 //
 // With accept, rows that another program has edited are first entered in the
 // journal as they are now.
-func (m *Memory) Check(ctx context.Context, caller Caller, accept bool) (*Report, error) {
+func (m *Memory) Check(ctx context.Context, who caller.Caller, accept bool) (*Report, error) {
 	m.writing.Lock()
 	defer m.writing.Unlock()
-	caller.RequestID = ""
-	if err := m.prepare(ctx, caller); err != nil {
+	who.RequestID = ""
+	if err := m.prepare(ctx, who); err != nil {
 		return nil, err
 	}
 	file, err := m.store.Load(ctx)
@@ -56,7 +57,7 @@ func (m *Memory) Check(ctx context.Context, caller Caller, accept bool) (*Report
 	nodes, edges := byID(file.Nodes, graph.NodeID), byID(file.Edges, graph.EdgeID)
 	outside := graph.Delta{Nodes: differences(journal.nodes, nodes), Edges: differences(journal.edges, edges)}
 	if accept && outside.Len() > 0 {
-		if err := m.accept(ctx, caller, outside); err != nil {
+		if err := m.accept(ctx, who, outside); err != nil {
 			return nil, err
 		}
 		r.Notes = append(r.Notes, fmt.Sprintf("%d rows edited by another program are now change %d", outside.Len(), m.state.Seq))
@@ -80,8 +81,8 @@ func (m *Memory) Check(ctx context.Context, caller Caller, accept bool) (*Report
 
 const acceptOp = "accept"
 
-func (m *Memory) accept(ctx context.Context, caller Caller, outside graph.Delta) error {
-	record := &datastore.Change{Header: m.header(caller, acceptOp), Delta: outside, JournalOnly: true}
+func (m *Memory) accept(ctx context.Context, who caller.Caller, outside graph.Delta) error {
+	record := &datastore.Change{Header: m.header(who, acceptOp), Delta: outside, JournalOnly: true}
 	if err := m.commit(ctx, m.state.Schema, record); err != nil {
 		return err
 	}

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"loregraph/internal/caller"
+	"loregraph/internal/fault"
 	"loregraph/internal/shell"
 )
 
@@ -14,7 +16,7 @@ func (l Location) Flag() string {
 	if named, err := Locate(l.Name); err != nil || named.Path != l.Path {
 		return " -m " + shell.Word(l.Path)
 	}
-	if l.Name == DefaultName && IsUnset(os.Getenv("LOREGRAPH_MEMORY")) {
+	if l.Name == DefaultName && caller.IsUnset(os.Getenv("LOREGRAPH_MEMORY")) {
 		return ""
 	}
 	return " -m " + shell.Word(l.Name)
@@ -35,3 +37,10 @@ func (l Location) Aim(message string) string {
 		return strings.TrimSuffix(command, "`") + l.Flag() + "`"
 	})
 }
+
+// Command returns a command that reaches this memory, as a message quotes it.
+// An error carries a fault.Command instead.
+func (l Location) Command(command fault.Command) string { return command.With(l.Flag()) }
+
+// Explain returns the text of an error, whose commands then reach this memory.
+func (l Location) Explain(err error) string { return fault.WithFlag(err, l.Flag()).Message }

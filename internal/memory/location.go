@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"loregraph/datastore"
+	"loregraph/internal/caller"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 )
@@ -31,22 +32,14 @@ type Location struct {
 }
 
 var (
-	unexpanded   = regexp.MustCompile(`^\$\{[^}]*\}$`)
 	unsafeInName = regexp.MustCompile(`[<>:"|?*/\\\x00-\x1f\x7f]|^\.|\.$|^(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 	urlScheme    = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+]+://`)
 )
 
-// IsUnset reports whether a memory argument names nothing. A client passes
-// "${…}" on when the user has left a setting blank.
-func IsUnset(arg string) bool {
-	arg = strings.TrimSpace(arg)
-	return arg == "" || unexpanded.MatchString(arg)
-}
-
 // Locate finds the memory that a name, a path or an address stands for. It creates nothing.
 func Locate(arg string) (Location, error) {
 	switch scheme := urlScheme.FindString(arg); {
-	case IsUnset(arg):
+	case caller.IsUnset(arg):
 		return Named(DefaultName)
 	case databaseAddress.MatchString(arg):
 		return locateInDatabase(arg)
@@ -98,7 +91,7 @@ func cleanName(name string, longest int) (clean string, ok bool) {
 
 // Home returns the folder of named memories.
 func Home() (string, error) {
-	if home := os.Getenv("LOREGRAPH_HOME"); !IsUnset(home) {
+	if home := os.Getenv("LOREGRAPH_HOME"); !caller.IsUnset(home) {
 		return Absolute(home)
 	}
 	variable, fallback := "XDG_DATA_HOME", filepath.Join(".local", "share")

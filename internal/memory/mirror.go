@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"loregraph/datastore"
+	"loregraph/internal/caller"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 	"loregraph/schema"
@@ -58,7 +59,7 @@ func (m *Memory) Refresh(ctx context.Context) {
 	}
 	m.writing.Lock()
 	defer m.writing.Unlock()
-	if m.prepare(context.WithoutCancel(ctx), Caller{}) == nil && !m.mirror.seen.Load().holds() {
+	if m.prepare(context.WithoutCancel(ctx), caller.Caller{}) == nil && !m.mirror.seen.Load().holds() {
 		m.syncMirror(context.WithoutCancel(ctx))
 	}
 }
@@ -102,7 +103,7 @@ func (m *Memory) syncMirror(ctx context.Context) {
 func (m *Memory) takeEdit(ctx context.Context, text string) error {
 	m.mirror.settled, m.mirror.editing = digest(text), true
 	defer func() { m.mirror.editing = false }()
-	return m.update(ctx, Caller{Client: "schema file"}, "edit_schema", func(c *Change) error {
+	return m.update(ctx, caller.Caller{Client: "schema file"}, "edit_schema", func(c *Change) error {
 		plan, err := c.Schema().Replace(withoutMark(text), c)
 		if err == nil && !plan.Changed {
 			return nil
@@ -111,7 +112,7 @@ func (m *Memory) takeEdit(ctx context.Context, text string) error {
 			return err
 		}
 		c.Migrate(plan)
-		c.Settle()
+		c.ResolveRivals()
 		m.mirror.noteReplacement(c, text)
 		for _, warning := range c.Warnings() {
 			m.log.Warn(warning, "file", m.mirror.path)

@@ -97,15 +97,18 @@ func (m *Memory) away() error {
 	return nil
 }
 
+// Shared reports whether other servers may write to the memory too.
+func (m *Memory) Shared() bool { return m.peers != nil }
+
 // Stale reports whether other servers may have made changes that this one can't see.
 func (m *Memory) Stale() bool {
 	return m.peers != nil && (m.peers.behind.Load() || m.peers.store.Away() != nil)
 }
 
-// Stand says that this process lasts, and so may do the background work.
-func (m *Memory) Stand() {
+// RunForLeader says that this process lasts, and so may do the background work.
+func (m *Memory) RunForLeader() {
 	if m.peers != nil {
-		m.peers.store.Stand()
+		m.peers.store.RunForLeader()
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"loregraph/datastore"
+	"loregraph/internal/caller"
 	"loregraph/internal/disk"
 )
 
@@ -35,7 +36,7 @@ var ErrNothingToPurge = errors.New("there is nothing to purge")
 func (m *Memory) PreviewPurge(ctx context.Context, planner Planner) error {
 	m.writing.Lock()
 	defer m.writing.Unlock()
-	if err := m.prepare(ctx, Caller{}); err != nil {
+	if err := m.prepare(ctx, caller.Caller{}); err != nil {
 		return err
 	}
 	_, err := planner.Plan(m.records(ctx))
@@ -45,14 +46,14 @@ func (m *Memory) PreviewPurge(ctx context.Context, planner Planner) error {
 // Purge erases something from the graph, the journal, the bytes of the file
 // and the automatic backups. It can't be undone. reply makes the answer for a
 // caller that repeats the request, which must not quote what is erased.
-func (m *Memory) Purge(ctx context.Context, caller Caller, planner Planner, reply func(*Purged) string) (*Purged, error) {
+func (m *Memory) Purge(ctx context.Context, who caller.Caller, planner Planner, reply func(*Purged) string) (*Purged, error) {
 	m.services.stop(false)
 	defer m.services.stop(false) // any started meanwhile saw what is erased
 	m.writing.Lock()
 	defer m.writing.Unlock()
 	m.backups.Lock() // a backup under way must be among those cleaned
 	defer m.backups.Unlock()
-	if err := m.prepare(ctx, caller); err != nil {
+	if err := m.prepare(ctx, who); err != nil {
 		return nil, err
 	}
 	if err := m.MayStore(); err != nil {
@@ -76,7 +77,7 @@ func (m *Memory) Purge(ctx context.Context, caller Caller, planner Planner, repl
 		}
 		return purged, nil
 	}
-	header := m.header(caller, "purge")
+	header := m.header(who, "purge")
 	purged.Seq = header.Seq
 	header.Reply = reply(purged)
 	if err := m.erase(ctx, eraser, header, purged); err != nil {

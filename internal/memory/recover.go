@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"loregraph/datastore"
+	"loregraph/internal/caller"
 	"loregraph/internal/graph"
 )
 
@@ -19,7 +20,7 @@ func (m *Memory) recoverUnsaved(ctx context.Context, store datastore.Store) erro
 	}
 	var records []*datastore.Change
 	for seq := file.Seq; seq < m.state.Seq; seq++ {
-		records = append(records, &datastore.Change{Header: m.headerAfter(seq, Caller{Client: "loregraph"}, "recover")})
+		records = append(records, &datastore.Change{Header: m.headerAfter(seq, caller.Caller{Client: "loregraph"}, "recover")})
 	}
 	last, held := records[len(records)-1], m.state.Graph
 	last.Nodes = differences(byID(file.Nodes, graph.NodeID), byID(held.SortedNodes(), graph.NodeID))

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"loregraph/datastore"
+	"loregraph/internal/caller"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 	"loregraph/schema"
@@ -20,7 +21,7 @@ func (l Location) restoreNote() string { return l.Path + ".restoring" }
 
 // Restore replaces the memory with a backup, and returns where it has kept the
 // file that it replaced. It also works on a memory too damaged to open.
-func (m *Memory) Restore(ctx context.Context, caller Caller, backup string) (kept string, err error) {
+func (m *Memory) Restore(ctx context.Context, who caller.Caller, backup string) (kept string, err error) {
 	if m.loc.InDatabase() {
 		return "", fault.Invalid("restore can't replace a memory in PostgreSQL. Bring the backup in under a new name with `loregraph copy FILE postgres://…#NAME`, or use the database's own restore")
 	}
@@ -31,16 +32,16 @@ func (m *Memory) Restore(ctx context.Context, caller Caller, backup string) (kep
 	defer m.services.stop(false) // any started meanwhile saw the old memory
 	m.writing.Lock()
 	defer m.writing.Unlock()
-	kept, err = m.restore(ctx, caller, backup)
+	kept, err = m.restore(ctx, who, backup)
 	if err != nil {
 		return kept, err
 	}
 	return kept, disk.Remove(m.loc.restoreNote())
 }
 
-func (m *Memory) restore(ctx context.Context, caller Caller, backup string) (kept string, err error) {
+func (m *Memory) restore(ctx context.Context, who caller.Caller, backup string) (kept string, err error) {
 	if m.state != nil && !m.suspect.Load() {
-		err := m.checkRepeat(ctx, caller)
+		err := m.checkRepeat(ctx, who)
 		if repeat, ok := errors.AsType[*RepeatedError](err); ok {
 			return repeat.Reply, nil
 		} else if err != nil {
@@ -58,7 +59,7 @@ func (m *Memory) restore(ctx context.Context, caller Caller, backup string) (kep
 		return "", err
 	}
 	defer discard()
-	if err := m.stage(ctx, caller, backup, incoming, kept); err != nil {
+	if err := m.stage(ctx, who, backup, incoming, kept); err != nil {
 		return "", err
 	}
 	if err := m.MayStore(); err != nil {
@@ -119,7 +120,7 @@ func (m *Memory) holdsOnlyARestore(ctx context.Context) bool {
 // stage copies the backup to incoming, brings it to the present format, and
 // proves that it opens. It also journals the restore there, so that one rename
 // both replaces the memory and tells a repeated request that this is done.
-func (m *Memory) stage(ctx context.Context, caller Caller, backup, incoming, kept string) error {
+func (m *Memory) stage(ctx context.Context, who caller.Caller, backup, incoming, kept string) error {
 	if err := datastore.CopyFile(ctx, backup, incoming); err != nil {
 		return err
 	}
@@ -142,7 +143,7 @@ func (m *Memory) stage(ctx context.Context, caller Caller, backup, incoming, kep
 	if m.state != nil {
 		last = max(last, m.state.Seq)
 	}
-	record := &datastore.Change{Header: m.headerAfter(last, caller, restoreOp)}
+	record := &datastore.Change{Header: m.headerAfter(last, who, restoreOp)}
 	record.Reply = kept
 	if err := store.Commit(ctx, record); err != nil {
 		return err

@@ -25,10 +25,10 @@ func (c *Change) Ledger() *succession.Ledger {
 	return c.ledger
 }
 
-// Settle gives the facts with a key and the edges of a single type the validity
+// ResolveRivals gives the facts with a key and the edges of a single type the validity
 // that follows from the writes so far, and warns of each item that this changes.
 // Every way of writing such items must end with it, or with the Ledger's own methods.
-func (c *Change) Settle() {
+func (c *Change) ResolveRivals() {
 	cause := succession.Edit
 	if c.undoes != 0 {
 		cause = succession.Rearrangement

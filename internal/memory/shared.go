@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"loregraph/datastore"
+	"loregraph/internal/caller"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 )
@@ -22,10 +23,10 @@ const (
 
 // write is one caller's wait for a commit.
 type write struct {
-	ctx    context.Context
-	caller Caller
-	op     string
-	build  func(*Change) error
+	ctx   context.Context
+	who   caller.Caller
+	op    string
+	build func(*Change) error
 
 	// These are guarded by the memory's writing lock.
 	done     bool
@@ -65,12 +66,12 @@ func WhenInLine(ctx context.Context, tell func()) context.Context {
 // that are waiting, which is most of a write's cost. It is still a change of
 // its own. build must leave the schema alone, and must not rely on Base, which
 // lacks the writes ahead of it.
-func (m *Memory) UpdateShared(ctx context.Context, caller Caller, op string, build func(*Change) error) error {
+func (m *Memory) UpdateShared(ctx context.Context, who caller.Caller, op string, build func(*Change) error) error {
 	// A retry's first attempt may be among those not yet in the journal.
-	if caller.Retry || m.away() != nil {
-		return m.Update(ctx, caller, op, build)
+	if who.Retry || m.away() != nil {
+		return m.Update(ctx, who, op, build)
 	}
-	w := &write{ctx: ctx, caller: caller, op: op, build: build}
+	w := &write{ctx: ctx, who: who, op: op, build: build}
 	m.waiting.add(w)
 	if tell, ok := ctx.Value(inLineKey{}).(func()); ok && !m.rehearsing { // after a rehearsal the real write is still to come
 		tell()
@@ -102,7 +103,7 @@ func (m *Memory) commitWaiting(ctx context.Context) {
 			}
 		}
 	}()
-	failure := m.prepare(ctx, Caller{})
+	failure := m.prepare(ctx, caller.Caller{})
 	for items, bytes := 0, 0; len(sharers) < maxSharers && items < maxSharedItems; {
 		w := m.waiting.take()
 		if w == nil {
@@ -116,7 +117,7 @@ func (m *Memory) commitWaiting(ctx context.Context) {
 		if !w.try(c) || c.Seq() == 0 {
 			continue
 		}
-		record := m.record(c, w.caller, w.op)
+		record := m.record(c, w.who, w.op)
 		items += record.Len()
 		bytes += storedBytes(record)
 		// Among several servers a commit ends the turn. Another server could then write

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"loregraph/datastore"
+	"loregraph/internal/caller"
 	"loregraph/internal/graph"
 	"loregraph/internal/rawjson"
 )
@@ -41,7 +42,7 @@ func TestALargeWriteThatFailsSparesThoseWaitingWithIt(t *testing.T) {
 		}
 		inLine := make(chan struct{})
 		writers.Go(func() {
-			err := m.UpdateShared(WhenInLine(t.Context(), func() { close(inLine) }), Caller{}, "add_node", func(c *Change) error {
+			err := m.UpdateShared(WhenInLine(t.Context(), func() { close(inLine) }), caller.Caller{}, "add_node", func(c *Change) error {
 				_, err := c.SaveNode(node)
 				return err
 			})
@@ -53,7 +54,7 @@ func TestALargeWriteThatFailsSparesThoseWaitingWithIt(t *testing.T) {
 	}
 	m.writing.Unlock()
 	writers.Wait()
-	report, err := m.Check(t.Context(), Caller{}, false)
+	report, err := m.Check(t.Context(), caller.Caller{}, false)
 	if err != nil || report.Nodes != 3 || len(report.Problems) > 0 {
 		t.Errorf("check: %+v, %v", report, err)
 	}

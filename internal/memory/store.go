@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"loregraph/datastore"
+	"loregraph/internal/caller"
 )
 
 // openFile opens the database. It gives a dying owner a moment to let go of it.
@@ -41,7 +42,7 @@ func (m *Memory) withStore(ctx context.Context, work func(datastore.Store) error
 			return err
 		}
 		m.writing.Lock()
-		failure := m.prepare(ctx, Caller{})
+		failure := m.prepare(ctx, caller.Caller{})
 		replaced := m.store != store
 		m.writing.Unlock()
 		if failure != nil {

@@ -6,17 +6,9 @@ import (
 	"strings"
 
 	"loregraph/datastore"
+	"loregraph/internal/caller"
 	"loregraph/schema"
 )
-
-// Caller says who asks for a change.
-type Caller struct {
-	Client     string `json:"client"`     // the program, as history shows it
-	Connection string `json:"connection"` // one window of that program, whose own work undo takes back
-	// RequestID is set by a caller that may have to ask again, and Retry when it does.
-	RequestID string `json:"request_id,omitempty"`
-	Retry     bool   `json:"retry,omitempty"`
-}
 
 // RepeatedError answers a retry of a request that has been carried out already.
 type RepeatedError struct {
@@ -28,23 +20,27 @@ func (e *RepeatedError) Error() string {
 	return fmt.Sprintf("the request was carried out as change %d", e.Seq)
 }
 
+// UpdateFunc makes one change, as Update does. Work that writes by itself is
+// given one, so that its changes pass the same checks as a caller's.
+type UpdateFunc func(ctx context.Context, who caller.Caller, op string, build func(*Change) error) error
+
 // Update is the only way to write. It lets build make a change, commits that
 // with its journal rows, and only then shows it to readers. If build fails,
 // nothing is stored. build must not call Update or a Service.
-func (m *Memory) Update(ctx context.Context, caller Caller, op string, build func(*Change) error) error {
+func (m *Memory) Update(ctx context.Context, who caller.Caller, op string, build func(*Change) error) error {
 	if err := m.away(); err != nil {
 		return err
 	}
 	m.writing.Lock()
 	defer m.writing.Unlock()
-	if err := m.prepare(ctx, caller); err != nil {
+	if err := m.prepare(ctx, who); err != nil {
 		return err
 	}
-	return m.update(ctx, caller, op, build)
+	return m.update(ctx, who, op, build)
 }
 
 // prepare makes sure that a write can and should go ahead. The caller holds writing.
-func (m *Memory) prepare(ctx context.Context, caller Caller) error {
+func (m *Memory) prepare(ctx context.Context, who caller.Caller) error {
 	if m.state == nil {
 		return m.closedError()
 	}
@@ -60,24 +56,24 @@ func (m *Memory) prepare(ctx context.Context, caller Caller) error {
 			return fmt.Errorf("nothing was stored: %w", err)
 		}
 	}
-	if err := m.checkRepeat(ctx, caller); err != nil {
+	if err := m.checkRepeat(ctx, who); err != nil {
 		return err
 	}
 	return ctx.Err()
 }
 
-func (m *Memory) checkRepeat(ctx context.Context, caller Caller) error {
-	if !caller.Retry || caller.RequestID == "" {
+func (m *Memory) checkRepeat(ctx context.Context, who caller.Caller) error {
+	if !who.Retry || who.RequestID == "" {
 		return nil
 	}
-	done, err := m.store.Headers(ctx, datastore.Filter{RequestID: caller.RequestID, Limit: 1})
+	done, err := m.store.Headers(ctx, datastore.Filter{RequestID: who.RequestID, Limit: 1})
 	if err != nil || len(done) == 0 {
 		return err
 	}
 	return &RepeatedError{Seq: done[0].Seq, Reply: done[0].Reply}
 }
 
-func (m *Memory) update(ctx context.Context, caller Caller, op string, build func(*Change) error) error {
+func (m *Memory) update(ctx context.Context, who caller.Caller, op string, build func(*Change) error) error {
 	c := &Change{base: m.state, clock: &m.clock, schema: m.state.Schema}
 	if err := build(c); err != nil {
 		return err
@@ -96,7 +92,7 @@ func (m *Memory) update(ctx context.Context, caller Caller, op string, build fun
 			return fmt.Errorf("nothing was changed, because the backup before a migration failed: %w", err)
 		}
 	}
-	record := m.record(c, caller, op)
+	record := m.record(c, who, op)
 	if c.schema != m.state.Schema {
 		record.SchemaBefore, record.SchemaAfter = m.state.Schema.YAML(), c.schema.YAML()
 	}
@@ -113,25 +109,25 @@ func (m *Memory) update(ctx context.Context, caller Caller, op string, build fun
 	return nil
 }
 
-func (m *Memory) record(c *Change, caller Caller, op string) *datastore.Change {
-	record := &datastore.Change{Header: m.header(caller, op), Delta: c.Delta(), Extras: c.extras}
+func (m *Memory) record(c *Change, who caller.Caller, op string) *datastore.Change {
+	record := &datastore.Change{Header: m.header(who, op), Delta: c.Delta(), Extras: c.extras}
 	record.Seq += c.ahead
 	record.Undoes = c.undoes
-	if caller.RequestID != "" {
+	if who.RequestID != "" {
 		record.Reply = c.reply
 	}
 	return record
 }
 
 // header starts the record of the next change.
-func (m *Memory) header(caller Caller, op string) datastore.Header {
-	return m.headerAfter(m.state.Seq, caller, op)
+func (m *Memory) header(who caller.Caller, op string) datastore.Header {
+	return m.headerAfter(m.state.Seq, who, op)
 }
 
-func (m *Memory) headerAfter(seq int64, caller Caller, op string) datastore.Header {
+func (m *Memory) headerAfter(seq int64, who caller.Caller, op string) datastore.Header {
 	return datastore.Header{
 		Seq: seq + 1, At: m.clock.Tick(), Op: op,
-		Client: storable(caller.Client), Connection: storable(caller.Connection), RequestID: caller.RequestID,
+		Client: storable(who.Client), Connection: storable(who.Connection), RequestID: who.RequestID,
 	}
 }
 

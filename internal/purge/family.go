@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"loregraph/datastore"
+	"loregraph/internal/document"
 	"loregraph/internal/graph"
-	"loregraph/internal/ingest/document"
 )
 
 // family knows which lives in the records belong together, and so must be erased together.

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"loregraph/datastore"
+	"loregraph/internal/extract"
 	"loregraph/internal/graph"
-	"loregraph/internal/ingest/extract"
-	"loregraph/internal/skills"
+	"loregraph/internal/planning"
 )
 
 // itemPurge is the purge of one node or edge.
@@ -176,7 +176,7 @@ func (x *nodeEraser) Edge(e *graph.Edge) *graph.Edge {
 
 func (x *nodeEraser) Keeps(entry datastore.Extra) bool {
 	// These quote nodes in free text. The person or the model is simply asked again.
-	quotes := entry.Space == skills.RequestSpace || entry.Space == extract.DraftSpace
+	quotes := entry.Space == planning.RequestSpace || entry.Space == extract.DraftSpace
 	return !quotes && !x.ids[entry.NodeID] && !isVectorOf(entry, x.copies.heirs)
 }
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"loregraph/datastore"
+	"loregraph/internal/document"
 	"loregraph/internal/graph"
-	"loregraph/internal/ingest/document"
 	"loregraph/internal/moment"
 )
 

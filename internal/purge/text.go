@@ -6,10 +6,10 @@ import (
 	"unicode/utf8"
 
 	"loregraph/datastore"
+	"loregraph/internal/document"
 	"loregraph/internal/edit"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
-	"loregraph/internal/ingest/document"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/secrets"

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
@@ -29,7 +30,7 @@ type Conversation struct {
 	// Folders are those whose files tools may read, as absolute paths.
 	Folders []string
 	// Progress, if set, hears how long calls are getting on.
-	Progress func(tools.Progress)
+	Progress func(caller.Progress)
 	// Around, if set, is given each call to run, so that it can limit, count or annotate it.
 	Around func(ctx context.Context, tool *tools.Tool, run func(context.Context) tools.Reply) tools.Reply
 
@@ -46,7 +47,7 @@ var workingFolder = sync.OnceValue(func() string {
 	return folder
 })
 
-var environment = sync.OnceValue(tools.Environment)
+var environment = sync.OnceValue(caller.Environment)
 
 // Call runs a tool for a client that calls itself clientName.
 func (h *Hub) Call(ctx context.Context, who *Conversation, clientName string, tool *tools.Tool, arguments json.RawMessage) tools.Reply {
@@ -59,12 +60,12 @@ func (h *Hub) Call(ctx context.Context, who *Conversation, clientName string, to
 
 func (h *Hub) call(ctx context.Context, who *Conversation, clientName string, tool *tools.Tool, arguments json.RawMessage) tools.Reply {
 	call := tools.Call{
-		Tool: tool.Name, Arguments: arguments, ReadOnly: who.ReadOnly, KeepSecrets: h.keepSecrets, Reachable: h.reachable,
-		Caller:        memory.Caller{Client: cmp.Or(who.Client, clientName, "unknown"), Connection: who.ID},
-		ContextKey:    cmp.Or(who.Client, clientName+" in "+workingFolder()),
-		WorkingFolder: workingFolder(), Folders: who.Folders, Environment: environment(), Progress: alsoToListener(ctx, who.Progress),
-		FirstSearch: tool.Name == "search" && !who.searched.Load(),
-		LongReply:   who.LongReplies,
+		Tool: tool.Name, Arguments: arguments, Reachable: h.reachable, FirstSearch: tool.Name == "search" && !who.searched.Load(),
+		Caller: caller.Caller{
+			Client: cmp.Or(who.Client, clientName, "unknown"), Connection: who.ID, ContextKey: cmp.Or(who.Client, clientName+" in "+workingFolder()),
+			ReadOnly: who.ReadOnly, KeepSecrets: h.keepSecrets, LongReplies: who.LongReplies,
+			WorkingFolder: workingFolder(), AllowedFolders: who.Folders, Environment: environment(), Progress: alsoToListener(ctx, who.Progress),
+		},
 	}
 	// Run refuses these without a memory, and none should be created for them.
 	if tool.Local || (tool.Writes && who.ReadOnly) || len(arguments) > tools.MaxRequest {
@@ -100,7 +101,7 @@ func (h *Hub) pick(call *tools.Call, tool *tools.Tool) (memory.Location, error) 
 	}
 	call.Arguments = json.RawMessage(arguments.Without("memory"))
 	// Models write these words for an argument that they mean to leave out.
-	if memory.IsUnset(value.Text()) || tools.MeansAbsent(value.Text()) {
+	if caller.IsUnset(value.Text()) || tools.MeansAbsent(value.Text()) {
 		return h.home, nil
 	}
 	if kind := value.Kind(); kind != rawjson.KindString && kind != rawjson.KindNumber {

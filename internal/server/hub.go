@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/memory"
 	"loregraph/tools"
 )
@@ -51,7 +52,7 @@ func NewHub(o Options) (*Hub, error) {
 		return nil, err
 	}
 	h := &Hub{log: newImpatientLog(o.Log), home: home, keepSecrets: o.KeepSecrets, links: map[string]*link{}}
-	unnamed := memory.IsUnset(o.Memory) && len(o.Memories) == 0
+	unnamed := caller.IsUnset(o.Memory) && len(o.Memories) == 0
 	h.anyName = slices.Contains(o.Memories, AnyMemory) || (unnamed && !o.OnlyOwn)
 	for _, name := range o.Memories {
 		if name == AnyMemory {

@@ -29,7 +29,7 @@ func (l *link) join() (*memory.Memory, error) {
 		l.joined = m
 		l.found.Store(true)
 		if l.lasting.Load() {
-			m.Stand()
+			m.RunForLeader()
 			go tools.Warm(m)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
@@ -179,7 +180,7 @@ func (l *link) forget(far *remote) {
 // that, and this one costs nothing.
 func (l *link) open(ctx context.Context) error {
 	tool := tools.Find("changes")
-	return l.call(ctx, tools.Call{Tool: tool.Name, ReadOnly: true}, tool).Err()
+	return l.call(ctx, tools.Call{Tool: tool.Name, Caller: caller.Caller{ReadOnly: true}}, tool).Err()
 }
 
 // warm opens the memory ahead of the calls. For a database it goes on trying,

@@ -8,6 +8,7 @@ import (
 	"net"
 	"time"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/memory"
 	"loregraph/tools"
 )
@@ -77,7 +78,7 @@ func (o *owner) answer(ctx context.Context, w *wire, r request) error {
 	if time.Since(time.UnixMilli(r.Sent)) > tooLate {
 		return w.send(lateFrame, nil)
 	}
-	r.Call.Progress = func(p tools.Progress) {
+	r.Call.Progress = func(p caller.Progress) {
 		body, _ := json.Marshal(p)      // a string and numbers
 		_ = w.send(progressFrame, body) // a broken connection shows when the reply is sent
 	}

@@ -5,28 +5,28 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"loregraph/internal/caller"
 
-	"loregraph/tools"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 type progressKey struct{}
 
 // withProgress returns a context whose call also reports its progress to hear.
-func withProgress(ctx context.Context, hear func(tools.Progress)) context.Context {
+func withProgress(ctx context.Context, hear func(caller.Progress)) context.Context {
 	return context.WithValue(ctx, progressKey{}, alsoToListener(ctx, hear))
 }
 
 // alsoToListener joins hear, which may be nil, with the listener that ctx has.
-func alsoToListener(ctx context.Context, hear func(tools.Progress)) func(tools.Progress) {
-	listener, ok := ctx.Value(progressKey{}).(func(tools.Progress))
+func alsoToListener(ctx context.Context, hear func(caller.Progress)) func(caller.Progress) {
+	listener, ok := ctx.Value(progressKey{}).(func(caller.Progress))
 	if !ok {
 		return hear
 	}
 	if hear == nil {
 		return listener
 	}
-	return func(p tools.Progress) {
+	return func(p caller.Progress) {
 		listener(p)
 		hear(p)
 	}
@@ -57,12 +57,12 @@ type notifier struct {
 
 	mu       sync.Mutex
 	queue    chan *mcp.ProgressNotificationParams // nil until the first report
-	last     tools.Progress
+	last     caller.Progress
 	base     int64 // what the earlier stages count for
 	finished bool
 }
 
-func (n *notifier) hear(p tools.Progress) {
+func (n *notifier) hear(p caller.Progress) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	switch {

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"loregraph/internal/caller"
 
-	"loregraph/tools"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 func TestProgressRisesAcrossStagesAndRestarts(t *testing.T) {
@@ -16,11 +16,11 @@ func TestProgressRisesAcrossStagesAndRestarts(t *testing.T) {
 	})
 	report := alsoToListener(ctx, nil)
 	for _, done := range []int64{0, 2, 2, 1, 3} {
-		report(tools.Progress{Stage: "reading", Done: done, Total: 3})
+		report(caller.Progress{Stage: "reading", Done: done, Total: 3})
 	}
-	report(tools.Progress{Stage: "saving"})
+	report(caller.Progress{Stage: "saving"})
 	finish()
-	report(tools.Progress{Stage: "too late"})
+	report(caller.Progress{Stage: "too late"})
 	if want := [][2]float64{{0, 3}, {2, 3}, {4, 6}, {6, 6}, {7, 0}}; !slices.Equal(sent, want) {
 		t.Errorf("progress and total were %v, want %v", sent, want)
 	}

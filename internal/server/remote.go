@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"loregraph"
+	"loregraph/internal/caller"
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 	"loregraph/tools"
@@ -152,7 +153,7 @@ func (r *remote) exchange(w *wire, call tools.Call) (tools.Reply, error) {
 		if kind == identityFrame && json.Unmarshal(body, &identity) == nil {
 			r.known.set(identity)
 		}
-		var progress tools.Progress
+		var progress caller.Progress
 		if kind == progressFrame && call.Progress != nil && json.Unmarshal(body, &progress) == nil {
 			call.Progress(progress)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/llm"
 	"loregraph/tools"
 )
@@ -34,7 +35,7 @@ func WhenLong(ctx context.Context, tool *tools.Tool, tell func()) context.Contex
 	}
 	// The clock starts with the work, so that the time to open a memory does not count.
 	var once sync.Once
-	return withProgress(ctx, func(p tools.Progress) {
+	return withProgress(ctx, func(p caller.Progress) {
 		if p.Done < p.Total {
 			once.Do(startClock)
 		}

@@ -16,7 +16,7 @@ import (
 // protocol is the version of what passes on the owner's socket. Adding a field
 // does not change it; anything that an older peer would misread does. So does a
 // new safeguard, since an older owner would carry out calls without it.
-const protocol = 2
+const protocol = 3
 
 // A connection carries one call at a time. The caller sends a call frame and
 // an arguments frame; the owner sends alive frames until it sends a last one.

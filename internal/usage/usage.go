@@ -51,7 +51,8 @@ type Counts struct {
 	company
 }
 
-var service = memory.NewService(func(scope *memory.Scope) (*Counts, error) {
+// Start loads the counts, and saves new ones in the background until the scope ends.
+func Start(scope *memory.Scope) (*Counts, error) {
 	c := &Counts{unsaved: map[string]tally{}}
 	err := c.load(context.Background(), scope.Memory)
 	if err == nil {
@@ -70,7 +71,7 @@ var service = memory.NewService(func(scope *memory.Scope) (*Counts, error) {
 			case <-ctx.Done():
 			}
 			c.save(context.WithoutCancel(ctx), scope.Memory)
-			if scope.Location().InDatabase() && time.Since(loaded) >= reloadEvery {
+			if scope.Shared() && time.Since(loaded) >= reloadEvery {
 				_ = c.load(ctx, scope.Memory) // after a failure the counts stay as they are
 				loaded = time.Now()
 			}
@@ -78,7 +79,7 @@ var service = memory.NewService(func(scope *memory.Scope) (*Counts, error) {
 		c.save(context.WithoutCancel(ctx), scope.Memory)
 	})
 	return c, nil
-})
+}
 
 // load replaces the tallies with the stored ones, and adds what is not stored yet.
 func (c *Counts) load(ctx context.Context, m *memory.Memory) error {
@@ -94,9 +95,6 @@ func (c *Counts) load(ctx context.Context, m *memory.Memory) error {
 	c.tallies = tallies
 	return nil
 }
-
-// Of returns the counts of a memory.
-func Of(m *memory.Memory) (*Counts, error) { return service.Of(m) }
 
 // Record notes that the nodes were read now, together. The most telling come first.
 func (c *Counts) Record(ids ...string) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/memorytest"
@@ -54,7 +55,7 @@ func daysAgo(days int) moment.Time { return moment.Now().Add(-time.Duration(days
 func (w *world) open(t testing.TB) *memory.Memory {
 	t.Helper()
 	m := memorytest.Open(t)
-	must(t, m.Update(t.Context(), memory.Caller{}, "seed", func(c *memory.Change) (err error) {
+	must(t, m.Update(t.Context(), caller.Caller{}, "seed", func(c *memory.Change) (err error) {
 		if w.patch != "" {
 			plan, err := c.Schema().Patch(w.patch, nil)
 			if err != nil {

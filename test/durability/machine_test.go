@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
 	"loregraph/schema"
@@ -57,7 +58,7 @@ func checkModel(t *testing.T, fresh func() memory.Location, open func(memory.Loc
 		x.compareHistory(t)
 		restart(t)
 		x.compare(t)
-		if report, err := x.memory.Check(t.Context(), memory.Caller{}, false); err != nil || len(report.Problems) > 0 ||
+		if report, err := x.memory.Check(t.Context(), caller.Caller{}, false); err != nil || len(report.Problems) > 0 ||
 			strings.Contains(strings.Join(report.Notes, ""), "another program") {
 			t.Fatalf("check: %+v, %v", report, err)
 		}
@@ -91,7 +92,7 @@ var (
 
 // expect makes a call, which must fail with the code, or else be the change seq.
 func (x *machine) expect(t *rapid.T, connection, tool, arguments string, seq int, code string) {
-	call := tools.Call{Tool: tool, Arguments: []byte(arguments), Caller: memory.Caller{Client: "model", Connection: connection}}
+	call := tools.Call{Tool: tool, Arguments: []byte(arguments), Caller: caller.Caller{Client: "model", Connection: connection}}
 	reply := gjson.Parse(tools.Run(t.Context(), x.memory, call).Text)
 	t.Logf("%s %s %s: %s", connection, tool, arguments, reply.Raw)
 	if reply.Get("error.code").Str != code || int(reply.Get("change").Int()) != seq || strings.Contains(reply.Raw, "outside the journal") {

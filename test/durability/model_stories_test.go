@@ -13,6 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/memorytest"
@@ -118,7 +119,7 @@ func operation(tool, arguments string) string {
 
 func (x teller) call(tool, arguments string) gjson.Result {
 	x.t.Helper()
-	call := tools.Call{Tool: tool, Arguments: []byte(arguments), Caller: memory.Caller{Connection: "model"}}
+	call := tools.Call{Tool: tool, Arguments: []byte(arguments), Caller: caller.Caller{Connection: "model"}}
 	reply := tools.Run(x.t.Context(), x.memory, call)
 	if reply.Failed {
 		x.t.Fatalf("%s %.300s: %s", tool, arguments, reply.Text)

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"loregraph/datastore"
-	"loregraph/internal/memory"
+	"loregraph/internal/caller"
 	"loregraph/internal/memory/memorytest"
 	"loregraph/test/internal/harness"
 	"loregraph/tools"
@@ -138,7 +138,7 @@ func TestARetryGetsTheFirstAnswer(t *testing.T) {
 		{"add_node", note("ana")}, {"remember", `{"text":"Ana likes tea","about":["ana"]}`}, {"add_node", `{"type":"note"}`},
 		{"undo", `{}`}, {"purge", `{"id":"ana"}`}, {"restore", fmt.Sprintf(`{"path":%q}`, backup)},
 	} {
-		call := tools.Call{Tool: step[0], Arguments: []byte(step[1]), Caller: memory.Caller{Connection: "one", RequestID: fmt.Sprint(i)}}
+		call := tools.Call{Tool: step[0], Arguments: []byte(step[1]), Caller: caller.Caller{Connection: "one", RequestID: fmt.Sprint(i)}}
 		first := tools.Run(t.Context(), m, call)
 		m.Close()
 		m, call.Retry = memorytest.OpenAt(t, m.Location()), true

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"loregraph/internal/memory"
+	"loregraph/internal/caller"
 	"loregraph/internal/memory/memorytest"
 	"loregraph/tools"
 )
@@ -41,7 +41,7 @@ func editCost(b *testing.B, n int, calls editCase) time.Duration {
 	defer m.Close()
 	run := func(calls []editCall) time.Duration {
 		for _, c := range calls {
-			reply := tools.Run(b.Context(), m, tools.Call{Tool: c.tool, Arguments: []byte(c.arguments), Caller: memory.Caller{Connection: "growth"}})
+			reply := tools.Run(b.Context(), m, tools.Call{Tool: c.tool, Arguments: []byte(c.arguments), Caller: caller.Caller{Connection: "growth"}})
 			if reply.Failed {
 				b.Fatalf("%s: %s", c.tool, reply.Text)
 			}

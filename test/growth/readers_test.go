@@ -13,7 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"loregraph/internal/memory"
+	"loregraph/internal/caller"
 	"loregraph/internal/memory/memorytest"
 	"loregraph/tools"
 )
@@ -86,8 +86,8 @@ type readerCost struct {
 func (cost *readerCost) add(b *testing.B, tool, path string) string {
 	m := memorytest.Open(b)
 	arguments, _ := json.Marshal(map[string]string{"path": path}) // strings always encode
-	call := tools.Call{Tool: tool, Arguments: arguments, Caller: memory.Caller{Connection: "bench"}}
-	call.Folders = []string{filepath.Dir(path)}
+	call := tools.Call{Tool: tool, Arguments: arguments, Caller: caller.Caller{Connection: "bench"}}
+	call.AllowedFolders = []string{filepath.Dir(path)}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	start := time.Now()

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"loregraph/internal/ingest/vault"
+	"loregraph/internal/importer/vault"
 	"loregraph/test/internal/harness"
 )
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/test/internal/harness"
@@ -65,7 +66,7 @@ func TestExportsForOthersHoldNoBookkeeping(t *testing.T) {
 	s := open(t)
 	s.load("Plan.md", "---\naliases: [Roadmap]\n---\n# Plan\n\nShip it.\n")
 	s.load("m.jsonl", clean+`{"type":"entity","name":"Annie","entityType":"person"}`)
-	if err := s.Update(t.Context(), memory.Caller{}, "seed", func(c *memory.Change) error {
+	if err := s.Update(t.Context(), caller.Caller{}, "seed", func(c *memory.Change) error {
 		_, err := c.SaveNode(graph.Node{ID: "_world:door", Type: "_world"})
 		return err
 	}); err != nil {

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
@@ -16,7 +17,7 @@ const currentFacts = `{"query":"","type":"_fact"}`
 // seedPorts stores facts with one key as they are, with no rule applied.
 func (s store) seedPorts(facts ...graph.Node) {
 	s.t.Helper()
-	harness.Must(s.t, s.Update(s.t.Context(), memory.Caller{}, "seed", func(c *memory.Change) error {
+	harness.Must(s.t, s.Update(s.t.Context(), caller.Caller{}, "seed", func(c *memory.Change) error {
 		for _, n := range facts {
 			n.Type, n.Properties = graph.Fact, rawjson.Object(`{"key":"port"}`).With("text", rawjson.String(n.ID))
 			if _, err := c.SaveNode(n); err != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
@@ -40,7 +41,7 @@ func fill(s store, seed uint64) {
 	}
 	s.ok("apply_schema", `{"yaml":"nodes:\n  # Kept by hand\n  pet: {description: An animal, aliases: [beast], properties: {legs: integer}}\nmigrations: [{remove_node: {type: article}}]"}`)
 	s.ok("apply_schema", fmt.Sprintf(`{"yaml":"edges: {feeds: {description: Seed %d, to: [pet], single: true}}"}`, seed))
-	err := s.Update(s.t.Context(), memory.Caller{}, "fill", func(c *memory.Change) error {
+	err := s.Update(s.t.Context(), caller.Caller{}, "fill", func(c *memory.Change) error {
 		for _, id := range awkward {
 			n := graph.Node{ID: id, Type: pick(r, "pet", "Pet", "person", graph.Fact, graph.Document, "../CON", "=x"), Labels: pick(r, "", "a, b", "-x;y"),
 				Properties: properties(), CreatedAt: when(), UpdatedAt: when(), Validity: validity()}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/memorytest"
@@ -26,7 +27,7 @@ type store struct {
 func open(t testing.TB) store { return store{memorytest.Open(t), t} }
 
 func (s store) call(tool, arguments string) gjson.Result {
-	call := tools.Call{Tool: tool, Arguments: json.RawMessage(arguments), Caller: memory.Caller{Connection: "test"}}
+	call := tools.Call{Tool: tool, Arguments: json.RawMessage(arguments), Caller: caller.Caller{Connection: "test"}}
 	return gjson.Parse(tools.Run(s.t.Context(), s.Memory, call).Text)
 }
 

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/embed"
 	"loregraph/internal/endpoint"
 	"loregraph/internal/fault"
@@ -13,59 +14,54 @@ import (
 // Variable is the setting that names a model, or says off.
 const Variable = "LOREGRAPH_EMBED"
 
-// Caller is who needs the model. It may be another process than this one.
-type Caller struct {
-	Connection  string
-	Folder      string            // where its relative paths start
-	Environment map[string]string // may hold keys, which stay in RAM
-	ReadOnly    bool
-}
-
-func (who Caller) setting(name string) string {
-	value, given := who.Environment[name]
-	if !given && strings.HasPrefix(name, "HF_") { // how this machine reaches the hub
-		return os.Getenv(name)
+// settings returns what looks up the caller's variables.
+func settings(who caller.Caller) endpoint.Env {
+	return func(name string) string {
+		value, given := who.Environment[name]
+		if !given && strings.HasPrefix(name, "HF_") { // how this machine reaches the hub
+			return os.Getenv(name)
+		}
+		return value
 	}
-	return value
 }
 
-// Wish returns the text of the caller's Variable, and whether it names a model.
-func (who Caller) Wish() (text string, names bool) {
-	text = endpoint.Env(who.setting).Get(Variable)
+// Requested returns the text of the caller's Variable, and whether it names a model.
+func Requested(who caller.Caller) (text string, names bool) {
+	text = settings(who).Get(Variable)
 	return text, text != "" && !strings.EqualFold(text, "off")
 }
 
-// wish reads the caller's Variable. Off is asking for the zero Spec.
-func (who Caller) wish() (spec embed.Spec, asked bool, err error) {
-	text, names := who.Wish()
+// requestedSpec reads the caller's Variable. Off is asking for the zero Spec.
+func requestedSpec(who caller.Caller) (spec embed.Spec, asked bool, err error) {
+	text, names := Requested(who)
 	if !names {
 		return spec, text != "", nil
 	}
-	if spec, err = embed.ParseSpec(text, who.Folder); err != nil {
+	if spec, err = embed.ParseSpec(text, who.WorkingFolder); err != nil {
 		return spec, true, fault.Invalid("%s: %v", Variable, err)
 	}
 	return spec, true, nil
 }
 
 // Options returns the caller's folder of models, addresses and keys.
-func (who Caller) Options() embed.Options {
-	cache := endpoint.Env(who.setting).Get("LOREGRAPH_MODELS")
+func Options(who caller.Caller) embed.Options {
+	cache := settings(who).Get("LOREGRAPH_MODELS")
 	switch {
 	case cache == "":
 		cache = embed.DefaultCache()
 	case !filepath.IsAbs(cache):
-		cache = filepath.Join(who.Folder, cache)
+		cache = filepath.Join(who.WorkingFolder, cache)
 	}
-	return embed.Options{Cache: cache, Env: who.setting}
+	return embed.Options{Cache: cache, Env: settings(who)}
 }
 
 // resolve returns the choice that a Spec means with the caller's settings, and
 // false if they lack something that it needs.
-func (who Caller) resolve(spec embed.Spec) (choice, bool) {
+func resolve(who caller.Caller, spec embed.Spec) (choice, bool) {
 	if spec == (embed.Spec{}) || spec.Kind == embed.Local {
 		return choice{Spec: spec}, true
 	}
-	provider, err := embed.Open(spec, who.Options())
+	provider, err := embed.Open(spec, Options(who))
 	if err != nil {
 		return choice{Spec: spec}, false
 	}
@@ -74,7 +70,7 @@ func (who Caller) resolve(spec embed.Spec) (choice, bool) {
 }
 
 // canOpen reports whether the caller's settings lead to the chosen model.
-func (who Caller) canOpen(chosen choice) bool {
-	own, usable := who.resolve(chosen.Spec)
+func canOpen(who caller.Caller, chosen choice) bool {
+	own, usable := resolve(who, chosen.Spec)
 	return usable && (chosen.Server == "" || own == chosen)
 }

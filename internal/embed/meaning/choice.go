@@ -9,6 +9,7 @@ import (
 	"maps"
 	"sync"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/embed"
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
@@ -24,8 +25,8 @@ type choice struct {
 	Server string `json:"server,omitempty"`
 }
 
-// chooser settles which model a memory uses.
-type chooser struct {
+// Chooser decides which model a memory uses.
+type Chooser struct {
 	scope *memory.Scope
 
 	mu     sync.Mutex
@@ -35,8 +36,9 @@ type chooser struct {
 	closed bool
 }
 
-var service = memory.NewService(func(scope *memory.Scope) (*chooser, error) {
-	c := &chooser{scope: scope, heard: map[string]map[string]string{}}
+// Start reads the memory's choice. No model is loaded until a caller needs it.
+func Start(scope *memory.Scope) (*Chooser, error) {
+	c := &Chooser{scope: scope, heard: map[string]map[string]string{}}
 	err := scope.Track(choiceSpace, &c.mu, func(entries []memory.Extra) {
 		var stored choice
 		if len(entries) > 0 && json.Unmarshal(entries[0].Value, &stored) != nil {
@@ -58,20 +60,16 @@ var service = memory.NewService(func(scope *memory.Scope) (*chooser, error) {
 		c.stop()
 	})
 	return c, nil
-})
+}
 
-// with runs work on a memory's chooser, and returns the model in use after it.
-func with(m *memory.Memory, work func(*chooser) error) (*Model, error) {
-	c, err := service.Of(m)
-	if err != nil {
-		return nil, err
-	}
+// locked runs work with c locked, and returns the model in use after it.
+func (c *Chooser) locked(work func() error) (*Model, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.closed {
 		return nil, errStopped
 	}
-	if err := work(c); err != nil {
+	if err := work(); err != nil {
 		return nil, err
 	}
 	return c.model, nil
@@ -80,13 +78,13 @@ func with(m *memory.Memory, work func(*chooser) error) (*Model, error) {
 // For returns the model for a caller, or nil if there is none. A connection's
 // LOREGRAPH_EMBED takes effect once, so that two clients which disagree do not
 // rebuild the vectors in turn. Don't call it inside Read or Update.
-func For(ctx context.Context, m *memory.Memory, who Caller) (*Model, error) {
+func (c *Chooser) For(ctx context.Context, who caller.Caller) (*Model, error) {
 	const mostConnections = 1000
-	wanted, asked, err := who.wish()
+	wanted, asked, err := requestedSpec(who)
 	if err != nil {
 		return nil, err
 	}
-	model, err := with(m, func(c *chooser) error {
+	model, err := c.locked(func() error {
 		if last, ok := c.heard[who.Connection]; ok && maps.Equal(last, who.Environment) {
 			if c.model == nil && !asked {
 				c.start(c.stored, who, false)
@@ -102,7 +100,7 @@ func For(ctx context.Context, m *memory.Memory, who Caller) (*Model, error) {
 		}
 		if c.model == nil {
 			c.start(c.stored, who, false)
-		} else if c.model.failing() && who.canOpen(c.model.choice) {
+		} else if c.model.failing() && canOpen(who, c.model.choice) {
 			c.start(c.model.choice, who, false)
 		}
 		return nil
@@ -119,8 +117,8 @@ func For(ctx context.Context, m *memory.Memory, who Caller) (*Model, error) {
 
 // grant acts on a caller's LOREGRAPH_EMBED. One that may not write gets its
 // wish only while no other model is in use, and the memory does not keep it.
-func (c *chooser) grant(ctx context.Context, wanted embed.Spec, who Caller) error {
-	next, usable := who.resolve(wanted)
+func (c *Chooser) grant(ctx context.Context, wanted embed.Spec, who caller.Caller) error {
+	next, usable := resolve(who, wanted)
 	if !usable && c.stored.Spec == wanted {
 		next = c.stored
 	}
@@ -136,7 +134,7 @@ func (c *chooser) grant(ctx context.Context, wanted embed.Spec, who Caller) erro
 	return c.store(ctx, next)
 }
 
-func (c *chooser) store(ctx context.Context, next choice) error {
+func (c *Chooser) store(ctx context.Context, next choice) error {
 	if next == c.stored {
 		return nil
 	}
@@ -148,13 +146,13 @@ func (c *chooser) store(ctx context.Context, next choice) error {
 	return nil
 }
 
-func (c *chooser) start(next choice, who Caller, mayDownload bool) {
+func (c *Chooser) start(next choice, who caller.Caller, mayDownload bool) {
 	if c.stop(); next != (choice{}) {
-		c.model = start(c.scope.Memory, next, who.Options(), mayDownload)
+		c.model = start(c.scope.Memory, next, Options(who), mayDownload)
 	}
 }
 
-func (c *chooser) stop() {
+func (c *Chooser) stop() {
 	if c.model != nil {
 		c.model.stop()
 		c.model = nil

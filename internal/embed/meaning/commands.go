@@ -3,16 +3,16 @@ package meaning
 import (
 	"context"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/embed"
 	"loregraph/internal/fault"
-	"loregraph/internal/memory"
 )
 
 var errNoModel = fault.Invalid("this memory has no embedding model. `loregraph embed setup` sets one up")
 
 // Choose makes a model the memory's own, once it has answered a question.
-func Choose(ctx context.Context, m *memory.Memory, who Caller, spec embed.Spec) (*Model, error) {
-	provider, err := embed.Open(spec, who.Options())
+func (c *Chooser) Choose(ctx context.Context, who caller.Caller, spec embed.Spec) (*Model, error) {
+	provider, err := embed.Open(spec, Options(who))
 	if err != nil {
 		return nil, err
 	}
@@ -20,17 +20,17 @@ func Choose(ctx context.Context, m *memory.Memory, who Caller, spec embed.Spec) 
 	if _, err := provider.Query(ctx, "hello"); err != nil {
 		return nil, err
 	}
-	next, _ := who.resolve(spec)
-	return with(m, func(c *chooser) error { return c.change(ctx, next, who) })
+	next, _ := resolve(who, spec)
+	return c.locked(func() error { return c.change(ctx, next, who) })
 }
 
 // TurnOff leaves the memory with no model. Its vectors stay, for a change of mind.
-func TurnOff(ctx context.Context, m *memory.Memory) error {
-	_, err := with(m, func(c *chooser) error { return c.change(ctx, choice{}, Caller{}) })
+func (c *Chooser) TurnOff(ctx context.Context) error {
+	_, err := c.locked(func() error { return c.change(ctx, choice{}, caller.Caller{}) })
 	return err
 }
 
-func (c *chooser) change(ctx context.Context, next choice, who Caller) error {
+func (c *Chooser) change(ctx context.Context, next choice, who caller.Caller) error {
 	err := c.store(ctx, next)
 	if err == nil {
 		c.start(next, who, false)
@@ -40,12 +40,12 @@ func (c *chooser) change(ctx context.Context, next choice, who Caller) error {
 
 // Restart gives the memory's model a fresh try at once. With forget, every
 // vector is made again.
-func Restart(ctx context.Context, m *memory.Memory, who Caller, forget bool) (*Model, error) {
-	old, err := For(ctx, m, who)
+func (c *Chooser) Restart(ctx context.Context, who caller.Caller, forget bool) (*Model, error) {
+	old, err := c.For(ctx, who)
 	if err != nil {
 		return nil, err
 	}
-	return with(m, func(c *chooser) (err error) {
+	return c.locked(func() (err error) {
 		if old == nil || c.model != old {
 			return errNoModel
 		}
@@ -53,13 +53,13 @@ func Restart(ctx context.Context, m *memory.Memory, who Caller, forget bool) (*M
 			return nil
 		}
 		options := old.options
-		if old.failing() && who.canOpen(old.choice) {
-			options = who.Options()
+		if old.failing() && canOpen(who, old.choice) {
+			options = Options(who)
 		}
 		if c.stop(); forget {
-			err = forgetVectors(ctx, m)
+			err = forgetVectors(ctx, c.scope.Memory)
 		}
-		c.model = start(m, old.choice, options, old.mayDownload)
+		c.model = start(c.scope.Memory, old.choice, options, old.mayDownload)
 		return err
 	})
 }

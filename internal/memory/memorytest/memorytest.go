@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/memory"
 )
 
@@ -32,7 +33,7 @@ func OpenAt(t testing.TB, loc memory.Location) *memory.Memory {
 		if m.Read(func(*memory.State) error { return nil }) != nil {
 			return
 		}
-		if report, err := m.Check(context.Background(), memory.Caller{}, false); err != nil || len(report.Problems) > 0 {
+		if report, err := m.Check(context.Background(), caller.Caller{}, false); err != nil || len(report.Problems) > 0 {
 			t.Errorf("check: %+v, %v", report, err)
 		}
 	})

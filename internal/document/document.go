@@ -1,0 +1,159 @@
+// Package document reads plain text, Markdown and HTML into passages that cite
+// their source, and stores them.
+package document
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"loregraph/internal/fault"
+	"loregraph/internal/importer"
+	"loregraph/internal/rawjson"
+)
+
+const (
+	// MaxSize is the most bytes that one document may have.
+	MaxSize  = 16 << 20
+	maxLines = 1_000_000
+)
+
+// Document is a text that has been read, and not yet stored.
+type Document struct {
+	ID    string
+	Title string
+	// Source is what passages cite, and File the file that holds them, if any.
+	Source, File string
+	Hash         string         // of the text
+	Properties   rawjson.Object // from front matter
+	Labels       []string
+	Passages     []Passage
+	Links        []Link
+	// Problems say what could not be read as its author meant it.
+	Problems []string
+}
+
+// Passage is a section, or a part of a long one.
+type Passage struct {
+	ID            string // set by Save
+	Text, Heading string
+	Line          int // where it starts, from 1
+}
+
+// Link is a reference to another file, as it was written.
+type Link struct {
+	Target  string `json:"target"`
+	Heading string `json:"heading,omitempty"`
+	Label   string `json:"label,omitempty"`
+	Embed   bool   `json:"embed,omitempty"`
+	// Relation is the word before a wikilink in a list item, as in "- part_of [[Atlas]]".
+	Relation string `json:"relation,omitempty"`
+	// Relative marks a Markdown link, whose path starts in its own folder.
+	Relative bool `json:"relative,omitempty"`
+}
+
+func (l Link) size() int { return len(l.Target) + len(l.Heading) + len(l.Label) + len(l.Relation) }
+
+// IsMarkdown reports whether a file's name says that it holds Markdown.
+func IsMarkdown(name string) bool { return hasExtension(name, ".md", ".markdown") }
+
+func hasExtension(name string, extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(name)))
+}
+
+var htmlStart = regexp.MustCompile(`(?is)^\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<(!doctype html|html|head|body)[\s>]`)
+
+// looksLikeHTML accepts a whole page, and a fragment that starts and ends with
+// a tag. Markdown often starts with one too, but has headings of its own.
+func looksLikeHTML(text string) bool {
+	const longestProlog = 64 << 10
+	text = strings.TrimSpace(text)
+	if !strings.HasPrefix(text, "<") {
+		return false
+	}
+	return htmlStart.MatchString(clip(text, longestProlog)) || strings.HasSuffix(text, ">") && strings.Contains(text, "</") && !strings.Contains(text, "\n\n#")
+}
+
+// Parse reads a text whose lines end in "\n". The name of its file, which
+// may be empty, tells the format; failing that, the text does.
+func Parse(ctx context.Context, name, text string) (*Document, error) {
+	if len(text) > MaxSize {
+		return nil, tooLarge()
+	}
+	if strings.Count(text, "\n") > maxLines {
+		return nil, fault.New(fault.TooLarge, "a document may have %d lines at most. Split it into several", maxLines)
+	}
+	if isBinary(text) {
+		return nil, fault.Invalid("this is not text, Markdown or HTML. Convert it to one of those first")
+	}
+	d := &Document{Hash: Hash(text)}
+	var err error
+	switch {
+	case IsMarkdown(name):
+		err = d.readMarkdown(ctx, text)
+	case hasExtension(name, ".html", ".htm", ".xhtml"), looksLikeHTML(text):
+		err = d.readHTML(ctx, text)
+	case name == "":
+		err = d.readMarkdown(ctx, text)
+	default:
+		d.Passages = outline{text: text, lines: lineStarts(text, 1)}.passages("")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// Footprint returns about how many nodes and edges the document makes, and how many bytes they hold.
+func (d *Document) Footprint() (items, bytes int) {
+	const idsAndSource = 100
+	bytes = len(d.Title) + 2*len(d.Properties) // RecordKey repeats the names
+	for _, p := range d.Passages {
+		bytes += idsAndSource + importer.StoredSize(p.Text) + len(p.Heading)
+	}
+	for _, link := range d.Links {
+		bytes += idsAndSource + link.size()
+	}
+	for _, label := range d.Labels {
+		bytes += len(label)
+	}
+	return 1 + 2*len(d.Passages) + len(d.Links), bytes
+}
+
+func tooLarge() error {
+	return fault.New(fault.TooLarge, "a document may take %d MiB at most. Split it into several", MaxSize>>20)
+}
+
+// isBinary forgives a stray control character, which pasted text often has.
+func isBinary(text string) bool {
+	controls := 0
+	for i := range len(text) {
+		if b := text[i]; b < '\t' || b > '\r' && b < ' ' && b != '\x1b' {
+			controls++
+		}
+	}
+	return controls > 2+len(text)/200 || strings.HasPrefix(text, "%PDF-")
+}
+
+// Hash returns a short digest of the texts.
+func Hash(texts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(texts, "\x00")))
+	return hex.EncodeToString(sum[:10])
+}
+
+// FitID returns a valid id that stands for the text, and leaves room for the ids of passages.
+func FitID(text string) string {
+	const longest = 380
+	id := strings.ReplaceAll(clip(text, longest), "\x00", "")
+	if id != text {
+		id += "~" + Hash(text)
+	}
+	return id
+}
+
+// clip returns at most size bytes of valid UTF-8.
+func clip(text string, size int) string { return strings.ToValidUTF8(text[:min(len(text), size)], "") }

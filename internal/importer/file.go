@@ -1,0 +1,72 @@
+package importer
+
+import (
+	"errors"
+	"io"
+	"os"
+	"syscall"
+
+	"loregraph/internal/fault"
+)
+
+// open opens an ordinary file, and returns its size.
+func (j *Job) open(path string) (*os.File, int64, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, 0, Unreadable(path, err)
+	}
+	if !info.Mode().IsRegular() {
+		return nil, 0, fault.Invalid("%s is not an ordinary file. Save its content to a file first", path)
+	}
+	// Closing a second handle on the memory's file would release DuckDB's lock on it.
+	if own, err := os.Stat(j.Memory.Location().Path); err == nil && os.SameFile(info, own) {
+		return nil, 0, fault.Invalid("%s is this memory's own file. Name another memory with -m", path)
+	}
+	// Should a pipe take the file's place now, opening it must not wait for a writer.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, 0, Unreadable(path, err)
+	}
+	return file, info.Size(), nil
+}
+
+// ReadStart returns the first bytes of an ordinary file, up to the limit.
+func (j *Job) ReadStart(path string, limit int64) ([]byte, error) {
+	file, _, err := j.open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, limit))
+	if err != nil {
+		return nil, Unreadable(path, err)
+	}
+	return data, nil
+}
+
+// ReadFile returns an ordinary file, if the budget allows its size.
+func (j *Job) ReadFile(path string) ([]byte, error) {
+	file, size, err := j.open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if err := j.Budget.AddFile(size); err != nil {
+		return nil, err
+	}
+	data := make([]byte, size+1)
+	n, err := io.ReadFull(file, data)
+	if err == nil {
+		return nil, fault.Invalid("%s is still growing, or has no size. Copy it to another file, and import that", path)
+	}
+	if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil, Unreadable(path, err)
+	}
+	return data[:n], nil
+}
+
+// ReadText is Text on the result of ReadFile.
+func (j *Job) ReadText(path string) (string, error) {
+	data, err := j.ReadFile(path)
+	return Text(data), err
+}

@@ -1,0 +1,127 @@
+// Package importer is what all importers share: how one is chosen and run, how
+// its text is decoded, and how it reports. The formats are in sub-packages.
+package importer
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"loregraph/internal/fault"
+	"loregraph/internal/memory"
+	"loregraph/internal/secrets"
+)
+
+// HeadSize is how much of a file is read to tell its format.
+const HeadSize = 64 << 10
+
+// Importer reads one format.
+type Importer struct {
+	// Format is its name in --format and in the report.
+	Format string
+	// Recognises takes a quick look at a path for which no format was named.
+	Recognises func(*Job) bool
+	// Read does the slow work, while others may still write to the memory.
+	Read func(context.Context, *Job) (Apply, error)
+}
+
+// Apply writes what was read into the change. It is called once.
+type Apply func(*memory.Change) error
+
+// Job is one import under way.
+type Job struct {
+	Path   string // absolute
+	Folder bool
+	Head   string // the start of a file, as text
+	// Memory is for Read, which may look at what an earlier import stored.
+	Memory *memory.Memory
+	// Progress is cheap enough to call for every item.
+	Progress func(stage string, done, total int)
+	Report   *Report
+	// MayDiscard says that what is read may be dropped after all: in a dry run, or a strict one.
+	MayDiscard bool
+	// Following says that this is a later pass of a watch, which brings in only what has changed in the files.
+	Following bool
+	Budget    Budget
+	// Secrets takes the credentials out of what is read. It is nil if they are to be kept.
+	Secrets *secrets.Filter
+
+	start []byte
+}
+
+// NewJob looks at the path, and returns a job with an empty report.
+func NewJob(path string, m *memory.Memory, progress func(stage string, done, total int)) (*Job, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, Unreadable(path, err)
+	}
+	job := &Job{Path: path, Folder: info.IsDir(), Memory: m, Progress: progress, Report: NewReport()}
+	job.Budget = Budget{path: path}
+	if job.Folder {
+		return job, nil
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fault.Invalid("%s is neither a file nor a folder. Save its content to a file first", path)
+	}
+	if job.start, err = job.ReadStart(path, HeadSize); err != nil {
+		return nil, err
+	}
+	job.Head = Text(job.start)
+	return job, nil
+}
+
+// FoundSomething is called once there is something to store. It fails in a
+// rehearsal, which has then learnt enough, so that little work is done twice.
+func (j *Job) FoundSomething() error {
+	if j.MayDiscard {
+		return nil
+	}
+	return j.Memory.MayStore()
+}
+
+// HasMagic reports whether the file has these bytes at the offset.
+func (j *Job) HasMagic(offset int, magic string) bool {
+	return len(j.start) > offset && bytes.HasPrefix(j.start[offset:], []byte(magic))
+}
+
+// HasExtension reports whether the path ends in one of the extensions, in any letter case.
+func (j *Job) HasExtension(extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(j.Path)))
+}
+
+// Choose returns the importer of the format or, with none named, the first that recognises the path.
+func (j *Job) Choose(importers []Importer, format string) (Importer, error) {
+	names := make([]string, len(importers))
+	for i, importer := range importers {
+		names[i] = importer.Format
+	}
+	i := slices.IndexFunc(importers, func(importer Importer) bool {
+		return strings.EqualFold(format, importer.Format) || format == "" && importer.Recognises(j)
+	})
+	switch {
+	case i >= 0:
+		j.Report.Format = names[i]
+		return importers[i], nil
+	case format != "":
+		return Importer{}, fault.Invalid("there is no import format %s.%s The formats are %s", fault.Quote(format), fault.SuggestClose(format, names), strings.Join(names, ", "))
+	case !j.Folder && strings.TrimSpace(j.Head) == "":
+		return Importer{}, fault.Invalid("%s is empty, so there is nothing to import. Check the path", j.Path)
+	}
+	if err := memory.RefuseSettings(j.Path); err != nil {
+		return Importer{}, err
+	}
+	return Importer{}, fault.Invalid("%s is in no format that can be imported (%s), so nothing was changed. Check the path, or name the format with --format", j.Path, strings.Join(names, ", "))
+}
+
+// Unreadable explains why a path could not be read.
+func Unreadable(path string, err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return fault.New(fault.NotFound, "there is no file or folder %s. Check the path", path)
+	}
+	return fault.Invalid("could not read %s (%v). Check the path and its permissions", path, err)
+}

@@ -1,0 +1,173 @@
+package jsonl
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"strings"
+
+	"loregraph/internal/fault"
+	"loregraph/internal/graph"
+	"loregraph/internal/importer"
+	"loregraph/internal/importer/merge"
+	"loregraph/internal/memory"
+	"loregraph/internal/rawjson"
+	"loregraph/schema"
+)
+
+// version rises when an older reader would lose or misread something.
+const version = 1
+
+// The kinds of line.
+const (
+	headerKind = "loregraph"
+	nodeKind   = "node"
+	edgeKind   = "edge"
+)
+
+// header is the first line. Its counts show when a file has been cut.
+type header struct {
+	Kind    string `json:"kind"`
+	Version int    `json:"version"`
+	Nodes   int    `json:"nodes"`
+	Edges   int    `json:"edges"`
+	Schema  string `json:"schema"`
+}
+
+type nodeLine struct {
+	Kind string `json:"kind"`
+	graph.Node
+}
+
+type edgeLine struct {
+	Kind string `json:"kind"`
+	graph.Edge
+}
+
+func newEncoder(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+// Write writes the schema and every row. The same state always gives the same bytes.
+func Write(w io.Writer, s *memory.State) error {
+	out := newEncoder(w)
+	if err := out.Encode(header{headerKind, version, s.Graph.NodeCount(), s.Graph.EdgeCount(), s.Schema.YAML()}); err != nil {
+		return err
+	}
+	for _, n := range s.Graph.SortedNodes() {
+		if err := out.Encode(nodeLine{nodeKind, *n}); err != nil {
+			return err
+		}
+	}
+	for _, e := range s.Graph.SortedEdges() {
+		if err := out.Encode(edgeLine{edgeKind, *e}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Own imports what Write wrote.
+var Own = importer.Importer{
+	Format: "jsonl",
+	Recognises: func(job *importer.Job) bool {
+		// A large schema takes the header past the end of Head.
+		return strings.HasPrefix(job.Head, `{"kind":"`+headerKind+`"`) || !job.HasExtension(prose...) && holds(job.Head, isOwn)
+	},
+	Read: func(ctx context.Context, job *importer.Job) (importer.Apply, error) {
+		text, err := readText(ctx, job, job.Path)
+		if err != nil {
+			return nil, err
+		}
+		batch, err := readOwn(ctx, text, job)
+		if err != nil {
+			return nil, err
+		}
+		return batch.Admit(ctx, job)
+	},
+}
+
+func isOwn(o rawjson.Object) bool {
+	kind := o.Get("kind").Text()
+	return kind == headerKind || (kind == nodeKind || kind == edgeKind) && o.Get("properties") != "" && o.Get("created_at") != ""
+}
+
+type ownReader struct {
+	merge.Batch
+	headers, promised int
+}
+
+func readOwn(ctx context.Context, text string, job *importer.Job) (*merge.Batch, error) {
+	var reader ownReader
+	bad := 0
+	for r := range records(text) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if r.Get("kind").Text() == headerKind && r.number("version") > version {
+			return nil, fault.Invalid("%s is an export of version %d, from a newer Loregraph; this one reads version %d. Upgrade Loregraph", job.Path, r.number("version"), version)
+		}
+		if r.err == nil {
+			r.err = reader.take(r)
+		}
+		if r.err != nil {
+			job.Report.Skip(r.where(), "%v", r.err)
+			bad++
+		}
+		job.Progress("Reading", r.offset, len(text))
+	}
+	switch found := len(reader.Nodes) + len(reader.Edges); {
+	case reader.headers+found == 0:
+		return nil, foreign(job, "a Loregraph export")
+	case reader.headers == 0:
+		job.Report.Skip("line 1", "the header is missing, and with it the schema")
+	case found+bad < reader.promised:
+		job.Report.Skip("the end of the file", "the file is cut short: it holds %d of the %d nodes and edges that were exported", found, reader.promised)
+	}
+	return &reader.Batch, nil
+}
+
+func (o *ownReader) take(r record) (err error) {
+	if len(r.Object) > longestItem {
+		return errLong
+	}
+	origin := merge.Origin{Where: r.where(), Verbatim: true}
+	switch r.Get("kind").Text() {
+	case nodeKind:
+		var line nodeLine
+		if err = decode(r.Object, &line); err == nil {
+			o.Nodes = append(o.Nodes, merge.Node{Node: line.Node, Origin: origin})
+		}
+	case edgeKind:
+		var line edgeLine
+		if err = decode(r.Object, &line); err == nil {
+			o.Edges = append(o.Edges, merge.Edge{Edge: line.Edge, Origin: origin})
+		}
+	case headerKind:
+		if o.headers, o.promised = o.headers+1, o.promised+r.number("nodes")+r.number("edges"); o.headers > 1 {
+			return errors.New("a second export starts here; its rows are read, but not its schema. Import each file by itself")
+		}
+		o.Schema, err = schema.Parse(r.Get("schema").Text())
+	default:
+		err = errors.New(`its "kind" is neither "node" nor "edge"`)
+	}
+	return err
+}
+
+// decode refuses a key that would otherwise be lost.
+func decode[T nodeLine | edgeLine](o rawjson.Object, into *T) error {
+	decoder := json.NewDecoder(strings.NewReader(string(o)))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(into)
+}
+
+func foreign(job *importer.Job, format string) error {
+	cause := "it holds no node or edge"
+	if skipped := job.Report.Skipped; len(skipped) > 0 {
+		cause = skipped[0].Where + ": " + skipped[0].Reason
+	}
+	return fault.Invalid("%s can't be read as %s, so nothing was changed (%s). Mend the file, or check the path and the format", job.Path, format, cause)
+}

@@ -1,0 +1,125 @@
+// Package merge writes imported nodes and edges into a memory. What the memory
+// holds is never overwritten, and what differs from it is kept beside it.
+package merge
+
+import (
+	"context"
+	"path/filepath"
+
+	"loregraph/internal/graph"
+	"loregraph/internal/importer"
+	"loregraph/internal/memory"
+	"loregraph/internal/memory/succession"
+	"loregraph/internal/rawjson"
+	"loregraph/schema"
+)
+
+// Batch is what a reader found.
+type Batch struct {
+	// Schema is that of the memory which the items come from, if it is known.
+	Schema *schema.Schema
+	Nodes  []Node
+	Edges  []Edge
+	// Foreign says that another program wrote the items, even those that are Verbatim.
+	Foreign bool
+}
+
+// Origin says where an item was read, and how far to trust its form.
+type Origin struct {
+	File, Where string
+	// Context is a label for the facts that come with a node.
+	Context string
+	// Verbatim marks a row of another memory, whose type and ends stay as they are.
+	Verbatim bool
+	// ByHand marks input that people type, where "ana" may well mean "Ana".
+	ByHand bool
+	// Cells holds the text of properties whose kind the reader had to guess.
+	Cells rawjson.Object
+}
+
+// Node is a node to import. With no Type, it takes one from the file's name.
+type Node struct {
+	graph.Node
+	Origin
+	// Named says that ID is the thing's name, so a node with that id is the same thing.
+	Named bool
+	// Observations are the properties of facts about it, each with a text.
+	Observations []rawjson.Object
+}
+
+// Edge is an edge to import. It need not have an id.
+type Edge struct {
+	graph.Edge
+	Origin
+}
+
+// writer applies one batch.
+type writer struct {
+	*Batch
+	c      *memory.Change
+	report *importer.Report
+	// types leads from a type as written to the type to store.
+	types map[spelling]string
+	// moved leads from an id in the batch to the one that its node was given.
+	moved            map[string]string
+	nodeIDs, edgeIDs map[string]bool
+	facts            map[string]map[string]bool // subject → the texts stored before the import
+	edges            map[edgeKey]bool
+	// copies are the items of the batch that are left out, because the memory makes its own.
+	copies map[succession.Ref]bool
+}
+
+// apply returns the step that writes the batch.
+func (b *Batch) apply(ctx context.Context, job *importer.Job) importer.Apply {
+	b.removeSecrets(job.Secrets)
+	return func(c *memory.Change) error {
+		w := &writer{
+			Batch: b, c: c, report: job.Report, types: map[spelling]string{}, moved: map[string]string{},
+			nodeIDs: map[string]bool{}, edgeIDs: map[string]bool{}, facts: map[string]map[string]bool{},
+		}
+		exact := w.isExactCopy()
+		finish, err := w.takeSchema()
+		if err != nil {
+			return err
+		}
+		w.declareTypes()
+		for _, n := range b.Nodes {
+			w.nodeIDs[n.ID] = true
+		}
+		for _, e := range b.Edges {
+			w.edgeIDs[e.ID] = true
+		}
+		if !exact {
+			w.findCopies()
+		}
+		total := len(b.Nodes) + len(b.Edges)
+		for i := 0; i < total && ctx.Err() == nil; i++ {
+			if i < len(b.Nodes) {
+				w.skip(b.Nodes[i].Origin, w.node(b.Nodes[i]))
+			} else {
+				w.skip(b.Edges[i-len(b.Nodes)].Origin, w.edge(b.Edges[i-len(b.Nodes)]))
+			}
+			if w.report.Nodes > 0 {
+				if err := job.FoundSomething(); err != nil {
+					return err
+				}
+			}
+			job.Progress("Merging", i+1, total)
+		}
+		finish()
+		if exact {
+			c.Ledger().Accept()
+		} else {
+			w.settle()
+		}
+		return ctx.Err()
+	}
+}
+
+func (w *writer) skip(o Origin, err error) {
+	if err != nil {
+		w.report.Skip(o.Where, "%v", err)
+	}
+}
+
+func (o Origin) source() string { return filepath.Base(o.File) }

@@ -1,0 +1,73 @@
+package table
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"loregraph/internal/edit"
+	"loregraph/internal/graph"
+	"loregraph/internal/importer/merge"
+	"loregraph/internal/moment"
+	"loregraph/internal/rawjson"
+)
+
+// take makes a node or an edge of a row.
+func (s *sheet) take(r row, into *merge.Batch) error {
+	origin := merge.Origin{File: s.path, Where: s.where(r), Verbatim: s.isExported(r), ByHand: true}
+	var properties rawjson.Object
+	if text := s.cell(r, propertiesRole); filled(text) && properties.UnmarshalJSON([]byte(text)) != nil {
+		return errors.New("its properties are not a JSON object")
+	}
+	var values, guessed []rawjson.Member
+	for i, cell := range r.cells[:min(len(r.cells), len(s.keys))] {
+		if key := s.keys[i]; key != "" && cell != "" {
+			value := s.readings[i](cell)
+			if values = append(values, rawjson.Member{Key: key, Value: value}); value.Kind() != rawjson.KindString {
+				guessed = append(guessed, rawjson.Member{Key: key, Value: asText(cell)})
+			}
+		}
+	}
+	properties, origin.Cells = properties.Merge(rawjson.NewObject(values...)), rawjson.NewObject(guessed...)
+
+	var err error
+	when := func(of role) moment.Time {
+		text := s.cell(r, of)
+		if !filled(text) {
+			return 0
+		}
+		t, failure := moment.Parse(text)
+		err = cmp.Or(err, failure)
+		return t
+	}
+	created, updated := when(createdRole), when(updatedRole)
+	validity := graph.Validity{ValidFrom: when(fromRole), ValidTo: when(toRole)}
+	if err == nil && !origin.Verbatim {
+		err = edit.CheckValidity(validity)
+	}
+	if err != nil {
+		return err
+	}
+	id, itemType := s.cell(r, idRole), s.cell(r, typeRole)
+	if s.edges {
+		into.Edges = append(into.Edges, merge.Edge{Origin: origin, Edge: graph.Edge{
+			ID: id, Type: itemType, SourceID: s.cell(r, sourceRole), TargetID: s.cell(r, targetRole),
+			Properties: properties, CreatedAt: created, Validity: validity,
+		}})
+		return nil
+	}
+	n := merge.Node{Origin: origin, Named: id == "", Node: graph.Node{
+		ID: cmp.Or(id, s.cell(r, nameRole)), Type: itemType, Labels: s.cell(r, labelsRole),
+		Properties: properties, CreatedAt: created, UpdatedAt: updated, Validity: validity,
+	}}
+	if !origin.Verbatim {
+		n.Labels = strings.Join(graph.SplitLabels(strings.ReplaceAll(n.Labels, ";", ",")), ",")
+	}
+	for line := range strings.Lines(s.cell(r, factsRole)) {
+		if filled(line) {
+			n.Observations = append(n.Observations, rawjson.NewObject(rawjson.Member{Key: "text", Value: asText(trim(line))}))
+		}
+	}
+	into.Nodes = append(into.Nodes, n)
+	return nil
+}

@@ -1,0 +1,170 @@
+package vault
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"loregraph/internal/document"
+	"loregraph/internal/fault"
+	"loregraph/internal/importer"
+)
+
+// listing is what a folder holds. Paths within it are written with "/".
+type listing struct {
+	folder  string // absolute, and free of symlinks
+	found   []found
+	others  []string // files that are not notes
+	folders []string
+	// unseen holds the files and folders that may be there, but could not be read.
+	unseen map[string]bool
+	report *importer.Report
+}
+
+// found is the file of a note. target differs from file if that is a symlink.
+type found struct {
+	file, target string
+	info         fs.FileInfo
+}
+
+// leftover matches what Syncthing, iCloud, Dropbox, Nextcloud and Obsidian Sync leave beside a file.
+var leftover = regexp.MustCompile(`(?i)\.sync-conflict-\d|^\.syncthing\.|^~syncthing~|\.icloud$|\([^()]*conflicted copy[^()]*\)`)
+
+const (
+	// maxEntries stops the listing of a whole disk, named by mistake.
+	maxEntries = 500_000
+	// maxDepth bounds the resolver, which holds each file once for every pair of folders above it.
+	maxDepth = 32
+)
+
+func list(ctx context.Context, folder string, report *importer.Report) (*listing, error) {
+	l := &listing{folder: folder, unseen: map[string]bool{}, report: report}
+	entries := 0
+	err := filepath.WalkDir(folder, func(full string, entry fs.DirEntry, err error) error {
+		file := l.within(full)
+		entries++
+		switch {
+		case entries > maxEntries:
+			return fault.New(fault.TooLarge, "%s is over the limit of %d files and folders, so nothing was changed. Import the folders that hold the notes", folder, maxEntries)
+		case err != nil && file == ".":
+			return importer.Unreadable(folder, err)
+		case err != nil:
+			l.fail(file, err)
+		case file != "." && l.skips(file, entry.IsDir()):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case entry.IsDir() && strings.Count(file, "/") >= maxDepth:
+			l.fail(file, fmt.Errorf("it is over the limit of %d folders deep", maxDepth))
+			return fs.SkipDir
+		case entry.IsDir():
+			l.folders = append(l.folders, file)
+		case entry.Type()&fs.ModeSymlink != 0:
+			l.addLink(file)
+		default:
+			l.add(file, file)
+		}
+		return ctx.Err()
+	})
+	return l, err
+}
+
+// listOne lists one file, and says nothing of the rest of its folder.
+func listOne(folder, full string, report *importer.Report) (*listing, error) {
+	info, err := os.Stat(full)
+	if err != nil {
+		return nil, importer.Unreadable(full, err)
+	}
+	l := &listing{folder: folder, unseen: map[string]bool{".": true}, report: report}
+	l.found = []found{{l.within(full), l.within(full), info}}
+	return l, nil
+}
+
+// within returns a path as seen from the folder, or nothing if it lies outside.
+func (l *listing) within(full string) string {
+	file, err := filepath.Rel(l.folder, full)
+	if err != nil || !filepath.IsLocal(file) {
+		return ""
+	}
+	return filepath.ToSlash(file)
+}
+
+func (l *listing) skips(file string, isFolder bool) bool {
+	switch dir, name := path.Split(file); {
+	case !utf8.ValidString(name):
+		l.report.Skip(strings.ToValidUTF8(file, "?"), "its name is not UTF-8. Rename it")
+	case leftover.MatchString(name):
+		// iCloud puts ".a.md.icloud" in the place of a note that it has moved off the disk.
+		if evicted, ok := strings.CutSuffix(name, ".icloud"); ok {
+			l.unseen[dir+strings.TrimPrefix(evicted, ".")] = true
+		}
+		l.report.Ignore(file, "left by a sync program")
+	case strings.HasPrefix(name, "."):
+		l.report.Ignore(file, "hidden")
+	case isFolder && name == "node_modules":
+		l.report.Ignore(file, "installed packages")
+	default:
+		return false
+	}
+	return true
+}
+
+// addLink follows a symlink only to a file within the folder, so it can't go round in a loop.
+func (l *listing) addLink(file string) {
+	full, err := filepath.EvalSymlinks(fullPath(l.folder, file))
+	if err != nil {
+		l.unseen[file] = true
+		l.report.Ignore(file, "a symlink that leads nowhere")
+		return
+	}
+	target := l.within(full)
+	if target == "" {
+		l.report.Ignore(file, "a symlink that leaves the folder")
+	} else if info, err := os.Stat(full); err == nil && info.IsDir() {
+		l.report.Ignore(file, "a symlink to the folder "+target)
+	} else {
+		l.add(file, target)
+	}
+}
+
+func (l *listing) add(file, target string) {
+	if !document.IsMarkdown(file) {
+		l.others = append(l.others, file)
+	} else if info, err := os.Stat(fullPath(l.folder, target)); err != nil {
+		l.fail(file, err)
+	} else {
+		l.found = append(l.found, found{file, target, info})
+	}
+}
+
+// Unread starts the reason for skipping a file that should have been imported.
+const Unread = "could not be read"
+
+// fail reports what could not be read. Notes that came from it stay as they are.
+func (l *listing) fail(file string, err error) {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	l.unseen[file] = true
+	l.report.Skip(file, "%s: %v", Unread, err)
+}
+
+// subfolders returns the folder and those within it in which notes are looked for.
+func subfolders(ctx context.Context, folder string) ([]string, error) {
+	folder, err := filepath.EvalSymlinks(folder)
+	if err != nil {
+		return nil, err
+	}
+	l, err := list(ctx, folder, importer.NewReport())
+	for i, name := range l.folders {
+		l.folders[i] = fullPath(folder, name)
+	}
+	return l.folders, err
+}

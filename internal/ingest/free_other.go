@@ -1,8 +1,0 @@
-//go:build !linux
-
-package ingest
-
-import "math"
-
-// freeMemory sets no limit on macOS and Windows, which grow their swap files on demand.
-func freeMemory() int64 { return math.MaxInt64 }

@@ -1,0 +1,134 @@
+package planning
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"loregraph/internal/fault"
+	"loregraph/internal/memory"
+	"loregraph/internal/moment"
+	"loregraph/internal/rawjson"
+)
+
+// RequestSpace holds the requests. They are extras rather than nodes, so that
+// no tool, import or undo can forge an approval or bring a spent one back.
+const RequestSpace = "approval"
+
+const (
+	askedFor   = 24 * time.Hour
+	grantedFor = time.Hour
+)
+
+// Request is something that waits for the person's approval, or has it.
+type Request struct {
+	ID       string      `json:"id"`
+	Question string      `json:"question"`
+	Client   string      `json:"client"`
+	Expires  moment.Time `json:"expires"`
+	Approved bool        `json:"approved"`
+	// Terms sums up what is approved, so that nothing else can pass in its place.
+	Terms string `json:"terms"`
+}
+
+func (r Request) extra() memory.Extra {
+	value, _ := json.Marshal(r) // strings and a time always encode
+	return memory.Extra{Space: RequestSpace, Key: r.ID, Value: value}
+}
+
+// ToAct is the request to take an outcome that passes gates.
+func ToAct(o Outcome) Request {
+	name := o.parts[0].Name
+	var terms strings.Builder
+	var effects []Condition
+	for _, part := range o.parts {
+		for _, e := range part.Effect {
+			effects = append(effects, Condition(e))
+		}
+		definition, _ := rawjson.Marshal(Skill{Name: part.Name, Precondition: part.Precondition, Effect: part.Effect}) // it was stored
+		terms.WriteString(string(definition))
+	}
+	question := "Allow the agent to apply the skill " + fault.Quote(name) + " once? It asks because " + sentence(o.Gates) + "."
+	if steps := o.parts[0].Steps; len(steps) > 0 {
+		question += " Its steps: " + strings.Join(steps, ", ") + "."
+	}
+	question += " Its effects: " + cmp.Or(list(effects), "none") + "."
+	return Request{ID: name, Question: question, Terms: digest(question + terms.String())}
+}
+
+// ToLoosen is the request to weaken constraints by means of a tool.
+func ToLoosen(tool string, c *memory.Change, loosened []Constraint) Request {
+	var terms strings.Builder
+	for _, p := range c.Delta().Nodes {
+		if terms.WriteString(p.Latest().ID); p.After != nil {
+			terms.WriteString(string(p.After.Properties))
+		}
+	}
+	question := "Allow the agent to loosen a constraint, through " + tool + "? At present " + sentence(loosened) + "."
+	sum := digest(question + terms.String())
+	return Request{ID: "loosen-" + sum[:6], Question: question, Terms: sum}
+}
+
+func sentence(constraints []Constraint) string {
+	texts := make([]string, len(constraints))
+	for i, k := range constraints {
+		texts[i] = k.String()
+	}
+	return strings.Join(slices.Compact(texts), "; and ")
+}
+
+// Requests returns those that have not expired, oldest first.
+func Requests(ctx context.Context, m *memory.Memory) ([]Request, error) {
+	requests := []Request{}
+	err := m.Extras(ctx, RequestSpace, func(e memory.Extra) {
+		var r Request
+		if json.Unmarshal(e.Value, &r) == nil && r.Expires > moment.Now() {
+			requests = append(requests, r)
+		}
+	})
+	slices.SortFunc(requests, func(a, b Request) int { return int(a.Expires - b.Expires) })
+	return requests, err
+}
+
+// Require spends the person's approval on a change. Without one it files the
+// request, and returns the error that tells the agent so.
+func Require(ctx context.Context, m *memory.Memory, c *memory.Change, client string, r Request) error {
+	requests, err := Requests(ctx, m)
+	if err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(requests, func(have Request) bool { return have.Terms == r.Terms }); i >= 0 {
+		if r.ID = requests[i].ID; requests[i].Approved {
+			c.SaveExtra(memory.Extra{Space: RequestSpace, Key: r.ID})
+			return nil
+		}
+	} else if slices.ContainsFunc(requests, func(have Request) bool { return have.ID == r.ID }) {
+		r.ID += "-" + r.Terms[:6] // the person may have read the other request under that id
+	}
+	r.Client, r.Expires = client, moment.Now().Add(askedFor)
+	if err := m.SaveExtras(ctx, r.extra()); err != nil {
+		return err
+	}
+	return &fault.Error{Code: fault.Conflict, Approval: &fault.Approval{ID: r.ID, Question: r.Question, Terms: r.Terms}, Message: "this needs the user's approval, and nothing was changed. " +
+		"Ask them to give it on Loregraph's page, or with `loregraph approve` and the id " + fault.Quote(r.ID) + "; then call again. The question is: " + r.Question}
+}
+
+// Decide approves or denies a request. With terms, it must be the one that the person was shown.
+func Decide(ctx context.Context, m *memory.Memory, id, terms string, approve bool) (Request, error) {
+	requests, err := Requests(ctx, m)
+	if err != nil {
+		return Request{}, err
+	}
+	i := slices.IndexFunc(requests, func(r Request) bool { return r.ID == id && (terms == "" || r.Terms == terms) })
+	if i < 0 {
+		return Request{}, fault.New(fault.NotFound, "no request %s is waiting, or it has changed. `loregraph approve` lists the requests", fault.Quote(id))
+	}
+	r := requests[i]
+	if r.Approved, r.Expires = approve, moment.Now().Add(grantedFor); !approve {
+		return r, m.SaveExtras(ctx, memory.Extra{Space: RequestSpace, Key: r.ID})
+	}
+	return r, m.SaveExtras(ctx, r.extra())
+}

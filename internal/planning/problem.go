@@ -1,0 +1,229 @@
+package planning
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"loregraph/internal/rawjson"
+)
+
+// problem is a book and a goal, cut down to what can matter and numbered for speed.
+type problem struct {
+	keys      []*key
+	keyIndex  map[string]int
+	tests     []*test
+	testIndex map[Condition]int
+	actions   []action
+	goal      []int
+	forbidden [][]int
+	start     state
+}
+
+// state holds, for each key, the number of its value.
+type state []uint32
+
+func (s state) pack() string {
+	packed := make([]byte, 0, len(s))
+	for _, v := range s {
+		packed = binary.AppendUvarint(packed, uint64(v))
+	}
+	return string(packed)
+}
+
+func (s state) unpack(packed string) {
+	rest := []byte(packed)
+	for i := range s {
+		v, size := binary.Uvarint(rest)
+		s[i], rest = uint32(v), rest[size:]
+	}
+}
+
+// key numbers the values that one key of the world has been seen to take.
+type key struct {
+	values  []rawjson.Value
+	numbers map[rawjson.Value]uint32
+}
+
+func (k *key) number(v rawjson.Value) uint32 {
+	canonical := rawjson.Canonical(v)
+	n, ok := k.numbers[canonical]
+	if !ok {
+		n = uint32(len(k.values))
+		k.values, k.numbers[canonical] = append(k.values, v), n
+	}
+	return n
+}
+
+// test is a condition, with its verdict on each value so far.
+type test struct {
+	Condition
+	key     int
+	verdict []bool
+}
+
+// edit is an effect, with its result for each value so far.
+type edit struct {
+	Effect
+	key    int
+	result map[uint32]uint32
+}
+
+// action is a skill. It has one move, or a compound one has several.
+type action struct {
+	skill *Skill
+	moves []move
+}
+
+type move struct {
+	needs []int
+	edits []*edit
+	acts  bool // false for a compound skill's own precondition
+}
+
+func (b *Book) problem(goal []Condition) (*problem, error) {
+	p := &problem{keyIndex: map[string]int{}, testIndex: map[Condition]int{}}
+	p.goal = p.addTests(goal)
+	for _, k := range b.Constraints {
+		if k.Skill == "" && k.Kind != Gate {
+			p.forbidden = append(p.forbidden, p.addTests(k.State))
+		}
+	}
+	usable := b.relevant(p)
+	for _, parts := range usable {
+		a := action{skill: parts[0]}
+		for _, part := range parts {
+			m := move{needs: p.addTests(part.Precondition), acts: len(part.Steps) == 0}
+			for _, e := range part.Effect {
+				if k, matters := p.keyIndex[e.Key]; matters {
+					m.edits = append(m.edits, &edit{e, k, map[uint32]uint32{}})
+				}
+			}
+			a.moves = append(a.moves, m)
+		}
+		p.actions = append(p.actions, a)
+	}
+	p.start = make(state, len(p.keys))
+	for name, k := range p.keyIndex {
+		p.start[k] = p.keys[k].number(b.World.State.Get(name))
+	}
+	return p, checkKinds(b.World.State, p.tests, usable)
+}
+
+// relevant returns the expanded skills that are allowed and change a key that
+// the goal or a ban depends on, directly or through other such skills.
+func (b *Book) relevant(p *problem) (usable [][]*Skill) {
+	all, writers := make([][]*Skill, len(b.Skills)), map[string][]int{}
+	for i, s := range b.Skills {
+		parts, err := b.expand(s)
+		if err != nil || refuseForbidden(s.Name, b.onSkills(parts)) != nil {
+			continue
+		}
+		all[i] = parts
+		for _, part := range parts {
+			for _, e := range part.Effect {
+				writers[e.Key] = append(writers[e.Key], i)
+			}
+		}
+	}
+	for t := 0; t < len(p.tests); t++ { // grows as preconditions are added
+		for _, i := range writers[p.tests[t].Key] {
+			if parts := all[i]; parts != nil {
+				usable, all[i] = append(usable, parts), nil
+				for _, part := range parts {
+					p.addTests(part.Precondition)
+				}
+			}
+		}
+	}
+	return usable
+}
+
+func (p *problem) addTests(conditions []Condition) (numbers []int) {
+	for _, c := range conditions {
+		if _, ok := p.keyIndex[c.Key]; !ok {
+			p.keyIndex[c.Key], p.keys = len(p.keys), append(p.keys, &key{numbers: map[rawjson.Value]uint32{}})
+		}
+		if _, ok := p.testIndex[c]; !ok {
+			p.testIndex[c], p.tests = len(p.tests), append(p.tests, &test{Condition: c, key: p.keyIndex[c.Key]})
+		}
+		if n := p.testIndex[c]; !slices.Contains(numbers, n) {
+			numbers = append(numbers, n)
+		}
+	}
+	return numbers
+}
+
+// checkKinds refuses a problem in which some order of steps would compare a number with text.
+func checkKinds(start rawjson.Object, tests []*test, usable [][]*Skill) error {
+	samples := map[string][]rawjson.Value{} // by key, one value of each kind that it may hold
+	note := func(key string, v rawjson.Value) {
+		if !slices.ContainsFunc(samples[key], func(have rawjson.Value) bool { return have.Kind() == v.Kind() }) {
+			samples[key] = append(samples[key], v)
+		}
+	}
+	for key, v := range start.All() {
+		note(key, v)
+	}
+	var rules []Condition
+	for _, t := range tests {
+		rules = append(rules, t.Condition)
+	}
+	for _, part := range slices.Concat(usable...) {
+		for _, e := range part.Effect {
+			if rules = append(rules, Condition(e)); e.Op != Delete {
+				note(e.Key, e.Value)
+			}
+		}
+	}
+	for _, rule := range rules {
+		for _, have := range samples[rule.Key] {
+			if clashes(rule.Op, rule.Value, have) {
+				return clashError(rule, have)
+			}
+		}
+	}
+	return nil
+}
+
+func (p *problem) holds(number int, s state) bool {
+	t := p.tests[number]
+	for values := p.keys[t.key].values; int(s[t.key]) >= len(t.verdict); {
+		t.verdict = append(t.verdict, t.holdsFor(values[len(t.verdict)]))
+	}
+	return t.verdict[s[t.key]]
+}
+
+func (p *problem) allHold(tests []int, s state) bool {
+	for _, t := range tests {
+		if !p.holds(t, s) {
+			return false
+		}
+	}
+	return true
+}
+
+// apply writes the state after an action into next, and reports whether the action is allowed.
+func (p *problem) apply(a *action, s, next state) bool {
+	if !p.allHold(a.moves[0].needs, s) {
+		return false
+	}
+	copy(next, s)
+	for _, m := range a.moves {
+		if !p.allHold(m.needs, next) {
+			return false
+		}
+		for _, e := range m.edits {
+			result, known := e.result[next[e.key]]
+			if !known {
+				k := p.keys[e.key]
+				result = k.number(e.after(k.values[next[e.key]]))
+				e.result[next[e.key]] = result
+			}
+			next[e.key] = result
+		}
+		if m.acts && slices.ContainsFunc(p.forbidden, func(tests []int) bool { return p.allHold(tests, next) }) {
+			return false
+		}
+	}
+	return true
+}
