@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"loregraph/internal/dream"
+	"loregraph/internal/community"
 	"loregraph/internal/graph"
 )
 
@@ -25,7 +25,7 @@ type typeCount struct {
 	Count int    `json:"count"`
 }
 
-type community struct {
+type communityOutput struct {
 	Label      string      `json:"label"`
 	Size       int         `json:"size"`
 	Types      []typeCount `json:"types" doc:"The commonest among its members"`
@@ -33,16 +33,16 @@ type community struct {
 }
 
 type overviewOutput struct {
-	Nodes            int         `json:"nodes" doc:"All that are stored, facts and ended ones included"`
-	Edges            int         `json:"edges"`
-	NodeTypes        []typeCount `json:"node_types" doc:"The commonest first"`
-	EdgeTypes        []typeCount `json:"edge_types"`
-	TotalCommunities int         `json:"total_communities"`
-	Count            int         `json:"count"`
-	Communities      []community `json:"communities" doc:"Of what holds now, largest first"`
-	HasMore          bool        `json:"has_more"`
-	Unlinked         int         `json:"unlinked" doc:"Nodes in no community"`
-	NewestUnlinked   []mention   `json:"newest_unlinked,omitempty"`
+	Nodes            int               `json:"nodes" doc:"All that are stored, facts and ended ones included"`
+	Edges            int               `json:"edges"`
+	NodeTypes        []typeCount       `json:"node_types" doc:"The commonest first"`
+	EdgeTypes        []typeCount       `json:"edge_types"`
+	TotalCommunities int               `json:"total_communities"`
+	Count            int               `json:"count"`
+	Communities      []communityOutput `json:"communities" doc:"Of what holds now, largest first"`
+	HasMore          bool              `json:"has_more"`
+	Unlinked         int               `json:"unlinked" doc:"Nodes in no community"`
+	NewestUnlinked   []mention         `json:"newest_unlinked,omitempty"`
 }
 
 func (o *overviewOutput) shorten() string { return shortenPage(&o.Communities, &o.Count, &o.HasMore) }
@@ -67,9 +67,9 @@ func overview(e *env, in overviewInput) (out overviewOutput, err error) {
 	return out, err
 }
 
-func showCommunity(c dream.Community) community {
+func showCommunity(c community.Community) communityOutput {
 	const mostTypes = 3
-	return community{Label: c.Label, Size: len(c.Members), Types: commonest(countTypes(c.Members), mostTypes), KeyMembers: each(c.Key, mentionOf)}
+	return communityOutput{Label: c.Label, Size: len(c.Members), Types: commonest(countTypes(c.Members), mostTypes), KeyMembers: each(c.Key, mentionOf)}
 }
 
 func countTypes(nodes []*graph.Node) map[string]int {

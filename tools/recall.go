@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"loregraph/internal/dream"
+	"loregraph/internal/community"
 	"loregraph/internal/fault"
 	"loregraph/internal/recall"
 	"loregraph/internal/search"
@@ -43,7 +43,7 @@ func (e *env) largestBudget() int {
 
 func recallAnswer(e *env, in recallInput) (out recallOutput, err error) {
 	const mostHits = 100
-	var atlas *dream.Atlas
+	var atlas *community.Partition
 	switch global := in.Scope == "global"; {
 	case global && in.twoClocks != (twoClocks{}):
 		return out, fault.Invalid("scope global surveys the present. Leave out valid_at and known_at, or scope")

@@ -3,6 +3,7 @@ package tools
 import (
 	"time"
 
+	"loregraph/internal/community"
 	"loregraph/internal/dream"
 	"loregraph/internal/embed/meaning"
 	"loregraph/internal/memory"
@@ -12,7 +13,7 @@ import (
 var (
 	usageService = memory.NewService(usage.Start)
 	modelService = memory.NewService(meaning.Start)
-	atlasService = memory.NewService(func(scope *memory.Scope) (*dream.Surveyor, error) { return dream.NewSurveyor(scope.Memory), nil })
+	atlasService = memory.NewService(func(scope *memory.Scope) (*community.Finder, error) { return community.NewFinder(scope.Memory), nil })
 	dreamService = memory.NewService(func(scope *memory.Scope) (*dream.Dreamer, error) {
 		use, err := usageService.Of(scope.Memory)
 		if err != nil {
@@ -26,7 +27,7 @@ var (
 	})
 )
 
-func (e *env) communities() (*dream.Atlas, error) {
+func (e *env) communities() (*community.Partition, error) {
 	s, err := atlasService.Of(e.memory)
 	if err != nil {
 		return nil, err

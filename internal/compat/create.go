@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"loregraph/internal/edit"
+	"loregraph/internal/entity"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
@@ -17,10 +18,10 @@ import (
 // that comes twice makes one node with the observations of both.
 func CreateEntities(c *memory.Change, entities []Entity) ([]Entity, error) {
 	now := c.Now()
-	entities = slices.DeleteFunc(entities, func(e Entity) bool { return isEntity(c, named(c, e.Name), now) })
+	entities = slices.DeleteFunc(entities, func(e Entity) bool { return entity.Is(c, nodeNamed(c, e.Name), now) })
 	for _, e := range entities {
 		var err error
-		if isEntity(c, named(c, e.Name), now) {
+		if entity.Is(c, nodeNamed(c, e.Name), now) {
 			_, err = AddObservations(c, e.Name, e.Observations)
 		} else {
 			err = createEntity(c, e)
@@ -32,45 +33,47 @@ func CreateEntities(c *memory.Change, entities []Entity) ([]Entity, error) {
 	return entities, nil
 }
 
-// named returns the node that has a name as its id, or that it was merged into.
-func named(c *memory.Change, name string) *graph.Node { return c.Node(edit.Resolve(c, name)) }
+// nodeNamed returns the node that has a name as its id, or that it was merged into.
+func nodeNamed(c *memory.Change, name string) *graph.Node { return c.Node(edit.Resolve(c, name)) }
 
 func createEntity(c *memory.Change, e Entity) error {
 	if strings.TrimSpace(e.Name) == "" {
 		return fault.Invalid("the name is blank. Give it some text")
 	}
 	n := graph.Node{ID: e.Name, Properties: rawjson.Empty.With("name", rawjson.String(e.Name))}
-	if old := named(c, e.Name); old != nil {
+	if old := nodeNamed(c, e.Name); old != nil {
 		if graph.IsSystem(old.Type) {
 			return fault.New(fault.Conflict, "the name is the id of a %s in this memory. Choose another", old.Type)
 		}
 		// It was a placeholder, had ended or had not yet begun, and holds from now on.
 		n = *old
-		n.Validity, n.UpdatedAt = graph.Validity{}, c.Now()
+		n.Validity = graph.Validity{}
+		n.UpdatedAt = c.Now()
 	}
-	n.Type, n.Properties = storedType(c.Schema(), schema.Node, e.EntityType, n.Properties)
+	n.Type, n.Properties = entity.StoredType(c.Schema(), schema.Node, e.EntityType, n.Properties)
 	if _, err := c.SaveNode(n); err != nil {
 		return err
 	}
-	return observe(c, n.ID, e.Observations)
+	return saveObservations(c, n.ID, e.Observations)
 }
 
 // AddObservations stores and returns the texts that an entity did not have.
 func AddObservations(c *memory.Change, name string, texts []string) ([]string, error) {
-	n, now := named(c, name), c.Now()
-	if !isEntity(c, n, now) {
+	n, now := nodeNamed(c, name), c.Now()
+	if !entity.Is(c, n, now) {
 		return nil, fault.New(fault.NotFound, "Entity with name %s not found", name)
 	}
 	known := map[string]bool{}
-	for _, o := range observationsOf(c, n, now) {
-		known[o.text] = true
+	for _, o := range entity.Observations(c, n, now) {
+		known[o.Text] = true
 	}
 	texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return known[text] })
-	return texts, observe(c, n.ID, texts)
+	return texts, saveObservations(c, n.ID, texts)
 }
 
-// observe does without facts.Remember, which would refuse a blank text and drop a repeated one.
-func observe(c *memory.Change, name string, texts []string) error {
+// saveObservations does not use facts.Remember, which refuses a blank text and drops
+// a repeated one. The official server stores both.
+func saveObservations(c *memory.Change, name string, texts []string) error {
 	for _, text := range texts {
 		fact, err := c.SaveNode(graph.Node{Type: graph.Fact, Properties: rawjson.Empty.With("text", rawjson.String(text))})
 		if err != nil {
@@ -88,10 +91,10 @@ func CreateRelations(c *memory.Change, relations []Relation) ([]Relation, error)
 	relations = slices.DeleteFunc(relations, func(r Relation) bool { return len(edgesOf(c, r)) > 0 })
 	for _, r := range relations {
 		e := graph.Edge{SourceID: edit.Resolve(c, r.From), TargetID: edit.Resolve(c, r.To)}
-		e.Type, e.Properties = storedType(c.Schema(), schema.Edge, r.RelationType, rawjson.Empty)
+		e.Type, e.Properties = entity.StoredType(c.Schema(), schema.Edge, r.RelationType, rawjson.Empty)
 		var err error
 		if edit.IsSingle(c, e.Type) {
-			_, err = edit.AddEdge(c, e) // the user's schema says that it ends its rivals
+			_, err = edit.AddEdge(c, e) // a new edge of a single type must end the one before
 		} else {
 			_, err = c.SaveEdge(e)
 		}
@@ -105,5 +108,7 @@ func CreateRelations(c *memory.Change, relations []Relation) ([]Relation, error)
 func edgesOf(c *memory.Change, r Relation) []*graph.Edge {
 	now := c.Now()
 	r.From, r.To = edit.Resolve(c, r.From), edit.Resolve(c, r.To)
-	return slices.DeleteFunc(c.Between(r.From, r.To), func(e *graph.Edge) bool { return !isRelation(e, now) || relationOf(c.Schema(), e) != r })
+	return slices.DeleteFunc(c.Between(r.From, r.To), func(e *graph.Edge) bool {
+		return !entity.IsRelation(e, now) || relationOf(c.Schema(), e) != r
+	})
 }

@@ -3,22 +3,23 @@ package compat
 import (
 	"slices"
 
+	"loregraph/internal/entity"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 )
 
 // DeleteEntity deletes an entity with its observations, and the relations that
-// bear its name whether or not it exists.
+// have its name as an end. Those go even if there is no such entity.
 func DeleteEntity(c *memory.Change, name string) {
 	now := c.Now()
-	if n := c.Node(name); isEntity(c, n, now) || isStandIn(c, n) {
-		for _, fact := range factsAbout(c, name) {
-			forget(c, fact, name)
+	if n := c.Node(name); entity.Is(c, n, now) || entity.IsPlaceholder(c, n) {
+		for _, fact := range entity.Facts(c, name) {
+			detachFact(c, fact, name)
 		}
 		c.DeleteNode(name)
 	}
 	for _, e := range slices.Concat(c.Out(name), c.In(name)) {
-		if isRelation(e, now) {
+		if entity.IsRelation(e, now) {
 			c.DeleteEdge(e.ID)
 		}
 	}
@@ -27,19 +28,22 @@ func DeleteEntity(c *memory.Change, name string) {
 
 // DeleteObservations deletes those of the texts that an entity has.
 func DeleteObservations(c *memory.Change, name string, texts []string) error {
-	n, now := named(c, name), c.Now()
-	if !isEntity(c, n, now) {
+	n, now := nodeNamed(c, name), c.Now()
+	if !entity.Is(c, n, now) {
 		return nil
 	}
-	unwanted := setOf(texts)
+	unwanted := map[string]bool{}
+	for _, text := range texts {
+		unwanted[text] = true
+	}
 	var properties []string
-	for _, o := range observationsOf(c, n, now) {
+	for _, o := range entity.Observations(c, n, now) {
 		switch {
-		case !unwanted[o.text]:
-		case o.fact != nil:
-			forget(c, o.fact, n.ID)
+		case !unwanted[o.Text]:
+		case o.Fact != nil:
+			detachFact(c, o.Fact, n.ID)
 		default:
-			properties = append(properties, o.property)
+			properties = append(properties, o.Property)
 		}
 	}
 	c.ResolveRivals()
@@ -52,8 +56,8 @@ func DeleteObservations(c *memory.Change, name string, texts []string) error {
 	return err
 }
 
-// forget takes a fact from one subject, and deletes it if it has no other.
-func forget(c *memory.Change, fact *graph.Node, subject string) {
+// detachFact takes a fact from one subject, and deletes it if it has no other.
+func detachFact(c *memory.Change, fact *graph.Node, subject string) {
 	shared := false
 	for _, e := range c.Out(fact.ID) {
 		if e.Type == graph.About && e.TargetID == subject {

@@ -8,6 +8,8 @@ import (
 	"encoding/json"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"loregraph/internal/memory"
 	"loregraph/internal/usage"
 )
@@ -39,7 +41,7 @@ type Dreamer struct {
 // Start loads a memory's settings and dismissals. Upkeep stores its mends through
 // update, and runs in the background from the first call of Wake or SetUpkeep.
 func Start(scope *memory.Scope, use *usage.Counts, update memory.UpdateFunc) (*Dreamer, error) {
-	d := &Dreamer{memory: scope.Memory, update: update, use: use, passes: passes{turn: newTurn()}, upkeep: newUpkeep(), dismissed: map[string]string{}}
+	d := &Dreamer{memory: scope.Memory, update: update, use: use, passes: passes{lock: semaphore.NewWeighted(1)}, upkeep: newUpkeep(), dismissed: map[string]string{}}
 	d.settings = settings{Off, defaultDecay}
 	err := scope.Track(settingsSpace, &d.mu, func(entries []memory.Extra) {
 		var stored settings

@@ -177,4 +177,4 @@ func aboutEdges(s *scene, reason string, fix Fix, edges ...*graph.Edge) *Finding
 	return f
 }
 
-func quoted(n *graph.Node) string { return fault.Quote(caption(n)) }
+func quoted(n *graph.Node) string { return fault.Quote(n.ShortName()) }

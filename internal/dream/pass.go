@@ -6,10 +6,13 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"loregraph/internal/dream/match"
 	"loregraph/internal/graph"
 	"loregraph/internal/moment"
 	"loregraph/internal/planning"
+	"loregraph/internal/snapshot"
 )
 
 // Meaning is the vectors of a memory. The zero Meaning has none.
@@ -21,15 +24,15 @@ type Meaning struct {
 // pass is the queue as it stood at one time. A cursor stays within its pass,
 // so that mending neither reorders the pages nor costs a new scan.
 type pass struct {
-	at    moment.Time
-	leads []lead
-	life
+	at      moment.Time
+	leads   []lead
+	expiry  snapshot.Expiry
 	decay   Decay
 	vectors int
 }
 
 type passes struct {
-	turn
+	lock   *semaphore.Weighted
 	recent []*pass // the last is the one last used
 }
 
@@ -37,13 +40,13 @@ type passes struct {
 // that has been dropped is made again from the journal.
 func (d *Dreamer) pass(ctx context.Context, at moment.Time, meaning Meaning) (*pass, error) {
 	const kept = 3
-	if err := d.passes.take(ctx); err != nil {
+	if err := d.passes.lock.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer d.passes.give()
+	defer d.passes.lock.Release(1)
 	gauge, recent := d.Gauge(), d.passes.recent
 	if i := slices.IndexFunc(recent, func(p *pass) bool {
-		return p.at == at || (at == 0 && p.vectors == meaning.Count && reflect.DeepEqual(p.decay, gauge.Decay) && p.lasts(d.memory))
+		return p.at == at || (at == 0 && p.vectors == meaning.Count && reflect.DeepEqual(p.decay, gauge.Decay) && p.expiry.Fresh(d.memory))
 	}); i >= 0 {
 		p := recent[i]
 		d.passes.recent = append(slices.Delete(recent, i, i+1), p)
@@ -63,12 +66,12 @@ func (d *Dreamer) pass(ctx context.Context, at moment.Time, meaning Meaning) (*p
 	sc.schemaFaults(edges)
 	sc.singleNodes()
 	slices.SortFunc(sc.leads, compareLeads)
-	p := &pass{sc.ValidAt, sc.leads, lifeOf(sc.state, sc.ValidAt), sc.gauge.Decay, meaning.Count}
+	p := &pass{sc.ValidAt, sc.leads, snapshot.ExpiryOf(sc.state, sc.ValidAt), sc.gauge.Decay, meaning.Count}
 	// In a large memory something is always about to turn cold, which is not worth a scan each time.
 	soonest := p.at.Add(100 * time.Since(started))
 	for _, n := range sc.nodes {
 		if t := sc.gauge.coldFrom(n); t >= p.at {
-			p.until = min(p.until, max(t, soonest))
+			p.expiry.Until = min(p.expiry.Until, max(t, soonest))
 		}
 	}
 	d.passes.recent = append(slices.Delete(recent, 0, max(0, len(recent)+1-kept)), p)
@@ -77,7 +80,7 @@ func (d *Dreamer) pass(ctx context.Context, at moment.Time, meaning Meaning) (*p
 
 func (d *Dreamer) newScan(ctx context.Context, at moment.Time) (sc *scan, err error) {
 	gauge := d.Gauge()
-	state, now, err := snapshot(ctx, d.memory, at)
+	state, now, err := snapshot.Take(ctx, d.memory, at)
 	if err != nil {
 		return nil, err
 	}
@@ -89,11 +92,11 @@ func (d *Dreamer) newScan(ctx context.Context, at moment.Time) (sc *scan, err er
 
 // find returns a finding that still holds, dismissed or not, or nil.
 func (d *Dreamer) find(ctx context.Context, id string, meaning Meaning) (f *Finding, err error) {
-	if err := d.passes.take(ctx); err != nil {
+	if err := d.passes.lock.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
 	known := slices.Clone(d.passes.recent)
-	d.passes.give()
+	d.passes.lock.Release(1)
 	lookIn := func(p *pass) error {
 		i := slices.IndexFunc(p.leads, func(l lead) bool { return l.id == id })
 		return d.walk(ctx, p.leads[max(i, 0):i+1], func(s *scene, l lead) bool {

@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"loregraph/internal/caller"
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
@@ -33,13 +35,13 @@ type Round struct {
 }
 
 type upkeep struct {
-	turn
+	lock *semaphore.Weighted
 	wake chan struct{}
 	last *atomic.Pointer[Round]
 }
 
 func newUpkeep() upkeep {
-	return upkeep{newTurn(), make(chan struct{}, 1), &atomic.Pointer[Round]{}}
+	return upkeep{semaphore.NewWeighted(1), make(chan struct{}, 1), &atomic.Pointer[Round]{}}
 }
 
 // Wake has background upkeep look at its state now.
@@ -115,10 +117,10 @@ func (d *Dreamer) RunUpkeep(ctx context.Context) (Round, error) {
 }
 
 func (d *Dreamer) round(ctx context.Context, goOn func() bool) (r Round, err error) {
-	if err := d.upkeep.take(ctx); err != nil {
+	if err := d.upkeep.lock.Acquire(ctx, 1); err != nil {
 		return r, err
 	}
-	defer d.upkeep.give()
+	defer d.upkeep.lock.Release(1)
 	r = Round{At: d.memory.Now().Seconds(), Changes: []int64{}}
 	for before := -1; err == nil && r.Mended > before && goOn(); { // one mend can make another certain
 		before = r.Mended

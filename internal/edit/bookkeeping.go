@@ -4,10 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"loregraph/internal/document"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/rawjson"
 )
+
+// ImportRecord is the property in which a document keeps what its last import gave it.
+const ImportRecord = "_import"
 
 // WithoutBookkeeping leaves out the properties that merges, imports and dates keep for
 // their own use, and the copies of them that a later import has set aside.
@@ -17,7 +19,7 @@ func WithoutBookkeeping(properties rawjson.Object) rawjson.Object {
 	}
 	return rawjson.NewObject(slices.DeleteFunc(properties.Members(), func(m rawjson.Member) bool {
 		key := OriginalKey(m.Key)
-		return key == MergedIDs || key == MergedValues || key == succession.StatedKey || key == document.RecordKey
+		return key == MergedIDs || key == MergedValues || key == succession.StatedKey || key == ImportRecord
 	})...)
 }
 

@@ -17,7 +17,8 @@ const (
 	MergedValues = "_merged_values" // by property, a list of the values that gave way
 )
 
-func formerIDs(n *graph.Node) (ids []string) {
+// FormerIDs returns the ids of the nodes that were merged into n.
+func FormerIDs(n *graph.Node) (ids []string) {
 	if strings.Contains(string(n.Properties), MergedIDs) {
 		for id := range n.Properties.Get(MergedIDs).Items() {
 			if id.Kind() == rawjson.KindString {
@@ -28,7 +29,7 @@ func formerIDs(n *graph.Node) (ids []string) {
 	return ids
 }
 
-var byFormerID = memory.NewIndex(formerIDs)
+var byFormerID = memory.NewIndex(FormerIDs)
 
 // Heir returns the node that id was merged into, or nil. A node that has the id comes first.
 func Heir(s *memory.State, id string) *graph.Node {

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"loregraph/internal/document"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
@@ -157,7 +156,7 @@ func DeleteNode(c *memory.Change, id string) (edges int, err error) {
 		return 0, NoNode(id)
 	}
 	var stated []string
-	for _, n := range append(document.Passages(c, id), c.Node(id)) {
+	for _, n := range append(Passages(c, id), c.Node(id)) {
 		for _, e := range c.In(n.ID) {
 			if e.Type == graph.About {
 				stated = append(stated, e.SourceID)

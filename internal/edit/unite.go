@@ -70,7 +70,7 @@ func unite(kept *graph.Node, others []*graph.Node) (graph.Node, []Conflict) {
 
 // inherit takes over what earlier merges left on n.
 func (u *union) inherit(n *graph.Node) {
-	for _, id := range formerIDs(n) {
+	for _, id := range FormerIDs(n) {
 		if id != u.kept.ID {
 			u.ids.add(rawjson.String(id))
 		}

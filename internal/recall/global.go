@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"loregraph/internal/dream"
+	"loregraph/internal/community"
 	"loregraph/internal/graph"
 	"loregraph/internal/search"
 )
@@ -16,7 +16,7 @@ const communityType = "_community"
 
 // theme is a community with the hits that fall in it.
 type theme struct {
-	dream.Community
+	community.Community
 	hits  []*graph.Node
 	score float64
 }
@@ -24,10 +24,10 @@ type theme struct {
 // Survey builds an answer that is broad rather than deep: a line for each
 // community, and then a few members of each in turn. Those that the question
 // touches come first, and then the largest.
-func Survey(view graph.View, atlas *dream.Atlas, question string, found search.Result, budget int) Answer {
+func Survey(view graph.View, partition *community.Partition, question string, found search.Result, budget int) Answer {
 	const rounds = 6
 	g := newGathering(view, question, budget)
-	themes := themesOf(atlas, found)
+	themes := themesOf(partition, found)
 	for i, t := range themes {
 		if g.Tokens > budget/3 || !g.add(t.summary()) {
 			themes, g.More = themes[:i], true
@@ -38,30 +38,30 @@ func Survey(view graph.View, atlas *dream.Atlas, question string, found search.R
 	for _, t := range themes {
 		lists = append(lists, t.samples(rounds))
 	}
-	lists = append(lists, newest(atlas.Unlinked, rounds))
+	lists = append(lists, newest(partition.Unlinked, rounds))
 	if found.Found() { // the best hits count even if they are in no community
 		lists = slices.Insert(lists, 0, strongHits(found))
 	}
 	for round := range rounds {
 		for _, list := range lists {
 			if round < len(list) {
-				g.addNode(view.Node(list[round].ID)) // the atlas may be a write behind
+				g.addNode(view.Node(list[round].ID)) // the partition may be a write behind
 			}
 		}
 	}
-	g.Found = len(atlas.Communities)+len(atlas.Unlinked) > 0
+	g.Found = len(partition.Communities)+len(partition.Unlinked) > 0
 	return g.Answer
 }
 
-func themesOf(atlas *dream.Atlas, found search.Result) []theme {
+func themesOf(partition *community.Partition, found search.Result) []theme {
 	places := map[string]int{}
 	if found.Found() {
 		for i, hit := range found.Hits {
 			places[hit.Node.ID] = i
 		}
 	}
-	themes := make([]theme, len(atlas.Communities))
-	for i, c := range atlas.Communities {
+	themes := make([]theme, len(partition.Communities))
+	for i, c := range partition.Communities {
 		t := theme{Community: c}
 		for _, n := range c.Members {
 			if place, ok := places[n.ID]; ok {

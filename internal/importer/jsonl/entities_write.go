@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"loregraph/internal/compat"
+	"loregraph/internal/entity"
 	"loregraph/internal/graph"
 	"loregraph/internal/planning"
 	"loregraph/internal/rawjson"
@@ -47,7 +47,7 @@ func WriteEntities(w io.Writer, view graph.View, s *schema.Schema) error {
 	}
 	names := entityNames(view, entities)
 	for _, n := range entities {
-		if compat.IsStandIn(view.Graph, s, n) {
+		if entity.IsPlaceholder(entity.Stored(view.Graph, s), n) {
 			continue
 		}
 		line := entityLine{"entity", names[n.ID], writtenType(s, schema.Node, n.Type, n.Properties), observationsOf(view, n, names[n.ID])}
@@ -111,12 +111,12 @@ func writtenType(s *schema.Schema, kind schema.Kind, stored string, properties r
 	if graph.IsSystem(stored) {
 		return cmp.Or(strings.TrimLeft(stored, "_"), stored)
 	}
-	return cmp.Or(compat.WrittenType(s, kind, stored, properties), stored)
+	return cmp.Or(entity.WrittenType(s, kind, stored, properties), stored)
 }
 
 func observationsOf(view graph.View, n *graph.Node, name string) []string {
 	var texts []string
-	for key, value := range compat.Observed(n).All() {
+	for key, value := range entity.Properties(n).All() {
 		if value.Kind() != rawjson.KindNull && value.Text() != "" && (key != "name" || value.Text() != name) {
 			texts = append(texts, key+": "+value.Text())
 		}

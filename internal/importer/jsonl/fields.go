@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"loregraph/internal/compat"
+	"loregraph/internal/entity"
 	"loregraph/internal/rawjson"
 )
 
@@ -51,8 +51,8 @@ func shapeOf(o rawjson.Object) shape {
 }
 
 var (
-	entityTypeKeys   = []string{compat.EntityType, "entity_type"}
-	relationTypeKeys = []string{compat.RelationType, "relation_type"}
+	entityTypeKeys   = []string{entity.TypeKey, "entity_type"}
+	relationTypeKeys = []string{entity.RelationTypeKey, "relation_type"}
 )
 
 // fields are the members of an object that have not been taken yet.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"loregraph/internal/compat"
 	"loregraph/internal/edit"
+	"loregraph/internal/entity"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory/succession"
@@ -27,7 +27,7 @@ type edgeKey struct {
 
 func keyOf(e *graph.Edge) edgeKey {
 	key := edgeKey{edgeType: e.Type, source: e.SourceID, target: e.TargetID, Validity: succession.StatedOf(e.Properties, e.Validity).Validity}
-	if content := e.Properties.Without(compat.RelationType, succession.StatedKey); !content.IsEmpty() {
+	if content := e.Properties.Without(entity.RelationTypeKey, succession.StatedKey); !content.IsEmpty() {
 		key.content = rawjson.Canonical(rawjson.Value(content))
 	}
 	return key
@@ -38,7 +38,7 @@ var relationSpace = uuid.NewSHA1(uuid.NameSpaceURL, []byte("loregraph:relation")
 // relationID follows from an edge as it was written, so that a later import
 // knows it even after its type has been changed or renamed.
 func relationID(in Edge, typed graph.Edge) string {
-	says := fmt.Sprintf("%q %q %q %q %d %d", in.SourceID, compat.SnakeCase(cmp.Or(in.Type, typed.Type)), in.TargetID, keyOf(&typed).content, in.ValidFrom, in.ValidTo)
+	says := fmt.Sprintf("%q %q %q %q %d %d", in.SourceID, entity.SnakeCase(cmp.Or(in.Type, typed.Type)), in.TargetID, keyOf(&typed).content, in.ValidFrom, in.ValidTo)
 	return uuid.NewSHA1(relationSpace, []byte(says)).String()
 }
 
@@ -122,7 +122,7 @@ func (w *writer) addEdge(e graph.Edge, in Edge) error {
 
 func (w *writer) joinEdge(old, e graph.Edge, o Origin) error {
 	j, next := joint{writer: w, Origin: o, id: old.ID}, old
-	next.Properties = j.properties(old.Properties, e.Properties.Without(compat.RelationType))
+	next.Properties = j.properties(old.Properties, e.Properties.Without(entity.RelationTypeKey))
 	j.dates(&next.Properties, &next.Validity, succession.StatedOf(e.Properties, e.Validity), edit.IsSingle(w.c, old.Type))
 	if next != old {
 		if _, err := w.c.SaveEdge(next); err != nil {

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"loregraph/internal/compat"
 	"loregraph/internal/edit"
+	"loregraph/internal/entity"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
@@ -98,17 +98,17 @@ func (w *writer) addNode(n graph.Node, in Node) error {
 func (w *writer) joinNode(old, n graph.Node, in Node) error {
 	next := old
 	switch {
-	case in.sameRow(old.CreatedAt, n.CreatedAt) && !w.isPlaceholder(old.Type), in.Type != "" && old.Text(compat.EntityType) == in.Type:
-		n.Properties = n.Properties.Without(compat.EntityType) // if the type differs, it was changed here
+	case in.sameRow(old.CreatedAt, n.CreatedAt) && !w.isPlaceholder(old.Type), in.Type != "" && old.Text(entity.TypeKey) == in.Type:
+		n.Properties = n.Properties.Without(entity.TypeKey) // if the type differs, it was changed here
 	case w.isPlaceholder(old.Type):
 		next.Type = cmp.Or(n.Type, old.Type)
 	case old.Type != n.Type && in.Type != "" && !w.isPlaceholder(n.Type):
-		n.Properties = n.Properties.Without(compat.EntityType).With("type (imported)", rawjson.String(in.Type))
+		n.Properties = n.Properties.Without(entity.TypeKey).With("type (imported)", rawjson.String(in.Type))
 		if old.Properties.Get("type (imported)") == "" {
 			w.report.Note("%s: %s stays a %s; the type %s is kept as a property", in.Where, fault.Quote(old.ID), old.Type, fault.Quote(in.Type))
 		}
 	default:
-		n.Properties = n.Properties.Without(compat.EntityType) // the first spelling stands
+		n.Properties = n.Properties.Without(entity.TypeKey) // the first spelling stands
 	}
 	next.Labels = edit.JoinLabels(old.Labels, n.Labels)
 	j := joint{writer: w, Origin: in.Origin, id: old.ID}

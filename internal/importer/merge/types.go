@@ -10,7 +10,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"loregraph/internal/compat"
+	"loregraph/internal/entity"
 	"loregraph/internal/graph"
 	"loregraph/internal/rawjson"
 	"loregraph/schema"
@@ -78,7 +78,7 @@ func (w *writer) resolve(s spelling) (name string, isNew bool) {
 	if s.verbatim {
 		return s.name, true
 	}
-	name = cmp.Or(compat.SnakeCase(s.name), ours.Untyped(s.kind))
+	name = cmp.Or(entity.SnakeCase(s.name), ours.Untyped(s.kind))
 	if declared, ok := ours.ResolveImported(s.kind, name); ok {
 		return declared, false
 	}
@@ -127,7 +127,7 @@ func (w *writer) typed(kind schema.Kind, written string, o Origin, properties ra
 		properties = properties.Merge(rawjson.NewObject(texts...))
 	}
 	if !o.Verbatim && written != "" && written != name {
-		properties = properties.With(compat.SpellingKey[kind], rawjson.String(written))
+		properties = properties.With(entity.SpellingKey(kind), rawjson.String(written))
 	}
 	return name, properties
 }

@@ -8,37 +8,38 @@ import (
 	"slices"
 )
 
-// Tie joins two members, which are numbered from zero.
-type Tie struct{ A, B int }
+// Edge joins two members, which are numbered from zero.
+type Edge struct{ A, B int }
 
 // gonum's Louvain goes through a whole community for each move that it
-// considers, so a network with more tied members than this is made coarser first.
+// considers, so a network with more linked members than this is made coarser first.
 const mostForLouvain = 600
 
 // Split returns for each member the number of its community.
-func Split(ctx context.Context, members int, ties []Tie) ([]int, error) {
+func Split(ctx context.Context, members int, edges []Edge) ([]int, error) {
 	net := newNetwork(members)
-	for _, t := range ties {
-		net.join(t.A, t.B, 1)
+	for _, t := range edges {
+		net.addEdge(t.A, t.B, 1)
 	}
-	net.settle()
-	fine, groups := net, count(members)
-	for net.tied() > mostForLouvain {
+	net.mergeArcs()
+	fine, groups := net, singletons(members)
+	for net.linkedMembers() > mostForLouvain {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		coarse, size := renumber(net.gather(count(len(net.arcs))))
+		coarse, size := renumber(net.moveMembers(singletons(len(net.arcs))))
 		if size == len(net.arcs) {
-			return fine.gather(groups), nil // no move gains anything, which is where Louvain ends too
+			return fine.moveMembers(groups), nil // no move gains anything, which is where Louvain ends too
 		}
 		net = net.collapse(coarse, size)
-		follow(groups, coarse)
+		regroup(groups, coarse)
 	}
-	follow(groups, net.louvain())
-	return fine.gather(groups), nil // frees the members that an early group had carried off
+	regroup(groups, net.louvain())
+	return fine.moveMembers(groups), nil // a member that was grouped early may fit better elsewhere
 }
 
-func count(n int) []int {
+// singletons puts each of n members in a group of its own.
+func singletons(n int) []int {
 	numbers := make([]int, n)
 	for i := range numbers {
 		numbers[i] = i
@@ -46,7 +47,8 @@ func count(n int) []int {
 	return numbers
 }
 
-func follow(groups, next []int) {
+// regroup moves the members of each group g to the group next[g].
+func regroup(groups, next []int) {
 	for i, g := range groups {
 		groups[i] = next[g]
 	}
@@ -73,23 +75,24 @@ type arc struct {
 // network is an undirected graph with weights.
 type network struct {
 	arcs  [][]arc   // by member, in the order of their far ends
-	inner []float64 // the weight of the ties inside a member that stands for a group
+	inner []float64 // the weight of the edges inside a member that stands for a group
 }
 
 func newNetwork(members int) *network {
 	return &network{arcs: make([][]arc, members), inner: make([]float64, members)}
 }
 
-func (n *network) join(a, b int, weight float64) {
+func (n *network) addEdge(a, b int, weight float64) {
 	if a == b {
 		n.inner[a] += weight
 		return
 	}
-	n.arcs[a], n.arcs[b] = append(n.arcs[a], arc{b, weight}), append(n.arcs[b], arc{a, weight})
+	n.arcs[a] = append(n.arcs[a], arc{b, weight})
+	n.arcs[b] = append(n.arcs[b], arc{a, weight})
 }
 
-// settle sorts the arcs, and adds up those with the same ends.
-func (n *network) settle() {
+// mergeArcs sorts the arcs, and adds up those with the same ends.
+func (n *network) mergeArcs() {
 	for i, arcs := range n.arcs {
 		slices.SortFunc(arcs, func(a, b arc) int { return cmp.Compare(a.to, b.to) })
 		summed := arcs[:0]
@@ -104,7 +107,7 @@ func (n *network) settle() {
 	}
 }
 
-func (n *network) tied() (members int) {
+func (n *network) linkedMembers() (members int) {
 	for _, arcs := range n.arcs {
 		members += min(1, len(arcs))
 	}
@@ -118,36 +121,38 @@ func (n *network) collapse(groups []int, size int) *network {
 		coarse.inner[groups[i]] += n.inner[i]
 		for _, a := range arcs {
 			if i < a.to {
-				coarse.join(groups[i], groups[a.to], a.weight)
+				coarse.addEdge(groups[i], groups[a.to], a.weight)
 			}
 		}
 	}
-	coarse.settle()
+	coarse.mergeArcs()
 	return coarse
 }
 
-// gather moves each member to the neighbouring group that raises modularity
+// moveMembers moves each member to the neighbouring group that raises modularity
 // most. It keeps a total per group, so a sweep takes linear time.
-func (n *network) gather(groups []int) []int {
+func (n *network) moveMembers(groups []int) []int {
 	const sweeps = 8
-	degrees, totals, pulls := make([]float64, len(groups)), make([]float64, len(groups)), make([]float64, len(groups))
-	whole := 0.0
+	degrees := make([]float64, len(groups))  // by member
+	totals := make([]float64, len(groups))   // by group: the sum of its degrees
+	weightTo := make([]float64, len(groups)) // by group: the weight of the arcs to it from the member in hand
+	totalDegree := 0.0
 	for i, arcs := range n.arcs {
 		degrees[i] = 2 * n.inner[i]
 		for _, a := range arcs {
 			degrees[i] += a.weight
 		}
-		whole += degrees[i]
+		totalDegree += degrees[i]
 		totals[groups[i]] += degrees[i]
 	}
 	for sweep, moved := 0, true; moved && sweep < sweeps; sweep++ {
 		moved = false
 		for i, arcs := range n.arcs {
 			for _, a := range arcs {
-				pulls[groups[a.to]] += a.weight
+				weightTo[groups[a.to]] += a.weight
 			}
 			// Whole numbers throughout, so that no processor rounds in its own way.
-			gain := func(g int) float64 { return pulls[g]*whole - totals[g]*degrees[i] }
+			gain := func(g int) float64 { return weightTo[g]*totalDegree - totals[g]*degrees[i] }
 			best := groups[i]
 			totals[best] -= degrees[i]
 			for _, a := range arcs {
@@ -156,10 +161,11 @@ func (n *network) gather(groups []int) []int {
 				}
 			}
 			for _, a := range arcs {
-				pulls[groups[a.to]] = 0
+				weightTo[groups[a.to]] = 0
 			}
 			totals[best] += degrees[i]
-			groups[i], moved = best, moved || best != groups[i]
+			moved = moved || best != groups[i]
+			groups[i] = best
 		}
 	}
 	return groups

@@ -7,7 +7,7 @@ import (
 )
 
 // planted makes groups of equal size, with one tie in ten leading anywhere.
-func planted(groups, size int) (ties []Tie) {
+func planted(groups, size int) (edges []Edge) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for a := range groups * size {
 		for range 5 {
@@ -15,21 +15,21 @@ func planted(groups, size int) (ties []Tie) {
 			if random.IntN(10) == 0 {
 				b = random.IntN(groups * size)
 			}
-			ties = append(ties, Tie{a, b})
+			edges = append(edges, Edge{a, b})
 		}
 	}
-	return ties
+	return edges
 }
 
 func TestPlantedGroupsAreFoundAlikeEveryTime(t *testing.T) {
 	for _, c := range []struct{ groups, size int }{{8, 30}, {25, 400}} {
-		ties := planted(c.groups, c.size)
-		first, err := Split(t.Context(), c.groups*c.size, ties)
+		edges := planted(c.groups, c.size)
+		first, err := Split(t.Context(), c.groups*c.size, edges)
 		if err != nil {
 			t.Fatal(err)
 		}
-		slices.Reverse(ties)
-		if again, _ := Split(t.Context(), c.groups*c.size, ties); !slices.Equal(first, again) {
+		slices.Reverse(edges)
+		if again, _ := Split(t.Context(), c.groups*c.size, edges); !slices.Equal(first, again) {
 			t.Errorf("%v: a second run differs", c)
 		}
 		right, found := 0, map[int]bool{}
@@ -46,16 +46,16 @@ func TestPlantedGroupsAreFoundAlikeEveryTime(t *testing.T) {
 
 func TestMembersWithNoTiesStayApart(t *testing.T) {
 	for members := range 4 {
-		if groups, err := Split(t.Context(), members, nil); err != nil || !slices.Equal(groups, count(members)) {
+		if groups, err := Split(t.Context(), members, nil); err != nil || !slices.Equal(groups, singletons(members)) {
 			t.Errorf("%d members: %v, %v", members, groups, err)
 		}
 	}
 }
 
 func BenchmarkSplit(b *testing.B) {
-	ties := planted(100, 1000)
+	edges := planted(100, 1000)
 	for b.Loop() {
-		if _, err := Split(b.Context(), 100_000, ties); err != nil {
+		if _, err := Split(b.Context(), 100_000, edges); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -1,4 +1,4 @@
-package compat
+package entity
 
 import (
 	"cmp"
@@ -15,21 +15,26 @@ import (
 
 // The properties that keep a type as it was written, where the stored type differs.
 const (
-	EntityType   = "entityType"
-	RelationType = "relationType"
+	TypeKey         = "entityType"
+	RelationTypeKey = "relationType"
 )
 
-// SpellingKey names the property that keeps a written type.
-var SpellingKey = map[schema.Kind]string{schema.Node: EntityType, schema.Edge: RelationType}
+// SpellingKey returns the property that keeps the written type of a node or an edge.
+func SpellingKey(kind schema.Kind) string {
+	if kind == schema.Node {
+		return TypeKey
+	}
+	return RelationTypeKey
+}
 
 // WrittenType returns a type as it was written, for as long as that spelling
 // leads to the stored type, which may have been changed or renamed since.
 func WrittenType(s *schema.Schema, kind schema.Kind, stored string, properties rawjson.Object) string {
-	value := properties.Get(SpellingKey[kind])
+	value := properties.Get(SpellingKey(kind))
 	if value.Kind() != rawjson.KindString {
 		return stored
 	}
-	for _, name := range []string{bareType(s, kind, value.Text()), SnakeCase(value.Text())} {
+	for _, name := range []string{storableType(s, kind, value.Text()), SnakeCase(value.Text())} {
 		if declared, _ := s.Resolve(kind, name); name == stored || declared == stored {
 			return value.Text()
 		}
@@ -37,8 +42,8 @@ func WrittenType(s *schema.Schema, kind schema.Kind, stored string, properties r
 	return stored
 }
 
-// bareType makes a written type fit to be stored.
-func bareType(s *schema.Schema, kind schema.Kind, written string) string {
+// storableType removes from a written type what a stored one may not have, such as a leading "_".
+func storableType(s *schema.Schema, kind schema.Kind, written string) string {
 	name := strings.TrimSpace(strings.TrimLeft(written, "_ \t\r\n"))
 	if name == "" || graph.IsSystem(name) || len(name) > memory.MaxID || strings.ContainsRune(name, 0) {
 		return s.Untyped(kind)
@@ -46,16 +51,17 @@ func bareType(s *schema.Schema, kind schema.Kind, written string) string {
 	return name
 }
 
-// storedType returns the type under which a written one is kept, and the
+// StoredType returns the type under which a written one is kept, and the
 // properties with the spelling if that differs.
-func storedType(s *schema.Schema, kind schema.Kind, written string, properties rawjson.Object) (string, rawjson.Object) {
-	name := bareType(s, kind, written)
+func StoredType(s *schema.Schema, kind schema.Kind, written string, properties rawjson.Object) (string, rawjson.Object) {
+	name := storableType(s, kind, written)
 	declared, _ := s.Resolve(kind, name)
 	stored := cmp.Or(declared, name)
-	if stored == written && !s.Means(kind, stored, schema.StandIn) { // the property tells an entity of that type from a stand-in
-		return stored, properties.Without(SpellingKey[kind])
+	// An entity that has the placeholders' type always gets the property, or it would be taken for a placeholder.
+	if stored == written && !s.Means(kind, stored, schema.StandIn) {
+		return stored, properties.Without(SpellingKey(kind))
 	}
-	return stored, properties.With(SpellingKey[kind], rawjson.String(written))
+	return stored, properties.With(SpellingKey(kind), rawjson.String(written))
 }
 
 // SnakeCase spells a type as the default schema does. Signs stay: C++ is not C#.

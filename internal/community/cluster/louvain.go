@@ -12,7 +12,7 @@ import (
 
 // louvain names each member's community by one of its members.
 func (n *network) louvain() []int {
-	groups := count(len(n.arcs))
+	groups := singletons(len(n.arcs))
 	g := ordered{simple.NewWeightedUndirectedGraph(0, 0)}
 	for i, arcs := range n.arcs {
 		for _, a := range arcs {

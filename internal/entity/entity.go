@@ -1,0 +1,103 @@
+// Package entity maps the model of @modelcontextprotocol/server-memory onto the
+// graph. An entity is a node whose id is its name, an observation is a fact about
+// it, and a relation is an edge. The compat tools, imports and exports share it.
+package entity
+
+import (
+	"slices"
+
+	"loregraph/internal/edit"
+	"loregraph/internal/graph"
+	"loregraph/internal/moment"
+	"loregraph/internal/rawjson"
+	"loregraph/schema"
+)
+
+// Source is what the mapping reads. A *memory.Change is one, and Stored makes one of a graph.
+type Source interface {
+	Schema() *schema.Schema
+	Node(id string) *graph.Node
+	In(id string) []*graph.Edge
+}
+
+// Stored returns a graph as a Source.
+func Stored(g *graph.Graph, s *schema.Schema) Source { return stored{g, s} }
+
+type stored struct {
+	*graph.Graph
+	schema *schema.Schema
+}
+
+func (s stored) Schema() *schema.Schema { return s.schema }
+
+func (s stored) In(id string) []*graph.Edge {
+	_, in := s.Links(id)
+	edges := make([]*graph.Edge, len(in))
+	for i, l := range in {
+		edges[i] = l.Edge
+	}
+	return edges
+}
+
+// Is reports whether a node, which may be nil, counts as an entity now.
+func Is(s Source, n *graph.Node, now moment.Time) bool {
+	return n != nil && !graph.IsSystem(n.Type) && n.Covers(now) && !IsPlaceholder(s, n)
+}
+
+// IsPlaceholder reports whether a node only stands for the end of a relation: nothing but its name is known.
+func IsPlaceholder(s Source, n *graph.Node) bool {
+	return n != nil && s.Schema().Means(schema.Node, n.Type, schema.StandIn) && n.Labels == "" &&
+		edit.WithoutBookkeeping(n.Properties).Without("name").IsEmpty() && len(Facts(s, n.ID)) == 0
+}
+
+// IsRelation reports whether an edge counts as a relation now.
+func IsRelation(e *graph.Edge, now moment.Time) bool { return !graph.IsSystem(e.Type) && e.Covers(now) }
+
+// Observation is a fact about a node, or else one of the node's properties.
+type Observation struct {
+	Text     string
+	Fact     *graph.Node
+	Property string
+}
+
+// Properties returns those of a node that are shown as observations, and its name.
+func Properties(n *graph.Node) rawjson.Object {
+	properties := edit.WithoutBookkeeping(n.Properties).Without(TypeKey)
+	if n.Text("name") == n.ID && n.UpdatedAt == n.CreatedAt {
+		return properties.Without("createdAt", "updatedAt", "version") // other servers add these to every entity
+	}
+	return properties
+}
+
+// Observations returns what is known about a node now: its properties, then its facts, oldest first.
+func Observations(s Source, n *graph.Node, now moment.Time) (list []Observation) {
+	properties := Properties(n)
+	if n.Text("name") == n.ID {
+		properties = properties.Without("name")
+	}
+	for key, value := range properties.All() {
+		if value.Kind() != rawjson.KindNull {
+			list = append(list, Observation{Text: key + ": " + value.Text(), Property: key})
+		}
+	}
+	for _, fact := range Facts(s, n.ID) {
+		if fact.Covers(now) {
+			list = append(list, Observation{Text: fact.Text("text"), Fact: fact})
+		}
+	}
+	return list
+}
+
+// Facts returns the facts about a node, ended or not, oldest first.
+func Facts(s Source, id string) (facts []*graph.Node) {
+	for _, e := range s.In(id) {
+		if e.Type != graph.About {
+			continue
+		}
+		if n := s.Node(e.SourceID); n != nil && n.Type == graph.Fact {
+			facts = append(facts, n)
+		}
+	}
+	slices.SortFunc(facts, graph.CompareNodes)
+	return slices.Compact(facts)
+}
