@@ -3,12 +3,13 @@ package tools
 import (
 	"os"
 
+	"loregraph/internal/disk"
 	"loregraph/internal/memory"
 )
 
 // These run in the memory's owner on behalf of a command or the HTTP server. Paths are absolute.
 func init() {
-	register(plain(Tool{Name: "backup", set: operatorSet}, backup))
+	register(plain(Tool{Name: "backup", set: operatorSet}, backupTo))
 	register(plain(Tool{Name: "backup_now", set: operatorSet, Writes: true}, backupNow))
 	register(plain(Tool{Name: "restore", set: operatorSet, Writes: true}, restore))
 }
@@ -23,7 +24,7 @@ type backupOutput struct {
 	Bytes int64  `json:"bytes"`
 }
 
-func backup(e *env, in backupInput) (backupOutput, error) {
+func backupTo(e *env, in backupInput) (backupOutput, error) {
 	// A retry may find the file that its first attempt finished. The command has seen that there was none before.
 	overwrite := in.Force || (e.call.Retry && e.memory.IsBackup(e.ctx, in.Path))
 	if err := e.memory.Backup(e.ctx, in.Path, overwrite); err != nil {
@@ -38,7 +39,7 @@ func backup(e *env, in backupInput) (backupOutput, error) {
 
 func backupNow(e *env, _ struct{}) (backupOutput, error) {
 	path, err := e.memory.BackupNow(e.ctx)
-	return backupOutput{Path: path, Bytes: sizeOnDisk(path)}, err
+	return backupOutput{Path: path, Bytes: disk.Size(path)}, err
 }
 
 type restoreInput struct {

@@ -5,7 +5,7 @@ import (
 
 	"loregraph/internal/caller"
 	"loregraph/internal/fault"
-	"loregraph/internal/memory"
+	"loregraph/internal/location"
 	"loregraph/internal/rawjson"
 )
 
@@ -19,7 +19,7 @@ type Call struct {
 	// CreatesMemory is the name of the memory, if it was made for this call.
 	CreatesMemory string `json:"creates_memory,omitempty"`
 	// Reachable lists the memories that the caller may use, its own first. Only Local tools have it.
-	Reachable func() ([]memory.Location, error) `json:"-"`
+	Reachable func() ([]location.Location, error) `json:"-"`
 }
 
 // Reply is the answer to a Call: one line of JSON.

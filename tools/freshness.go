@@ -10,7 +10,7 @@ import (
 // A search must still find its client's context while the database is away.
 func init() {
 	warmers = append(warmers, func(m *memory.Memory) {
-		if m.Location().InDatabase() {
+		if m.Location().Shared() {
 			_, _ = contextService.Of(m) // a search reports it
 		}
 	})

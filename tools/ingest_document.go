@@ -9,6 +9,7 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/importer"
+	"loregraph/internal/location"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 )
@@ -106,7 +107,7 @@ func readDocument(e *env, in ingestInput) (doc *document.Document, err error) {
 
 func callersPath(e *env, path string) (string, error) {
 	if filepath.IsAbs(path) || strings.HasPrefix(filepath.ToSlash(path), "~/") {
-		return memory.Absolute(path)
+		return location.Absolute(path)
 	}
 	return filepath.Join(e.call.WorkingFolder, path), nil
 }

@@ -1,6 +1,6 @@
 package tools
 
-import "loregraph/internal/memory"
+import "loregraph/internal/location"
 
 func init() {
 	register(plain(Tool{
@@ -21,11 +21,7 @@ type listMemoriesOutput struct {
 
 func listMemories(e *env, _ struct{}) (listMemoriesOutput, error) {
 	reachable, err := e.call.Reachable()
-	return listMemoriesOutput{each(reachable, func(loc memory.Location) memoryInfo {
-		info := memoryInfo{Name: loc.Name, Current: loc == reachable[0]}
-		if !loc.InDatabase() {
-			info.Bytes = new(sizeOnDisk(loc.Path))
-		}
-		return info
+	return listMemoriesOutput{each(reachable, func(loc location.Location) memoryInfo {
+		return memoryInfo{Name: loc.Name, Bytes: loc.Size(), Current: loc == reachable[0]}
 	})}, err
 }

@@ -6,6 +6,8 @@ import (
 
 	"loregraph"
 	"loregraph/datastore"
+	"loregraph/internal/backup"
+	"loregraph/internal/disk"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
 )
@@ -37,7 +39,7 @@ type statusOutput struct {
 }
 
 type keptBackup struct {
-	memory.Backup
+	backup.Backup
 	Bytes int64 `json:"bytes"`
 }
 
@@ -51,14 +53,15 @@ type recentClient struct {
 func status(e *env, _ struct{}) (out statusOutput, err error) {
 	const mostBackups = 50
 	loc := e.memory.Location()
-	if out.Memory.Name, out.Memory.Path, out.Memory.Flag = loc.Name, loc.Path, loc.Flag(); !loc.InDatabase() {
-		out.Memory.Bytes = new(sizeOnDisk(loc.Path) + sizeOnDisk(loc.Path+".wal"))
+	out.Memory.Name, out.Memory.Path, out.Memory.Flag = loc.Name, loc.Path, loc.Flag()
+	if size := loc.Size(); size != nil {
+		out.Memory.Bytes = new(*size + disk.Size(loc.LogFile()))
 	}
 	out.Format, out.Owner.PID, out.Owner.Version = datastore.Format, os.Getpid(), loregraph.Version
 	out.Backups = []keptBackup{}
-	backups := loc.Backups()
+	backups := backup.List(loc)
 	for _, b := range backups[:min(len(backups), mostBackups)] {
-		out.Backups = append(out.Backups, keptBackup{b, sizeOnDisk(b.Path)})
+		out.Backups = append(out.Backups, keptBackup{b, disk.Size(b.Path)})
 	}
 	if out.RecentClients, err = recentClients(e); err != nil {
 		return out, err
@@ -82,13 +85,4 @@ func recentClients(e *env) ([]recentClient, error) {
 		}
 	}
 	return clients, err
-}
-
-// sizeOnDisk is 0 for a file that is not there.
-func sizeOnDisk(path string) int64 {
-	info, err := os.Stat(path)
-	if err != nil {
-		return 0
-	}
-	return info.Size()
 }

@@ -14,7 +14,7 @@ import (
 	"loregraph/internal/caller"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
-	"loregraph/internal/memory"
+	"loregraph/internal/location"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/secrets"
 	"loregraph/internal/server"
@@ -70,7 +70,7 @@ func (a *app) connect() (hub *server.Hub, err error) {
 }
 
 // warnOfNamesake tells of a file that the user may have meant by a memory's name.
-func warnOfNamesake(arg string, loc memory.Location) {
+func warnOfNamesake(arg string, loc location.Location) {
 	if strings.HasSuffix(arg, ".duckdb") && filepath.Base(arg) == arg && disk.Exists(arg) && !disk.SameFile(arg, loc.Path) {
 		fmt.Fprintf(os.Stderr, "loregraph: warning: with no slash, %s names the memory %s. For the file in this folder, write %s\n", arg, loc.Path, shell.Word("./"+arg))
 	}
@@ -91,7 +91,7 @@ func (a *app) allowedFolders() (folders []string, err error) {
 		if caller.IsUnset(folder) {
 			continue
 		}
-		if folder, err = memory.Absolute(folder); err != nil {
+		if folder, err = location.Absolute(folder); err != nil {
 			return nil, err
 		}
 		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
@@ -111,16 +111,16 @@ func (a *app) needMemory(*cobra.Command, []string) error {
 	return noMemory(hub.Location())
 }
 
-func noMemory(loc memory.Location) error {
-	if loc.InDatabase() {
+func noMemory(loc location.Location) error {
+	if loc.Shared() {
 		return fault.New(fault.NotFound, "there is no memory at %s.%s A server creates it when it starts, and so does `loregraph copy`", loc.Path, fault.SuggestClose(loc.Name, namesBeside(loc)))
 	}
 	return fault.New(fault.NotFound, "there is no memory at %s.%s `loregraph doctor` lists the memories", loc.Path, fault.SuggestClose(loc.Name, memoryNames()))
 }
 
-func memoryNames() []string { return namesBeside(memory.Location{}) }
+func memoryNames() []string { return namesBeside(location.Location{}) }
 
-func namesBeside(own memory.Location) []string {
+func namesBeside(own location.Location) []string {
 	known, _ := own.Neighbours() // only hints depend on it
 	names := make([]string, len(known))
 	for i, loc := range known {

@@ -5,7 +5,7 @@ import (
 
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
-	"loregraph/internal/memory"
+	"loregraph/internal/location"
 )
 
 func init() { commands = append(commands, backupCommand, restoreCommand) }
@@ -22,7 +22,7 @@ func backupCommand(a *app) *cobra.Command {
 		Use: "backup FILE", Short: "Copy the memory with its history, even while it is in use", GroupID: careGroup,
 		Example: "  loregraph backup ~/work-2025-03.duckdb -m work", Args: takes(1, 1), PreRunE: a.needMemory,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if in.Path, err = memory.Absolute(args[0]); err != nil {
+			if in.Path, err = location.Absolute(args[0]); err != nil {
 				return err
 			}
 			if err := a.hub.Location().CheckTarget(in.Path, in.Force); err != nil {
@@ -47,7 +47,7 @@ func restoreCommand(a *app) *cobra.Command {
 		Use: "restore FILE", Short: "Replace the memory with a backup, and keep what it replaces", GroupID: careGroup,
 		Example: "  loregraph restore ~/work-2025-03.duckdb -m work", Args: takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			path, err := memory.Absolute(args[0])
+			path, err := location.Absolute(args[0])
 			if err != nil {
 				return err
 			}
@@ -57,7 +57,7 @@ func restoreCommand(a *app) *cobra.Command {
 				return err
 			case !disk.Exists(path):
 				return fault.New(fault.NotFound, "there is no file %s. `loregraph doctor%s` lists the automatic backups", path, a.flag())
-			case hub.Location().InDatabase() && !hub.Location().Exists(): // it would be created, only to refuse
+			case hub.Location().Shared() && !hub.Location().Exists(): // it would be created, only to refuse
 				return noMemory(hub.Location())
 			}
 			return show(a, cmd, "restore", fileArguments{Path: path}, func(p *printer, out restoreReply) {

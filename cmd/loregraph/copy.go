@@ -1,15 +1,10 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
-
 	"github.com/spf13/cobra"
 
 	"loregraph/internal/caller"
-	"loregraph/internal/disk"
 	"loregraph/internal/fault"
-	"loregraph/internal/memory"
 )
 
 func init() { commands = append(commands, copyCommand) }
@@ -57,11 +52,11 @@ func copyMemory(cmd *cobra.Command, source, target *app) (out copyReply, err err
 		return out, err
 	}
 	to := target.hub.Location()
-	if to.InDatabase() {
-		err = upload(cmd, source, to)
-	} else {
-		err = download(cmd, source, to)
-	}
+	// The copy goes by way of a backup, since only its owner can read a file in use.
+	err = to.CopyFrom(cmd.Context(), func(path string) error {
+		_, _, err := ask[struct{}](source, cmd, "backup", fileArguments{Path: path})
+		return err
+	})
 	if err != nil {
 		return out, err
 	}
@@ -70,29 +65,4 @@ func copyMemory(cmd *cobra.Command, source, target *app) (out copyReply, err err
 		err = fault.New(fault.Conflict, "the copy in %s fails its check, and the source may too: %s", to.Path, found.Problems[0])
 	}
 	return copyReply{source.hub.Location().Path, to.Path, found.size, found.Changes}, err
-}
-
-// upload goes by way of a backup, since only its owner can read a file in use.
-func upload(cmd *cobra.Command, source *app, to memory.Location) error {
-	folder, discard, err := disk.TempFolder()
-	if err != nil {
-		return err
-	}
-	defer discard()
-	backup := filepath.Join(folder, "copy.duckdb")
-	if _, _, err := ask[struct{}](source, cmd, "backup", fileArguments{Path: backup}); err != nil {
-		return err
-	}
-	return to.Upload(cmd.Context(), backup)
-}
-
-func download(cmd *cobra.Command, source *app, to memory.Location) error {
-	if to.Exists() {
-		return fault.New(fault.Conflict, "%s exists, and a copy would replace it. Name a new memory", to.Path)
-	}
-	if err := os.MkdirAll(filepath.Dir(to.Path), disk.FolderMode); err != nil {
-		return err
-	}
-	_, _, err := ask[struct{}](source, cmd, "backup", fileArguments{Path: to.Path})
-	return err
 }

@@ -7,7 +7,7 @@ import (
 
 	"loregraph/internal/caller"
 	"loregraph/internal/fault"
-	"loregraph/internal/memory"
+	"loregraph/internal/location"
 	"loregraph/internal/rawjson"
 )
 
@@ -64,7 +64,7 @@ func fillDemo(a *app, cmd *cobra.Command) error {
 		return err
 	}
 	if len(held.Nodes) > 0 {
-		return fault.New(fault.Conflict, "the memory %s is not empty, and the sample would mix with what it holds. Name a new one with -m", fault.Quote(memory.Shown(a.memory)))
+		return fault.New(fault.Conflict, "the memory %s is not empty, and the sample would mix with what it holds. Name a new one with -m", fault.Quote(location.Shown(a.memory)))
 	}
 	_, _, err = ask[struct{}](a, cmd, "batch", rawjson.Value(demoBatch))
 	return err

@@ -10,8 +10,9 @@ import (
 
 	"loregraph"
 	"loregraph/datastore"
+	"loregraph/internal/backup"
 	"loregraph/internal/caller"
-	"loregraph/internal/memory"
+	"loregraph/internal/location"
 	"loregraph/internal/server"
 )
 
@@ -30,7 +31,7 @@ type memoryHealth struct {
 	Path    string          `json:"path"`
 	Bytes   *int64          `json:"bytes,omitempty"` // of a file
 	Owner   *server.Owner   `json:"owner"`
-	Backups []memory.Backup `json:"backups"`
+	Backups []backup.Backup `json:"backups"`
 	checkReply
 	checked, inDatabase bool
 	flag                string
@@ -42,12 +43,12 @@ func doctorCommand(a *app) *cobra.Command {
 		Example: "  loregraph doctor\n  loregraph doctor -m ./old/memory.duckdb", Args: takes(0, 0), PreRunE: a.needMemory,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			d := diagnosis{OK: true, Version: loregraph.Version, Format: datastore.Format, Memories: []memoryHealth{}}
-			if d.Home, err = memory.Home(); err != nil {
+			if d.Home, err = location.Home(); err != nil {
 				return err
 			}
-			patients := []memory.Location{a.hub.Location()}
+			patients := []location.Location{a.hub.Location()}
 			if caller.IsUnset(a.memoryArgument()) {
-				if patients, err = memory.List(); err != nil {
+				if patients, err = location.List(); err != nil {
 					return err
 				}
 			}
@@ -63,9 +64,9 @@ func doctorCommand(a *app) *cobra.Command {
 	}
 }
 
-func examine(a *app, cmd *cobra.Command, loc memory.Location) memoryHealth {
-	h := memoryHealth{Name: loc.Name, Path: loc.Path, Backups: loc.Backups(), checkReply: checkReply{Problems: []string{}, Notes: []string{}}}
-	h.inDatabase, h.flag = loc.InDatabase(), loc.Flag()
+func examine(a *app, cmd *cobra.Command, loc location.Location) memoryHealth {
+	h := memoryHealth{Name: loc.Name, Path: loc.Path, Backups: backup.List(loc), checkReply: checkReply{Problems: []string{}, Notes: []string{}}}
+	h.inDatabase, h.flag = loc.Size() == nil, loc.Flag()
 	status, err := server.Probe(cmd.Context(), loc)
 	h.Owner = status.Owner
 	if err == nil && !status.Unadopted {

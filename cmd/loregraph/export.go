@@ -11,7 +11,7 @@ import (
 	"loregraph/internal/disk"
 	"loregraph/internal/exporter"
 	"loregraph/internal/fault"
-	"loregraph/internal/memory"
+	"loregraph/internal/location"
 )
 
 func init() { commands = append(commands, exportCommand) }
@@ -45,7 +45,7 @@ refreshed, unless its files were edited. "-" is standard output.`,
 			if !format.IsFolder() && args[0] != "" && os.IsPathSeparator(args[0][len(args[0])-1]) {
 				return fault.Invalid("%s is a folder, and %s is one file. Give a file's name, or pass --format csv, parquet or markdown", args[0], format.Name)
 			}
-			if in.Path, err = memory.Absolute(args[0]); err != nil {
+			if in.Path, err = location.Absolute(args[0]); err != nil {
 				return err
 			}
 			done := a.showProgress()

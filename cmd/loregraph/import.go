@@ -9,7 +9,7 @@ import (
 
 	"loregraph/internal/disk"
 	"loregraph/internal/importer"
-	"loregraph/internal/memory"
+	"loregraph/internal/location"
 )
 
 func init() { commands = append(commands, importCommand) }
@@ -38,7 +38,7 @@ One import takes up to 256 MiB, and a million nodes and edges.`,
 		Example: "  loregraph import memory.jsonl --dry-run\n  loregraph import people.csv -m work\n  loregraph import ~/Notes",
 		Args:    takes(1, 1),
 		PreRunE: func(_ *cobra.Command, args []string) (err error) {
-			in.Path, err = memory.Absolute(args[0])
+			in.Path, err = location.Absolute(args[0])
 			return err
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -66,7 +66,7 @@ One import takes up to 256 MiB, and a million nodes and edges.`,
 // copyIfInUse asks the owner of another memory for a backup to import, as DuckDB lets no second process read the file.
 func copyIfInUse(a *app, cmd *cobra.Command, in importArguments) (call importArguments, cleanUp func(), err error) {
 	hub, err := a.connect()
-	source, notMemory := memory.Locate(in.Path)
+	source, notMemory := location.Locate(in.Path)
 	if err != nil || notMemory != nil || source.Path == hub.Location().Path || !source.Exists() || !disk.Exists(source.OwnerFile()) {
 		return in, func() {}, err
 	}

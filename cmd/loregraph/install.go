@@ -11,7 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"loregraph/internal/install"
-	"loregraph/internal/memory"
+	"loregraph/internal/location"
 )
 
 func init() { commands = append(commands, installCommand, uninstallCommand) }
@@ -48,7 +48,7 @@ func (s *clientSetup) command(cmd *cobra.Command, run func() error) *cobra.Comma
 			return err
 		}
 		if s.config != "" {
-			if s.config, err = memory.Absolute(s.config); err != nil {
+			if s.config, err = location.Absolute(s.config); err != nil {
 				return err
 			}
 			s.target = s.target.WithConfig(s.config)

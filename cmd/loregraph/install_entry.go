@@ -12,7 +12,7 @@ import (
 	"loregraph/internal/caller"
 	"loregraph/internal/fault"
 	"loregraph/internal/install"
-	"loregraph/internal/memory"
+	"loregraph/internal/location"
 	"loregraph/tools"
 )
 
@@ -58,7 +58,7 @@ func (a *app) clientEntry(sets []string) (e install.Entry, err error) {
 
 	e.Env = map[string]string{}
 	if home := os.Getenv(install.HomeVariable); !caller.IsUnset(home) {
-		e.Env[install.HomeVariable], err = memory.Absolute(home)
+		e.Env[install.HomeVariable], err = location.Absolute(home)
 	} else if data := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(data) {
 		e.Env["XDG_DATA_HOME"] = data
 	}
@@ -81,8 +81,8 @@ func lastingMemory(arg string) (string, error) {
 			return "", fault.Invalid("the address holds a password, which would be written to the client's settings. Leave it out, and put it in ~/.pgpass")
 		}
 	}
-	if _, err := memory.Locate(arg); err != nil || !strings.ContainsAny(arg, `/\`) || strings.Contains(arg, "://") {
+	if _, err := location.Locate(arg); err != nil || !strings.ContainsAny(arg, `/\`) || strings.Contains(arg, "://") {
 		return arg, err
 	}
-	return memory.Absolute(arg)
+	return location.Absolute(arg)
 }

@@ -65,7 +65,7 @@ func runPurge(a *app, cmd *cobra.Command, in tools.PurgeInput) error {
 	if err != nil {
 		return err
 	}
-	err = report(a, cmd, rawjson.Value(text), func(p *printer) { printPurge(p, in, out, a.hub.Location().InDatabase()) })
+	err = report(a, cmd, rawjson.Value(text), func(p *printer) { printPurge(p, in, out, a.hub.Location().BackupFolder() == "") })
 	if err == nil && len(out.Warnings) > 0 {
 		return errReported
 	}

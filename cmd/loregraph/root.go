@@ -10,7 +10,7 @@ import (
 	"loregraph"
 	"loregraph/internal/caller"
 	"loregraph/internal/fault"
-	"loregraph/internal/memory"
+	"loregraph/internal/location"
 	"loregraph/internal/server"
 	"loregraph/tools"
 )
@@ -105,7 +105,7 @@ func (a *app) takeMemory(cmd *cobra.Command, args []string) error {
 		return unknownCommand(cmd, args[0])
 	case len(args) == 0 || caller.IsUnset(args[0]):
 	case !caller.IsUnset(a.memory) && a.memory != args[0]:
-		return fault.Invalid("two memories are named, %s and %s. Give one", fault.Quote(memory.Shown(args[0])), fault.Quote(memory.Shown(a.memory)))
+		return fault.Invalid("two memories are named, %s and %s. Give one", fault.Quote(location.Shown(args[0])), fault.Quote(location.Shown(a.memory)))
 	default:
 		a.memory = args[0]
 	}
@@ -115,7 +115,7 @@ func (a *app) takeMemory(cmd *cobra.Command, args []string) error {
 // helpOrHint answers a person, who can't have meant to speak MCP by hand.
 func helpOrHint(cmd *cobra.Command, args []string) error {
 	if len(args) == 1 && len(cmd.SuggestionsFor(args[0])) > 0 {
-		if loc, err := memory.Locate(args[0]); err != nil || !loc.Exists() {
+		if loc, err := location.Locate(args[0]); err != nil || !loc.Exists() {
 			return unknownCommand(cmd, args[0])
 		}
 	}
@@ -124,5 +124,5 @@ func helpOrHint(cmd *cobra.Command, args []string) error {
 
 func unknownCommand(cmd *cobra.Command, name string) error {
 	return fault.Invalid("there is no command %s.%s A server takes one MEMORY; quote a name that has spaces. See `loregraph --help`",
-		fault.Quote(memory.Shown(name)), fault.SuggestClose(name, cmd.Root().SuggestionsFor(name)))
+		fault.Quote(location.Shown(name)), fault.SuggestClose(name, cmd.Root().SuggestionsFor(name)))
 }

@@ -11,21 +11,22 @@ import (
 
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
+	"loregraph/internal/location"
 	"loregraph/internal/memory"
 )
 
 var memoryFile = regexp.MustCompile(`(?i)\.duckdb(\.wal|\.lock|\.owner)?$`)
 
 // checkTarget refuses what an export must never replace, and follows a link so that it stays one.
-func checkTarget(loc memory.Location, path string) (string, error) {
+func checkTarget(loc location.Location, path string) (string, error) {
 	if err := loc.CheckTarget(path, true); err != nil {
 		return "", err
 	}
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
-	other := memory.Location{Path: path}
-	if memoryFile.MatchString(path) || disk.Exists(other.OwnerFile()) || other.WasUsed() {
+	other := location.Location{Path: path}
+	if memoryFile.MatchString(path) || disk.Exists(other.OwnerFile()) || memory.WasUsed(other) {
 		return "", fault.Invalid("%s is the name of a memory's file. Choose another path; `loregraph backup` copies a memory as DuckDB", path)
 	}
 	return path, nil

@@ -79,7 +79,7 @@ func Listen(hub *server.Hub, o Options) (s *Server, err error) {
 }
 
 func (s *Server) useKeptToken() (err error) {
-	s.tokenFile, err = tokenFile(s.hub.Location())
+	s.tokenFile, err = s.hub.Location().TokenFile()
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package httpserver
 
 import (
 	"crypto/rand"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,7 +11,6 @@ import (
 
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
-	"loregraph/internal/memory"
 )
 
 const (
@@ -28,16 +26,6 @@ const (
 func ReadToken(path string) (string, error) {
 	text, err := disk.ReadAtMost(path, longestToken)
 	return strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff")), err
-}
-
-// tokenFile returns where a server of the memory keeps the token that it makes.
-func tokenFile(loc memory.Location) (string, error) {
-	if !loc.InDatabase() {
-		return loc.TokenFile(), nil
-	}
-	home, err := memory.Home()
-	address := digestOf(loc.Path)
-	return filepath.Join(home, "postgres-"+hex.EncodeToString(address[:8])+".token"), err
 }
 
 // keptToken returns the token in the file at path, and makes the file if there

@@ -112,9 +112,6 @@ func (j *Job) Choose(importers []Importer, format string) (Importer, error) {
 	case !j.Folder && strings.TrimSpace(j.Head) == "":
 		return Importer{}, fault.Invalid("%s is empty, so there is nothing to import. Check the path", j.Path)
 	}
-	if err := memory.RefuseSettings(j.Path); err != nil {
-		return Importer{}, err
-	}
 	return Importer{}, fault.Invalid("%s is in no format that can be imported (%s), so nothing was changed. Check the path, or name the format with --format", j.Path, strings.Join(names, ", "))
 }
 

@@ -8,7 +8,9 @@ import (
 
 	"loregraph"
 	"loregraph/datastore"
+	"loregraph/internal/backup"
 	"loregraph/internal/disk"
+	"loregraph/internal/location"
 	"loregraph/schema"
 )
 
@@ -45,8 +47,8 @@ func (m *Memory) firstChange(adopted bool, origin string) *datastore.Change {
 // originalSchema finds the schema file of a database that holds no schema
 // itself. The path is empty if no file beside it declares node types.
 func originalSchema(database string) (path, text string) {
-	loc := Location{Path: database}
-	for _, path := range []string{loc.ownMirror(), loc.sharedMirror()} {
+	loc := location.Location{Path: database}
+	for _, path := range []string{loc.OwnSchemaFile(), loc.FolderSchemaFile()} {
 		if text, err := readMirror(path); err == nil && outlineOf(text).Nodes.Kind == yaml.MappingNode {
 			return path, text
 		}
@@ -57,18 +59,20 @@ func originalSchema(database string) (path, text string) {
 // upgradeBackup copies the file byte for byte before its format changes, with
 // its logs and its schema file, so that the program that wrote it can open the copy.
 func (m *Memory) upgradeBackup() error {
-	path, err := m.backupPath(BeforeUpgrade, 0)
+	path, err := backup.NewPath(m.loc, backup.BeforeUpgrade, 0)
 	if err != nil {
 		return err
 	}
 	// An upgrade that keeps failing must not add a backup at each try.
-	backups := m.loc.Backups()
-	same := slices.IndexFunc(backups, func(b Backup) bool { return b.Reason == BeforeUpgrade && datastore.SameBytes(b.Path, m.loc.Path) })
+	backups := backup.List(m.loc)
+	same := slices.IndexFunc(backups, func(b backup.Backup) bool {
+		return b.Reason == backup.BeforeUpgrade && datastore.SameBytes(b.Path, m.loc.Path)
+	})
 	if same >= 0 {
 		path = backups[same].Path
 	}
 	if theirs, _ := originalSchema(m.loc.Path); theirs != "" {
-		if err := disk.Copy(theirs, Location{Path: path}.ownMirror()); err != nil {
+		if err := disk.Copy(theirs, location.Location{Path: path}.OwnSchemaFile()); err != nil {
 			return fmt.Errorf("back up the schema file: %w", err)
 		}
 	}

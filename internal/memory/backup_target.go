@@ -11,6 +11,7 @@ import (
 	"loregraph/datastore"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
+	"loregraph/internal/location"
 )
 
 // checkBackupTarget refuses a path at which a backup would destroy a memory, with or without overwrite.
@@ -18,18 +19,18 @@ func (m *Memory) checkBackupTarget(ctx context.Context, path string, overwrite b
 	if err := m.loc.CheckTarget(path, overwrite); err != nil {
 		return err
 	}
-	resolved, err := resolve(path)
+	target, err := location.File(path)
 	if err != nil {
 		return err
 	}
-	target := Location{Path: resolved}
-	if disk.Exists(target.Path+logSuffix) || disk.Exists(target.OwnerFile()) {
+	resolved := target.Path
+	if disk.Exists(target.LogFile()) || disk.Exists(target.OwnerFile()) {
 		return fault.New(fault.Conflict, "%s is a memory in use. Choose another path", path)
 	}
-	if target.servesAMemory() {
+	if servesAMemory(target) {
 		return fault.New(fault.Conflict, "%s is one of another memory's files. Choose another path", path)
 	}
-	if (target.WasUsed() || isOriginalsFile(ctx, resolved)) && !m.IsBackup(ctx, resolved) {
+	if (WasUsed(target) || isOriginalsFile(ctx, resolved)) && !m.IsBackup(ctx, resolved) {
 		return fault.New(fault.Conflict, "%s is a memory of its own, not a backup of this one, and was left as it is. Choose another path", path)
 	}
 	return nil
@@ -37,19 +38,19 @@ func (m *Memory) checkBackupTarget(ctx context.Context, path string, overwrite b
 
 // WasUsed reports whether the file exists and has been used as a memory. That
 // leaves files beside it, which a backup does not have.
-func (l Location) WasUsed() bool {
+func WasUsed(l location.Location) bool {
 	isItsMirror := func(path string) bool {
 		text, _ := readMirror(path) // a file that can't be read is no evidence
 		return markedFor(text) == filepath.Base(l.Path)
 	}
-	return disk.Exists(l.Path) && (disk.Exists(l.LockFile()) || l.isNamed() || slices.ContainsFunc(l.mirrorPaths(), isItsMirror))
+	return disk.Exists(l.Path) && (disk.Exists(l.LockFile()) || l.IsNamed(l.Stem()) || slices.ContainsFunc(l.SchemaFiles(), isItsMirror))
 }
 
 // servesAMemory reports whether the path is that of a memory's log, lock or address.
-func (l Location) servesAMemory() bool {
+func servesAMemory(l location.Location) bool {
 	return slices.ContainsFunc(append(datastore.LogSuffixes(), ".lock", ".owner"), func(suffix string) bool {
 		database, found := strings.CutSuffix(l.Path, suffix)
-		return found && Location{Path: database}.WasUsed()
+		return found && WasUsed(location.Location{Path: database})
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"sync"
 	"testing"
 
+	"loregraph/internal/backup"
 	"loregraph/internal/caller"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
@@ -24,7 +25,7 @@ func TestCallersThatAskAtOnceMakeOneDailyBackup(t *testing.T) {
 		callers.Go(func() { m.BackupIfDue(t.Context()) })
 	}
 	callers.Wait()
-	if backups := m.Location().Backups(); len(backups) != 1 {
+	if backups := backup.List(m.Location()); len(backups) != 1 {
 		t.Errorf("the backups are %v", backups)
 	}
 }

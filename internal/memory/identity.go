@@ -3,7 +3,6 @@ package memory
 import (
 	"context"
 
-	"loregraph/internal/fault"
 	"loregraph/internal/moment"
 )
 
@@ -41,12 +40,6 @@ func (m *Memory) Identify(ctx context.Context, known Identity) (Identity, error)
 		}
 	}
 	return own, nil
-}
-
-// ReplacedError is the answer to a process that finds another memory in the place of its own.
-func (l Location) ReplacedError() error {
-	return fault.New(fault.Unavailable, "the memory %s was deleted, moved or replaced while in use: the one at %s is another, and was not used. "+
-		"Put the first one back, or restart this client with the name or path of the memory that it should use", fault.Quote(l.Name), l.Path)
 }
 
 func (m *Memory) restoredSince(ctx context.Context, since moment.Time) (bool, error) {

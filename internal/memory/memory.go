@@ -10,9 +10,11 @@ import (
 	"sync/atomic"
 
 	"loregraph/datastore"
+	"loregraph/internal/backup"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/location"
 	"loregraph/internal/moment"
 	"loregraph/schema"
 )
@@ -20,7 +22,7 @@ import (
 // Memory is safe for concurrent use. One process at a time may have a file
 // open; keeping others away is the caller's job.
 type Memory struct {
-	loc   Location
+	loc   location.Location
 	log   *slog.Logger
 	clock moment.Clock
 
@@ -54,17 +56,17 @@ type Memory struct {
 }
 
 // New returns a memory that is not open yet.
-func New(loc Location, log *slog.Logger) *Memory {
+func New(loc location.Location, log *slog.Logger) *Memory {
 	return &Memory{loc: loc, log: log, changed: make(chan struct{})}
 }
 
 // Open loads the memory, and creates it if it does not exist.
 func (m *Memory) Open(ctx context.Context) error {
-	m.loc.clearDrafts()
-	if m.loc.InDatabase() {
+	m.loc.ClearDrafts()
+	if m.loc.Shared() {
 		return m.join(ctx)
 	}
-	m.loc.clearOrphanLogs()
+	backup.ClearOrphanLogs(m.loc)
 	m.writing.Lock()
 	err := m.load(ctx)
 	m.writing.Unlock()
@@ -88,7 +90,7 @@ func (m *Memory) load(ctx context.Context) error {
 // that only the projection holds. The caller holds writing.
 func (m *Memory) reopen(ctx context.Context, keepUnsaved bool) error {
 	m.file.Store(nil) // opening may finish a purge, which swaps the file
-	if err := os.MkdirAll(m.loc.folder(), disk.FolderMode); err != nil {
+	if err := os.MkdirAll(m.loc.Folder(), disk.FolderMode); err != nil {
 		return fault.New(fault.Unavailable, "can't create the memory's folder (%v). Set LOREGRAPH_HOME to a folder that you can write to", err)
 	}
 	ctx = context.WithoutCancel(ctx)
@@ -182,7 +184,7 @@ func (m *Memory) Close() {
 }
 
 // Location returns where the memory is kept.
-func (m *Memory) Location() Location { return m.loc }
+func (m *Memory) Location() location.Location { return m.loc }
 
 // Log returns the log for work done on this memory.
 func (m *Memory) Log() *slog.Logger { return m.log }

@@ -11,6 +11,7 @@ import (
 
 	"loregraph/datastore"
 	"loregraph/internal/disk"
+	"loregraph/internal/location"
 	"loregraph/schema"
 )
 
@@ -55,7 +56,7 @@ func digest(text string) string {
 }
 
 // load reads the record and finds the file.
-func (f *mirror) load(ctx context.Context, loc Location, store datastore.Store) error {
+func (f *mirror) load(ctx context.Context, loc location.Location, store datastore.Store) error {
 	var record mirrorRecord
 	err := store.Extras(ctx, mirrorSpace, func(e datastore.Extra) {
 		_ = json.Unmarshal(e.Value, &record) // without it the file is merely compared as an edit
@@ -70,9 +71,9 @@ func (f *mirror) load(ctx context.Context, loc Location, store datastore.Store) 
 }
 
 // find settles which file is this memory's.
-func (f *mirror) find(loc Location) {
+func (f *mirror) find(loc location.Location) {
 	f.path = findMirror(loc, f.record)
-	disk.RemoveDrafts(loc.folder(), filepath.Base(f.path))
+	disk.RemoveDrafts(loc.Folder(), filepath.Base(f.path))
 	// A bare mark is the claim to a new file, and an empty file is one cut short.
 	if text, err := readMirror(f.path); err == nil && (text == "" || text == markLine(f.owner)) {
 		f.record.Hashes = append(f.record.Hashes, digest(text))

@@ -9,21 +9,17 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"loregraph/internal/disk"
+	"loregraph/internal/location"
 	"loregraph/schema"
 )
 
 // Other programs call their files schema.yaml too. So a file counts as a
 // memory's mirror only on evidence, and otherwise the mirror takes another name.
 
-// mirrorPaths lists the names that the mirror may have, in order of preference.
-func (l Location) mirrorPaths() []string {
-	return []string{l.sharedMirror(), l.ownMirror(), l.Path + ".schema.yaml"}
-}
-
 // findMirror returns the path of the memory's mirror, and creates the file if there is none.
-func findMirror(loc Location, record mirrorRecord) string {
-	paths := loc.mirrorPaths()
-	for _, isMirror := range []func(Location, string) bool{record.wrote, record.claimed} {
+func findMirror(loc location.Location, record mirrorRecord) string {
+	paths := loc.SchemaFiles()
+	for _, isMirror := range []func(location.Location, string) bool{record.wrote, record.claimed} {
 		for _, path := range slices.Backward(paths) {
 			if isMirror(loc, path) {
 				return path
@@ -40,7 +36,7 @@ func findMirror(loc Location, record mirrorRecord) string {
 }
 
 // wrote reports whether the file's text shows that it came from this memory.
-func (r mirrorRecord) wrote(loc Location, path string) bool {
+func (r mirrorRecord) wrote(loc location.Location, path string) bool {
 	text, err := readMirror(path)
 	if err != nil || text == "" {
 		return false
@@ -49,17 +45,17 @@ func (r mirrorRecord) wrote(loc Location, path string) bool {
 	switch marked := markedFor(text); {
 	case marked == "":
 		return known
-	case marked == filepath.Base(loc.Path) || path != loc.sharedMirror():
+	case marked == filepath.Base(loc.Path) || path != loc.FolderSchemaFile():
 		return true
 	default:
-		return known && !disk.Exists(filepath.Join(loc.folder(), marked)) // the database was renamed
+		return known && !disk.Exists(filepath.Join(loc.Folder(), marked)) // the database was renamed
 	}
 }
 
 // claimed reports whether a file with no mark is an edit of the mirror: it lies
 // where the mirror did, or in a folder that Loregraph made for this memory.
-func (r mirrorRecord) claimed(loc Location, path string) bool {
-	if !disk.Exists(path) || (r.Place != digest(path) && !loc.isNamed()) {
+func (r mirrorRecord) claimed(loc location.Location, path string) bool {
+	if !disk.Exists(path) || (r.Place != digest(path) && !loc.IsNamed(loc.Stem())) {
 		return false
 	}
 	text, _ := readMirror(path) // syncMirror says why a file can't be read
@@ -68,7 +64,7 @@ func (r mirrorRecord) claimed(loc Location, path string) bool {
 
 // claim creates a file that holds only the mark, and reports false if the name
 // is taken. Creating it exclusively settles a race between two new memories.
-func claim(loc Location, path string) bool {
+func claim(loc location.Location, path string) bool {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, disk.FileMode)
 	if err != nil {
 		return !disk.Exists(path) // writeMirror says why it can't be written
@@ -78,11 +74,6 @@ func claim(loc Location, path string) bool {
 		_ = os.Remove(path)
 	}
 	return true
-}
-
-func (l Location) isNamed() bool {
-	named, err := Named(l.stem())
-	return err == nil && named.Path == l.Path
 }
 
 // outline is the top level of a YAML text that may be a schema.

@@ -42,7 +42,7 @@ func (l *writeLock) Unlock() {
 
 // join opens a memory in PostgreSQL, and starts to follow it.
 func (m *Memory) join(ctx context.Context) error {
-	store, err := m.loc.database.Open(ctx, m.loc.Name, m.creation())
+	store, err := m.loc.Database().Open(ctx, m.loc.Name, m.creation())
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"loregraph/datastore"
+	"loregraph/internal/backup"
 	"loregraph/internal/caller"
 	"loregraph/internal/disk"
 )
@@ -67,7 +68,7 @@ func (m *Memory) Purge(ctx context.Context, who caller.Caller, planner Planner, 
 	// tells a second try by which former ids they know the item.
 	ctx = context.WithoutCancel(ctx)
 	purged := &Purged{}
-	m.loc.clearDrafts() // half a backup may hold it too
+	m.loc.ClearDrafts() // half a backup may hold it too
 	if m.peers == nil {
 		m.purgeBackups(ctx, planner, purged)
 	}
@@ -118,7 +119,7 @@ func (m *Memory) erase(ctx context.Context, eraser datastore.Eraser, header data
 }
 
 func (m *Memory) purgeBackups(ctx context.Context, planner Planner, purged *Purged) {
-	for _, b := range m.loc.Backups() {
+	for _, b := range backup.List(m.loc) {
 		cleaned, err := datastore.PurgeBackup(ctx, b.Path, planner.Plan)
 		if err != nil {
 			purged.failedAt(b.Path, err)
@@ -133,7 +134,7 @@ func (m *Memory) purgeSchemaFiles(ctx context.Context, eraser datastore.Eraser, 
 	paths := []string{m.mirror.path}
 	entries, _ := os.ReadDir(m.loc.BackupFolder()) // no folder, no copies
 	for _, entry := range entries {
-		if name := entry.Name(); strings.HasPrefix(name, m.loc.stem()) && filepath.Ext(name) == ".yaml" {
+		if name := entry.Name(); strings.HasPrefix(name, m.loc.Stem()) && filepath.Ext(name) == ".yaml" {
 			paths = append(paths, filepath.Join(m.loc.BackupFolder(), name))
 		}
 	}

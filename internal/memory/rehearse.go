@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"loregraph/internal/disk"
+	"loregraph/internal/location"
 )
 
 var errRehearsed = errors.New("a rehearsal stores nothing")
@@ -19,7 +20,7 @@ func Rehearse(ctx context.Context, work func(*Memory)) (stores bool, err error) 
 		return false, err
 	}
 	defer discard()
-	m := New(Location{Name: DefaultName, Path: filepath.Join(folder, DefaultName+extension)}, slog.New(slog.DiscardHandler))
+	m := New(location.Location{Name: location.DefaultName, Path: filepath.Join(folder, location.DefaultName+location.Extension)}, slog.New(slog.DiscardHandler))
 	defer m.Close()
 	if err := m.Open(ctx); err != nil {
 		return false, err

@@ -8,21 +8,20 @@ import (
 	"path/filepath"
 
 	"loregraph/datastore"
+	"loregraph/internal/backup"
 	"loregraph/internal/caller"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
+	"loregraph/internal/location"
 	"loregraph/schema"
 )
 
 const restoreOp = "restore"
 
-// restoreNote returns the file that names the safety copy while a restore is under way.
-func (l Location) restoreNote() string { return l.Path + ".restoring" }
-
 // Restore replaces the memory with a backup, and returns where it has kept the
 // file that it replaced. It also works on a memory too damaged to open.
 func (m *Memory) Restore(ctx context.Context, who caller.Caller, backup string) (kept string, err error) {
-	if m.loc.InDatabase() {
+	if m.loc.Shared() {
 		return "", fault.Invalid("restore can't replace a memory in PostgreSQL. Bring the backup in under a new name with `loregraph copy FILE postgres://…#NAME`, or use the database's own restore")
 	}
 	if disk.SameFile(backup, m.loc.Path) {
@@ -36,7 +35,7 @@ func (m *Memory) Restore(ctx context.Context, who caller.Caller, backup string) 
 	if err != nil {
 		return kept, err
 	}
-	return kept, disk.Remove(m.loc.restoreNote())
+	return kept, disk.Remove(m.loc.RestoreFile())
 }
 
 func (m *Memory) restore(ctx context.Context, who caller.Caller, backup string) (kept string, err error) {
@@ -48,7 +47,7 @@ func (m *Memory) restore(ctx context.Context, who caller.Caller, backup string) 
 			return "", err
 		}
 	}
-	if err := os.MkdirAll(m.loc.folder(), disk.FolderMode); err != nil {
+	if err := os.MkdirAll(m.loc.Folder(), disk.FolderMode); err != nil {
 		return "", err
 	}
 	if kept, err = m.safetyCopyPath(ctx); err != nil {
@@ -87,8 +86,8 @@ func (m *Memory) restore(ctx context.Context, who caller.Caller, backup string) 
 // safetyCopyPath names the copy of what a restore replaces. If an earlier
 // restore was cut short after it had replaced the memory, that is the copy it made.
 func (m *Memory) safetyCopyPath(ctx context.Context) (string, error) {
-	if name, err := os.ReadFile(m.loc.restoreNote()); err == nil {
-		for _, b := range m.loc.Backups() {
+	if name, err := os.ReadFile(m.loc.RestoreFile()); err == nil {
+		for _, b := range backup.List(m.loc) {
 			if filepath.Base(b.Path) == string(name) && m.holdsOnlyARestore(ctx) {
 				return b.Path, nil
 			}
@@ -101,7 +100,7 @@ func (m *Memory) safetyCopyPath(ctx context.Context) (string, error) {
 	if m.state != nil {
 		seq = m.state.Seq
 	}
-	return m.backupPath(BeforeRestore, seq)
+	return backup.NewPath(m.loc, backup.BeforeRestore, seq)
 }
 
 // holdsOnlyARestore reports whether the file is as a restore leaves it: emptied
@@ -160,18 +159,18 @@ func (m *Memory) setAside(kept string) error {
 	// A file that has lost its mark may have become another program's, so its place is no evidence here.
 	mirror := findMirror(m.loc, mirrorRecord{Hashes: m.mirror.record.Hashes})
 	if !disk.Exists(kept) {
-		if err := disk.Copy(mirror, Location{Path: kept}.ownMirror()); err != nil && !errors.Is(err, os.ErrNotExist) {
+		if err := disk.Copy(mirror, location.Location{Path: kept}.OwnSchemaFile()); err != nil && !errors.Is(err, os.ErrNotExist) {
 			return err
 		}
 		if err := datastore.CopyBytes(m.loc.Path, kept); err != nil {
 			return err
 		}
 	}
-	if err := disk.WriteText(m.loc.restoreNote(), filepath.Base(kept)); err != nil {
+	if err := disk.WriteText(m.loc.RestoreFile(), filepath.Base(kept)); err != nil {
 		return err
 	}
 	// Without its log the file would pass for a sound, older memory after a crash here.
-	if disk.Exists(m.loc.Path + logSuffix) {
+	if disk.Exists(m.loc.LogFile()) {
 		if err := disk.WriteText(m.loc.Path, ""); err != nil {
 			return err
 		}

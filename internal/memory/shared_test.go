@@ -13,6 +13,7 @@ import (
 	"loregraph/datastore"
 	"loregraph/internal/caller"
 	"loregraph/internal/graph"
+	"loregraph/internal/location"
 	"loregraph/internal/rawjson"
 )
 
@@ -27,7 +28,7 @@ func (s nearlyFull) Commit(ctx context.Context, changes ...*datastore.Change) er
 }
 
 func TestALargeWriteThatFailsSparesThoseWaitingWithIt(t *testing.T) {
-	m := New(Location{Name: "m", Path: filepath.Join(t.TempDir(), "m.duckdb")}, slog.New(slog.DiscardHandler))
+	m := New(location.Location{Name: "m", Path: filepath.Join(t.TempDir(), "m.duckdb")}, slog.New(slog.DiscardHandler))
 	if err := m.Open(t.Context()); err != nil {
 		t.Fatal(err)
 	}

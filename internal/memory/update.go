@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"loregraph/datastore"
+	"loregraph/internal/backup"
 	"loregraph/internal/caller"
 	"loregraph/schema"
 )
@@ -88,7 +89,7 @@ func (m *Memory) update(ctx context.Context, who caller.Caller, op string, build
 		return m.saveExtras(ctx, m.store, c.extras...)
 	}
 	if c.needsBackup && m.peers == nil {
-		if _, err := m.autoBackup(ctx, m.store, BeforeMigration, m.state.Seq); err != nil {
+		if _, err := m.autoBackup(ctx, m.store, backup.BeforeMigration, m.state.Seq); err != nil {
 			return fmt.Errorf("nothing was changed, because the backup before a migration failed: %w", err)
 		}
 	}

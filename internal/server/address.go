@@ -12,7 +12,7 @@ import (
 	"loregraph"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
-	"loregraph/internal/memory"
+	"loregraph/internal/location"
 )
 
 // address is what an owner writes beside the memory. Only its user can read
@@ -27,7 +27,7 @@ type address struct {
 	Token    string `json:"token"`
 }
 
-func readAddress(loc memory.Location) (a address, ok bool) {
+func readAddress(loc location.Location) (a address, ok bool) {
 	info, err := os.Stat(loc.OwnerFile())
 	if err != nil || !isMine(info) {
 		return a, false
@@ -37,14 +37,14 @@ func readAddress(loc memory.Location) (a address, ok bool) {
 		return a, false
 	}
 	// A copy of a live memory's folder holds the address of the original's owner.
-	return a, a.Memory == loc.Path || disk.SameFile(memory.Location{Path: a.Memory}.OwnerFile(), loc.OwnerFile())
+	return a, a.Memory == loc.Path || disk.SameFile(location.Location{Path: a.Memory}.OwnerFile(), loc.OwnerFile())
 }
 
 const socketFolderPrefix = "loregraph-"
 
 // listen opens the owner's socket and publishes its address. The caller holds
 // the lock, so whatever is in the way was left by a dead owner.
-func listen(loc memory.Location) (net.Listener, address, error) {
+func listen(loc location.Location) (net.Listener, address, error) {
 	if old, ok := readAddress(loc); ok {
 		old.removeSocket(loc)
 	}
@@ -80,7 +80,7 @@ func listen(loc memory.Location) (net.Listener, address, error) {
 }
 
 // removeSocket deletes only what listen may have made, whatever the address says.
-func (a address) removeSocket(loc memory.Location) {
+func (a address) removeSocket(loc location.Location) {
 	folder := filepath.Dir(a.Socket)
 	switch {
 	case a.Socket == loc.Path+".sock":
@@ -93,12 +93,12 @@ func (a address) removeSocket(loc memory.Location) {
 
 // isPublished reports whether others can still find this owner. A cleaner of
 // temporary files may have removed the socket.
-func (a address) isPublished(loc memory.Location) bool {
+func (a address) isPublished(loc location.Location) bool {
 	current, ok := readAddress(loc)
 	return ok && current == a && disk.Exists(a.Socket)
 }
 
-func lockedError(loc memory.Location) error {
+func lockedError(loc location.Location) error {
 	a, ok := readAddress(loc)
 	if ok {
 		return fault.New(fault.Unavailable, "the memory %s is locked by process %d, whose socket %s can't be reached. End that process, and try again", loc.Path, a.PID, a.Socket)

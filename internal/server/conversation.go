@@ -13,7 +13,7 @@ import (
 
 	"loregraph/internal/caller"
 	"loregraph/internal/fault"
-	"loregraph/internal/memory"
+	"loregraph/internal/location"
 	"loregraph/internal/rawjson"
 	"loregraph/tools"
 )
@@ -83,7 +83,7 @@ func (h *Hub) call(ctx context.Context, who *Conversation, clientName string, to
 }
 
 // aim makes the commands that a failure suggests reach the memory of the call.
-func aim(reply tools.Reply, loc memory.Location) tools.Reply {
+func aim(reply tools.Reply, loc location.Location) tools.Reply {
 	if !reply.Failed || !strings.Contains(reply.Text, "`loregraph ") {
 		return reply
 	}
@@ -93,7 +93,7 @@ func aim(reply tools.Reply, loc memory.Location) tools.Reply {
 }
 
 // pick takes the memory argument out of a call, and returns the memory meant.
-func (h *Hub) pick(call *tools.Call, tool *tools.Tool) (memory.Location, error) {
+func (h *Hub) pick(call *tools.Call, tool *tools.Tool) (location.Location, error) {
 	arguments := rawjson.Object(call.Arguments)
 	value := arguments.Get("memory")
 	if value == "" || !json.Valid(call.Arguments) {

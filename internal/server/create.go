@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/location"
 	"loregraph/internal/memory"
 	"loregraph/internal/shell"
 	"loregraph/tools"
@@ -12,7 +13,7 @@ import (
 
 // deliver creates a memory only for a call that stores something. It finds that
 // out beforehand, since deleting one could lose what another process has written.
-func (h *Hub) deliver(ctx context.Context, loc memory.Location, call tools.Call, tool *tools.Tool) tools.Reply {
+func (h *Hub) deliver(ctx context.Context, loc location.Location, call tools.Call, tool *tools.Tool) tools.Reply {
 	if h.serves(loc) || h.hasUsed(loc) || !loc.Absent() {
 		return h.link(loc).call(ctx, call, tool)
 	}
@@ -38,12 +39,12 @@ func (h *Hub) deliver(ctx context.Context, loc memory.Location, call tools.Call,
 }
 
 // serves reports whether a server was started for the memory, which is reason enough to create it.
-func (h *Hub) serves(loc memory.Location) bool {
+func (h *Hub) serves(loc location.Location) bool {
 	return h.lasting.Load() && loc.Path == h.home.Path
 }
 
 // hasUsed reports whether this hub has found the memory before. It then never creates it again.
-func (h *Hub) hasUsed(loc memory.Location) bool {
+func (h *Hub) hasUsed(loc location.Location) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	l := h.links[loc.Path]
@@ -51,8 +52,8 @@ func (h *Hub) hasUsed(loc memory.Location) bool {
 }
 
 // refuseSlip fails for a new memory whose name is probably another's, mistyped.
-func (h *Hub) refuseSlip(loc memory.Location) error {
-	if loc.Name == memory.DefaultName || slices.Contains(h.others, loc) {
+func (h *Hub) refuseSlip(loc location.Location) error {
+	if loc.Name == location.DefaultName || slices.Contains(h.others, loc) {
 		return nil
 	}
 	if named, _ := loc.Neighbour(loc.Name); named != loc {
@@ -64,7 +65,7 @@ func (h *Hub) refuseSlip(loc memory.Location) error {
 	}
 	// The hub's own memory may lie elsewhere, or be just about to be created.
 	for _, other := range append(existing, h.home) {
-		if other != loc && memory.IsSlip(loc.Name, other.Name) {
+		if other != loc && location.IsSlip(loc.Name, other.Name) {
 			return fault.New(fault.NotFound, "there is no memory %s, and none was made. Did you mean %s? If a second memory is meant, `loregraph create %s` makes it",
 				fault.Quote(loc.Name), fault.Quote(other.Name), shell.Word(loc.Argument()))
 		}

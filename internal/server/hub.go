@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 
 	"loregraph/internal/caller"
-	"loregraph/internal/memory"
+	"loregraph/internal/location"
 	"loregraph/tools"
 )
 
@@ -34,9 +34,9 @@ type Options struct {
 // Hub is one process's way to its memories.
 type Hub struct {
 	log     *slog.Logger
-	home    memory.Location
+	home    location.Location
 	anyName bool
-	others  []memory.Location
+	others  []location.Location
 	lasting atomic.Bool
 
 	keepSecrets bool
@@ -47,7 +47,7 @@ type Hub struct {
 
 // NewHub checks the options. It opens nothing.
 func NewHub(o Options) (*Hub, error) {
-	home, err := memory.Locate(o.Memory)
+	home, err := location.Locate(o.Memory)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +68,7 @@ func NewHub(o Options) (*Hub, error) {
 }
 
 // Location returns where the hub's own memory is kept.
-func (h *Hub) Location() memory.Location { return h.home }
+func (h *Hub) Location() location.Location { return h.home }
 
 // Warm says that the process is a server, and starts to open its memory.
 func (h *Hub) Warm() {
@@ -85,7 +85,7 @@ func (h *Hub) Close() {
 	}
 }
 
-func (h *Hub) link(loc memory.Location) *link {
+func (h *Hub) link(loc location.Location) *link {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.links[loc.Path] == nil {
@@ -98,7 +98,7 @@ func (h *Hub) link(loc memory.Location) *link {
 
 // locate finds the memory of a name. A name that was in use keeps to its
 // memory if the symlink that led there is removed, so that no empty one takes its place.
-func (h *Hub) locate(name string) (memory.Location, error) {
+func (h *Hub) locate(name string) (location.Location, error) {
 	loc, err := h.home.Neighbour(name)
 	if err != nil {
 		return loc, err
@@ -118,17 +118,17 @@ func (h *Hub) takesMemory() bool { return h.anyName || len(h.others) > 0 }
 
 // InputSchema returns the JSON Schema of a tool's arguments on this hub.
 func (h *Hub) InputSchema(t *tools.Tool) json.RawMessage {
-	if h.home.InDatabase() {
+	if h.home.Shared() {
 		return t.SharedInputSchema(h.takesMemory())
 	}
 	return t.InputSchema(h.takesMemory())
 }
 
 // reachable lists the memories that calls may use, the hub's own first.
-func (h *Hub) reachable() (all []memory.Location, err error) {
+func (h *Hub) reachable() (all []location.Location, err error) {
 	others := h.others
 	if h.anyName {
 		others, err = h.home.Neighbours()
 	}
-	return append([]memory.Location{h.home}, slices.DeleteFunc(slices.Clone(others), func(l memory.Location) bool { return l.Path == h.home.Path })...), err
+	return append([]location.Location{h.home}, slices.DeleteFunc(slices.Clone(others), func(l location.Location) bool { return l.Path == h.home.Path })...), err
 }

@@ -12,13 +12,14 @@ import (
 	"loregraph/internal/caller"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
+	"loregraph/internal/location"
 	"loregraph/internal/memory"
 	"loregraph/tools"
 )
 
 // link is this process's way to one memory: as its owner, or through the owner.
 type link struct {
-	loc memory.Location
+	loc location.Location
 	log *slog.Logger
 	// lasting is set in a server, where work ahead of the calls pays off.
 	lasting *atomic.Bool
@@ -42,7 +43,7 @@ const mostAttempts = 100
 
 var errShuttingDown = fault.New(fault.Unavailable, "the server is shutting down")
 
-func movedError(loc memory.Location) error {
+func movedError(loc location.Location) error {
 	return fault.New(fault.Unavailable, "the memory %s was deleted, moved or replaced while in use: there is none at %s, and no empty one was made. "+
 		"Put it back, or restart this client with the memory's new name or path", fault.Quote(loc.Name), loc.Path)
 }
@@ -107,7 +108,7 @@ func (l *link) runHere(ctx context.Context, call tools.Call, tool *tools.Tool) (
 
 // connect returns the memory if this process can open it, and else its owner.
 func (l *link) connect(ctx context.Context, evenIfDamaged bool) (*memory.Memory, *remote, error) {
-	if l.loc.InDatabase() {
+	if l.loc.Shared() {
 		m, err := l.join()
 		return m, nil, err
 	}
@@ -191,7 +192,7 @@ func (l *link) warm() {
 		return
 	}
 	l.log.Error("the memory is not available", "error", l.loc.Aim(err.Error()))
-	for pause := time.Second; err != nil && l.loc.InDatabase() && !l.isClosed(); pause = min(2*pause, time.Minute) {
+	for pause := time.Second; err != nil && l.loc.Shared() && !l.isClosed(); pause = min(2*pause, time.Minute) {
 		time.Sleep(pause)
 		err = l.open(context.Background())
 	}

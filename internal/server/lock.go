@@ -9,12 +9,12 @@ import (
 
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
-	"loregraph/internal/memory"
+	"loregraph/internal/location"
 )
 
 // takeLock returns the memory's lock, or nil if another process has it. The
 // system frees it when its holder dies, so a leftover lock file means nothing.
-func takeLock(loc memory.Location) (*flock.Flock, error) {
+func takeLock(loc location.Location) (*flock.Flock, error) {
 	lock := flock.New(loc.LockFile(), flock.SetPermissions(disk.FileMode))
 	err := os.MkdirAll(filepath.Dir(loc.Path), disk.FolderMode)
 	locked := false
@@ -37,7 +37,7 @@ func takeLock(loc memory.Location) (*flock.Flock, error) {
 
 // lockFileRemover returns what to call, after unlocking, if the path is refused.
 // It removes a lock file that was not there before, unless another process has the lock.
-func lockFileRemover(loc memory.Location) func() {
+func lockFileRemover(loc location.Location) func() {
 	wasThere := disk.Exists(loc.LockFile())
 	return func() {
 		// Taking the lock would make the folder again, if that has been moved.

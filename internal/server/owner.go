@@ -10,12 +10,13 @@ import (
 	"github.com/gofrs/flock"
 
 	"loregraph/internal/disk"
+	"loregraph/internal/location"
 	"loregraph/internal/memory"
 )
 
 // owner is this process holding a memory's lock, and serving the others.
 type owner struct {
-	loc      memory.Location
+	loc      location.Location
 	log      *slog.Logger
 	lock     *flock.Flock
 	lockFile disk.Pin
@@ -35,7 +36,7 @@ type owner struct {
 }
 
 // own makes this process the owner, and returns nil if another is.
-func own(loc memory.Location, log *slog.Logger, known *knownMemory, evenIfDamaged bool) (*owner, error) {
+func own(loc location.Location, log *slog.Logger, known *knownMemory, evenIfDamaged bool) (*owner, error) {
 	dropLockFile := lockFileRemover(loc)
 	lock, err := takeLock(loc)
 	if lock == nil {

@@ -14,6 +14,7 @@ import (
 	"loregraph"
 	"loregraph/internal/caller"
 	"loregraph/internal/fault"
+	"loregraph/internal/location"
 	"loregraph/internal/memory"
 	"loregraph/tools"
 )
@@ -36,7 +37,7 @@ type remote struct {
 }
 
 // reach connects to a memory's owner, and returns nil if none listens.
-func reach(loc memory.Location, known *knownMemory) (*remote, error) {
+func reach(loc location.Location, known *knownMemory) (*remote, error) {
 	a, ok := readAddress(loc)
 	if !ok {
 		return nil, nil

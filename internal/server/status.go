@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"loregraph/datastore"
-	"loregraph/internal/memory"
+	"loregraph/internal/location"
 )
 
 // Owner names the process that has a memory open.
@@ -21,14 +21,14 @@ type Status struct {
 }
 
 // Probe looks at a memory without becoming its owner.
-func Probe(ctx context.Context, loc memory.Location) (status Status, err error) {
-	if !loc.InDatabase() {
+func Probe(ctx context.Context, loc location.Location) (status Status, err error) {
+	if !loc.Shared() {
 		process.do(ctx, func(context.Context) { status, err = probeFile(ctx, loc) })
 	}
 	return status, err
 }
 
-func probeFile(ctx context.Context, loc memory.Location) (Status, error) {
+func probeFile(ctx context.Context, loc location.Location) (Status, error) {
 	dropLockFile := lockFileRemover(loc)
 	lock, err := takeLock(loc)
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"loregraph/internal/caller"
+	"loregraph/internal/location"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
 	"loregraph/schema"
@@ -21,9 +22,9 @@ import (
 )
 
 func TestModelOnDuckDB(t *testing.T) {
-	checkModel(t, func() memory.Location {
-		return memory.Location{Name: "model", Path: filepath.Join(t.TempDir(), "model.duckdb")}
-	}, func(loc memory.Location) (*memory.Memory, error) {
+	checkModel(t, func() location.Location {
+		return location.Location{Name: "model", Path: filepath.Join(t.TempDir(), "model.duckdb")}
+	}, func(loc location.Location) (*memory.Memory, error) {
 		m := memory.New(loc, slog.New(slog.DiscardHandler))
 		return m, m.Open(t.Context())
 	})
@@ -31,7 +32,7 @@ func TestModelOnDuckDB(t *testing.T) {
 
 // checkModel runs random operations against memories of any datastore. fresh
 // names one that does not exist yet, and open opens it, again after each restart.
-func checkModel(t *testing.T, fresh func() memory.Location, open func(memory.Location) (*memory.Memory, error)) {
+func checkModel(t *testing.T, fresh func() location.Location, open func(location.Location) (*memory.Memory, error)) {
 	outcomes := map[string]int{}
 	rapid.Check(t, func(t *rapid.T) {
 		loc := fresh()

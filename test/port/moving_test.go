@@ -84,9 +84,12 @@ func TestEveryCommandCountsAlike(t *testing.T) {
 
 func TestHabitsOfTheOriginalGetTheirRemedy(t *testing.T) {
 	u := harness.NewUser(t)
-	u.Write("config.json", `{"database": ".var/work.duckdb"}`)
-	for _, command := range []string{"config.json", "./config.json", "import config.json"} {
-		u.Refused(`"database" names, ".var/work.duckdb"`, strings.Fields(command)...)
+	const settings = `{"database": ".var/work.duckdb"}`
+	u.Write("config.json", settings)
+	u.Refused("not a DuckDB file", "call", "add_node", `{"type":"note"}`, "-m", "./config.json")
+	u.Refused("in no format", "import", "config.json")
+	if left, err := os.ReadFile(filepath.Join(u.Dir, "config.json")); string(left) != settings {
+		t.Errorf("the settings file holds %q: %v", left, err)
 	}
 	u.Write("notes.txt", "no database")
 	u.Refused("not a DuckDB file", "check", "-m", "./notes.txt")

@@ -8,13 +8,14 @@ import (
 	"testing"
 
 	"loregraph/internal/caller"
+	"loregraph/internal/location"
 	"loregraph/internal/memory"
 )
 
 // Open returns a new memory in a temporary folder.
 func Open(t testing.TB) *memory.Memory {
 	t.Helper()
-	loc, err := memory.Locate(filepath.Join(t.TempDir(), "memory.duckdb"))
+	loc, err := location.Locate(filepath.Join(t.TempDir(), "memory.duckdb"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -22,7 +23,7 @@ func Open(t testing.TB) *memory.Memory {
 }
 
 // OpenAt opens a memory. If it is still open when the test ends, it must pass its check.
-func OpenAt(t testing.TB, loc memory.Location) *memory.Memory {
+func OpenAt(t testing.TB, loc location.Location) *memory.Memory {
 	t.Helper()
 	m := memory.New(loc, slog.New(slog.NewTextHandler(t.Output(), nil)))
 	if err := m.Open(t.Context()); err != nil {

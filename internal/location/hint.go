@@ -1,4 +1,4 @@
-package memory
+package location
 
 import (
 	"os"
@@ -44,3 +44,11 @@ func (l Location) Command(command fault.Command) string { return command.With(l.
 
 // Explain returns the text of an error, whose commands then reach this memory.
 func (l Location) Explain(err error) string { return fault.WithFlag(err, l.Flag()).Message }
+
+// Argument returns what names the memory on a command line. It holds no password.
+func (l Location) Argument() string {
+	if l.IsNamed(l.Name) {
+		return l.Name
+	}
+	return l.Path
+}

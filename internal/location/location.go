@@ -1,10 +1,12 @@
-package memory
+// Package location turns the name, path or address of a memory into the place
+// where it is kept, and names the files that belong to it. It is also the one
+// package that knows which datastore keeps a memory.
+package location
 
 import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -19,16 +21,17 @@ import (
 // DefaultName is the memory used when none is named.
 const DefaultName = "memory"
 
-const extension = ".duckdb"
+// Extension ends the name of a memory's file, and of a backup.
+const Extension = ".duckdb"
 
-// Location is where a memory is kept.
+// Location is where a memory is kept. Two Locations of one memory are equal.
 type Location struct {
 	Name string // its name, or its file's stem
 	// Path is absolute and free of symlinks, so that one file has one Path. For a
 	// memory in PostgreSQL it is the address, without the password.
 	Path string
 
-	database datastore.Database
+	database datastore.Database // zero for a file
 }
 
 var (
@@ -46,33 +49,28 @@ func Locate(arg string) (Location, error) {
 	case scheme != "":
 		return Location{}, fault.Invalid("a memory can't be kept at a %s address. Give a name, the path of a .duckdb file, or a postgres:// address", scheme)
 	case !strings.ContainsAny(arg, `/\`):
-		loc, err := Named(arg)
-		if settings := RefuseSettings(arg); err == nil && settings != nil && !loc.Exists() {
-			return Location{}, settings
-		}
-		return loc, err
+		return Named(arg)
 	}
 	path, err := Absolute(arg)
 	if err != nil {
 		return Location{}, err
 	}
 	if info, err := os.Stat(path); (err == nil && info.IsDir()) || os.IsPathSeparator(arg[len(arg)-1]) {
-		return Location{}, fault.Invalid("%s is a folder. Give the path of a file, such as %s", arg, filepath.Join(arg, DefaultName+extension))
+		return Location{}, fault.Invalid("%s is a folder. Give the path of a file, such as %s", arg, filepath.Join(arg, DefaultName+Extension))
 	}
-	if err := RefuseSettings(path); err != nil {
-		return Location{}, err
-	}
-	loc := Location{}
-	loc.Path, err = resolve(path)
-	loc.Name = loc.stem()
-	return loc, err
+	return File(path)
+}
+
+// File returns the location of a memory at an absolute path.
+func File(path string) (Location, error) {
+	resolved, err := resolve(path)
+	return Location{Name: Location{Path: resolved}.Stem(), Path: resolved}, err
 }
 
 // Named finds the memory of a name in the home folder.
-func Named(name string) (Location, error) {
+func Named(given string) (Location, error) {
 	const longest = 100
-	given := name
-	name, ok := cleanName(name, longest)
+	name, ok := cleanName(given, longest)
 	if !ok {
 		return Location{}, fault.Invalid(`%s can't name a memory, because it can't name a folder on every system. Use up to %d letters, digits, spaces, "-" and "_"`, fault.Quote(Shown(given)), longest)
 	}
@@ -80,32 +78,13 @@ func Named(name string) (Location, error) {
 	if err != nil {
 		return Location{}, err
 	}
-	path, err := resolve(filepath.Join(home, name, name+extension))
+	path, err := resolve(filepath.Join(home, name, name+Extension))
 	return Location{Name: name, Path: path}, err
 }
 
 func cleanName(name string, longest int) (clean string, ok bool) {
-	name = strings.TrimSuffix(norm.NFC.String(strings.TrimSpace(name)), extension)
+	name = strings.TrimSuffix(norm.NFC.String(strings.TrimSpace(name)), Extension)
 	return name, name != "" && len(name) <= longest && !unsafeInName.MatchString(name)
-}
-
-// Home returns the folder of named memories.
-func Home() (string, error) {
-	if home := os.Getenv("LOREGRAPH_HOME"); !caller.IsUnset(home) {
-		return Absolute(home)
-	}
-	variable, fallback := "XDG_DATA_HOME", filepath.Join(".local", "share")
-	switch runtime.GOOS {
-	case "windows":
-		variable, fallback = "LOCALAPPDATA", filepath.Join("AppData", "Local")
-	case "darwin":
-		variable, fallback = "", filepath.Join("Library", "Application Support")
-	}
-	if data := os.Getenv(variable); filepath.IsAbs(data) {
-		return filepath.Join(data, "loregraph"), nil
-	}
-	user, err := userFolder()
-	return filepath.Join(user, fallback, "loregraph"), err
 }
 
 // List returns the named memories that exist, by name.
@@ -127,39 +106,31 @@ func List() ([]Location, error) {
 	return found, nil
 }
 
-// Argument returns what names the memory on a command line. It holds no password.
-func (l Location) Argument() string {
-	if named, err := Named(l.Name); err == nil && named.Path == l.Path {
-		return l.Name
-	}
-	return l.Path
+// IsNamed reports whether the name leads to this memory. Its folder is then
+// one that Loregraph made for it.
+func (l Location) IsNamed(name string) bool {
+	named, err := Named(name)
+	return err == nil && named.Path == l.Path
 }
 
 // Exists reports whether the memory has been created.
 func (l Location) Exists() bool {
-	if l.InDatabase() {
+	if l.inDatabase() {
 		all, err := l.Neighbours()
 		return err != nil || slices.Contains(all, l) // opening it will report the error
 	}
-	return disk.Exists(l.Path) || disk.Exists(l.Path+logSuffix)
+	return disk.Exists(l.Path) || disk.Exists(l.LogFile())
 }
 
-// Absent reports whether the memory is known not to exist. One in a folder that can't be read may.
+// Absent reports whether the memory is known not to exist. It differs from
+// !Exists for a file in a folder that can't be read, where neither is known.
 func (l Location) Absent() bool {
 	_, err := os.Lstat(l.Path)
-	return (l.InDatabase() || os.IsNotExist(err)) && !l.Exists()
+	return (l.inDatabase() || os.IsNotExist(err)) && !l.Exists()
 }
 
-// BackupFolder returns where the automatic backups go.
-func (l Location) BackupFolder() string {
-	if filepath.Base(l.folder()) == l.stem() {
-		return filepath.Join(l.folder(), "backups")
-	}
-	return filepath.Join(l.folder(), l.stem()+".backups") // the folder is not the memory's own
+// ReplacedError is the answer to a process that finds another memory in the place of its own.
+func (l Location) ReplacedError() error {
+	return fault.New(fault.Unavailable, "the memory %s was deleted, moved or replaced while in use: the one at %s is another, and was not used. "+
+		"Put the first one back, or restart this client with the name or path of the memory that it should use", fault.Quote(l.Name), l.Path)
 }
-
-const logSuffix = ".wal"
-
-func (l Location) folder() string { return filepath.Dir(l.Path) }
-
-func (l Location) stem() string { return strings.TrimSuffix(filepath.Base(l.Path), extension) }

@@ -1,11 +1,14 @@
-package memory
+package location
 
 import (
 	"cmp"
 	"context"
+	"os"
+	"path/filepath"
 	"regexp"
 
 	"loregraph/datastore"
+	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 )
 
@@ -13,8 +16,14 @@ import (
 // its password become the name of a file.
 var databaseAddress = regexp.MustCompile(`(?i)^\W*(jdbc:)?postgres(ql)?(\+\w+)?(:|//)|\bpassword\s*=|^[^/\\:@]+:[^/\\@]+@`)
 
-// InDatabase reports whether the memory is kept in PostgreSQL, not in a file.
-func (l Location) InDatabase() bool { return l.database != datastore.Database{} }
+func (l Location) inDatabase() bool { return l.database != datastore.Database{} }
+
+// Shared reports whether several processes may open the memory and write to it
+// at once. Otherwise it needs an owner: one process that opens it for all others.
+func (l Location) Shared() bool { return l.inDatabase() }
+
+// Database returns the address of the memory's database.
+func (l Location) Database() datastore.Database { return l.database }
 
 // Shown returns a memory argument as it may be printed: without a password.
 func Shown(arg string) string {
@@ -35,7 +44,7 @@ func locateInDatabase(address string) (Location, error) {
 
 // Neighbour finds the memory of a name: in the same database, or else in the home folder.
 func (l Location) Neighbour(name string) (Location, error) {
-	if !l.InDatabase() {
+	if !l.inDatabase() {
 		return Named(name)
 	}
 	name, ok := cleanName(name, datastore.LongestSharedName)
@@ -47,7 +56,7 @@ func (l Location) Neighbour(name string) (Location, error) {
 
 // Neighbours lists the memories that Neighbour can find.
 func (l Location) Neighbours() (found []Location, err error) {
-	if !l.InDatabase() {
+	if !l.inDatabase() {
 		return List()
 	}
 	names, err := l.database.Memories(context.Background())
@@ -59,7 +68,26 @@ func (l Location) Neighbours() (found []Location, err error) {
 	return found, err
 }
 
-// Upload fills a new or empty memory in PostgreSQL from a backup.
-func (l Location) Upload(ctx context.Context, backup string) error {
+// CopyFrom fills a new memory with a copy of another. backUp must write a
+// backup of that other memory to the path that it is given.
+func (l Location) CopyFrom(ctx context.Context, backUp func(path string) error) error {
+	if !l.inDatabase() {
+		if l.Exists() {
+			return fault.New(fault.Conflict, "%s exists, and a copy would replace it. Name a new memory", l.Path)
+		}
+		if err := os.MkdirAll(l.Folder(), disk.FolderMode); err != nil {
+			return err
+		}
+		return backUp(l.Path)
+	}
+	folder, discard, err := disk.TempFolder()
+	if err != nil {
+		return err
+	}
+	defer discard()
+	backup := filepath.Join(folder, "copy"+Extension)
+	if err := backUp(backup); err != nil {
+		return err
+	}
 	return l.database.Upload(ctx, l.Name, backup)
 }
