@@ -1,88 +1,134 @@
 # shellcheck shell=bash
-# Installs the programs that the tests and the linter need into .tools/, and
-# puts them on the PATH; Chromium and PgBouncer come from apt. Source it from
-# the root of the checkout.
+# Puts the programs in .tools/ on the PATH, and defines the functions that
+# install them there. None needs privileges. Source this file from the root of
+# the checkout; that alone installs nothing.
 
 # Checkouts may share one .tools through a link, so the stamps hold its real path.
 tools=$(mkdir -p .tools && cd .tools && pwd -P)
+
+# open_to_all FOLDER succeeds if every account can enter the folder.
+open_to_all() {
+	[ -n "$(find "$1" -prune -perm -001)" ] && { [ "$1" = / ] || open_to_all "$(dirname "$1")"; }
+}
+
+# PostgreSQL and PgBouncer refuse to run as root, so root's tests start them as
+# "nobody". If that account can't enter the checkout, as under /root, the two
+# are installed in /opt.
 postgres="$tools/postgres"
-if [ "$(id -u)" = 0 ]; then
-	# PostgreSQL won't run as root, and another user may not be able to enter the checkout.
+pgbouncer="$tools/pgbouncer"
+if [ "$(id -u)" = 0 ] && ! open_to_all "$tools"; then
 	postgres=/opt/loregraph-test-postgres
+	pgbouncer=/opt/loregraph-test-pgbouncer
 fi
-export PATH="$postgres/bin:$tools/node/node_modules/.bin:$tools/clients/node_modules/.bin:$tools/python/bin:$tools/conda/bin:$PATH:/usr/sbin"
+
+PATH="$tools/node/node_modules/.bin:$tools/clients/node_modules/.bin:$tools/python/bin:$tools/conda/bin:$PATH"
+PATH="$postgres/bin:/opt/loregraph-test-postgres/bin:$PATH"
+# These come last, so that the system's own are preferred.
+PATH="$PATH:/usr/sbin:$pgbouncer/bin:$tools/chromium/bin:$tools/micromamba/bin"
+
+have() {
+	command -v "$1" >/dev/null
+}
 
 # once NAME COMMAND... runs the command unless it has already succeeded with
-# these arguments. Outside CI a failure only costs the tests that need NAME.
+# these arguments. Its output is shown only if it fails.
 once() {
-	local name=$1 stamp="$tools/$1.done"
+	local name=$1 stamp="$tools/$1.done" log="$tools/$1.log"
 	shift
 	if [ "$(cat "$stamp" 2>/dev/null)" = "$*" ]; then
 		return
 	fi
 	echo "installing $name" >&2
-	if "$@" >"$tools/$name.log" 2>&1; then
-		echo "$*" >"$stamp"
-		return
-	fi
-	tail -n 20 "$tools/$name.log" >&2
-	if [ -n "${CI:-}" ]; then
+	rm -f "$stamp"
+	# bash ignores set -e in here, so the commands below join their steps with &&.
+	if ! (umask 022 && "$@") >"$log" 2>&1; then
+		tail -n 20 "$log" >&2
+		echo "could not install $name; see $log" >&2
 		return 1
 	fi
-	echo "could not install $name; the tests that need it will be skipped" >&2
+	echo "$*" >"$stamp"
 }
 
+# fetch_micromamba downloads conda-forge's build of micromamba from its makers' releases.
+fetch_micromamba() {
+	local platform checksum url folder="$tools/micromamba"
+	case "$(uname -sm)" in
+	"Linux x86_64") platform=linux-64 checksum=366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3 ;;
+	"Linux aarch64") platform=linux-aarch64 checksum=9f93b974adcb4d166996af969b6cd371287d1a3e52733704727884d9b74cb7a7 ;;
+	*)
+		echo "install micromamba, and run this again"
+		return 1
+		;;
+	esac
+	url="https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0/micromamba-$platform"
+	mkdir -p "$folder/bin" &&
+		download "$url" >"$folder/download" &&
+		echo "$checksum  $folder/download" | sha256sum --check &&
+		chmod +x "$folder/download" &&
+		mv "$folder/download" "$folder/bin/micromamba"
+}
+
+download() {
+	if have curl; then
+		curl --fail --silent --show-error --location "$1"
+	else
+		wget --no-verbose --output-document=- "$1"
+	fi
+}
+
+# from_conda FOLDER PACKAGE...
+from_conda() {
+	local prefix=$1
+	shift
+	{ have micromamba || fetch_micromamba; } &&
+		micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@"
+}
+
+# from_npm FOLDER PACKAGE...
 from_npm() {
-	npm install --prefix "$tools/node" --no-audit --no-fund --no-save "$@"
+	local prefix=$1
+	shift
+	npm install --prefix "$prefix" --no-audit --no-fund --no-save "$@"
 }
 
 # clients_from_npm runs only the install script that puts Claude Code's program in place.
 clients_from_npm() {
-	npm install --prefix "$tools/clients" --no-audit --no-fund --no-save --ignore-scripts "$@" &&
+	from_npm "$tools/clients" --ignore-scripts "$@" &&
 		node "$tools/clients/node_modules/@anthropic-ai/claude-code/install.cjs"
 }
 
-from_conda() {
-	local prefix=$1
-	shift
-	(umask 022 && micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@")
-}
-
 from_pip() {
-	python3 -m venv "$tools/python" && "$tools/python/bin/pip" install --quiet --no-compile "$@"
+	"$tools/conda/bin/python" -m venv --clear "$tools/python" &&
+		"$tools/python/bin/pip" install --quiet --no-compile "$@"
 }
 
-from_debian() {
-	local as_root=()
-	if [ "$(id -u)" != 0 ]; then
-		as_root=(sudo)
+# from_system FOLDER PROGRAM gets a program that conda-forge lacks, unless the
+# system has it. A failure is not fatal here: on Debian the tests that need the
+# program then fail, and elsewhere they are skipped.
+from_system() {
+	if ! have "$2" && have apt-get; then
+		once "$2" scripts/unpack-deb.sh "$@" || true
 	fi
-	"${as_root[@]}" apt-get update && "${as_root[@]}" apt-get install --yes --no-install-recommends "$@"
 }
 
-install_node() {
-	once conda from_conda "$tools/conda" nodejs=22 actionlint
+install_runtimes() {
+	once conda from_conda "$tools/conda" nodejs=22 python=3.12 actionlint curl
 }
 
 install_test_tools() {
-	install_node
+	install_runtimes
 	once postgres from_conda "$postgres" postgresql
-	# The official server words its errors through the last two, and a test compares them.
-	once node from_npm @anthropic-ai/mcpb@2.1.2 @modelcontextprotocol/server-memory@2026.8.31 \
-		@modelcontextprotocol/conformance@0.2.0-alpha.12 @modelcontextprotocol/sdk@1.32.3 zod@4.6.7
+	once node from_npm "$tools/node" @anthropic-ai/mcpb@2.1.2 \
+		@modelcontextprotocol/server-memory@2026.8.31 @modelcontextprotocol/conformance@0.2.0-alpha.12
 	once clients clients_from_npm @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0
 	once python from_pip schemathesis==4.32.5
-	if ! command -v chromium >/dev/null; then
-		once chromium from_debian chromium
-	fi
-	if ! command -v pgbouncer >/dev/null; then
-		once pgbouncer from_debian pgbouncer
-	fi
+	from_system "$tools/chromium" chromium
+	from_system "$pgbouncer" pgbouncer
 }
 
 install_linters() {
-	install_node
+	install_runtimes
 	once lint from_conda "$tools/lint" golangci-lint=2.12.2 shellcheck=0.11.0
-	once oxlint npm install --prefix "$tools/oxlint" --no-audit --no-fund --no-save oxlint@1.100.0
-	export PATH="$tools/lint/bin:$tools/oxlint/node_modules/.bin:$PATH"
+	once oxlint from_npm "$tools/oxlint" oxlint@1.100.0
+	PATH="$tools/lint/bin:$tools/oxlint/node_modules/.bin:$PATH"
 }

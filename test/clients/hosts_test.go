@@ -75,7 +75,7 @@ func prepareGeminiCLI(u *harness.User, modelURL string) (args, env []string) {
 // the real environment but the PATH. It returns the model, which followed the script.
 func (h host) chat(u *harness.User, prompt string, script ...toolCall) *model {
 	u.T.Helper()
-	program := harness.Program(u.T, h.program, "./test.sh installs it")
+	program := harness.Tool(u.T, h.program)
 	m := startModel(u.T, h.dialect, script...)
 	args, env := h.prepare(u, m.url)
 	ctx, cancel := context.WithTimeout(u.T.Context(), 4*time.Minute)

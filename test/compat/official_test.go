@@ -22,8 +22,7 @@ import (
 // official starts the official server on a file.
 func official(t *testing.T, file string) *harness.Client {
 	t.Helper()
-	program := harness.Program(t, cmp.Or(os.Getenv("LOREGRAPH_TEST_OFFICIAL"), "mcp-server-memory"),
-		"npm install -g @modelcontextprotocol/server-memory@2026.8.31, or name it in LOREGRAPH_TEST_OFFICIAL")
+	program := harness.Tool(t, cmp.Or(os.Getenv("LOREGRAPH_TEST_OFFICIAL"), "mcp-server-memory"))
 	cmd := exec.Command(program)
 	cmd.Env = append(os.Environ(), "MEMORY_FILE_PATH="+file)
 	return harness.Connect(t, cmd, harness.Options{Protocol: "2025-06-18"})

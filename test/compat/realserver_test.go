@@ -12,13 +12,14 @@ import (
 	"time"
 
 	"loregraph/test/internal/harness"
+	"loregraph/test/skip"
 )
 
 func llamaServer(t *testing.T) (url string) {
 	program := harness.Program(t, "llama-server", "install llama.cpp")
 	weights := os.Getenv("LOREGRAPH_TEST_GGUF")
 	if weights == "" {
-		harness.Missing(t, "this test needs LOREGRAPH_TEST_GGUF to name an instruct model")
+		skip.Without(t, skip.Need{What: "an instruct model", Remedy: "name its GGUF file in LOREGRAPH_TEST_GGUF"})
 	}
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

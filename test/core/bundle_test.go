@@ -64,7 +64,7 @@ func TestTheBundle(t *testing.T) {
 	folder := unpackBundle(t, u)
 
 	t.Run("its manifest is valid", func(t *testing.T) {
-		mcpb := harness.Program(t, "mcpb", "./test.sh installs it")
+		mcpb := harness.Tool(t, "mcpb")
 		if out, err := exec.Command(mcpb, "validate", filepath.Join(folder, "manifest.json")).CombinedOutput(); err != nil {
 			t.Errorf("%v\n%s", err, out)
 		}
@@ -79,8 +79,8 @@ func TestTheBundle(t *testing.T) {
 	})
 
 	t.Run("it takes over a store of mcp-memory-graphdb", func(t *testing.T) {
-		store := filepath.Join(u.Unpack(harness.Shared(t, "original-store/store.tar.gz"), "old"), "memory.duckdb")
-		expected := gjson.Parse(u.Read(harness.Shared(t, "original-store/expected.json")))
+		store := filepath.Join(u.Unpack(harness.Testdata("original-store/store.tar.gz"), "old"), "memory.duckdb")
+		expected := gjson.Parse(u.Read(harness.Testdata("original-store/expected.json")))
 		c := startBundle(t, u, folder, store)
 		want(t, c.OK("get_schema", `{}`), "[revision,warnings]", "["+expected.Get("revision").Raw+"]")
 		sameItems(t, c.OK("search", `{"query":""}`).Get("nodes"), expected.Get("nodes"))

@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -67,9 +66,7 @@ func TestOneServerWithSeveralMemories(t *testing.T) {
 }
 
 func TestDataLivesInTheDataFolderAndIsPrivate(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("this tests the data folder and the file modes of Linux")
-	}
+	harness.NeedLinux(t)
 	t.Parallel()
 	u := harness.NewUser(t)
 	user := u.Dir

@@ -15,28 +15,38 @@ import (
 	"loregraph/test/internal/harness"
 )
 
-// scenarios reads from the manual which scenarios must pass, and the patterns of those that it excuses.
-func scenarios(t *testing.T) (required, excused []string) {
-	manual, err := os.ReadFile(filepath.Join(harness.Root(), "docs", "http.md"))
-	must(t, err)
-	_, lists, _ := strings.Cut(string(manual), "these must pass:")
-	first, second, found := strings.Cut(lists, "The others do not apply:")
-	if !found {
-		t.Fatal("the manual no longer lists the scenarios")
-	}
-	names := func(text string) (all []string) {
-		for _, match := range regexp.MustCompile("`([^`]+)`").FindAllStringSubmatch(text, -1) {
-			all = append(all, match[1])
-		}
-		return all
-	}
-	return names(first), names(second)
+// requiredScenarios are the conformance suite's scenarios that must pass.
+var requiredScenarios = []string{
+	"server-initialize", "server-session-lifecycle", "server-stateless", "server-sse-multiple-streams",
+	"ping", "logging-set-level", "tools-list", "resources-list", "prompts-list", "sep-2164-resource-not-found",
+	"caching", "http-header-validation", "dns-rebinding-protection", "input-required-result-unsupported-methods",
+}
+
+// excusedScenarios are patterns of the scenarios that do not apply to Loregraph.
+var excusedScenarios = []string{
+	// These call the suite's own sample tools, prompts and resources by name.
+	"tools-call-*", "json-schema-2020-12", "elicitation-*", "prompts-get-*",
+	"resources-read-*", "resources-templates-read", "input-required-result-*",
+	// Subscriptions and completion are not offered.
+	"resources-subscribe", "resources-unsubscribe", "completion-complete",
+	// Streams cannot be resumed.
+	"server-sse-polling",
+	// No tool mirrors an argument in a header.
+	"http-custom-header-server-validation",
+	// These extensions are not offered.
+	"tasks-*", "sep-2640-skills-*",
+}
+
+func excused(scenario string) bool {
+	return slices.ContainsFunc(excusedScenarios, func(pattern string) bool {
+		matches, _ := path.Match(pattern, scenario) // the patterns are well formed
+		return matches
+	})
 }
 
 func TestConformance(t *testing.T) {
-	program := harness.Program(t, "conformance", "npm install -g @modelcontextprotocol/conformance@0.2.0-alpha.12, with Node.js 22")
+	program := harness.Tool(t, "conformance")
 	s := serve(harness.NewUser(t), "--quiet")
-	required, excused := scenarios(t)
 	passed := map[string]bool{}
 	folderName := regexp.MustCompile(`^server-(.+)-\d{4}-\d\d-\d\dT`)
 	for _, version := range []string{withSessions, sessionless} {
@@ -49,9 +59,9 @@ func TestConformance(t *testing.T) {
 		}
 		for _, file := range files {
 			name := folderName.FindStringSubmatch(filepath.Base(filepath.Dir(file)))[1]
-			if !slices.Contains(required, name) {
-				if !slices.ContainsFunc(excused, func(pattern string) bool { ok, _ := path.Match(pattern, name); return ok }) {
-					t.Errorf("the manual says nothing of the scenario %s", name)
+			if !slices.Contains(requiredScenarios, name) {
+				if !excused(name) {
+					t.Errorf("the scenario %s is neither required nor excused", name)
 				}
 				continue
 			}
@@ -66,7 +76,7 @@ func TestConformance(t *testing.T) {
 			}
 		}
 	}
-	for _, name := range required {
+	for _, name := range requiredScenarios {
 		if !passed[name] {
 			t.Errorf("no check of %s passed", name)
 		}
@@ -74,7 +84,7 @@ func TestConformance(t *testing.T) {
 }
 
 func TestSchemathesis(t *testing.T) {
-	program := harness.Program(t, "schemathesis", "pip install schemathesis==4.32.5")
+	program := harness.Tool(t, "schemathesis")
 	u := userWithTokens(t)
 	s := serve(u, "--quiet", "--tools", "all,compat").as(writeToken)
 	seed(s)

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -65,14 +64,18 @@ func TestADoubtfulTokenFileIsRefused(t *testing.T) {
 			return os.Symlink(u.Write("elsewhere", planted), path)
 		},
 	}
-	if os.Getuid() == 0 { // only root can give a file away
-		cases["another account"] = func(_ *harness.User, path string) error { return os.Chown(path, nobody, nobody) }
-	}
 	for says, spoil := range cases {
 		u := harness.NewUser(t)
 		must(t, spoil(u, u.Write(u.File("memory")+".token", planted)))
 		u.Refused(says, plainServe...)
 	}
+}
+
+func TestATokenFileOfAnotherAccountIsRefused(t *testing.T) {
+	harness.NeedRoot(t)
+	u := harness.NewUser(t)
+	must(t, os.Chown(u.Write(u.File("memory")+".token", "a-token-that-someone-else-knows"), nobody, nobody))
+	u.Refused("another account", plainServe...)
 }
 
 func TestTheTokenOfAPostgresMemoryIsInTheDataFolder(t *testing.T) {
@@ -108,15 +111,14 @@ func TestOtherMemoriesAreServedOnlyOnRequest(t *testing.T) {
 
 // The link is on the browser's command line, which every account can read.
 func TestTheBrowsersLinkIsForItsOwnAccount(t *testing.T) {
-	if runtime.GOOS != "linux" || os.Getuid() != 0 {
-		t.Skip("only root on Linux can try this as another account")
-	}
+	harness.NeedLinux(t)
+	harness.NeedRoot(t)
 	u := harness.NewUser(t)
 	must(t, os.Chmod(u.Write("xdg-open", "#!/bin/sh\n"), 0o700))
 	u.Env = []string{"PATH=" + u.Dir}
 	s := start(u, "ui")
 	link := strings.TrimSpace(s.Printed)
-	other := exec.Command(harness.Program(t, "curl", "install it"), "-q", "-s", "--noproxy", "*", link)
+	other := exec.Command(harness.Program(t, "curl", "install it with the system's package manager"), "-q", "-s", "--noproxy", "*", link)
 	other.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	answer, err := other.Output()
 	must(t, err)

@@ -56,19 +56,20 @@ func TestFromNothingToAnAgentThatRemembers(t *testing.T) {
 	})
 	t.Run("from the archive", func(t *testing.T) {
 		u := newcomer(t)
-		out, err := followTheManual(u, dist)
+		out, err := installArchive(u, dist)
 		holds(t, out, ".tar.gz: OK")
 		holds(t, out, ".mcpb: OK")
 		must(t, err)
 		rememberAcrossChats(t, u, "claude-desktop")
 	})
 	t.Run("from a release's downloads", func(t *testing.T) { wantDownloadsChecked(t, newcomer, stem) })
-	t.Run("with the libraries that the manual names", func(t *testing.T) { wantLibrariesNamed(t, filepath.Join(dist, "loregraph")) })
+	t.Run("with the libraries that users are promised", func(t *testing.T) { wantPromisedLibraries(t, filepath.Join(dist, "loregraph")) })
 	t.Run("with the licences of all that it holds", func(t *testing.T) {
 		u := newcomer(t)
 		wantNotices(t, u, u.Unpack(stem+".tar.gz", "unpacked"), stem+".mcpb")
 	})
 	t.Run("the release's own trial passes", func(t *testing.T) {
+		harness.Tool(t, "curl")
 		holds(t, run(t, downloads, filepath.Join(harness.Root(), "packaging", "smoke.sh"), stem+".tar.gz"), "works")
 	})
 }
@@ -112,6 +113,6 @@ func rememberAcrossChats(t *testing.T, u *harness.User, client string) {
 }
 
 func TestTheReleaseWorkflowIsValid(t *testing.T) {
-	actionlint := harness.Program(t, "actionlint", "./test.sh installs it")
+	actionlint := harness.Tool(t, "actionlint")
 	run(t, harness.Root(), actionlint, filepath.Join(".github", "workflows", "release.yml"))
 }

@@ -45,9 +45,10 @@ func TestMain(m *testing.M) {
 func sharedBrowser(t testing.TB) context.Context {
 	t.Helper()
 	if browser == nil {
-		path := harness.Program(t, "chromium", "apt-get install chromium")
+		path := harness.SystemPackage(t, "chromium", "chromium-browser", "google-chrome")
 		// Chromium's sandbox does not start as root, which is how containers run.
-		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.NoSandbox, chromedp.DisableGPU, chromedp.Flag("lang", "en-US"))
+		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.NoSandbox, chromedp.DisableGPU,
+			chromedp.Flag("lang", "en-US"), chromedp.Flag("disable-component-update", true))
 		allocator, _ := chromedp.NewExecAllocator(context.Background(), options...)
 		browser, _ = chromedp.NewContext(allocator)
 		must(t, chromedp.Do(browser))

@@ -3,7 +3,6 @@ package planning
 
 import (
 	"context"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -15,26 +14,28 @@ import (
 
 var want = harness.Want
 
-func TestTheManualsExample(t *testing.T) {
+func TestPlanApproveAndActFromTheCommandLine(t *testing.T) {
 	u := harness.NewUser(t)
-	_, rest, _ := strings.Cut(u.Read(filepath.Join(harness.Root(), "docs", "planning.md")), "```console\n")
-	example, _, _ := strings.Cut(rest, "```")
-	exchanges := strings.Split(example, "$ loregraph ")[1:]
-	if len(exchanges) < 10 {
-		t.Fatalf("found %d commands", len(exchanges))
-	}
-	for _, exchange := range exchanges {
-		command, shown, _ := strings.Cut(exchange, "\n")
-		words, arguments, quoted := strings.Cut(command, "'")
-		args := strings.Fields(words)
-		if quoted {
-			args = append(args, strings.TrimSuffix(arguments, "'"))
-		}
-		reply := u.Pipe("", args...).JSON()
-		for field, value := range gjson.Parse(shown).Map() {
-			want(t, reply, field, value.Get("@ugly").Raw)
-		}
-	}
+	call := func(tool, arguments string) gjson.Result { return u.Run("call", tool, arguments).JSON() }
+
+	want(t, call("set_world_state", `{"state":{"cash":100,"apples":0}}`), "episode", "1")
+	call("register_skill", `{"name":"buy_apples","precondition":[{"key":"cash","op":"ge","value":10}],
+		"effect":[{"key":"cash","op":"sub","value":10},{"key":"apples","op":"add","value":5}]}`)
+	call("register_skill", `{"name":"sell_apples","precondition":[{"key":"apples","op":"ge","value":5}],
+		"effect":[{"key":"apples","op":"sub","value":5},{"key":"cash","op":"add","value":30}]}`)
+	call("set_constraint", `{"kind":"gate","skill":"sell_apples","reason":"I set the price"}`)
+
+	plan := call("plan", `{"goal":[{"key":"cash","op":"ge","value":120}]}`)
+	want(t, plan, "[found,cost]", "[true,2]")
+	want(t, plan, "steps", `[{"skill":"buy_apples","cost":1},{"skill":"sell_apples","cost":1,"needs_approval":true}]`)
+
+	want(t, call("apply_action", `{"skill":"buy_apples"}`), "state", `{"cash":90,"apples":5}`)
+	want(t, u.Pipe("", "call", "apply_action", `{"skill":"sell_apples"}`).JSON(), "success", "false")
+	want(t, u.Run("approve", "sell_apples", "--json").JSON(), "success", "true")
+	want(t, call("apply_action", `{"skill":"sell_apples"}`), "state", `{"cash":120,"apples":0}`)
+
+	impossible := call("plan", `{"goal":[{"key":"pears","op":"ge","value":1}]}`)
+	want(t, impossible, "[found,status,unmet]", `[false,"impossible",[{"key":"pears","op":"ge","value":1}]]`)
 }
 
 const (

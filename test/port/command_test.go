@@ -11,7 +11,7 @@ import (
 
 func TestOriginalStoreTravelsUntouched(t *testing.T) {
 	u := harness.NewUser(t)
-	folder := u.Unpack(harness.Shared(t, "original-store/store.tar.gz"), "old")
+	folder := u.Unpack(harness.Testdata("original-store/store.tar.gz"), "old")
 	path := filepath.Join(folder, "memory.duckdb")
 	before := u.Read(path)
 	counts(t, u.Run("import", "old/memory.duckdb", "--json", "-m", "first").JSON(), `[8,6,0,[]]`)

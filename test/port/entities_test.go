@@ -25,7 +25,7 @@ const (
 var cleanPicture = []string{`Ana: person {"name":"Ana"}`, `Atlas: project {"name":"Atlas"}`, `Ana * Vive en Logroño`, `Ana -works_on-> Atlas {}`}
 
 func TestOfficialFile(t *testing.T) {
-	s, path := open(t), harness.Shared(t, "imports/official.jsonl")
+	s, path := open(t), harness.Testdata("imports/official.jsonl")
 	counts(t, s.ok("import", at(path, `"dry_run":true`)), `[5,2,5,[]]`)
 	if state := s.state(); state.Seq != 0 || state.Graph.NodeCount() != 0 {
 		t.Fatal("a dry run changed the memory")
@@ -114,7 +114,7 @@ func TestForeignFilesAreRefused(t *testing.T) {
 }
 
 func TestContextsBecomeLabels(t *testing.T) {
-	work := read(t, harness.Shared(t, "imports/memory-work.jsonl"))
+	work := read(t, harness.Testdata("imports/memory-work.jsonl"))
 	s := open(t)
 	counts(t, s.load("memory-work.jsonl", work), `[2,1,1,[]]`)
 	folder := filepath.Dir(file(t, "memory-home.jsonl", work))

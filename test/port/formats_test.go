@@ -30,8 +30,7 @@ func filled(t *testing.T) (store, *graph.Graph) {
 }
 
 func TestOfficialServerLoadsTheExport(t *testing.T) {
-	program := harness.Program(t, cmp.Or(os.Getenv("LOREGRAPH_TEST_OFFICIAL"), "mcp-server-memory"),
-		"npm install -g @modelcontextprotocol/server-memory, or name it in LOREGRAPH_TEST_OFFICIAL")
+	program := harness.Tool(t, cmp.Or(os.Getenv("LOREGRAPH_TEST_OFFICIAL"), "mcp-server-memory"))
 	s, _ := filled(t)
 	s.ok("batch", `{"ops":[
 		{"tool":"add_node","args":{"id":"p1","type":"project","properties":{"name":"Zebra","stars":5}}},

@@ -105,7 +105,7 @@ func TestHabitsOfTheOriginalGetTheirRemedy(t *testing.T) {
 	harness.Holds(t, c.OK("search", `{"query":"","label":"Team"}`).Get("warnings.0").Str, `"team lead", which node "ana" has`)
 	harness.Want(t, c.OK("search", `{"query":"","label":"tea"}`), "warnings", "")
 
-	u.Unpack(harness.Shared(t, "original-store/store.tar.gz"), "old server")
+	u.Unpack(harness.Testdata("original-store/store.tar.gz"), "old server")
 	harness.Holds(t, follow(u, u.Refused("memory.duckdb", "import", "old server", "-m", "moved").Stderr), "Added 8 nodes")
 	u.Run("check", "-m", "moved")
 }

@@ -156,7 +156,7 @@ func TestPurgeSaysWhichBackupItCouldNotClean(t *testing.T) {
 
 func TestPurgeCleansTheOriginalsFileAndLeavesItOpenable(t *testing.T) {
 	u := harness.NewUser(t)
-	folder := u.Unpack(harness.Shared(t, "original-store/store.tar.gz"), "store")
+	folder := u.Unpack(harness.Testdata("original-store/store.tar.gz"), "store")
 	file := filepath.Join(folder, "memory.duckdb")
 	// Bytes 12 to 19 of a DuckDB file are its storage version.
 	version := u.Read(file)[12:20]

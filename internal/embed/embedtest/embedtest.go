@@ -1,12 +1,13 @@
-// Package embedtest gives tests the real local models, downloaded once into
-// the user's cache.
+// Package embedtest gives tests the real local models, from the user's cache.
 package embedtest
 
 import (
-	"os"
 	"testing"
 
+	"loregraph/internal/disk"
 	"loregraph/internal/embed"
+	"loregraph/internal/embed/hub"
+	"loregraph/test/skip"
 )
 
 // Options names the cache that all tests share.
@@ -15,22 +16,19 @@ func Options(t testing.TB) embed.Options {
 	return embed.Options{Cache: embed.DefaultCache()}
 }
 
-// need skips the test if a model could not be had, or in CI fails it.
-func need(t testing.TB, err error) {
-	t.Helper()
-	if err != nil && os.Getenv("CI") != "" {
-		t.Fatalf("this test needs a model: %v", err)
-	}
-	if err != nil {
-		t.Skipf("this test needs a model: %v", err)
-	}
-}
-
-// Download makes sure that the cache holds a model, and returns its Spec.
+// Download returns the Spec of a model that is in the cache. Models are large,
+// so a missing one is downloaded only under ./test.sh --all; otherwise the
+// test is skipped.
 func Download(t testing.TB, model string) embed.Spec {
 	t.Helper()
+	options := Options(t)
+	if !skip.All() && !disk.Exists(hub.Folder(options.Cache, model)) {
+		skip.Without(t, skip.Need{What: "the model " + model, Remedy: skip.InstallAll})
+	}
 	spec := embed.Spec{Kind: embed.Local, Model: model}
-	need(t, embed.Download(t.Context(), spec, Options(t), nil))
+	if err := embed.Download(t.Context(), spec, options, nil); err != nil {
+		t.Fatal(err)
+	}
 	return spec
 }
 

@@ -53,31 +53,7 @@ func Binary(t testing.TB) string {
 	return path
 }
 
-// Missing ends a test that lacks something. In CI that is a failure, never a skip.
-func Missing(t testing.TB, format string, args ...any) {
-	t.Helper()
-	if os.Getenv("CI") != "" {
-		t.Fatalf(format, args...)
-	}
-	t.Skipf(format, args...)
-}
-
-// Shared returns the path of a data file that is kept beside the checkout.
-func Shared(t testing.TB, name string) string {
-	t.Helper()
-	path := filepath.Join(Root(), "..", "shared", "data", filepath.FromSlash(name))
-	if _, err := os.Stat(path); err != nil {
-		Missing(t, "this test needs ../shared/data/%s, which is absent", name)
-	}
-	return path
-}
-
-// Program returns the path of a program that a test needs. how says how to get it.
-func Program(t testing.TB, name, how string) string {
-	t.Helper()
-	path, err := exec.LookPath(name)
-	if err != nil {
-		Missing(t, "this test needs %s on the PATH: %s", name, how)
-	}
-	return path
+// Testdata returns the path of a file in test/testdata, which several packages read.
+func Testdata(name string) string {
+	return filepath.Join(Root(), "test", "testdata", filepath.FromSlash(name))
 }

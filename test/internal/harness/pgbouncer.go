@@ -39,7 +39,7 @@ log_connections = 0
 	file := "pgbouncer-" + port + ".ini"
 	p.must(os.WriteFile(filepath.Join(p.folder, file), []byte(settings), 0o644))
 	p.must(os.WriteFile(filepath.Join(p.folder, "users.txt"), fmt.Appendf(nil, "%q %q\n", "app", Password), 0o644))
-	cmd := p.launch(exec.Command(Program(p.t, "pgbouncer", "install pgbouncer from Debian, and add /usr/sbin"), file))
+	cmd := p.launch(exec.Command(SystemPackage(p.t, "pgbouncer"), file))
 	p.t.Cleanup(func() {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()

@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"loregraph/test/skip"
 )
 
 // Password is that of the user app in every Postgres.
@@ -134,7 +136,7 @@ func (p *Postgres) value(query string) (value string, err error) {
 
 func (p *Postgres) command(name string, args ...string) *exec.Cmd {
 	p.t.Helper()
-	return exec.Command(Program(p.t, name, "install postgresql from conda-forge, or from Debian and add /usr/lib/postgresql/*/bin"), args...)
+	return exec.Command(findProgram(p.t, skip.Need{What: "PostgreSQL", Remedy: skip.InstallAll}, name), args...)
 }
 
 func (p *Postgres) launch(cmd *exec.Cmd) *exec.Cmd {
