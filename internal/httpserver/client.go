@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
 	"sync"
@@ -36,13 +35,12 @@ type client struct {
 
 	build sync.Once
 	mcp   *mcp.Server
-	queue *queue
+	queue server.Queue // orders the calls of a session of Streamable HTTP
 
-	// input takes the messages of a client of the older SSE transport, which
-	// is unnamed until the first of them unless it has sent the header.
-	input   *io.PipeWriter
-	unnamed bool
-	naming  sync.Once
+	// sse is set for a client of the older SSE transport. Unless it has sent the
+	// header, it gets its name from its first message.
+	sse    *mcp.SSEServerTransport
+	naming sync.Once
 }
 
 // identify says who sends a request. ownName is what the client calls itself.
@@ -57,15 +55,12 @@ func identify(r *http.Request, g grant, route, ownName string) (identity, error)
 }
 
 func (s *Server) newClient(id identity) *client {
-	c := &client{identity: id, queue: newQueue()}
+	c := &client{identity: id}
 	c.who = &server.Conversation{Client: id.name, ID: id.windowID(), ReadOnly: id.rights != readWrite, Folders: s.opts.Folders}
 	if id.mayBeSeveral() && !c.who.ReadOnly {
 		c.window = &sharedWindow{}
 	}
 	c.who.Around = func(ctx context.Context, tool *tools.Tool, run func(context.Context) tools.Reply) tools.Reply {
-		if leave := c.queue.leave.Load(); leave != nil {
-			ctx = server.WhenLong(ctx, tool, *leave)
-		}
 		nameShared := s.clients.called(c)
 		reply := s.runCall(ctx, c, tool, run)
 		if nameShared {

@@ -132,6 +132,7 @@ func (m *mcpRoute) beginSession(w http.ResponseWriter, r *http.Request, g grant,
 			return result, err
 		}
 	})
+	c.mcp.AddReceivingMiddleware(c.queue.WatchLongCalls)
 	m.pass(m.stateful, w, r, c)
 	for range c.mcp.Sessions() {
 		return nil
@@ -156,18 +157,12 @@ func (m *mcpRoute) continueSession(w http.ResponseWriter, r *http.Request, g gra
 		return err
 	}
 	defer m.clients.leave(c)
-	switch body.get("method").Str {
-	case "tools/call", "resources/read":
-		tool := tools.Find(body.get("params.name").Str)
-		done, ok := c.queue.wait(r.Context(), body.get("id").Raw, tool != nil && tool.Writes)
-		if !ok {
-			newEventStream(w) // it stays empty: a cancelled call gets no response
-			return nil
-		}
-		defer done()
-	case "notifications/cancelled":
-		c.queue.cancel(body.get("params.requestId").Raw)
+	done, ok := c.queue.Wait(r.Context(), body)
+	if !ok {
+		newEventStream(w) // it stays empty: a cancelled call gets no response
+		return nil
 	}
+	defer done()
 	m.pass(m.stateful, w, r, c)
 	if r.Method == http.MethodDelete {
 		m.clients.remove(c)

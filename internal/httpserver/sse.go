@@ -2,14 +2,14 @@ package httpserver
 
 import (
 	"bytes"
-	"context"
 	"crypto/rand"
 	"encoding/json"
 	"io"
 	"net/http"
-	"strings"
 	"sync"
 	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"loregraph/internal/fault"
 	"loregraph/internal/server"
@@ -21,9 +21,10 @@ const (
 	heartbeat = 15 * time.Second
 )
 
-// serveSSE is the transport of protocol 2024-11-05: one stream down, and a
-// POST for each message up. That is stdio in other clothes, and served by the
-// same code, which keeps calls in order.
+// serveSSE is the transport of protocol 2024-11-05: a GET opens the stream of
+// responses, and each message comes in a POST. It uses the SDK's transport
+// directly, because mcp.SSEHandler hides the session's id and its connection,
+// which are needed to check rights and to keep calls in order.
 func (s *Server) serveSSE(w http.ResponseWriter, r *http.Request, g grant) {
 	var err error
 	switch r.Method {
@@ -45,32 +46,37 @@ func (s *Server) openSSE(w http.ResponseWriter, r *http.Request, g grant) error 
 		return err
 	}
 	id.session = rand.Text()
-	lines, input := io.Pipe()
-	defer lines.Close()
+	out := &sharedStream{ResponseWriter: w}
 	c, err := s.clients.enter(id.key(), func() *client {
 		c := s.newClient(id)
-		c.input, c.unnamed = input, r.Header.Get(nameHeader) == ""
+		// screen has limited the size of a body.
+		c.sse = &mcp.SSEServerTransport{Endpoint: ssePath + "?sessionid=" + id.session, Response: out, MaxRequestBodyBytes: -1}
 		return c
 	})
 	if err != nil {
 		return err
 	}
 	defer s.clients.remove(c)
-	// The end of input lets calls under way be answered.
-	stop := context.AfterFunc(s.streaming, func() { _ = input.Close() })
-	defer stop()
-	out := &messageStream{stream: newEventStream(w)}
-	defer out.close()
-	if out.stream.send("endpoint", ssePath+"?sessionid="+id.session) == nil {
-		go out.beat(r.Context())
-		_ = server.ServeStdio(r.Context(), c.server(s.hub, s.agentTools), lines, out) // the client has gone
+	stream := newEventStream(out)
+	conn, err := c.sse.Connect(r.Context())
+	if err != nil {
+		return nil // the client has gone
 	}
-	return nil
+	ended := make(chan error)
+	go func() { ended <- server.ServeConnection(r.Context(), s.streaming, c.server(s.hub, s.agentTools), conn) }()
+	for {
+		select {
+		case <-ended: // an error means that the client has gone
+			return nil
+		case <-time.After(heartbeat):
+			_ = stream.beat() // a broken connection ends the request's context
+		}
+	}
 }
 
 func (s *Server) postSSE(w http.ResponseWriter, r *http.Request, g grant) error {
 	session := r.URL.Query().Get("sessionid")
-	if session == "" { // which tells a client that tried Streamable HTTP to fall back
+	if session == "" { // the refusal tells a client that tried Streamable HTTP to fall back
 		refuseMethod(w, r, http.MethodGet)
 		return nil
 	}
@@ -83,8 +89,7 @@ func (s *Server) postSSE(w http.ResponseWriter, r *http.Request, g grant) error 
 	if err != nil {
 		return err
 	}
-	var line bytes.Buffer
-	if json.Compact(&line, body) != nil {
+	if !json.Valid(body) {
 		return fault.Invalid("the body is not JSON. Send one JSON-RPC message")
 	}
 	id, err := identify(r, g, ssePath, message(body).clientName())
@@ -93,50 +98,34 @@ func (s *Server) postSSE(w http.ResponseWriter, r *http.Request, g grant) error 
 	}
 	// A client gives its name in its first message, before which no call can run.
 	c.naming.Do(func() {
-		if c.unnamed {
-			s.clients.update(c, func(known *identity) { known.name, c.who.Client = id.name, id.name })
+		if !c.named {
+			s.clients.update(c, func(known *identity) { known.name = id.name })
+			c.who.Client = id.name
 		}
 	})
-	if _, err := c.input.Write(append(line.Bytes(), '\n')); err != nil {
+	if s.streaming.Err() != nil { // nothing reads the message any more
 		return fault.New(fault.NotFound, "the session has ended. Connect again")
 	}
-	w.WriteHeader(http.StatusAccepted)
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	c.sse.ServeHTTP(w, r)
 	return nil
 }
 
-// messageStream turns each line into an event, for as long as the response lasts.
-type messageStream struct {
-	mu     sync.Mutex
-	stream eventStream
-	closed bool
+// sharedStream lets the SDK and the heartbeat write to one response. Each
+// writes a whole event at a time.
+type sharedStream struct {
+	http.ResponseWriter
+	mu sync.Mutex
 }
 
-func (m *messageStream) use(write func() error) error {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.closed {
-		return io.ErrClosedPipe
-	}
-	return write()
+func (s *sharedStream) Write(event []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.ResponseWriter.Write(event)
 }
 
-func (m *messageStream) Write(line []byte) (int, error) {
-	return len(line), m.use(func() error { return m.stream.send("message", strings.TrimSuffix(string(line), "\n")) })
-}
-
-func (m *messageStream) beat(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(heartbeat):
-			_ = m.use(m.stream.beat) // a broken connection ends ctx
-		}
-	}
-}
-
-func (m *messageStream) close() {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.closed = true
+func (s *sharedStream) Flush() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_ = http.NewResponseController(s.ResponseWriter).Flush() // the next write reports it
 }

@@ -47,7 +47,7 @@ func (e *endpoint) server() *mcp.Server {
 			return e.call(ctx, req, t), nil
 		})
 	}
-	server.AddReceivingMiddleware(codeErrors, watchLongCalls, e.explainUnlisted)
+	server.AddReceivingMiddleware(codeErrors, e.explainUnlisted)
 	e.addPrompts(server)
 	e.addResources(server)
 	e.addGraphResource(server)
@@ -79,7 +79,7 @@ func (e *endpoint) call(ctx context.Context, req *mcp.CallToolRequest, t *tools.
 			return &mcp.CallToolResult{InputRequests: questions}
 		}
 	}
-	return resultOf(t, reply).forSDK()
+	return resultOf(t, reply)
 }
 
 func nameOf(client *mcp.Implementation) string {

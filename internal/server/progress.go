@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"sync"
 
-	"loregraph/internal/caller"
-
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"loregraph/internal/caller"
 )
 
 type progressKey struct{}
@@ -39,37 +39,36 @@ func notifyProgress(ctx context.Context, token any, send func(*mcp.ProgressNotif
 	if token == nil {
 		return ctx, func() {}
 	}
-	n := &notifier{token: token}
-	n.send = func(params *mcp.ProgressNotificationParams) {
-		if ctx.Err() == nil { // a cancelled call gets no more messages
-			send(params)
+	n := &notifier{token: token, unsent: make(chan *mcp.ProgressNotificationParams, 64), last: caller.Progress{Done: -1}}
+	// A call may hold the memory's write lock while it reports, so it must never
+	// wait for a client that does not read. Another goroutine sends.
+	n.sending.Go(func() {
+		for params := range n.unsent {
+			if ctx.Err() == nil { // a cancelled call gets no more messages
+				send(params)
+			}
 		}
-	}
-	return withProgress(ctx, n.hear), n.finish
+	})
+	return withProgress(ctx, n.report), n.finish
 }
 
-// notifier sends from a goroutine of its own. A call may hold the memory's
-// write lock while it reports, so it must never wait for a client that does not read.
 type notifier struct {
 	token   any
-	send    func(*mcp.ProgressNotificationParams)
+	unsent  chan *mcp.ProgressNotificationParams
 	sending sync.WaitGroup
 
 	mu       sync.Mutex
-	queue    chan *mcp.ProgressNotificationParams // nil until the first report
-	last     caller.Progress
-	base     int64 // what the earlier stages count for
+	last     caller.Progress // Done is -1 before the first report
+	base     int64           // what the earlier stages count for
 	finished bool
 }
 
-func (n *notifier) hear(p caller.Progress) {
+func (n *notifier) report(p caller.Progress) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	switch {
 	case n.finished:
 		return
-	case n.queue == nil:
-		n.start()
 	case p.Stage != n.last.Stage || p.Done < n.last.Done:
 		// MCP wants one number that always rises. Each stage counts from 0, and
 		// so does a call that is sent again to a new owner.
@@ -84,27 +83,15 @@ func (n *notifier) hear(p caller.Progress) {
 		params.Message = fmt.Sprintf("%s: %d of %d", p.Stage, p.Done, p.Total)
 	}
 	select {
-	case n.queue <- params:
+	case n.unsent <- params:
 	default: // the client is far behind, and a later report says more
 	}
-}
-
-func (n *notifier) start() {
-	const mostWaiting = 64
-	n.queue = make(chan *mcp.ProgressNotificationParams, mostWaiting)
-	n.sending.Go(func() {
-		for params := range n.queue {
-			n.send(params)
-		}
-	})
 }
 
 func (n *notifier) finish() {
 	n.mu.Lock()
 	n.finished = true
-	if n.queue != nil {
-		close(n.queue)
-	}
+	close(n.unsent)
 	n.mu.Unlock()
 	n.sending.Wait()
 }

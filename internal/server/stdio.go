@@ -2,188 +2,157 @@ package server
 
 import (
 	"bufio"
-	"cmp"
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"sync"
-	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 
+	"loregraph/internal/fault"
+	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 	"loregraph/tools"
 )
 
-// ServeStdio serves one client until its input ends and every call has been answered.
-func ServeStdio(ctx context.Context, server *mcp.Server, in io.Reader, out io.Writer) error {
-	return (&stdio{out: out}).serve(ctx, server, in)
-}
+const (
+	maxLine = tools.MaxRequest + len("\r\n")
+	// maxLineDepth is far above what a tool accepts, and below what the SDK can parse.
+	maxLineDepth = 200
+)
 
-// Serve is ServeStdio for a plain conversation, whose tool calls can skip the SDK.
+// Serve serves one client on stdio, until its input ends and every call has been answered.
 func (h *Hub) Serve(ctx context.Context, who *Conversation, chosen []*tools.Tool, in io.Reader, out io.Writer) error {
-	e := h.endpoint(who, chosen)
-	server := e.server()
-	return (&stdio{out: out, shortcut: newShortcut(e, server)}).serve(ctx, server, in)
+	return serveStdio(ctx, h.MCP(who, chosen), in, out)
 }
 
-// stdio is the transport in front of the SDK, which by itself would run calls
-// out of order, hang up on a bad line, and cancel calls at the end of input.
-// Calls that touch the memory take turns; all else passes.
+// stdio reads and writes one JSON-RPC message, or one batch, per line. It takes
+// the place of the SDK's transport, which hangs up on a bad or oversize line.
 type stdio struct {
-	mu   sync.Mutex
-	wake *sync.Cond
+	conn *connection
+	in   *bufio.Reader
 
-	stateful, stateless session
-	turns
-	// open holds the requests that await a response.
-	open          map[jsonrpc.ID]openRequest
-	answering     bool // a response is being written
-	ended, closed bool
-
-	shortcut *shortcut // may be nil
-	// These three are for the calls that take it.
-	ctx    context.Context
-	cutOff context.CancelCauseFunc
-	direct sync.WaitGroup
-
-	reading    sync.Mutex  // ended changes under both this and mu
-	readerAway atomic.Bool // one of the two is running a call
-
-	writing sync.Mutex
-	out     io.Writer
+	mu  sync.Mutex // keeps lines whole
+	out io.Writer
 }
 
-func (s *stdio) serve(ctx context.Context, server *mcp.Server, in io.Reader) error {
-	s.ctx, s.cutOff = context.WithCancelCause(ctx)
-	s.wake, s.open = sync.NewCond(&s.mu), map[jsonrpc.ID]openRequest{}
-	s.stateful.stdio, s.stateless.stdio = s, s
-	lines := bufio.NewReaderSize(in, 64<<10)
-	go s.readAndRun(lines)
-	go s.readAndRun(lines)
-	sdk := context.WithValue(ctx, stdioKey{}, s)
-	other := make(chan error, 1)
-	go func() { other <- server.Run(sdk, &s.stateless) }()
-	// The session that ends first closes the connection, which ends the other.
-	err := cmp.Or(server.Run(sdk, &s.stateful), <-other)
-	err = cmp.Or(context.Cause(s.ctx), err)
-	_ = s.Close()
-	s.cutOff(nil)
-	s.direct.Wait()
-	if ctx.Err() != nil || errors.Is(err, io.EOF) {
-		return nil
+func serveStdio(ctx context.Context, server *mcp.Server, in io.Reader, out io.Writer) error {
+	s := &stdio{in: bufio.NewReaderSize(in, 64<<10), out: out}
+	s.conn = newConnection(ctx, s.writeMessage)
+	return s.conn.serve(server, s.readLine)
+}
+
+func (s *stdio) readLine() error {
+	var line []byte
+	err := bufio.ErrBufferFull
+	for errors.Is(err, bufio.ErrBufferFull) && len(line) <= maxLine {
+		var part []byte
+		part, err = s.in.ReadSlice('\n')
+		line = append(line, part...)
 	}
+	fits := len(line) <= maxLine
+	line = bytes.TrimPrefix(line, []byte("\ufeff")) // a byte order mark
+	if fits {
+		s.receiveLine(bytes.TrimSpace(line))
+		return err
+	}
+	request := outlineOf(line) // the rest of the line streams past, and is not kept
+	for errors.Is(err, bufio.ErrBufferFull) {
+		line, err = s.in.ReadSlice('\n')
+		request.add(line)
+	}
+	s.refuse(request, fault.New(fault.TooLarge, "the request is over the limit of 16 MiB. Send it in several calls"))
 	return err
 }
 
-type openRequest struct {
-	batch     *batch // nil for a request that came alone
-	cancelled bool   // it gets no response
-}
-
-// batch gathers the responses to a JSON-RPC batch, which go out as one list.
-type batch struct {
-	due       int
-	responses []rawjson.Value
-}
-
-func (s *stdio) Close() error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.closed = true
-	s.wake.Broadcast()
-	return nil
-}
-
-func (s *stdio) Write(_ context.Context, message jsonrpc.Message) error {
-	response, isResponse := message.(*jsonrpc.Response)
-	if isResponse && response.Error != nil && !hasCode(response.Error) {
-		// The SDK has refused the request before any handler saw it.
-		response.Error = &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: response.Error.Error() +
-			". Send initialize first, or give " + mcp.MetaKeyProtocolVersion + " in _meta"}
+func (s *stdio) receiveLine(line []byte) {
+	var batch []json.RawMessage
+	switch {
+	case len(line) == 0:
+	case rawjson.Depth(line) > maxLineDepth:
+		s.refuse(outlineOf(line), fault.New(fault.TooLarge, "the request nests too deep; the limit is %d. Flatten it", memory.MaxNesting))
+	case !gjson.ValidBytes(line):
+		s.conn.respond(errorResponse(jsonrpc.ID{}, jsonrpc.CodeParseError, "Parse error: the line is not JSON. Send one JSON-RPC message per line"))
+	case line[0] == '[' && json.Unmarshal(line, &batch) == nil && len(batch) > 0:
+		respond := s.batchResponder(len(batch))
+		for _, text := range batch {
+			s.receiveMessage(text, respond)
+		}
+	default:
+		s.receiveMessage(line, s.conn.respond)
 	}
-	line, err := encodeMessage(message)
+}
+
+func (s *stdio) receiveMessage(text []byte, respond responder) {
+	message, err := jsonrpc.DecodeMessage(text)
+	// The SDK takes a request without a method for a response.
+	response, isResponse := message.(*jsonrpc.Response)
+	if err != nil || (isResponse && response.Result == nil && response.Error == nil) {
+		const why = `Invalid request: a message needs "jsonrpc": "2.0", a method, and an id that is a string or a number`
+		respond(errorResponse(idAt(text, "id"), jsonrpc.CodeInvalidRequest, why))
+		return
+	}
+	s.conn.receive(message, respond)
+}
+
+// batchResponder gathers the responses to a batch of messages, and writes them as one list.
+func (s *stdio) batchResponder(due int) responder {
+	var mu sync.Mutex
+	var responses []json.RawMessage
+	return func(response *jsonrpc.Response) {
+		mu.Lock()
+		defer mu.Unlock()
+		if response != nil {
+			text, err := encodeMessage(response)
+			s.conn.stopOnError(err)
+			responses = append(responses, text)
+		}
+		due--
+		if due == 0 && len(responses) > 0 {
+			list, _ := rawjson.Marshal(responses) // each was encoded above
+			s.conn.stopOnError(s.writeLine([]byte(list)))
+		}
+	}
+}
+
+// refuse answers a request that is too large for the SDK. A tool call gets a
+// failed result, not a protocol error, because only a result is shown to the model.
+func (s *stdio) refuse(request *outline, why error) {
+	id := idAt(request.top, "id")
+	if !id.IsValid() || gjson.GetBytes(request.top, "method").Str != "tools/call" {
+		s.conn.respond(errorResponse(id, jsonrpc.CodeInvalidRequest, string(fault.TooLarge)+": "+why.Error()))
+		return
+	}
+	s.conn.respond(&jsonrpc.Response{ID: id, Result: failedResult(why, isStateless(gjson.ParseBytes(request.meta)))})
+}
+
+func (s *stdio) writeMessage(message jsonrpc.Message) error {
+	text, err := encodeMessage(message)
 	if err != nil {
 		return err
 	}
-	if isResponse {
-		s.learnFrom(response)
-		return s.settle(response.ID, line)
-	}
-	return s.writeLine(line)
+	return s.writeLine(text)
 }
 
-func (s *stdio) writeLine(line []byte) error {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	_, err := s.out.Write(append(line, '\n'))
+func (s *stdio) writeLine(text []byte) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_, err := s.out.Write(append(text, '\n'))
 	return err
 }
 
-// admit queues a message, and reports false for a request whose id is in use.
-func (s *stdio) admit(message jsonrpc.Message, in *batch) bool {
-	request, _ := message.(*jsonrpc.Request)
-	if request != nil && isCancellation(request) {
-		s.cancel(request)
+// encodeMessage writes an unknown id as null, as JSON-RPC asks. The SDK would leave it out.
+func encodeMessage(message jsonrpc.Message) ([]byte, error) {
+	if response, ok := message.(*jsonrpc.Response); ok && !response.ID.IsValid() {
+		return json.Marshal(struct {
+			Version string  `json:"jsonrpc"`
+			ID      *string `json:"id"`
+			Error   error   `json:"error"`
+		}{Version: "2.0", Error: response.Error})
 	}
-	ordered := s.turnFor(request)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	// A subscription is answered only when it ends, so it must not hold back the end of input.
-	if request != nil && request.IsCall() && request.Method != "subscriptions/listen" {
-		if _, taken := s.open[request.ID]; taken {
-			return false
-		}
-		s.open[request.ID] = openRequest{batch: in}
-		if in != nil {
-			in.due++
-		}
-	}
-	if ordered == nil {
-		s.passOn(message)
-	} else {
-		s.waiting, s.backlog = append(s.waiting, ordered), s.backlog+len(request.Params)
-	}
-	return true
-}
-
-// settle sends a request's response, if it has one, and lets the next call begin.
-func (s *stdio) settle(id jsonrpc.ID, response []byte) error {
-	// The id is freed first, as the client may reuse it the moment it has the response.
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	s.mu.Lock()
-	request := s.open[id]
-	if request.cancelled {
-		response = nil
-	}
-	if request.batch != nil {
-		response = request.batch.settle(response)
-	}
-	delete(s.open, id)
-	s.endTurn(id)
-	s.answering = true
-	s.mu.Unlock()
-	var err error
-	if response != nil {
-		_, err = s.out.Write(append(response, '\n'))
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.answering = false; s.ended {
-		s.wake.Broadcast()
-	}
-	return err
-}
-
-// settle notes one response, and returns the list once none is due.
-func (b *batch) settle(response []byte) []byte {
-	if response != nil {
-		b.responses = append(b.responses, rawjson.Value(response))
-	}
-	if b.due--; b.due > 0 || len(b.responses) == 0 {
-		return nil
-	}
-	return []byte(rawjson.List(b.responses...))
+	return jsonrpc.EncodeMessage(message)
 }

@@ -120,11 +120,10 @@ func cancelLine(id int) string {
 	return fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`+"\n", id)
 }
 
-// onEachPath runs a test with a first call, which the SDK answers, with one
-// that takes the shortcut, and with one that goes to another owner.
+// onEachPath runs a test on a server that owns its memory, and on one that forwards to another owner.
 func onEachPath(t *testing.T, test func(*testing.T, *lineClient, *heldModel)) {
 	t.Parallel()
-	for _, path := range []string{"sdk", "shortcut", "forwarded"} {
+	for _, path := range []string{"own", "forwarded"} {
 		t.Run(path, func(t *testing.T) {
 			t.Parallel()
 			u := harness.NewUser(t)
@@ -132,12 +131,7 @@ func onEachPath(t *testing.T, test func(*testing.T, *lineClient, *heldModel)) {
 			if path == "forwarded" {
 				u.Start().OK("get_schema", `{}`)
 			}
-			c := startLineClient(t, u)
-			if path != "sdk" {
-				c.send(warmUp)
-				c.expect(`"warm"`)
-			}
-			test(t, c, model)
+			test(t, startLineClient(t, u), model)
 		})
 	}
 }

@@ -19,6 +19,15 @@ func callLine(id int, tool, arguments string) string {
 	return fmt.Sprintf(`{"method":"tools/call","params":{"name":%q,"arguments":%s},"jsonrpc":"2.0","id":%d}`+"\n", tool, arguments, id)
 }
 
+func lineWith(id, tool, arguments, members string) string {
+	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"method":"tools/call","params":{%s"name":%q,"arguments":%s}}`+"\n", id, members, tool, arguments)
+}
+
+func metaOf(protocol, client string) string {
+	return fmt.Sprintf(`"_meta":{"progressToken":1,"io.modelcontextprotocol/protocolVersion":%q,`+
+		`"io.modelcontextprotocol/clientInfo":{"name":%q,"version":"1"},"io.modelcontextprotocol/clientCapabilities":{}},`, protocol, client)
+}
+
 // pipe sends all lines at once and ends the input. It returns the answers
 // after the handshake's, as a list, and fails on any other output.
 func pipe(t *testing.T, u *harness.User, lines string) gjson.Result {
@@ -134,7 +143,7 @@ func TestInitializeWorksAfterDiscover(t *testing.T) {
 	want(t, c.response("2"), "error.code", "-32602")
 	c.send(handshake)
 	want(t, c.response("0"), "result.protocolVersion", `"2025-03-26"`)
-	for range 2 { // by the SDK, then by the shortcut
+	for range 2 { // an id is free again once it has been answered
 		c.send(callLine(3, "add_node", `{"type":"note"}`))
 		want(t, c.response("3"), "result.{resultType,structuredContent.success}", `{"success":true}`)
 	}

@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"loregraph/test/internal/harness"
 )
 
@@ -82,6 +84,25 @@ func TestShutdownEndsStreamsAndFinishesCalls(t *testing.T) {
 	if status := <-answered; status != 201 {
 		t.Errorf("the call under way got status %d", status)
 	}
+	must(t, s.Cmd.Wait())
+}
+
+func TestShutdownAnswersAnSSECallUnderWay(t *testing.T) {
+	s, hold, release := stalled(t)
+	next, quiet := s.stream("/mcp/sse"), s.stream("/mcp/sse")
+	post := "POST " + next()
+	quiet()
+	s.expect(202, post, initialize)
+	next()
+	hold()
+	s.expect(202, post, toolCall("write", "add_node", `{"type":"note"}`))
+	// The answer to the ping shows that the server has read the call before it.
+	s.expect(202, post, `{"jsonrpc":"2.0","id":"ping","method":"ping"}`)
+	want(t, gjson.Parse(next()), "id", `"ping"`)
+	must(t, s.Cmd.Process.Signal(syscall.SIGTERM))
+	quiet() // it ends when shutdown begins
+	release()
+	want(t, gjson.Parse(next()), "[id,result.structuredContent.success]", `["write",true]`)
 	must(t, s.Cmd.Wait())
 }
 

@@ -16,55 +16,26 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
-	"loregraph/internal/rawjson"
 	"loregraph/test/internal/harness"
 )
 
-// A connection's first tool call goes through the SDK, and later ones on the same terms don't.
-const warmUp = `{"jsonrpc":"2.0","id":"warm","method":"tools/call","params":{"name":"get_schema"}}` + "\n"
-
-func lineWith(id, tool, arguments, members string) string {
-	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"method":"tools/call","params":{%s"name":%q,"arguments":%s}}`+"\n", id, members, tool, arguments)
-}
-
-func metaOf(protocol, client string) string {
-	return fmt.Sprintf(`"_meta":{"progressToken":1,"io.modelcontextprotocol/protocolVersion":%q,`+
-		`"io.modelcontextprotocol/clientInfo":{"name":%q,"version":"1"},"io.modelcontextprotocol/clientCapabilities":{}},`, protocol, client)
-}
-
-func TestTheShortcutAnswersAsTheSDKDoes(t *testing.T) {
+func TestRepliesKeepAwkwardTextAndLargeIntegers(t *testing.T) {
 	t.Parallel()
 	u := harness.NewUser(t)
 	u.Run("call", "add_node", `{"id":"a","type":"note","properties":{"text":"<\"é\u2028\\\n\u0001🙂>","n":9007199254740993}}`).JSON()
-	calls := [][2]string{
-		{"get_node", `{"id":"a"}`}, {"get_node", `{"id":"none"}`}, {"get_node", `7`}, {"get_schema", `null`},
-		{"open_nodes", `{"names":["a"]}`}, {"open_nodes", `{}`}, {"plan", `{}`}, {"nothing", `{}`},
-	}
-	for _, meta := range []string{"", metaOf("2026-07-28", "new")} {
-		lines := handshake
-		for i, c := range calls {
-			// A member that the shortcut does not know leaves the call to the SDK.
-			lines += lineWith(fmt.Sprint(i+1), c[0], c[1], meta+`"other":1,`) + lineWith(fmt.Sprint(-i-1), "bootstrap", `{}`, meta) +
-				lineWith(fmt.Sprintf(`"\"%d"`, i+1), c[0], c[1], meta)
-		}
-		answers := gjson.Parse("[" + strings.ReplaceAll(strings.TrimSpace(u.Pipe(lines, "--tools", "core,compat").Stdout), "\n", ",") + "]").Array()
-		if len(answers) != 1+3*len(calls) {
-			t.Fatalf("%d answers to %d calls", len(answers), 1+3*len(calls))
-		}
-		for i, c := range calls {
-			bySDK, direct := answers[1+3*i], answers[3+3*i]
-			clean := func(answer gjson.Result) rawjson.Value {
-				v, _ := rawjson.Clean([]byte(answer.Get("{jsonrpc,result,error}").Raw))
-				return v
-			}
-			if direct.Get("id").Str != fmt.Sprint(`"`, i+1) || clean(direct) == "" || !rawjson.Equal(clean(bySDK), clean(direct)) {
-				t.Errorf("%s %s\nby the SDK: %s\ndirect:     %s", c[0], c[1], bySDK.Raw, direct.Raw)
+	answers := pipe(t, u, lineWith(`"\"1"`, "get_node", `{"id":"a"}`, "")+lineWith("-2", "get_node", `{"id":"a"}`, metaOf("2026-07-28", "new")))
+	want(t, answers, "#.id", `["\"1",-2]`)
+	for _, answer := range answers.Array() {
+		for _, reply := range []gjson.Result{answer.Get("result.structuredContent"), gjson.Parse(answer.Get("result.content.0.text").Str)} {
+			want(t, reply, "node.properties.n", "9007199254740993")
+			if text := reply.Get("node.properties.text").Str; text != "<\"é\u2028\\\n\x01🙂>" {
+				t.Errorf("the text came back as %q", text)
 			}
 		}
 	}
 }
 
-func TestEachCallKeepsItsOwnTerms(t *testing.T) {
+func TestEachCallKeepsItsOwnProtocolAndClient(t *testing.T) {
 	t.Parallel()
 	u := harness.NewUser(t)
 	lines := ""
@@ -94,11 +65,11 @@ func TestWritesSentAheadAnswerAsIfEachHadWaited(t *testing.T) {
 		}...)
 	}
 	const gist = "{success,change,error.code,node.id,possible_duplicates.#.id}"
-	lines := warmUp
+	lines := ""
 	for i, c := range calls {
 		lines += callLine(i+1, c[0], c[1])
 	}
-	ahead := pipe(t, harness.NewUser(t), lines).Array()[1:]
+	ahead := pipe(t, harness.NewUser(t), lines).Array()
 	patient := harness.Connect(t, harness.NewUser(t).Command(), harness.Options{})
 	for i, c := range calls {
 		if got, waited := ahead[i].Get("result.structuredContent."+gist).Raw, patient.Call(c[0], "%s", c[1]).Get(gist).Raw; got != waited {
@@ -109,7 +80,7 @@ func TestWritesSentAheadAnswerAsIfEachHadWaited(t *testing.T) {
 	want(t, ahead[4], "result.structuredContent.possible_duplicates.#.id", `["n0-fact"]`)
 }
 
-func TestACallOnTheShortcutCanBeCancelled(t *testing.T) {
+func TestCancellingACallHangsUpOnTheModel(t *testing.T) {
 	t.Parallel()
 	asked, droppedIt := make(chan struct{}), make(chan struct{})
 	model := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
@@ -188,7 +159,7 @@ func startRaw(t *testing.T, stderr io.Writer) (*exec.Cmd, io.WriteCloser, io.Rea
 
 func TestWritesSentAheadToANewMemoryLandInOrder(t *testing.T) {
 	t.Parallel()
-	lines, order := warmUp, []string{}
+	lines, order := "", []string{}
 	for i := 1; i <= 20; i++ {
 		lines, order = lines+callLine(i, "add_node", `{"type":"note","memory":"new"}`), append(order, fmt.Sprint(i))
 	}
