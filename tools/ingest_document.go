@@ -8,10 +8,10 @@ import (
 	"loregraph/internal/extract"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
-	"loregraph/internal/importer"
 	"loregraph/internal/location"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/textfile"
 )
 
 func init() {
@@ -79,7 +79,7 @@ func storeWithProgress(e *env, doc *document.Document, store func(*env) (string,
 }
 
 func readDocument(e *env, in ingestInput) (doc *document.Document, err error) {
-	text, file := importer.Text([]byte(in.Text)), ""
+	text, file := textfile.Decode([]byte(in.Text)), ""
 	if (in.Text == "") == (in.Path == "") {
 		return nil, fault.Invalid("give either text or path: the content itself, or the file that holds it")
 	}

@@ -9,10 +9,10 @@ import (
 	"golang.org/x/term"
 
 	"loregraph/internal/fault"
-	"loregraph/internal/importer"
 	"loregraph/internal/purge"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/secrets"
+	"loregraph/internal/textfile"
 	"loregraph/tools"
 )
 
@@ -88,7 +88,7 @@ func readSecret(cmd *cobra.Command) (string, error) {
 	if err != nil {
 		return "", fault.Invalid("can't read the text from standard input (%v)", err)
 	}
-	text := strings.TrimSpace(importer.Text(data))
+	text := strings.TrimSpace(textfile.Decode(data))
 	if text == "" {
 		return "", fault.Invalid("standard input is empty. Give the text to erase there, as in:\n%s", cmd.Example)
 	}

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"loregraph/internal/fault"
-	"loregraph/internal/importer"
 	"loregraph/internal/rawjson"
 )
 
@@ -56,7 +55,8 @@ type Link struct {
 	Relative bool `json:"relative,omitempty"`
 }
 
-func (l Link) size() int { return len(l.Target) + len(l.Heading) + len(l.Label) + len(l.Relation) }
+// Size returns how many bytes of text the link holds.
+func (l Link) Size() int { return len(l.Target) + len(l.Heading) + len(l.Label) + len(l.Relation) }
 
 // IsMarkdown reports whether a file's name says that it holds Markdown.
 func IsMarkdown(name string) bool { return hasExtension(name, ".md", ".markdown") }
@@ -106,22 +106,6 @@ func Parse(ctx context.Context, name, text string) (*Document, error) {
 		return nil, err
 	}
 	return d, nil
-}
-
-// Footprint returns about how many nodes and edges the document makes, and how many bytes they hold.
-func (d *Document) Footprint() (items, bytes int) {
-	const idsAndSource = 100
-	bytes = len(d.Title) + 2*len(d.Properties) // RecordKey repeats the names
-	for _, p := range d.Passages {
-		bytes += idsAndSource + importer.StoredSize(p.Text) + len(p.Heading)
-	}
-	for _, link := range d.Links {
-		bytes += idsAndSource + link.size()
-	}
-	for _, label := range d.Labels {
-		bytes += len(label)
-	}
-	return 1 + 2*len(d.Passages) + len(d.Links), bytes
 }
 
 func tooLarge() error {

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"loregraph/internal/fault"
-	"loregraph/internal/importer"
+	"loregraph/internal/textfile"
 )
 
 // ReadAllowed returns the text and the real path of a file within one of the
@@ -33,7 +33,7 @@ func ReadAllowed(path string, folders []string, memoryFile string) (text, realPa
 			case err == nil || refused:
 				return text, realPath, err
 			case errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission):
-				return "", "", importer.Unreadable(path, err)
+				return "", "", textfile.Unreadable(path, err)
 			}
 		}
 	}
@@ -67,7 +67,7 @@ func ReadFile(root *os.Root, name, memoryFile string) (string, error) {
 		return "", fault.Invalid("%s is this memory's own file, not a document", fault.Quote(name))
 	}
 	if !info.Mode().IsRegular() {
-		return "", fault.Invalid("%s is not an ordinary file. Name a file of text; `loregraph import` reads a folder of notes", fault.Quote(name))
+		return "", fault.Invalid("%s is not an ordinary file. Name a file of text; %s reads a folder of notes", fault.Quote(name), fault.Command("import"))
 	}
 	if info.Size() > MaxSize {
 		return "", tooLarge()
@@ -97,5 +97,5 @@ func decode(data []byte) string {
 			}
 		}
 	}
-	return importer.Text(data)
+	return textfile.Decode(data)
 }

@@ -86,7 +86,11 @@ func TestFrontMatterStaysSmall(t *testing.T) {
 			fmt.Fprintf(&block, "k%d: %s\n", i, value)
 		}
 		d := parse(t, "a.md", "---\n"+block.String()+"---\n")
-		if _, size := d.Footprint(); size > 3*block.Len() || len(d.Problems) != 1 {
+		size := 2 * len(d.Properties) // RecordKey repeats the names
+		for _, p := range d.Passages {
+			size += len(p.Text)
+		}
+		if size > 3*block.Len() || len(d.Problems) != 1 {
 			t.Errorf("%d bytes became %d, with the problems %q", block.Len(), size, d.Problems)
 		}
 	}

@@ -56,7 +56,7 @@ type collector struct {
 
 func (c *collector) addLink(link Link) {
 	c.doc.Links = append(c.doc.Links, link)
-	c.linkBytes += link.size()
+	c.linkBytes += link.Size()
 }
 
 // toggleComment takes a "%%". What a comment holds is dropped only at its end, since a lone mark opens none.

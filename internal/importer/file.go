@@ -7,13 +7,14 @@ import (
 	"syscall"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/textfile"
 )
 
 // open opens an ordinary file, and returns its size.
 func (j *Job) open(path string) (*os.File, int64, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, 0, Unreadable(path, err)
+		return nil, 0, textfile.Unreadable(path, err)
 	}
 	if !info.Mode().IsRegular() {
 		return nil, 0, fault.Invalid("%s is not an ordinary file. Save its content to a file first", path)
@@ -25,7 +26,7 @@ func (j *Job) open(path string) (*os.File, int64, error) {
 	// Should a pipe take the file's place now, opening it must not wait for a writer.
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return nil, 0, Unreadable(path, err)
+		return nil, 0, textfile.Unreadable(path, err)
 	}
 	return file, info.Size(), nil
 }
@@ -39,7 +40,7 @@ func (j *Job) ReadStart(path string, limit int64) ([]byte, error) {
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, limit))
 	if err != nil {
-		return nil, Unreadable(path, err)
+		return nil, textfile.Unreadable(path, err)
 	}
 	return data, nil
 }
@@ -60,13 +61,13 @@ func (j *Job) ReadFile(path string) ([]byte, error) {
 		return nil, fault.Invalid("%s is still growing, or has no size. Copy it to another file, and import that", path)
 	}
 	if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
-		return nil, Unreadable(path, err)
+		return nil, textfile.Unreadable(path, err)
 	}
 	return data[:n], nil
 }
 
-// ReadText is Text on the result of ReadFile.
+// ReadText is ReadFile, with the bytes decoded as text.
 func (j *Job) ReadText(path string) (string, error) {
 	data, err := j.ReadFile(path)
-	return Text(data), err
+	return textfile.Decode(data), err
 }

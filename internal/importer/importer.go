@@ -1,12 +1,10 @@
 // Package importer is what all importers share: how one is chosen and run, how
-// its text is decoded, and how it reports. The formats are in sub-packages.
+// much it may read, and how it reports. The formats are in sub-packages.
 package importer
 
 import (
 	"bytes"
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +13,7 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 	"loregraph/internal/secrets"
+	"loregraph/internal/textfile"
 )
 
 // HeadSize is how much of a file is read to tell its format.
@@ -58,7 +57,7 @@ type Job struct {
 func NewJob(path string, m *memory.Memory, progress func(stage string, done, total int)) (*Job, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, Unreadable(path, err)
+		return nil, textfile.Unreadable(path, err)
 	}
 	job := &Job{Path: path, Folder: info.IsDir(), Memory: m, Progress: progress, Report: NewReport()}
 	job.Budget = Budget{path: path}
@@ -71,7 +70,7 @@ func NewJob(path string, m *memory.Memory, progress func(stage string, done, tot
 	if job.start, err = job.ReadStart(path, HeadSize); err != nil {
 		return nil, err
 	}
-	job.Head = Text(job.start)
+	job.Head = textfile.Decode(job.start)
 	return job, nil
 }
 
@@ -115,10 +114,8 @@ func (j *Job) Choose(importers []Importer, format string) (Importer, error) {
 	return Importer{}, fault.Invalid("%s is in no format that can be imported (%s), so nothing was changed. Check the path, or name the format with --format", j.Path, strings.Join(names, ", "))
 }
 
-// Unreadable explains why a path could not be read.
-func Unreadable(path string, err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return fault.New(fault.NotFound, "there is no file or folder %s. Check the path", path)
-	}
-	return fault.Invalid("could not read %s (%v). Check the path and its permissions", path, err)
-}
+// Text is textfile.Decode.
+func Text(data []byte) string { return textfile.Decode(data) }
+
+// Unreadable is textfile.Unreadable.
+func Unreadable(path string, err error) error { return textfile.Unreadable(path, err) }

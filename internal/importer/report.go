@@ -1,14 +1,15 @@
 package importer
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"loregraph/internal/fault"
 )
 
-// mostListed bounds each list of a report, which has to cross a socket.
-const mostListed = 10_000
+// maxListed bounds each list of a report, which has to cross a socket.
+const maxListed = 10_000
 
 // Report says what an import did, or would do.
 type Report struct {
@@ -28,15 +29,17 @@ type Report struct {
 	SkippedCount int      `json:"skipped_count"`
 	Notes        []string `json:"notes"`
 
-	noted    int
-	failures int
-	first    Skip
+	noteCount    int
+	failureCount int // the skips that fail a strict import
+	firstFailure Skip
 }
 
 // Skip is something that was left out.
 type Skip struct {
 	Where  string `json:"where"`
 	Reason string `json:"reason"`
+	// Unreadable marks a file or folder that should have been imported, but could not be read.
+	Unreadable bool `json:"unreadable,omitempty"`
 }
 
 // NewReport returns an empty report.
@@ -44,41 +47,52 @@ func NewReport() *Report { return &Report{Skipped: []Skip{}, Notes: []string{}} 
 
 // Skip records input that could not be imported. It fails a strict import.
 func (r *Report) Skip(where, format string, args ...any) {
-	skip := Skip{brief(where), brief(fmt.Sprintf(format, args...))}
-	if r.failures++; r.failures == 1 {
-		r.first = skip
-	}
-	r.list(skip)
+	r.fail(Skip{Where: brief(where), Reason: brief(fmt.Sprintf(format, args...))})
+}
+
+// SkipUnreadable is Skip for a file or folder that could not be read.
+func (r *Report) SkipUnreadable(path string, err error) {
+	r.fail(Skip{Where: brief(path), Reason: brief("could not be read: " + err.Error()), Unreadable: true})
 }
 
 // Ignore records input that is left out on purpose, which a strict import allows.
-func (r *Report) Ignore(where, reason string) { r.list(Skip{brief(where), brief(reason)}) }
+func (r *Report) Ignore(where, reason string) {
+	r.list(Skip{Where: brief(where), Reason: brief(reason)})
+}
+
+func (r *Report) fail(skip Skip) {
+	r.failureCount++
+	r.firstFailure = cmp.Or(r.firstFailure, skip)
+	r.list(skip)
+}
 
 func (r *Report) list(skip Skip) {
-	if r.SkippedCount++; r.SkippedCount <= mostListed {
+	r.SkippedCount++
+	if r.SkippedCount <= maxListed {
 		r.Skipped = append(r.Skipped, skip)
 	}
 }
 
 // Note tells the user of something that was imported, but not just as it stood.
 func (r *Report) Note(format string, args ...any) {
-	if r.noted++; r.noted <= mostListed {
+	r.noteCount++
+	if r.noteCount <= maxListed {
 		r.Notes = append(r.Notes, brief(fmt.Sprintf(format, args...)))
 	} else {
-		r.Notes = append(r.Notes[:mostListed], fmt.Sprintf("and %d more notes", r.noted-mostListed))
+		r.Notes = append(r.Notes[:maxListed], fmt.Sprintf("and %d more notes", r.noteCount-maxListed))
 	}
 }
 
 // Complete returns the error of a strict import, or nil if nothing had to be skipped.
 func (r *Report) Complete() error {
-	if r.failures == 0 {
+	if r.failureCount == 0 {
 		return nil
 	}
 	others := ""
-	if r.failures > 1 {
-		others = fmt.Sprintf(" (and %d more; --dry-run without --strict lists them)", r.failures-1)
+	if r.failureCount > 1 {
+		others = fmt.Sprintf(" (and %d more; --dry-run without --strict lists them)", r.failureCount-1)
 	}
-	return fault.Invalid("nothing was imported, because of --strict: %s: %s%s. Mend the input, or drop --strict to import the rest", r.first.Where, r.first.Reason, others)
+	return fault.Invalid("nothing was imported, because of --strict: %s: %s%s. Mend the input, or drop --strict to import the rest", r.firstFailure.Where, r.firstFailure.Reason, others)
 }
 
 func brief(text string) string {

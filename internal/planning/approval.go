@@ -112,8 +112,11 @@ func Require(ctx context.Context, m *memory.Memory, c *memory.Change, client str
 	if err := m.SaveExtras(ctx, r.extra()); err != nil {
 		return err
 	}
-	return &fault.Error{Code: fault.Conflict, Approval: &fault.Approval{ID: r.ID, Question: r.Question, Terms: r.Terms}, Message: "this needs the user's approval, and nothing was changed. " +
-		"Ask them to give it on Loregraph's page, or with `loregraph approve` and the id " + fault.Quote(r.ID) + "; then call again. The question is: " + r.Question}
+	refusal := fault.From(fault.New(fault.Conflict, "this needs the user's approval, and nothing was changed. "+
+		"Ask them to give it on Loregraph's page, or with %s and the id %s; then call again. The question is: %s",
+		fault.Command("approve"), fault.Quote(r.ID), r.Question))
+	refusal.Approval = &fault.Approval{ID: r.ID, Question: r.Question, Terms: r.Terms}
+	return refusal
 }
 
 // Decide approves or denies a request. With terms, it must be the one that the person was shown.
@@ -124,7 +127,7 @@ func Decide(ctx context.Context, m *memory.Memory, id, terms string, approve boo
 	}
 	i := slices.IndexFunc(requests, func(r Request) bool { return r.ID == id && (terms == "" || r.Terms == terms) })
 	if i < 0 {
-		return Request{}, fault.New(fault.NotFound, "no request %s is waiting, or it has changed. `loregraph approve` lists the requests", fault.Quote(id))
+		return Request{}, fault.New(fault.NotFound, "no request %s is waiting, or it has changed. %s lists the requests", fault.Quote(id), fault.Command("approve"))
 	}
 	r := requests[i]
 	if r.Approved, r.Expires = approve, moment.Now().Add(grantedFor); !approve {

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"loregraph/internal/importer"
+	"loregraph/internal/textfile"
 )
 
 // fuzzImport puts any text after a good line. The import must go through, and keep that line.
@@ -65,7 +65,7 @@ func FuzzText(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		got := importer.Text(data)
+		got := textfile.Decode(data)
 		if !utf8.ValidString(got) || strings.Contains(got, "\r") {
 			t.Errorf("%q gave %q", data, got)
 		}

@@ -3,6 +3,8 @@ package table
 import (
 	"regexp"
 	"strings"
+
+	"loregraph/internal/textfile"
 )
 
 // formula matches what a spreadsheet might run, behind any number of the apostrophes that stop it.
@@ -29,11 +31,9 @@ var forcedText = regexp.MustCompile(`^="([^"]*)"$`)
 
 // tidy returns what the author of a cell meant by it.
 func tidy(cell string) string {
-	cell = lineEnds.Replace(trim(cell))
+	cell = textfile.LineEnds.Replace(trim(cell))
 	if strings.HasPrefix(cell, `="`) {
 		return forcedText.ReplaceAllString(cell, "$1")
 	}
 	return unprotect(cell)
 }
-
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")

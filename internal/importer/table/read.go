@@ -10,6 +10,7 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/importer"
 	"loregraph/internal/importer/merge"
+	"loregraph/internal/textfile"
 )
 
 // The files of an export.
@@ -66,7 +67,7 @@ func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := readTable(ctx, path, importer.Decode(data), job, batch); err != nil {
+		if err := readTable(ctx, path, textfile.ToUTF8(data), job, batch); err != nil {
 			return nil, err
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"loregraph/internal/document"
 	"loregraph/internal/fault"
 	"loregraph/internal/importer"
+	"loregraph/internal/textfile"
 )
 
 // listing is what a folder holds. Paths within it are written with "/".
@@ -54,7 +55,7 @@ func list(ctx context.Context, folder string, report *importer.Report) (*listing
 		case entries > maxEntries:
 			return fault.New(fault.TooLarge, "%s is over the limit of %d files and folders, so nothing was changed. Import the folders that hold the notes", folder, maxEntries)
 		case err != nil && file == ".":
-			return importer.Unreadable(folder, err)
+			return textfile.Unreadable(folder, err)
 		case err != nil:
 			l.fail(file, err)
 		case file != "." && l.skips(file, entry.IsDir()):
@@ -80,7 +81,7 @@ func list(ctx context.Context, folder string, report *importer.Report) (*listing
 func listOne(folder, full string, report *importer.Report) (*listing, error) {
 	info, err := os.Stat(full)
 	if err != nil {
-		return nil, importer.Unreadable(full, err)
+		return nil, textfile.Unreadable(full, err)
 	}
 	l := &listing{folder: folder, unseen: map[string]bool{".": true}, report: report}
 	l.found = []found{{l.within(full), l.within(full), info}}
@@ -153,7 +154,7 @@ func (l *listing) fail(file string, err error) {
 		err = cause.Err
 	}
 	l.unseen[file] = true
-	l.report.Skip(file, "%s: %v", Unread, err)
+	l.report.SkipUnreadable(file, err)
 }
 
 // subfolders returns the folder and those within it in which notes are looked for.

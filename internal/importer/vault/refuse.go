@@ -22,8 +22,8 @@ func (v *vault) noNotes(folder string) error {
 		files := slices.DeleteFunc(slices.Clone(v.others), func(file string) bool { return !strings.HasSuffix(strings.ToLower(path.Base(file)), ending) })
 		if len(files) > 0 {
 			slices.SortFunc(files, shorterFirst)
-			return fault.New(fault.NotFound, "%s holds no Markdown notes (.md), but it holds %s. Name the file to import, as in `loregraph import %s`",
-				folder, some(files), shell.Word(fullPath(folder, files[0])))
+			return fault.New(fault.NotFound, "%s holds no Markdown notes (.md), but it holds %s. Name the file to import, as in %s",
+				folder, some(files), fault.Command("import "+shell.Word(fullPath(folder, files[0]))))
 		}
 	}
 	return fault.New(fault.NotFound, "%s holds no Markdown notes (.md) that can be read. Check the path, or name one file to import", folder)
@@ -38,8 +38,8 @@ func (v *vault) refuseSubfolder(m *memory.Memory) error {
 			}
 			for _, old := range places.Find(s, fullPath(v.folder, f.file)) {
 				if above := folderOf(old); len(above) < len(v.folder) {
-					return fault.New(fault.Conflict, "%s came in with the folder above it, so its notes would be stored twice. To catch up, run `loregraph import %s`",
-						v.folder, shell.Word(above))
+					return fault.New(fault.Conflict, "%s came in with the folder above it, so its notes would be stored twice. To catch up, run %s",
+						v.folder, fault.Command("import "+shell.Word(above)))
 				}
 			}
 		}

@@ -17,6 +17,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/importer"
 	"loregraph/internal/memory"
+	"loregraph/internal/textfile"
 )
 
 // Importer reads a folder of notes, or one note.
@@ -86,7 +87,7 @@ func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 	}
 	root, err := os.OpenRoot(v.folder)
 	if err != nil {
-		return nil, importer.Unreadable(v.folder, err)
+		return nil, textfile.Unreadable(v.folder, err)
 	}
 	defer root.Close()
 	present := map[string]bool{}
@@ -97,7 +98,7 @@ func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 			return nil, ctx.Err()
 		case err == nil:
 			v.notes, present[f.file] = append(v.notes, n), true
-			if err := cmp.Or(n.count(&job.Budget), job.FoundSomething()); err != nil {
+			if err := cmp.Or(n.charge(&job.Budget), job.FoundSomething()); err != nil {
 				return nil, err
 			}
 		case job.Folder:
@@ -115,7 +116,7 @@ func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 func (v *vault) look(ctx context.Context, job *importer.Job) error {
 	target, err := filepath.EvalSymlinks(job.Path)
 	if err != nil {
-		return importer.Unreadable(job.Path, err)
+		return textfile.Unreadable(job.Path, err)
 	}
 	folder, known := target, []*graph.Node(nil)
 	err = job.Memory.Read(func(s *memory.State) error {
@@ -162,20 +163,25 @@ func (v *vault) countFiles(budget *importer.Budget) error {
 	return cmp.Or(budget.AddFile(size), budget.AddItems(0, endings*bytesPerEnding))
 }
 
-// count charges the budget with a note that was read. Each of its items repeats the name of its file.
-func (n *note) count(budget *importer.Budget) error {
-	if n.doc == nil {
+// charge adds to the budget the nodes, edges, text and words that a note will become.
+func (n *note) charge(budget *importer.Budget) error {
+	const idsAndSource = 100 // bytes, for each passage and link
+	d := n.doc
+	if d == nil {
 		return nil
 	}
-	texts := append([]string{string(n.doc.Properties)}, n.doc.Labels...)
-	for _, p := range n.doc.Passages {
+	items := 1 + 2*len(d.Passages) + len(d.Links)
+	// Each item repeats the file's name, and document.RecordKey repeats the names of the properties.
+	bytes := 2*items*len(n.file) + 2*len(d.Properties) + len(d.Title) + len(strings.Join(d.Labels, ""))
+	texts := append([]string{string(d.Properties)}, d.Labels...)
+	for _, p := range d.Passages {
 		texts = append(texts, p.Text)
+		bytes += idsAndSource + importer.StoredSize(p.Text) + len(p.Heading)
 	}
-	if err := cmp.Or(budget.AddNodes(1+len(n.doc.Passages)), budget.AddWords(texts...)); err != nil {
-		return err
+	for _, link := range d.Links {
+		bytes += idsAndSource + link.Size()
 	}
-	items, bytes := n.doc.Footprint()
-	return budget.AddItems(items, bytes+2*items*len(n.file))
+	return cmp.Or(budget.AddNodes(1+len(d.Passages)), budget.AddWords(texts...), budget.AddItems(items, bytes))
 }
 
 // isCurrent reports whether the memory holds the file as it is.

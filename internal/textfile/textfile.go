@@ -1,7 +1,11 @@
-package importer
+// Package textfile turns the bytes of a user's file into UTF-8 text, and says
+// why a file could not be read.
+package textfile
 
 import (
 	"bytes"
+	"errors"
+	"io/fs"
 	"strings"
 	"unicode/utf8"
 
@@ -9,23 +13,34 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+
+	"loregraph/internal/fault"
 )
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+// Unreadable explains why a path could not be read.
+func Unreadable(path string, err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return fault.New(fault.NotFound, "there is no file or folder %s. Check the path", path)
+	}
+	return fault.Invalid("could not read %s (%v). Check the path and its permissions", path, err)
+}
 
-// Text returns a file's bytes as UTF-8 with "\n" for every line end.
-func Text(data []byte) string { return lineEnds.Replace(Decode(data)) }
+// LineEnds replaces each line end with "\n".
+var LineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// Decode returns UTF-8, UTF-16, UTF-32 or Windows-1252 as UTF-8 with no byte
-// order mark, and leaves line ends alone.
-func Decode(data []byte) string {
+// Decode returns a file's bytes as UTF-8 with "\n" for every line end.
+func Decode(data []byte) string { return LineEnds.Replace(ToUTF8(data)) }
+
+// ToUTF8 converts UTF-8, UTF-16, UTF-32 or Windows-1252 to UTF-8 with no byte
+// order mark. It leaves line ends as they are.
+func ToUTF8(data []byte) string {
 	if from := encodingOf(data); from != nil {
 		data, _ = from.NewDecoder().Bytes(data) // these decoders replace what they can't read
 	}
 	return strings.TrimLeft(strings.ToValidUTF8(string(data), "\uFFFD"), "\uFEFF")
 }
 
-// encodingOf returns nil for UTF-8.
+// encodingOf guesses the encoding. It returns nil for UTF-8.
 func encodingOf(data []byte) encoding.Encoding {
 	starts := func(mark string) bool { return bytes.HasPrefix(data, []byte(mark)) }
 	switch {
@@ -46,7 +61,8 @@ func encodingOf(data []byte) encoding.Encoding {
 // mostlyZero reports whether every second byte from start is mostly zero and
 // the others never, as in UTF-16 with no mark.
 func mostlyZero(data []byte, start int) bool {
-	pairs, zeros := min(len(data), 512)/2, 0
+	pairs := min(len(data), 512) / 2
+	zeros := 0
 	for i := range pairs {
 		if data[2*i+1-start] == 0 {
 			return false
@@ -58,7 +74,7 @@ func mostlyZero(data []byte, start int) bool {
 	return zeros > pairs/2
 }
 
-// mostlyUTF8 forgives a few broken bytes, so that one damaged or cut line does
+// mostlyUTF8 accepts a few broken bytes, so that one damaged or cut line does
 // not turn every accent in the file into two wrong letters.
 func mostlyUTF8(data []byte) bool {
 	if utf8.Valid(data) {
