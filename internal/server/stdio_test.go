@@ -98,6 +98,12 @@ func (c *stdioClient) endCall(id int64) {
 	synctest.Wait()
 }
 
+func (c *stdioClient) contextOf(id int64) context.Context {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.running[id].ctx
+}
+
 func (c *stdioClient) waitUntilLong() {
 	time.Sleep(longAfter())
 	synctest.Wait()
@@ -105,6 +111,8 @@ func (c *stdioClient) waitUntilLong() {
 
 func (c *stdioClient) wantRunning(ids ...int64) {
 	c.t.Helper()
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	var got []int64
 	for id := range c.running {
 		got = append(got, id)
@@ -118,6 +126,8 @@ func (c *stdioClient) wantRunning(ids ...int64) {
 // wantOutput checks the value at a path in each line written since the last check.
 func (c *stdioClient) wantOutput(path string, want ...string) {
 	c.t.Helper()
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	var got []string
 	for _, line := range c.lines {
 		got = append(got, gjson.Get(line, path).Raw)
@@ -178,7 +188,7 @@ func TestALongReadLetsEverythingPass(t *testing.T) {
 func TestALongWriteLetsOnlyReadsPass(t *testing.T) {
 	withStdioClient(t, func(_ *testing.T, c *stdioClient) {
 		c.send(callOf(1, longWriteTool), callOf(2, readTool), callOf(3, writeTool), callOf(4, readTool))
-		alsoToListener(c.running[1].ctx, nil)(caller.Progress{Stage: "extracting", Total: 2})
+		alsoToListener(c.contextOf(1), nil)(caller.Progress{Stage: "extracting", Total: 2})
 		c.waitUntilLong()
 		c.endCall(2)
 		c.wantRunning(1)
@@ -198,7 +208,7 @@ func TestCancelledCallsStopAndGetNoResponse(t *testing.T) {
 		c.send(callOf(1, writeTool), callOf(2, writeTool), callOf(3, readTool))
 		c.send(cancellationOf(2), cancellationOf(1), cancellationOf(99))
 		c.wantRunning(1)
-		if c.running[1].ctx.Err() == nil {
+		if c.contextOf(1).Err() == nil {
 			t.Error("the running call was not told to stop")
 		}
 		c.endCall(1)
@@ -259,7 +269,7 @@ func TestEndOfInputWaitsForEveryResponse(t *testing.T) {
 		c.send(callOf(1, writeTool), callOf(2, writeTool))
 		c.in.Close()
 		c.endCall(1)
-		if c.running[2].ctx.Err() != nil {
+		if c.contextOf(2).Err() != nil {
 			t.Error("the end of input cancelled a call")
 		}
 		c.endCall(2)
@@ -273,7 +283,7 @@ func TestShutdownCancelsTheRunningCallAndStartsNoOther(t *testing.T) {
 		c.send(callOf(1, writeTool), callOf(2, writeTool))
 		c.stop()
 		synctest.Wait()
-		if c.running[1].ctx.Err() == nil {
+		if c.contextOf(1).Err() == nil {
 			t.Error("the running call was not told to stop")
 		}
 		c.endCall(1)
