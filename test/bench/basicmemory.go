@@ -61,7 +61,8 @@ func addNote(script *strings.Builder, folder string, data corpus, i int) error {
 		body += fmt.Sprintf("- %s [[%s]]\n", r.kind, r.to)
 		fmt.Fprintf(script, "INSERT INTO relation (from_id, to_name, relation_type, project_id, generation) VALUES (%d, '%s', '%s', 1, 1);\n", i+1, r.to, r.kind)
 	}
-	text, path := fmt.Sprintf("---\ntitle: %s\ntype: %s\npermalink: %[1]s\n---\n%[3]s", n.id, n.kind, body), filepath.Join(folder, n.id+".md")
+	text := fmt.Sprintf("---\ntitle: %s\ntype: %s\npermalink: %[1]s\n---\n%[3]s", n.id, n.kind, body)
+	path := filepath.Join(folder, n.id+".md")
 	written := time.Now().UTC().Truncate(time.Microsecond)
 	fmt.Fprintf(script, noteRows, i+1, n.id, n.kind, uuid.NewString(), sha256.Sum256([]byte(text)),
 		written.Format("2006-01-02 15:04:05.000000"), float64(written.UnixMicro())/1e6, len(text), text, strings.TrimSpace(body))

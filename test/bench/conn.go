@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"context"
 	"fmt"
 	"io"
 	"os/exec"
@@ -21,9 +20,10 @@ type conn struct {
 	started time.Time
 }
 
-func start(cmd *exec.Cmd) (c *conn, err error) {
-	c = &conn{cmd: cmd, started: time.Now()}
-	if c.in, err = cmd.StdinPipe(); err != nil {
+func start(cmd *exec.Cmd) (*conn, error) {
+	started := time.Now()
+	in, err := cmd.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	out, err := cmd.StdoutPipe()
@@ -33,10 +33,10 @@ func start(cmd *exec.Cmd) (c *conn, err error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	c.out = bufio.NewReaderSize(out, 1<<20)
-	return c, nil
+	return &conn{cmd: cmd, in: in, out: bufio.NewReaderSize(out, 1<<20), started: started}, nil
 }
 
+// dial starts a server, and makes MCP's handshake with it.
 func dial(cmd *exec.Cmd) (*conn, error) {
 	c, err := start(cmd)
 	if err != nil {
@@ -48,8 +48,9 @@ func dial(cmd *exec.Cmd) (*conn, error) {
 	}
 	if err != nil {
 		c.close()
+		return nil, err
 	}
-	return c, err
+	return c, nil
 }
 
 // request times one exchange, from writing the line to having read the answer's.
@@ -68,7 +69,8 @@ func (c *conn) request(method, params string) (result gjson.Result, took time.Du
 
 // echo times a line's way to a process that merely sends it back.
 func (c *conn) echo(int) (time.Duration, error) {
-	line, sent := c.nextLine("ping", "{}"), time.Now()
+	line := c.nextLine("ping", "{}")
+	sent := time.Now()
 	_, err := io.WriteString(c.in, line)
 	if err == nil {
 		_, err = c.out.ReadString('\n')
@@ -85,20 +87,23 @@ func (c *conn) nextLine(method, params string) string {
 func (c *conn) await(id int) (result gjson.Result, read time.Time, err error) {
 	for {
 		answer, err := c.out.ReadString('\n')
-		if read = time.Now(); err != nil {
+		read = time.Now()
+		if err != nil {
 			return result, read, fmt.Errorf("the server stopped answering: %w", err)
 		}
 		if gjson.Get(answer, "id").Int() != int64(id) || gjson.Get(answer, "method").Exists() {
 			continue
 		}
-		if result = gjson.Get(answer, "result"); !result.Exists() || result.Get("isError").Bool() {
+		result = gjson.Get(answer, "result")
+		if !result.Exists() || result.Get("isError").Bool() {
 			return result, read, fmt.Errorf("it failed: %.300s", answer)
 		}
 		return result, read, nil
 	}
 }
 
-// call is one request, with a text that its answer must hold: a fast wrong answer does not count.
+// call is one request, with a text that its answer must hold: a fast wrong
+// answer does not count. The zero call is a ping.
 type call struct{ tool, arguments, expect string }
 
 func (what call) request() (method, params string) {
@@ -120,9 +125,10 @@ func (c *conn) do(what call) (time.Duration, error) {
 	return took, what.check(result, err)
 }
 
-// doAhead sends all the calls before it reads an answer.
-func (c *conn) doAhead(calls []call) error {
-	first, lines := c.id+1, ""
+// pipeline sends all the calls before it reads an answer.
+func (c *conn) pipeline(calls []call) error {
+	first := c.id + 1
+	lines := ""
 	for _, what := range calls {
 		lines += c.nextLine(what.request())
 	}
@@ -136,9 +142,7 @@ func (c *conn) doAhead(calls []call) error {
 
 func (c *conn) close() {
 	_ = c.in.Close()
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
-	stop := context.AfterFunc(ctx, func() { _ = c.cmd.Process.Kill() })
+	kill := time.AfterFunc(2*time.Minute, func() { _ = c.cmd.Process.Kill() })
+	defer kill.Stop()
 	_ = c.cmd.Wait()
-	stop()
-	cancel()
 }

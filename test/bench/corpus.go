@@ -25,8 +25,6 @@ var (
 	syllables = strings.Fields("ba ke di lo mu na re si to vu fa go hi ju pe za wo ny ca xi bro tla ski dru men par sol tin gor lum vex nor")
 )
 
-func newCorpus(size int) corpus { return corpus{size} }
-
 func word(n int) string {
 	base := len(syllables)
 	return syllables[n%base] + syllables[n/base%base] + syllables[n/base/base%base]

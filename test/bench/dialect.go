@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
 // dialect is how one family of servers is asked for the same work. A server is
@@ -66,16 +64,15 @@ var notesDialect = dialect{
 	},
 }
 
-// learn finds out from a server's tools how to talk to it.
-func learn(c *conn) (d dialect, tools []string, err error) {
+// detectDialect finds out from a server's tools how to talk to it.
+func detectDialect(c *conn) (d dialect, tools []string, err error) {
 	list, _, err := c.request("tools/list", "{}")
 	if err != nil {
 		return d, nil, err
 	}
-	list.Get("tools.#.name").ForEach(func(_, name gjson.Result) bool {
+	for _, name := range list.Get("tools.#.name").Array() {
 		tools = append(tools, name.Str)
-		return true
-	})
+	}
 	for _, d := range []dialect{graphDialect, officialDialect, notesDialect} {
 		if slices.Contains(tools, d.tool) {
 			return d, tools, nil
@@ -86,30 +83,46 @@ func learn(c *conn) (d dialect, tools []string, err error) {
 
 // loadByTools stores the corpus through a server's own tools, in batches if it has them.
 func loadByTools(c *conn, data corpus) error {
-	d, tools, err := learn(c)
+	d, tools, err := detectDialect(c)
 	if err != nil {
 		return err
 	}
 	var pending []call
-	send := func(next call, last bool) error {
-		if !slices.Contains(tools, "batch") {
-			_, err := c.do(next)
-			return err
-		}
-		if pending = append(pending, next); len(pending) < 10_000 && !last {
+	flush := func() error {
+		if len(pending) == 0 {
 			return nil
 		}
 		_, err := c.do(batchOf(pending))
 		pending = nil
 		return err
 	}
-	for i := 0; i < data.size && err == nil; i++ {
-		err = send(d.write(data.node(i)), i == data.size-1)
+	send := func(next call) error {
+		if !slices.Contains(tools, "batch") {
+			_, err := c.do(next)
+			return err
+		}
+		pending = append(pending, next)
+		if len(pending) < 10_000 {
+			return nil
+		}
+		return flush()
 	}
-	for i := 0; i < data.size*edgesPerNode && d.link != nil && err == nil; i++ {
-		err = send(d.link(data.edges(i / edgesPerNode)[i%edgesPerNode]), i == data.size*edgesPerNode-1)
+	for i := range data.size {
+		if err := send(d.write(data.node(i))); err != nil {
+			return err
+		}
 	}
-	return err
+	if err := flush(); err != nil || d.link == nil {
+		return err
+	}
+	for i := range data.size {
+		for _, edge := range data.edges(i) {
+			if err := send(d.link(edge)); err != nil {
+				return err
+			}
+		}
+	}
+	return flush()
 }
 
 func batchOf(calls []call) call {

@@ -22,7 +22,7 @@ func timeExtras(c contender, dir string, data corpus, o options) (extras []extra
 		return nil, nil
 	}
 	err = withServer(context.Background(), c, dir, func(server *conn) error {
-		if err := settle(server, graphDialect, data, o); err != nil {
+		if err := warmUp(server, graphDialect, data, o); err != nil {
 			return err
 		}
 		reads, readErr := timeReads(c, dir, server, data, o)
@@ -33,10 +33,10 @@ func timeExtras(c contender, dir string, data corpus, o options) (extras []extra
 	if err != nil || data.size > extrasFrom {
 		return extras, err
 	}
-	fresh, worn, err := startAfterUpdates(c, filepath.Join(dir, "worn"))
+	fresh, updated, err := startAfterUpdates(c, filepath.Join(dir, "updated"))
 	return append(extras,
 		extra{"First answer from a memory of one node", milliseconds(fresh)},
-		extra{"The same, after a million updates of it", milliseconds(worn)}), err
+		extra{"The same, after a million updates of it", milliseconds(updated)}), err
 }
 
 func timeReads(c contender, dir string, server *conn, data corpus, o options) ([]extra, error) {
@@ -68,7 +68,7 @@ func timeReads(c contender, dir string, server *conn, data corpus, o options) ([
 }
 
 // startAfterUpdates times the start of a memory of one node, before and after a million updates of it.
-func startAfterUpdates(c contender, dir string) (fresh, worn time.Duration, err error) {
+func startAfterUpdates(c contender, dir string) (fresh, updated time.Duration, err error) {
 	const updates, ahead = 1_000_000, 500
 	node := corpus{}.node(0)
 	err = withServer(context.Background(), c, dir, func(server *conn) error {
@@ -87,12 +87,12 @@ func startAfterUpdates(c contender, dir string) (fresh, worn time.Duration, err 
 			for i := range calls {
 				calls[i] = call{"update_node", fmt.Sprintf(`{"id":%q,"properties":{"status":"s%d"}}`, node.id, done+i), "change"}
 			}
-			err = server.doAhead(calls)
+			err = server.pipeline(calls)
 		}
 		return err
 	})
 	if err == nil {
-		_, worn, err = timeStarts(c, dir, graphDialect.get(node))
+		_, updated, err = timeStarts(c, dir, graphDialect.get(node))
 	}
-	return fresh, worn, err
+	return fresh, updated, err
 }

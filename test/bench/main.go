@@ -80,12 +80,13 @@ func runAll(contenders []contender, sizes string, o options) (results []result, 
 			r := result{server: c.name, size: size, failure: "not tried, as a smaller size failed"}
 			if !gaveUp[c.name] {
 				log.Printf("%s, %d nodes", c.name, size)
-				r = measure(c, newCorpus(size), o)
+				r = measure(c, corpus{size}, o)
 			}
 			if r.failure != "" {
 				log.Print(r.failure)
+				gaveUp[c.name] = true
 			}
-			results, gaveUp[c.name] = append(results, r), r.failure != ""
+			results = append(results, r)
 		}
 	}
 	return results, nil

@@ -38,7 +38,8 @@ func measure(c contender, data corpus, o options) result {
 	}
 	defer os.RemoveAll(dir)
 	if err == nil {
-		err = os.Remove(filepath.Join(dir, loadedMark)) // timing writes, so the data serves once even if this run is cut short
+		// The timed writes change the data. Without the mark it is not used again, even if this run is cut short.
+		err = os.Remove(filepath.Join(dir, loadedMark))
 	}
 	if err == nil {
 		err = r.timeCalls(c, dir, data, o)
@@ -89,14 +90,17 @@ func (r *result) timeCalls(c contender, dir string, data corpus, o options) erro
 	var d dialect
 	// A start before the timed ones warms the file cache, and lets a server finish its set-up.
 	err := withServer(context.Background(), c, dir, func(server *conn) (err error) {
-		if d, _, err = learn(server); err == nil {
-			_, err = server.do(d.search(data.sample(0)))
+		d, _, err = detectDialect(server)
+		if err != nil {
+			return err
 		}
+		_, err = server.do(d.search(data.sample(0)))
 		return err
 	})
-	if err == nil {
-		r.initialize, r.firstSearch, err = timeStarts(c, dir, d.search(data.sample(0)))
+	if err != nil {
+		return err
 	}
+	r.initialize, r.firstSearch, err = timeStarts(c, dir, d.search(data.sample(0)))
 	if err != nil {
 		return err
 	}
@@ -106,7 +110,7 @@ func (r *result) timeCalls(c contender, dir string, data corpus, o options) erro
 		if d.edges != nil {
 			kinds = append(kinds, sampled{&r.edges, about(d.edges)})
 		}
-		if err := settle(server, d, data, o); err != nil {
+		if err := warmUp(server, d, data, o); err != nil {
 			return err
 		}
 		if err := sample(o, kinds...); err != nil {
@@ -138,8 +142,8 @@ func timeStarts(c contender, dir string, first call) (initialize, answer time.Du
 	return summarise(initializes).median, summarise(answers).median, nil
 }
 
-// settle waits for a server to load, and to finish what it does after that.
-func settle(server *conn, d dialect, data corpus, o options) error {
+// warmUp waits for a server to load, and to finish what it does after that.
+func warmUp(server *conn, d dialect, data corpus, o options) error {
 	_, err := server.do(d.search(data.sample(0)))
 	server.awaitIdle(o.loadTime)
 	return err
@@ -158,18 +162,23 @@ type sampled struct {
 	try  trial
 }
 
-// sample takes the kinds in turns, so that a slow spell of the machine falls on all alike.
+// sample takes the kinds in turns, so that a busy moment of the machine slows all of them alike.
 func sample(o options, kinds ...sampled) error {
-	const rounds, most = 10, 500 // trials of a kind in a round
+	const rounds = 10
+	const most = 500 // trials of a kind in a round
 	times := make([][]time.Duration, len(kinds))
 	for range rounds {
 		for k, kind := range kinds {
-			for start, n := time.Now(), 0; n == 0 || (n < most && time.Since(start) < o.perCall/rounds); n++ {
+			start := time.Now()
+			for range most {
 				took, err := kind.try(len(times[k]))
 				if err != nil {
 					return err
 				}
 				times[k] = append(times[k], took)
+				if time.Since(start) >= o.perCall/rounds {
+					break
+				}
 			}
 		}
 	}

@@ -48,9 +48,13 @@ func megabytes(kibibytes string) (float64, error) {
 // awaitIdle waits, for at most so long, until the server has done its work in
 // the background. Only Linux tells; elsewhere this is a short pause.
 func (c *conn) awaitIdle(most time.Duration) {
-	const pause, idleTicks = 500 * time.Millisecond, 2 // of 50
-	for began, before := time.Now(), c.ticks(); time.Since(began) < most; before = c.ticks() {
-		if time.Sleep(pause); c.ticks()-before <= idleTicks {
+	const pause = 500 * time.Millisecond
+	const idleTicks = 2 // a busy core would use 50 in one pause
+	deadline := time.Now().Add(most)
+	for time.Now().Before(deadline) {
+		before := c.ticks()
+		time.Sleep(pause)
+		if c.ticks()-before <= idleTicks {
 			return
 		}
 	}

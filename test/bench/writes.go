@@ -45,6 +45,9 @@ func timeWrites(c contender, dir string, server *conn, data corpus, o options) (
 		sampled{&update, server.trial(func(n int) call {
 			return call{"update_node", fmt.Sprintf(`{"id":%q,"properties":{"status":"s%d"}}`, data.sample(n).id, n), "status"}
 		})})
+	if err != nil {
+		return nil, err
+	}
 	extras := []extra{
 		{"A bare DuckDB transaction of one insert, in process", bare.String()},
 		{"The same, prepared, on one thread and with no optimizer", tuned.String()},
@@ -56,17 +59,21 @@ func timeWrites(c contender, dir string, server *conn, data corpus, o options) (
 		clients, ahead int
 	}{{"one client", 1, 1}, {"eight clients", 8, 1}, {"one client that sends 64 at a time", 1, 64}} {
 		servers := []*conn{server}
-		for len(servers) < way.clients && err == nil {
-			var other *conn
-			if other, err = dial(c.command(context.Background(), dir)); err == nil {
-				defer other.close()
-				servers = append(servers, other)
+		for len(servers) < way.clients {
+			other, err := dial(c.command(context.Background(), dir))
+			if err != nil {
+				return nil, err
 			}
+			defer other.close()
+			servers = append(servers, other)
 		}
-		rate, rateErr := writeRate(servers, nodes, way.ahead, o)
-		extras, err = append(extras, extra{"Durable writes a second, by " + way.name, grouped(rate)}), errors.Join(err, rateErr)
+		rate, err := writeRate(servers, nodes, way.ahead, o)
+		if err != nil {
+			return nil, err
+		}
+		extras = append(extras, extra{"Durable writes a second, by " + way.name, grouped(rate)})
 	}
-	err = errors.Join(err, sample(options{}, sampled{&batch, server.trial(func(int) call { return batchOf(nodes.next(10_000)) })}))
+	err = sample(options{}, sampled{&batch, server.trial(func(int) call { return batchOf(nodes.next(10_000)) })})
 	return append(extras, extra{"`batch` of 10,000 nodes", milliseconds(batch.median)}), err
 }
 
@@ -92,7 +99,8 @@ func bareInserts(path string, data corpus, tuned bool) (insert trial, done func(
 	}
 	return func(i int) (took time.Duration, err error) {
 		n := data.node(i)
-		properties, start := fmt.Sprintf(`{"name":%q,"summary":%q}`, n.name, n.summary), time.Now()
+		properties := fmt.Sprintf(`{"name":%q,"summary":%q}`, n.name, n.summary)
+		start := time.Now()
 		if tuned {
 			_, err = prepared.Exec(n.id, n.kind, properties, start)
 		} else {
@@ -106,11 +114,12 @@ func bareInserts(path string, data corpus, tuned bool) (insert trial, done func(
 func writeRate(servers []*conn, nodes *newNodes, ahead int, o options) (int, error) {
 	errs := make([]error, len(servers))
 	var done sync.WaitGroup
-	start, before := time.Now(), nodes.made.Load()
+	before := nodes.made.Load()
+	start := time.Now()
 	for i, server := range servers {
 		done.Go(func() {
 			for errs[i] == nil && time.Since(start) < o.perCall {
-				errs[i] = server.doAhead(nodes.next(ahead))
+				errs[i] = server.pipeline(nodes.next(ahead))
 			}
 		})
 	}

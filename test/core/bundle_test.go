@@ -55,7 +55,8 @@ func startBundle(t *testing.T, u *harness.User, folder, setting string) *harness
 		args = append(args, expand(arg.Str))
 	}
 	cmd := exec.Command(expand(config.Get("command").Str), args...)
-	cmd.Dir, cmd.Env = "/", []string{"LOREGRAPH_HOME=" + u.Home}
+	cmd.Dir = "/"
+	cmd.Env = []string{"LOREGRAPH_HOME=" + u.Home}
 	return harness.Connect(t, cmd, harness.Options{})
 }
 

@@ -75,7 +75,8 @@ func wantSet(t *testing.T, reply gjson.Result, path, sorted string) {
 	for _, item := range reply.Get(path).Array() {
 		got = append(got, item.Str)
 	}
-	if slices.Sort(got); strings.Join(got, " ") != sorted {
+	slices.Sort(got)
+	if strings.Join(got, " ") != sorted {
 		t.Errorf("%s = %v, want %s", path, got, sorted)
 	}
 }

@@ -70,27 +70,31 @@ func TestDataLivesInTheDataFolderAndIsPrivate(t *testing.T) {
 	t.Parallel()
 	u := harness.NewUser(t)
 	user := u.Dir
-	u.Env, u.Dir = []string{"LOREGRAPH_HOME=", "XDG_DATA_HOME=", "HOME=" + user}, "/"
+	u.Env = []string{"LOREGRAPH_HOME=", "XDG_DATA_HOME=", "HOME=" + user}
+	u.Dir = "/"
 	for i, version := range []string{"old", "new"} { // an upgrade replaces the program's folder
 		folder := filepath.Join(user, version)
 		u.Binary = filepath.Join(folder, "loregraph")
-		program, err := os.ReadFile(harness.Binary(t))
-		if err != nil || os.Mkdir(folder, 0o700) != nil || os.WriteFile(u.Binary, program, 0o500) != nil || os.Chmod(folder, 0o500) != nil {
-			t.Fatal("could not install the program", err)
-		}
+		harness.Must(t, os.Mkdir(folder, 0o700))
+		harness.Must(t, os.WriteFile(u.Binary, []byte(u.Read(harness.Binary(t))), 0o500))
+		harness.Must(t, os.Chmod(folder, 0o500))
 		c := u.Start()
 		if got := c.OK("add_node", `{"type":"note"}`).Get("change").Int(); got != int64(i+1) {
 			t.Errorf("the %s program made change %d", version, got)
 		}
-		err = filepath.WalkDir(filepath.Join(user, ".local", "share", "loregraph"), func(path string, _ fs.DirEntry, err error) error {
+		err := filepath.WalkDir(filepath.Join(user, ".local", "share", "loregraph"), func(path string, _ fs.DirEntry, err error) error {
 			if info, statErr := os.Lstat(path); statErr == nil && info.Mode().Perm()&0o077 != 0 {
 				t.Errorf("%s has mode %v", strings.TrimPrefix(path, user), info.Mode())
 			}
 			return err
 		})
-		if left, _ := os.ReadDir(folder); err != nil || len(left) != 1 || c.Close() != nil || os.Chmod(folder, 0o700) != nil || os.RemoveAll(folder) != nil {
-			t.Fatalf("beside the program: %v; %v", left, err)
+		harness.Must(t, err)
+		if left, _ := os.ReadDir(folder); len(left) != 1 {
+			t.Errorf("beside the program: %v", left)
 		}
+		harness.Must(t, c.Close())
+		harness.Must(t, os.Chmod(folder, 0o700))
+		harness.Must(t, os.RemoveAll(folder))
 	}
 }
 

@@ -28,7 +28,8 @@ func mess(t *testing.T) *harness.User {
 	w := world{patch: messySchema}
 	for i, p := range [][3]string{{"ana", "person", "Ana Ruiz"}, {"ana2", "person", "Ruiz, Ana"}, {"bo", "person", "Bo Lind"}, {"cy", "person", "Cy Oduya"},
 		{"oslo", "place", "Oslo"}, {"lima", "place", "Lima"}, {"rex", "Projects", "Rex"}, {"gizmo", "gad: get", "Gizmo"}, {"alone", "topic", "Solitude"}} {
-		if w.named(p[0], p[1], p[2]); p[0] != "alone" {
+		w.named(p[0], p[1], p[2])
+		if p[0] != "alone" {
 			w.edge(fmt.Sprint("in", i), p[0], "part_of", "hub")
 		}
 	}
@@ -72,7 +73,8 @@ func TestEveryKindIsFoundAndItsFixMendsIt(t *testing.T) {
 	findings := queue(c, "")
 	var got []string
 	for i, f := range findings {
-		if got = append(got, subject(f)+" → "+f.Get("fix.tool").Str); i > 0 && f.Get("score").Num > findings[i-1].Get("score").Num {
+		got = append(got, subject(f)+" → "+f.Get("fix.tool").Str)
+		if i > 0 && f.Get("score").Num > findings[i-1].Get("score").Num {
 			t.Errorf("%s is out of order", f)
 		}
 	}
@@ -87,7 +89,8 @@ func TestEveryKindIsFoundAndItsFixMendsIt(t *testing.T) {
 		"undeclared_property ticket0 ticket1 ticket2 ticket3 ticket4 → apply_schema", "undeclared_type gizmo → apply_schema", "undeclared_type novel → apply_schema",
 		"unsourced rumour → update_node",
 	}
-	if slices.Sort(got); !slices.Equal(got, expected) {
+	slices.Sort(got)
+	if !slices.Equal(got, expected) {
 		t.Fatalf("got:\n%s", strings.Join(got, "\n"))
 	}
 	for _, f := range findings {
@@ -119,7 +122,8 @@ func TestDismissalLastsUntilTheNodesChange(t *testing.T) {
 	must(t, c.Close())
 	u.Run("purge", "zanzibar-2", "--yes")
 	file, err := os.ReadFile(strings.TrimPrefix(u.Env[len(u.Env)-1], "LOREGRAPH_MEMORY="))
-	if must(t, err); strings.Contains(string(file), "zanzibar-2") || strings.Contains(string(file), "Xavir") {
+	must(t, err)
+	if strings.Contains(string(file), "zanzibar-2") || strings.Contains(string(file), "Xavir") {
 		t.Error("the purged node is still in the file")
 	}
 }

@@ -59,7 +59,8 @@ func TestFixesEndNothingThatStillHolds(t *testing.T) {
 	w.fact("home", "ana", `{"text":"Oslo","key":"home"}`)
 	w.fact("birthplace", "ana", `{"text":"Oslo","key":"birthplace"}`)
 	allergy := w.fact("allergy", "ana", `{"text":"Ana is allergic to nuts"}`)
-	allergy.CreatedAt, allergy.Labels = daysAgo(400), "health"
+	allergy.CreatedAt = daysAgo(400)
+	allergy.Labels = "health"
 	w.edge("always", "ana", "works_on", "atlas")
 	w.edge("as-stand-in", "ana", "works_on", "atlas").ValidTo = soon
 	c := start(w.user(t))

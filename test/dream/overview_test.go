@@ -37,7 +37,8 @@ func TestOverviewAndFindingsAreTheSameAfterARestart(t *testing.T) {
 	read := func() string { return c.OK("overview", `{"limit":50}`).Raw + fmt.Sprint(queue(c, "")) }
 	first := read()
 	must(t, c.Close())
-	if c = u.Start(); read() != first {
+	c = u.Start()
+	if read() != first {
 		t.Errorf("first:\n%s\nthen:\n%s", first, read())
 	}
 }

@@ -80,7 +80,8 @@ func TestDecay(t *testing.T) {
 		w.fact(kind, "ana", fmt.Sprintf(`{"text":"Some %s","kind":%q,"source":"user"}`, kind, kind)).CreatedAt = daysAgo(100)
 	}
 	pinned := w.fact("pinned", "ana", `{"text":"Wedding day","kind":"event","source":"user"}`)
-	pinned.Labels, pinned.CreatedAt = "pinned", daysAgo(99)
+	pinned.Labels = "pinned"
+	pinned.CreatedAt = daysAgo(99)
 	u := w.user(t)
 	c := start(u)
 	var replies [2]string

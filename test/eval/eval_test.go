@@ -35,7 +35,8 @@ func TestRecallWithNoModel(t *testing.T) {
 	var found mean
 	scores := run(t, setup{each: func(ctx context.Context, m *memory, question string) error {
 		reply, err := call(ctx, m, "recall", map[string]string{"query": question})
-		if found.count++; reply.Get("found").Bool() {
+		found.count++
+		if reply.Get("found").Bool() {
 			found.sum++
 		}
 		return err

@@ -32,15 +32,17 @@ func main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := s.measure(ctx, trials)
-	if stop(); err == nil {
-		err = printTrials(os.Stdout, trials)
-	}
+	stop()
 	if err != nil {
+		log.Fatal(err)
+	}
+	if err := printTrials(os.Stdout, trials); err != nil {
 		log.Fatal(err)
 	}
 }
 
-// signalTrials turns each signal on beside words alone, and off beside all the rest.
+// signalTrials shows what each signal adds, by two trials: words with that
+// signal alone, and all signals but that one.
 func signalTrials(withModel bool) []trial {
 	only := func(kept search.Signal) search.Weights {
 		weights := search.Weights{}
@@ -51,7 +53,8 @@ func signalTrials(withModel bool) []trial {
 		}
 		return weights
 	}
-	on, off := []trial{{name: "words alone", weights: only("words")}}, []trial{}
+	on := []trial{{name: "words alone", weights: only("words")}}
+	var off []trial
 	for _, name := range search.Signals() {
 		if name != "words" && (withModel || name != "meaning") {
 			on = append(on, trial{name: "words and " + string(name), weights: only(name)})

@@ -40,7 +40,8 @@ type trial struct {
 	recall  map[int]mean // by category
 }
 
-func (t *trial) note(category int, evidence, got []string) {
+// score records which share of a question's evidence the search got.
+func (t *trial) score(category int, evidence, got []string) {
 	held := 0
 	for _, id := range evidence {
 		if slices.Contains(got, id) {
@@ -67,12 +68,14 @@ type setup struct {
 func (s setup) measure(ctx context.Context, trials []trial) (err error) {
 	paths := []string{s.data}
 	if filepath.Ext(s.data) != ".json" {
-		if paths, _ = filepath.Glob(filepath.Join(s.data, "*.json")); len(paths) == 0 {
-			return fmt.Errorf("there are no conversations in %s; docs/recall.md describes them, and -data names their folder", s.data)
+		paths, _ = filepath.Glob(filepath.Join(s.data, "*.json"))
+		if len(paths) == 0 {
+			return fmt.Errorf("there are no conversations in %s; -data names their folder", s.data)
 		}
 	}
 	if s.binary == "" {
-		if s.binary, err = harness.Build(); err != nil {
+		s.binary, err = harness.Build()
+		if err != nil {
 			return err
 		}
 	}
@@ -107,16 +110,24 @@ func (s setup) measureFile(ctx context.Context, path string, trials []trial) err
 		}
 	}
 	for _, q := range c.Questions {
-		for i := 0; i < len(trials) && len(q.Evidence) > 0; i++ {
+		if len(q.Evidence) == 0 {
+			continue
+		}
+		for i := range trials {
 			got, err := m.search(ctx, q.Question, trials[i].weights)
 			if err != nil {
 				return err
 			}
-			trials[i].note(q.Category, q.Evidence, got)
+			trials[i].score(q.Category, q.Evidence, got)
 		}
 	}
-	for i := 0; s.each != nil && err == nil && i < len(c.Questions); i++ {
-		err = s.each(ctx, m, c.Questions[i].Question)
+	if s.each == nil {
+		return nil
 	}
-	return err
+	for _, q := range c.Questions {
+		if err := s.each(ctx, m, q.Question); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -29,7 +29,8 @@ func openMemory(ctx context.Context, binary string) (*memory, error) {
 	server := m.command(ctx)
 	server.Stderr = os.Stderr
 	client := mcp.NewClient(&mcp.Implementation{Name: "eval", Version: "1"}, nil)
-	if m.session, err = client.Connect(ctx, &mcp.CommandTransport{Command: server}, nil); err != nil {
+	m.session, err = client.Connect(ctx, &mcp.CommandTransport{Command: server}, nil)
+	if err != nil {
 		_ = os.RemoveAll(home)
 		return nil, err
 	}

@@ -96,7 +96,9 @@ func BenchmarkClients(b *testing.B) {
 
 	var all worker
 	for _, w := range workers {
-		all.ids, all.reads, all.writes = append(all.ids, w.ids...), append(all.reads, w.reads...), append(all.writes, w.writes...)
+		all.ids = append(all.ids, w.ids...)
+		all.reads = append(all.reads, w.reads...)
+		all.writes = append(all.writes, w.writes...)
 	}
 	s = serve(u, "--quiet").as(readToken)
 	for _, id := range all.ids {

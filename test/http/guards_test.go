@@ -126,7 +126,8 @@ func (s server) expectFrom(status int, request string, body io.Reader) {
 	s.t.Helper()
 	response, err := s.open(request, body)
 	must(s.t, err)
-	if _ = response.Body.Close(); response.StatusCode != status {
+	_ = response.Body.Close()
+	if response.StatusCode != status {
 		s.t.Errorf("%s: status %d, want %d", request, response.StatusCode, status)
 	}
 }

@@ -44,7 +44,8 @@ func seed(s server) {
 func attempts(tool *mcp.Tool) []string {
 	list := []string{`{}`, `{"id":"ana"}`, `{"query":"Ana"}`, `{"change":1}`, `{"ops":[{"tool":"delete_node","args":{"id":"ana"}}]}`}
 	if _, example, ok := strings.Cut(tool.Description, "Example: "); ok {
-		if example = gjson.Get("["+example+"]", "0").Raw; gjson.Valid(example) {
+		example = gjson.Get("["+example+"]", "0").Raw
+		if gjson.Valid(example) {
 			list = append(list, example)
 		}
 	}
@@ -75,7 +76,8 @@ func sweepREST(s server, inventory map[string]*mcp.Tool) (allowed []string) {
 		for method := range paths[path].Map() {
 			request, bodies, writes := strings.ToUpper(method)+" "+address, []string{""}, method != "get"
 			if tool := inventory[strings.TrimPrefix(path, "/api/v1/tools/")]; tool != nil {
-				bodies, writes = attempts(tool), !tool.Annotations.ReadOnlyHint
+				bodies = attempts(tool)
+				writes = !tool.Annotations.ReadOnlyHint
 			}
 			for _, body := range bodies {
 				if r := s.do(request, body); writes && (r.status != 403 || r.Get("error.code").Str != "read_only") {

@@ -65,7 +65,8 @@ func TestToolsAndTheirDocuments(t *testing.T) {
 	listed := 0
 	for path := range doc.Get("paths").Map() {
 		if name, ok := strings.CutPrefix(path, "/api/v1/tools/"); ok {
-			if listed++; offered[name] == nil || !strings.Contains(manual, path) {
+			listed++
+			if offered[name] == nil || !strings.Contains(manual, path) {
 				t.Errorf("%s is not a tool, or not in the manual", path)
 			}
 		}

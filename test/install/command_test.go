@@ -53,7 +53,8 @@ func startFrom(u *harness.User, config, name string) *harness.Client {
 		entry = settings.VSCode[name]
 	}
 	cmd := exec.Command(entry.Command, entry.Args...)
-	cmd.Dir, cmd.Env = "/", []string{"HOME=" + u.Dir}
+	cmd.Dir = "/"
+	cmd.Env = []string{"HOME=" + u.Dir}
 	for name, value := range entry.Env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
@@ -103,7 +104,8 @@ func TestAnEntryCarriesTheFlags(t *testing.T) {
 	work := startFrom(u, "own.toml", "work")
 	work.OK("get_node", `{"id":"atlas"}`)
 	for tool, err := range work.Tools(t.Context(), nil) {
-		if must(t, err); tool.Name == "add_node" || tool.Name == "traverse" {
+		must(t, err)
+		if tool.Name == "add_node" || tool.Name == "traverse" {
 			t.Errorf("%s is offered", tool.Name)
 		}
 	}

@@ -19,7 +19,8 @@ func TestFollowingTheHintKeepsTheEntry(t *testing.T) {
 	holds(t, hint, "--read-only")
 
 	shell := exec.Command("sh", "-c", `"$0" `+hint, u.Binary)
-	shell.Dir, shell.Env = t.TempDir(), u.Command().Env
+	shell.Dir = t.TempDir()
+	shell.Env = u.Command().Env
 	out, err := shell.CombinedOutput()
 	must(t, err)
 	holds(t, string(out), `"work" is already in `+filepath.Join(u.Dir, config))
@@ -33,7 +34,8 @@ func TestRulesAloneKeepTheEntry(t *testing.T) {
 	u := ownHome(harness.NewUser(t))
 	u.Run("install", "cursor", "-m", "work", "--read-only")
 	before := u.Read(".cursor/mcp.json")
-	u.Home, u.Env = filepath.Join(u.Dir, "elsewhere"), append(u.Env, "LOREGRAPH_MEMORY=other")
+	u.Home = filepath.Join(u.Dir, "elsewhere")
+	u.Env = append(u.Env, "LOREGRAPH_MEMORY=other")
 	holds(t, u.Run("install", "cursor", "--rules", "--print").Stdout, before)
 	if r := u.Run("install", "cursor", "--rules"); u.Read(".cursor/mcp.json") != before || strings.Contains(r.Stderr, "--name") {
 		t.Errorf("the entry is now %s\n%s", u.Read(".cursor/mcp.json"), r.Stderr)

@@ -58,7 +58,8 @@ func TestWatchRescansWithNoEvents(t *testing.T) {
 	defer stop()
 	passes := 0
 	err := vault.Watcher{Path: t.TempDir(), Quiet: time.Hour, Rescan: time.Millisecond, Warn: func(err error) { t.Error(err) }}.Run(ctx, func() error {
-		if passes++; passes == 3 {
+		passes++
+		if passes == 3 {
 			stop()
 		}
 		return nil

@@ -100,7 +100,8 @@ func TestOnlyASignedInWriterApproves(t *testing.T) {
 			r.Header.Set("Authorization", "Bearer "+caller.bearer)
 			response, err := (&http.Client{Jar: jar}).Do(r)
 			must(t, err)
-			if must(t, response.Body.Close()); response.StatusCode != status {
+			must(t, response.Body.Close())
+			if response.StatusCode != status {
 				t.Errorf("%s: %s %s gave %d, want %d", caller.name, method, path, response.StatusCode, status)
 			}
 		}

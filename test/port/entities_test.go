@@ -49,7 +49,8 @@ func TestOfficialFile(t *testing.T) {
 	harness.Want(t, s.ok("import", at(path)), "change", "")
 
 	s.ok("undo", `{}`)
-	if s.shows(); s.state().Schema.Type(schema.Node, "design_decision") != nil {
+	s.shows()
+	if s.state().Schema.Type(schema.Node, "design_decision") != nil {
 		t.Error("undo left the new type in the schema")
 	}
 }

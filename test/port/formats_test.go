@@ -157,7 +157,8 @@ func TestExportReplacesOnlyItsOwn(t *testing.T) {
 	s := open(t)
 	s.load("m.jsonl", clean)
 	path := file(t, "out.jsonl", "old")
-	if s.ok("export", at(path, `"force":true`)); !strings.Contains(read(t, path), "Logroño") {
+	s.ok("export", at(path, `"force":true`))
+	if !strings.Contains(read(t, path), "Logroño") {
 		t.Error("the file was not replaced")
 	}
 	own := s.Location().Path

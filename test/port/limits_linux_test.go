@@ -14,7 +14,8 @@ import (
 // cappedServer starts an agent's server with 3 GB of address space, and lets it own the memory.
 func cappedServer(t *testing.T, u *harness.User) *harness.Client {
 	cmd := u.Command()
-	cmd.Path, cmd.Args = "/bin/sh", []string{"sh", "-c", `ulimit -v 3000000 && exec "$0"`, u.Binary}
+	cmd.Path = "/bin/sh"
+	cmd.Args = []string{"sh", "-c", `ulimit -v 3000000 && exec "$0"`, u.Binary}
 	agent := harness.Connect(t, cmd, harness.Options{})
 	agent.OK("add_node", `{"id":"ana","type":"person"}`)
 	return agent

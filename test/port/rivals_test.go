@@ -19,7 +19,8 @@ func (s store) seedPorts(facts ...graph.Node) {
 	s.t.Helper()
 	harness.Must(s.t, s.Update(s.t.Context(), caller.Caller{}, "seed", func(c *memory.Change) error {
 		for _, n := range facts {
-			n.Type, n.Properties = graph.Fact, rawjson.Object(`{"key":"port"}`).With("text", rawjson.String(n.ID))
+			n.Type = graph.Fact
+			n.Properties = rawjson.Object(`{"key":"port"}`).With("text", rawjson.String(n.ID))
 			if _, err := c.SaveNode(n); err != nil {
 				return err
 			}

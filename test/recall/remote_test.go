@@ -103,7 +103,8 @@ func TestAFailingProviderBlocksNothingAndLeaksNoKey(t *testing.T) {
 	wantFirst(c, "grape", "third")
 	wantStatus(u, "status", `["ready","openai:small",384,3]`)
 	_ = c.Close()
-	if said.WriteString(c.Stderr()); !strings.Contains(c.Stderr(), "HTTP 401") {
+	said.WriteString(c.Stderr())
+	if !strings.Contains(c.Stderr(), "HTTP 401") {
 		t.Errorf("the log does not tell of the failure: %s", c.Stderr())
 	}
 	err := filepath.WalkDir(u.Home, func(path string, entry fs.DirEntry, err error) error {
@@ -159,7 +160,8 @@ func TestAMemoryIsNotSentToAnotherServerUnasked(t *testing.T) {
 	_ = c.Close()
 	other := newModelServer(t)
 	u.Env = other.settings()
-	if wantWarning(t, search(u.Start(), "salami"), "another server"); other.texts.Load() != 0 {
+	wantWarning(t, search(u.Start(), "salami"), "another server")
+	if other.texts.Load() != 0 {
 		t.Error("a text was sent")
 	}
 }

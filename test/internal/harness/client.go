@@ -58,12 +58,14 @@ func Connect(t testing.TB, cmd *exec.Cmd, o Options) *Client {
 	cmd.Stderr = &c.stderr
 	client := mcp.NewClient(&mcp.Implementation{Name: cmp.Or(o.Name, "test"), Version: "1"}, o.Client)
 	transport := &mcp.CommandTransport{Command: cmd, TerminateDuration: time.Minute}
-	var err error
-	if c.ClientSession, err = client.Connect(context.Background(), transport, &mcp.ClientSessionOptions{ProtocolVersion: o.Protocol}); err != nil {
+	session, err := client.Connect(context.Background(), transport, &mcp.ClientSessionOptions{ProtocolVersion: o.Protocol})
+	if err != nil {
 		t.Fatalf("connect: %v\n%s", err, c.Stderr())
 	}
+	c.ClientSession = session
 	t.Cleanup(func() {
-		if _ = c.Close(); t.Failed() && c.Stderr() != "" {
+		_ = c.Close()
+		if t.Failed() && c.Stderr() != "" {
 			t.Logf("the server's log:\n%s", c.Stderr())
 		}
 	})
@@ -94,7 +96,8 @@ func (c *Client) Try(tool, arguments string, args ...any) (gjson.Result, error) 
 
 func (c *Client) verify(ctx context.Context, tool, text string, result *mcp.CallToolResult) error {
 	var parsed any
-	switch err := json.Unmarshal([]byte(text), &parsed); {
+	err := json.Unmarshal([]byte(text), &parsed)
+	switch {
 	case err != nil || !reflect.DeepEqual(parsed, result.StructuredContent):
 		return fmt.Errorf("the text is not the structured content: %.300s", text)
 	case len(text) > 36_000 || strings.Contains(text, "\n") || !strings.HasPrefix(text, `{"success": `):

@@ -32,11 +32,13 @@ func Holds(t testing.TB, text, part string) {
 	}
 }
 
-// Eventually waits for a condition. A cheap one is tried often enough to catch
-// a brief moment, and a dear one leaves time to what it waits for.
+// Eventually waits for a condition. The pause between tries grows with the time
+// that a try takes: a quick check can catch a state that lasts a moment, and a
+// slow one does not starve the process that it waits for.
 func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); ; {
+	deadline := time.Now().Add(2 * time.Minute)
+	for {
 		tried := time.Now()
 		if holds() {
 			return

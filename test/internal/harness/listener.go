@@ -28,7 +28,8 @@ func (u *User) Listen(args ...string) *Listener {
 	Must(t, err)
 	Must(t, l.Cmd.Start())
 	t.Cleanup(func() {
-		if l.Kill(); t.Failed() {
+		l.Kill()
+		if t.Failed() {
 			t.Logf("the server's log:\n%.4000s", l.Log())
 		}
 	})
@@ -38,7 +39,10 @@ func (u *User) Listen(args ...string) *Listener {
 }
 
 // Kill ends the process as a crash would.
-func (l *Listener) Kill() { _, _ = l.Cmd.Process.Kill(), l.Cmd.Wait() }
+func (l *Listener) Kill() {
+	_ = l.Cmd.Process.Kill()
+	_ = l.Cmd.Wait()
+}
 
 // Log returns what the server has logged so far.
 func (l *Listener) Log() string {

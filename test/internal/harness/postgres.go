@@ -28,11 +28,11 @@ const Password = "hunter2-Secret"
 type Postgres struct {
 	Address string // host:port
 
-	t      testing.TB
-	folder string
-	as     *syscall.Credential
-	server *exec.Cmd
-	log    lockedBuffer
+	t       testing.TB
+	folder  string
+	account *syscall.Credential // who runs the servers; nil for the test's own account
+	server  *exec.Cmd
+	log     lockedBuffer
 }
 
 // StartPostgres creates a server, which is removed when the test ends.
@@ -54,7 +54,7 @@ func StartPostgres(t testing.TB) *Postgres {
 		uid, uidErr := strconv.Atoi(nobody.Uid)
 		gid, gidErr := strconv.Atoi(nobody.Gid)
 		p.must(errors.Join(uidErr, gidErr, os.Chown(p.folder, uid, gid)))
-		p.as = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
+		p.account = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
 	}
 	p.must(p.launch(initdb).Wait())
 	p.Address = p.freeAddress()
@@ -98,19 +98,22 @@ func (p *Postgres) Start() {
 	p.t.Helper()
 	host, port, _ := net.SplitHostPort(p.Address)
 	p.server = p.launch(p.command("postgres", "-D", "data", "-h", host, "-p", port, "-k", "", "-c", "shared_buffers=32MB"))
-	for start := time.Now(); ; time.Sleep(20 * time.Millisecond) {
-		if _, err := p.value("SELECT ''"); err == nil {
-			return
-		} else if time.Since(start) > time.Minute {
+	deadline := time.Now().Add(time.Minute)
+	for {
+		_, err := p.value("SELECT ''")
+		if err == nil || time.Now().After(deadline) {
 			p.must(err)
+			return
 		}
+		time.Sleep(20 * time.Millisecond)
 	}
 }
 
 // Crash ends the server with no checkpoint, so that it must recover at its next start.
 func (p *Postgres) Crash() {
 	if p.server != nil {
-		_, _ = p.server.Process.Signal(syscall.SIGQUIT), p.server.Wait()
+		_ = p.server.Process.Signal(syscall.SIGQUIT)
+		_ = p.server.Wait()
 		p.server = nil
 	}
 }
@@ -141,7 +144,9 @@ func (p *Postgres) command(name string, args ...string) *exec.Cmd {
 
 func (p *Postgres) launch(cmd *exec.Cmd) *exec.Cmd {
 	p.t.Helper()
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = p.folder, &p.log, &p.log, &syscall.SysProcAttr{Credential: p.as}
+	cmd.Dir = p.folder
+	cmd.Stdout, cmd.Stderr = &p.log, &p.log
+	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: p.account}
 	p.must(cmd.Start())
 	return cmd
 }

@@ -38,7 +38,8 @@ func (u *User) File(name string) string { return filepath.Join(u.Home, name, nam
 func (u *User) Command(args ...string) *exec.Cmd {
 	cmd := exec.Command(u.Binary, args...)
 	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "LOREGRAPH_") })
-	cmd.Dir, cmd.Env = u.Dir, slices.Concat(inherited, []string{"LOREGRAPH_HOME=" + u.Home}, u.Env)
+	cmd.Dir = u.Dir
+	cmd.Env = slices.Concat(inherited, []string{"LOREGRAPH_HOME=" + u.Home}, u.Env)
 	return cmd
 }
 
@@ -56,7 +57,8 @@ func (u *User) Pipe(input string, args ...string) Result {
 	u.T.Helper()
 	var stdout, stderr strings.Builder
 	cmd := u.Command(args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
+	cmd.Stdin = strings.NewReader(input)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err := cmd.Run()
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		u.T.Fatal(err)
