@@ -51,7 +51,7 @@ once() {
 
 # fetch_micromamba downloads conda-forge's build of micromamba from its makers' releases.
 fetch_micromamba() {
-	local platform checksum url folder="$tools/micromamba"
+	local platform checksum release=https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0
 	case "$(uname -sm)" in
 	"Linux x86_64") platform=linux-64 checksum=366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3 ;;
 	"Linux aarch64") platform=linux-aarch64 checksum=9f93b974adcb4d166996af969b6cd371287d1a3e52733704727884d9b74cb7a7 ;;
@@ -60,20 +60,7 @@ fetch_micromamba() {
 		return 1
 		;;
 	esac
-	url="https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0/micromamba-$platform"
-	mkdir -p "$folder/bin" &&
-		download "$url" >"$folder/download" &&
-		echo "$checksum  $folder/download" | sha256sum --check &&
-		chmod +x "$folder/download" &&
-		mv "$folder/download" "$folder/bin/micromamba"
-}
-
-download() {
-	if have curl; then
-		curl --fail --silent --show-error --location "$1"
-	else
-		wget --no-verbose --output-document=- "$1"
-	fi
+	go run ./test/download "$release/micromamba-$platform" "$checksum" "$tools/micromamba/bin/micromamba"
 }
 
 # from_conda FOLDER PACKAGE...
