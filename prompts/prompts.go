@@ -53,11 +53,10 @@ func All() []Prompt {
 
 // Text returns the prompt's text, with the user's argument after it.
 func (p Prompt) Text(argument string) string {
-	text := read(p.Name)
-	if argument = strings.TrimSpace(argument); argument != "" {
-		text += "\n\nMy " + p.Argument + ": " + argument
+	if given := strings.TrimSpace(argument); given != "" {
+		return read(p.Name) + "\n\nMy " + p.Argument + ": " + given
 	}
-	return text
+	return read(p.Name)
 }
 
 // Instructions tells an agent when to use the memory. A line of the file that
@@ -69,12 +68,12 @@ func Instructions(offers func(tool string) bool) string {
 	}
 	var lines []string
 	for line := range strings.Lines(text) {
-		if tool, rest, ok := strings.Cut(line, "] "); ok && strings.HasPrefix(tool, "[") {
-			if line = rest; !offers(tool[1:]) {
-				continue
-			}
+		tool, rest, ok := strings.Cut(line, "] ")
+		if !ok || !strings.HasPrefix(tool, "[") {
+			lines = append(lines, line)
+		} else if offers(tool[1:]) {
+			lines = append(lines, rest)
 		}
-		lines = append(lines, line)
 	}
 	return strings.TrimSpace(strings.Join(lines, ""))
 }

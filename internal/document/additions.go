@@ -11,13 +11,11 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-// This file keeps what people and agents have added to a document when its text changes or goes.
+// People and agents may add properties, labels and edges to a stored document.
+// This file keeps those additions when the text changes or its file is deleted.
 
 // withdrawnHash takes the place of the text's hash in a document that has no text left.
 const withdrawnHash = "withdrawn"
-
-// passageKeys are the properties that Save gives a passage.
-var passageKeys = []string{"text", "heading", "source", "file", "line"}
 
 // IsWithdrawn reports whether a node is what Withdraw left of a document.
 func IsWithdrawn(n *graph.Node) bool { return StoredHash(n) == withdrawnHash }
@@ -36,7 +34,7 @@ func ValueHashes(n *graph.Node) map[string]string {
 
 func keysFromText(n *graph.Node) map[string]bool {
 	keys := map[string]bool{"title": true}
-	for key := range asObject(record(n).Get("properties")).All() {
+	for _, key := range recordedNames(n, "properties") {
 		keys[key] = true
 	}
 	return keys
@@ -50,85 +48,75 @@ func addedValues(n *graph.Node, saved map[string]string) []rawjson.Member {
 		if fromText[m.Key] {
 			return saved[m.Key] == "" || saved[m.Key] == Hash(string(m.Value))
 		}
-		return slices.Contains(ownKeys, m.Key)
+		return slices.Contains(reservedKeys, m.Key)
 	})
 }
 
 // KeepAddedValues copies each added value that Save would overwrite or remove,
 // and returns the keys of the copies. saved is from ValueHashes.
-func (d *Document) KeepAddedValues(c *memory.Change, saved map[string]string) (copies []string, err error) {
+func (d *Document) KeepAddedValues(c *memory.Change, saved map[string]string) (keys []string, err error) {
 	old := c.Node(d.ID)
 	if old == nil {
 		return nil, nil
 	}
-	n, fromText := *old, keysFromText(old)
+	fromText := keysFromText(old)
 	next := maps.Collect(d.Properties.With("title", rawjson.String(d.Title)).All())
-	added := newAdditions(n.Properties)
+	var copies []rawjson.Member
 	for _, m := range addedValues(old, saved) {
-		value := next[m.Key]
-		if value == m.Value || value == "" && !fromText[m.Key] {
-			continue
+		if next[m.Key] != m.Value && (next[m.Key] != "" || fromText[m.Key]) {
+			copies = append(copies, rawjson.Member{Key: m.Key + " (replaced)", Value: m.Value})
 		}
-		copies = append(copies, added.put(m.Key+" (replaced)", m.Value))
 	}
-	if len(copies) > 0 {
-		n.Properties = added.properties()
-		_, err = c.SaveNode(n)
+	if len(copies) == 0 {
+		return nil, nil
 	}
-	return copies, err
+	n := *old
+	keys = addProperties(&n, copies)
+	_, err = c.SaveNode(n)
+	return keys, err
 }
 
-// additions gathers new properties for a node, so that its JSON is rewritten only once.
-type additions struct {
-	base    rawjson.Object
-	values  map[string]rawjson.Value // read from base at the first put
-	members []rawjson.Member
+// addProperties never overwrites. It puts each value under the first of "key",
+// "key 2" and so on that is free or has that value, and returns the keys it used.
+func addProperties(n *graph.Node, members []rawjson.Member) (keys []string) {
+	values := maps.Collect(n.Properties.All())
+	for i, m := range members {
+		key := m.Key
+		for number := 2; values[key] != "" && values[key] != m.Value; number++ {
+			key = fmt.Sprintf("%s %d", m.Key, number)
+		}
+		values[key] = m.Value
+		members[i].Key = key
+		keys = append(keys, key)
+	}
+	n.Properties = n.Properties.Merge(rawjson.NewObject(members...))
+	return keys
 }
 
-func newAdditions(base rawjson.Object) *additions { return &additions{base: base} }
-
-// put adds the value under the first of "key", "key 2" and so on that is free or has it, and returns that key.
-func (a *additions) put(key string, value rawjson.Value) string {
-	if a.values == nil {
-		a.values = maps.Collect(a.base.All())
-	}
-	free := key
-	for i := 2; a.values[free] != "" && a.values[free] != value; i++ {
-		free = fmt.Sprintf("%s %d", key, i)
-	}
-	a.values[free] = value
-	a.members = append(a.members, rawjson.Member{Key: free, Value: value})
-	return free
-}
-
-func (a *additions) properties() rawjson.Object {
-	if len(a.members) == 0 {
-		return a.base
-	}
-	return a.base.Merge(rawjson.NewObject(a.members...))
-}
-
-// inheritAdditions gives a document the properties and labels that were added to a passage of it.
-func inheritAdditions(c *memory.Change, passage *graph.Node, documentID string) error {
+// deletePassage first moves what users added to the passage to its document.
+func deletePassage(c *memory.Change, passage *graph.Node, documentID string) error {
 	old := c.Node(documentID)
 	n := *old
-	added := newAdditions(n.Properties)
-	for key, value := range passage.Properties.Without(passageKeys...).All() {
+	var added []rawjson.Member
+	for key, value := range passage.Properties.Without("text", "heading", "source", "file", "line").All() {
 		if !strings.HasPrefix(key, "_") {
 			// The key names the section, since "wrong: true" is not true of the whole document.
-			key = fmt.Sprintf("%s (%s)", key, strings.TrimPrefix(passage.ID, documentID))
-			added.put(key, value)
+			section := strings.TrimPrefix(passage.ID, documentID)
+			added = append(added, rawjson.Member{Key: key + " (" + section + ")", Value: value})
 		}
 	}
-	n.Properties = added.properties()
+	if len(added) > 0 {
+		addProperties(&n, added)
+	}
 	if labels := relabel(passage.Labels, []string{Archived}, nil); labels != "" {
 		n.Labels = relabel(n.Labels, nil, graph.SplitLabels(labels))
 	}
-	if n == *old {
-		return nil
+	if n != *old {
+		if _, err := c.SaveNode(n); err != nil {
+			return err
+		}
 	}
-	_, err := c.SaveNode(n)
-	return err
+	return replaceNode(c, passage.ID, documentID, slices.DeleteFunc(edgesOf(c, passage.ID), isDerived))
 }
 
 // Withdraw removes all that a document's text gave it. The node stays, with the
@@ -136,15 +124,15 @@ func inheritAdditions(c *memory.Change, passage *graph.Node, documentID string) 
 // fact about it does not count. saved is from ValueHashes.
 func Withdraw(c *memory.Change, id string, saved map[string]string) (kept bool, err error) {
 	for _, p := range Passages(c, id) {
-		if err := retire(c, p.ID, id); err != nil {
+		if err := deletePassage(c, p, id); err != nil {
 			return false, err
 		}
 	}
 	n := *c.Node(id)
 	added := addedValues(&n, saved)
-	n.Labels = relabel(n.Labels, asObject(record(&n).Get("labels")).Keys(), nil)
+	n.Labels = relabel(n.Labels, recordedNames(&n, "labels"), nil)
 	kept = len(added) > 0 || n.Labels != ""
-	for _, e := range append(c.Out(id), c.In(id)...) {
+	for _, e := range edgesOf(c, id) {
 		if isDerived(e) {
 			c.DeleteEdge(e.ID)
 		} else if e.Type != graph.About {
@@ -159,16 +147,10 @@ func Withdraw(c *memory.Change, id string, saved map[string]string) (kept bool, 
 		return true, nil
 	}
 	// The record names "deleted" as a property from the text, so Save removes it if the file comes back.
-	n.Properties = rawjson.NewObject(
-		rawjson.Member{Key: "title", Value: n.Properties.Get("title")},
-		rawjson.Member{Key: "folder", Value: n.Properties.Get("folder")},
-		rawjson.Member{Key: "file", Value: n.Properties.Get("file")},
-		rawjson.Member{Key: "deleted", Value: "true"},
-		rawjson.Member{Key: RecordKey, Value: rawjson.Value(rawjson.NewObject(
-			rawjson.Member{Key: "hash", Value: rawjson.String(withdrawnHash)},
-			rawjson.Member{Key: "properties", Value: nameSet([]string{"deleted"})},
-		))},
-	).Merge(rawjson.NewObject(added...))
+	n.Properties = rawjson.Empty.With("title", n.Properties.Get("title")).
+		With("folder", n.Properties.Get("folder")).With("file", n.Properties.Get("file")).
+		With("deleted", "true").With(RecordKey, newRecord(withdrawnHash, []string{"deleted"}, nil)).
+		Merge(rawjson.NewObject(added...))
 	_, err = c.SaveNode(n)
 	return true, err
 }

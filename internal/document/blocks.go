@@ -8,8 +8,6 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
-
-	"loregraph/internal/fault"
 )
 
 const (
@@ -20,7 +18,7 @@ const (
 	maxDepth = 64
 )
 
-// blockReader is the source of one document for goldmark. It ends early once err is set.
+// blockReader feeds one document to goldmark. Once err is set, it reports the end of the text.
 type blockReader struct {
 	text.Reader
 	ctx    context.Context
@@ -60,14 +58,15 @@ func (r *blockReader) AdvanceLine() {
 	}
 }
 
-// boundedParser holds a parser of goldmark to maxBlocks and maxDepth.
+// boundedParser makes a block parser of goldmark respect maxBlocks and maxDepth.
 type boundedParser struct {
 	parser.BlockParser
 	reader *blockReader
 }
 
 func (p boundedParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	// A list must get its item, and a paragraph, which has no trigger, nests nothing.
+	// The depth limit spares two blocks: the item of a list, since a list can't be
+	// empty, and a paragraph (it has no trigger), which holds no further block.
 	if parent.Kind() != ast.KindList && p.Trigger() != nil && depthOf(parent) >= maxDepth {
 		return nil, parser.NoChildren
 	}
@@ -76,13 +75,12 @@ func (p boundedParser) Open(parent ast.Node, reader text.Reader, pc parser.Conte
 		p.reader.blocks++
 	}
 	if p.reader.blocks > maxBlocks && p.reader.err == nil {
-		p.reader.err = fault.New(fault.TooLarge, "a document may have %d paragraphs, list items and other blocks at most. Split it into several", maxBlocks)
+		p.reader.err = tooLarge("have %d paragraphs, list items and other blocks at most", maxBlocks)
 	}
 	return node, state
 }
 
-func depthOf(node ast.Node) int {
-	depth := 0
+func depthOf(node ast.Node) (depth int) {
 	for ; node.Parent() != nil; node = node.Parent() {
 		depth++
 	}

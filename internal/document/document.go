@@ -13,6 +13,7 @@ import (
 
 	"loregraph/internal/fault"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/secrets"
 )
 
 const (
@@ -32,7 +33,7 @@ type Document struct {
 	Labels       []string
 	Passages     []Passage
 	Links        []Link
-	// Problems say what could not be read as its author meant it.
+	// Problems are warnings about parts that were not read as their author meant them.
 	Problems []string
 }
 
@@ -75,17 +76,18 @@ func looksLikeHTML(text string) bool {
 	if !strings.HasPrefix(text, "<") {
 		return false
 	}
-	return htmlStart.MatchString(clip(text, longestProlog)) || strings.HasSuffix(text, ">") && strings.Contains(text, "</") && !strings.Contains(text, "\n\n#")
+	isFragment := strings.HasSuffix(text, ">") && strings.Contains(text, "</") && !strings.Contains(text, "\n\n#")
+	return isFragment || htmlStart.MatchString(clip(text, longestProlog))
 }
 
-// Parse reads a text whose lines end in "\n". The name of its file, which
-// may be empty, tells the format; failing that, the text does.
+// Parse reads a text whose lines end in "\n". The extension of name, which
+// may be empty, gives the format. If it does not, the text itself decides.
 func Parse(ctx context.Context, name, text string) (*Document, error) {
 	if len(text) > MaxSize {
-		return nil, tooLarge()
+		return nil, errTooLong
 	}
 	if strings.Count(text, "\n") > maxLines {
-		return nil, fault.New(fault.TooLarge, "a document may have %d lines at most. Split it into several", maxLines)
+		return nil, tooLarge("have %d lines at most", maxLines)
 	}
 	if isBinary(text) {
 		return nil, fault.Invalid("this is not text, Markdown or HTML. Convert it to one of those first")
@@ -102,17 +104,34 @@ func Parse(ctx context.Context, name, text string) (*Document, error) {
 	default:
 		d.Passages = outline{text: text, lines: lineStarts(text, 1)}.passages("")
 	}
+	return d, err
+}
+
+// ParseWithout is Parse, with the credentials that the filter finds removed.
+func ParseWithout(ctx context.Context, filter *secrets.Filter, name, text string) (*Document, error) {
+	// This first pass finds a private key while it is whole, before it is cut into passages.
+	d, err := Parse(ctx, name, filter.Lines(text))
 	if err != nil {
 		return nil, err
+	}
+	// The second finds tokens that HTML tags, entities or escapes had hidden.
+	d.Title = filter.Text(d.Title)
+	// In front matter, YAML has taken the placeholder's brackets for a list.
+	d.Properties = rawjson.Object(strings.ReplaceAll(string(filter.Object(d.Properties)), `:["secret removed"]`, `:"`+secrets.Placeholder+`"`))
+	for i := range d.Passages {
+		p := &d.Passages[i]
+		p.Text, p.Heading = filter.Text(p.Text), filter.Text(p.Heading)
 	}
 	return d, nil
 }
 
-func tooLarge() error {
-	return fault.New(fault.TooLarge, "a document may take %d MiB at most. Split it into several", MaxSize>>20)
+var errTooLong = tooLarge("take %d MiB at most", MaxSize>>20)
+
+func tooLarge(limit string, args ...any) error {
+	return fault.New(fault.TooLarge, "a document may "+limit+". Split it into several", args...)
 }
 
-// isBinary forgives a stray control character, which pasted text often has.
+// isBinary allows a few control characters, which pasted text often has.
 func isBinary(text string) bool {
 	controls := 0
 	for i := range len(text) {

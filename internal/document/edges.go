@@ -9,13 +9,13 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-// isDerived tells the edges that follow from a text from those that somebody added.
+// isDerived reports whether SetEdges made the edge. Any other edge was added by a user.
 func isDerived(e *graph.Edge) bool {
 	return graph.IsSystem(e.Type) && strings.HasPrefix(e.ID, e.Type+":text:")
 }
 
-// SetEdges makes wanted the edges of a type that a node has because of its
-// text. They need only a target and properties. Edges that users added stay.
+// SetEdges replaces the edges of one type that follow from a node's text. The
+// wanted edges need only a target and properties. Edges that users added stay.
 func SetEdges(c *memory.Change, sourceID, edgeType string, wanted []graph.Edge) error {
 	stale := map[string]bool{}
 	for _, e := range c.Out(sourceID) {
@@ -49,22 +49,13 @@ func Passages(c *memory.Change, id string) (passages []*graph.Node) {
 	return passages
 }
 
-// Delete deletes a document with its passages.
-func Delete(c *memory.Change, id string) {
-	for _, p := range Passages(c, id) {
-		c.DeleteNode(p.ID)
-	}
-	c.DeleteNode(id)
-}
-
 // Move gives a document and its passages new ids, and takes their edges along.
 func Move(c *memory.Change, from, to string) error {
 	if from == to {
 		return nil
 	}
 	for _, p := range Passages(c, from) {
-		part, ok := strings.CutPrefix(p.ID, from+"#")
-		if ok && c.Node(to+"#"+part) == nil {
+		if part, ok := strings.CutPrefix(p.ID, from+"#"); ok && c.Node(to+"#"+part) == nil {
 			if err := moveNode(c, *p, to+"#"+part); err != nil {
 				return err
 			}
@@ -79,23 +70,14 @@ func moveNode(c *memory.Change, n graph.Node, to string) error {
 	if _, err := c.SaveNode(n); err != nil {
 		return err
 	}
-	return handOver(c, from, to, func(*graph.Edge) bool { return true })
+	return replaceNode(c, from, to, edgesOf(c, from))
 }
 
-// retire deletes a passage. What users attached to it passes to its document.
-func retire(c *memory.Change, passageID, documentID string) error {
-	if err := inheritAdditions(c, c.Node(passageID), documentID); err != nil {
-		return err
-	}
-	return handOver(c, passageID, documentID, func(e *graph.Edge) bool { return !isDerived(e) })
-}
+func edgesOf(c *memory.Change, id string) []*graph.Edge { return append(c.Out(id), c.In(id)...) }
 
-// handOver deletes a node, once the edges that pass keep have moved to another.
-func handOver(c *memory.Change, from, to string, keep func(*graph.Edge) bool) error {
-	for _, old := range append(c.Out(from), c.In(from)...) {
-		if !keep(old) {
-			continue
-		}
+// replaceNode moves these edges from one node to another, and deletes the first node.
+func replaceNode(c *memory.Change, from, to string, edges []*graph.Edge) error {
+	for _, old := range edges {
 		e := *old
 		if e.SourceID == from {
 			e.SourceID = to

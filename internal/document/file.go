@@ -20,9 +20,9 @@ import (
 // folders. For any other path its error is the same, whether or not the file
 // exists. It never opens memoryFile, since closing that would release its lock.
 func ReadAllowed(path string, folders []string, memoryFile string) (text, realPath string, err error) {
-	realPath = resolved(path)
+	realPath = followLinks(path)
 	for _, folder := range folders {
-		for _, base := range []string{resolved(folder), folder} {
+		for _, base := range []string{followLinks(folder), folder} {
 			name, err := filepath.Rel(base, realPath)
 			if err != nil || !filepath.IsLocal(name) {
 				continue
@@ -40,8 +40,8 @@ func ReadAllowed(path string, folders []string, memoryFile string) (text, realPa
 	return "", "", fault.Invalid("%s is not within a folder that the user has allowed. Pass its content as text, or ask the user to start Loregraph with --allow FOLDER", fault.Quote(path))
 }
 
-// resolved follows links, so that one file has one path. Only os.Root decides what may be read.
-func resolved(path string) string {
+// followLinks gives one file one path. It is not the access check: os.Root is.
+func followLinks(path string) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
 	}
@@ -70,9 +70,9 @@ func ReadFile(root *os.Root, name, memoryFile string) (string, error) {
 		return "", fault.Invalid("%s is not an ordinary file. Name a file of text; %s reads a folder of notes", fault.Quote(name), fault.Command("import"))
 	}
 	if info.Size() > MaxSize {
-		return "", tooLarge()
+		return "", errTooLong
 	}
-	// Should a pipe take the file's place now, opening it must not wait for a writer.
+	// If a pipe has replaced the file since the check, opening it must not wait for a writer.
 	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return "", err
@@ -83,12 +83,12 @@ func ReadFile(root *os.Root, name, memoryFile string) (string, error) {
 		return "", err
 	}
 	if len(data) > MaxSize {
-		return "", tooLarge()
+		return "", errTooLong
 	}
 	return decode(data), nil
 }
 
-// decode honours the character set that a page declares, unless its bytes say otherwise.
+// decode uses the character set that an HTML page declares, unless the page is valid UTF-8.
 func decode(data []byte) string {
 	if !utf8.Valid(data) && bytes.HasPrefix(bytes.TrimSpace(data), []byte("<")) {
 		if declared, name, _ := charset.DetermineEncoding(data, ""); name != "windows-1252" && name != "utf-8" {

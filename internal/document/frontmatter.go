@@ -20,17 +20,17 @@ var (
 	pastedKey = regexp.MustCompile(`(?m)^([ \t]*[\pL\pN_-]+:)\x{A0}`)
 )
 
-// readFrontMatter takes in the front matter, and returns the text after it.
-// What can't be front matter stays in that text, so that nothing is lost.
+// readFrontMatter fills the document from the front matter, and returns the text after it.
+// What can't be read as front matter stays in that text, so that nothing is lost.
 func (d *Document) readFrontMatter(text string) (body string) {
-	const longest, mostKeys = 128 << 10, 2000
+	const maxSize, maxKeys = 128 << 10, 2000
 	start := len(opening.FindString(text))
 	if start == 0 {
 		return text
 	}
-	head := text[start:min(len(text), start+2*longest)]
+	head := text[start:min(len(text), start+2*maxSize)]
 	end := closing.FindStringIndex(head)
-	if end == nil || end[0] > longest {
+	if end == nil || end[0] > maxSize {
 		if key := entryKey.FindStringIndex(head); key != nil && key[0] == 0 {
 			d.Problems = append(d.Problems, `its front matter has no closing "---" within 128 KiB, and was read as text`)
 		}
@@ -39,21 +39,22 @@ func (d *Document) readFrontMatter(text string) (body string) {
 	block := pastedKey.ReplaceAllString(text[start:start+end[0]], "$1 ")
 	properties, ok := parseYAML(block, min(aliasGrowth*len(block), memory.MaxProperties/2))
 	if !ok {
-		if properties = salvage(block); properties.IsEmpty() {
+		properties = parseKeyByKey(block)
+		if properties.IsEmpty() {
 			return text
 		}
 		d.Problems = append(d.Problems, "its front matter is not valid YAML, so some values were kept as plain text")
 	}
-	if len(properties.Keys()) > mostKeys {
-		d.Problems = []string{fmt.Sprintf("its front matter has more than %d keys, and was read as text", mostKeys)}
+	if len(properties.Keys()) > maxKeys {
+		d.Problems = []string{fmt.Sprintf("its front matter has more than %d keys, and was read as text", maxKeys)}
 		return text
 	}
-	d.adopt(properties)
+	d.setProperties(properties)
 	return text[start+end[1]:]
 }
 
-// salvage reads broken front matter one key at a time, and keeps as text the values that fail.
-func salvage(block string) rawjson.Object {
+// parseKeyByKey reads front matter that is not valid YAML. A value that fails is kept as text.
+func parseKeyByKey(block string) rawjson.Object {
 	var members []rawjson.Member
 	keys := entryKey.FindAllStringSubmatchIndex(block, -1)
 	if len(keys) > 0 {
@@ -77,8 +78,8 @@ func salvage(block string) rawjson.Object {
 	return object(members)
 }
 
-// adopt gives meaning to the keys that Obsidian and Claude Code use, and keeps the others as they are.
-func (d *Document) adopt(properties rawjson.Object) {
+// setProperties interprets the keys that Obsidian and Claude Code use, and keeps the others as they are.
+func (d *Document) setProperties(properties rawjson.Object) {
 	var kept []rawjson.Member
 	var aliases []rawjson.Value
 	for key, value := range properties.All() {
@@ -90,7 +91,7 @@ func (d *Document) adopt(properties rawjson.Object) {
 			d.Labels = append(d.Labels, tagsOf(value)...)
 		case name == "aliases" || name == "alias":
 			aliases = append(aliases, aliasesOf(value)...)
-		case slices.Contains(ownKeys, key):
+		case slices.Contains(reservedKeys, key):
 			kept = append(kept, rawjson.Member{Key: "note_" + key, Value: value})
 		default:
 			kept = append(kept, rawjson.Member{Key: key, Value: value})
@@ -102,14 +103,11 @@ func (d *Document) adopt(properties rawjson.Object) {
 	if len(aliases) > 0 {
 		kept = append(kept, rawjson.Member{Key: "aliases", Value: rawjson.List(aliases...)})
 	}
-	var metadata rawjson.Object
-	if value := properties.Get("metadata"); value.Kind() == rawjson.KindObject {
-		metadata = rawjson.Object(value)
-	}
+	metadata := rawjson.Object(properties.Get("metadata"))
 	d.Labels = append(d.Labels, tagsOf(metadata.Get("type"))...)
-	d.Properties = object(append(kept,
-		rawjson.Member{Key: "type", Value: cmp.Or(properties.Get("type"), metadata.Get("type"))},
-		rawjson.Member{Key: "session", Value: cmp.Or(properties.Get("session"), properties.Get("originSessionId"), metadata.Get("originSessionId"))}))
+	noteType := cmp.Or(properties.Get("type"), metadata.Get("type"))
+	session := cmp.Or(properties.Get("session"), properties.Get("originSessionId"), metadata.Get("originSessionId"))
+	d.Properties = object(kept).With("type", noteType).With("session", session)
 }
 
 func (d *Document) addWikilinks(value rawjson.Value) {
@@ -124,10 +122,10 @@ func (d *Document) addWikilinks(value rawjson.Value) {
 
 // tagsOf reads a list of tags, or one text of them such as "a, b" or "#a #b".
 func tagsOf(value rawjson.Value) (tags []string) {
-	parts := func(r rune) bool { return r == ',' || unicode.IsSpace(r) && value.Kind() == rawjson.KindString }
+	isSeparator := func(r rune) bool { return r == ',' || unicode.IsSpace(r) && value.Kind() == rawjson.KindString }
 	for leaf := range value.Leaves() {
-		for tag := range strings.FieldsFuncSeq(leaf.Text(), parts) {
-			if tag = strings.Trim(tag, "#[]\"' \t\n"); strings.Trim(tag, "-") != "" {
+		for part := range strings.FieldsFuncSeq(leaf.Text(), isSeparator) {
+			if tag := strings.Trim(part, "#[]\"' \t\n"); strings.Trim(tag, "-") != "" {
 				tags = append(tags, tag)
 			}
 		}
@@ -137,10 +135,10 @@ func tagsOf(value rawjson.Value) (tags []string) {
 
 // aliasesOf reads a list of names, or one text of them with commas between.
 func aliasesOf(value rawjson.Value) (aliases []rawjson.Value) {
-	parts := func(r rune) bool { return r == ',' && value.Kind() == rawjson.KindString }
+	isSeparator := func(r rune) bool { return r == ',' && value.Kind() == rawjson.KindString }
 	for leaf := range value.Leaves() {
-		for alias := range strings.FieldsFuncSeq(leaf.Text(), parts) {
-			if alias = strings.TrimSpace(alias); alias != "" {
+		for part := range strings.FieldsFuncSeq(leaf.Text(), isSeparator) {
+			if alias := strings.TrimSpace(part); alias != "" {
 				aliases = append(aliases, rawjson.String(alias))
 			}
 		}
@@ -148,11 +146,11 @@ func aliasesOf(value rawjson.Value) (aliases []rawjson.Value) {
 	return aliases
 }
 
-// Archived is the label that denies a node the boost of being recent.
+// Archived is the label of a note that is put away. Search does not rank it higher for being recent.
 const Archived = "archived"
 
-// MeansArchive reports whether a folder, tag or status of that name puts a note
-// away. A number or a mark before the word, as in "4 Archives", does not matter.
+// MeansArchive reports whether a folder, tag or status of that name marks a note as
+// archived. A number or a mark before the word, as in "4 Archives", does not matter.
 func MeansArchive(name string) bool {
 	name = strings.TrimFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
 	return name == "archive" || name == "archives" || name == Archived

@@ -6,9 +6,9 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"loregraph/internal/importer"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/textfile"
 )
 
 // fuzz checks what holds in every format, then calls more.
@@ -17,7 +17,7 @@ func fuzz(f *testing.F, name string, more func(t *testing.T, text string, d *Doc
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		text := importer.Text(data)
+		text := textfile.Decode(data)
 		d, err := Parse(t.Context(), name, text)
 		if err != nil {
 			return
@@ -48,7 +48,8 @@ func FuzzMarkdown(f *testing.F) {
 			kept += p.Text
 		}
 		// Only front matter and the title's heading may be missing.
-		if squeeze := strings.NewReplacer(" ", ""); d.Title == "" && !opening.MatchString(text) && squeeze.Replace(oneLine(kept)) != squeeze.Replace(oneLine(text)) {
+		squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
+		if d.Title == "" && !opening.MatchString(text) && squeeze(kept) != squeeze(text) {
 			t.Fatalf("the passages hold %q", kept)
 		}
 	}, "intro\n## A\n[[b#c|d]] ![e](f%20g.md) #h %% i %%\n\nJ\n---\n[^1]: k", "---\na: b\n---\n# T\nx",

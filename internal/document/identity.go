@@ -8,15 +8,17 @@ import (
 	"loregraph/internal/fault"
 )
 
-// Identify names a document that came by itself. Its id decides what it
-// replaces: the same file, else the same source and title, else only the same text.
+// Identify sets the id, title and source of a document that is not part of a
+// folder of notes. The id decides which stored document it replaces: that of the
+// same file, else that of the same source and title, else that of the same text.
 func (d *Document) Identify(file, title, source string) error {
 	const longestLabel, openingWords = 2000, 8
 	if len(title) > longestLabel || len(source) > longestLabel {
 		return fault.New(fault.TooLarge, "title and source may each take %d bytes at most. Put the content in text", longestLabel)
 	}
 	d.ID = FitID("doc:" + cmp.Or(file, strings.TrimSpace(source+" "+title), d.Hash))
-	d.File, d.Title = file, cmp.Or(title, d.Title, Stem(file), source)
+	d.File = file
+	d.Title = cmp.Or(title, d.Title, Stem(file), source)
 	if d.Title == "" && len(d.Passages) > 0 {
 		words := strings.Fields(d.Passages[0].Text)
 		d.Title = headingText(strings.Join(words[:min(len(words), openingWords)], " "))
@@ -31,11 +33,11 @@ func Stem(file string) string {
 	return strings.TrimSuffix(name, filepath.Ext(name))
 }
 
-// Prose returns the lines of a passage but for headings, which notes often share.
+// Prose returns the lines of a passage without its headings, which many notes share.
 func Prose(text string) (lines []string) {
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			lines = append(lines, line)
+		if trimmed := strings.TrimSpace(line); trimmed != "" && trimmed[0] != '#' {
+			lines = append(lines, trimmed)
 		}
 	}
 	return lines

@@ -20,7 +20,8 @@ type inlineScanner struct {
 	startsItem bool
 
 	brackets []bracket
-	// lastRuns holds where the last run of backticks of each length starts, once one had no partner.
+	// lastRuns maps a length to the start of the last run of backticks of that length.
+	// It is filled when a run is never closed, so that later runs need not search again.
 	lastRuns map[int]int
 	// missing holds the ends of HTML, such as "-->", that the rest of the text lacks.
 	missing []string
@@ -46,7 +47,7 @@ func (s *inlineScanner) scan() error {
 	}
 }
 
-// markup reads what starts at a mark, and returns where it ends.
+// markup reads the markup that may start at this offset, and returns where it ends.
 func (s *inlineScanner) markup(at int) int {
 	if size := s.obsidianMarkup(at); size > 0 {
 		return at + size
@@ -70,9 +71,9 @@ func (s *inlineScanner) markup(at int) int {
 
 func isEscape(text string) bool { return len(text) > 1 && text[0] == '\\' && util.IsPunct(text[1]) }
 
-// codeSpan passes the code that starts at a run of backticks, or just the run if none of its length follows.
+// codeSpan returns the end of the code that a run of backticks opens, or the end of the run if nothing closes it.
 func (s *inlineScanner) codeSpan(at int) int {
-	end := len(s.text) - len(strings.TrimLeft(s.text[at:], "`"))
+	_, end := s.nextRun(at)
 	if s.lastRuns != nil && s.lastRuns[end-at] < end {
 		return end
 	}

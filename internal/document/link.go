@@ -60,9 +60,10 @@ func (d definitions) define(text string) int {
 	}
 	after, ok := cutLineEnd(skipTitle(rest))
 	if !ok { // what looked like a title may be the next line of text
-		if after, ok = cutLineEnd(rest); !ok {
-			return 0
-		}
+		after, ok = cutLineEnd(rest)
+	}
+	if !ok {
+		return 0
 	}
 	key := referenceKey(name)
 	if _, taken := d[key]; !taken {
@@ -100,7 +101,7 @@ func (d definitions) linkAfter(label, text string) (link Link, size int, ok bool
 	return link, size, ok
 }
 
-// cutDelimited cuts off a text between two marks, in which neither stands unescaped.
+// cutDelimited cuts "[inside]" off the start of the text. Inside, both delimiters must be escaped.
 func cutDelimited(text string, opener, closer byte) (inside, rest string, ok bool) {
 	if text == "" || text[0] != opener {
 		return "", text, false
@@ -181,7 +182,7 @@ func unescape(text string) string {
 	return text
 }
 
-// labelParser sees no more than longestLabel bytes at a time, so its worst case does not matter.
+// labelParser can take quadratic time, which is harmless on longestLabel bytes.
 var labelParser = parser.NewParser(
 	parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 1000)),
 	parser.WithInlineParsers(parser.DefaultInlineParsers()...),

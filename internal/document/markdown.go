@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-
-	"loregraph/internal/fault"
 )
 
 // maxLinks is the most links to files, and tags, that one document may have.
@@ -15,7 +13,8 @@ const maxLinks = 100_000
 
 func (d *Document) readMarkdown(ctx context.Context, whole string) error {
 	body := d.readFrontMatter(whole)
-	o := outline{text: body, lines: lineStarts(body, 1+strings.Count(whole[:len(whole)-len(body)], "\n"))}
+	firstLine := 1 + strings.Count(strings.TrimSuffix(whole, body), "\n")
+	o := outline{text: body, lines: lineStarts(body, firstLine)}
 	source := []byte(body)
 	root, defined, err := parseBlocks(ctx, source)
 	if err != nil {
@@ -59,7 +58,8 @@ func (c *collector) addLink(link Link) {
 	c.linkBytes += link.Size()
 }
 
-// toggleComment takes a "%%". What a comment holds is dropped only at its end, since a lone mark opens none.
+// toggleComment handles a "%%". The links and tags in a comment are dropped only
+// when it closes, since a "%%" that is never closed is plain text.
 func (c *collector) toggleComment() {
 	if c.inComment {
 		c.doc.Links, c.doc.Labels = c.doc.Links[:c.links], c.doc.Labels[:c.labels]
@@ -71,7 +71,7 @@ func (c *collector) toggleComment() {
 // check fails once the document is past a limit, or the caller has cancelled.
 func (c *collector) check() error {
 	if len(c.doc.Links)+len(c.doc.Labels) > maxLinks || c.linkBytes > MaxSize {
-		return fault.New(fault.TooLarge, "a document may have %d links and tags at most, of %d MiB in all. Split it into several", maxLinks, MaxSize>>20)
+		return tooLarge("have %d links and tags at most, of %d MiB in all", maxLinks, MaxSize>>20)
 	}
 	return c.ctx.Err()
 }

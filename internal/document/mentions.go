@@ -13,11 +13,12 @@ import (
 
 const (
 	longestName = 12 // words
-	// mostNamesakes is how many nodes may share a name before it points at none of them.
-	mostNamesakes = 5
+	// A name that more than maxNamesakes nodes share is linked to none of them.
+	maxNamesakes = 5
 )
 
-var names = memory.NewIndex(func(n *graph.Node) (keys []string) {
+// byName finds nodes by the words of their name, title or aliases.
+var byName = memory.NewIndex(func(n *graph.Node) (keys []string) {
 	if n.Type == graph.Fact || n.Type == graph.Passage {
 		return nil
 	}
@@ -34,39 +35,36 @@ var names = memory.NewIndex(func(n *graph.Node) (keys []string) {
 	return slices.Compact(keys)
 })
 
-// pause stands for the end of a clause, so that "Ana. Ruiz" does not name Ana Ruiz.
-const pause = "."
-
-// wordsOf returns the folded words of a text. Scripts with no spaces give one word a letter.
+// wordsOf returns the folded words of a text. In a script with no spaces, each letter is
+// a word. The end of a clause is the word ".", so that "Ana. Ruiz" does not name Ana Ruiz.
 func wordsOf(text string) (words []string) {
 	for rest := search.Fold(text); ; {
 		start := strings.IndexFunc(rest, inWord)
 		if start < 0 {
 			return words
 		}
-		if gap := rest[:start]; len(words) > 0 && (len(gap) > 1 && strings.ContainsAny(gap, ".,;:!?。、") || strings.Contains(gap, "\n\n")) {
-			words = append(words, pause)
+		gap := rest[:start]
+		endsClause := len(gap) > 1 && strings.ContainsAny(gap, ".,;:!?。、") || strings.Contains(gap, "\n\n")
+		if endsClause && len(words) > 0 {
+			words = append(words, ".")
 		}
 		rest = rest[start:]
 		first, size := utf8.DecodeRuneInString(rest)
 		if !unspaced(first) {
 			after := strings.TrimLeftFunc(rest, func(r rune) bool { return inWord(r) && !unspaced(r) })
 			// The signs of C++ and C# belong to the word; that of "Ana+Bo" does not.
-			if beyond := strings.TrimLeft(after, "+#"); !startsWord(beyond) {
+			beyond := strings.TrimLeft(after, "+#")
+			if next, _ := utf8.DecodeRuneInString(beyond); !inWord(next) {
 				after = beyond
 			}
 			size = len(rest) - len(after)
 		}
-		words, rest = append(words, rest[:size]), rest[size:]
+		words = append(words, rest[:size])
+		rest = rest[size:]
 	}
 }
 
 func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) }
-
-func startsWord(text string) bool {
-	r, _ := utf8.DecodeRuneInString(text)
-	return inWord(r)
-}
 
 func unspaced(r rune) bool {
 	return r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
@@ -75,7 +73,7 @@ func unspaced(r rune) bool {
 // LinkMentions joins each saved passage to the nodes that it names, and
 // returns those nodes. The longest name wins: "New York Times" is not New York.
 func (d *Document) LinkMentions(c *memory.Change) (mentioned []*graph.Node, err error) {
-	f := finder{change: c, self: d.ID, known: map[string][]*graph.Node{}}
+	f := nameFinder{change: c, documentID: d.ID, cache: map[string][]*graph.Node{}}
 	seen := map[string]bool{}
 	for _, p := range d.Passages {
 		var edges []graph.Edge
@@ -84,7 +82,8 @@ func (d *Document) LinkMentions(c *memory.Change) (mentioned []*graph.Node, err 
 			for _, n := range nodes {
 				edges = append(edges, graph.Edge{TargetID: n.ID})
 				if !seen[n.ID] {
-					seen[n.ID], mentioned = true, append(mentioned, n)
+					seen[n.ID] = true
+					mentioned = append(mentioned, n)
 				}
 			}
 			words = words[length:]
@@ -96,18 +95,18 @@ func (d *Document) LinkMentions(c *memory.Change) (mentioned []*graph.Node, err 
 	return mentioned, nil
 }
 
-type finder struct {
-	change *memory.Change
-	self   string
-	known  map[string][]*graph.Node
+type nameFinder struct {
+	change     *memory.Change
+	documentID string // a document does not mention itself
+	cache      map[string][]*graph.Node
 }
 
-// longest returns the nodes with the longest name that starts the words, and how many words to pass.
-func (f finder) longest(words []string) (nodes []*graph.Node, length int) {
+// longest returns the nodes with the longest name that starts the words, and how many words to skip.
+func (f nameFinder) longest(words []string) ([]*graph.Node, int) {
 	words = words[:min(len(words), longestName)]
 	phrase := strings.Join(words, " ")
-	for length = len(words); length > 0; length-- {
-		if nodes = f.named(phrase); len(nodes) > 0 {
+	for length := len(words); length > 0; length-- {
+		if nodes := f.named(phrase); len(nodes) > 0 {
 			return nodes, length
 		}
 		phrase = strings.TrimSuffix(strings.TrimSuffix(phrase, words[length-1]), " ")
@@ -115,22 +114,22 @@ func (f finder) longest(words []string) (nodes []*graph.Node, length int) {
 	return nil, 1
 }
 
-func (f finder) named(phrase string) []*graph.Node {
-	if f.change.FindCost(names, phrase) == 0 {
+func (f nameFinder) named(phrase string) []*graph.Node {
+	if f.change.FindCost(byName, phrase) == 0 {
 		return nil
 	}
-	nodes, ok := f.known[phrase]
-	if !ok && isTelling(phrase) {
-		nodes = slices.DeleteFunc(f.change.Find(names, phrase), func(n *graph.Node) bool { return n.ID == f.self })
-		if len(nodes) > mostNamesakes {
+	nodes, ok := f.cache[phrase]
+	if !ok && isDistinctive(phrase) {
+		nodes = slices.DeleteFunc(f.change.Find(byName, phrase), func(n *graph.Node) bool { return n.ID == f.documentID })
+		if len(nodes) > maxNamesakes {
 			nodes = nil
 		}
 	}
-	f.known[phrase] = nodes
+	f.cache[phrase] = nodes
 	return nodes
 }
 
-// isTelling rules out the names that any text may hold: one letter, a number, stop words.
-func isTelling(name string) bool {
+// isDistinctive rules out the names that any text may hold: one letter, a number, stop words.
+func isDistinctive(name string) bool {
 	return utf8.RuneCountInString(name) > 1 && strings.ContainsFunc(name, unicode.IsLetter) && len(search.Terms(name)) > 0
 }

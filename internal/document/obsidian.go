@@ -60,7 +60,8 @@ var (
 	relationEnd  = regexp.MustCompile(`^\s*(\(.*\)\s*)?$`)
 )
 
-// relationAround returns the name of the relation that the texts before and after a link make, or nothing.
+// relationAround returns "part_of" for the text around the link in "part_of [[Atlas]] (since May)",
+// and nothing if that text is no relation.
 func relationAround(before, after string) string {
 	const longest = 100
 	if len(before) > longest {

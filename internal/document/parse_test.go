@@ -6,6 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"loregraph/internal/graph"
+	"loregraph/internal/rawjson"
+
 	"golang.org/x/text/encoding/japanese"
 )
 
@@ -121,5 +124,24 @@ func TestHTML(t *testing.T) {
 	page, _ := japanese.ShiftJIS.NewEncoder().String(`<meta charset="shift_jis"><p>東京で会議</p>`)
 	if got := parse(t, "a.html", decode([]byte(page))).Passages[0].Text; got != "東京で会議" {
 		t.Errorf("a page in Shift JIS reads %q", got)
+	}
+}
+
+func TestARepeatedKeyKeepsItsPlaceAndItsLastValue(t *testing.T) {
+	d := parse(t, "a.md", "---\na: 1\nb: {x: 1, y: 2, x: 3}\na: 2\n---\n")
+	if want := `{"a":2,"b":{"x":3,"y":2}}`; string(d.Properties) != want {
+		t.Errorf("got %s, want %s", d.Properties, want)
+	}
+}
+
+func TestValuesThatShouldBeObjectsMayBeAnything(t *testing.T) {
+	for _, value := range []rawjson.Value{`"type"`, `["type","hash"]`, "7", "null"} {
+		if d := parse(t, "a.md", "---\nmetadata: "+string(value)+"\n---\n"); d.Properties != rawjson.Empty.With("metadata", value) || len(d.Labels) > 0 {
+			t.Errorf("metadata %s gave %s and %q", value, d.Properties, d.Labels)
+		}
+		n := &graph.Node{Type: graph.Document, Properties: rawjson.Empty.With(RecordKey, value)}
+		if StoredHash(n) != "" || len(ValueHashes(n)) > 0 {
+			t.Errorf("the record %s gave the hash %q and %v", value, StoredHash(n), ValueHashes(n))
+		}
 	}
 }

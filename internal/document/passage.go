@@ -29,11 +29,10 @@ type heading struct {
 	text   string
 }
 
-// lineStart says that the text from offset on stands on a line of the source.
+// lineStart maps an offset in the text to the line of the source that starts there.
 type lineStart struct{ offset, line int }
 
-func lineStarts(text string, first int) []lineStart {
-	var starts []lineStart
+func lineStarts(text string, first int) (starts []lineStart) {
 	offset := 0
 	for line := range strings.Lines(text) {
 		starts = append(starts, lineStart{offset, first + len(starts)})
@@ -47,10 +46,9 @@ func (o outline) lineAt(offset int) int {
 	return o.lines[next-1].line
 }
 
-// passages cuts the text at its headings, and long sections again. It leaves
-// out white space, and a first heading that only repeats the title above others.
-func (o outline) passages(title string) []Passage {
-	var passages []Passage
+// passages cuts the text at its headings, and cuts long sections further. It drops
+// the first heading if that repeats the title and another heading follows at once.
+func (o outline) passages(title string) (passages []Passage) {
 	sections := o.sections()
 	for i, section := range sections {
 		end := len(o.text)
@@ -60,13 +58,11 @@ func (o outline) passages(title string) []Passage {
 				continue
 			}
 		}
-		for rest := o.text[section.offset:end]; ; {
-			if rest = strings.TrimLeftFunc(rest, unicode.IsSpace); rest == "" {
-				break
-			}
+		rest := strings.TrimLeftFunc(o.text[section.offset:end], unicode.IsSpace)
+		for rest != "" {
 			size := firstPart(rest)
 			passages = append(passages, Passage{Text: strings.TrimSpace(rest[:size]), Heading: section.text, Line: o.lineAt(end - len(rest))})
-			rest = rest[size:]
+			rest = strings.TrimLeftFunc(rest[size:], unicode.IsSpace)
 		}
 	}
 	return passages
@@ -107,7 +103,7 @@ func firstPart(text string) int {
 	return size
 }
 
-// headingText puts a heading on one short line. Its passage holds all of it.
+// headingText shortens a heading to one line. The text of its passage keeps all of it.
 func headingText(text string) string {
 	var line strings.Builder
 	for word := range strings.FieldsSeq(text) {
@@ -118,5 +114,3 @@ func headingText(text string) string {
 	}
 	return clip(strings.TrimSuffix(line.String(), " "), longestHeading)
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -15,20 +15,22 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-// RecordKey holds what the text was when it was stored, and which properties
-// and labels came from it. All others are the user's, and outlive a new text.
+// RecordKey is the property that holds the hash of a document's text, and the names of the
+// properties and labels that came from it. All others are the user's, and a new text keeps them.
 const RecordKey = "_import"
 
-// ownKeys are the properties that importers set, and front matter may not.
-var ownKeys = []string{"title", "folder", "file", "unresolved", "attachments", RecordKey}
+// reservedKeys are the properties that importers set, and front matter may not.
+var reservedKeys = []string{"title", "folder", "file", "unresolved", "attachments", RecordKey}
 
-func record(n *graph.Node) rawjson.Object { return asObject(n.Properties.Get(RecordKey)) }
+func newRecord(hash string, properties, labels []string) rawjson.Value {
+	return rawjson.Value(rawjson.Empty.With("hash", rawjson.String(hash)).With("properties", nameSet(properties)).With("labels", nameSet(labels)))
+}
 
-func asObject(v rawjson.Value) rawjson.Object {
-	if v.Kind() != rawjson.KindObject {
-		return rawjson.Empty
-	}
-	return rawjson.Object(v)
+func recordOf(n *graph.Node) rawjson.Object { return rawjson.Object(n.Properties.Get(RecordKey)) }
+
+// recordedNames returns the names of the "properties" or the "labels" that came from the text.
+func recordedNames(n *graph.Node, list string) []string {
+	return rawjson.Object(recordOf(n).Get(list)).Keys()
 }
 
 // StoredHash returns the Hash of the text that a node was made from. The node may be nil.
@@ -36,30 +38,26 @@ func StoredHash(n *graph.Node) string {
 	if n == nil || n.Type != graph.Document {
 		return ""
 	}
-	return record(n).Get("hash").Text()
+	return recordOf(n).Get("hash").Text()
 }
 
-// Save stores the document and its passages, in place of an earlier text. own
-// says where it came from, and written when; zero means now.
-func (d *Document) Save(c *memory.Change, own rawjson.Object, written moment.Time) error {
+// Save stores the document and its passages, in place of an earlier text. origin holds
+// the properties that say where it came from. written is the text's time; zero means now.
+func (d *Document) Save(c *memory.Change, origin rawjson.Object, written moment.Time) error {
 	now := c.Now()
 	written = min(cmp.Or(max(written, 0), now), now)
 	n := graph.Node{ID: d.ID, Type: graph.Document, CreatedAt: written}
 	if old := c.Node(d.ID); old != nil {
 		n = *old
 	}
-	previous := record(&n)
-	labels := d.distinctLabels(c)
-	stale := slices.DeleteFunc(asObject(previous.Get("properties")).Keys(), func(key string) bool { return d.Properties.Get(key) != "" })
-	n.Labels = relabel(n.Labels, asObject(previous.Get("labels")).Keys(), labels)
-	n.Properties = n.Properties.Without(stale...).With("title", rawjson.String(d.Title)).Merge(d.Properties).Merge(own).
-		With(RecordKey, rawjson.Value(rawjson.NewObject(
-			rawjson.Member{Key: "hash", Value: rawjson.String(d.Hash)},
-			rawjson.Member{Key: "properties", Value: nameSet(d.Properties.Keys())},
-			rawjson.Member{Key: "labels", Value: nameSet(labels)})))
-	if previous.Get("hash").Text() != d.Hash {
+	if recordOf(&n).Get("hash").Text() != d.Hash {
 		n.UpdatedAt = max(n.UpdatedAt, written)
 	}
+	labels := d.distinctLabels(c)
+	n.Labels = relabel(n.Labels, recordedNames(&n, "labels"), labels)
+	stale := slices.DeleteFunc(recordedNames(&n, "properties"), func(key string) bool { return d.Properties.Get(key) != "" })
+	n.Properties = n.Properties.Without(stale...).With("title", rawjson.String(d.Title)).Merge(d.Properties).Merge(origin).
+		With(RecordKey, newRecord(d.Hash, d.Properties.Keys(), labels))
 	saved, err := c.SaveNode(n)
 	if err != nil {
 		return err
@@ -81,20 +79,25 @@ func nameSet(names []string) rawjson.Value {
 
 // distinctLabels returns each label once, as far as they fit on a node.
 func (d *Document) distinctLabels(c *memory.Change) (labels []string) {
-	room, seen := 6<<10, map[string]bool{}
+	room := 6 << 10 // bytes
+	seen := map[string]bool{}
 	all := d.Labels
 	if slices.ContainsFunc(all, MeansArchive) {
 		all = append([]string{Archived}, all...)
 	}
 	for _, label := range all {
-		label = oneLine(strings.ReplaceAll(label, "\x00", " "))
-		if key := strings.ToLower(label); label != "" && !seen[key] {
-			if room -= len(label) + 1; room < 0 {
-				c.Warn("%s has more tags than fit in a node's labels. The first %d were kept", d.ID, len(labels))
-				break
-			}
-			seen[key], labels = true, append(labels, label)
+		label = strings.Join(strings.Fields(strings.ReplaceAll(label, "\x00", " ")), " ")
+		key := strings.ToLower(label)
+		if label == "" || seen[key] {
+			continue
 		}
+		room -= len(label) + 1
+		if room < 0 {
+			c.Warn("%s has more tags than fit in a node's labels. The first %d were kept", d.ID, len(labels))
+			break
+		}
+		seen[key] = true
+		labels = append(labels, label)
 	}
 	return labels
 }
@@ -117,7 +120,8 @@ func (d *Document) savePassages(c *memory.Change, archived bool, written moment.
 	if archived {
 		labels = []string{Archived}
 	}
-	used, current := map[string]int{}, map[string]bool{}
+	used := map[string]int{}
+	current := map[string]bool{}
 	for i := range d.Passages {
 		p := &d.Passages[i]
 		p.ID = d.passageID(c, p.Heading, used)
@@ -125,7 +129,8 @@ func (d *Document) savePassages(c *memory.Change, archived bool, written moment.
 		// Each is a little younger than the last, so that lists keep the order of the text.
 		n := graph.Node{ID: p.ID, Type: graph.Passage, CreatedAt: written.Add(time.Duration(i+1) * time.Microsecond)}
 		if old := c.Node(p.ID); old != nil {
-			if n = *old; n.Text("text") != p.Text {
+			n = *old
+			if n.Text("text") != p.Text {
 				n.UpdatedAt = max(n.UpdatedAt, written)
 			}
 		}
@@ -142,7 +147,7 @@ func (d *Document) savePassages(c *memory.Change, archived bool, written moment.
 	}
 	for _, p := range Passages(c, d.ID) {
 		if !current[p.ID] {
-			if err := retire(c, p.ID, d.ID); err != nil {
+			if err := deletePassage(c, p, d.ID); err != nil {
 				return err
 			}
 		}
@@ -157,7 +162,8 @@ func (d *Document) passageID(c *memory.Change, heading string, used map[string]i
 	base := d.ID + "#" + cmp.Or(clip(strings.Join(words, "-"), longest), "text")
 	for {
 		id := base
-		if used[base]++; used[base] > 1 {
+		used[base]++
+		if used[base] > 1 {
 			id = fmt.Sprintf("%s~%d", base, used[base])
 		}
 		if n := c.Node(id); n == nil || n.Type == graph.Passage {

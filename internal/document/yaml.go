@@ -10,7 +10,7 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-// How many times longer than its YAML the JSON may be: with aliases, and with none.
+// The JSON may be this many times longer than its YAML, with aliases and without.
 const aliasGrowth, plainGrowth = 50, 4
 
 // parseYAML reads a mapping as JSON of about room bytes at most. Numbers and dates stay as they were written.
@@ -34,7 +34,8 @@ type converter struct {
 
 func (c *converter) convert(n *yaml.Node, depth int) rawjson.Value {
 	c.room -= len(n.Value) + len(`"",`)
-	if c.failed = c.failed || c.room < 0 || depth > memory.MaxNesting; c.failed {
+	if c.failed || c.room < 0 || depth > memory.MaxNesting {
+		c.failed = true
 		return "null"
 	}
 	switch n.Kind {
@@ -64,7 +65,8 @@ func (c *converter) mapping(n *yaml.Node, depth int) rawjson.Value {
 		c.failed = c.failed || key.Kind != yaml.ScalarNode
 		member := rawjson.Member{Key: key.Value, Value: c.convert(value, depth+1)}
 		// To YAML "tags: #a #b" is a comment.
-		if comment := key.LineComment + value.LineComment; member.Value == "null" && strings.EqualFold(key.Value, "tags") && tagStart.MatchString(comment) {
+		comment := key.LineComment + value.LineComment
+		if member.Value == "null" && strings.EqualFold(key.Value, "tags") && tagStart.MatchString(comment) {
 			member.Value = rawjson.String(comment)
 		}
 		members = append(members, member)
@@ -97,14 +99,5 @@ func scalar(n *yaml.Node) rawjson.Value {
 
 // object joins members, and keeps the last value of a repeated key.
 func object(members []rawjson.Member) rawjson.Object {
-	place := make(map[string]int, len(members))
-	var unique []rawjson.Member
-	for _, m := range members {
-		if i, ok := place[m.Key]; ok {
-			unique[i] = m
-		} else {
-			place[m.Key], unique = len(unique), append(unique, m)
-		}
-	}
-	return rawjson.NewObject(unique...)
+	return rawjson.Empty.Merge(rawjson.NewObject(members...))
 }

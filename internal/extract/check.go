@@ -37,14 +37,14 @@ type statement struct {
 	at    moment.Time
 }
 
-// findings is the sound part of a reply.
+// findings are the valid items of a model's reply.
 type findings struct {
 	Entities      []entity
 	Relations     []relation
 	Facts, Events []statement
 
 	named  map[string]entity // by nameKey: all that the items may refer to
-	faults []string          // one for each item that is left out
+	faults []string          // the reason for each item that is left out
 	reply  rawjson.Object
 	// abridged says that the model was shown only a part of the schema.
 	abridged bool
@@ -56,8 +56,8 @@ func (f findings) size() int {
 
 var layers = []string{"entities", "relations", "facts", "events"}
 
-// check sorts a reply into sound items and faults. It fails if the reply has another shape altogether.
-func (r reading) check(reply rawjson.Object) (f findings, err error) {
+// check sorts a reply into valid items and faults. It fails if the reply is not an object of the four lists.
+func (r passageReader) check(reply rawjson.Object) (f findings, err error) {
 	for key, value := range reply.All() {
 		if !slices.Contains(layers, key) || (value.Kind() != rawjson.KindList && value.Kind() != rawjson.KindNull) {
 			return f, fmt.Errorf("%s is not one of the four lists: %s", fault.Quote(key), strings.Join(layers, ", "))
@@ -66,17 +66,17 @@ func (r reading) check(reply rawjson.Object) (f findings, err error) {
 	if reply.IsEmpty() {
 		return f, fmt.Errorf("the object needs four lists: %s", strings.Join(layers, ", "))
 	}
-	f.named, f.reply = maps.Clone(r.known), reply
-	f.Entities = sound(&f, reply, "entities", r.checkEntity)
-	f.Relations = sound(&f, reply, "relations", r.checkRelation)
-	f.Facts = sound(&f, reply, "facts", r.checkStatement)
-	f.Events = sound(&f, reply, "events", r.checkStatement)
+	f = findings{named: maps.Clone(r.known), reply: reply}
+	f.Entities = validItems(&f, "entities", r.checkEntity)
+	f.Relations = validItems(&f, "relations", r.checkRelation)
+	f.Facts = validItems(&f, "facts", r.checkStatement)
+	f.Events = validItems(&f, "events", r.checkStatement)
 	return f, nil
 }
 
-func sound[T any](f *findings, reply rawjson.Object, layer string, check func(*findings, *T) error) (items []T) {
+func validItems[T any](f *findings, layer string, check func(*findings, *T) error) (items []T) {
 	seen := map[rawjson.Value]bool{}
-	for value := range reply.Get(layer).Items() {
+	for value := range f.reply.Get(layer).Items() {
 		if seen[value] {
 			continue
 		}
@@ -95,7 +95,7 @@ func sound[T any](f *findings, reply rawjson.Object, layer string, check func(*f
 	return items
 }
 
-func (r reading) checkEntity(f *findings, e *entity) (err error) {
+func (r passageReader) checkEntity(f *findings, e *entity) error {
 	key := nameKey(e.Name)
 	if spelled := wordsKey(e.Name); spelled == "" || !strings.Contains(wordsKey(r.text), spelled) {
 		return errors.New("the passage does not have this name")
@@ -103,7 +103,7 @@ func (r reading) checkEntity(f *findings, e *entity) (err error) {
 	// A known node may have an undeclared type.
 	known, isKnown := r.known[key]
 	if !isKnown || e.Type != known.Type {
-		if e.Type, err = r.declared(schema.Node, e.Type); err != nil {
+		if err := r.resolveType(schema.Node, &e.Type); err != nil {
 			return err
 		}
 	}
@@ -111,8 +111,8 @@ func (r reading) checkEntity(f *findings, e *entity) (err error) {
 		return fmt.Errorf("it is known, and has the type %s", known.Type)
 	}
 	e.Name = strings.TrimSpace(e.Name)
-	label, t := "name", r.schema.Type(schema.Node, e.Type)
-	if t != nil && !hasProperty(t, "name") && hasProperty(t, "title") {
+	label := "name"
+	if t := r.schema.Type(schema.Node, e.Type); t != nil && !hasProperty(t, "name") && hasProperty(t, "title") {
 		label = "title"
 	}
 	members := []rawjson.Member{{Key: label, Value: rawjson.String(e.Name)}}
@@ -121,9 +121,10 @@ func (r reading) checkEntity(f *findings, e *entity) (err error) {
 			members = append(members, rawjson.Member{Key: key, Value: value})
 		}
 	}
+	e.Properties = rawjson.NewObject(members...)
 	// A known node is checked when it is stored, with the properties that it has.
-	if e.Properties = rawjson.NewObject(members...); !isKnown {
-		if err := r.fits(schema.Node, schema.Row{ID: e.Name, Type: e.Type, Properties: e.Properties}); err != nil {
+	if !isKnown {
+		if err := r.checkSchema(schema.Node, schema.Row{ID: e.Name, Type: e.Type, Properties: e.Properties}); err != nil {
 			return err
 		}
 	}
@@ -135,35 +136,37 @@ func hasProperty(t *schema.Type, name string) bool {
 	return slices.ContainsFunc(t.Properties, func(p schema.Property) bool { return p.Name == name })
 }
 
-func (r reading) checkRelation(f *findings, rel *relation) (err error) {
-	rel.Type, err = r.declared(schema.Edge, rel.Type)
-	if err := cmp.Or(err, f.names(rel.From, rel.To)); err != nil {
+func (r passageReader) checkRelation(f *findings, rel *relation) error {
+	if err := cmp.Or(r.resolveType(schema.Edge, &rel.Type), f.checkNames(rel.From, rel.To)); err != nil {
 		return err
 	}
 	from, to := nameKey(rel.From), nameKey(rel.To)
 	if from == to {
 		return errors.New("it joins an entity to itself")
 	}
-	return r.fits(schema.Edge, schema.Row{ID: rel.Type, Type: rel.Type, Properties: rawjson.Empty, SourceType: f.named[from].Type, TargetType: f.named[to].Type})
+	row := schema.Row{ID: rel.Type, Type: rel.Type, Properties: rawjson.Empty, SourceType: f.named[from].Type, TargetType: f.named[to].Type}
+	return r.checkSchema(schema.Edge, row)
 }
 
-func (r reading) checkStatement(f *findings, s *statement) (err error) {
+func (r passageReader) checkStatement(f *findings, s *statement) (err error) {
 	stated := search.Terms(r.text)
 	if !slices.ContainsFunc(search.Terms(s.Text), func(term string) bool { return slices.Contains(stated, term) }) {
 		return errors.New("its text shares no word with the passage")
 	}
-	if s.Text = strings.TrimSpace(s.Text); s.Date != "" {
-		if s.at, err = moment.Parse(s.Date); err != nil {
+	s.Text = strings.TrimSpace(s.Text)
+	if s.Date != "" {
+		s.at, err = moment.Parse(s.Date)
+		if err != nil {
 			return err
 		}
 		if year := s.at.String()[:4]; !strings.Contains(r.text, year) {
 			return fmt.Errorf(`the passage does not state the year %s; make the date ""`, year)
 		}
 	}
-	return f.names(s.About...)
+	return f.checkNames(s.About...)
 }
 
-func (f *findings) names(names ...string) error {
+func (f *findings) checkNames(names ...string) error {
 	for _, name := range names {
 		if _, ok := f.named[nameKey(name)]; !ok {
 			return fmt.Errorf("%s is not among the entities", fault.Quote(name))
@@ -172,15 +175,18 @@ func (f *findings) names(names ...string) error {
 	return nil
 }
 
-func (r reading) declared(kind schema.Kind, name string) (string, error) {
-	if declared, ok := r.schema.Resolve(kind, name); ok {
-		return declared, nil
+// resolveType replaces a type's name by the schema's spelling of it.
+func (r passageReader) resolveType(kind schema.Kind, name *string) error {
+	declared, ok := r.schema.Resolve(kind, *name)
+	if !ok {
+		return fmt.Errorf("the type must be one of %s", strings.Join(llm.TypeNames(r.schema, kind), ", "))
 	}
-	return "", fmt.Errorf("the type must be one of %s", strings.Join(llm.TypeNames(r.schema, kind), ", "))
+	*name = declared
+	return nil
 }
 
-// fits holds a model to the schema even where that is not strict.
-func (r reading) fits(kind schema.Kind, row schema.Row) error {
+// checkSchema refuses what breaks the schema, even if the schema is not strict.
+func (r passageReader) checkSchema(kind schema.Kind, row schema.Row) error {
 	if violations := r.schema.Check(kind, row); len(violations) > 0 {
 		return errors.New(strings.Join(violations, "; "))
 	}

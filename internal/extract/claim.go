@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"strings"
 
 	"loregraph/internal/document"
@@ -10,15 +11,15 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-// claim is one thing that a passage gave the memory.
+// claim is one fact, edge or property value that was extracted from a passage.
 type claim struct {
 	kind string
 	id   string // of the fact, the edge, or the node with the property
 	// value is the hash of a property's name and value.
 	value string
-	// stored is all that is known of a claim whose item is gone. It is kept,
-	// because undo may bring the item back.
-	stored string
+	// unresolved is the encoded text of a claim whose item is gone; the other fields
+	// are then empty. It is kept because undo may bring the item back.
+	unresolved string
 }
 
 const (
@@ -47,18 +48,18 @@ func newClaimCodec(c *memory.Change) *claimCodec {
 	return &claimCodec{c: c, edgeIDs: map[string]map[string]string{}}
 }
 
-func (cc *claimCodec) encode(made claim) string {
-	if made.stored != "" {
-		return made.stored
+func (cc *claimCodec) encode(cl claim) string {
+	if cl.unresolved != "" {
+		return cl.unresolved
 	}
-	nodeID, detail := made.id, made.value
-	if e := cc.c.Edge(made.id); made.kind == edgeClaim && e != nil {
+	nodeID, detail := cl.id, cl.value
+	if e := cc.c.Edge(cl.id); cl.kind == edgeClaim && e != nil {
 		nodeID, detail = e.SourceID, document.Hash(e.ID)
 	}
-	return made.kind + ":" + document.Hash(nodeID) + ":" + detail
+	return cl.kind + ":" + document.Hash(nodeID) + ":" + detail
 }
 
-// decode follows merges: a property or an edge is sought on the node that has taken over.
+// decode follows merges: it looks for a property or an edge on the node that was merged into.
 func (cc *claimCodec) decode(text string) claim {
 	kind, rest, _ := strings.Cut(text, ":")
 	nodeHash, detail, _ := strings.Cut(rest, ":")
@@ -72,7 +73,7 @@ func (cc *claimCodec) decode(text string) claim {
 			return claim{kind: kind, id: id}
 		}
 	}
-	return claim{stored: text}
+	return claim{unresolved: text}
 }
 
 // byIDHash finds a node by the hash of its id, or of an id that was merged into it.
@@ -81,26 +82,21 @@ var byIDHash = memory.NewIndex(func(n *graph.Node) []string {
 		return nil
 	}
 	hashes := []string{document.Hash(n.ID)}
-	if former := n.Properties.Get(edit.MergedIDs); former.Kind() == rawjson.KindList {
-		for id := range former.Items() {
-			hashes = append(hashes, document.Hash(id.Text()))
-		}
+	for id := range n.Properties.Get(edit.MergedIDs).Items() {
+		hashes = append(hashes, document.Hash(id.Text()))
 	}
 	return hashes
 })
 
 // node returns the node whose id has the hash, or else the one that it was merged into, or nil.
 func (cc *claimCodec) node(hash string) (n *graph.Node, merged bool) {
-	found := cc.c.Find(byIDHash, hash)
-	for _, n := range found {
-		if document.Hash(n.ID) == hash {
-			return n, false
+	for _, found := range cc.c.Find(byIDHash, hash) {
+		if document.Hash(found.ID) == hash {
+			return found, false
 		}
+		n = cmp.Or(n, found)
 	}
-	if len(found) == 0 {
-		return nil, false
-	}
-	return found[0], true
+	return n, n != nil
 }
 
 func (cc *claimCodec) edgesFrom(nodeID string) map[string]string {

@@ -2,10 +2,13 @@ package extract
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
 	"loregraph/internal/document"
+	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
@@ -16,8 +19,8 @@ import (
 // whole, and yet a process that is killed loses none of the model's work.
 const DraftSpace = "extraction"
 
-// draftLife is how long a reply waits for the same call to be made again.
-const draftLife = 7 * 24 * time.Hour
+// maxDraftAge is how long a reply is kept for a repeat of the interrupted call.
+const maxDraftAge = 7 * 24 * time.Hour
 
 // drafts are the replies about one document that are not stored yet.
 type drafts struct {
@@ -28,18 +31,13 @@ type drafts struct {
 	expired []string                  // keys of other documents
 }
 
-func loadDrafts(ctx context.Context, m *memory.Memory, documentID string) (*drafts, error) {
+// loadDrafts takes the stored document too, which is nil if there is none yet.
+func loadDrafts(ctx context.Context, m *memory.Memory, documentID string, stored *graph.Node) (*drafts, error) {
 	d := &drafts{memory: m, prefix: document.Hash(documentID) + " ", replies: map[string]rawjson.Object{}}
-	err := m.Read(func(s *memory.State) error {
-		if s.Graph.Node(documentID) != nil {
-			d.nodeID = documentID
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
+	if stored != nil {
+		d.nodeID = documentID
 	}
-	oldest := moment.Of(time.Now().Add(-draftLife))
+	oldest := moment.Now().Add(-maxDraftAge)
 	return d, m.Extras(ctx, DraftSpace, func(e memory.Extra) {
 		draft := rawjson.Object(e.Value)
 		at, err := moment.Parse(draft.Get("at").Text())
@@ -57,18 +55,15 @@ func (d *drafts) key(p document.Passage) string { return d.prefix + document.Has
 // reply returns what the model has said about a passage, or "".
 func (d *drafts) reply(p document.Passage) rawjson.Object { return d.replies[d.key(p)] }
 
-func (d *drafts) keep(ctx context.Context, p document.Passage, reply rawjson.Object) error {
+func (d *drafts) save(ctx context.Context, p document.Passage, reply rawjson.Object) error {
 	d.replies[d.key(p)] = reply
-	draft := rawjson.Empty.With("at", rawjson.String(moment.Of(time.Now()).String())).With("reply", rawjson.Value(reply))
+	draft := rawjson.Empty.With("at", rawjson.String(moment.Now().String())).With("reply", rawjson.Value(reply))
 	return d.memory.SaveExtras(ctx, memory.Extra{Space: DraftSpace, Key: d.key(p), NodeID: d.nodeID, Value: []byte(draft)})
 }
 
-// clear deletes the drafts together with the change that stores them.
+// clear deletes these drafts and the expired ones, as part of the change that stores the findings.
 func (d *drafts) clear(c *memory.Change) {
-	for key := range d.replies {
-		c.SaveExtra(memory.Extra{Space: DraftSpace, Key: key})
-	}
-	for _, key := range d.expired {
+	for _, key := range slices.AppendSeq(d.expired, maps.Keys(d.replies)) {
 		c.SaveExtra(memory.Extra{Space: DraftSpace, Key: key})
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"loregraph/internal/document"
@@ -43,24 +44,25 @@ var (
 // no lock meanwhile. Once the server itself fails or ctx ends, it asks no more,
 // and returns what it has.
 func Read(ctx context.Context, model *llm.Client, m *memory.Memory, doc *document.Document, progress func(done, total int)) (*Extraction, error) {
-	drafts, err := loadDrafts(ctx, m, doc.ID)
-	if err != nil {
-		return nil, err
-	}
-	var before map[string]bool
-	err = m.Read(func(s *memory.State) error {
-		before = passagesRead(s.Graph.Node(doc.ID))
+	var stored *graph.Node
+	err := m.Read(func(s *memory.State) error {
+		stored = s.Graph.Node(doc.ID)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
+	drafts, err := loadDrafts(ctx, m, doc.ID, stored)
+	if err != nil {
+		return nil, err
+	}
+	readBefore := maps.Collect(storedRecord(stored).All())
 	x := &Extraction{doc: doc, passages: make([]outcome, len(doc.Passages)), drafts: drafts}
-	met := map[string]entity{}
+	earlier := map[string]entity{}
 	var stopped error
 	for i, p := range doc.Passages {
 		out := &x.passages[i]
-		out.readBefore = before[document.Hash(p.Text)]
+		out.readBefore = readBefore[document.Hash(p.Text)] != ""
 		if out.readBefore {
 			continue
 		}
@@ -69,7 +71,7 @@ func Read(ctx context.Context, model *llm.Client, m *memory.Memory, doc *documen
 			continue
 		}
 		progress(i, len(doc.Passages))
-		*out, err = x.readPassage(ctx, model, m, p, met)
+		*out, err = x.readPassage(ctx, model, m, p, earlier)
 		if err != nil {
 			return nil, err
 		}
@@ -81,7 +83,7 @@ func Read(ctx context.Context, model *llm.Client, m *memory.Memory, doc *documen
 		}
 		x.unfinished = stopped != nil
 		for _, e := range out.found.Entities {
-			met[wordsKey(e.Name)] = e
+			earlier[wordsKey(e.Name)] = e
 		}
 	}
 	if ctx.Err() == nil {
@@ -91,13 +93,13 @@ func Read(ctx context.Context, model *llm.Client, m *memory.Memory, doc *documen
 	return x, nil
 }
 
-// readPassage takes the reply that an interrupted call has left, or else asks
-// for one and keeps it. met are the entities of earlier passages.
-func (x *Extraction) readPassage(ctx context.Context, model *llm.Client, m *memory.Memory, p document.Passage, met map[string]entity) (outcome, error) {
-	r := reading{known: map[string]entity{}, text: x.doc.Title + "\n" + p.Heading + "\n" + p.Text}
+// readPassage uses the draft that an interrupted call has left, or else asks the
+// model and saves its reply as a draft. earlier holds the entities of earlier passages.
+func (x *Extraction) readPassage(ctx context.Context, model *llm.Client, m *memory.Memory, p document.Passage, earlier map[string]entity) (outcome, error) {
+	r := passageReader{known: map[string]entity{}, text: x.doc.Title + "\n" + p.Heading + "\n" + p.Text}
 	err := m.Read(func(s *memory.State) error {
 		r.schema = s.Schema
-		r.recognise(graph.View{Graph: s.Graph, ValidAt: m.Now()}, s, met)
+		r.findKnown(s, m.Now(), earlier)
 		return nil
 	})
 	if err != nil {
@@ -112,7 +114,7 @@ func (x *Extraction) readPassage(ctx context.Context, model *llm.Client, m *memo
 	if err != nil {
 		return outcome{failure: err}, nil
 	}
-	return outcome{found: found}, x.drafts.keep(context.WithoutCancel(ctx), p, found.reply)
+	return outcome{found: found}, x.drafts.save(context.WithoutCancel(ctx), p, found.reply)
 }
 
 // Finished returns how many passages have been read, and how many of those are not stored yet.
@@ -128,15 +130,15 @@ func (x *Extraction) Finished() (all, unstored int) {
 	return all, unstored
 }
 
-// reading is the work on one passage.
-type reading struct {
+// passageReader asks the model about one passage, and checks the reply.
+type passageReader struct {
 	schema *schema.Schema
 	text   string            // all that the model is shown of the document
 	known  map[string]entity // by nameKey: those that the text names
 }
 
-// ask returns a faultless reply, or else the sound part of the fullest one.
-func (r reading) ask(ctx context.Context, model *llm.Client, title string, p document.Passage) (best findings, err error) {
+// ask returns the first reply with no faults, or else the valid items of the reply that has most.
+func (r passageReader) ask(ctx context.Context, model *llm.Client, title string, p document.Passage) (best findings, err error) {
 	const longestList, longestTitle = 300, 100 // tokens
 	var input strings.Builder
 	if len(r.known) > 0 {
@@ -147,10 +149,10 @@ func (r reading) ask(ctx context.Context, model *llm.Client, title string, p doc
 		fmt.Fprintf(&input, "Section: %s\n", p.Heading)
 	}
 	fmt.Fprintf(&input, "Passage:\n%s", p.Text)
-	abridged := false
-	build := func(room int) (t llm.Task) {
-		t, abridged = task(r.schema, input.String(), room)
-		return t
+	var abridged bool
+	build := func(room int) (task llm.Task) {
+		task, abridged = newTask(r.schema, input.String(), room)
+		return task
 	}
 	err = model.Do(ctx, build, func(reply rawjson.Object) error {
 		found, err := r.check(reply)

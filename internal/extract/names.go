@@ -9,6 +9,7 @@ import (
 
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
+	"loregraph/internal/moment"
 	"loregraph/internal/search"
 )
 
@@ -18,7 +19,7 @@ func words(text string) []string {
 	})
 }
 
-// wordsKey is the same for all names with the same words, whatever their signs.
+// wordsKey is the same for all names with the same words, whatever their punctuation.
 func wordsKey(name string) string { return strings.Join(words(name), " ") }
 
 // nameKey is the same for all spellings of a name. ".NET" and "Net" are two names.
@@ -53,9 +54,10 @@ var byName = memory.NewIndex(func(n *graph.Node) []string {
 	return slices.Compact(keys)
 })
 
-// recognise notes the nodes that the text names, and those entities of earlier passages that it names.
-func (r reading) recognise(v graph.View, s *memory.State, met map[string]entity) {
+// findKnown fills r.known with the stored nodes, and the entities of earlier passages, that the text names.
+func (r passageReader) findKnown(s *memory.State, now moment.Time, earlier map[string]entity) {
 	const longestName = 6 // words
+	v := graph.View{Graph: s.Graph, ValidAt: now}
 	all, folded := words(r.text), search.Fold(r.text)
 	note := func(name, typeName string) {
 		if search.HasSignsOf(folded, name) {
@@ -66,18 +68,18 @@ func (r reading) recognise(v graph.View, s *memory.State, met map[string]entity)
 		for end := start + 1; end <= min(len(all), start+longestName); end++ {
 			key := strings.Join(all[start:end], " ")
 			nodes := slices.DeleteFunc(byName.Find(s, key), func(n *graph.Node) bool { return !v.Shows(n) })
-			// Among namesakes, the type that the model gives will choose.
+			// If several nodes have the name, the type that the model gives decides between them.
 			if len(nodes) == 1 {
 				names := namesOf(nodes[0])
 				note(names[slices.IndexFunc(names, func(name string) bool { return wordsKey(name) == key })], nodes[0].Type)
-			} else if e, ok := met[key]; ok {
+			} else if e, ok := earlier[key]; ok {
 				note(e.Name, e.Type)
 			}
 		}
 	}
 }
 
-func (r reading) knownList() string {
+func (r passageReader) knownList() string {
 	var list []string
 	for _, key := range slices.Sorted(maps.Keys(r.known)) {
 		list = append(list, r.known[key].Name+" ("+r.known[key].Type+")")

@@ -15,26 +15,17 @@ import (
 // in the keys of objects, where search does not find it.
 const recordKey = "_extracted"
 
-// record says what was extracted from each passage, by the hash of the
-// passage's text. A nil list means that the passage was read, but that its
-// claims were not noted.
+// record says what was extracted from each passage, by the hash of the passage's
+// text. An empty list means that the passage gave nothing. A nil list means that
+// it was read, but that its claims were not stored.
 type record map[string][]claim
 
-// storedRecord returns the record of a document, which may be nil, as it is stored.
+// storedRecord returns the encoded record of a document. The document may be nil.
 func storedRecord(doc *graph.Node) rawjson.Object {
-	if doc == nil || doc.Properties.Get(recordKey).Kind() != rawjson.KindObject {
+	if doc == nil {
 		return rawjson.Empty
 	}
 	return rawjson.Object(doc.Properties.Get(recordKey))
-}
-
-// passagesRead returns the hashes of the passages that a model has read.
-func passagesRead(doc *graph.Node) map[string]bool {
-	read := map[string]bool{}
-	for hash := range storedRecord(doc).All() {
-		read[hash] = true
-	}
-	return read
 }
 
 func recordOf(codec *claimCodec, doc *graph.Node) record {
@@ -47,8 +38,8 @@ func recordOf(codec *claimCodec, doc *graph.Node) record {
 		r[hash] = []claim{}
 		for text := range rawjson.Object(claims).All() {
 			// After a merge, two claims may have become one.
-			if made := codec.decode(text); !slices.Contains(r[hash], made) {
-				r[hash] = append(r[hash], made)
+			if cl := codec.decode(text); !slices.Contains(r[hash], cl) {
+				r[hash] = append(r[hash], cl)
 			}
 		}
 	}
@@ -92,8 +83,8 @@ func claimsOfOthers(c *memory.Change, except string) map[claim]string {
 		}
 		r := recordOf(codec, doc)
 		for _, p := range document.Passages(c, doc.ID) {
-			for _, made := range r[document.Hash(p.Text("text"))] {
-				held[made] = p.ID
+			for _, cl := range r[document.Hash(p.Text("text"))] {
+				held[cl] = p.ID
 			}
 		}
 	}

@@ -23,11 +23,12 @@ type revision struct {
 	doc *document.Document
 	// record is of the passages that the document has now.
 	record record
-	// kept are the claims of passages that stayed, and orphans those of passages that changed or went.
-	kept, orphans map[claim]bool
-	others        func() map[claim]string
-	// gone is the record of the passages that changed or went.
+	// gone is the record of the passages that have changed or were removed.
 	gone record
+	// kept holds the claims in record, and orphans those in gone. A claim may be in both.
+	kept, orphans map[claim]bool
+	// others is claimsOfOthers, computed at its first use.
+	others func() map[claim]string
 }
 
 // Revise ends what a model had extracted from passages that a document no
@@ -41,32 +42,32 @@ func Revise(c *memory.Change, doc *document.Document) error {
 }
 
 func newRevision(c *memory.Change, doc *document.Document) *revision {
-	r := &revision{c: c, doc: doc, record: record{}, gone: record{}, kept: map[claim]bool{}, orphans: map[claim]bool{}}
+	r := &revision{c: c, doc: doc, record: record{}}
 	r.others = sync.OnceValue(func() map[claim]string { return claimsOfOthers(c, doc.ID) })
-	before := recordOf(newClaimCodec(c), c.Node(doc.ID))
+	// Every passage starts as gone, until it is found in the new text.
+	r.gone = recordOf(newClaimCodec(c), c.Node(doc.ID))
 	if document.StoredHash(c.Base().Graph.Node(doc.ID)) != doc.Hash {
-		before.fillFromSources(c.Base().Graph, doc.ID)
+		r.gone.fillFromSources(c.Base().Graph, doc.ID)
 	}
 	for _, p := range doc.Passages {
 		hash := document.Hash(p.Text)
-		if claims, wasRead := before[hash]; wasRead {
+		if claims, wasRead := r.gone[hash]; wasRead {
 			r.record[hash] = claims
+			delete(r.gone, hash)
 		}
 	}
-	for hash, claims := range before {
-		_, stays := r.record[hash]
-		if !stays {
-			r.gone[hash] = claims
-		}
-		for _, made := range claims {
-			if stays {
-				r.kept[made] = true
-			} else {
-				r.orphans[made] = true
-			}
-		}
-	}
+	r.kept, r.orphans = r.record.claims(), r.gone.claims()
 	return r
+}
+
+func (r record) claims() map[claim]bool {
+	set := map[claim]bool{}
+	for _, claims := range r {
+		for _, cl := range claims {
+			set[cl] = true
+		}
+	}
+	return set
 }
 
 // fillFromSources gives the passages whose claims were not noted the facts and edges that cite them.
@@ -79,10 +80,10 @@ func (r record) fillFromSources(g *graph.Graph, documentID string) {
 		return
 	}
 	found := record{}
-	add := func(made claim, source string) {
+	add := func(cl claim, source string) {
 		if p := g.Node(source); p != nil && strings.HasPrefix(source, documentID+"#") {
 			hash := document.Hash(p.Text("text"))
-			found[hash] = append(found[hash], made)
+			found[hash] = append(found[hash], cl)
 		}
 	}
 	for _, n := range g.SortedNodes() {
@@ -101,29 +102,27 @@ func (r record) fillFromSources(g *graph.Graph, documentID string) {
 }
 
 // isStale reports whether only passages that are gone have made a claim.
-func (r *revision) isStale(made claim) bool {
-	return r.orphans[made] && !r.kept[made] && r.others()[made] == ""
+func (r *revision) isStale(cl claim) bool {
+	return r.orphans[cl] && !r.kept[cl] && r.others()[cl] == ""
 }
 
 // isExtracted reports whether any passage has made a claim.
-func (r *revision) isExtracted(made claim) bool {
-	return r.orphans[made] || r.kept[made] || r.others()[made] != ""
+func (r *revision) isExtracted(cl claim) bool {
+	return r.orphans[cl] || r.kept[cl] || r.others()[cl] != ""
 }
 
 // add notes a claim of a passage that has just been read.
-func (r *revision) add(hash string, made claim) {
-	r.kept[made] = true
-	if !slices.Contains(r.record[hash], made) {
-		r.record[hash] = append(r.record[hash], made)
+func (r *revision) add(hash string, cl claim) {
+	r.kept[cl] = true
+	if !slices.Contains(r.record[hash], cl) {
+		r.record[hash] = append(r.record[hash], cl)
 	}
 }
 
-// postpone keeps the claims of the passages that are gone for a later call to
-// judge. A changed passage that the model has not read yet may still make them.
+// postpone keeps the claims of the passages that are gone until a later call, since
+// a changed passage that the model has not read yet may still make them.
 func (r *revision) postpone() {
-	for hash, claims := range r.gone {
-		r.record[hash] = claims
-	}
+	maps.Copy(r.record, r.gone)
 	maps.Copy(r.kept, r.orphans)
 }
 
@@ -134,14 +133,14 @@ func (r *revision) finish() (ended int, err error) {
 	if _, err := r.c.SaveNode(doc); err != nil {
 		return 0, err
 	}
-	if err := r.mendSources(); err != nil {
+	if err := r.updateSources(); err != nil {
 		return 0, err
 	}
-	for _, made := range slices.SortedFunc(maps.Keys(r.orphans), compareClaims) {
-		if made.stored != "" || !r.isStale(made) {
+	for _, cl := range slices.SortedFunc(maps.Keys(r.orphans), compareClaims) {
+		if cl.unresolved != "" || !r.isStale(cl) {
 			continue
 		}
-		changed, err := r.end(made)
+		changed, err := r.end(cl)
 		if err != nil {
 			return 0, err
 		}
@@ -159,41 +158,41 @@ func compareClaims(a, b claim) int {
 	return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.value, b.value), cmp.Compare(a.id, b.id))
 }
 
-// mendSources makes each fact and edge cite a passage that states it. A passage's
+// updateSources makes each fact and edge cite a passage that states it. A passage's
 // id follows its place under its heading, so an edit above it can change that id.
-func (r *revision) mendSources() error {
+func (r *revision) updateSources() error {
 	passages := map[claim][]string{}
 	for _, p := range r.doc.Passages {
-		for _, made := range r.record[document.Hash(p.Text)] {
-			passages[made] = append(passages[made], p.ID)
+		for _, cl := range r.record[document.Hash(p.Text)] {
+			passages[cl] = append(passages[cl], p.ID)
 		}
 	}
-	for made := range r.orphans {
-		if passages[made] == nil && r.others()[made] != "" {
-			passages[made] = []string{r.others()[made]}
+	for cl := range r.orphans {
+		if passages[cl] == nil && r.others()[cl] != "" {
+			passages[cl] = []string{r.others()[cl]}
 		}
 	}
-	for made, ids := range passages {
-		if err := r.cite(made, ids); err != nil {
+	for cl, ids := range passages {
+		if err := r.updateSource(cl, ids); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// cite replaces a source that is another passage of this document by the first of the passages.
-func (r *revision) cite(made claim, passages []string) (err error) {
+// updateSource makes a fact or edge cite passages[0], if it cites a passage of this document that is not in the list.
+func (r *revision) updateSource(cl claim, passages []string) (err error) {
 	isWrong := func(properties rawjson.Object) bool {
 		source := properties.Get("source").Text()
 		return strings.HasPrefix(source, r.doc.ID+"#") && !slices.Contains(passages, source)
 	}
 	source := rawjson.String(passages[0])
-	if old := r.c.Node(made.id); made.kind == factClaim && old != nil && isWrong(old.Properties) {
+	if old := r.c.Node(cl.id); cl.kind == factClaim && old != nil && isWrong(old.Properties) {
 		fact := *old
 		fact.Properties = fact.Properties.With("source", source)
 		_, err = r.c.SaveNode(fact)
 	}
-	if old := r.c.Edge(made.id); made.kind == edgeClaim && old != nil && isWrong(old.Properties) {
+	if old := r.c.Edge(cl.id); cl.kind == edgeClaim && old != nil && isWrong(old.Properties) {
 		edge := *old
 		edge.Properties = edge.Properties.With("source", source)
 		_, err = r.c.SaveEdge(edge)
@@ -201,35 +200,36 @@ func (r *revision) cite(made claim, passages []string) (err error) {
 	return err
 }
 
-func (r *revision) end(made claim) (changed bool, err error) {
+func (r *revision) end(cl claim) (changed bool, err error) {
 	now := r.c.Now()
-	switch made.kind {
+	switch cl.kind {
 	case factClaim:
-		// A fact that somebody has edited or pinned since is theirs.
-		fact := r.c.Node(made.id)
+		// A fact that somebody has edited or pinned since is not ended.
+		fact := r.c.Node(cl.id)
 		if fact == nil || fact.Type != graph.Fact || fact.UpdatedAt != fact.CreatedAt || edit.End(fact.Validity, now) == fact.Validity {
 			return false, nil
 		}
 		_, err = facts.Retract(r.c, []string{fact.ID}, now)
 	case edgeClaim:
-		old := r.c.Edge(made.id)
-		if old == nil || isTakenOver(old) || edit.End(old.Validity, now) == old.Validity {
+		old := r.c.Edge(cl.id)
+		if old == nil || wasEdited(old) || edit.End(old.Validity, now) == old.Validity {
 			return false, nil
 		}
 		edge := *old
 		stated := succession.StatedOf(edge.Properties, edge.Validity)
-		edit.Restate(&edge.Properties, &edge.Validity, stated.Until(edit.End(stated.Validity, now).ValidTo), edit.IsSingle(r.c, edge.Type))
+		until := edit.End(stated.Validity, now).ValidTo
+		edit.Restate(&edge.Properties, &edge.Validity, stated.Until(until), edit.IsSingle(r.c, edge.Type))
 		_, err = r.c.SaveEdge(edge)
 		r.c.ResolveRivals()
 	default:
-		return r.dropProperty(made)
+		return r.dropProperty(cl)
 	}
 	return true, err
 }
 
-// isTakenOver reports whether somebody has edited an extracted edge, which makes it
-// theirs. An edge has no time of update, but extraction gives it nothing but a source.
-func isTakenOver(e *graph.Edge) bool {
+// wasEdited reports whether somebody has edited an extracted edge, which is then never
+// ended here. An edge has no time of update, but extraction gives it nothing but a source.
+func wasEdited(e *graph.Edge) bool {
 	stated := succession.StatedOf(e.Properties, e.Validity)
 	// An edge of a single type is given the time of its creation as its start.
 	redated := stated.ValidTo != 0 || (stated.ValidFrom != 0 && stated.ValidFrom != e.CreatedAt)
@@ -238,13 +238,14 @@ func isTakenOver(e *graph.Edge) bool {
 }
 
 // dropProperty leaves a value that somebody has changed since, and one that the schema requires.
-func (r *revision) dropProperty(made claim) (changed bool, err error) {
-	old := r.c.Node(made.id)
+func (r *revision) dropProperty(cl claim) (changed bool, err error) {
+	old := r.c.Node(cl.id)
 	if old == nil {
 		return false, nil
 	}
 	n := *old
-	n.Properties = rawjson.NewObject(slices.DeleteFunc(n.Properties.Members(), func(m rawjson.Member) bool { return claimOnProperty(n.ID, m) == made })...)
+	isClaimed := func(m rawjson.Member) bool { return claimOnProperty(n.ID, m) == cl }
+	n.Properties = rawjson.NewObject(slices.DeleteFunc(n.Properties.Members(), isClaimed)...)
 	if n.Properties == old.Properties || len(violations(r.c, &n)) > len(violations(r.c, old)) {
 		return false, nil
 	}

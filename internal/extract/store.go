@@ -53,7 +53,7 @@ func (x *Extraction) Store(c *memory.Change) (Report, error) {
 		case out.readBefore:
 			w.ReadBefore++
 		default:
-			w.passage(p, out.found)
+			w.addPassage(p, out.found)
 		}
 		if out.found.abridged {
 			c.Warn("%s", llm.AbridgedWarning)
@@ -70,54 +70,56 @@ func (x *Extraction) Store(c *memory.Change) (Report, error) {
 	}
 	x.drafts.clear(c)
 	ended, err := w.revision.finish()
-	w.Reused, w.Ended = len(w.reused), ended
+	w.Reused = len(w.reused)
+	w.Ended = ended
 	return w.Report, err
 }
 
+// writer stores findings in a change.
 type writer struct {
 	Report
 	c        *memory.Change
 	revision *revision
 	reused   map[string]bool
-	// Of the passage at hand:
+	// Of the passage that is being stored:
 	source, hash string
 	named        map[string]entity
 }
 
-func (w *writer) passage(p document.Passage, f findings) {
-	id := p.ID
-	w.source, w.hash, w.named = id, document.Hash(p.Text), f.named
+func (w *writer) addPassage(p document.Passage, f findings) {
+	w.source = p.ID
+	w.hash = document.Hash(p.Text)
+	w.named = f.named
 	if w.revision.record[w.hash] == nil {
 		w.revision.record[w.hash] = []claim{}
 	}
 	for _, reason := range f.faults {
-		w.LeftOut = append(w.LeftOut, Loss{id, reason})
+		w.LeftOut = append(w.LeftOut, Loss{p.ID, reason})
 	}
 	// The memory may have changed since the checks, so an item can still be refused.
 	note := func(layer, item string, err error) {
 		if err != nil {
-			w.LeftOut = append(w.LeftOut, Loss{id, fmt.Sprintf("%s: %s: %v", layer, fault.Quote(item), err)})
+			w.LeftOut = append(w.LeftOut, Loss{p.ID, fmt.Sprintf("%s: %s: %v", layer, fault.Quote(item), err)})
 		}
 	}
 	for _, e := range f.Entities {
-		note("entities", e.Name, w.entity(e))
+		note("entities", e.Name, w.addEntity(e))
 	}
 	for _, r := range f.Relations {
-		note("relations", r.From+" "+r.Type+" "+r.To, w.relation(r))
+		note("relations", r.From+" "+r.Type+" "+r.To, w.addRelation(r))
 	}
 	for _, s := range f.Facts {
-		note("facts", s.Text, w.statement(s, "", &w.Facts))
+		note("facts", s.Text, w.addStatement(s, "", &w.Facts))
 	}
 	for _, s := range f.Events {
-		note("events", s.Text, w.statement(s, "event", &w.Events))
+		note("events", s.Text, w.addStatement(s, "event", &w.Events))
 	}
 }
 
 // find returns the oldest node with the entity's name and type, or nil.
 func (w *writer) find(e entity) *graph.Node {
-	now := w.c.Now()
 	for _, n := range w.c.Find(byName, wordsKey(e.Name)) {
-		if n.Type == e.Type && n.Covers(now) && hasName(n, e.Name) {
+		if n.Type == e.Type && n.Covers(w.c.Now()) && hasName(n, e.Name) {
 			if w.c.Base().Graph.Node(n.ID) != nil {
 				w.reused[n.ID] = true
 			}
@@ -127,9 +129,9 @@ func (w *writer) find(e entity) *graph.Node {
 	return nil
 }
 
-func (w *writer) entity(e entity) error {
+func (w *writer) addEntity(e entity) error {
 	if old := w.find(e); old != nil {
-		return w.complete(old, e.Properties)
+		return w.fillIn(old, e.Properties)
 	}
 	draft := graph.Node{ID: strings.Join(words(e.Name), "-"), Type: e.Type, Properties: e.Properties}
 	if w.c.Node(draft.ID) != nil || len(draft.ID) > memory.MaxID {
@@ -143,9 +145,9 @@ func (w *writer) entity(e entity) error {
 	return err
 }
 
-// complete gives a node the properties that it lacks. A model never overrules
+// fillIn gives a node the properties that it lacks. A model never overwrites
 // what a node holds, unless that came from a passage that is gone.
-func (w *writer) complete(old *graph.Node, properties rawjson.Object) error {
+func (w *writer) fillIn(old *graph.Node, properties rawjson.Object) error {
 	n := *old
 	var stated []rawjson.Member
 	for _, m := range properties.Members() {
@@ -174,7 +176,7 @@ func (w *writer) complete(old *graph.Node, properties rawjson.Object) error {
 
 func isName(key string) bool { return key == "name" || key == "title" }
 
-// claimProperties leaves out a node's name, which it keeps whatever becomes of the text.
+// claimProperties does not claim the name: a node keeps that when the passage is gone.
 func (w *writer) claimProperties(nodeID string, properties []rawjson.Member) {
 	for _, m := range properties {
 		if !isName(m.Key) {
@@ -202,20 +204,21 @@ func (w *writer) ids(names ...string) (ids []string, err error) {
 	return ids, nil
 }
 
-func (w *writer) relation(r relation) error {
+func (w *writer) addRelation(r relation) error {
 	ends, err := w.ids(r.From, r.To)
 	if err != nil {
 		return err
 	}
-	there, now := w.c.Between(ends[0], ends[1]), w.c.Now()
+	there := w.c.Between(ends[0], ends[1])
 	if t := w.c.Schema().Type(schema.Edge, r.Type); t != nil && t.Symmetric {
 		there = append(there, w.c.Between(ends[1], ends[0])...)
 	}
-	if i := slices.IndexFunc(there, func(e *graph.Edge) bool { return e.Type == r.Type && e.Covers(now) }); i >= 0 {
+	if i := slices.IndexFunc(there, func(e *graph.Edge) bool { return e.Type == r.Type && e.Covers(w.c.Now()) }); i >= 0 {
 		w.claim(edgeClaim, there[i].ID, there[i].Properties)
 		return nil
 	}
-	added, err := edit.AddEdge(w.c, graph.Edge{Type: r.Type, SourceID: ends[0], TargetID: ends[1], Properties: rawjson.Empty.With("source", rawjson.String(w.source))})
+	properties := rawjson.Empty.With("source", rawjson.String(w.source))
+	added, err := edit.AddEdge(w.c, graph.Edge{Type: r.Type, SourceID: ends[0], TargetID: ends[1], Properties: properties})
 	if err == nil {
 		w.Relations++
 		w.claim(edgeClaim, added.Edge.ID, added.Edge.Properties)
@@ -223,7 +226,7 @@ func (w *writer) relation(r relation) error {
 	return err
 }
 
-func (w *writer) statement(s statement, kind string, count *int) error {
+func (w *writer) addStatement(s statement, kind string, count *int) error {
 	about, err := w.ids(s.About...)
 	if err != nil {
 		return err

@@ -34,9 +34,9 @@ const replySchema = `{"type":"object","properties":{` +
 
 const statementSchema = `"text":{"type":"string"},"about":{"type":"array","items":{"type":"string"}}`
 
-// task asks about a passage in about room tokens. abridged says that not all of the schema fits.
-func task(s *schema.Schema, input string, room int) (t llm.Task, abridged bool) {
-	// A long passage takes from the room for reasoning rather than leave no types.
+// newTask asks about a passage in about room tokens. abridged says that not all of the schema fits.
+func newTask(s *schema.Schema, input string, room int) (t llm.Task, abridged bool) {
+	// The types get at least this many tokens, even if a long passage then overruns room.
 	least := min(300, room/4)
 	room -= llm.Tokens(fmt.Sprintf(instructions, "", "")) + llm.Tokens(input)
 	nodes, edges, abridged := llm.Types(s, nil, input, max(room, least))

@@ -4,16 +4,16 @@ import "loregraph/internal/fault"
 
 // The limits of one import, unless it is marked as large.
 const (
-	// MaxBytes is the size of the files that it reads.
-	MaxBytes = 256 << 20
+	// maxBytes is the total size of the files that it reads.
+	maxBytes = 256 << 20
 	// MaxItems counts nodes and edges. A fact and a passage are one of each.
 	MaxItems = 1_000_000
 	// maxContent is the text in those items. It can exceed the files': each row of a table repeats the headings.
 	maxContent = 512 << 20
 )
 
-// What an import takes, in bytes. It has two peaks: while it decodes the files,
-// and while DuckDB's transaction and the search index hold what was in them.
+// The memory that an import takes, in bytes. It has two peaks: while the files are
+// decoded, and while DuckDB's transaction and the search index hold what was in them.
 const (
 	memoryPerFileByte    = 8
 	memoryPerItem        = 1300
@@ -30,7 +30,7 @@ type Budget struct {
 	Large bool
 
 	path string
-	// freeMemory is measured once the import proves not to be small. Until then it is 0.
+	// freeMemory is 0 until the import outgrows alwaysFits, since measuring it is slow.
 	freeMemory                       int64
 	words                            wordCounter
 	fileBytes, items, nodes, content int64
@@ -63,20 +63,21 @@ func (b *Budget) AddWords(texts ...string) error {
 	return b.check()
 }
 
+func (b *Budget) overLimit(limit int, unit string) error {
+	return fault.New(fault.TooLarge, "%s is over the limit of %d %s for one import, so nothing was changed. "+
+		"Import it in parts, or pass --large. To move a whole memory, use `loregraph copy`", b.path, limit, unit)
+}
+
 func (b *Budget) check() error {
-	const (
-		remedy = "so nothing was changed. Import it in parts, or pass --large. To move a whole memory, use `loregraph copy`"
-		// Even a process that is short of memory can take a small import.
-		alwaysFits = 32 << 20
-	)
+	const alwaysFits = 32 << 20 // even a process that is short of memory can take a small import
 	switch {
 	case b.Large:
-	case b.fileBytes > MaxBytes:
-		return fault.New(fault.TooLarge, "%s is over the limit of %d MiB for one import, %s", b.path, MaxBytes>>20, remedy)
+	case b.fileBytes > maxBytes:
+		return b.overLimit(maxBytes>>20, "MiB")
 	case b.items > MaxItems:
-		return fault.New(fault.TooLarge, "%s is over the limit of %d nodes and edges for one import, %s", b.path, MaxItems, remedy)
+		return b.overLimit(MaxItems, "nodes and edges")
 	case b.content > maxContent:
-		return fault.New(fault.TooLarge, "%s is over the limit of %d MiB of stored text for one import, %s", b.path, maxContent>>20, remedy)
+		return b.overLimit(maxContent>>20, "MiB of stored text")
 	}
 	stored := b.items*memoryPerItem + b.nodes*memoryPerNode + b.content*memoryPerContentByte + b.words.count*memoryPerWord
 	need := max(b.fileBytes*memoryPerFileByte, stored)

@@ -23,7 +23,7 @@ func (j *Job) open(path string) (*os.File, int64, error) {
 	if own, err := os.Stat(j.Memory.Location().Path); err == nil && os.SameFile(info, own) {
 		return nil, 0, fault.Invalid("%s is this memory's own file. Name another memory with -m", path)
 	}
-	// Should a pipe take the file's place now, opening it must not wait for a writer.
+	// If a pipe has replaced the file since the check, opening it must not wait for a writer.
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, 0, textfile.Unreadable(path, err)
@@ -55,7 +55,7 @@ func (j *Job) ReadFile(path string) ([]byte, error) {
 	if err := j.Budget.AddFile(size); err != nil {
 		return nil, err
 	}
-	data := make([]byte, size+1)
+	data := make([]byte, size+1) // the spare byte is filled only if the file is longer than it said
 	n, err := io.ReadFull(file, data)
 	if err == nil {
 		return nil, fault.Invalid("%s is still growing, or has no size. Copy it to another file, and import that", path)

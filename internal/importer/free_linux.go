@@ -25,21 +25,23 @@ func freeMemory() int64 {
 	live := int64(heap[0].Value.Uint64())
 	idle := int64(heap[1].Value.Uint64() + heap[2].Value.Uint64())
 
-	status, machine := systemFile("/proc/self/status"), systemFile("/proc/meminfo")
+	status := systemFile("/proc/self/status")
+	machine := systemFile("/proc/meminfo")
 	unmapped := min(
 		resourceLimit(syscall.RLIMIT_AS)-bytesOf(status, "VmSize:"),
 		resourceLimit(syscall.RLIMIT_DATA)-bytesOf(status, "VmData:"),
 	)
-	// Go never unmaps its heap. It uses the idle part again, but DuckDB, which takes half, can't.
+	// Go never unmaps its heap. Go can reuse the idle part, but DuckDB can't, and DuckDB
+	// needs half of an import's memory. So idle memory counts only up to the unmapped amount.
 	free := min(unmapped+min(idle, unmapped), containerLimit()-bytesOf(status, "RssAnon:"))
 	if available := bytesOf(machine, "MemAvailable:"); available > 0 {
 		free = min(free, available+bytesOf(machine, "SwapFree:"))
 	}
-	// In bulk work the collector lets the heap double, and that includes what it holds already.
+	// During an import the collector lets the heap double, so the live heap may be needed once more.
 	return free - live - reserve
 }
 
-// unlimited leaves room to add to it.
+// unlimited is below the largest int64, so that sums with it do not overflow.
 const unlimited = math.MaxInt64 / 2
 
 func resourceLimit(resource int) int64 {

@@ -50,7 +50,7 @@ type Job struct {
 	// Secrets takes the credentials out of what is read. It is nil if they are to be kept.
 	Secrets *secrets.Filter
 
-	start []byte
+	rawHead []byte // Head, before decoding
 }
 
 // NewJob looks at the path, and returns a job with an empty report.
@@ -59,23 +59,21 @@ func NewJob(path string, m *memory.Memory, progress func(stage string, done, tot
 	if err != nil {
 		return nil, textfile.Unreadable(path, err)
 	}
-	job := &Job{Path: path, Folder: info.IsDir(), Memory: m, Progress: progress, Report: NewReport()}
-	job.Budget = Budget{path: path}
+	job := &Job{Path: path, Folder: info.IsDir(), Memory: m, Progress: progress, Report: NewReport(), Budget: Budget{path: path}}
 	if job.Folder {
 		return job, nil
 	}
 	if !info.Mode().IsRegular() {
 		return nil, fault.Invalid("%s is neither a file nor a folder. Save its content to a file first", path)
 	}
-	if job.start, err = job.ReadStart(path, HeadSize); err != nil {
-		return nil, err
-	}
-	job.Head = textfile.Decode(job.start)
-	return job, nil
+	job.rawHead, err = job.ReadStart(path, HeadSize)
+	job.Head = textfile.Decode(job.rawHead)
+	return job, err
 }
 
-// FoundSomething is called once there is something to store. It fails in a
-// rehearsal, which has then learnt enough, so that little work is done twice.
+// FoundSomething must be called as soon as there is something to store. A rehearsal
+// only asks whether a call would store anything. There this fails, which ends
+// the rehearsal before the whole input has been read.
 func (j *Job) FoundSomething() error {
 	if j.MayDiscard {
 		return nil
@@ -85,7 +83,7 @@ func (j *Job) FoundSomething() error {
 
 // HasMagic reports whether the file has these bytes at the offset.
 func (j *Job) HasMagic(offset int, magic string) bool {
-	return len(j.start) > offset && bytes.HasPrefix(j.start[offset:], []byte(magic))
+	return len(j.rawHead) > offset && bytes.HasPrefix(j.rawHead[offset:], []byte(magic))
 }
 
 // HasExtension reports whether the path ends in one of the extensions, in any letter case.
@@ -95,17 +93,15 @@ func (j *Job) HasExtension(extensions ...string) bool {
 
 // Choose returns the importer of the format or, with none named, the first that recognises the path.
 func (j *Job) Choose(importers []Importer, format string) (Importer, error) {
-	names := make([]string, len(importers))
-	for i, importer := range importers {
-		names[i] = importer.Format
+	var names []string
+	for _, importer := range importers {
+		if strings.EqualFold(format, importer.Format) || format == "" && importer.Recognises(j) {
+			j.Report.Format = importer.Format
+			return importer, nil
+		}
+		names = append(names, importer.Format)
 	}
-	i := slices.IndexFunc(importers, func(importer Importer) bool {
-		return strings.EqualFold(format, importer.Format) || format == "" && importer.Recognises(j)
-	})
 	switch {
-	case i >= 0:
-		j.Report.Format = names[i]
-		return importers[i], nil
 	case format != "":
 		return Importer{}, fault.Invalid("there is no import format %s.%s The formats are %s", fault.Quote(format), fault.SuggestClose(format, names), strings.Join(names, ", "))
 	case !j.Folder && strings.TrimSpace(j.Head) == "":

@@ -13,7 +13,7 @@ import (
 	"loregraph/packaging/clients"
 )
 
-// Machine is what the places of clients' files depend on.
+// Machine holds what decides where clients keep their files.
 type Machine struct {
 	OS     string // as runtime.GOOS spells it
 	Home   string
@@ -39,10 +39,10 @@ type Client struct {
 
 	aliases     []string
 	format      format
-	section     string // the key that holds the servers
-	transport   string // the entry's "type", where one is wanted
-	refuses     extras
-	frontMatter string // what a new rules file starts with
+	section     string     // the key that holds the servers
+	transport   string     // the entry's "type", where one is wanted
+	refuses     extensions // what makes the client fail to read its settings
+	frontMatter string     // what a new rules file starts with
 	// Where Config and Rules may have been at an earlier install.
 	otherConfigs, otherRules []string
 }
@@ -50,17 +50,21 @@ type Client struct {
 // Clients returns the clients that Loregraph can set up.
 func (m Machine) Clients() []Client {
 	skill, _ := clients.Skill()
-	desktop, antigravity := m.claudeDesktopConfigs(), antigravityConfigs(filepath.Join(m.Home, ".gemini"))
-	claude, claudeState := m.folder("CLAUDE_CONFIG_DIR", ".claude"), filepath.Join(m.folder("CLAUDE_CONFIG_DIR"), ".claude.json")
-	codex, cursor := m.folder("CODEX_HOME", ".codex"), filepath.Join(m.Home, ".cursor")
-	gemini, code := filepath.Join(m.folder("GEMINI_CLI_HOME"), ".gemini"), filepath.Join(m.settings(), "Code")
+	desktop := m.claudeDesktopConfigs()
+	claude := m.folder("CLAUDE_CONFIG_DIR", ".claude")
+	claudeState := filepath.Join(m.folder("CLAUDE_CONFIG_DIR"), ".claude.json")
+	codex := m.folder("CODEX_HOME", ".codex")
 	agents := codexRules(codex)
+	cursor := filepath.Join(m.Home, ".cursor")
+	code := filepath.Join(m.settings(), "Code")
+	gemini := filepath.Join(m.folder("GEMINI_CLI_HOME"), ".gemini")
+	antigravity := antigravityConfigs(filepath.Join(m.Home, ".gemini"))
 	return []Client{{
 		Name: "claude-desktop", Title: "Claude Desktop", aliases: []string{"desktop", "claudeapp"}, Found: disk.Exists(filepath.Dir(desktop[0])),
-		Config: desktop[0], otherConfigs: desktop[1:], format: jsonFormat{}, section: "mcpServers", refuses: allExtras,
+		Config: desktop[0], otherConfigs: desktop[1:], format: jsonFormat{}, section: "mcpServers", refuses: allExtensions,
 	}, {
 		Name: "claude-code", Title: "Claude Code", aliases: []string{"claudecli"}, Found: disk.Exists(claude) || disk.Exists(claudeState),
-		Config: claudeState, format: jsonFormat{}, section: "mcpServers", transport: "stdio", refuses: allExtras,
+		Config: claudeState, format: jsonFormat{}, section: "mcpServers", transport: "stdio", refuses: allExtensions,
 		Rules: filepath.Join(claude, "CLAUDE.md"),
 	}, {
 		Name: "codex", Title: "Codex", aliases: []string{"codexcli", "openaicodex"}, Found: disk.Exists(codex),
@@ -104,7 +108,9 @@ func (m Machine) Client(name string) (Client, error) {
 
 // WithConfig returns the client with its settings in that file and no other.
 func (c Client) WithConfig(path string) Client {
-	c.Config, c.otherConfigs, c.Found = path, nil, true
+	c.Config = path
+	c.otherConfigs = nil
+	c.Found = true
 	return c
 }
 

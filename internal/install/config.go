@@ -36,7 +36,8 @@ func readConfig(c Client) (config, error) {
 
 // servers decodes the text as it now stands, and splits the servers from the other settings.
 func (c config) servers(path ...string) (servers, rest table, err error) {
-	if rest, err = c.client.format.decode(c.text, append([]string{c.client.section}, path...)); err != nil {
+	rest, err = c.client.format.decode(c.text, append([]string{c.client.section}, path...))
+	if err != nil {
 		return nil, nil, fault.Invalid("%s can't be read as settings of %s: %v. Mend it and try again; nothing was changed", c.path, c.client.Title, err)
 	}
 	servers, _ = rest[c.client.section].(table)
@@ -68,11 +69,10 @@ func entryOf(server any) Entry {
 	return e
 }
 
-// lacks returns the fields of wanted that e does not have.
-func (e Entry) lacks(wanted Entry) []field {
-	present := e.fields()
+// missingFields returns the fields of wanted that e does not have.
+func (e Entry) missingFields(wanted Entry) []field {
 	return slices.DeleteFunc(wanted.fields(), func(f field) bool {
-		return slices.ContainsFunc(present, func(p field) bool { return reflect.DeepEqual(p, f) })
+		return slices.ContainsFunc(e.fields(), func(present field) bool { return reflect.DeepEqual(present, f) })
 	})
 }
 
@@ -84,32 +84,33 @@ func (c config) put(name string, wanted *Entry) (previous *Entry, err error) {
 		return nil, err
 	}
 	if server := servers[name]; server != nil {
-		if previous = new(entryOf(server)); !isOurs(previous.Command) {
+		previous = new(entryOf(server))
+		if !isOurs(previous.Command) {
 			return nil, fault.New(fault.Conflict, "the server %s in %s is not Loregraph, so it was left alone. Choose another name with --name", fault.Quote(name), c.path)
 		}
 	}
-	path, format := []string{c.client.section, name}, c.client.format
+	path := []string{c.client.section, name}
 	switch {
 	case previous == nil && wanted == nil:
 		return nil, nil
 	case wanted == nil:
-		c.text = format.remove(c.text, path)
+		c.text = c.client.format.remove(c.text, path)
 	case previous == nil:
-		c.text = format.add(c.text, path, wanted.fields())
+		c.text = c.client.format.add(c.text, path, wanted.fields())
 	default:
-		for _, f := range previous.lacks(*wanted) {
-			c.text = format.set(c.text, slices.Concat(path, f.path), f.literal)
+		for _, f := range previous.missingFields(*wanted) {
+			c.text = c.client.format.set(c.text, slices.Concat(path, f.path), f.literal)
 		}
 	}
 	delete(servers, name)
-	if !c.holds(name, wanted, servers, rest) {
+	if !c.verify(name, wanted, servers, rest) {
 		return nil, fault.Invalid("%s can't be edited safely, so nothing was changed. Edit the entry %s by hand; install with the same options and --print shows it", c.path, fault.Quote(name))
 	}
 	return previous, nil
 }
 
-// holds reads the edited text back: the entry must be as wanted, and all else as it was.
-func (c config) holds(name string, wanted *Entry, others, rest table) bool {
+// verify reads the edited text back: the entry must be as wanted, and all else as it was.
+func (c config) verify(name string, wanted *Entry, others, rest table) bool {
 	servers, restNow, err := c.servers()
 	server := servers[name]
 	delete(servers, name)
@@ -119,7 +120,7 @@ func (c config) holds(name string, wanted *Entry, others, rest table) bool {
 	if wanted == nil {
 		return server == nil
 	}
-	return len(entryOf(server).lacks(*wanted)) == 0
+	return len(entryOf(server).missingFields(*wanted)) == 0
 }
 
 func problemAt(text string, offset int, format string, args ...any) error {

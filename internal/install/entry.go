@@ -1,7 +1,6 @@
 package install
 
 import (
-	"encoding/json"
 	"maps"
 	"os"
 	"os/exec"
@@ -12,6 +11,7 @@ import (
 
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
+	"loregraph/internal/rawjson"
 )
 
 // HomeVariable names the folder of the memories.
@@ -47,18 +47,16 @@ func (e Entry) fields() []field {
 	return all
 }
 
+// quote returns a string that JSON and TOML both read. TOML forbids a bare DEL character.
 func quote(text string) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text)                                                     // a string always encodes
-	return strings.ReplaceAll(strings.TrimSpace(out.String()), "\x7f", `\u007f`) // TOML forbids a bare DEL
+	return strings.ReplaceAll(string(rawjson.String(text)), "\x7f", `\u007f`)
 }
 
 // isOurs reports whether a command is Loregraph: by its name, or because it is this program.
 func isOurs(command string) bool {
 	self, _ := os.Executable()
-	return strings.HasPrefix(strings.ToLower(command[strings.LastIndexAny(command, `/\`)+1:]), "loregraph") || disk.SameFile(command, self)
+	name := command[strings.LastIndexAny(command, `/\`)+1:]
+	return strings.HasPrefix(strings.ToLower(name), "loregraph") || disk.SameFile(command, self)
 }
 
 // goRun matches where `go run` puts a program: its work folder, or the build cache.
@@ -73,7 +71,7 @@ func Program() (string, error) {
 	if goRun.MatchString(filepath.ToSlash(path)) {
 		return "", fault.Invalid("this program is a temporary one of `go run`, which a client would not find later. Run `go install ./cmd/loregraph`, then `loregraph install`")
 	}
-	// The link that the user ran outlives an upgrade that moves its target.
+	// Prefer the symlink that the user ran: it still works after an upgrade moves its target.
 	if ran, err := exec.LookPath(os.Args[0]); err == nil && disk.SameFile(ran, path) {
 		return filepath.Abs(ran)
 	}

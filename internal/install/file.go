@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,11 +18,11 @@ const byteOrderMark = "\ufeff"
 
 // file is one of the user's files. Edits go to text, and reach the disk with save.
 type file struct {
-	path, target  string // target is path with its links followed
-	wasMark, mark string // the byte order mark, if any
-	was, text     string
-	mode          fs.FileMode
-	exists        bool
+	path, target string // target is path with its links followed
+	original     string // the whole content, as it was read
+	mark, text   string // the content to save: a byte order mark, if any, and the rest
+	mode         fs.FileMode
+	exists       bool
 	// onlyOurs says that the file held nothing of the user's, so it needs no backup.
 	onlyOurs bool
 	// discard asks save to delete the file.
@@ -44,14 +45,14 @@ func readFile(path string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, marked := strings.CutPrefix(string(content), byteOrderMark)
-	if marked {
-		f.wasMark, f.mark = byteOrderMark, byteOrderMark
-	}
-	if strings.ContainsRune(text, 0) {
+	if slices.Contains(content, 0) {
 		return nil, fault.Invalid("%s is not UTF-8 text; it may be UTF-16, which clients don't read. Save it as UTF-8 and try again; nothing was changed", path)
 	}
-	f.was, f.text, f.mode, f.exists = text, text, info.Mode().Perm(), true
+	f.exists = true
+	f.mode = info.Mode().Perm()
+	f.original = string(content)
+	f.text = strings.TrimPrefix(f.original, byteOrderMark)
+	f.mark = strings.TrimSuffix(f.original, f.text)
 	return f, nil
 }
 
@@ -78,9 +79,9 @@ type Change struct {
 	Backup  string `json:"backup,omitempty"`
 }
 
-func (f *file) changed() bool { return f.text != f.was || f.mark != f.wasMark }
+func (f *file) changed() bool { return f.mark+f.text != f.original }
 
-// checkWritable respects a file that its owner has locked, which a rename would replace all the same.
+// checkWritable refuses to change a read-only file. The system would not: save replaces it by a rename.
 func (f *file) checkWritable() error {
 	if f.changed() && f.mode&0o200 == 0 {
 		return fault.New(fault.ReadOnly, "%s is read-only, so nothing was changed. Make it writable, or edit it by hand; install with the same options and --print shows what to add", f.path)
@@ -89,12 +90,13 @@ func (f *file) checkWritable() error {
 }
 
 func (f *file) save() (change Change, err error) {
-	if change = (Change{Path: f.path, Changed: f.changed()}); !change.Changed {
+	change = Change{Path: f.path, Changed: f.changed()}
+	if !change.Changed {
 		return change, nil
 	}
 	if f.exists && !f.onlyOurs {
 		change.Backup = backupName(f.path)
-		err = disk.WriteText(change.Backup, f.wasMark+f.was)
+		err = disk.WriteText(change.Backup, f.original)
 	}
 	if err == nil {
 		err = f.replace()

@@ -3,6 +3,7 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -61,12 +62,12 @@ func (m Machine) Install(c Client, name string, e Entry, withRules bool) (Result
 	if !c.Found && !settings.exists {
 		r.warn("%s was not found, so its settings file was made. If it keeps them elsewhere, use --config", c.Title)
 	}
-	settings.suit(&r)
+	settings.checkExtensions(&r)
 	var rules []*file
 	if withRules && c.Rules == "" {
 		r.warn("%s reads no rules file. `loregraph install %s --rules --print` shows the text to paste into its preferences", c.Title, c.Name)
 	} else if withRules {
-		f, err := c.editRules(true)
+		f, err := c.editRules(c.Rules, true)
 		if err != nil {
 			return r, err
 		}
@@ -88,8 +89,8 @@ func (c Client) Entries() ([]string, error) {
 // Installed returns the entry of that name, if a readable file has it and it is
 // Loregraph. Its Env has only what picks the memory, since the rest may be secret.
 func (c Client) Installed(name string) (Entry, bool) {
-	for _, place := range c.everywhere() {
-		if _, previous, err := place.edit(name, nil); err == nil && previous != nil { // the edit is not saved
+	for _, place := range c.withEachConfig() {
+		if _, previous, err := place.edit(name, nil); err == nil && previous != nil {
 			maps.DeleteFunc(previous.Env, func(name, _ string) bool {
 				return name != HomeVariable && name != "XDG_DATA_HOME" && name != "LOREGRAPH_MEMORY"
 			})
@@ -99,11 +100,10 @@ func (c Client) Installed(name string) (Entry, bool) {
 	return Entry{}, false
 }
 
+// edit reads the client's settings and applies config.put to them. It saves nothing.
 func (c Client) edit(name string, wanted *Entry) (settings config, previous *Entry, err error) {
-	if err = checkName(name); err != nil {
-		return settings, nil, err
-	}
-	if settings, err = readConfig(c); err != nil {
+	settings, err = readConfig(c)
+	if err := cmp.Or(checkName(name), err); err != nil {
 		return settings, nil, err
 	}
 	previous, err = settings.put(name, wanted)
@@ -122,14 +122,15 @@ func (r *Result) save(settings, rules []*file) error {
 			return err
 		}
 	}
-	changes := make([]Change, len(files))
+	var changes []Change
 	for i, f := range files {
-		var err error
-		if changes[i], err = f.save(); err != nil && i > 0 {
+		change, err := f.save()
+		if err != nil && i > 0 {
 			return fmt.Errorf("%s is done, but %w", files[i-1].path, err)
 		} else if err != nil {
 			return err
 		}
+		changes = append(changes, change)
 	}
 	r.Config, r.OtherConfigs = changes[0], changes[1:len(settings)]
 	if ofRules := changes[len(settings):]; len(ofRules) > 0 {

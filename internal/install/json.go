@@ -18,28 +18,36 @@ type jsonFormat struct{}
 // but comments has become an empty object.
 func parseJSON(text string) (hujson.Value, string, error) {
 	root, err := hujson.Parse([]byte(text + "\n")) // a last comment needs its line ended
-	if err != nil {
-		filled := appendBlock(text, "{}")
-		if root, err := hujson.Parse([]byte(filled)); err == nil && root.StartOffset >= len(text) {
-			return root, filled, nil
-		}
-		return root, text, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+	if err == nil {
+		return root, text, nil
 	}
-	return root, text, nil
+	filled := appendBlock(text, "{}")
+	if root, err := hujson.Parse([]byte(filled)); err == nil && root.StartOffset >= len(text) {
+		return root, filled, nil
+	}
+	return root, text, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 }
 
 func named(name string) func(hujson.ObjectMember) bool {
 	return func(m hujson.ObjectMember) bool { return m.Name.Value.(hujson.Literal).String() == name }
 }
 
+// membersOf returns nothing for a value that is not an object.
+func membersOf(v hujson.Value) []hujson.ObjectMember {
+	if object, ok := v.Value.(*hujson.Object); ok {
+		return object.Members
+	}
+	return nil
+}
+
 // descend follows path as far as it exists, and returns the keys that are left.
 func descend(at hujson.Value, path []string) (hujson.Value, []string) {
 	for ; len(path) > 0; path = path[1:] {
-		object, ok := at.Value.(*hujson.Object)
-		if !ok || !slices.ContainsFunc(object.Members, named(path[0])) {
+		i := slices.IndexFunc(membersOf(at), named(path[0]))
+		if i < 0 {
 			break
 		}
-		at = object.Members[slices.IndexFunc(object.Members, named(path[0]))].Value
+		at = membersOf(at)[i].Value
 	}
 	return at, path
 }
@@ -51,15 +59,15 @@ func (jsonFormat) decode(text string, path []string) (settings table, err error)
 	}
 	for depth := range len(path) + 1 {
 		at, left := descend(root, path[:depth])
-		if len(left) > 0 || at.Value.Kind() == 'n' {
+		if len(left) > 0 || at.Value.Kind() == 'n' { // missing, or null
 			break
 		}
-		object, ok := at.Value.(*hujson.Object)
-		if !ok {
+		if at.Value.Kind() != '{' {
 			return nil, problemAt(text, at.StartOffset, "%s must be an object in braces", cmp.Or(strings.Join(path[:depth], "."), "the whole file"))
 		}
 		if depth < len(path) {
-			if same := slices.DeleteFunc(slices.Clone(object.Members), func(m hujson.ObjectMember) bool { return !named(path[depth])(m) }); len(same) > 1 {
+			same := slices.DeleteFunc(slices.Clone(membersOf(at)), func(m hujson.ObjectMember) bool { return !named(path[depth])(m) })
+			if len(same) > 1 {
 				return nil, problemAt(text, same[1].Name.StartOffset, "%q stands twice, and one hides the other", path[depth])
 			}
 		}
@@ -100,11 +108,14 @@ func indentAt(text string, at int) string {
 // addMember puts a member last in an object, laid out like its neighbours.
 func addMember(text string, root, object hujson.Value, member string) string {
 	spansLines := func(v hujson.Value) bool { return strings.Contains(text[v.StartOffset:v.EndOffset], "\n") }
-	members, top := object.Value.(*hujson.Object).Members, root.Value.(*hujson.Object).Members
-	brace, outer, step := object.EndOffset-1, indentAt(text, object.StartOffset), "  "
+	members, top := membersOf(object), membersOf(root)
+	outer := indentAt(text, object.StartOffset)
+	step := "  " // one level of indentation
 	if len(top) > 0 {
 		step = cmp.Or(indentAt(text, top[0].Name.StartOffset), step)
 	}
+	// The member goes after the last text before the closing brace, at the end of that line.
+	brace := object.EndOffset - 1
 	at := len(strings.TrimRight(text[:brace], " \t\r\n"))
 	if end := lineEnd(text, at); end < brace {
 		at = end
@@ -118,7 +129,8 @@ func addMember(text string, root, object hujson.Value, member string) string {
 		}
 		return splice(text, at, brace, "\n"+outer+step+member+"\n"+outer)
 	}
-	last, gap := members[len(members)-1], " "
+	last := members[len(members)-1]
+	gap := " "
 	if spansLines(object) {
 		gap = "\n" + indentAt(text, last.Name.StartOffset)
 	}
@@ -131,7 +143,7 @@ func addMember(text string, root, object hujson.Value, member string) string {
 func (jsonFormat) remove(text string, path []string) string {
 	root, text, _ := parseJSON(text)
 	object, _ := descend(root, path[:len(path)-1])
-	members := object.Value.(*hujson.Object).Members
+	members := membersOf(object)
 	i := slices.IndexFunc(members, named(path[len(path)-1]))
 	commaAfter := func(m hujson.ObjectMember) int { return m.Value.EndOffset + len(m.Value.AfterExtra) }
 
@@ -141,12 +153,13 @@ func (jsonFormat) remove(text string, path []string) string {
 	if hasComma {
 		text = splice(text, commaAfter(members[i]), commaAfter(members[i])+1, "")
 	}
-	if isBlank(text[lineStart(text, start):start]) && isBlank(text[end:lineEnd(text, end)]) {
+	if fillsLines(text, start, end) {
 		text = splice(text, len(withoutEnding(text[:lineStart(text, start)])), lineEnd(text, end), "")
 	} else {
 		text = splice(text, len(strings.TrimRight(text[:start], " \t")), end, "")
 	}
-	if brace := object.EndOffset - 1 - (size - len(text)); isBlank(text[object.StartOffset+1 : brace]) {
+	brace := object.EndOffset - 1 - (size - len(text)) // where the closing brace is now
+	if isBlank(text[object.StartOffset+1 : brace]) {
 		return splice(text, object.StartOffset+1, brace, "")
 	}
 	if !hasComma && i > 0 {

@@ -62,9 +62,9 @@ func codexRules(codex string) []string {
 	return []string{usual, override}
 }
 
-// everywhere returns the client as it is now, and then with each other
+// withEachConfig returns the client as it is now, and then with each other
 // settings file that an install may have written to.
-func (c Client) everywhere() []Client {
+func (c Client) withEachConfig() []Client {
 	all := []Client{c}
 	for _, path := range c.otherConfigs {
 		if !slices.ContainsFunc(all, func(seen Client) bool { return disk.SameFile(seen.Config, path) }) {
@@ -72,14 +72,4 @@ func (c Client) everywhere() []Client {
 		}
 	}
 	return all
-}
-
-// rulesFiles returns the files that hold Loregraph's block, each once.
-func (c Client) rulesFiles() (paths []string) {
-	for _, c.Rules = range append([]string{c.Rules}, c.otherRules...) {
-		if c.HasRules() && !slices.ContainsFunc(paths, func(seen string) bool { return disk.SameFile(seen, c.Rules) }) {
-			paths = append(paths, c.Rules)
-		}
-	}
-	return paths
 }

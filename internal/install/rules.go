@@ -21,14 +21,16 @@ func rulesBlock() string {
 func (c Client) RulesText() string { return appendBlock(c.frontMatter, rulesBlock()) }
 
 // HasRules reports whether the client's rules file has Loregraph's block.
-func (c Client) HasRules() bool {
-	f, err := readFile(c.Rules)
+func (c Client) HasRules() bool { return hasRules(c.Rules) }
+
+func hasRules(path string) bool {
+	f, err := readFile(path)
 	return err == nil && strings.Contains(f.text, beginMarker)
 }
 
-// editRules puts the block between its markers, or takes it out.
-func (c Client) editRules(wanted bool) (*file, error) {
-	f, err := readFile(c.Rules)
+// editRules adds or updates Loregraph's block in a rules file, or takes it out. It saves nothing.
+func (c Client) editRules(path string, wanted bool) (*file, error) {
+	f, err := readFile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -48,13 +50,14 @@ func (c Client) editRules(wanted bool) (*file, error) {
 		f.text = splice(f.text, start, end+len(endMarker), rulesBlock())
 	default:
 		end += len(endMarker)
-		if isBlank(f.text[lineStart(f.text, start):start] + f.text[end:lineEnd(f.text, end)]) {
+		if fillsLines(f.text, start, end) {
 			f.text = cutBlock(f.text, start, end)
 		} else { // the user has written on a marker's line
 			f.text = splice(f.text, start, end, "")
 		}
-		if f.discard = f.text == "" || f.text == c.frontMatter; f.discard {
+		if f.text == "" || f.text == c.frontMatter {
 			f.text = ""
+			f.discard = true
 		}
 	}
 	return f, nil

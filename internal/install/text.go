@@ -27,6 +27,11 @@ func lineEnd(text string, at int) int {
 
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 
+// fillsLines reports whether text[start:end] shares its first and last line with nothing but white space.
+func fillsLines(text string, start, end int) bool {
+	return isBlank(text[lineStart(text, start):start]) && isBlank(text[end:lineEnd(text, end)])
+}
+
 // withoutEnding takes one line ending off the end.
 func withoutEnding(text string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r")
@@ -56,7 +61,8 @@ func cutLines(document string, start, end int) string {
 
 // cutBlock is cutLines, with the blank line before them if there is one.
 func cutBlock(document string, start, end int) string {
-	if start = lineStart(document, start); start > 0 {
+	start = lineStart(document, start)
+	if start > 0 {
 		if above := lineStart(document, start-1); isBlank(document[above:start]) {
 			start = above
 		}

@@ -22,20 +22,19 @@ type statement struct {
 	inBraces   bool
 }
 
-func (s statement) within(path []string) bool { return hasPrefix(s.path, path) }
-
 func hasPrefix(path, prefix []string) bool {
 	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
 }
 
-// statements lists those of a valid text, in order.
+// statements returns the statements of a valid text, in order.
 func statements(text string) (all []statement) {
 	var read func(node *unstable.Node, parent []string, inBraces bool) []string
 	read = func(node *unstable.Node, parent []string, inBraces bool) []string {
 		s := statement{path: slices.Clone(parent), inBraces: inBraces}
 		for keys := node.Key(); keys.Next(); {
 			key := keys.Node()
-			s.path, s.start, s.end = append(s.path, string(key.Data)), int(key.Raw.Offset), int(key.Raw.Offset+key.Raw.Length)
+			s.path = append(s.path, string(key.Data))
+			s.start, s.end = int(key.Raw.Offset), int(key.Raw.Offset+key.Raw.Length)
 		}
 		if node.Kind == unstable.KeyValue {
 			s.value = len(text) - len(strings.TrimLeft(text[s.end:], " \t="))
@@ -51,7 +50,8 @@ func statements(text string) (all []statement) {
 	}
 	var parser unstable.Parser
 	var header []string
-	for parser.Reset([]byte(text)); parser.NextExpression(); {
+	parser.Reset([]byte(text))
+	for parser.NextExpression() {
 		if node := parser.Expression(); node.Kind == unstable.KeyValue {
 			read(node, header, false)
 		} else {
@@ -76,7 +76,7 @@ func (tomlFormat) decode(text string, path []string) (table, error) {
 		next, ok := at[key].(table)
 		if !ok && at[key] != nil {
 			all := statements(text)
-			first := all[slices.IndexFunc(all, func(s statement) bool { return s.within(path[:depth+1]) })]
+			first := all[slices.IndexFunc(all, func(s statement) bool { return hasPrefix(s.path, path[:depth+1]) })]
 			return nil, problemAt(text, first.start, "%s must be a table", dotted(path[:depth+1]))
 		}
 		at = next
@@ -86,7 +86,7 @@ func (tomlFormat) decode(text string, path []string) (table, error) {
 
 var bareKey = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
 
-// dotted spells keys of our own, all of which may stand bare.
+// dotted joins keys without quotes. That is safe only for keys that match bareKey.
 func dotted(path []string) string { return strings.Join(path, ".") }
 
 func (f tomlFormat) add(text string, path []string, fields []field) string {
@@ -103,7 +103,8 @@ func (f tomlFormat) add(text string, path []string, fields []field) string {
 
 func (tomlFormat) set(text string, path []string, literal string) string {
 	all := statements(text)
-	nearest, depth := -1, 0 // the root, unless a statement lies on the way
+	// nearest is the statement whose path is the longest prefix of path, or -1 for the root.
+	nearest, depth := -1, 0
 	for i, s := range all {
 		if hasPrefix(path, s.path) && len(s.path) > depth {
 			nearest, depth = i, len(s.path)
@@ -129,7 +130,7 @@ func (tomlFormat) set(text string, path []string, literal string) string {
 
 func (f tomlFormat) remove(text string, path []string) string {
 	all := statements(text)
-	i := slices.IndexFunc(all, func(s statement) bool { return s.within(path) })
+	i := slices.IndexFunc(all, func(s statement) bool { return hasPrefix(s.path, path) })
 	if i < 0 {
 		return text
 	}

@@ -19,30 +19,34 @@ func (m Machine) Uninstall(c Client, name string) (Result, error) {
 	}
 	var rules []*file
 	if !inUse && !m.sharesRules(c) {
-		for _, c.Rules = range c.rulesFiles() {
-			f, err := c.editRules(false)
+		for _, path := range append([]string{c.Rules}, c.otherRules...) {
+			if !hasRules(path) || slices.ContainsFunc(rules, func(f *file) bool { return disk.SameFile(f.path, path) }) {
+				continue
+			}
+			f, err := c.editRules(path, false)
 			if err != nil {
 				return r, err
 			}
 			rules = append(rules, f)
 		}
 	}
-	if err = r.save(settings, rules); err == nil && rules != nil && filepath.Base(filepath.Dir(c.Rules)) == DefaultName {
-		_ = os.Remove(filepath.Dir(c.Rules)) // the skill's folder stays if the user has files in it
+	err = r.save(settings, rules)
+	if folder := filepath.Dir(c.Rules); err == nil && rules != nil && filepath.Base(folder) == DefaultName {
+		_ = os.Remove(folder) // the skill's folder stays if the user has files in it
 	}
 	return r, err
 }
 
-// removeEntry returns the files that had the entry, or else the client's
-// present one, and whether Loregraph is left in any under another name.
+// removeEntry edits every settings file that has the entry, and returns those files, or the
+// client's current one if none has it. inUse says that Loregraph is left under another name.
 func (r *Result) removeEntry(c Client) (edited []*file, inUse bool, err error) {
 	var present *file
-	for i, place := range c.everywhere() {
+	for i, place := range c.withEachConfig() {
 		settings, previous, err := place.edit(r.Name, nil)
 		switch {
 		case err != nil && i == 0:
 			return nil, false, err
-		case err != nil: // a file that the client no longer reads must not stand in the way
+		case err != nil: // a file that the client no longer reads must not stop the uninstall
 			r.warn("%s was passed over: %v", place.Config, err)
 			continue
 		case previous != nil:

@@ -13,44 +13,42 @@ import (
 type Outcome struct {
 	State rawjson.Object
 	Gates []Constraint // those that it would have to pass
-	parts []*Skill
+	parts []*Skill     // from Book.expand
 }
 
 // Try works out a skill's outcome, and refuses what a precondition or a
-// constraint does not allow. Each step of a compound skill is held to both.
-func (b *Book) Try(name string, state rawjson.Object) (o Outcome, err error) {
+// constraint does not allow. Both apply to each step of a compound skill.
+func (b *Book) Try(name string, state rawjson.Object) (Outcome, error) {
 	s, err := b.skill(name)
 	if err != nil {
-		return o, err
+		return Outcome{}, err
 	}
-	if o.parts, err = b.expand(s); err != nil {
-		return o, err
+	parts, err := b.expand(s)
+	if err != nil {
+		return Outcome{}, err
 	}
-	met := b.onSkills(o.parts)
+	met := b.constraintsOn(parts)
 	if err := refuseForbidden(name, met); err != nil {
-		return o, err
+		return Outcome{}, err
 	}
-	o.State = state
-	for _, part := range o.parts {
-		before := o.State
-		if o.State, err = part.act(before); err != nil {
-			return o, err
+	for _, part := range parts {
+		after, err := part.apply(state)
+		if err != nil {
+			return Outcome{}, err
 		}
 		for _, k := range b.Constraints {
-			// Text where a constraint expects a number would slip past it.
-			for _, c := range k.State {
-				if have := o.State.Get(c.Key); clashes(c.Op, c.Value, have) {
-					return o, clashError(c, have)
-				}
+			// Text where a constraint expects a number would otherwise escape the constraint.
+			if _, err := unmet(k.State, after); err != nil {
+				return Outcome{}, err
 			}
-			// A gate guards the way in; to stay in a forbidden state is forbidden too.
-			if len(part.Steps) == 0 && k.covers(o.State) && (k.Kind == Forbidden || !k.covers(before)) {
+			// A gate applies only on entering its state. A ban also applies to staying in it.
+			if len(part.Steps) == 0 && k.covers(after) && (k.Kind == Forbidden || !k.covers(state)) {
 				met = append(met, k)
 			}
 		}
+		state = after
 	}
-	o.Gates = met
-	return o, refuseForbidden(name, met)
+	return Outcome{State: state, Gates: met, parts: parts}, refuseForbidden(name, met)
 }
 
 func refuseForbidden(name string, met []Constraint) error {
@@ -60,7 +58,8 @@ func refuseForbidden(name string, met []Constraint) error {
 	return nil
 }
 
-func (s *Skill) act(state rawjson.Object) (rawjson.Object, error) {
+// apply checks the skill's precondition, and returns the state after its effects.
+func (s *Skill) apply(state rawjson.Object) (rawjson.Object, error) {
 	failed, err := unmet(s.Precondition, state)
 	if err != nil {
 		return state, err
@@ -70,8 +69,8 @@ func (s *Skill) act(state rawjson.Object) (rawjson.Object, error) {
 	}
 	for _, e := range s.Effect {
 		have := state.Get(e.Key)
-		if clashes(e.Op, e.Value, have) {
-			return state, clashError(Condition(e), have)
+		if err := Condition(e).checkKind(have); err != nil {
+			return state, err
 		}
 		state = state.With(e.Key, e.after(have))
 	}
@@ -88,6 +87,8 @@ type Step struct {
 	Success *bool          `json:"success,omitempty"` // nil until a result is reported
 }
 
+func (s Step) failed() bool { return s.Success != nil && !*s.Success }
+
 func (s Step) save(c *memory.Change) error {
 	return save(c, stepType, fmt.Sprintf("%d.%d", s.Episode, s.Number), s)
 }
@@ -95,7 +96,8 @@ func (s Step) save(c *memory.Change) error {
 // Take makes an outcome of Try the state of the world, as the episode's next step.
 func (b *Book) Take(c *memory.Change, o Outcome) (Step, error) {
 	before := b.World.State
-	b.World.State, b.World.Steps = o.State, b.World.Steps+1
+	b.World.State = o.State
+	b.World.Steps++
 	if err := b.saveWorld(c); err != nil {
 		return Step{}, err
 	}
@@ -103,15 +105,17 @@ func (b *Book) Take(c *memory.Change, o Outcome) (Step, error) {
 	return step, step.save(c)
 }
 
-// episode returns the steps of one episode, in order.
-func episode(s *memory.State, number int) (steps []Step, err error) {
-	for err == nil {
+// loadEpisode returns the steps of one episode, in order.
+func loadEpisode(s *memory.State, number int) (steps []Step, err error) {
+	for {
 		n := s.Graph.Node(fmt.Sprintf("%s:%d.%d", stepType, number, len(steps)+1))
 		if n == nil {
-			break
+			return steps, nil
 		}
-		steps = append(steps, Step{})
-		err = decode(n, &steps[len(steps)-1])
+		var step Step
+		if err := decode(n, &step); err != nil {
+			return nil, err
+		}
+		steps = append(steps, step)
 	}
-	return steps, err
 }

@@ -18,10 +18,8 @@ import (
 // no tool, import or undo can forge an approval or bring a spent one back.
 const RequestSpace = "approval"
 
-const (
-	askedFor   = 24 * time.Hour
-	grantedFor = time.Hour
-)
+// How long a request waits for an answer, and how long an approval can then be used.
+const requestLifetime, approvalLifetime = 24 * time.Hour, time.Hour
 
 // Request is something that waits for the person's approval, or has it.
 type Request struct {
@@ -30,7 +28,7 @@ type Request struct {
 	Client   string      `json:"client"`
 	Expires  moment.Time `json:"expires"`
 	Approved bool        `json:"approved"`
-	// Terms sums up what is approved, so that nothing else can pass in its place.
+	// Terms is a digest of exactly what is asked, so that an approval can't be used for anything else.
 	Terms string `json:"terms"`
 }
 
@@ -39,48 +37,41 @@ func (r Request) extra() memory.Extra {
 	return memory.Extra{Space: RequestSpace, Key: r.ID, Value: value}
 }
 
-// ToAct is the request to take an outcome that passes gates.
+// ToAct returns the request to apply a skill whose outcome has gates.
 func ToAct(o Outcome) Request {
 	name := o.parts[0].Name
 	var terms strings.Builder
-	var effects []Condition
 	for _, part := range o.parts {
-		for _, e := range part.Effect {
-			effects = append(effects, Condition(e))
-		}
 		definition, _ := rawjson.Marshal(Skill{Name: part.Name, Precondition: part.Precondition, Effect: part.Effect}) // it was stored
 		terms.WriteString(string(definition))
 	}
-	question := "Allow the agent to apply the skill " + fault.Quote(name) + " once? It asks because " + sentence(o.Gates) + "."
+	question := "Allow the agent to apply the skill " + fault.Quote(name) + " once? It asks because " + describe(o.Gates) + "."
 	if steps := o.parts[0].Steps; len(steps) > 0 {
 		question += " Its steps: " + strings.Join(steps, ", ") + "."
 	}
-	question += " Its effects: " + cmp.Or(list(effects), "none") + "."
+	question += " Its effects: " + cmp.Or(list(effectsOf(o.parts)), "none") + "."
 	return Request{ID: name, Question: question, Terms: digest(question + terms.String())}
 }
 
-// ToLoosen is the request to weaken constraints by means of a tool.
+// ToLoosen returns the request to make a change that weakens constraints.
 func ToLoosen(tool string, c *memory.Change, loosened []Constraint) Request {
 	var terms strings.Builder
 	for _, p := range c.Delta().Nodes {
-		if terms.WriteString(p.Latest().ID); p.After != nil {
+		terms.WriteString(p.Latest().ID)
+		if p.After != nil {
 			terms.WriteString(string(p.After.Properties))
 		}
 	}
-	question := "Allow the agent to loosen a constraint, through " + tool + "? At present " + sentence(loosened) + "."
+	question := "Allow the agent to loosen a constraint, through " + tool + "? At present " + describe(loosened) + "."
 	sum := digest(question + terms.String())
 	return Request{ID: "loosen-" + sum[:6], Question: question, Terms: sum}
 }
 
-func sentence(constraints []Constraint) string {
-	texts := make([]string, len(constraints))
-	for i, k := range constraints {
-		texts[i] = k.String()
-	}
-	return strings.Join(slices.Compact(texts), "; and ")
+func describe(constraints []Constraint) string {
+	return strings.Join(slices.Compact(toStrings(constraints)), "; and ")
 }
 
-// Requests returns those that have not expired, oldest first.
+// Requests returns the requests that have not expired, oldest first.
 func Requests(ctx context.Context, m *memory.Memory) ([]Request, error) {
 	requests := []Request{}
 	err := m.Extras(ctx, RequestSpace, func(e memory.Extra) {
@@ -93,7 +84,7 @@ func Requests(ctx context.Context, m *memory.Memory) ([]Request, error) {
 	return requests, err
 }
 
-// Require spends the person's approval on a change. Without one it files the
+// Require uses up the person's approval for a change. Without one it stores the
 // request, and returns the error that tells the agent so.
 func Require(ctx context.Context, m *memory.Memory, c *memory.Change, client string, r Request) error {
 	requests, err := Requests(ctx, m)
@@ -101,14 +92,16 @@ func Require(ctx context.Context, m *memory.Memory, c *memory.Change, client str
 		return err
 	}
 	if i := slices.IndexFunc(requests, func(have Request) bool { return have.Terms == r.Terms }); i >= 0 {
-		if r.ID = requests[i].ID; requests[i].Approved {
+		r.ID = requests[i].ID
+		if requests[i].Approved {
 			c.SaveExtra(memory.Extra{Space: RequestSpace, Key: r.ID})
 			return nil
 		}
 	} else if slices.ContainsFunc(requests, func(have Request) bool { return have.ID == r.ID }) {
 		r.ID += "-" + r.Terms[:6] // the person may have read the other request under that id
 	}
-	r.Client, r.Expires = client, moment.Now().Add(askedFor)
+	r.Client = client
+	r.Expires = moment.Now().Add(requestLifetime)
 	if err := m.SaveExtras(ctx, r.extra()); err != nil {
 		return err
 	}
@@ -130,7 +123,9 @@ func Decide(ctx context.Context, m *memory.Memory, id, terms string, approve boo
 		return Request{}, fault.New(fault.NotFound, "no request %s is waiting, or it has changed. %s lists the requests", fault.Quote(id), fault.Command("approve"))
 	}
 	r := requests[i]
-	if r.Approved, r.Expires = approve, moment.Now().Add(grantedFor); !approve {
+	r.Approved = approve
+	r.Expires = moment.Now().Add(approvalLifetime)
+	if !approve {
 		return r, m.SaveExtras(ctx, memory.Extra{Space: RequestSpace, Key: r.ID})
 	}
 	return r, m.SaveExtras(ctx, r.extra())

@@ -11,7 +11,7 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-// Kind is how hard a constraint holds.
+// Kind is how strict a constraint is.
 type Kind string
 
 // The kinds, from strictest to loosest.
@@ -36,8 +36,10 @@ func (k Constraint) String() string {
 	if k.Skill == "" {
 		text = "the state " + list(k.State)
 	}
-	if text += " is forbidden"; k.Kind == Gate {
-		text = strings.TrimSuffix(text, "is forbidden") + "needs approval"
+	if k.Kind == Gate {
+		text += " needs approval"
+	} else {
+		text += " is forbidden"
 	}
 	if k.Reason != "" {
 		text += ", because " + fault.Quote(k.Reason)
@@ -49,7 +51,8 @@ func (k Constraint) covers(state rawjson.Object) bool {
 	return k.Skill == "" && !slices.ContainsFunc(k.State, func(c Condition) bool { return !c.holdsFor(state.Get(c.Key)) })
 }
 
-// name is the same for all constraints on one thing, so that each thing has one.
+// name is part of the node's id. It depends only on the skill or state that is
+// constrained, so a new constraint on the same one replaces the old.
 func (k Constraint) name() string {
 	if k.Skill != "" {
 		return "skill:" + strings.ToLower(k.Skill)
@@ -68,10 +71,11 @@ func digest(text string) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// Constrain sets, changes or lifts a constraint. Whether that loosens anything
-// is for Loosened to say.
+// Constrain sets, changes or lifts a constraint. It asks for no approval: the
+// caller must check the change with Loosened.
 func (b *Book) Constrain(c *memory.Change, k Constraint) error {
-	if k.Skill = strings.TrimSpace(k.Skill); (k.Skill == "") == (len(k.State) == 0) {
+	k.Skill = strings.TrimSpace(k.Skill)
+	if (k.Skill == "") == (len(k.State) == 0) {
 		return fault.Invalid("give either skill, or state as a list of conditions")
 	}
 	if err := checkRules("state", k.State); err != nil {
@@ -88,14 +92,14 @@ func (b *Book) Constrain(c *memory.Change, k Constraint) error {
 		c.DeleteNode(id)
 		return nil
 	}
-	if k.Skill != "" && b.lookUp(k.Skill) == nil {
+	if k.Skill != "" && b.byName[k.Skill] == nil {
 		c.Warn("there is no skill %s yet; the constraint will hold once there is", fault.Quote(k.Skill))
 	}
 	return save(c, constraintType, k.name(), k)
 }
 
-// onSkills returns the constraints on any of the skills, in any letter case.
-func (b *Book) onSkills(parts []*Skill) (found []Constraint) {
+// constraintsOn returns the constraints on any of the skills, in any letter case.
+func (b *Book) constraintsOn(parts []*Skill) (found []Constraint) {
 	for _, k := range b.Constraints {
 		if k.Skill != "" && slices.ContainsFunc(parts, func(s *Skill) bool { return strings.EqualFold(s.Name, k.Skill) }) {
 			found = append(found, k)

@@ -4,13 +4,11 @@ import (
 	"math"
 	"slices"
 	"strconv"
-
-	"loregraph/internal/rawjson"
 )
 
-// estimator gives a cost to the goal that is never too high, which is what
-// lets the search skip states and still find the cheapest plan. It pretends
-// that a condition, once met, stays met.
+// estimator is the heuristic of A*. Its cost to the goal is never too high, so the
+// search can skip states and still find the cheapest plan. It solves a relaxed
+// problem, in which a condition that was once met stays met.
 type estimator struct {
 	*problem
 	achieves [][]int // by action: the tests that it may make true
@@ -23,53 +21,50 @@ type estimator struct {
 	work  int
 }
 
-// goalBound is the least that one condition of the goal adds to any plan.
-// Actions that serve several conditions are shared out, so the bounds add up.
+// goalBound is the least that one condition of the goal adds to any plan. An action
+// that serves several conditions has its cost split among them, so bounds may be summed.
 type goalBound struct {
-	once    float64
-	perUnit float64 // of distance from the threshold, where only add and sub lead there
+	once    float64 // the cheapest action that can meet the condition
+	perUnit float64 // the cheapest cost of moving a number by 1, if only add and sub change it
 }
 
 func newEstimator(p *problem) *estimator {
 	e := &estimator{problem: p, neededBy: make([][]int, len(p.tests)), cost: make([]float64, len(p.tests))}
-	onKey, mayLack := make([][]int, len(p.keys)), make([]bool, len(p.keys))
+	onKey := make([][]int, len(p.keys))  // by key: the tests of it
+	mayLack := make([]bool, len(p.keys)) // by key: whether it can ever be missing
 	for t, test := range p.tests {
 		onKey[test.key] = append(onKey[test.key], t)
 		mayLack[test.key] = p.keys[test.key].values[p.start[test.key]] == ""
 	}
 	for _, a := range p.actions {
-		for _, edit := range a.edits() {
+		for _, edit := range a.edits {
 			mayLack[edit.key] = mayLack[edit.key] || edit.Op == Delete
 		}
 	}
 	for i, a := range p.actions {
 		var achieves, needs []int
-		for _, edit := range a.edits() {
+		for _, edit := range a.edits {
 			for _, t := range onKey[edit.key] {
 				if mayAchieve(edit.Effect, p.tests[t].Condition, mayLack[edit.key]) && !slices.Contains(achieves, t) {
 					achieves = append(achieves, t)
 				}
 			}
 		}
-		for _, m := range a.moves[:slices.IndexFunc(a.moves, func(m move) bool { return m.acts })+1] {
+		// Later preconditions do not count, since the action's own first step may meet them.
+		first := slices.IndexFunc(a.moves, func(m move) bool { return m.acts })
+		for _, m := range a.moves[:first+1] {
 			needs = append(needs, m.needs...)
 		}
 		for _, t := range needs {
 			e.neededBy[t] = append(e.neededBy[t], i)
 		}
-		e.achieves, e.needs = append(e.achieves, achieves), append(e.needs, needs)
+		e.achieves = append(e.achieves, achieves)
+		e.needs = append(e.needs, needs)
 	}
 	for _, t := range p.goal {
 		e.bounds = append(e.bounds, e.bound(t))
 	}
 	return e
-}
-
-func (a *action) edits() (all []*edit) {
-	for _, m := range a.moves {
-		all = append(all, m.edits...)
-	}
-	return all
 }
 
 // direction is 1 for a test that larger numbers pass, -1 for smaller, else 0.
@@ -84,22 +79,23 @@ func mayAchieve(e Effect, c Condition, mayLack bool) bool {
 	if c.Op == Exists {
 		return c.Value != "false"
 	}
-	// From a missing key even a step the wrong way can land on the right side.
+	// If the key is missing, even "sub 1" makes "gt -5" true, since the key then exists.
 	return c.direction() == 0 || c.direction()*float64(e.delta().Sign()) > 0 || (mayLack && c.holdsFor(e.after("")))
 }
 
 func (e *estimator) bound(t int) goalBound {
-	b, test := goalBound{math.Inf(1), math.Inf(1)}, e.tests[t]
+	b := goalBound{math.Inf(1), math.Inf(1)}
+	test := e.tests[t]
 	for i, a := range e.actions {
-		gain, jumps := 0.0, false
-		for _, edit := range a.edits() {
+		gain := 0.0 // how far the action moves the number towards the threshold
+		for _, edit := range a.edits {
 			if edit.key == test.key {
 				delta, _ := edit.delta().Float64()
-				gain, jumps = gain+delta*test.direction(), jumps || !edit.Op.needsNumber()
+				gain += delta * test.direction()
+				if !edit.Op.needsNumber() { // set and delete cover any distance at once
+					b.perUnit = 0
+				}
 			}
-		}
-		if jumps || test.direction() == 0 {
-			b.perUnit = 0
 		}
 		if !slices.Contains(e.achieves[i], t) {
 			continue
@@ -110,8 +106,9 @@ func (e *estimator) bound(t int) goalBound {
 				served++
 			}
 		}
-		share := a.skill.price() / served
-		if b.once = min(b.once, share); gain > 0 {
+		share := a.skill.expectedCost() / served
+		b.once = min(b.once, share)
+		if gain > 0 {
 			b.perUnit = min(b.perUnit, share/gain)
 		}
 	}
@@ -125,7 +122,8 @@ func (e *estimator) bound(t int) goalBound {
 func (e *estimator) estimate(s state) float64 {
 	e.queue = e.queue[:0]
 	for t := range e.tests {
-		if e.cost[t] = math.Inf(1); e.holds(t, s) {
+		e.cost[t] = math.Inf(1)
+		if e.holds(t, s) {
 			e.cost[t] = 0
 		}
 	}
@@ -139,7 +137,8 @@ func (e *estimator) estimate(s state) float64 {
 	}
 	deepest, sum := 0.0, 0.0
 	for i, t := range e.goal {
-		if deepest = max(deepest, e.cost[t]); e.cost[t] > 0 {
+		deepest = max(deepest, e.cost[t])
+		if e.cost[t] > 0 {
 			sum += max(e.bounds[i].once, e.bounds[i].perUnit*e.distance(t, s))
 		}
 	}
@@ -147,6 +146,7 @@ func (e *estimator) estimate(s state) float64 {
 	return max(deepest, sum)
 }
 
+// relax lowers the cost of the tests that an action achieves, and queues those that got cheaper.
 func (e *estimator) relax(a int) {
 	e.work++
 	begin := 0.0
@@ -155,21 +155,19 @@ func (e *estimator) relax(a int) {
 			begin = e.cost[t]
 		}
 	}
-	end := begin + e.actions[a].skill.price()
+	end := begin + e.actions[a].skill.expectedCost()
 	for _, t := range e.achieves[a] {
 		if end < e.cost[t] {
-			e.cost[t], e.queue = end, append(e.queue, t)
+			e.cost[t] = end
+			e.queue = append(e.queue, t)
 		}
 	}
 }
 
-// distance is how far a number is from passing a test, a little under to allow for rounding.
+// distance is how far a number is from passing a test, reduced a little to allow for rounding.
 func (e *estimator) distance(t int, s state) float64 {
 	test := e.tests[t]
-	number := func(v rawjson.Value) float64 {
-		f, _ := strconv.ParseFloat(string(v), 64) // a missing key counts from 0
-		return f
-	}
-	want, have := number(test.Value), number(e.keys[test.key].values[s[test.key]])
+	want, _ := strconv.ParseFloat(string(test.Value), 64)
+	have, _ := strconv.ParseFloat(string(e.keys[test.key].values[s[test.key]]), 64) // a missing key gives 0
 	return (want-have)*test.direction() - 1e-13*(math.Abs(want)+math.Abs(have))
 }

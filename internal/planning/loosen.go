@@ -9,7 +9,7 @@ import (
 )
 
 // Loosened returns the constraints that a change would lift or weaken, by
-// whatever means it was made. A compound skill that sheds a constrained step counts too.
+// whatever means it was made. A compound skill that loses a constrained step counts too.
 func Loosened(c *memory.Change) (loosened []Constraint, err error) {
 	for _, p := range c.Delta().Nodes {
 		var found []Constraint
@@ -18,7 +18,7 @@ func Loosened(c *memory.Change) (loosened []Constraint, err error) {
 		case p.Before.Type == constraintType:
 			found, err = weakened(p)
 		case p.Before.Type == skillType && p.After != nil:
-			found, err = shed(c, p)
+			found, err = lostSteps(c, p)
 		}
 		if err != nil {
 			return nil, err
@@ -40,31 +40,31 @@ func weakened(p graph.Pair[graph.Node]) ([]Constraint, error) {
 	return []Constraint{before}, nil
 }
 
-func shed(c *memory.Change, p graph.Pair[graph.Node]) ([]Constraint, error) {
+// lostSteps returns the constraints that applied to a compound skill through steps that it no longer has.
+func lostSteps(c *memory.Change, p graph.Pair[graph.Node]) ([]Constraint, error) {
 	var before, after Skill
 	if err := decode(p.Before, &before); err != nil || len(before.Steps) == 0 {
 		return nil, err
 	}
 	b, err := Open(c.Base())
-	if err != nil {
+	if err := cmp.Or(err, decode(p.After, &after)); err != nil {
 		return nil, err
 	}
-	if err := decode(p.After, &after); err != nil {
-		return nil, err
-	}
-	kept := b.onSkills(b.within(&after))
-	return slices.DeleteFunc(b.onSkills(b.within(&before)), func(k Constraint) bool {
+	kept := b.constraintsOn(b.reachable(&after))
+	return slices.DeleteFunc(b.constraintsOn(b.reachable(&before)), func(k Constraint) bool {
 		return slices.ContainsFunc(kept, func(other Constraint) bool { return other.Skill == k.Skill })
 	}), nil
 }
 
-// within returns the skills that a compound one leads to, those that no longer exist included.
-func (b *Book) within(s *Skill) []*Skill {
-	parts, seen := []*Skill{s}, map[string]bool{s.Name: true}
+// reachable returns the skills that a compound one leads to, those that no longer exist included.
+func (b *Book) reachable(s *Skill) []*Skill {
+	parts := []*Skill{s}
+	seen := map[string]bool{s.Name: true}
 	for i := 0; i < len(parts); i++ {
 		for _, name := range parts[i].Steps {
 			if !seen[name] {
-				seen[name], parts = true, append(parts, cmp.Or(b.lookUp(name), &Skill{Name: name}))
+				seen[name] = true
+				parts = append(parts, cmp.Or(b.byName[name], &Skill{Name: name}))
 			}
 		}
 	}

@@ -71,7 +71,8 @@ func (b *Book) Plan(ctx context.Context, goal []Condition) (Plan, error) {
 		if err != nil {
 			return Plan{}, err
 		}
-		plan.State, plan.Steps = outcome.State, append(plan.Steps, PlannedStep{skill.Name, skill.price(), len(outcome.Gates) > 0})
+		plan.State = outcome.State
+		plan.Steps = append(plan.Steps, PlannedStep{skill.Name, skill.expectedCost(), len(outcome.Gates) > 0})
 	}
 	return plan, nil
 }
@@ -85,7 +86,7 @@ type visit struct {
 	by    *Skill
 }
 
-// frontier has the most promising visit first, and of equals the one furthest on.
+// frontier is a heap with the lowest rank first. Of equal ranks, the highest cost comes first: it is nearest the goal.
 type frontier []*visit
 
 func (f frontier) Len() int      { return len(f) }
@@ -105,22 +106,23 @@ func (f *frontier) Pop() any {
 type search struct {
 	*estimator
 	open    frontier
-	best    map[string]float64
-	everMet []bool // by test
+	best    map[string]float64 // by packed state: the lowest cost of reaching it
+	everMet []bool             // by test
 }
 
 func (s *search) run(ctx context.Context) (*visit, Verdict) {
 	if !s.allHold(s.goal, s.start) && s.goalIsForbidden() {
 		return nil, Impossible
 	}
-	s.offer(s.start, &visit{})
+	s.push(s.start, &visit{})
 	now, next := slices.Clone(s.start), slices.Clone(s.start)
 	for len(s.open) > 0 {
 		v := heap.Pop(&s.open).(*visit)
 		if v.cost > s.best[v.state] {
 			continue
 		}
-		if now.unpack(v.state); s.allHold(s.goal, now) {
+		now.unpack(v.state)
+		if s.allHold(s.goal, now) {
 			return v, Found
 		}
 		for i := range s.actions {
@@ -128,25 +130,28 @@ func (s *search) run(ctx context.Context) (*visit, Verdict) {
 				return nil, GaveUp
 			}
 			if a := &s.actions[i]; s.apply(a, now, next) {
-				s.offer(next, &visit{cost: v.cost + a.skill.price(), from: v, by: a.skill})
+				s.push(next, &visit{cost: v.cost + a.skill.expectedCost(), from: v, by: a.skill})
 			}
 		}
-		if s.work += len(s.actions); ctx.Err() != nil {
+		s.work += len(s.actions)
+		if ctx.Err() != nil {
 			return nil, GaveUp
 		}
 	}
 	return nil, Impossible
 }
 
-func (s *search) offer(reached state, v *visit) {
-	v.state, s.work = reached.pack(), s.work+len(reached)+20
+// push adds a visit to the frontier, unless its state was reached as cheaply before or is a dead end.
+func (s *search) push(reached state, v *visit) {
+	s.work += len(reached) + 20
+	v.state = reached.pack()
 	if known, ok := s.best[v.state]; ok && known <= v.cost*(1+1e-12) {
 		return
 	}
 	s.best[v.state] = v.cost
 	left := s.estimate(reached)
 	for _, t := range s.goal {
-		// A dead end is not explored, so what might lie beyond it gets the benefit of the doubt.
+		// A dead end is not explored, so a condition that might be met beyond it counts as met.
 		s.everMet[t] = s.everMet[t] || s.cost[t] == 0 || (math.IsInf(left, 1) && !math.IsInf(s.cost[t], 1))
 	}
 	if !math.IsInf(left, 1) {
@@ -161,8 +166,8 @@ func roundRank(f float64) float64 {
 	return math.Float64frombits((math.Float64bits(f) + noise/2) &^ noise)
 }
 
-// goalIsForbidden spots a goal that names every condition of a ban, which a
-// search among endless numbers could not prove.
+// goalIsForbidden reports whether the goal includes every condition of a ban. The
+// search could not prove such a goal impossible, since numbers give endless states.
 func (s *search) goalIsForbidden() bool {
 	return slices.ContainsFunc(s.forbidden, func(ban []int) bool {
 		return !slices.ContainsFunc(ban, func(t int) bool { return !slices.Contains(s.goal, t) })
@@ -170,14 +175,10 @@ func (s *search) goalIsForbidden() bool {
 }
 
 func (s *search) unmet(verdict Verdict) (conditions []Condition) {
-	for _, all := range []bool{false, true} {
-		for _, t := range s.goal {
-			if verdict == Impossible && (all || !s.everMet[t]) {
-				conditions = append(conditions, s.tests[t].Condition)
-			}
-		}
-		if len(conditions) > 0 {
-			break
+	eachWasMet := !slices.ContainsFunc(s.goal, func(t int) bool { return !s.everMet[t] })
+	for _, t := range s.goal {
+		if verdict == Impossible && (eachWasMet || !s.everMet[t]) {
+			conditions = append(conditions, s.tests[t].Condition)
 		}
 	}
 	return conditions

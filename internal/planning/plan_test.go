@@ -64,7 +64,8 @@ func (w *toyWorld) use(i int, s cells) (_ cells, ok bool) {
 		return s, false
 	}
 	for _, step := range t.steps {
-		if s, ok = w.use(step, s); !ok {
+		s, ok = w.use(step, s)
+		if !ok {
 			return s, false
 		}
 	}
@@ -102,6 +103,14 @@ func conditions(rules []rule) (list []Condition) {
 	return list
 }
 
+func newBook(world World, skills []*Skill, constraints []Constraint) *Book {
+	b := &Book{World: world, Skills: skills, Constraints: constraints, byName: map[string]*Skill{}}
+	for _, s := range skills {
+		b.byName[s.Name] = s
+	}
+	return b
+}
+
 func randomWorld(r *rand.Rand) *toyWorld {
 	rules := func(n int, ops ...Op) (list []rule) {
 		for range n {
@@ -112,7 +121,8 @@ func randomWorld(r *rand.Rand) *toyWorld {
 	tests := func(n int) []rule { return rules(n, Eq, Ne, Gt, Ge, Lt, Le, Exists) }
 	w := &toyWorld{goal: append(tests(r.IntN(2)), rule{r.IntN(3), Ge, 2 + r.IntN(3)}), book: &Book{World: World{State: rawjson.Empty}}}
 	for k := range w.start {
-		if w.start[k] = missing; r.IntN(4) > 0 {
+		w.start[k] = missing
+		if r.IntN(4) > 0 {
 			w.start[k] = r.IntN(3)
 			w.book.World.State = w.book.World.State.With(fmt.Sprint("k", k), rawjson.Value(fmt.Sprint(w.start[k])))
 		}
@@ -136,11 +146,13 @@ func randomWorld(r *rand.Rand) *toyWorld {
 		for _, c := range conditions(t.does) {
 			s.Effect = append(s.Effect, Effect(c))
 		}
-		if s.Precondition = conditions(t.needs); t.banned {
+		s.Precondition = conditions(t.needs)
+		if t.banned {
 			w.book.Constraints = append(w.book.Constraints, Constraint{Kind: Forbidden, Skill: s.Name})
 		}
 		w.toys, w.book.Skills = append(w.toys, t), append(w.book.Skills, s)
 	}
+	w.book = newBook(w.book.World, w.book.Skills, w.book.Constraints)
 	return w
 }
 
@@ -161,7 +173,8 @@ func TestPlansAreAsCheapAsAnExhaustiveSearchAndNeverForbidden(t *testing.T) {
 		s, paid := w.start, 0.0
 		for _, step := range plan.Steps {
 			i := slices.IndexFunc(w.book.Skills, func(s *Skill) bool { return s.Name == step.Skill })
-			if s, ok = w.use(i, s); !ok {
+			s, ok = w.use(i, s)
+			if !ok {
 				t.Fatalf("seed %d: %+v takes a step that is not allowed", seed, plan)
 			}
 			paid += w.toys[i].price
@@ -179,7 +192,7 @@ func TestPlansAreAsCheapAsAnExhaustiveSearchAndNeverForbidden(t *testing.T) {
 }
 
 func TestGivingUpIsToldFromThereBeingNoPlan(t *testing.T) {
-	b := &Book{World: World{State: `{"n":0}`}, Skills: []*Skill{{Name: "two", Cost: 1, Effect: []Effect{{"n", Add, "2"}}}}}
+	b := newBook(World{State: `{"n":0}`}, []*Skill{{Name: "two", Cost: 1, Effect: []Effect{{"n", Add, "2"}}}}, nil)
 	if plan, err := b.Plan(t.Context(), []Condition{{"n", Eq, "7"}}); err != nil || plan.Verdict != GaveUp || plan.Unmet != nil {
 		t.Errorf("an endless search: %+v, %v", plan, err)
 	}
@@ -206,7 +219,8 @@ func BenchmarkPlan(b *testing.B) {
 	raise := func(c Condition) []Effect { return []Effect{{c.Key, Set, "true"}} }
 	worlds := map[string]func(i int, s *Skill) []Condition{
 		"chain with detours": func(i int, s *Skill) []Condition {
-			if s.Effect = raise(flag("stage", i%12)); i%12 > 0 {
+			s.Effect = raise(flag("stage", i%12))
+			if i%12 > 0 {
 				s.Precondition = []Condition{flag("stage", i%12-1)}
 			}
 			if i >= 106 {
@@ -230,12 +244,14 @@ func BenchmarkPlan(b *testing.B) {
 	}
 	for name, define := range worlds {
 		b.Run(name, func(b *testing.B) {
-			book := &Book{World: World{State: `{"n":0}`}}
+			var skills []*Skill
 			var goal []Condition
 			for i := range 200 {
 				s := &Skill{Name: fmt.Sprint(i), Cost: 1 + float64(i/12)/10}
-				goal, book.Skills = define(i, s), append(book.Skills, s)
+				goal = define(i, s)
+				skills = append(skills, s)
 			}
+			book := newBook(World{State: `{"n":0}`}, skills, nil)
 			for b.Loop() {
 				if plan, err := book.Plan(b.Context(), goal); err != nil || len(plan.Steps) != 12 {
 					b.Fatalf("%+v, %v", plan, err)

@@ -7,7 +7,8 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-// problem is a book and a goal, cut down to what can matter and numbered for speed.
+// problem is a book and a goal, reduced to what can affect the goal. For speed,
+// keys, values and conditions are numbered: each int below is an index in tests.
 type problem struct {
 	keys      []*key
 	keyIndex  map[string]int
@@ -49,19 +50,20 @@ func (k *key) number(v rawjson.Value) uint32 {
 	n, ok := k.numbers[canonical]
 	if !ok {
 		n = uint32(len(k.values))
-		k.values, k.numbers[canonical] = append(k.values, v), n
+		k.values = append(k.values, v)
+		k.numbers[canonical] = n
 	}
 	return n
 }
 
-// test is a condition, with its verdict on each value so far.
+// test is a condition, with a cache of its result for each value of its key.
 type test struct {
 	Condition
 	key     int
 	verdict []bool
 }
 
-// edit is an effect, with its result for each value so far.
+// edit is an effect, with a cache of its result for each value of its key.
 type edit struct {
 	Effect
 	key    int
@@ -72,6 +74,7 @@ type edit struct {
 type action struct {
 	skill *Skill
 	moves []move
+	edits []*edit // of all moves
 }
 
 type move struct {
@@ -99,6 +102,7 @@ func (b *Book) problem(goal []Condition) (*problem, error) {
 				}
 			}
 			a.moves = append(a.moves, m)
+			a.edits = append(a.edits, m.edits...)
 		}
 		p.actions = append(p.actions, a)
 	}
@@ -112,23 +116,23 @@ func (b *Book) problem(goal []Condition) (*problem, error) {
 // relevant returns the expanded skills that are allowed and change a key that
 // the goal or a ban depends on, directly or through other such skills.
 func (b *Book) relevant(p *problem) (usable [][]*Skill) {
-	all, writers := make([][]*Skill, len(b.Skills)), map[string][]int{}
+	all := make([][]*Skill, len(b.Skills))
+	writers := map[string][]int{} // by key: the skills that change it
 	for i, s := range b.Skills {
 		parts, err := b.expand(s)
-		if err != nil || refuseForbidden(s.Name, b.onSkills(parts)) != nil {
+		if err != nil || refuseForbidden(s.Name, b.constraintsOn(parts)) != nil {
 			continue
 		}
 		all[i] = parts
-		for _, part := range parts {
-			for _, e := range part.Effect {
-				writers[e.Key] = append(writers[e.Key], i)
-			}
+		for _, e := range effectsOf(parts) {
+			writers[e.Key] = append(writers[e.Key], i)
 		}
 	}
 	for t := 0; t < len(p.tests); t++ { // grows as preconditions are added
 		for _, i := range writers[p.tests[t].Key] {
 			if parts := all[i]; parts != nil {
-				usable, all[i] = append(usable, parts), nil
+				usable = append(usable, parts)
+				all[i] = nil // so that it is added only once
 				for _, part := range parts {
 					p.addTests(part.Precondition)
 				}
@@ -141,10 +145,12 @@ func (b *Book) relevant(p *problem) (usable [][]*Skill) {
 func (p *problem) addTests(conditions []Condition) (numbers []int) {
 	for _, c := range conditions {
 		if _, ok := p.keyIndex[c.Key]; !ok {
-			p.keyIndex[c.Key], p.keys = len(p.keys), append(p.keys, &key{numbers: map[rawjson.Value]uint32{}})
+			p.keyIndex[c.Key] = len(p.keys)
+			p.keys = append(p.keys, &key{numbers: map[rawjson.Value]uint32{}})
 		}
 		if _, ok := p.testIndex[c]; !ok {
-			p.testIndex[c], p.tests = len(p.tests), append(p.tests, &test{Condition: c, key: p.keyIndex[c.Key]})
+			p.testIndex[c] = len(p.tests)
+			p.tests = append(p.tests, &test{Condition: c, key: p.keyIndex[c.Key]})
 		}
 		if n := p.testIndex[c]; !slices.Contains(numbers, n) {
 			numbers = append(numbers, n)
@@ -168,17 +174,16 @@ func checkKinds(start rawjson.Object, tests []*test, usable [][]*Skill) error {
 	for _, t := range tests {
 		rules = append(rules, t.Condition)
 	}
-	for _, part := range slices.Concat(usable...) {
-		for _, e := range part.Effect {
-			if rules = append(rules, Condition(e)); e.Op != Delete {
-				note(e.Key, e.Value)
-			}
+	for _, e := range effectsOf(slices.Concat(usable...)) {
+		rules = append(rules, Condition(e))
+		if e.Op != Delete {
+			note(e.Key, e.Value)
 		}
 	}
 	for _, rule := range rules {
 		for _, have := range samples[rule.Key] {
-			if clashes(rule.Op, rule.Value, have) {
-				return clashError(rule, have)
+			if err := rule.checkKind(have); err != nil {
+				return err
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package planning
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,12 +21,11 @@ type Replayed struct {
 // Replay goes through an episode again. Episode 0 is the latest that has steps.
 // Each step starts from its recorded state, so one difference does not hide the next.
 func (b *Book) Replay(s *memory.State, number int) ([]Replayed, error) {
-	if number == 0 {
-		if number = b.World.Episode; b.World.Steps == 0 {
-			number--
-		}
+	latest := b.World.Episode
+	if b.World.Steps == 0 {
+		latest--
 	}
-	steps, err := episode(s, number)
+	steps, err := loadEpisode(s, cmp.Or(number, latest))
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +42,7 @@ func (b *Book) Replay(s *memory.State, number int) ([]Replayed, error) {
 			replayed[i].Differs = "it can't be applied now: " + err.Error()
 		case differences(step.After, outcome.State) != "":
 			replayed[i].Differs = "the skill has other effects now: " + differences(step.After, outcome.State)
-		case step.Success != nil && !*step.Success:
+		case step.failed():
 			replayed[i].Differs = "it was reported as failed"
 		}
 	}
@@ -50,17 +50,11 @@ func (b *Book) Replay(s *memory.State, number int) ([]Replayed, error) {
 }
 
 func differences(was, is rawjson.Object) string {
-	show := func(v rawjson.Value) string {
-		if v == "" {
-			return "missing"
-		}
-		return string(v)
-	}
 	var found []string
 	before, after := maps.Collect(was.All()), maps.Collect(is.All())
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(append(was.Keys(), is.Keys()...)))) {
 		if !rawjson.Equal(before[key], after[key]) {
-			found = append(found, fmt.Sprintf("%s is %s, not %s", key, show(after[key]), show(before[key])))
+			found = append(found, fmt.Sprintf("%s is %s, not %s", key, cmp.Or(after[key], "missing"), cmp.Or(before[key], "missing")))
 		}
 	}
 	return strings.Join(found, "; ")

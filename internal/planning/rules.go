@@ -48,6 +48,8 @@ func (c Condition) String() string {
 	return strings.TrimSpace(fmt.Sprintf("%s %s %s", c.Key, c.Op, c.Value))
 }
 
+func (e Effect) String() string { return Condition(e).String() }
+
 func (o Op) needsNumber() bool { return slices.Contains([]Op{Gt, Ge, Lt, Le, Add, Sub}, o) }
 
 // checkRules refuses conditions or effects that could never be worked out.
@@ -80,7 +82,7 @@ func checkRule(r Condition) error {
 	return checkNumber(r.Key, r.Value)
 }
 
-// checkNumber keeps exact arithmetic cheap.
+// checkNumber refuses a number such as 1e999999, on which exact arithmetic would be slow.
 func checkNumber(key string, v rawjson.Value) error {
 	const longest = 60
 	_, exponent, _ := strings.Cut(strings.ToLower(string(v)), "e")
@@ -90,21 +92,16 @@ func checkNumber(key string, v rawjson.Value) error {
 	return nil
 }
 
-// clashes reports whether a rule would compare or add a number and something else.
-func clashes(op Op, operand, have rawjson.Value) bool {
-	a, b := operand.Kind(), have.Kind()
-	switch {
-	case b == rawjson.KindNull || a == b:
-		return false
-	case op == Eq || op == Ne:
-		return (a == rawjson.KindNumber && b == rawjson.KindString) || (a == rawjson.KindString && b == rawjson.KindNumber)
+// checkKind refuses a condition or an effect that would compare or add a number and something else.
+func (c Condition) checkKind(have rawjson.Value) error {
+	a, b := c.Value.Kind(), have.Kind()
+	numberAndText := a == rawjson.KindNumber && b == rawjson.KindString || a == rawjson.KindString && b == rawjson.KindNumber
+	matters := c.Op.needsNumber() || numberAndText && (c.Op == Eq || c.Op == Ne)
+	if a == b || b == rawjson.KindNull || !matters {
+		return nil
 	}
-	return op.needsNumber()
-}
-
-func clashError(rule Condition, have rawjson.Value) error {
 	return fault.Invalid("%s mixes a %s with the %s %s that %s holds or is set to. Use one kind of value for that key",
-		fault.Quote(rule.String()), rule.Value.Kind(), have.Kind(), fault.Quote(have.Text()), fault.Quote(rule.Key))
+		fault.Quote(c.String()), a, b, fault.Quote(have.Text()), fault.Quote(c.Key))
 }
 
 // holdsFor tests a value, which is absent if the key is missing.
@@ -118,7 +115,7 @@ func (c Condition) holdsFor(have rawjson.Value) bool {
 		return false
 	}
 	order := rawjson.CompareNumbers(have, c.Value)
-	return (order > 0 && (c.Op == Gt || c.Op == Ge)) || (order < 0 && (c.Op == Lt || c.Op == Le)) || (order == 0 && (c.Op == Ge || c.Op == Le))
+	return float64(order)*c.direction() > 0 || order == 0 && (c.Op == Ge || c.Op == Le)
 }
 
 // after returns what the effect makes of a value. Arithmetic is exact: 0.1 and 0.2 make 0.3.
@@ -153,8 +150,8 @@ func exact(v rawjson.Value) *big.Rat {
 func unmet(conditions []Condition, state rawjson.Object) (failed []Condition, err error) {
 	for _, c := range conditions {
 		have := state.Get(c.Key)
-		if clashes(c.Op, c.Value, have) {
-			return nil, clashError(c, have)
+		if err := c.checkKind(have); err != nil {
+			return nil, err
 		}
 		if !c.holdsFor(have) {
 			failed = append(failed, c)
@@ -163,10 +160,11 @@ func unmet(conditions []Condition, state rawjson.Object) (failed []Condition, er
 	return failed, nil
 }
 
-func list(conditions []Condition) string {
-	texts := make([]string, len(conditions))
-	for i, c := range conditions {
-		texts[i] = c.String()
+func list[T fmt.Stringer](rules []T) string { return strings.Join(toStrings(rules), " and ") }
+
+func toStrings[T fmt.Stringer](items []T) (texts []string) {
+	for _, item := range items {
+		texts = append(texts, item.String())
 	}
-	return strings.Join(texts, " and ")
+	return texts
 }

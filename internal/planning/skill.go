@@ -1,5 +1,3 @@
-// Package planning is procedural memory: the state of a world, skills that change
-// it, constraints on both, and a planner. All of it is stored as nodes.
 package planning
 
 import (
@@ -30,25 +28,27 @@ func (s *Skill) SuccessRate() float64 {
 	return float64(s.Successes+1) / float64(s.Successes+s.Failures+1)
 }
 
-func (s *Skill) price() float64 { return s.Cost / s.SuccessRate() }
+// expectedCost allows for the attempts that fail.
+func (s *Skill) expectedCost() float64 { return s.Cost / s.SuccessRate() }
 
 // joiner is what the name of a proposed compound skill has between its steps.
 const joiner = "+"
 
-// Register stores a skill, over any of its name. Its record of results and
-// the constraints on it stay. A zero cost means the usual one.
+// Register stores a skill, in place of any with its name. Its successes, failures
+// and constraints stay. A zero cost means 1, or the total of its steps.
 func (b *Book) Register(c *memory.Change, s *Skill) error {
 	const longestName = 400
-	if s.Name = strings.TrimSpace(s.Name); s.Name == "" || len(s.Name) > longestName {
+	s.Name = strings.TrimSpace(s.Name)
+	if s.Name == "" || len(s.Name) > longestName {
 		return fault.Invalid("name must have 1 to %d bytes", longestName)
 	}
-	// A proposal keeps its steps, and so their constraints, even if they are left out.
-	if parts := strings.Split(s.Name, joiner); len(s.Steps) == 0 && len(parts) > 1 &&
-		!slices.ContainsFunc(parts, func(name string) bool { return b.lookUp(name) == nil }) {
-		s.Steps = parts
+	// A name such as "a+b" implies its steps, so leaving them out does not escape their constraints.
+	names := strings.Split(s.Name, joiner)
+	isUnknown := func(name string) bool { return b.byName[name] == nil }
+	if len(s.Steps) == 0 && len(names) > 1 && !slices.ContainsFunc(names, isUnknown) {
+		s.Steps = names
 	}
-	old := b.lookUp(s.Name)
-	if old != nil {
+	if old := b.byName[s.Name]; old != nil {
 		s.Successes, s.Failures = old.Successes, old.Failures
 	}
 	if len(s.Steps) == 0 && s.Effect == nil {
@@ -62,22 +62,36 @@ func (b *Book) Register(c *memory.Change, s *Skill) error {
 	if err != nil {
 		return err
 	}
-	usual := 1.0
+	defaultCost := 1.0
 	if len(s.Steps) > 0 {
 		if len(s.Effect) > 0 {
 			c.Warn("effect was not stored: a compound skill has the effects of its steps")
 		}
-		s.Effect, usual = nil, 0
-		for _, name := range s.Steps {
-			usual += b.lookUp(name).Cost
-		}
+		s.Effect = nil
+		defaultCost = b.totalCost(s.Steps)
 	}
-	s.Cost = cmp.Or(s.Cost, usual)
-	s.Precondition, s.Effect = append([]Condition{}, s.Precondition...), append([]Effect{}, s.Effect...)
-	for _, k := range b.onSkills(parts) {
+	s.Cost = cmp.Or(s.Cost, defaultCost)
+	s.Precondition = append([]Condition{}, s.Precondition...) // an empty list, not null, in JSON
+	s.Effect = append([]Effect{}, s.Effect...)
+	for _, k := range b.constraintsOn(parts) {
 		c.Warn("a constraint applies: %s", k)
 	}
 	return save(c, skillType, s.Name, s)
+}
+
+func (b *Book) totalCost(names []string) (total float64) {
+	for _, name := range names {
+		total += b.byName[name].Cost
+	}
+	return total
+}
+
+func effectsOf(parts []*Skill) []Effect {
+	effects := []Effect{}
+	for _, part := range parts {
+		effects = append(effects, part.Effect...)
+	}
+	return effects
 }
 
 // expand returns a skill followed by all the skills within it, in the order in
@@ -87,7 +101,9 @@ func (b *Book) expand(s *Skill) ([]*Skill, error) {
 	var parts []*Skill
 	for todo := []*Skill{s}; len(todo) > 0; {
 		next := todo[len(todo)-1]
-		if parts, todo = append(parts, next), todo[:len(todo)-1]; len(parts)+len(next.Steps) > most {
+		todo = todo[:len(todo)-1]
+		parts = append(parts, next)
+		if len(parts)+len(next.Steps) > most {
 			return nil, fault.Invalid("skill %s holds itself, or more than %d steps. Shorten its steps", fault.Quote(s.Name), most)
 		}
 		for _, name := range slices.Backward(next.Steps) {
@@ -112,7 +128,7 @@ func (b *Book) Report(c *memory.Change, name string, success bool) (*Skill, erro
 	} else {
 		s.Failures++
 	}
-	steps, err := episode(c.Base(), b.World.Episode)
+	steps, err := loadEpisode(c.Base(), b.World.Episode)
 	if err != nil {
 		return nil, err
 	}

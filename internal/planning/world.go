@@ -27,7 +27,8 @@ func (b *Book) SetState(c *memory.Change, state rawjson.Object, merge bool) erro
 	if merge {
 		state = b.World.State.Merge(state)
 	} else if b.World.Steps > 0 {
-		b.World.Episode, b.World.Steps = b.World.Episode+1, 0
+		b.World.Episode++
+		b.World.Steps = 0
 	}
 	members := slices.DeleteFunc(state.Members(), func(m rawjson.Member) bool { return m.Value == "null" })
 	for _, m := range members {

@@ -6,8 +6,10 @@ package main
 import (
 	"archive/tar"
 	"archive/zip"
+	"cmp"
 	"compress/flate"
 	"compress/gzip"
+	"crypto/sha256"
 	"errors"
 	"flag"
 	"fmt"
@@ -29,7 +31,7 @@ type entry struct {
 type packer struct {
 	system string
 	level  int
-	err    error
+	err    error // from gathering the entries
 }
 
 func main() {
@@ -54,7 +56,8 @@ func (p *packer) pack(binary, stem string) error {
 	if p.system == "windows" {
 		program.name += ".exe"
 	}
-	licence, notices := p.read("LICENSE", "LICENSE", 0o644), p.notices(binary)
+	licence := p.read("LICENSE", "LICENSE", 0o644)
+	notices := p.notices(binary)
 	plain := []entry{program, licence, notices, p.read("README.md", "README.md", 0o644)}
 	bundle := []entry{p.manifest("server/" + program.name), licence, notices, {"server/" + program.name, program.mode, program.content}}
 	archive, format := stem+".zip", p.zip
@@ -62,10 +65,16 @@ func (p *packer) pack(binary, stem string) error {
 		archive, format = stem+".tar.gz", p.tar
 		bundle = append(bundle, p.read("packaging/mcpb/start.sh", starter, 0o755))
 	}
-	p.write(archive, plain, format)
-	p.write(stem+".mcpb", bundle, p.zip)
-	p.write(stem+".sha256", []entry{p.checksum(archive), p.checksum(stem + ".mcpb")}, concatenate)
-	return p.err
+	if p.err != nil {
+		return p.err
+	}
+	archiveSum, archiveErr := write(archive, plain, format)
+	bundleSum, bundleErr := write(stem+".mcpb", bundle, p.zip)
+	if err := cmp.Or(archiveErr, bundleErr); err != nil {
+		return err
+	}
+	fmt.Println(stem + ".sha256")
+	return os.WriteFile(stem+".sha256", []byte(archiveSum+bundleSum), 0o666)
 }
 
 func (p *packer) read(path, name string, mode os.FileMode) entry {
@@ -74,15 +83,16 @@ func (p *packer) read(path, name string, mode os.FileMode) entry {
 	return entry{name, mode, content}
 }
 
-func (p *packer) write(path string, entries []entry, format func(io.Writer, []entry) error) {
-	if p.err != nil {
-		return
-	}
+// write makes an archive, and returns its line in the list that `sha256sum --check` reads.
+func write(path string, entries []entry, format func(io.Writer, []entry) error) (checksum string, err error) {
 	file, err := os.Create(path)
-	if p.err = err; err == nil {
-		p.err = errors.Join(format(file, entries), file.Close())
-		fmt.Println(path)
+	if err != nil {
+		return "", err
 	}
+	fmt.Println(path)
+	hash := sha256.New()
+	err = errors.Join(format(io.MultiWriter(file, hash), entries), file.Close())
+	return fmt.Sprintf("%x  %s\n", hash.Sum(nil), filepath.Base(path)), err
 }
 
 func (p *packer) zip(out io.Writer, entries []entry) error {

@@ -7,15 +7,18 @@ import (
 	"loregraph/internal/textfile"
 )
 
-// formula matches what a spreadsheet might run, behind any number of the apostrophes that stop it.
+// formula matches a cell that a spreadsheet might run, such as "=A1". It also matches
+// "'=A1", so that unprotect can tell that text from a protected "=A1".
 var formula = regexp.MustCompile(`^'*(?:[\t\r\n]|[\s\p{Z}]*[=+\-@＝＋－＠])`)
 
-// protect makes a spreadsheet take the cell as text.
-func protect(cell string) string {
-	if formula.MatchString(cell) {
-		return "'" + cell
+// protect puts an apostrophe before each cell that a spreadsheet would not take as text.
+func protect(cells ...string) []string {
+	for i, cell := range cells {
+		if formula.MatchString(cell) {
+			cells[i] = "'" + cell
+		}
 	}
-	return cell
+	return cells
 }
 
 // unprotect reverses protect.
@@ -29,8 +32,8 @@ func unprotect(cell string) string {
 // forcedText is how programs make Excel keep leading zeros.
 var forcedText = regexp.MustCompile(`^="([^"]*)"$`)
 
-// tidy returns what the author of a cell meant by it.
-func tidy(cell string) string {
+// cleanTyped returns the text of a cell that a person or another program wrote.
+func cleanTyped(cell string) string {
 	cell = textfile.LineEnds.Replace(trim(cell))
 	if strings.HasPrefix(cell, `="`) {
 		return forcedText.ReplaceAllString(cell, "$1")

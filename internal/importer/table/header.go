@@ -62,18 +62,19 @@ var separatorLine = regexp.MustCompile(`(?i)^"?sep=([\t -~])`)
 // findHeader looks past titles and comments for the row that names the
 // columns: the first with the most known headings.
 func findHeader(text string) (best *header) {
-	const mostRows, mostBytes = 20, 1 << 20
+	const maxRows, maxBytes = 20, 1 << 20
 	separators := []byte(usualSeparators)
 	if m := separatorLine.FindStringSubmatch(text); m != nil {
 		separators = []byte(m[1])
 	}
 	for _, separator := range separators {
 		seen := 0
-		for r := range rows(text[:min(len(text), mostBytes)], separator) {
+		for r := range rows(text[:min(len(text), maxBytes)], separator) {
 			if h := readHeader(r, separator); h != nil && (best == nil || h.beats(best)) {
 				best = h
 			}
-			if seen++; seen == mostRows {
+			seen++
+			if seen == maxRows {
 				break
 			}
 		}
@@ -81,7 +82,8 @@ func findHeader(text string) (best *header) {
 	return best
 }
 
-// beats lets a later row win only over a lone cell, which may be a title: data can look like headings too.
+// beats compares two candidates. Data can look like headings too, so a later row
+// wins only if the earlier has just one known heading, and so may be a title.
 func (h *header) beats(other *header) bool {
 	if h.line == other.line {
 		return len(h.columns) > len(other.columns) || len(h.columns) == len(other.columns) && len(h.cells) > len(other.cells)
@@ -89,10 +91,10 @@ func (h *header) beats(other *header) bool {
 	if h.line < other.line {
 		return !other.beats(h)
 	}
-	return len(other.columns) == 1 && len(h.columns) > 1 && h.width() > other.width()
+	return len(other.columns) == 1 && len(h.columns) > 1 && h.filledCells() > other.filledCells()
 }
 
-func (h *header) width() int {
+func (h *header) filledCells() int {
 	return len(slices.DeleteFunc(slices.Clone(h.cells), func(c string) bool { return !filled(c) }))
 }
 
@@ -106,7 +108,8 @@ func readHeader(r row, separator byte) *header {
 			return -1
 		}, cell)
 	}
-	asEdges, asNodes := &header{r, separator, true, match(folded, edgeHeadings)}, &header{r, separator, false, match(folded, nodeHeadings)}
+	asEdges := &header{row: r, separator: separator, edges: true, columns: findColumns(folded, edgeHeadings)}
+	asNodes := &header{row: r, separator: separator, columns: findColumns(folded, nodeHeadings)}
 	// Beside a name, "from" and "to" are more likely the dates of a thing.
 	dated := slices.Contains(folded, "name") && slices.Contains(folded, "from")
 	switch {
@@ -118,7 +121,7 @@ func readHeader(r row, separator byte) *header {
 	return nil
 }
 
-func match(folded []string, own map[role][]string) map[role]int {
+func findColumns(folded []string, own map[role][]string) map[role]int {
 	columns := map[role]int{}
 	for _, headings := range []map[role][]string{own, sharedHeadings} {
 		for r, names := range headings {
@@ -145,7 +148,8 @@ func (h *header) cell(r row, of role) string {
 
 // keys returns the property that each column holds, or nothing for a column with a role.
 func (h *header) keys() []string {
-	keys, taken := make([]string, len(h.cells)), map[string]int{}
+	keys := make([]string, len(h.cells))
+	taken := map[string]int{}
 	for i, cell := range h.cells {
 		key := strings.Join(strings.Fields(trim(cell)), "_")
 		if !camelCase.MatchString(key) {
@@ -157,7 +161,8 @@ func (h *header) keys() []string {
 		for base := key; taken[key] > 0; taken[base]++ {
 			key = fmt.Sprintf("%s_%d", base, taken[base]+1)
 		}
-		keys[i], taken[key] = key, 1
+		keys[i] = key
+		taken[key] = 1
 	}
 	for r, i := range h.columns {
 		if r != nameRole {

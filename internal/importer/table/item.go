@@ -12,8 +12,8 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-// take makes a node or an edge of a row.
-func (s *sheet) take(r row, into *merge.Batch) error {
+// addRow adds a row to the batch, as a node or an edge.
+func (s *sheet) addRow(r row, into *merge.Batch) error {
 	origin := merge.Origin{File: s.path, Where: s.where(r), Verbatim: s.isExported(r), ByHand: true}
 	var properties rawjson.Object
 	if text := s.cell(r, propertiesRole); filled(text) && properties.UnmarshalJSON([]byte(text)) != nil {
@@ -22,16 +22,18 @@ func (s *sheet) take(r row, into *merge.Batch) error {
 	var values, guessed []rawjson.Member
 	for i, cell := range r.cells[:min(len(r.cells), len(s.keys))] {
 		if key := s.keys[i]; key != "" && cell != "" {
-			value := s.readings[i](cell)
-			if values = append(values, rawjson.Member{Key: key, Value: value}); value.Kind() != rawjson.KindString {
-				guessed = append(guessed, rawjson.Member{Key: key, Value: asText(cell)})
+			value := s.parsers[i](cell)
+			values = append(values, rawjson.Member{Key: key, Value: value})
+			if value.Kind() != rawjson.KindString {
+				guessed = append(guessed, rawjson.Member{Key: key, Value: rawjson.String(cell)})
 			}
 		}
 	}
-	properties, origin.Cells = properties.Merge(rawjson.NewObject(values...)), rawjson.NewObject(guessed...)
+	properties = properties.Merge(rawjson.NewObject(values...))
+	origin.Cells = rawjson.NewObject(guessed...)
 
 	var err error
-	when := func(of role) moment.Time {
+	timeOf := func(of role) moment.Time {
 		text := s.cell(r, of)
 		if !filled(text) {
 			return 0
@@ -40,8 +42,8 @@ func (s *sheet) take(r row, into *merge.Batch) error {
 		err = cmp.Or(err, failure)
 		return t
 	}
-	created, updated := when(createdRole), when(updatedRole)
-	validity := graph.Validity{ValidFrom: when(fromRole), ValidTo: when(toRole)}
+	created, updated := timeOf(createdRole), timeOf(updatedRole)
+	validity := graph.Validity{ValidFrom: timeOf(fromRole), ValidTo: timeOf(toRole)}
 	if err == nil && !origin.Verbatim {
 		err = edit.CheckValidity(validity)
 	}
@@ -65,7 +67,7 @@ func (s *sheet) take(r row, into *merge.Batch) error {
 	}
 	for line := range strings.Lines(s.cell(r, factsRole)) {
 		if filled(line) {
-			n.Observations = append(n.Observations, rawjson.NewObject(rawjson.Member{Key: "text", Value: asText(trim(line))}))
+			n.Observations = append(n.Observations, rawjson.Empty.With("text", rawjson.String(trim(line))))
 		}
 	}
 	into.Nodes = append(into.Nodes, n)

@@ -1,3 +1,4 @@
+// Package table reads and writes nodes and edges as CSV.
 package table
 
 import (
@@ -26,8 +27,8 @@ var CSV = importer.Importer{Format: "csv", Recognises: recognises, Read: read}
 func recognises(job *importer.Job) bool {
 	switch {
 	case job.Folder:
-		notes, _ := os.ReadDir(job.Path) // a folder that can't be read has no tables either
-		for _, entry := range notes {
+		entries, _ := os.ReadDir(job.Path) // a folder that can't be read has no tables either
+		for _, entry := range entries {
 			if strings.EqualFold(filepath.Ext(entry.Name()), ".md") && !strings.EqualFold(entry.Name(), "README.md") {
 				return false
 			}
@@ -55,7 +56,8 @@ func filesOf(job *importer.Job) (paths []string) {
 }
 
 func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
-	batch, paths := &merge.Batch{}, filesOf(job)
+	batch := &merge.Batch{}
+	paths := filesOf(job)
 	if len(paths) == 0 {
 		return nil, fault.Invalid("%s holds neither %s nor %s. Give the path of a CSV file", job.Path, NodesFile, EdgesFile)
 	}

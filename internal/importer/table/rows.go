@@ -1,4 +1,3 @@
-// Package table reads and writes nodes and edges as CSV.
 package table
 
 import (
@@ -24,21 +23,22 @@ var (
 	errWide  = fmt.Errorf("it is over the limit of %d columns", maxColumns)
 )
 
-// rows splits CSV. Unlike encoding/csv it keeps a quoted CR, and an open quote
-// costs its own line and not those that follow.
+// rows splits CSV, and leaves out empty rows. Unlike encoding/csv it keeps a quoted
+// CR, and a quote that is never closed spoils only its own line.
 func rows(text string, separator byte) iter.Seq[row] {
 	return func(yield func(row) bool) {
-		// Within what a failed row has covered, no row may span lines, or each would cover it again.
+		// After a row fails, reading goes on at its second line. Up to the place of the
+		// failure no row may span lines, or that text would be scanned again for each row.
 		failedUntil := 0
 		for at, line := 0, 1; at < len(text); {
-			r, rest := row{line: line, offset: at}, text[at:]
+			rest := text[at:]
 			within := rest
 			if at < failedUntil {
 				within = rest[:indexAny(rest, "\r\n")]
 			}
-			var size int
-			r.cells, size, r.err = split(within, separator)
-			if r.err != nil {
+			cells, size, err := split(within, separator)
+			r := row{cells: cells, line: line, offset: at, err: err}
+			if err != nil {
 				failedUntil = max(failedUntil, at+size)
 				size = indexAny(rest, "\r\n")
 			}
@@ -46,7 +46,8 @@ func rows(text string, separator byte) iter.Seq[row] {
 				size++
 			}
 			size = min(size+1, len(rest))
-			at, line = at+size, line+strings.Count(rest[:size], "\n")+strings.Count(rest[:size], "\r")-strings.Count(rest[:size], "\r\n")
+			at += size
+			line += countLineEnds(rest[:size])
 			if (r.err != nil || slices.ContainsFunc(r.cells, filled)) && !yield(r) {
 				return
 			}
@@ -54,9 +55,13 @@ func rows(text string, separator byte) iter.Seq[row] {
 	}
 }
 
+func countLineEnds(text string) int {
+	return strings.Count(text, "\n") + strings.Count(text, "\r") - strings.Count(text, "\r\n")
+}
+
 func filled(cell string) bool { return trim(cell) != "" }
 
-// trim also drops what old programs and joined files leave behind.
+// trim drops white space, and the invisible characters that DOS programs and joined files leave behind.
 func trim(cell string) string {
 	return strings.TrimSpace(strings.Trim(strings.TrimSpace(cell), "\x00\x1a\uFEFF\u200B"))
 }
@@ -80,13 +85,15 @@ func split(text string, separator byte) (cells []string, size int, err error) {
 			}
 			after := strings.TrimLeft(quoted[end+1:], " ")
 			switch {
-			case indexAny(after[:min(1, len(after))], stops) == 0:
-				cell, length = strings.ReplaceAll(quoted[1:end], `""`, `"`), len(rest)-len(after)
+			case after == "" || strings.Contains(stops, after[:1]):
+				cell = strings.ReplaceAll(quoted[1:end], `""`, `"`)
+				length = len(rest) - len(after)
 			case len(rest)-len(after) > length:
 				return nil, size, errQuote
 			} // else it is typed text that starts with a quotation, as in "Big" Tom
 		}
-		cells, size = append(cells, cell), size+length
+		cells = append(cells, cell)
+		size += length
 		if size == len(text) || text[size] != separator {
 			return cells, size, nil
 		}
@@ -100,7 +107,8 @@ func closingQuote(quoted string) int {
 		if next < 0 {
 			return -1
 		}
-		if at += next; !strings.HasPrefix(quoted[at:], `""`) {
+		at += next
+		if !strings.HasPrefix(quoted[at:], `""`) {
 			return at
 		}
 	}

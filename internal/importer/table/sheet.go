@@ -8,20 +8,20 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"loregraph/internal/fault"
 	"loregraph/internal/importer"
 	"loregraph/internal/importer/merge"
+	"loregraph/internal/rawjson"
 )
 
-// sheet is one table on its way into a batch.
+// sheet is one table that is being read.
 type sheet struct {
 	*header
-	job      *importer.Job
-	path     string
-	keys     []string
-	readings []reading
+	job     *importer.Job
+	path    string
+	keys    []string
+	parsers []cellParser
 }
 
 func readTable(ctx context.Context, path, text string, job *importer.Job, into *merge.Batch) error {
@@ -31,21 +31,21 @@ func readTable(ctx context.Context, path, text string, job *importer.Job, into *
 	}
 	into.Foreign = into.Foreign || !isExport(text)
 	s := &sheet{header: h, job: job, path: path, keys: h.keys()}
-	if err := s.count(ctx, text); err != nil {
+	if err := s.charge(ctx, text); err != nil {
 		return err
 	}
 	body, err := s.body(ctx, text)
 	if err != nil {
 		return err
 	}
-	if err := s.chooseReadings(ctx, body); err != nil {
+	if err := s.chooseParsers(ctx, body); err != nil {
 		return err
 	}
 	for _, r := range body {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := s.take(r, into); err != nil {
+		if err := s.addRow(r, into); err != nil {
 			job.Report.Skip(s.where(r), "%v", err)
 		}
 	}
@@ -61,8 +61,8 @@ func noHeadings(path, text string) error {
 	return fault.Invalid(`%s has no row of headings, so nothing was changed. Give nodes a column "id" or "name", and edges the columns "source" and "target"`, path)
 }
 
-// count charges the budget with what the rows will become, and keeps none of them.
-func (s *sheet) count(ctx context.Context, text string) error {
+// charge adds to the budget what the rows will become, before any row is kept in memory.
+func (s *sheet) charge(ctx context.Context, text string) error {
 	const bytesPerCell = 4 // even an empty one takes memory
 	for r := range rows(text, s.separator) {
 		if r.line == s.line {
@@ -70,7 +70,7 @@ func (s *sheet) count(ctx context.Context, text string) error {
 		}
 		facts := 0
 		if cell := s.cell(r, factsRole); cell != "" {
-			facts = 1 + strings.Count(cell, "\n") + strings.Count(cell, "\r") - strings.Count(cell, "\r\n")
+			facts = 1 + countLineEnds(cell)
 		}
 		subject := cmp.Or(s.cell(r, idRole), s.cell(r, nameRole))
 		bytes := merge.FactsSize(facts, subject)
@@ -94,7 +94,7 @@ func (s *sheet) where(r row) string {
 	return fmt.Sprintf("line %d", r.line)
 }
 
-// body returns the rows of data, with their cells tidied.
+// body returns the rows of data, with their cells cleaned.
 func (s *sheet) body(ctx context.Context, text string) (body []row, err error) {
 	for r := range rows(text, s.separator) {
 		if err := ctx.Err(); err != nil {
@@ -114,7 +114,7 @@ func (s *sheet) body(ctx context.Context, text string) (body []row, err error) {
 		case len(r.cells) > len(s.cells) && slices.ContainsFunc(r.cells[len(s.cells):], filled):
 			s.job.Report.Skip(s.where(r), "it has %d cells under %d headings. Put quotes round a cell that holds %q", len(r.cells), len(s.cells), s.separator)
 		default:
-			clean := tidy
+			clean := cleanTyped
 			if s.isExported(r) {
 				clean = unprotect
 			}
@@ -129,7 +129,8 @@ func (s *sheet) body(ctx context.Context, text string) (body []row, err error) {
 
 var footer = regexp.MustCompile("(?i)^(```|(grand |sub)?totals?:?|sum)$")
 
-// isFooter spots a row below the data. A thing called Total would have a type or a name beside its id.
+// isFooter recognises a row of totals or a code fence. A real node called "Total"
+// would have an id, a name or a type in another column.
 func (s *sheet) isFooter(r row) bool {
 	if r.err != nil || !footer.MatchString(trim(r.cells[0])) {
 		return false
@@ -142,12 +143,12 @@ func (s *sheet) isFooter(r row) bool {
 	return true
 }
 
-// isExported tells a row that an export wrote from one that someone has typed.
+// isExported reports whether the row looks written by an export, rather than typed.
 func (s *sheet) isExported(r row) bool {
 	return filled(s.cell(r, idRole)) && filled(s.cell(r, typeRole)) && filled(s.cell(r, propertiesRole)) && filled(s.cell(r, createdRole))
 }
 
-func (s *sheet) chooseReadings(ctx context.Context, body []row) error {
+func (s *sheet) chooseParsers(ctx context.Context, body []row) error {
 	columns := make([][]string, len(s.keys))
 	for _, r := range body {
 		for i, cell := range r.cells[:min(len(r.cells), len(columns))] {
@@ -160,13 +161,13 @@ func (s *sheet) chooseReadings(ctx context.Context, body []row) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		read, ambiguous := readingOf(cells)
+		read, ambiguous := chooseParser(cells)
 		if s.keys[i] == "name" || s.keys[i] == "title" {
-			read = asText
+			read = rawjson.String
 		} else if ambiguous != "" {
 			s.job.Report.Note("the column %s stays text, since %s could be a fraction or thousands. Write numbers as 1234.5", fault.Quote(s.keys[i]), ambiguous)
 		}
-		s.readings = append(s.readings, read)
+		s.parsers = append(s.parsers, read)
 	}
 	return nil
 }

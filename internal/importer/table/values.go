@@ -12,8 +12,8 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-// reading turns a cell into a value, or into nothing if the cell is not of its kind.
-type reading func(cell string) rawjson.Value
+// cellParser turns a cell into a value, or into nothing if the cell is not of its kind.
+type cellParser func(cell string) rawjson.Value
 
 var (
 	plainNumber  = regexp.MustCompile(`^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[Ee][+-]\d\d)?$`)
@@ -23,11 +23,9 @@ var (
 	commaToPoint = strings.NewReplacer(",", ".", ".", "", "\u00a0", "", "\u202f", "")
 )
 
-func asText(cell string) rawjson.Value { return rawjson.String(cell) }
-
 func asBoolean(cell string) rawjson.Value {
-	if cell = strings.ToLower(cell); cell == "true" || cell == "false" {
-		return rawjson.Value(cell)
+	if word := strings.ToLower(cell); word == "true" || word == "false" {
+		return rawjson.Value(word)
 	}
 	return ""
 }
@@ -68,14 +66,18 @@ func plainDigits(cell string) string {
 }
 
 // orText leaves a cell such as n/a as text among numbers.
-func orText(read reading) reading {
-	return func(cell string) rawjson.Value { return cmp.Or(read(plainDigits(cell)), asText(cell)) }
+func orText(read cellParser) cellParser {
+	return func(cell string) rawjson.Value { return cmp.Or(read(plainDigits(cell)), rawjson.String(cell)) }
 }
 
-// readingOf chooses one reading for a whole column, so that 10115 stays text
+func readsAll(read cellParser, cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return read(cell) == "" })
+}
+
+// chooseParser chooses one parser for a whole column, so that 10115 stays text
 // among postcodes such as 01067. It also returns a cell that could be read as two numbers.
-func readingOf(cells []string) (read reading, ambiguous string) {
-	if !slices.ContainsFunc(cells, func(cell string) bool { return asBoolean(cell) == "" }) {
+func chooseParser(cells []string) (read cellParser, ambiguous string) {
+	if readsAll(asBoolean, cells) {
 		return asBoolean, ""
 	}
 	var numbers []string
@@ -84,21 +86,18 @@ func readingOf(cells []string) (read reading, ambiguous string) {
 			numbers = append(numbers, plainDigits(cell))
 		}
 	}
-	fits := func(read reading) bool {
-		return !slices.ContainsFunc(numbers, func(cell string) bool { return read(cell) == "" })
-	}
 	switch {
-	case 2*len(numbers) < len(cells):
-	case fits(asNumber):
+	case 2*len(numbers) < len(cells): // most cells have no digit
+	case readsAll(asNumber, numbers):
 		return orText(asNumber), ""
-	case fits(asGrouped):
+	case readsAll(asGrouped, numbers):
 		i := slices.IndexFunc(numbers, func(cell string) bool { return asGrouped(cell) != asCommaDecimal(cell) })
-		if i >= 0 && fits(asCommaDecimal) {
-			return asText, numbers[i]
+		if i >= 0 && readsAll(asCommaDecimal, numbers) {
+			return rawjson.String, numbers[i]
 		}
 		return orText(asGrouped), ""
-	case fits(asCommaDecimal):
+	case readsAll(asCommaDecimal, numbers):
 		return orText(asCommaDecimal), ""
 	}
-	return asText, ""
+	return rawjson.String, ""
 }

@@ -25,34 +25,30 @@ func isExport(text string) bool {
 
 // WriteNodes writes a row for each node, oldest first.
 func WriteNodes(w io.Writer, g *graph.Graph) error {
-	return write(w, nodeColumns,
-		g.SortedNodes(), func(n *graph.Node) []string {
-			return []string{n.ID, n.Type, n.Labels, string(n.Properties), n.CreatedAt.String(), n.UpdatedAt.String(), n.ValidFrom.String(), n.ValidTo.String()}
-		})
+	rows := [][]string{nodeColumns}
+	for _, n := range g.SortedNodes() {
+		rows = append(rows, protect(n.ID, n.Type, n.Labels, string(n.Properties),
+			n.CreatedAt.String(), n.UpdatedAt.String(), n.ValidFrom.String(), n.ValidTo.String()))
+	}
+	return write(w, rows)
 }
 
 // WriteEdges writes a row for each edge, oldest first.
 func WriteEdges(w io.Writer, g *graph.Graph) error {
-	return write(w, edgeColumns,
-		g.SortedEdges(), func(e *graph.Edge) []string {
-			return []string{e.ID, e.Type, e.SourceID, e.TargetID, string(e.Properties), e.CreatedAt.String(), e.ValidFrom.String(), e.ValidTo.String()}
-		})
+	rows := [][]string{edgeColumns}
+	for _, e := range g.SortedEdges() {
+		rows = append(rows, protect(e.ID, e.Type, e.SourceID, e.TargetID, string(e.Properties),
+			e.CreatedAt.String(), e.ValidFrom.String(), e.ValidTo.String()))
+	}
+	return write(w, rows)
 }
 
-func write[T graph.Node | graph.Edge](w io.Writer, headings []string, items []*T, cells func(*T) []string) error {
-	all := [][]string{headings}
-	for _, item := range items {
-		row := cells(item)
-		for i, cell := range row {
-			row[i] = protect(cell)
-		}
-		all = append(all, row)
-	}
+func write(w io.Writer, rows [][]string) error {
 	var text bytes.Buffer
-	if err := csv.NewWriter(&text).WriteAll(all); err != nil {
+	if err := csv.NewWriter(&text).WriteAll(rows); err != nil {
 		return err
 	}
-	// Excel needs the mark to read anything but ASCII, and some other programs trip over it.
+	// Excel needs a byte order mark to read anything but ASCII. Some other programs fail on one.
 	if utf8.RuneCount(text.Bytes()) != text.Len() {
 		if _, err := io.WriteString(w, "\uFEFF"); err != nil {
 			return err

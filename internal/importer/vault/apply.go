@@ -21,17 +21,18 @@ import (
 func (v *vault) apply(ctx context.Context, c *memory.Change) error {
 	// Others may have written while the files were read.
 	ids := map[string]string{}
-	for _, n := range c.Find(places, v.folder) {
+	for _, n := range c.Find(byPath, v.folder) {
 		ids[n.Text("file")] = n.ID
 	}
 	v.gone = slices.DeleteFunc(v.gone, func(n *graph.Node) bool { return ids[n.Text("file")] != n.ID })
-	var arrived []*note
+	var newFiles []*note
 	for _, n := range v.notes {
-		if n.id = ids[n.file]; n.id == "" && n.doc != nil {
-			arrived = append(arrived, n)
+		n.id = ids[n.file]
+		if n.id == "" && n.doc != nil {
+			newFiles = append(newFiles, n)
 		}
 	}
-	if err := v.place(c, arrived); err != nil {
+	if err := v.moveOrRemove(c, newFiles); err != nil {
 		return err
 	}
 	for _, n := range v.notes {
@@ -47,23 +48,28 @@ func (v *vault) apply(ctx context.Context, c *memory.Change) error {
 		return err
 	}
 	v.saveStamps(c)
-	v.count(c.Delta())
+	v.reportCounts(c.Delta())
 	return nil
 }
 
-// place moves the stored notes that have arrived under new paths, and deletes the others that are gone.
-func (v *vault) place(c *memory.Change, arrived []*note) error {
-	former := v.predecessors(c, arrived)
+// moveOrRemove deals with the stored notes whose files are gone. It moves those that
+// are among the new files, and removes the others.
+func (v *vault) moveOrRemove(c *memory.Change, newFiles []*note) error {
+	renamed := v.findRenames(c, newFiles)
 	for _, n := range v.gone {
-		if former.taken[n.ID] {
+		if renamed.taken[n.ID] {
 			continue
 		}
-		if err := v.remove(c, n); err != nil {
+		kept, err := document.Withdraw(c, n.ID, v.stamps[n.Text("file")].valuesOf(n))
+		if err != nil {
 			return fmt.Errorf("%s: %w", n.ID, err)
 		}
+		if kept && !document.IsWithdrawn(n) {
+			v.report.Note("%s is gone. Its node stays without the text, for the edges, properties or labels that were added to it", n.ID)
+		}
 	}
-	for _, n := range arrived {
-		old := former.of[n]
+	for _, n := range newFiles {
+		old := renamed.from[n]
 		if old == nil {
 			continue
 		}
@@ -79,32 +85,25 @@ func (v *vault) place(c *memory.Change, arrived []*note) error {
 	return nil
 }
 
-// remove deletes a note whose file is gone, but for what somebody has added to it.
-func (v *vault) remove(c *memory.Change, n *graph.Node) error {
-	kept, err := document.Withdraw(c, n.ID, v.stamps[n.Text("file")].valuesOf(n))
-	if kept && !document.IsWithdrawn(n) {
-		v.report.Note("%s is gone. Its node stays without the text, for the edges, properties or labels that were added to it", n.ID)
-	}
-	return err
-}
-
-// freeID returns the first id for a file that no node has, unless that is own.
+// freeID returns the first of "a.md", "Notes/a.md", "Notes 2/a.md" and so on that
+// no other node has. own is the note's present id, if it has one.
 func (v *vault) freeID(c *memory.Change, file, own string) string {
-	name := filepath.Base(v.folder)
-	for try, id := 1, file; ; try++ {
-		if id = document.FitID(id); id == own || c.Node(id) == nil {
-			return id
+	id := document.FitID(file)
+	for try := 1; id != own && c.Node(id) != nil; try++ {
+		prefix := filepath.Base(v.folder)
+		if try > 1 {
+			prefix += fmt.Sprint(" ", try)
 		}
-		if id = name + "/" + file; try > 1 {
-			id = fmt.Sprintf("%s %d/%s", name, try, file)
-		}
+		id = document.FitID(prefix + "/" + file)
 	}
+	return id
 }
 
 func (v *vault) save(c *memory.Change, n *note) error {
-	old, d := c.Node(n.id), n.doc
+	old := c.Node(n.id)
+	d := n.doc
 	if d == nil || document.StoredHash(old) == d.Hash && old.Text("file") == n.file && folderOf(old) == v.folder {
-		if old != nil && !n.hidden {
+		if old != nil && !n.leftAlone {
 			v.report.Merged++
 			n.stamp.Values = n.previous.valuesOf(old)
 		}
@@ -113,14 +112,15 @@ func (v *vault) save(c *memory.Change, n *note) error {
 	if n.id == "" {
 		n.id = v.freeID(c, n.file, "")
 	}
-	d.ID, d.Source, d.File, d.Title = n.id, n.file, n.file, cmp.Or(d.Title, document.Stem(n.file))
+	d.ID = n.id
+	d.Source, d.File = n.file, n.file
+	d.Title = cmp.Or(d.Title, document.Stem(n.file))
 	if slices.ContainsFunc(strings.Split(path.Dir(n.file), "/"), document.MeansArchive) {
 		d.Labels = append(d.Labels, document.Archived)
 	}
 	for _, problem := range d.Problems {
 		v.report.Note("%s: %s", n.file, problem)
 	}
-	place := rawjson.NewObject(rawjson.Member{Key: "folder", Value: rawjson.String(v.folder)}, rawjson.Member{Key: "file", Value: rawjson.String(n.file)})
 	copies, err := d.KeepAddedValues(c, n.previous.valuesOf(old))
 	if err != nil {
 		return err
@@ -128,14 +128,15 @@ func (v *vault) save(c *memory.Change, n *note) error {
 	for _, key := range copies {
 		v.report.Note("%s: the note replaces a value that was set in the memory, which is kept in %s", n.file, fault.Quote(key))
 	}
-	if err := d.Save(c, place, moment.Of(time.Unix(0, n.stamp.Modified))); err != nil {
+	origin := rawjson.Empty.With("folder", rawjson.String(v.folder)).With("file", rawjson.String(n.file))
+	if err := d.Save(c, origin, moment.Of(time.Unix(0, n.stamp.Modified))); err != nil {
 		return err
 	}
 	n.stamp.Values = document.ValueHashes(c.Node(n.id))
 	return nil
 }
 
-func (v *vault) count(delta graph.Delta) {
+func (v *vault) reportCounts(delta graph.Delta) {
 	for _, p := range delta.Nodes {
 		switch {
 		case p.Before == nil:
@@ -151,13 +152,16 @@ func (v *vault) count(delta graph.Delta) {
 			v.report.Edges++
 		}
 	}
-	if len(v.others) > 0 {
-		v.report.Note("files that are not Markdown were not read (%d): %s", len(v.others), some(v.others))
+	v.noteList("files that are not Markdown were not read", v.others)
+}
+
+func (v *vault) noteList(text string, names []string) {
+	if len(names) > 0 {
+		v.report.Note("%s (%d): %s", text, len(names), firstFew(names))
 	}
 }
 
-// some names the first few of a list.
-func some(names []string) string {
+func firstFew(names []string) string {
 	const few = 5
 	if len(names) > few {
 		return strings.Join(names[:few], ", ") + ", …"

@@ -1,7 +1,6 @@
 package vault
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"path"
@@ -18,20 +17,17 @@ import (
 var attachmentTypes = strings.Fields(`.avif .bmp .gif .jpeg .jpg .png .svg .webp .flac .m4a .mp3 .ogg .wav
 	.3gp .mkv .mov .mp4 .ogv .webm .pdf .canvas .base`)
 
-// targets is a set of links' targets, as they were written.
-type targets map[string]bool
-
-func (t targets) sorted() []string { return slices.Sorted(maps.Keys(t)) }
-
 // link resolves the links of every note, read or not: a new or renamed file can change where any of them leads.
 func (v *vault) link(ctx context.Context, c *memory.Change) error {
-	ids, named := map[string]string{}, newTitles()
+	ids := map[string]string{} // by file
 	for _, n := range v.notes {
 		ids[n.file] = n.id
-		named.add(n.file, c.Node(n.id))
 	}
 	files := newResolver(slices.AppendSeq(slices.Clone(v.others), maps.Keys(ids)))
-	allUnresolved, allAttachments := targets{}, targets{}
+	for _, n := range v.notes {
+		files.addTitles(n.file, c.Node(n.id))
+	}
+	var allUnresolved, allAttachments []string
 	for _, n := range v.notes {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -40,26 +36,29 @@ func (v *vault) link(ctx context.Context, c *memory.Change) error {
 		if document.StoredHash(&node) != n.stamp.Hash {
 			continue // its links are not known until it can be read
 		}
-		var edges []graph.Edge
-		unresolved, attachments, attached := targets{}, targets{}, targets{}
+		wasAttachment := map[string]bool{}
 		for target := range node.Properties.Get("attachments").Items() {
-			attached[target.Text()] = true
+			wasAttachment[target.Text()] = true
 		}
+		var edges []graph.Edge
+		var unresolved, attachments []string
 		for _, link := range n.stamp.Links {
-			switch file := cmp.Or(files.resolve(link, n.file), named.resolve(link)); {
+			switch file := files.resolve(link, n.file); {
 			case file == n.file:
 			case ids[file] != "":
 				edges = append(edges, graph.Edge{TargetID: ids[file], Properties: linkProperties(link)})
-			case file != "" || attached[link.Target] || slices.Contains(attachmentTypes, strings.ToLower(path.Ext(link.Target))):
-				attachments[link.Target], allAttachments[link.Target] = true, true
+			case file != "" || wasAttachment[link.Target] || slices.Contains(attachmentTypes, strings.ToLower(path.Ext(link.Target))):
+				attachments = append(attachments, link.Target)
 			default:
-				unresolved[link.Target], allUnresolved[link.Target] = true, true
+				unresolved = append(unresolved, link.Target)
 			}
 		}
 		if err := document.SetEdges(c, n.id, graph.LinksTo, edges); err != nil {
 			return err
 		}
-		missing, other := listOf(unresolved), listOf(attachments)
+		allUnresolved = append(allUnresolved, unresolved...)
+		allAttachments = append(allAttachments, attachments...)
+		missing, other := jsonList(unresolved), jsonList(attachments)
 		if node.Properties.Get("unresolved") == missing && node.Properties.Get("attachments") == other {
 			continue
 		}
@@ -68,33 +67,28 @@ func (v *vault) link(ctx context.Context, c *memory.Change) error {
 			v.report.Skip(n.file, "its unresolved links and attachments could not be listed: %v", err)
 		}
 	}
-	if len(allUnresolved) > 0 {
-		v.report.Note("links to notes that do not exist are kept in the property unresolved (%d): %s", len(allUnresolved), some(allUnresolved.sorted()))
-	}
-	if len(allAttachments) > 0 {
-		v.report.Note("links to other files are kept in the property attachments (%d): %s", len(allAttachments), some(allAttachments.sorted()))
-	}
+	v.noteList("links to notes that do not exist are kept in the property unresolved", sortedSet(allUnresolved))
+	v.noteList("links to other files are kept in the property attachments", sortedSet(allAttachments))
 	return nil
 }
 
 func linkProperties(link document.Link) rawjson.Object {
-	var embed rawjson.Value
+	properties := rawjson.Empty.With("heading", document.Optional(link.Heading)).With("label", document.Optional(link.Label))
 	if link.Embed {
-		embed = "true"
+		properties = properties.With("embed", "true")
 	}
-	return rawjson.NewObject(
-		rawjson.Member{Key: "heading", Value: document.Optional(link.Heading)},
-		rawjson.Member{Key: "label", Value: document.Optional(link.Label)},
-		rawjson.Member{Key: "embed", Value: embed},
-		rawjson.Member{Key: "relation", Value: document.Optional(link.Relation)})
+	return properties.With("relation", document.Optional(link.Relation))
 }
 
-func listOf(t targets) rawjson.Value {
-	if len(t) == 0 {
+func sortedSet(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
+
+// jsonList returns each target once, in order. With no targets the value is absent.
+func jsonList(targets []string) rawjson.Value {
+	if len(targets) == 0 {
 		return ""
 	}
 	var values []rawjson.Value
-	for _, target := range t.sorted() {
+	for _, target := range sortedSet(targets) {
 		values = append(values, rawjson.String(target))
 	}
 	return rawjson.List(values...)

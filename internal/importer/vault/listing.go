@@ -21,22 +21,23 @@ import (
 // listing is what a folder holds. Paths within it are written with "/".
 type listing struct {
 	folder  string // absolute, and free of symlinks
-	found   []found
+	found   []noteFile
 	others  []string // files that are not notes
-	folders []string
+	folders []string // absolute; the folder itself, and those within it that were searched
 	// unseen holds the files and folders that may be there, but could not be read.
+	// The notes that came from them stay as they are.
 	unseen map[string]bool
 	report *importer.Report
 }
 
-// found is the file of a note. target differs from file if that is a symlink.
-type found struct {
+// noteFile is a Markdown file. target differs from file if that is a symlink.
+type noteFile struct {
 	file, target string
 	info         fs.FileInfo
 }
 
-// leftover matches what Syncthing, iCloud, Dropbox, Nextcloud and Obsidian Sync leave beside a file.
-var leftover = regexp.MustCompile(`(?i)\.sync-conflict-\d|^\.syncthing\.|^~syncthing~|\.icloud$|\([^()]*conflicted copy[^()]*\)`)
+// syncFile matches what Syncthing, iCloud, Dropbox, Nextcloud and Obsidian Sync leave beside a file.
+var syncFile = regexp.MustCompile(`(?i)\.sync-conflict-\d|^\.syncthing\.|^~syncthing~|\.icloud$|\([^()]*conflicted copy[^()]*\)`)
 
 const (
 	// maxEntries stops the listing of a whole disk, named by mistake.
@@ -49,7 +50,7 @@ func list(ctx context.Context, folder string, report *importer.Report) (*listing
 	l := &listing{folder: folder, unseen: map[string]bool{}, report: report}
 	entries := 0
 	err := filepath.WalkDir(folder, func(full string, entry fs.DirEntry, err error) error {
-		file := l.within(full)
+		file := l.relative(full)
 		entries++
 		switch {
 		case entries > maxEntries:
@@ -57,18 +58,18 @@ func list(ctx context.Context, folder string, report *importer.Report) (*listing
 		case err != nil && file == ".":
 			return textfile.Unreadable(folder, err)
 		case err != nil:
-			l.fail(file, err)
+			l.skipUnreadable(file, err)
 		case file != "." && l.skips(file, entry.IsDir()):
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
 		case entry.IsDir() && strings.Count(file, "/") >= maxDepth:
-			l.fail(file, fmt.Errorf("it is over the limit of %d folders deep", maxDepth))
+			l.skipUnreadable(file, fmt.Errorf("it is over the limit of %d folders deep", maxDepth))
 			return fs.SkipDir
 		case entry.IsDir():
-			l.folders = append(l.folders, file)
+			l.folders = append(l.folders, full)
 		case entry.Type()&fs.ModeSymlink != 0:
-			l.addLink(file)
+			l.addSymlink(file)
 		default:
 			l.add(file, file)
 		}
@@ -84,12 +85,12 @@ func listOne(folder, full string, report *importer.Report) (*listing, error) {
 		return nil, textfile.Unreadable(full, err)
 	}
 	l := &listing{folder: folder, unseen: map[string]bool{".": true}, report: report}
-	l.found = []found{{l.within(full), l.within(full), info}}
+	l.found = []noteFile{{l.relative(full), l.relative(full), info}}
 	return l, nil
 }
 
-// within returns a path as seen from the folder, or nothing if it lies outside.
-func (l *listing) within(full string) string {
+// relative returns a path as seen from the folder, or nothing if it lies outside.
+func (l *listing) relative(full string) string {
 	file, err := filepath.Rel(l.folder, full)
 	if err != nil || !filepath.IsLocal(file) {
 		return ""
@@ -97,11 +98,12 @@ func (l *listing) within(full string) string {
 	return filepath.ToSlash(file)
 }
 
+// skips reports whether an entry is left out because of its name, and adds the reason to the report.
 func (l *listing) skips(file string, isFolder bool) bool {
 	switch dir, name := path.Split(file); {
 	case !utf8.ValidString(name):
 		l.report.Skip(strings.ToValidUTF8(file, "?"), "its name is not UTF-8. Rename it")
-	case leftover.MatchString(name):
+	case syncFile.MatchString(name):
 		// iCloud puts ".a.md.icloud" in the place of a note that it has moved off the disk.
 		if evicted, ok := strings.CutSuffix(name, ".icloud"); ok {
 			l.unseen[dir+strings.TrimPrefix(evicted, ".")] = true
@@ -117,15 +119,15 @@ func (l *listing) skips(file string, isFolder bool) bool {
 	return true
 }
 
-// addLink follows a symlink only to a file within the folder, so it can't go round in a loop.
-func (l *listing) addLink(file string) {
+// addSymlink follows a symlink only to a file within the folder, so it can't go round in a loop.
+func (l *listing) addSymlink(file string) {
 	full, err := filepath.EvalSymlinks(fullPath(l.folder, file))
 	if err != nil {
 		l.unseen[file] = true
 		l.report.Ignore(file, "a symlink that leads nowhere")
 		return
 	}
-	target := l.within(full)
+	target := l.relative(full)
 	if target == "" {
 		l.report.Ignore(file, "a symlink that leaves the folder")
 	} else if info, err := os.Stat(full); err == nil && info.IsDir() {
@@ -139,33 +141,19 @@ func (l *listing) add(file, target string) {
 	if !document.IsMarkdown(file) {
 		l.others = append(l.others, file)
 	} else if info, err := os.Stat(fullPath(l.folder, target)); err != nil {
-		l.fail(file, err)
+		l.skipUnreadable(file, err)
 	} else {
-		l.found = append(l.found, found{file, target, info})
+		l.found = append(l.found, noteFile{file, target, info})
 	}
 }
 
 // Unread starts the reason for skipping a file that should have been imported.
 const Unread = "could not be read"
 
-// fail reports what could not be read. Notes that came from it stay as they are.
-func (l *listing) fail(file string, err error) {
+func (l *listing) skipUnreadable(file string, err error) {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
 	}
 	l.unseen[file] = true
 	l.report.SkipUnreadable(file, err)
-}
-
-// subfolders returns the folder and those within it in which notes are looked for.
-func subfolders(ctx context.Context, folder string) ([]string, error) {
-	folder, err := filepath.EvalSymlinks(folder)
-	if err != nil {
-		return nil, err
-	}
-	l, err := list(ctx, folder, importer.NewReport())
-	for i, name := range l.folders {
-		l.folders[i] = fullPath(folder, name)
-	}
-	return l.folders, err
 }

@@ -1,7 +1,6 @@
 package vault
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -13,17 +12,17 @@ import (
 // importable are the endings of other memories' files, the likeliest first.
 var importable = []string{".duckdb", ".jsonl", "memory.json", ".csv"}
 
-// noNotes explains a folder without notes, and names a file in it that may have been meant.
-func (v *vault) noNotes(folder string) error {
+// noNotesError explains a folder without notes, and names a file in it that may have been meant.
+func (v *vault) noNotesError(folder string) error {
 	if len(v.stored) > 0 {
 		return fault.New(fault.NotFound, "%s now holds no notes that can be read, so the %d from before were kept. Check that it is mounted and synced", folder, len(v.stored))
 	}
 	for _, ending := range importable {
-		files := slices.DeleteFunc(slices.Clone(v.others), func(file string) bool { return !strings.HasSuffix(strings.ToLower(path.Base(file)), ending) })
+		files := slices.DeleteFunc(slices.Clone(v.others), func(file string) bool { return !strings.HasSuffix(strings.ToLower(file), ending) })
 		if len(files) > 0 {
 			slices.SortFunc(files, shorterFirst)
 			return fault.New(fault.NotFound, "%s holds no Markdown notes (.md), but it holds %s. Name the file to import, as in %s",
-				folder, some(files), fault.Command("import "+shell.Word(fullPath(folder, files[0]))))
+				folder, firstFew(files), fault.Command("import "+shell.Word(fullPath(folder, files[0]))))
 		}
 	}
 	return fault.New(fault.NotFound, "%s holds no Markdown notes (.md) that can be read. Check the path, or name one file to import", folder)
@@ -36,7 +35,7 @@ func (v *vault) refuseSubfolder(m *memory.Memory) error {
 			if v.stored[f.file] != nil {
 				continue
 			}
-			for _, old := range places.Find(s, fullPath(v.folder, f.file)) {
+			for _, old := range byPath.Find(s, fullPath(v.folder, f.file)) {
 				if above := folderOf(old); len(above) < len(v.folder) {
 					return fault.New(fault.Conflict, "%s came in with the folder above it, so its notes would be stored twice. To catch up, run %s",
 						v.folder, fault.Command("import "+shell.Word(above)))

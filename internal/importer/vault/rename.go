@@ -11,58 +11,61 @@ import (
 	"loregraph/internal/memory"
 )
 
-// pairing matches files that are new to the folder with the stored notes that they used to be.
-type pairing struct {
-	of    map[*note]*graph.Node
-	taken map[string]bool
+// renames pairs files that are new to the folder with the stored notes that they used to be.
+type renames struct {
+	from  map[*note]*graph.Node
+	taken map[string]bool // the ids of the nodes in from
 }
 
-func (p pairing) join(n *note, old *graph.Node) {
-	if old != nil && p.of[n] == nil && !p.taken[old.ID] {
-		p.of[n], p.taken[old.ID] = old, true
+// pair does nothing if either side is paired already.
+func (p renames) pair(n *note, old *graph.Node) {
+	if old != nil && p.from[n] == nil && !p.taken[old.ID] {
+		p.from[n] = old
+		p.taken[old.ID] = true
 	}
 }
 
-// predecessors pairs notes by the surest signs first.
-func (v *vault) predecessors(c *memory.Change, arrived []*note) pairing {
-	p := pairing{map[*note]*graph.Node{}, map[string]bool{}}
-	for _, n := range arrived {
+// findRenames tries the surest evidence first: the same path on disk, a moved
+// folder, the same name and text, the same text, and last a similar text.
+func (v *vault) findRenames(c *memory.Change, newFiles []*note) renames {
+	p := renames{from: map[*note]*graph.Node{}, taken: map[string]bool{}}
+	for _, n := range newFiles {
 		// It came in before by itself, or with a folder inside this one.
-		for _, old := range c.Find(places, fullPath(v.folder, n.file)) {
+		for _, old := range c.Find(byPath, fullPath(v.folder, n.file)) {
 			if len(folderOf(old)) > len(v.folder) {
-				p.join(n, old)
+				p.pair(n, old)
 			}
 		}
 	}
 	if len(v.stored) == 0 {
-		v.followFolder(c, p, arrived)
+		v.pairMovedFolder(c, p, newFiles)
 	}
-	for _, sign := range []func(file, hash string) string{
+	for _, keyOf := range []func(file, hash string) string{
 		func(file, hash string) string { return hash + path.Base(file) },
 		func(_, hash string) string { return hash },
 	} {
 		alike := map[string][]*graph.Node{}
 		for _, old := range v.gone {
-			if key := sign(old.Text("file"), document.StoredHash(old)); !p.taken[old.ID] {
+			if key := keyOf(old.Text("file"), document.StoredHash(old)); !p.taken[old.ID] {
 				alike[key] = append(alike[key], old)
 			}
 		}
-		for _, n := range arrived {
-			if key := sign(n.file, n.doc.Hash); p.of[n] == nil && len(alike[key]) > 0 {
-				p.join(n, alike[key][0])
+		for _, n := range newFiles {
+			if key := keyOf(n.file, n.doc.Hash); p.from[n] == nil && len(alike[key]) > 0 {
+				p.pair(n, alike[key][0])
 				alike[key] = alike[key][1:]
 			}
 		}
 	}
-	v.followEdited(c, p, arrived)
+	v.pairEdited(c, p, newFiles)
 	return p
 }
 
-// followFolder notices that the whole folder has moved: another is no longer
+// pairMovedFolder notices that the whole folder has moved: another is no longer
 // there, and most of its notes are here, unchanged and under the same paths.
-func (v *vault) followFolder(c *memory.Change, p pairing, arrived []*note) {
+func (v *vault) pairMovedFolder(c *memory.Change, p renames, newFiles []*note) {
 	here := map[string]*note{}
-	for _, n := range arrived {
+	for _, n := range newFiles {
 		here[n.file] = n
 	}
 	folders := map[string][]*graph.Node{}
@@ -79,7 +82,8 @@ func (v *vault) followFolder(c *memory.Change, p pairing, arrived []*note) {
 				same++
 			}
 		}
-		if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) && 2*same > len(notes) && (same > most || same == most && folder < best) {
+		isBest := same > most || same == most && folder < best
+		if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) && isBest && 2*same > len(notes) {
 			best, most = folder, same
 		}
 	}
@@ -89,15 +93,16 @@ func (v *vault) followFolder(c *memory.Change, p pairing, arrived []*note) {
 	v.report.Note("%s has moved here, and its notes with it", best)
 	for _, old := range folders[best] {
 		if n := here[old.Text("file")]; n != nil {
-			p.join(n, old)
+			p.pair(n, old)
 		}
 	}
 }
 
-// followEdited pairs a note that was both renamed and edited with the one
+// pairEdited pairs a note that was both renamed and edited with the one
 // that had most of its lines: more than half of the text of each.
-func (v *vault) followEdited(c *memory.Change, p pairing, arrived []*note) {
-	owners, sizes := map[string]*graph.Node{}, map[*graph.Node]int{}
+func (v *vault) pairEdited(c *memory.Change, p renames, newFiles []*note) {
+	owners := map[string]*graph.Node{} // by line
+	sizes := map[*graph.Node]int{}
 	for _, old := range v.gone {
 		if p.taken[old.ID] {
 			continue
@@ -107,27 +112,29 @@ func (v *vault) followEdited(c *memory.Change, p pairing, arrived []*note) {
 				if owner, seen := owners[line]; !seen {
 					owners[line] = old
 				} else if owner != old {
-					owners[line] = nil // a template's line tells nothing
+					owners[line] = nil // several notes have it, so it identifies none
 				}
 				sizes[old] += len(line)
 			}
 		}
 	}
-	for _, n := range arrived {
-		shared, size := map[*graph.Node]int{}, 0
+	for _, n := range newFiles {
+		shared := map[*graph.Node]int{} // bytes that n has in common with each
+		size := 0
 		var best *graph.Node
 		for _, passage := range n.doc.Passages {
 			for _, line := range document.Prose(passage.Text) {
 				size += len(line)
 				if old := owners[line]; old != nil {
-					if shared[old] += len(line); shared[old] > shared[best] {
+					shared[old] += len(line)
+					if shared[old] > shared[best] {
 						best = old
 					}
 				}
 			}
 		}
 		if 2*shared[best] > max(size, sizes[best]) {
-			p.join(n, best)
+			p.pair(n, best)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package vault
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"io/fs"
@@ -12,30 +11,34 @@ import (
 	"loregraph/internal/memory"
 )
 
-// stamp spares reading a file again. Stamps lie outside the journal, so that
-// touching a file is no change; one counts only while its hash is the node's.
+// stamp records what a file was when it was read, so that an unchanged file need not
+// be read again. Stamps are kept outside the journal, so touching a file makes no
+// change. Undo does not restore them, so a stamp is valid only while its hash is the node's.
 type stamp struct {
-	Reader   int   `json:"reader"`
+	Version  int   `json:"reader"`
 	Size     int64 `json:"size"`
 	Modified int64 `json:"modified"` // nanoseconds
-	// Unsettled says that the file was so new when read that an edit could have left its time the same.
-	Unsettled bool            `json:"unsettled,omitempty"`
-	Hash      string          `json:"hash"`
-	Links     []document.Link `json:"links,omitempty"`
-	// Values tells the properties as the note gave them from those that were changed in the memory.
+	// Racy says that the file was so new when read that a later edit could have the same time.
+	Racy  bool            `json:"unsettled,omitempty"`
+	Hash  string          `json:"hash"`
+	Links []document.Link `json:"links,omitempty"`
+	// Values is from document.ValueHashes. It shows which properties were since changed in the memory.
 	Values map[string]string `json:"values,omitempty"`
 }
 
-// reader rises when more is learnt from links, so that older stamps no longer fit.
-const reader = 1
+// Raise stampVersion when the parser learns more from links. Every file is then read again.
+const stampVersion = 1
 
 func newStamp(info fs.FileInfo, doc *document.Document) stamp {
 	const coarsestClock = 2 * time.Second // FAT's
-	return stamp{reader, info.Size(), info.ModTime().UnixNano(), time.Since(info.ModTime()) < coarsestClock, doc.Hash, doc.Links, nil}
+	return stamp{
+		Version: stampVersion, Size: info.Size(), Modified: info.ModTime().UnixNano(),
+		Racy: time.Since(info.ModTime()) < coarsestClock, Hash: doc.Hash, Links: doc.Links,
+	}
 }
 
-func (s stamp) fits(info fs.FileInfo) bool {
-	return s.Reader == reader && s.Hash != "" && !s.Unsettled && s.Size == info.Size() && s.Modified == info.ModTime().UnixNano()
+func (s stamp) matches(info fs.FileInfo) bool {
+	return s.Version == stampVersion && s.Hash != "" && !s.Racy && s.Size == info.Size() && s.Modified == info.ModTime().UnixNano()
 }
 
 // valuesOf returns Values, if the stamp is that of the node's text.
@@ -46,9 +49,9 @@ func (s stamp) valuesOf(n *graph.Node) map[string]string {
 	return s.Values
 }
 
-func (s stamp) encode() []byte {
+func (s stamp) encode() string {
 	data, _ := json.Marshal(s) // its fields always encode
-	return data
+	return string(data)
 }
 
 func stampSpace(folder string) string { return "notes:" + document.Hash(folder) }
@@ -66,10 +69,8 @@ func (v *vault) loadStamps(ctx context.Context, m *memory.Memory) error {
 func (v *vault) saveStamps(c *memory.Change) {
 	space := stampSpace(v.folder)
 	for _, n := range v.notes {
-		if n.doc != nil {
-			if value := n.stamp.encode(); !bytes.Equal(value, v.stamps[n.file].encode()) {
-				c.SaveExtra(memory.Extra{Space: space, Key: n.file, NodeID: n.id, Value: value})
-			}
+		if n.doc != nil && n.stamp.encode() != v.stamps[n.file].encode() {
+			c.SaveExtra(memory.Extra{Space: space, Key: n.file, NodeID: n.id, Value: []byte(n.stamp.encode())})
 		}
 		delete(v.stamps, n.file)
 	}

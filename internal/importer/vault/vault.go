@@ -27,8 +27,8 @@ var Importer = importer.Importer{
 	Read:       read,
 }
 
-// places finds stored notes by their folder, and by the full path of their file.
-var places = memory.NewIndex(func(n *graph.Node) []string {
+// byPath finds stored notes by their folder, and by the full path of their file.
+var byPath = memory.NewIndex(func(n *graph.Node) []string {
 	if folder := folderOf(n); folder != "" {
 		return []string{folder, fullPath(folder, n.Text("file"))}
 	}
@@ -45,36 +45,34 @@ func folderOf(n *graph.Node) string {
 
 func fullPath(folder, file string) string { return filepath.Join(folder, filepath.FromSlash(file)) }
 
-// vault is one folder, as it was found and as the memory knew it.
+// vault is one import of a folder: its files, and what the memory holds of them.
 type vault struct {
 	*listing
-	report *importer.Report
 	stored map[string]*graph.Node // by file
 	stamps map[string]stamp       // by file
 	notes  []*note
-	gone   []*graph.Node
+	gone   []*graph.Node // the stored notes whose files no longer exist
 	// following says that only changes in the files count, so that a watch does not take back an undo.
 	following bool
-	// undone holds the files that are as they were imported, while their notes are not.
-	undone map[string]bool
+	undone    map[string]bool // by file: its import was undone, and it has not changed since
 }
 
 // note is a file that the memory will hold after the import.
 type note struct {
-	file, id string
-	stamp    stamp
-	previous stamp              // that of the stored note, which may have had another name
-	doc      *document.Document // nil if the file was not read
-	hidden   bool               // the file is out of sight
+	file, id  string
+	stamp     stamp
+	previous  stamp              // that of the stored note, which may have had another name
+	doc       *document.Document // nil if the file was not read
+	leftAlone bool               // the file can't be seen, or its import was undone
 }
 
 func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
-	v := &vault{report: job.Report, following: job.Following, undone: map[string]bool{}}
-	if err := v.look(ctx, job); err != nil {
+	v := &vault{following: job.Following, undone: map[string]bool{}}
+	if err := v.load(ctx, job); err != nil {
 		return nil, err
 	}
 	if len(v.found) == 0 {
-		return nil, v.noNotes(job.Path)
+		return nil, v.noNotesError(job.Path)
 	}
 	if err := v.refuseSubfolder(job.Memory); err != nil {
 		return nil, err
@@ -82,7 +80,7 @@ func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 	if err := v.loadStamps(ctx, job.Memory); err != nil {
 		return nil, err
 	}
-	if err := v.countFiles(&job.Budget); err != nil {
+	if err := v.chargeFiles(&job.Budget); err != nil {
 		return nil, err
 	}
 	root, err := os.OpenRoot(v.folder)
@@ -97,58 +95,57 @@ func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case err == nil:
-			v.notes, present[f.file] = append(v.notes, n), true
+			v.notes = append(v.notes, n)
+			present[f.file] = true
 			if err := cmp.Or(n.charge(&job.Budget), job.FoundSomething()); err != nil {
 				return nil, err
 			}
 		case job.Folder:
-			v.fail(f.file, err)
+			v.skipUnreadable(f.file, err)
 		default:
 			return nil, fault.Invalid("could not import %s: %v", job.Path, err)
 		}
 		job.Progress("Reading notes", i+1, len(v.found))
 	}
-	v.sortAbsent(present)
+	v.classifyAbsent(present)
 	return func(c *memory.Change) error { return v.apply(ctx, c) }, nil
 }
 
-// look lists the files and the notes that came from them before.
-func (v *vault) look(ctx context.Context, job *importer.Job) error {
+// load lists the files, and the stored notes that came from them before.
+func (v *vault) load(ctx context.Context, job *importer.Job) error {
 	target, err := filepath.EvalSymlinks(job.Path)
 	if err != nil {
 		return textfile.Unreadable(job.Path, err)
 	}
-	folder, known := target, []*graph.Node(nil)
+	folder := target
+	v.stored = map[string]*graph.Node{}
 	err = job.Memory.Read(func(s *memory.State) error {
 		if !job.Folder {
 			folder = filepath.Dir(target)
-			if same := places.Find(s, target); len(same) > 0 {
+			if same := byPath.Find(s, target); len(same) > 0 {
 				folder = folderOf(same[0])
 			}
 		}
-		known = places.Find(s, folder)
+		for _, n := range byPath.Find(s, folder) {
+			v.stored[n.Text("file")] = n
+		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	v.stored = map[string]*graph.Node{}
-	for _, n := range known {
-		v.stored[n.Text("file")] = n
-	}
 	if job.Folder {
-		v.listing, err = list(ctx, folder, v.report)
+		v.listing, err = list(ctx, folder, job.Report)
 	} else {
-		v.listing, err = listOne(folder, target, v.report)
+		v.listing, err = listOne(folder, target, job.Report)
 	}
 	return err
 }
 
-// countFiles charges the budget with the notes that must be read, and with the resolver's entries for every file.
-func (v *vault) countFiles(budget *importer.Budget) error {
+// chargeFiles adds to the budget the notes that must be read, and the resolver's entries for every file.
+func (v *vault) chargeFiles(budget *importer.Budget) error {
 	const bytesPerEnding = 8
 	var size int64
-	endings := 0
 	files := slices.Clone(v.others)
 	for _, f := range v.found {
 		files = append(files, f.file)
@@ -156,6 +153,7 @@ func (v *vault) countFiles(budget *importer.Budget) error {
 			size += f.info.Size()
 		}
 	}
+	endings := 0
 	for _, file := range files {
 		depth := 1 + strings.Count(file, "/")
 		endings += depth * depth
@@ -185,12 +183,12 @@ func (n *note) charge(budget *importer.Budget) error {
 }
 
 // isCurrent reports whether the memory holds the file as it is.
-func (v *vault) isCurrent(f found) bool {
+func (v *vault) isCurrent(f noteFile) bool {
 	s := v.stamps[f.file]
-	return s.fits(f.info) && s.Hash == document.StoredHash(v.stored[f.file])
+	return s.matches(f.info) && s.Hash == document.StoredHash(v.stored[f.file])
 }
 
-func (v *vault) readNote(ctx context.Context, root *os.Root, f found, job *importer.Job) (*note, error) {
+func (v *vault) readNote(ctx context.Context, root *os.Root, f noteFile, job *importer.Job) (*note, error) {
 	n := &note{file: f.file, stamp: v.stamps[f.file], previous: v.stamps[f.file]}
 	if v.isCurrent(f) {
 		return n, nil
@@ -200,30 +198,33 @@ func (v *vault) readNote(ctx context.Context, root *os.Root, f found, job *impor
 		return nil, err
 	}
 	// Whatever its name, a file that was imported as a note is Markdown.
-	if n.doc, err = document.ParseWithout(ctx, job.Secrets, ".md", text); err != nil {
+	n.doc, err = document.ParseWithout(ctx, job.Secrets, ".md", text)
+	if err != nil {
 		return nil, err
 	}
+	// The file is as it was last imported, but the memory holds something else: the user undid that import.
 	if v.following && n.doc.Hash == n.stamp.Hash && n.doc.Hash != document.StoredHash(v.stored[f.file]) {
 		v.undone[f.file] = true
-		return &note{file: f.file, stamp: n.stamp, hidden: true}, nil
+		return &note{file: f.file, stamp: n.stamp, leftAlone: true}, nil
 	}
 	n.stamp = newStamp(f.info, n.doc)
 	return n, nil
 }
 
-// sortAbsent parts the stored notes whose files are gone from those that are only out of sight.
-func (v *vault) sortAbsent(present map[string]bool) {
+// classifyAbsent looks at the stored notes whose files were not read. A note is gone,
+// unless its file may still be there, or an undo has brought the note back during a watch.
+func (v *vault) classifyAbsent(present map[string]bool) {
 	for _, file := range slices.Sorted(maps.Keys(v.stored)) {
 		if present[file] {
 			continue
 		}
 		// An import that removes a note removes its stamp, so a note with none was brought back by an undo.
-		hidden := v.unseen["."] || v.following && v.stamps[file].Hash == ""
-		for at := file; !hidden && at != path.Dir(at); at = path.Dir(at) {
-			hidden = v.unseen[at]
+		keep := v.unseen["."] || v.following && v.stamps[file].Hash == ""
+		for at := file; !keep && at != path.Dir(at); at = path.Dir(at) {
+			keep = v.unseen[at]
 		}
-		if hidden && !document.IsWithdrawn(v.stored[file]) {
-			v.notes = append(v.notes, &note{file: file, stamp: v.stamps[file], hidden: true})
+		if keep && !document.IsWithdrawn(v.stored[file]) {
+			v.notes = append(v.notes, &note{file: file, stamp: v.stamps[file], leftAlone: true})
 		} else {
 			v.gone = append(v.gone, v.stored[file])
 		}

@@ -13,16 +13,17 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"loregraph/internal/document"
+	"loregraph/internal/importer"
 )
 
 // Watcher says when the notes at a path may have changed.
 type Watcher struct {
 	Path string // a folder, or one note
-	// Quiet is how long the files must rest, so that a save or a rename is seen whole.
+	// Quiet is how long no file may change before a pass, so that a save or a rename is seen whole.
 	Quiet time.Duration
 	// Rescan is the longest wait. It catches what the system does not report, as on a network drive.
 	Rescan time.Duration
-	// Warn hears of trouble that leaves only the rescans to rely on.
+	// Warn is called if changes can't be watched, and only the rescans will find them.
 	Warn func(error)
 }
 
@@ -30,15 +31,15 @@ type Watcher struct {
 func (w Watcher) Run(ctx context.Context, pass func() error) error {
 	events, err := fsnotify.NewWatcher()
 	if err != nil {
-		w.Warn(w.fallback(err))
-		events = nil
+		w.warnOfFallback(err)
+		events = &fsnotify.Watcher{} // its nil channels never deliver
 	} else {
 		defer events.Close()
 	}
 	for ctx.Err() == nil {
 		// Watching comes first, so that nothing falls between it and the reading.
-		if err := w.follow(ctx, events); err != nil {
-			w.Warn(w.fallback(err))
+		if err := w.watchFolders(ctx, events); err != nil {
+			w.warnOfFallback(err)
 		}
 		if err := pass(); err != nil && ctx.Err() == nil {
 			return err
@@ -48,20 +49,24 @@ func (w Watcher) Run(ctx context.Context, pass func() error) error {
 	return nil
 }
 
-func (w Watcher) fallback(err error) error {
-	return fmt.Errorf("could not watch all of %s (%w), so some changes will take up to %v to show", w.Path, err, w.Rescan)
+func (w Watcher) warnOfFallback(err error) {
+	w.Warn(fmt.Errorf("could not watch all of %s (%w), so some changes will take up to %v to show", w.Path, err, w.Rescan))
 }
 
-// follow watches every folder that is there now.
-func (w Watcher) follow(ctx context.Context, events *fsnotify.Watcher) error {
-	if events == nil {
+// watchFolders watches every folder that is there now.
+func (w Watcher) watchFolders(ctx context.Context, events *fsnotify.Watcher) error {
+	if events.Events == nil {
 		return nil
 	}
-	// The import reports a folder that can't be listed.
-	folders, _ := subfolders(ctx, w.Path)
-	// Editors replace a file when they save it, which only its folder's watch outlives.
-	if target, err := filepath.EvalSymlinks(w.Path); err == nil && len(folders) == 0 {
-		folders = []string{filepath.Dir(target)}
+	// The import itself reports a path that is missing or can't be listed.
+	var folders []string
+	if target, err := filepath.EvalSymlinks(w.Path); err == nil {
+		l, _ := list(ctx, target, importer.NewReport())
+		folders = l.folders
+		if len(folders) == 0 {
+			// The path is one note. Editors save by replacing a file, which would end a watch on the file itself.
+			folders = []string{filepath.Dir(target)}
+		}
 	}
 	wanted := map[string]bool{}
 	for _, folder := range folders {
@@ -82,13 +87,9 @@ func (w Watcher) follow(ctx context.Context, events *fsnotify.Watcher) error {
 }
 
 func (w Watcher) wait(ctx context.Context, events *fsnotify.Watcher) {
-	const mostRests = 20 // files that never rest are read all the same
-	var changes <-chan fsnotify.Event
-	var failures <-chan error
-	if events != nil {
-		changes, failures = events.Events, events.Errors
-	}
-	due, overdue := time.After(w.Rescan), (<-chan time.Time)(nil)
+	const maxQuiets = 20 // after this many times Quiet, files that keep changing are read anyway
+	due := time.After(w.Rescan)
+	var overdue <-chan time.Time
 	for {
 		select {
 		case <-ctx.Done():
@@ -97,14 +98,15 @@ func (w Watcher) wait(ctx context.Context, events *fsnotify.Watcher) {
 			return
 		case <-overdue:
 			return
-		case <-failures: // events were lost
-		case event := <-changes:
+		case <-events.Errors: // events were lost
+		case event := <-events.Events:
 			if !matters(event) {
 				continue
 			}
 		}
-		if due = time.After(w.Quiet); overdue == nil {
-			overdue = time.After(mostRests * w.Quiet)
+		due = time.After(w.Quiet)
+		if overdue == nil {
+			overdue = time.After(maxQuiets * w.Quiet)
 		}
 	}
 }

@@ -15,7 +15,7 @@ type wordCounter struct {
 }
 
 func (w *wordCounter) add(text string) {
-	// Chinese, Japanese and Korean start here. Search takes each pair of their letters for a word.
+	// The scripts of Chinese, Japanese and Korean start here. Search indexes each pair of their letters as a word.
 	const firstUnspaced = 0x2E80
 	start := 0
 	for i, r := range text {

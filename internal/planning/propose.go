@@ -59,16 +59,18 @@ func (b *Book) Extract(s *memory.State, leastTimes int) ([]Proposal, error) {
 // countRuns counts the occurrences of each run that do not overlap.
 func countRuns(steps []Step) map[string]int {
 	slices.SortFunc(steps, func(a, b Step) int { return cmp.Or(a.Episode-b.Episode, a.Number-b.Number) })
-	times, freeFrom := map[string]int{}, map[string]int{}
+	times := map[string]int{}
+	freeFrom := map[string]int{} // the step after the run's last counted occurrence
 	for start := range steps {
 		var names []string
 		for i, step := range steps[start:min(start+longestRun, len(steps))] {
-			if step.Episode != steps[start].Episode || (step.Success != nil && !*step.Success) {
+			if step.Episode != steps[start].Episode || step.failed() {
 				break
 			}
 			names = append(names, step.Skill)
 			if run := strings.Join(names, separator); i > 0 && freeFrom[run] <= start {
-				times[run], freeFrom[run] = times[run]+1, start+i+1
+				times[run]++
+				freeFrom[run] = start + i + 1
 			}
 		}
 	}
@@ -76,17 +78,13 @@ func countRuns(steps []Step) map[string]int {
 }
 
 func (b *Book) propose(steps []string, times int) (Proposal, bool) {
-	p := Proposal{Name: strings.Join(steps, joiner), Steps: steps, Times: times, Effect: []Effect{}}
-	parts, err := b.expand(&Skill{Name: p.Name, Steps: steps})
+	name := strings.Join(steps, joiner)
+	parts, err := b.expand(&Skill{Name: name, Steps: steps})
 	if err != nil || slices.ContainsFunc(b.Skills, func(s *Skill) bool { return slices.Equal(s.Steps, steps) }) {
-		return p, false
+		return Proposal{}, false
 	}
-	for _, name := range steps {
-		p.Cost += b.lookUp(name).Cost
-	}
-	for _, part := range parts {
-		p.Effect = append(p.Effect, part.Effect...)
-	}
-	p.Precondition, p.Constraints = parts[1].Precondition, append([]Constraint{}, b.onSkills(parts)...)
-	return p, true
+	return Proposal{
+		Name: name, Steps: steps, Times: times, Cost: b.totalCost(steps),
+		Precondition: parts[1].Precondition, Effect: effectsOf(parts), Constraints: append([]Constraint{}, b.constraintsOn(parts)...),
+	}, true
 }

@@ -1,7 +1,10 @@
+// Package planning is procedural memory: the state of a world, skills that change
+// it, constraints on both, and a planner. All of it is stored as nodes.
 package planning
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"loregraph/internal/fault"
@@ -25,12 +28,8 @@ func Owns(n *graph.Node) bool {
 	if n == nil || (!graph.IsSystem(n.Type) && !graph.IsSystem(n.ID)) {
 		return false
 	}
-	for _, t := range types {
-		if n.Type == t || strings.HasPrefix(n.ID, t+":") {
-			return true
-		}
-	}
-	return false
+	prefix, _, hasPrefix := strings.Cut(n.ID, ":")
+	return slices.Contains(types, n.Type) || hasPrefix && slices.Contains(types, prefix)
 }
 
 var byType = memory.NewIndex(func(n *graph.Node) []string {
@@ -87,31 +86,25 @@ type Book struct {
 
 // Open reads the book of a memory. It holds no reference to the state.
 func Open(s *memory.State) (b *Book, err error) {
-	b = &Book{World: World{State: rawjson.Empty}}
+	b = &Book{World: World{State: rawjson.Empty}, byName: map[string]*Skill{}}
 	if n := s.Graph.Node(worldType + ":" + worldName); n != nil {
 		if err := decode(n, &b.World); err != nil {
 			return nil, err
 		}
 	}
-	if b.Skills, err = load[*Skill](s, skillType); err != nil {
+	b.Skills, err = load[*Skill](s, skillType)
+	if err != nil {
 		return nil, err
+	}
+	for _, skill := range b.Skills {
+		b.byName[skill.Name] = skill
 	}
 	b.Constraints, err = load[Constraint](s, constraintType)
 	return b, err
 }
 
-func (b *Book) lookUp(name string) *Skill {
-	if b.byName == nil {
-		b.byName = make(map[string]*Skill, len(b.Skills))
-		for _, s := range b.Skills {
-			b.byName[s.Name] = s
-		}
-	}
-	return b.byName[name]
-}
-
 func (b *Book) skill(name string) (*Skill, error) {
-	if s := b.lookUp(name); s != nil {
+	if s := b.byName[name]; s != nil {
 		return s, nil
 	}
 	names := make([]string, len(b.Skills))

@@ -1,0 +1,63 @@
+package install
+
+import (
+	"slices"
+
+	"github.com/tailscale/hujson"
+)
+
+// extensions is a set of the things that a settings file may hold beyond plain JSON.
+type extensions int
+
+const (
+	leadingMark extensions = 1 << iota
+	comments
+	trailingCommas
+	allExtensions = leadingMark | comments | trailingCommas
+)
+
+// checkExtensions removes a byte order mark if the client may fail on it. Comments
+// and commas are the user's own writing, so they get only a warning.
+func (c config) checkExtensions(r *Result) {
+	if c.client.refuses&leadingMark != 0 && c.mark != "" {
+		c.mark = ""
+		r.warn("%s began with a byte order mark, which %s may fail on. It was taken out", c.path, c.client.Title)
+	}
+	root, _, err := parseJSON(c.text)
+	if err != nil { // TOML
+		return
+	}
+	found := extensionsOf(root) & c.client.refuses
+	if found&comments != 0 {
+		r.warn("%s has comments. They were kept, but %s can't read the file until you take them out", c.path, c.client.Title)
+	}
+	if found&trailingCommas != 0 {
+		r.warn("%s has a trailing comma, before a } or ]. It was kept, but %s can't read the file until you take it out", c.path, c.client.Title)
+	}
+}
+
+func extensionsOf(root hujson.Value) (found extensions) {
+	for v := range root.All() {
+		var inner hujson.Extra // what stands before the closing bracket
+		var last hujson.Value  // its AfterExtra is not nil if a comma follows
+		switch value := v.Value.(type) {
+		case *hujson.Object:
+			inner = value.AfterExtra
+			if n := len(value.Members); n > 0 {
+				last = value.Members[n-1].Value
+			}
+		case *hujson.Array:
+			inner = value.AfterExtra
+			if n := len(value.Elements); n > 0 {
+				last = value.Elements[n-1]
+			}
+		}
+		if last.AfterExtra != nil {
+			found |= trailingCommas
+		}
+		if !isBlank(string(slices.Concat(v.BeforeExtra, inner, v.AfterExtra))) {
+			found |= comments
+		}
+	}
+	return found
+}
