@@ -36,10 +36,11 @@ func Parse(text string) (Time, error) {
 	var sinceMidnight time.Duration
 	clock := clockPart.FindStringSubmatch(date)
 	if clock != nil {
-		var ok bool
-		if sinceMidnight, ok = readClock(clock); !ok {
+		parsed, ok := readClock(clock)
+		if !ok {
 			return 0, unreadable(text)
 		}
+		sinceMidnight = parsed
 		date = strings.TrimSuffix(date, clock[0])
 	}
 	if m := yearLast.FindStringSubmatch(date); m != nil {
@@ -77,7 +78,8 @@ func readClock(m []string) (time.Duration, bool) {
 		if hour < 1 || hour > 12 {
 			return 0, false
 		}
-		if hour %= 12; m[5] == "PM" {
+		hour %= 12
+		if m[5] == "PM" {
 			hour += 12
 		}
 	}

@@ -3,8 +3,9 @@
 package moment
 
 import (
-	"encoding/json"
 	"time"
+
+	"loregraph/internal/rawjson"
 )
 
 // Time is an instant. Times compare with < and >, and the zero Time, which
@@ -52,15 +53,10 @@ func (t Time) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON reads what Parse reads; null and "" are the zero Time.
 func (t *Time) UnmarshalJSON(data []byte) (err error) {
-	text := string(data) // a bare year arrives as a number
-	if text == "null" || text == `""` {
+	text := rawjson.Value(data).Text() // a bare year arrives as a number
+	if text == "" {
 		*t = 0
 		return nil
-	}
-	if data[0] == '"' {
-		if err := json.Unmarshal(data, &text); err != nil {
-			return err
-		}
 	}
 	*t, err = Parse(text)
 	return err

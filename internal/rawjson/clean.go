@@ -1,154 +1,66 @@
 package rawjson
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
+	"errors"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 )
 
 // Clean validates data and returns its one compact spelling: no spaces, no
-// needless escapes, and the last of any repeated key. Broken UTF-8 and lone
+// needless escapes, and the last value of any repeated key. Broken UTF-8 and lone
 // surrogates, which DuckDB refuses, become U+FFFD. Numbers stay as written.
 func Clean(data []byte) (Value, error) {
-	var compact bytes.Buffer
-	if err := json.Compact(&compact, data); err != nil {
-		return "", err
+	compact, err := jsontext.AppendFormat(nil, data, jsontext.AllowInvalidUTF8(true))
+	repeatsKeys := errors.Is(err, jsontext.ErrDuplicateName)
+	if repeatsKeys {
+		compact, err = jsontext.AppendFormat(nil, data, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	}
-	c := cleaner{text: compact.String()}
-	return c.value(), nil
+	if err != nil {
+		return "", errors.Unwrap(err) // the cause alone: the wrapper quotes the keys above it, however long
+	}
+	value := Value(compact)
+	if !isPlain(string(value)) {
+		value = Value(storedEscapes.Replace(string(value)))
+	}
+	if repeatsKeys {
+		value = withoutRepeatedKeys(value)
+	}
+	return value, nil
 }
 
-// cleaner walks valid, compact JSON once.
-type cleaner struct {
-	text string
-	at   int
-}
+// storedEscapes turns jsontext's spelling of four characters into the one that
+// memories hold. Stored values are compared and hashed as text, so a string must
+// always be spelled the same. Some line readers split at U+2028 and U+2029. The
+// first pair steps over an escaped backslash, so that `\\b` stays as it is.
+var storedEscapes = strings.NewReplacer(`\\`, `\\`, `\b`, `\u0008`, `\f`, `\u000c`, "\u2028", `\u2028`, "\u2029", `\u2029`)
 
-func (c *cleaner) value() Value {
-	start := c.at
-	switch c.text[start] {
-	case '"':
-		raw := c.quoted()
-		if isPlain(raw) {
-			return Value(raw)
+// withoutRepeatedKeys gives a repeated key its first place and its last value, at every depth.
+func withoutRepeatedKeys(v Value) Value {
+	switch v.Kind() {
+	case KindObject:
+		members := set(nil, Object(v).Members())
+		for i, m := range members {
+			members[i].Value = withoutRepeatedKeys(m.Value)
 		}
-		return String(unquote(raw))
-	case '{':
-		var members []Member
-		for c.next('}') {
-			key := unquote(c.quoted())
-			c.at++
-			members = append(members, Member{key, c.value()})
-		}
-		return Value(NewObject(set(nil, members)...))
-	case '[':
-		var items []Value
-		for c.next(']') {
-			items = append(items, c.value())
-		}
-		return List(items...)
+		return Value(NewObject(members...))
+	case KindList:
+		return v.mapItems(withoutRepeatedKeys)
+	default:
+		return v
 	}
-	for c.at < len(c.text) && strings.IndexByte(",]}", c.text[c.at]) < 0 {
-		c.at++
-	}
-	return Value(c.text[start:c.at])
 }
 
-// next steps over an opening bracket or a comma, or past the closing bracket.
-func (c *cleaner) next(closing byte) bool {
-	if c.text[c.at] != closing {
-		c.at++
-	}
-	if c.text[c.at] == closing {
-		c.at++
-		return false
-	}
-	return true
-}
-
-func (c *cleaner) quoted() string {
-	start := c.at
-	c.at = StringEnd(c.text, start)
-	return c.text[start:c.at]
-}
-
-// StringEnd returns the offset just past the JSON string that opens at start,
-// or the end of the text if the string is never closed.
-func StringEnd[T ~string | ~[]byte](text T, start int) int {
-	for i := start + 1; i < len(text); i++ {
-		switch text[i] {
-		case '\\':
-			i++
-		case '"':
-			return i + 1
-		}
-	}
-	return len(text)
-}
-
-// Depth returns how deep lists and objects nest in text, valid or not.
-func Depth[T ~string | ~[]byte](text T) int {
-	depth, deepest := 0, 0
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '"':
-			i = StringEnd(text, i) - 1
-		case '{', '[':
-			depth++
-			deepest = max(deepest, depth)
-		case '}', ']':
-			depth--
-		}
-	}
-	return deepest
-}
-
-func isPlain(raw string) bool {
-	return !strings.Contains(raw, `\`) && !strings.Contains(raw, "\u2028") && !strings.Contains(raw, "\u2029") && utf8.ValidString(raw)
-}
-
-func unquote(raw string) string {
-	if isPlain(raw) {
-		return raw[1 : len(raw)-1]
-	}
-	var text string
-	_ = json.Unmarshal([]byte(raw), &text) // raw has passed json.Compact
-	return text
-}
-
-// AppendString appends text as a JSON string.
+// AppendString appends text as a JSON string, spelled as Clean spells it.
 func AppendString(out []byte, text string) []byte {
-	out = append(out, '"')
-	done := 0
-	for i := 0; i < len(text); {
-		if c := text[i]; c >= ' ' && c < utf8.RuneSelf && c != '"' && c != '\\' {
-			i++
-			continue
-		}
-		r, size := utf8.DecodeRuneInString(text[i:])
-		out = append(out, text[done:i]...)
-		switch {
-		case r == '"' || r == '\\':
-			out = append(out, '\\', byte(r))
-		case r == '\n':
-			out = append(out, `\n`...)
-		case r == '\r':
-			out = append(out, `\r`...)
-		case r == '\t':
-			out = append(out, `\t`...)
-		case r < ' ' || r == '\u2028' || r == '\u2029': // some line readers split at these two
-			out = fmt.Appendf(out, `\u%04x`, r)
-		default:
-			out = utf8.AppendRune(out, r)
-		}
-		i += size
-		done = i
+	start := len(out)
+	out, _ = jsontext.AppendQuote(out, text) // the error only says that broken UTF-8 became U+FFFD
+	if strings.Contains(text, "\b") || strings.Contains(text, "\f") || hasLineSeparator(text) {
+		out = append(out[:start], storedEscapes.Replace(string(out[start:]))...)
 	}
-	return append(append(out, text[done:]...), '"')
+	return out
 }
 
 // IsClean is a quick test that text is valid JSON with no space or escape for
@@ -157,12 +69,41 @@ func IsClean(text string) bool {
 	if !isPlain(text) {
 		return false
 	}
-	for i := 0; i < len(text); i++ {
-		if text[i] == '"' {
-			i = StringEnd(text, i) - 1
-		} else if text[i] <= ' ' {
+	inString := false
+	for _, c := range []byte(text) {
+		if c == '"' { // plain text has no escaped quotes
+			inString = !inString
+		} else if c <= ' ' && !inString {
 			return false
 		}
 	}
 	return gjson.Valid(text)
+}
+
+// isPlain reports whether JSON text has no escape, and no character that Clean replaces.
+func isPlain(text string) bool {
+	return !strings.Contains(text, `\`) && !hasLineSeparator(text) && utf8.ValidString(text)
+}
+
+func hasLineSeparator(text string) bool {
+	return strings.Contains(text, "\u2028") || strings.Contains(text, "\u2029")
+}
+
+// Depth returns how deep lists and objects nest in data, valid or not. It lets
+// a caller refuse deep input before a recursive parser sees it.
+func Depth[T ~string | ~[]byte](data T) int {
+	text := string(data)
+	depth, deepest := 0, 0
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '"':
+			i += len(gjson.Parse(text[i:]).Raw) - 1
+		case '{', '[':
+			depth++
+			deepest = max(deepest, depth)
+		case '}', ']':
+			depth--
+		}
+	}
+	return deepest
 }

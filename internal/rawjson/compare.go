@@ -23,11 +23,7 @@ func Canonical(v Value) Value {
 		slices.SortFunc(members, func(a, b Member) int { return cmp.Compare(a.Key, b.Key) })
 		return Value(NewObject(members...))
 	case KindList:
-		var items []Value
-		for item := range v.Items() {
-			items = append(items, Canonical(item))
-		}
-		return List(items...)
+		return v.mapItems(Canonical)
 	case KindNumber:
 		return parseDecimal(v).value()
 	case KindString:
@@ -77,7 +73,8 @@ func parseDecimal(v Value) decimal {
 	whole, fraction, _ := strings.Cut(text, ".")
 	digits := strings.TrimLeft(whole+fraction, "0")
 	d.exponent += int64(len(digits) - len(fraction))
-	if d.digits = strings.TrimRight(digits, "0"); d.digits == "" {
+	d.digits = strings.TrimRight(digits, "0")
+	if d.digits == "" {
 		return decimal{}
 	}
 	return d

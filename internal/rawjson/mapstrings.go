@@ -3,6 +3,8 @@ package rawjson
 import (
 	"strconv"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // MapStrings returns the value with each string in it, keys included, replaced
@@ -10,7 +12,9 @@ import (
 // string is, or "". A changed key that is in use gets a number, as in "key~2".
 func MapStrings(value Value, change func(key, text string) string) Value {
 	var out []byte
-	source, done, key := string(value), 0, ""
+	source := string(value)
+	done := 0 // out holds source up to here
+	key := ""
 	keys := keyNamer{source: value}
 	for at := 0; ; {
 		skip := strings.IndexByte(source[at:], '"')
@@ -18,19 +22,19 @@ func MapStrings(value Value, change func(key, text string) string) Value {
 			break
 		}
 		start := at + skip
-		at = StringEnd(source, start)
+		literal := gjson.Parse(source[start:])
+		at = start + len(literal.Raw)
 		if start == 0 || source[start-1] != ':' {
 			key = ""
 		}
-		text := unquote(source[start:at])
-		if changed := change(key, text); changed != text {
+		if changed := change(key, literal.Str); changed != literal.Str {
 			if strings.HasPrefix(source[at:], ":") {
 				changed = keys.free(changed)
 			}
 			out = AppendString(append(out, source[done:start]...), changed)
 			done = at
 		}
-		key = text
+		key = literal.Str
 	}
 	if out == nil {
 		return value

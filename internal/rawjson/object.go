@@ -1,6 +1,7 @@
 package rawjson
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 	"slices"
@@ -95,6 +96,7 @@ func (o Object) Without(keys ...string) Object {
 	return NewObject(slices.DeleteFunc(o.Members(), func(m Member) bool { return drop[m.Key] })...)
 }
 
+// set appends patch to members. A key that is there already keeps its place, and takes the new value.
 func set(members, patch []Member) []Member {
 	place := make(map[string]int, len(members)+len(patch))
 	for i, m := range members {
@@ -111,13 +113,8 @@ func set(members, patch []Member) []Member {
 	return members
 }
 
-// MarshalJSON returns the text as it is.
-func (o Object) MarshalJSON() ([]byte, error) {
-	if o == "" {
-		return []byte(Empty), nil
-	}
-	return []byte(o), nil
-}
+// MarshalJSON returns the text as it is, and {} for the zero Object.
+func (o Object) MarshalJSON() ([]byte, error) { return []byte(cmp.Or(o, Empty)), nil }
 
 // UnmarshalJSON stores the cleaned form of data, which must be an object or null.
 func (o *Object) UnmarshalJSON(data []byte) error {

@@ -13,11 +13,20 @@ func TestCleanGivesOneSpelling(t *testing.T) {
 		`{ "n" : 9007199254740993, "p": 0.10 }`: `{"n":9007199254740993,"p":0.10}`,
 		`{"a":1,"b":[[],{}],"a":2}`:             `{"a":2,"b":[[],{}]}`,
 		`"\u00e9\ud83d\ude42\u003c\/"`:          `"é🙂</"`,
+		`[{"a":{"b":1,"\u0062":2},"c":3}]`:      `[{"a":{"b":2},"c":3}]`,
+		`"\b\f\\b` + "\u2028" + `"`:             `"\u0008\u000c\\b\u2028"`,
 		`["a\u0000b","\ud800"]`:                 `["a\u0000b","` + "\ufffd" + `"]`,
 	} {
 		if got, err := Clean([]byte(in)); err != nil || got != want {
 			t.Errorf("Clean(%s) = %s, %v; want %s", in, got, err, want)
 		}
+	}
+}
+
+func TestStringsAreSpelledAsMemoriesHoldThem(t *testing.T) {
+	const want = `"\u0008\u000c\\f\u2028\u2029\n<` + "\ufffd" + `"`
+	if got := String("\b\f\\f\u2028\u2029\n<\xff"); got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

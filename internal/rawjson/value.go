@@ -4,6 +4,7 @@ package rawjson
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"iter"
 	"strings"
@@ -91,6 +92,15 @@ func (v Value) Items() iter.Seq[Value] {
 	}
 }
 
+// mapItems returns the list v with each element changed.
+func (v Value) mapItems(change func(Value) Value) Value {
+	var items []Value
+	for item := range v.Items() {
+		items = append(items, change(item))
+	}
+	return List(items...)
+}
+
 // Leaves yields every string, number and boolean inside v, and never a key.
 func (v Value) Leaves() iter.Seq[Value] {
 	return func(yield func(Value) bool) { v.walk(yield) }
@@ -101,24 +111,19 @@ func (v Value) walk(yield func(Value) bool) bool {
 	case KindNull:
 		return true
 	case KindList, KindObject:
-		more := true
-		gjson.Parse(string(v)).ForEach(func(_, item gjson.Result) bool {
-			more = Value(item.Raw).walk(yield)
-			return more
-		})
-		return more
+		for _, item := range gjson.Parse(string(v)).ForEach {
+			if !Value(item.Raw).walk(yield) {
+				return false
+			}
+		}
+		return true
 	default:
 		return yield(v)
 	}
 }
 
-// MarshalJSON returns the text as it is.
-func (v Value) MarshalJSON() ([]byte, error) {
-	if v == "" {
-		return []byte("null"), nil
-	}
-	return []byte(v), nil
-}
+// MarshalJSON returns the text as it is, and null for the absent Value.
+func (v Value) MarshalJSON() ([]byte, error) { return []byte(cmp.Or(v, "null")), nil }
 
 // UnmarshalJSON stores the cleaned form of data.
 func (v *Value) UnmarshalJSON(data []byte) (err error) {
