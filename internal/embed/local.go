@@ -4,52 +4,82 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"loregraph/internal/disk"
+	"loregraph/internal/embed/bert"
+	"loregraph/internal/embed/hub"
+	"loregraph/internal/embed/token"
 	"loregraph/internal/embed/vector"
+	"loregraph/internal/fault"
 )
 
 const (
 	// documentWindows bounds the time for one text. The mean of more would say little.
 	documentWindows = 16
-	marks           = 2 // tokens around each window
+	marks           = 2  // tokens around each window
+	bytesPerToken   = 32 // far above the usual 4; it bounds the work on a huge text
 )
 
 // local runs a sentence-transformers model in this process, on one core for each call.
 type local struct {
-	encoder
-	recipe recipe
-	id     string
-	window int // tokens of text that the model reads at once
+	folder  string
+	tokens  *token.Tokenizer
+	model   *bert.Model
+	pooling pooling
+	id      string
+	window  int // tokens of text that the model reads at once
 }
 
 func openLocal(model string, options Options) (Provider, error) {
-	e, err := openEncoder(model, options)
+	l := &local{folder: model}
+	if !filepath.IsAbs(model) {
+		l.folder = hub.Folder(options.Cache, model)
+		if !disk.Exists(l.folder) {
+			return nil, fault.New(fault.NotFound, "the model %s is not downloaded yet", model)
+		}
+	}
+	var err error
+	l.tokens, err = token.Open(l.folder)
+	if err == nil {
+		l.model, err = bert.Open(l.folder)
+	}
 	if err != nil {
-		return nil, err
+		return nil, l.unusable(err)
 	}
-	r, recipeErr := readRecipe(e.folder)
-	sum, sumErr := fingerprint(e.folder)
-	if err := errors.Join(recipeErr, sumErr); err != nil {
-		_ = e.Close()
-		return nil, e.unusable(err)
+	r, poolingErr := readPooling(l.folder)
+	sum, sumErr := fingerprint(l.folder)
+	if err := errors.Join(poolingErr, sumErr); err != nil {
+		_ = l.Close()
+		return nil, l.unusable(err)
 	}
-	window := e.model.MaxTokens()
+	l.pooling = r
+	l.id = "local:" + filepath.Base(model) + "@" + sum
+	l.window = l.model.MaxTokens() - marks
 	if r.Window > marks {
-		window = min(window, r.Window)
+		l.window = min(l.window, r.Window-marks)
 	}
-	return &local{encoder: e, recipe: r, window: window - marks, id: "local:" + filepath.Base(model) + "@" + sum}, nil
+	return l, nil
 }
+
+func (l *local) unusable(cause error) error {
+	return fault.Invalid("the model in %s can't be used: %v. The folder must hold a BERT model with %s, %s and %s; "+
+		"if it is a damaged download, delete it and download again.", l.folder, cause, bert.ConfigFile, token.File, bert.WeightsFile)
+}
+
+func (l *local) Close() error { return l.model.Close() }
 
 func (l *local) ID() string { return l.id }
 
 func (l *local) Documents(ctx context.Context, texts []string) ([][]float32, error) {
 	vectors := make([][]float32, len(texts))
 	for i, text := range texts {
-		var err error
-		if vectors[i], err = l.embed(ctx, text, documentWindows); err != nil {
+		v, err := l.embed(ctx, text, documentWindows)
+		if err != nil {
 			return nil, err
 		}
+		vectors[i] = v
 	}
 	return vectors, nil
 }
@@ -60,17 +90,19 @@ func (l *local) Query(ctx context.Context, text string) ([]float32, error) {
 
 // embed returns the mean over windows of equal length.
 func (l *local) embed(ctx context.Context, text string, mostWindows int) ([]float32, error) {
-	if l.recipe.FoldCase {
+	if l.pooling.FoldCase {
 		text = strings.ToLower(text)
 	}
-	ids := l.encode(text, mostWindows*l.window)
+	most := mostWindows * l.window
+	ids := l.tokens.Encode(text[:min(len(text), most*bytesPerToken)])
+	ids = ids[:min(len(ids), most)]
 	var sum []float32
 	for left := max(1, (len(ids)+l.window-1)/l.window); left > 0; left-- {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		n := len(ids) / left
-		states, err := l.model.Encode(l.marked(ids[:n]))
+		states, err := l.model.Encode(slices.Concat([]int32{l.tokens.Start}, ids[:n], []int32{l.tokens.End}))
 		if err != nil {
 			return nil, l.unusable(err)
 		}
@@ -78,7 +110,7 @@ func (l *local) embed(ctx context.Context, text string, mostWindows int) ([]floa
 			sum = make([]float32, states.Stride)
 		}
 		pooled := n + marks
-		if l.recipe.First {
+		if l.pooling.First {
 			pooled = 1
 		}
 		for row := range pooled {

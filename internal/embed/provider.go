@@ -31,8 +31,8 @@ type Provider interface {
 type Options struct {
 	// Cache is the folder for downloaded models.
 	Cache string
-	// Env looks up addresses and keys. If nil, os.Getenv does.
-	Env func(name string) string
+	// Env looks up addresses and keys, for Download and for a remote provider.
+	Env endpoint.Env
 }
 
 // DefaultCache returns the user's folder for downloaded models.
@@ -42,13 +42,6 @@ func DefaultCache() string {
 		cache, _ = filepath.Abs(".cache")
 	}
 	return filepath.Join(cache, "loregraph", "models")
-}
-
-func (o Options) env() endpoint.Env {
-	if o.Env == nil {
-		return os.Getenv
-	}
-	return o.Env
 }
 
 var services = map[Kind]remote.Service{Ollama: remote.Ollama, OpenAI: remote.OpenAI, Voyage: remote.Voyage}
@@ -63,7 +56,7 @@ func Open(spec Spec, options Options) (Provider, error) {
 	if !known {
 		return nil, fault.Invalid("no embedding provider is chosen. Set LOREGRAPH_EMBED, for example to local.")
 	}
-	client, err := service.Open(spec.Model, options.env())
+	client, err := service.Open(spec.Model, options.Env)
 	if err != nil {
 		return nil, err
 	}

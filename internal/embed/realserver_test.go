@@ -45,13 +45,15 @@ func start(t *testing.T, server *exec.Cmd, health string) {
 	}
 	t.Cleanup(func() {
 		_ = server.Process.Signal(os.Interrupt)
-		if _ = server.Wait(); t.Failed() {
+		_ = server.Wait()
+		if t.Failed() {
 			t.Log(log.String())
 		}
 	})
 	for range 300 {
 		if reply, err := http.Get(health); err == nil {
-			if _ = reply.Body.Close(); reply.StatusCode == http.StatusOK {
+			_ = reply.Body.Close()
+			if reply.StatusCode == http.StatusOK {
 				return
 			}
 		}

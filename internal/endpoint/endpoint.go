@@ -66,7 +66,8 @@ func New(variable, address, key string) (*Endpoint, error) {
 // addSecret notes a value in each spelling, unless it is too short to be a key.
 func (e *Endpoint) addSecret(value string, shortest int) {
 	if len(value) >= shortest {
-		e.secrets = append(append(e.secrets, url.QueryEscape(value), url.PathEscape(value)), strings.Fields(value)...)
+		e.secrets = append(e.secrets, url.QueryEscape(value), url.PathEscape(value))
+		e.secrets = append(e.secrets, strings.Fields(value)...)
 	}
 }
 
@@ -103,7 +104,8 @@ func (e *Endpoint) Redact(text string) string {
 	for word := range strings.FieldsFuncSeq(strings.ToValidUTF8(text, " "), func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r)
 	}) {
-		if length += len(word) + 1; length > longest {
+		length += len(word) + 1
+		if length > longest {
 			shown = append(shown, "…")
 			break
 		}
@@ -116,6 +118,7 @@ func (e *Endpoint) Redact(text string) string {
 	return strings.Join(shown, " ")
 }
 
+// shows reports whether word holds eight bytes in a row of secret, or all of a shorter one.
 func shows(word, secret string) bool {
 	run := min(8, len(secret))
 	for i := 0; i+run <= len(secret); i++ {

@@ -37,14 +37,15 @@ const (
 	byPromptAlone
 )
 
-// dialect is what a server has been found not to take.
+// dialect holds the options of a request that a server has refused so far.
 type dialect struct {
 	format                               format
 	noTemperature, noMaxTokens, noEffort bool
 }
 
-// yield gives up one thing after a refusal, and reports whether any was left.
-func (d *dialect) yield(sent request, r endpoint.Reply) bool {
+// relax drops one option of the request that the server has refused. It reports
+// whether there was one left to drop, so that the request is worth sending again.
+func (d *dialect) relax(sent request, r endpoint.Reply) bool {
 	malformed := r.Status == http.StatusBadRequest || r.Status == http.StatusUnprocessableEntity
 	switch {
 	case overflows(r):
@@ -71,7 +72,7 @@ func (c *Client) request(task Task, messages []message, limit int) request {
 	if c.dialect.noMaxTokens {
 		r.MaxTokens, r.MaxCompletionTokens = 0, limit
 	}
-	// When a reply outgrows the context, Ollama drops the start of the prompt and goes on.
+	// Long reasoning outgrows Ollama's context. Ollama then drops the start of the prompt, which holds the task.
 	if c.ollama && c.reasoning > 0 && !c.dialect.noEffort {
 		r.ReasoningEffort = "none"
 	}
@@ -105,7 +106,7 @@ func (c *Client) chat(ctx context.Context, task Task, messages []message, limit 
 			return completion{}, err
 		}
 		if r.Status != http.StatusOK {
-			if c.dialect.yield(sent, r) {
+			if c.dialect.relax(sent, r) {
 				continue
 			}
 			return completion{}, c.refusal(r)
@@ -148,8 +149,11 @@ func readChoice(choice gjson.Result) completion {
 func (u *Usage) add(reported gjson.Result, sentBytes, gotBytes int) {
 	prompt, completion := int(reported.Get("prompt_tokens").Int()), int(reported.Get("completion_tokens").Int())
 	if prompt+completion == 0 {
-		prompt, completion, u.Estimated = (sentBytes+3)/4, (gotBytes+3)/4, true
+		prompt, completion = (sentBytes+3)/4, (gotBytes+3)/4
+		u.Estimated = true
 	}
-	u.Prompt, u.Completion, u.Total = u.Prompt+prompt, u.Completion+completion, u.Total+prompt+completion
+	u.Prompt += prompt
+	u.Completion += completion
+	u.Total += prompt + completion
 	u.Requests++
 }

@@ -27,8 +27,8 @@ const (
 
 // Sizes of a model's context, in tokens.
 const (
-	// defaultContext is Ollama's. Its OpenAI-compatible route can't be asked for
-	// more, cuts a longer prompt without a word, and may be behind any address.
+	// defaultContext is Ollama's, since any address may lead to Ollama. Its OpenAI-compatible
+	// route can't be asked for a larger context, and silently cuts a prompt that does not fit.
 	defaultContext = 4096
 	// openAIContext is less than OpenAI's models hold, and keeps a question cheap.
 	openAIContext   = 16_000
@@ -57,7 +57,7 @@ type Client struct {
 	ollama  bool
 	// context is how many tokens a prompt and its reply may take together.
 	context int
-	// reasoning is the limit for replies, once one was cut off while the model reasoned.
+	// reasoning is the raised limit for replies, after one was cut off in the middle of its reasoning. Else it is 0.
 	reasoning int
 }
 
@@ -79,7 +79,8 @@ func Open(settings map[string]string) (*Client, error) {
 	}) {
 		return nil, nil
 	}
-	c := &Client{context: defaultContext, limits: endpoint.Limits{Tries: 4, Timeout: 5 * time.Minute, FirstPause: time.Second, LongestPause: time.Minute, ReplyBytes: 8 << 20}}
+	retries := endpoint.Retries{Tries: 4, FirstPause: time.Second, LongestRetryAfter: time.Minute}
+	c := &Client{context: defaultContext, limits: endpoint.Limits{Retries: retries, Timeout: 5 * time.Minute, ReplyBytes: 8 << 20}}
 	if text := env.Get(timeoutVariable); text != "" {
 		seconds, err := strconv.ParseFloat(strings.TrimSuffix(text, "s"), 64)
 		if inRange := seconds > 0 && seconds <= 86_400; err != nil || !inRange {
@@ -103,13 +104,16 @@ func Open(settings map[string]string) (*Client, error) {
 // locate finds the server, the key and the model. The long variables win over the shorthand.
 func (c *Client) locate(env endpoint.Env) (err error) {
 	service, model, _ := strings.Cut(env.Get(shorthandVariable), ":")
-	service, c.model = strings.ToLower(service), cmp.Or(env.Get(modelVariable), strings.TrimSpace(model))
+	service = strings.ToLower(service)
+	c.model = cmp.Or(env.Get(modelVariable), strings.TrimSpace(model))
 	if service != "" && (c.model == "" || (service != "openai" && service != "ollama")) {
 		return fault.Invalid("%s must be openai:MODEL or ollama:MODEL. For another server set %s and %s", shorthandVariable, urlVariable, modelVariable)
 	}
-	variable, address, key := "OPENAI_BASE_URL", env.Get("OPENAI_BASE_URL"), cmp.Or(env.Get(keyVariable), env.Get("OPENAI_API_KEY"))
+	variable, key := "OPENAI_BASE_URL", cmp.Or(env.Get(keyVariable), env.Get("OPENAI_API_KEY"))
+	address := env.Get(variable)
 	if service == "ollama" {
-		variable, address, key = "OLLAMA_HOST", ollamaURL(env.Get("OLLAMA_HOST")), env.Get(keyVariable)
+		variable, key = "OLLAMA_HOST", env.Get(keyVariable)
+		address = ollamaURL(env.Get(variable))
 	}
 	if own := env.Get(urlVariable); own != "" {
 		variable, address = urlVariable, own

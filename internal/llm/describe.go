@@ -34,7 +34,8 @@ func Types(s *schema.Schema, undeclared map[schema.Kind][]string, topic string, 
 		for _, e := range step.entries {
 			longer := e.forms[step.form] + "\n"
 			if more := Tokens(longer) - Tokens(e.line); more <= room {
-				e.line, room = longer, room-more
+				e.line = longer
+				room -= more
 			}
 		}
 	}
@@ -52,37 +53,33 @@ type entry struct {
 	kind schema.Kind
 	name string
 	// forms are its name alone, with its ends and properties, and with its description too.
-	forms []string
-	line  string // the longest form that fits so far
+	forms  []string
+	line   string // the longest form that fits so far
+	place  int    // among the types of its kind
+	shared int    // how much of its name the topic has, in hundredths
 }
 
-// byRelevance parts the types whose names share a word with the topic from the
-// others. In both, node and edge types take turns, so that neither crowds the other out.
+// byRelevance separates the types whose names share a word with the topic from the
+// others. In both lists node and edge types alternate, so that neither kind takes all the room.
 func byRelevance(entries []*entry, topic string) (named, others []*entry) {
-	words := map[string]bool{}
-	for _, term := range search.Terms(topic) {
-		words[term] = true
-	}
-	place, count := map[*entry]int{}, map[schema.Kind]int{}
+	words := search.Terms(topic)
+	slices.Sort(words)
+	count := map[schema.Kind]int{}
 	for _, e := range entries {
 		count[e.kind]++
-		place[e] = count[e.kind]
-	}
-	// shared is the part of a type's name that the topic has, in hundredths.
-	shared := map[*entry]int{}
-	for _, e := range entries {
+		e.place = count[e.kind]
 		terms := search.Terms(strings.ReplaceAll(e.name, "_", " "))
 		for _, term := range terms {
-			if words[term] {
-				shared[e] += 100 / len(terms)
+			if _, found := slices.BinarySearch(words, term); found {
+				e.shared += 100 / len(terms)
 			}
 		}
 	}
 	inOrder := slices.SortedStableFunc(slices.Values(entries), func(a, b *entry) int {
-		return cmp.Or(shared[b]-shared[a], place[a]-place[b])
+		return cmp.Or(b.shared-a.shared, a.place-b.place)
 	})
 	for _, e := range inOrder {
-		if shared[e] > 0 && len(named) < mostNamed {
+		if e.shared > 0 && len(named) < mostNamed {
 			named = append(named, e)
 		} else {
 			others = append(others, e)

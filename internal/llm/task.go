@@ -138,8 +138,8 @@ func size(messages []message) int {
 	return tokens
 }
 
-// withRepair adds the model's reply and its fault to the opening messages, as
-// far as there is room. Otherwise Ollama would drop the task to keep the complaint.
+// withRepair adds the model's reply and its flaw to the opening messages, clipped
+// to fit the context. Ollama cuts a longer prompt at its start, which holds the task.
 func (c *Client) withRepair(opening []message, reply string, flaw error) []message {
 	const complaint = "That will not do: %s\nReply again with the whole JSON object, corrected, and nothing else."
 	free := c.context - size(opening)

@@ -5,10 +5,10 @@ import (
 	"unicode/utf8"
 )
 
-// Tokens estimates how many tokens a text takes. It is a third too high for
-// English prose, because a server may cut a prompt that is too long without a
-// word. Digits, ids and other scripts cost far more. Where a model counts more
-// than this, the room that is kept for its reply takes the difference.
+// Tokens estimates how many tokens a text takes. For English prose it is a third
+// too high on purpose, because a server may silently cut a prompt that is too long.
+// Digits, ids and other scripts cost far more. Where a model counts more than
+// this, the room that is kept for its reply takes the difference.
 func Tokens(text string) int {
 	thirds, before := 0, ' '
 	for _, r := range text {

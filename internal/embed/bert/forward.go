@@ -97,7 +97,8 @@ func (n norm) add(row, change []float32) {
 	for i := range row {
 		row[i] += change[i]
 		x := float64(row[i])
-		sum, squares = sum+x, squares+x*x
+		sum += x
+		squares += x * x
 	}
 	mean := sum / float64(len(row))
 	variance := max(squares/float64(len(row))-mean*mean, 0)

@@ -2,6 +2,7 @@
 package embedtest
 
 import (
+	"os"
 	"testing"
 
 	"loregraph/internal/disk"
@@ -13,7 +14,7 @@ import (
 // Options names the cache that all tests share.
 func Options(t testing.TB) embed.Options {
 	t.Helper()
-	return embed.Options{Cache: embed.DefaultCache()}
+	return embed.Options{Cache: embed.DefaultCache(), Env: os.Getenv}
 }
 
 // Download returns the Spec of a model that is in the cache. Models are large,

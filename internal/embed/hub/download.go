@@ -89,9 +89,9 @@ func newSource(env endpoint.Env, model string, report func(Progress)) (*source, 
 	if err != nil {
 		return nil, err
 	}
-	s := &source{hub: hub, model: model, revision: mainBranch, patience: 30 * time.Second, report: report}
+	s := &source{hub: hub, model: model, revision: mainBranch, timeout: 30 * time.Second, report: report}
 	if seconds, err := strconv.ParseFloat(env.Get("HF_HUB_DOWNLOAD_TIMEOUT"), 64); err == nil && seconds > 0 {
-		s.patience = time.Duration(min(seconds, 24*60*60) * float64(time.Second))
+		s.timeout = time.Duration(min(seconds, 24*60*60) * float64(time.Second))
 	}
 	return s, nil
 }

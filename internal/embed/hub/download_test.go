@@ -35,7 +35,7 @@ const limit = 1 << 20
 var files = []File{{Name: "a/small", Limit: limit}, {Name: "absent", Optional: true}, {Name: "large", Limit: limit}}
 
 func TestMain(m *testing.M) {
-	firstPause = time.Millisecond
+	retries.FirstPause = time.Millisecond
 	m.Run()
 }
 
@@ -70,7 +70,8 @@ func hubWith(t *testing.T, settings map[string]string, store http.HandlerFunc) e
 func TestSimultaneousDownloadsFetchOnceAfterACrash(t *testing.T) {
 	var fetches, finished atomic.Int32
 	env := hubWith(t, map[string]string{}, func(w http.ResponseWriter, r *http.Request) {
-		if fetches.Add(1); r.Header.Get("Authorization") != "" {
+		fetches.Add(1)
+		if r.Header.Get("Authorization") != "" {
 			t.Error("the file store saw the token")
 		}
 		w.Header().Set("Etag", strings.Repeat("0", 64)) // the store's own tag is no checksum

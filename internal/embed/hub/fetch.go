@@ -30,8 +30,8 @@ var (
 	errStalled = errors.New("the hub sent nothing for too long (see HF_HUB_DOWNLOAD_TIMEOUT)")
 )
 
-// firstPause is the wait before a request is made again. It doubles each time.
-var firstPause = 500 * time.Millisecond
+// retries are counted from the last request that brought the file further.
+var retries = endpoint.Retries{Tries: 5, FirstPause: 500 * time.Millisecond, LongestRetryAfter: 5 * time.Minute}
 
 // client follows the hub's redirects to its file stores, which must not see the token.
 var client = &http.Client{CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
@@ -49,9 +49,9 @@ var client = &http.Client{CheckRedirect: func(next *http.Request, earlier []*htt
 type source struct {
 	hub             *endpoint.Endpoint
 	model, revision string
-	patience        time.Duration // the longest silence
+	timeout         time.Duration // the longest silence
 	report          func(Progress)
-	answered        bool // the hub has, at least once
+	answered        bool // the hub has answered at least one request
 }
 
 // fetch downloads one file into folder, and checks it.

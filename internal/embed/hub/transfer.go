@@ -28,41 +28,27 @@ type transfer struct {
 	checksum, version string
 }
 
-// setback is a failure that another request may get past.
-type setback struct {
-	error
-	retryAfter time.Duration
-}
-
-func (s setback) Unwrap() error { return s.error }
-
 var errAbsent = errors.New("the hub has no such file")
 
 // run makes requests until the file is whole. It gives up after several in a
 // row that brought it no further.
 func (t *transfer) run(ctx context.Context) error {
-	const tries, longestPause = 5, 5 * time.Minute
 	var furthest int64
-	for failures := 0; ; failures++ {
+	return retries.Do(ctx, func() error {
 		err := t.request(ctx)
-		again, mayPass := errors.AsType[setback](err)
-		if t.done > furthest {
-			furthest, failures = t.done, 0
+		if failure, ok := errors.AsType[*endpoint.TemporaryError](err); ok {
+			failure.Progressed = t.done > furthest
 		}
-		if !mayPass || failures+1 == tries || again.retryAfter > longestPause {
-			return err
-		}
-		if err := endpoint.Pause(ctx, max(again.retryAfter, firstPause<<failures)); err != nil {
-			return err
-		}
-	}
+		furthest = max(furthest, t.done)
+		return err
+	})
 }
 
 // request asks for the part of the file that is missing, and appends what comes.
 func (t *transfer) request(parent context.Context) error {
 	ctx, cancel := context.WithCancelCause(parent)
 	defer cancel(nil)
-	silence := time.AfterFunc(t.patience, func() { cancel(errStalled) })
+	silence := time.AfterFunc(t.timeout, func() { cancel(errStalled) })
 	defer silence.Stop()
 
 	request, err := t.hub.Request(ctx, http.MethodGet, path.Join(t.model, "resolve", t.revision, t.file.Name), nil)
@@ -83,7 +69,7 @@ func (t *transfer) request(parent context.Context) error {
 		if !t.answered && (ctx.Err() != nil || !endpoint.BrokeOff(err)) {
 			return cause
 		}
-		return setback{error: cause}
+		return endpoint.Temporary(cause, 0)
 	}
 	defer reply.Body.Close()
 	t.answered = true
@@ -94,16 +80,16 @@ func (t *transfer) request(parent context.Context) error {
 	buffer := make([]byte, 256<<10)
 	for {
 		n, readErr := reply.Body.Read(buffer)
-		silence.Reset(t.patience)
+		silence.Reset(t.timeout)
 		if err := t.append(buffer[:n]); err != nil {
 			return err
 		}
 		switch {
 		case readErr == nil:
 		case !errors.Is(readErr, io.EOF):
-			return setback{error: cmp.Or(context.Cause(ctx), readErr)}
+			return endpoint.Temporary(cmp.Or(context.Cause(ctx), readErr), 0)
 		case t.done < t.total:
-			return setback{error: io.ErrUnexpectedEOF}
+			return endpoint.Temporary(io.ErrUnexpectedEOF, 0)
 		default:
 			return nil
 		}
@@ -130,14 +116,14 @@ func (t *transfer) begin(reply *http.Response) error {
 		return nil
 	case status == http.StatusPartialContent || status == http.StatusRequestedRangeNotSatisfiable:
 		t.done = 0 // so that the next request is for the whole file
-		return setback{error: refusal}
+		return endpoint.Temporary(refusal, 0)
 	case status == http.StatusNotFound && t.file.Optional:
 		return errAbsent
 	case status == http.StatusNotFound || status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return fault.New(fault.NotFound, "%s has no %s for the model %s (HTTP %d). Check the name; a private model needs HF_TOKEN.",
 			t.hub, t.file.Name, t.model, status)
 	case (endpoint.Reply{Status: status}).Busy():
-		return setback{refusal, endpoint.RetryAfter(reply.Header)}
+		return endpoint.Temporary(refusal, endpoint.RetryAfter(reply.Header))
 	}
 	return refusal
 }

@@ -8,7 +8,6 @@ package kernel
 import "C"
 
 import (
-	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
@@ -67,11 +66,8 @@ func (l *Linear) Load(weights, bias []float32, outputs, outputStep, inputs, inpu
 	}
 }
 
-func zeros(spare []float32, n int) []float32 {
-	spare = slices.Grow(spare[:0], n)[:n]
-	clear(spare)
-	return spare
-}
+// zeros returns n zeros, in the memory of spare if that is large enough.
+func zeros(spare []float32, n int) []float32 { return append(spare[:0], make([]float32, n)...) }
 
 // Apply maps the first rows of in to out, which gets Padded(outputs) columns.
 func (l *Linear) Apply(out, in Matrix, rows int) {

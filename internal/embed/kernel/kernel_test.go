@@ -94,7 +94,8 @@ func TestDotsReadsBytesAsSigned(t *testing.T) {
 				rows[i] = byte(random.Uint32())
 				want[i/size] += int32(query[i%size]) * int32(int8(rows[i]))
 			}
-			if Dots(got[:], query, rows); got != want {
+			Dots(got[:], query, rows)
+			if got != want {
 				t.Fatalf("size %d: got %v, want %v", size, got, want)
 			}
 		}

@@ -13,39 +13,39 @@ import (
 // VectorSpace holds, by node id, a digest and then the encoded vector.
 const VectorSpace = "vectors"
 
-// load fills the index from the file. No question is asked of it before review has
-// dropped the vectors of other models and of older texts.
-func (f *filler) load(ctx context.Context, provider embed.Provider) error {
+// load fills the index with the stored vectors. Some may be of other models or of
+// older texts, so the model is not Ready until review has dropped those.
+func (w *worker) load(ctx context.Context, provider embed.Provider) error {
 	stored := map[string][]byte{}
-	if err := f.memory.Extras(ctx, VectorSpace, func(e memory.Extra) { stored[e.Key] = e.Value }); err != nil {
+	if err := w.memory.Extras(ctx, VectorSpace, func(e memory.Extra) { stored[e.Key] = e.Value }); err != nil {
 		return err
 	}
 	index, digests := &vector.Index{}, make(map[string]digest, len(stored))
 	for id, value := range stored {
-		if size := len(digest{}); len(value) > size && index.Set(id, value[size:]) == nil {
+		if size := len(digest{}); len(value) > size && index.Set(id, value[size:]) {
 			digests[id] = digest(value)
 		} else {
-			f.keep(memory.Extra{Key: id})
+			w.saveLater(memory.Extra{Key: id})
 		}
 	}
-	f.set(func() { f.provider, f.index, f.digests = provider, index, digests })
+	w.set(func() { w.provider, w.index, w.digests = provider, index, digests })
 	return nil
 }
 
-// keep notes an entry to save, or with no value to delete. Entries are saved
+// saveLater notes an entry to save, or with no value to delete. Entries are saved
 // together, since a save costs about the same for one as for hundreds.
-func (f *filler) keep(entry memory.Extra) {
+func (w *worker) saveLater(entry memory.Extra) {
 	const delay = 2 * time.Second
-	if len(f.unsaved) == 0 {
-		f.saveAt = time.Now().Add(delay)
+	if len(w.unsaved) == 0 {
+		w.saveAt = time.Now().Add(delay)
 	}
 	entry.Space = VectorSpace
-	f.unsaved = append(f.unsaved, entry)
+	w.unsaved = append(w.unsaved, entry)
 }
 
-func (f *filler) save() {
-	for entries := range slices.Chunk(f.unsaved, 5000) {
-		err := f.memory.Read(func(s *memory.State) error {
+func (w *worker) save() {
+	for entries := range slices.Chunk(w.unsaved, 5000) {
+		err := w.memory.Read(func(s *memory.State) error {
 			for i, e := range entries {
 				if s.Graph.Node(e.Key) == nil { // a purged id must not come back
 					entries[i].Value = nil
@@ -54,14 +54,14 @@ func (f *filler) save() {
 			return nil
 		})
 		if err == nil {
-			err = f.memory.SaveExtras(context.Background(), entries...)
+			err = w.memory.SaveExtras(context.Background(), entries...)
 		}
 		if err != nil {
-			f.memory.Log().Warn("could not save vectors; the next start makes them again", "error", err)
+			w.memory.Log().Warn("could not save vectors; the next start makes them again", "error", err)
 			break
 		}
 	}
-	f.unsaved = nil
+	w.unsaved = nil
 }
 
 func forgetVectors(ctx context.Context, m *memory.Memory) error {

@@ -10,8 +10,9 @@ import (
 	"loregraph/internal/memory"
 )
 
-// changes gathers the nodes whose text may have changed. Writes fill it and
-// the one filler empties it, kept apart by the memory's own lock.
+// changes gathers the nodes whose text may have changed. It needs no lock of its
+// own: writes add to it under the memory's write lock, and only the one worker
+// empties it, under the read lock.
 type changes struct{ ids map[string]bool }
 
 var changesOf = memory.Derive(func(*graph.Graph) *changes { return &changes{map[string]bool{}} })
@@ -24,15 +25,17 @@ func (c *changes) Follow(_ *graph.Graph, d graph.Delta) {
 
 // review drops the vectors that no longer fit their nodes, and queues the nodes
 // that lack one. It looks at all nodes the first time, and after a reload.
-func (f *filler) review(ctx context.Context) error {
+func (w *worker) review(ctx context.Context) error {
 	var ids []string
 	var seq int64
 	var followed *changes
-	if err := f.memory.Read(func(s *memory.State) error {
-		if seq, followed = s.Seq, changesOf.Of(s); followed == f.changes {
+	if err := w.memory.Read(func(s *memory.State) error {
+		seq = s.Seq
+		followed = changesOf.Of(s)
+		if followed == w.changes {
 			ids = slices.Collect(maps.Keys(followed.ids))
 		} else {
-			ids = slices.Collect(maps.Keys(f.digests))
+			ids = slices.Collect(maps.Keys(w.digests))
 			ids = slices.DeleteFunc(ids, func(id string) bool { return s.Graph.Node(id) != nil })
 			for _, n := range s.Graph.Nodes() {
 				ids = append(ids, n.ID)
@@ -44,39 +47,42 @@ func (f *filler) review(ctx context.Context) error {
 		return err
 	}
 	var stale []string
-	f.changes = nil
-	if err := f.readTexts(ctx, ids, func(id, text string) {
-		made, has := f.digests[id]
-		if has && made == digestOf(f.provider.ID(), text) {
+	w.changes = nil // if reading fails, the ids are lost, and the next review must look at all nodes
+	if err := w.readTexts(ctx, ids, func(id, text string) {
+		made, has := w.digests[id]
+		if has && made == digestOf(w.provider.ID(), text) {
 			return
 		}
 		if has {
 			stale = append(stale, id)
 		}
 		if text != "" {
-			f.enqueue(id)
+			w.enqueue(id)
 		}
 	}); err != nil {
 		return err
 	}
-	f.changes = followed
-	f.set(func() {
+	w.changes = followed
+	w.set(func() {
 		for _, id := range stale {
-			f.index.Delete(id)
-			delete(f.digests, id)
-			f.keep(memory.Extra{Key: id})
+			w.index.Delete(id)
+			delete(w.digests, id)
+			w.saveLater(memory.Extra{Key: id})
 		}
-		if f.stage, f.pending, f.busy = Ready, len(f.queue), time.Now(); !f.outgrown {
-			f.seen = seq
+		w.stage = Ready
+		w.pending = len(w.queue)
+		w.busySince = time.Now()
+		if !w.sizeChanged {
+			w.reviewedSeq = seq
 		}
 	})
 	return nil
 }
 
 // readTexts visits the text of each id, and lets writers in between.
-func (f *filler) readTexts(ctx context.Context, ids []string, visit func(id, text string)) error {
+func (w *worker) readTexts(ctx context.Context, ids []string, visit func(id, text string)) error {
 	for chunk := range slices.Chunk(ids, 500) {
-		if err := f.memory.Read(func(s *memory.State) error {
+		if err := w.memory.Read(func(s *memory.State) error {
 			for _, id := range chunk {
 				visit(id, textOf(s.Graph.Node(id)))
 			}

@@ -36,15 +36,17 @@ type Status struct {
 	Pending    int    `json:"pending" doc:"Nodes that await one"`
 	Problem    string `json:"problem,omitempty"`
 
-	loaded bool
+	loaded   bool
+	backfill string // the command that waits for the model
 }
 
 // Loaded reports whether the model can take questions.
 func (s Status) Loaded() bool { return s.loaded }
 
-// Obstacle says why a model is not Ready, and what to do.
+// Obstacle says why a model is not Ready, and what to do. As in Problem, any
+// command in it has the flag that reaches the memory.
 func (s Status) Obstacle() string {
-	return cmp.Or(s.Problem, "the model is still "+string(s.State)+". `loregraph embed backfill` waits until it is ready.")
+	return cmp.Or(s.Problem, "the model is still "+string(s.State)+". "+s.backfill+" waits until it is ready.")
 }
 
 // Model is one model at work on one memory. It is safe for concurrent use.
@@ -53,37 +55,39 @@ type Model struct {
 	choice      choice
 	options     embed.Options
 	mayDownload bool
-	life        context.Context
+	backfill    string          // for Status
+	ctx         context.Context // ends when the model is stopped
 	cancel      context.CancelFunc
-	done        chan struct{}
-	wake        chan struct{}
+	done        chan struct{} // closed when the worker has ended
+	wake        chan struct{} // ends the worker's pause
 
-	// mu is taken inside the memory's Read, and so never the other way round.
-	mu       sync.Mutex
-	moved    chan struct{} // closed and replaced whenever the fields below change
-	stage    State         // Downloading, Loading, or else Ready
-	provider embed.Provider
-	index    *vector.Index
-	digests  map[string]digest // of what each vector in the index was made from
-	seen     int64             // the last change that pending takes into account
-	pending  int
-	busy     time.Time // since when the provider has been at one piece of work
-	outgrown bool      // the provider's vectors no longer fit the index
-	fillErr  error
-	queryErr error
-	retryAt  time.Time // with queryErr: no question is sent before
+	// mu is locked inside the memory's Read. To call Read while holding mu could deadlock.
+	mu          sync.Mutex
+	updated     chan struct{} // closed and replaced whenever the fields below change
+	stage       State         // Downloading, Loading, or else Ready
+	provider    embed.Provider
+	index       *vector.Index
+	digests     map[string]digest // of what each vector in the index was made from
+	reviewedSeq int64             // the last change that pending takes into account
+	pending     int
+	busySince   time.Time // when the provider began its present work; zero while it is idle
+	sizeChanged bool      // the provider's vectors no longer fit the index
+	workerErr   error
+	queryErr    error
+	retryAt     time.Time // while queryErr is set, no query is sent before this time
 }
 
 func start(m *memory.Memory, chosen choice, options embed.Options, mayDownload bool) *Model {
 	model := &Model{
-		memory: m, choice: chosen, options: options, mayDownload: mayDownload, stage: Loading, busy: time.Now(),
-		done: make(chan struct{}), wake: make(chan struct{}, 1), moved: make(chan struct{}),
-		index: &vector.Index{}, digests: map[string]digest{},
+		memory: m, choice: chosen, options: options, mayDownload: mayDownload, stage: Loading, busySince: time.Now(),
+		done: make(chan struct{}), wake: make(chan struct{}, 1), updated: make(chan struct{}),
+		index: &vector.Index{}, digests: map[string]digest{}, backfill: m.Location().Command("embed backfill"),
 	}
-	model.life, model.cancel = context.WithCancel(context.Background())
+	model.ctx, model.cancel = context.WithCancel(context.Background())
 	go func() {
 		defer close(model.done)
-		(&filler{Model: model}).run(model.life)
+		w := worker{Model: model, queued: map[string]bool{}}
+		w.run(model.ctx)
 	}()
 	return model
 }
@@ -94,25 +98,26 @@ func (m *Model) stop() {
 	<-m.done
 }
 
+// set changes the fields under mu, and wakes those who await a change.
 func (m *Model) set(change func()) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	change()
-	close(m.moved)
-	m.moved = make(chan struct{})
+	close(m.updated)
+	m.updated = make(chan struct{})
 }
 
 // await returns when enough, which runs under mu, says so.
 func (m *Model) await(ctx context.Context, enough func() bool) error {
 	for {
 		m.mu.Lock()
-		moved, met := m.moved, enough()
+		updated, met := m.updated, enough()
 		m.mu.Unlock()
 		if met {
 			return nil
 		}
 		select {
-		case <-moved:
+		case <-updated:
 		case <-m.done:
 			return errStopped
 		case <-ctx.Done():
@@ -140,13 +145,14 @@ func (m *Model) Backfill(ctx context.Context, progress func(done, total int)) er
 		var failure error
 		finished := false
 		if err := m.await(ctx, func() bool {
-			now, failure = m.status(), m.fillErr
-			finished = failure != nil || (m.stage == Ready && m.seen >= seq && m.pending == 0)
+			now, failure = m.status(), m.workerErr
+			finished = failure != nil || (m.stage == Ready && m.reviewedSeq >= seq && m.pending == 0)
 			return finished || now != last
 		}); err != nil || finished {
 			return cmp.Or(err, failure)
 		}
-		if last = now; now.Pending > 0 {
+		last = now
+		if now.Pending > 0 {
 			progress(now.Embedded, now.Embedded+now.Pending)
 		}
 	}
@@ -162,8 +168,10 @@ func (m *Model) Status() Status {
 func (m *Model) status() Status {
 	s := Status{State: m.stage, Model: m.choice.Spec.String(), Dimensions: m.index.Dimensions(), Embedded: len(m.digests), Pending: m.pending}
 	s.loaded = m.stage == Ready
-	if err := cmp.Or(m.fillErr, m.queryErr); err != nil {
-		s.State, s.Problem = Failing, err.Error()
+	s.backfill = m.backfill
+	if err := cmp.Or(m.workerErr, m.queryErr); err != nil {
+		s.State = Failing
+		s.Problem = m.memory.Location().Explain(err)
 	} else if s.State == Ready && s.Pending > 0 {
 		s.State = Filling
 	}

@@ -13,29 +13,29 @@ import (
 
 // How long a search waits before it goes on with words alone.
 const (
-	loadPatience    = 15 * time.Second
-	backlogPatience = 3 * time.Second
-	queryPatience   = 5 * time.Second
-	retryPatience   = 250 * time.Millisecond // for a provider that failed last time
-	retryEvery      = time.Second
-	smallBacklog    = 100
+	loadTimeout    = 15 * time.Second
+	backlogTimeout = 3 * time.Second
+	queryTimeout   = 5 * time.Second
+	retryTimeout   = 250 * time.Millisecond // for a provider that failed last time
+	retryEvery     = time.Second
+	smallBacklog   = 100
 )
 
 // CatchUp waits briefly for the model to load and to read the latest writes.
 // It does not wait for a download, a long backlog or a provider in trouble.
 func (m *Model) CatchUp(ctx context.Context) Status {
 	seq, _ := m.lastChange() // a closed memory has stopped the model too
-	wait := func(patience time.Duration, enough func() bool) {
+	wait := func(timeout time.Duration, enough func() bool) {
 		m.mu.Lock()
-		since := m.busy
+		since := m.busySince
 		m.mu.Unlock()
-		ctx, cancel := context.WithDeadline(ctx, cmp.Or(since, time.Now()).Add(patience))
+		ctx, cancel := context.WithDeadline(ctx, cmp.Or(since, time.Now()).Add(timeout))
 		defer cancel()
-		_ = m.await(ctx, func() bool { return m.fillErr != nil || m.queryErr != nil || enough() }) // Status tells
+		_ = m.await(ctx, func() bool { return m.workerErr != nil || m.queryErr != nil || enough() }) // Status tells
 	}
-	wait(loadPatience, func() bool { return m.stage != Loading })
-	wait(backlogPatience, func() bool {
-		return m.stage != Ready || (m.seen >= seq && (m.pending == 0 || m.pending > smallBacklog))
+	wait(loadTimeout, func() bool { return m.stage != Loading })
+	wait(backlogTimeout, func() bool {
+		return m.stage != Ready || (m.reviewedSeq >= seq && (m.pending == 0 || m.pending > smallBacklog))
 	})
 	return m.Status()
 }
@@ -45,8 +45,8 @@ func (m *Model) CatchUp(ctx context.Context) Status {
 func (m *Model) Query(ctx context.Context, text string) ([]float32, error) {
 	m.mu.Lock()
 	provider, status, queryErr := m.provider, m.status(), m.queryErr
-	resting := queryErr != nil && time.Now().Before(m.retryAt)
-	if !resting {
+	tooSoon := queryErr != nil && time.Now().Before(m.retryAt)
+	if !tooSoon {
 		m.retryAt = time.Now().Add(retryEvery)
 	}
 	m.mu.Unlock()
@@ -54,20 +54,21 @@ func (m *Model) Query(ctx context.Context, text string) ([]float32, error) {
 	switch {
 	case !status.loaded:
 		return nil, fault.New(fault.Unavailable, "%s", status.Obstacle())
-	case resting:
+	case tooSoon:
 		return nil, queryErr
 	case queryErr != nil:
-		giveUp = time.After(retryPatience)
+		giveUp = time.After(retryTimeout)
 	}
-	slow := fault.New(fault.Unavailable, "%s did not answer within %v.", m.choice.Spec, queryPatience)
+	slow := fault.New(fault.Unavailable, "%s did not answer within %v.", m.choice.Spec, queryTimeout)
 	var v []float32
 	answered := make(chan error, 1)
 	// The question runs on after its caller has given up, to learn whether the provider is back.
 	go func() {
-		limited, cancel := context.WithTimeout(m.life, queryPatience)
+		limited, cancel := context.WithTimeout(m.ctx, queryTimeout)
 		defer cancel()
 		var err error
-		if v, err = provider.Query(limited, text); err != nil && limited.Err() != nil {
+		v, err = provider.Query(limited, text)
+		if err != nil && limited.Err() != nil {
 			err = slow
 		}
 		m.noteAnswer(len(v), err)
@@ -83,18 +84,20 @@ func (m *Model) Query(ctx context.Context, text string) ([]float32, error) {
 	}
 }
 
-// noteAnswer records how a question went, and wakes the filler if an answer gives it work or hope.
+// noteAnswer records how a query went. It wakes the worker if the vectors' size
+// has changed, or if a provider that had failed the worker answers again.
 func (m *Model) noteAnswer(dimensions int, err error) {
 	m.set(func() {
-		if m.queryErr = err; err != nil {
+		m.queryErr = err
+		if err != nil {
 			m.retryAt = time.Now().Add(retryEvery)
 			return
 		}
 		held := m.index.Dimensions()
 		if held != 0 && held != dimensions {
-			m.outgrown, m.seen = true, -1
+			m.sizeChanged, m.reviewedSeq = true, -1
 		}
-		if m.fillErr != nil || m.outgrown {
+		if m.workerErr != nil || m.sizeChanged {
 			select {
 			case m.wake <- struct{}{}:
 			default:
@@ -110,7 +113,7 @@ func (m *Model) Vector(id string) []float32 { return m.vectors().Get(id) }
 // Nearest returns the nodes of g that are nearest to a vector, best first. keep
 // may be nil. A node whose text in g is not what the model read is left out.
 func (m *Model) Nearest(g *graph.Graph, v []float32, most int, keep func(id string) bool) []vector.Match {
-	matches, _ := m.vectors().Nearest(v, most, keep) // nothing is near a vector of another size
+	matches := m.vectors().Nearest(v, most, keep)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return slices.DeleteFunc(matches, func(match vector.Match) bool {

@@ -4,26 +4,14 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"loregraph/internal/endpoint"
 	"loregraph/internal/fault"
 )
 
-// Pauses after a 429 double up to longestRatePause. With a first pause of a
-// second, the tries span two minutes, and so outlast any limit per minute.
-const (
-	rateTries        = 11
-	longestRatePause = 20 * time.Second
-)
-
-// rateLimit is a server's 429.
-type rateLimit struct {
-	error
-	retryAfter time.Duration
-}
-
-func (r rateLimit) Unwrap() error { return r.error }
+// rateTries is how often a batch is sent while the server answers 429. The pauses
+// between add up to about two minutes, and so outlast any limit per minute.
+const rateTries = 11
 
 // job sends pieces in batches, which shrink while the server refuses them.
 type job struct {
@@ -32,37 +20,50 @@ type job struct {
 	pieces   []piece     // not yet embedded
 	sums     [][]float32 // by owner
 	inputs   int         // the most in the next batch
-	refusals int         // for the rate, in a row
+	refusals int         // 429s since the last batch that went through
 }
 
 func (j *job) run(ctx context.Context) error {
+	retries := j.limits[j.role].Retries
+	retries.Tries = rateTries
 	for len(j.pieces) > 0 {
-		inputs, size := j.next()
-		vectors, err := j.post(ctx, inputs, j.role)
-		limited, isRateLimit := errors.AsType[rateLimit](err)
-		switch {
-		case err == nil:
-			j.pace.taken(size, j.service.batchBytes)
-			err = j.add(vectors)
-		case isRateLimit && j.role == document:
-			err = j.slowDown(ctx, limited, len(inputs), size)
-		case fault.Is(err, fault.TooLarge) && len(inputs) > 1:
-			// The server does not say which input is too long, so halve until it is alone.
-			j.inputs, err = len(inputs)/2, nil
-		case fault.Is(err, fault.TooLarge) && size > shortestPiece:
-			j.splitFirst()
-			err = nil
-		}
-		if err != nil {
+		if err := retries.Do(ctx, func() error { return j.sendBatch(ctx) }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// sendBatch embeds the next batch. If the server finds it too large, it makes the next one smaller.
+func (j *job) sendBatch(ctx context.Context) error {
+	inputs, size := j.next()
+	vectors, err := j.post(ctx, inputs, j.role)
+	_, rateLimited := errors.AsType[*endpoint.TemporaryError](err)
+	switch {
+	case err == nil:
+		j.batchSize.accepted(size, j.service.batchBytes)
+		return j.add(vectors)
+	case rateLimited:
+		const worthSplitting = 1000 // bytes; no rate limit is lower, and short pieces make poor vectors
+		j.refusals++
+		mayBeTooLarge := j.batchSize.refused(size, j.refusals > rateTries*2/3)
+		if mayBeTooLarge && len(inputs) == 1 && size > worthSplitting {
+			j.splitFirst()
+		}
+	case fault.Is(err, fault.TooLarge) && len(inputs) > 1:
+		// The server does not say which input is too long, so halve until it is alone.
+		j.inputs = len(inputs) / 2
+		return nil
+	case fault.Is(err, fault.TooLarge) && size > shortestPiece:
+		j.splitFirst()
+		return nil
+	}
+	return err
+}
+
 // next returns the texts of the next batch, of which there is at least one, and their size.
 func (j *job) next() (inputs []string, size int) {
-	room := j.pace.limit()
+	room := j.batchSize.limit()
 	for _, p := range j.pieces[:min(len(j.pieces), j.inputs)] {
 		if len(inputs) > 0 && size+len(p.text) > room {
 			break
@@ -76,20 +77,6 @@ func (j *job) next() (inputs []string, size int) {
 func (j *job) splitFirst() {
 	first := j.pieces[0]
 	j.pieces = slices.Concat(split(first, len(first.text)*3/5), j.pieces[1:])
-}
-
-// slowDown makes the next batch smaller if that may help, and waits.
-func (j *job) slowDown(ctx context.Context, refusal rateLimit, inputs, size int) error {
-	const worthSplitting = 1000 // bytes; no rate limit is lower, and short pieces make poor vectors
-	limits := j.limits[j.role]
-	j.refusals++
-	if j.pace.refused(size, j.refusals > rateTries*2/3) && inputs == 1 && size > worthSplitting {
-		j.splitFirst()
-	}
-	if j.refusals == rateTries || refusal.retryAfter > limits.LongestPause {
-		return refusal.error
-	}
-	return endpoint.Pause(ctx, max(refusal.retryAfter, min(limits.FirstPause<<(j.refusals-1), longestRatePause)))
 }
 
 // add adds the vectors of a batch to their owners' sums, weighted by length.

@@ -1,15 +1,19 @@
 package remote
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
+	"net/http"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"loregraph/internal/embed/vector"
 	"loregraph/internal/endpoint"
+	"loregraph/internal/fault"
 )
 
 // Sizes in bytes. A text is sent in pieces, which get smaller while the server
@@ -28,18 +32,7 @@ type Client struct {
 	server    *endpoint.Endpoint
 	model, id string
 	limits    map[role]endpoint.Limits
-	pace      pace
-}
-
-func newClient(service Service, server *endpoint.Endpoint, model, id string) *Client {
-	return &Client{
-		service: service, server: server, model: model, id: id, pace: pace{room: service.batchBytes},
-		// Someone waits for a query, and search can go on without it.
-		limits: map[role]endpoint.Limits{
-			document: {Tries: 5, Timeout: 2 * time.Minute, FirstPause: time.Second, LongestPause: time.Minute, ReplyBytes: largestReply},
-			query:    {Tries: 2, Timeout: 10 * time.Second, FirstPause: 200 * time.Millisecond, LongestPause: time.Second, ReplyBytes: largestReply},
-		},
-	}
+	batchSize batchSize
 }
 
 // ID names the model, and never holds a key.
@@ -72,11 +65,8 @@ type piece struct {
 func (c *Client) embed(ctx context.Context, texts []string, role role, textBytes, pieceBytes int) ([][]float32, error) {
 	var pieces []piece
 	for i, text := range texts {
-		// Servers refuse an empty input.
-		if text, _ = cut(strings.TrimSpace(text), textBytes); text == "" {
-			text = "."
-		}
-		pieces = append(pieces, split(piece{i, text}, pieceBytes)...)
+		text, _ = cut(strings.TrimSpace(text), textBytes)
+		pieces = append(pieces, split(piece{i, cmp.Or(text, ".")}, pieceBytes)...) // servers refuse an empty input
 	}
 	j := job{Client: c, role: role, pieces: pieces, sums: make([][]float32, len(texts)), inputs: c.service.batchInputs}
 	if err := j.run(ctx); err != nil {
@@ -114,4 +104,32 @@ func cut(text string, size int) (head, rest string) {
 		end = space
 	}
 	return strings.TrimSpace(text[:end]), strings.TrimSpace(text[end:])
+}
+
+// post returns a unit vector for each input. It leaves a 429 for documents to the
+// caller, as a TemporaryError, because a smaller batch may get through.
+func (c *Client) post(ctx context.Context, inputs []string, role role) ([][]float32, error) {
+	r := request{Model: c.model, Input: inputs}
+	c.service.adapt(&r, role)
+	body, err := json.Marshal(r)
+	if err != nil {
+		return nil, err
+	}
+	rateLimited := func(r endpoint.Reply) bool { return role == document && r.Status == http.StatusTooManyRequests }
+	reply, err := c.server.Post(ctx, c.service.path, body, c.limits[role], func(r endpoint.Reply) bool { return tooLong(r) || rateLimited(r) })
+	switch {
+	case err == nil && reply.Status == http.StatusOK:
+		return c.decode([]byte(reply.Body), len(inputs))
+	case err == nil && rateLimited(reply) && !strings.Contains(reply.Body, "insufficient_quota"):
+		return nil, endpoint.Temporary(c.refusal(reply), reply.RetryAfter)
+	case err == nil:
+		return nil, c.refusal(reply)
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case errors.Is(err, endpoint.ErrLongReply):
+		return nil, c.badReply(fmt.Errorf("more than the limit of %d MiB", largestReply>>20))
+	case errors.Is(err, endpoint.ErrSilent):
+		return nil, c.fail(fault.Unavailable, "did not answer within %v. Try again later.", c.limits[role].Timeout)
+	}
+	return nil, c.fail(fault.Unavailable, "could not be reached: %s. Check that it runs, and check %s.", c.server.Explain(err), c.service.urlVariable)
 }

@@ -86,7 +86,7 @@ func TestASilentServerTimesOutOrIsCancelled(t *testing.T) {
 		_, _ = io.Copy(io.Discard, r.Body)
 		<-r.Context().Done()
 	})
-	c.limits[query] = endpoint.Limits{Tries: 2, Timeout: 50 * time.Millisecond}
+	c.limits[query] = endpoint.Limits{Retries: endpoint.Retries{Tries: 2}, Timeout: 50 * time.Millisecond}
 	if _, err := c.Query(t.Context(), "a"); err == nil || !strings.Contains(err.Error(), "did not answer within 50ms") {
 		t.Errorf("got %v", err)
 	}

@@ -65,15 +65,16 @@ func tooLong(r endpoint.Reply) bool {
 	case http.StatusTooManyRequests:
 		return false
 	case http.StatusBadRequest, http.StatusUnprocessableEntity:
-		if aboutAmount.MatchString(complaint(r)) {
+		if aboutAmount.MatchString(errorText(r)) {
 			return true
 		}
 	}
-	return aboutLength.MatchString(complaint(r))
+	return aboutLength.MatchString(errorText(r))
 }
 
-// complaint knows the shapes of OpenAI, Ollama and Voyage. Other JSON is left out, since escapes could disguise a key.
-func complaint(r endpoint.Reply) string {
+// errorText returns the message in an error reply of OpenAI, Ollama or Voyage. Other
+// JSON gives nothing, because its escapes could hide a key from Redact.
+func errorText(r endpoint.Reply) string {
 	if !gjson.Valid(r.Body) {
 		return r.Body
 	}
@@ -94,7 +95,7 @@ func (c *Client) refusal(r endpoint.Reply) error {
 	case r.Busy():
 		remedy = "Try again later."
 	}
-	return c.fail(code, "answered HTTP %d (%s). %s", r.Status, cmp.Or(c.server.Redact(complaint(r)), http.StatusText(r.Status)), remedy)
+	return c.fail(code, "answered HTTP %d (%s). %s", r.Status, cmp.Or(c.server.Redact(errorText(r)), http.StatusText(r.Status)), remedy)
 }
 
 func (c *Client) badReply(what error) error {

@@ -4,6 +4,7 @@ package remote
 
 import (
 	"cmp"
+	"time"
 
 	"loregraph/internal/endpoint"
 	"loregraph/internal/fault"
@@ -68,7 +69,8 @@ func (s Service) Open(model string, env endpoint.Env) (*Client, error) {
 	address, key := cmp.Or(env.Get(s.urlVariable), s.defaultURL), ""
 	if s.keyVariable != "" {
 		// A server of one's own may need no key.
-		if key = env.Get(s.keyVariable); key == "" && address == s.defaultURL {
+		key = env.Get(s.keyVariable)
+		if key == "" && address == s.defaultURL {
 			return nil, fault.Invalid("%s needs a key. Set %s, or set %s to a server that needs none.", s.name, s.keyVariable, s.urlVariable)
 		}
 	}
@@ -83,5 +85,12 @@ func (s Service) Open(model string, env endpoint.Env) (*Client, error) {
 	if s.namesVary {
 		id += "@" + server.String()
 	}
-	return newClient(s, server, model, id), nil
+	patient := endpoint.Retries{Tries: 5, FirstPause: time.Second, LongestRetryAfter: time.Minute}
+	// Someone waits for a query, and search can go on without it.
+	quick := endpoint.Retries{Tries: 2, FirstPause: 200 * time.Millisecond, LongestRetryAfter: time.Second}
+	limits := map[role]endpoint.Limits{
+		document: {Retries: patient, Timeout: 2 * time.Minute, ReplyBytes: largestReply},
+		query:    {Retries: quick, Timeout: 10 * time.Second, ReplyBytes: largestReply},
+	}
+	return &Client{service: s, server: server, model: model, id: id, limits: limits, batchSize: batchSize{room: s.batchBytes}}, nil
 }

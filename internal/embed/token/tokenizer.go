@@ -54,14 +54,14 @@ func parse(text string) (*Tokenizer, error) {
 	if file.Get("added_tokens.#(special==false)").Exists() {
 		return nil, errors.New("added words are not supported")
 	}
-	t := &Tokenizer{}
-	var err error
-	if t.Start, t.End, err = marks(file.Get("post_processor")); err != nil {
+	start, end, err := marks(file.Get("post_processor"))
+	if err != nil {
 		return nil, err
 	}
+	t := &Tokenizer{Start: start, End: end}
 	model, normalizer := file.Get("model"), file.Get("normalizer")
-	switch kind := strings.Join(append(steps(normalizer), steps(file.Get("pre_tokenizer"))...), " ") +
-		" " + model.Get("type").Str; kind {
+	kind := strings.Join(append(steps(normalizer), steps(file.Get("pre_tokenizer"))...), " ") + " " + model.Get("type").Str
+	switch kind {
 	case "BertNormalizer BertPreTokenizer WordPiece":
 		t.encode, err = newWordPiece(model, normalizer)
 	case "Precompiled WhitespaceSplit Metaspace Unigram":

@@ -67,7 +67,8 @@ type step struct {
 func (u *unigram) appendWord(ids []int32, word string) []int32 {
 	best := make([]step, len(word)+1)
 	offer := func(start, end int, id int32, score float64) {
-		if score += best[start].score; best[end].length == 0 || score > best[end].score {
+		score += best[start].score
+		if best[end].length == 0 || score > best[end].score {
 			best[end] = step{score: score, length: end - start, id: id}
 		}
 	}

@@ -38,10 +38,11 @@ func newWordPiece(model, normalizer gjson.Result) (func(string) []int32, error) 
 			w.later[rest] = int32(id.Int())
 		}
 	}
-	var found bool
-	if w.unknown, found = w.first[model.Get("unk_token").Str]; !found {
+	unknown, found := w.first[model.Get("unk_token").Str]
+	if !found {
 		return nil, errors.New("the vocabulary has no token for unknown words")
 	}
+	w.unknown = unknown
 	return w.encode, nil
 }
 
@@ -84,7 +85,9 @@ func (w *wordPiece) appendWord(ids []int32, word string) []int32 {
 			return append(ids[:before], w.unknown)
 		}
 		if id, found := pieces[word[:end]]; found {
-			ids, word, pieces = append(ids, id), word[end:], w.later
+			ids = append(ids, id)
+			pieces = w.later
+			word = word[end:]
 			end = len(word)
 		} else {
 			end--

@@ -1,11 +1,7 @@
 // Package vector stores embeddings compactly and finds the nearest ones.
 package vector
 
-import (
-	"math"
-
-	"loregraph/internal/fault"
-)
+import "math"
 
 const (
 	// format is the first byte of an encoding. One signed byte for each
@@ -49,18 +45,15 @@ func Encode(v []float32) []byte {
 	return encoded
 }
 
-// unpack checks an encoding, and returns its signed bytes and the factor that
-// gives them unit length.
-func unpack(encoded []byte) (row []byte, scale float32, err error) {
-	squares := 0
-	if len(encoded) > 1 && len(encoded) <= 1+maxDimensions && encoded[0] == format {
-		row = encoded[1:]
+// unpack returns the signed bytes of an encoding, and the factor that gives them
+// unit length. It reports false if the encoding is damaged or of an unknown format.
+func unpack(encoded []byte) (row []byte, scale float32, ok bool) {
+	if len(encoded) < 2 || len(encoded) > 1+maxDimensions || encoded[0] != format {
+		return nil, 0, false
 	}
-	for _, b := range row {
+	squares := 0
+	for _, b := range encoded[1:] {
 		squares += int(int8(b)) * int(int8(b))
 	}
-	if squares == 0 {
-		return nil, 0, fault.Invalid("a stored vector is damaged or of an unknown format. Run `loregraph embed rebuild`.")
-	}
-	return row, float32(1 / math.Sqrt(float64(squares))), nil
+	return encoded[1:], float32(1 / math.Sqrt(float64(squares))), squares > 0
 }

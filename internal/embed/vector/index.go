@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"loregraph/internal/embed/kernel"
-	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 )
 
@@ -43,32 +42,31 @@ func (x *Index) Dimensions() int {
 	return x.dimensions
 }
 
-// Set stores a copy of what Encode returned. A vector of another size than
-// those in the index is a Conflict, here and in a search: the model has changed.
-func (x *Index) Set(id string, encoded []byte) error {
-	row, scale, err := unpack(encoded)
-	if err != nil {
-		return err
-	}
+// Set stores a copy of what Encode returned. It reports false for damaged bytes,
+// and for a vector of another size than those in the index.
+func (x *Index) Set(id string, encoded []byte) bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	row, scale, ok := unpack(encoded)
 	if len(x.ids) == 0 {
-		x.dimensions, x.places = len(row), map[string]int{}
+		x.dimensions = len(row)
+		x.places = map[string]int{}
 	}
-	if err := x.checkSize(len(row)); err != nil {
-		return err
+	if !ok || len(row) != x.dimensions {
+		return false
 	}
 	at, found := x.places[id]
 	if !found {
 		at = len(x.ids)
-		x.places[id], x.ids, x.scales = at, append(x.ids, id), append(x.scales, 0)
+		x.places[id] = at
+		x.ids, x.scales = append(x.ids, id), append(x.scales, 0)
 		if at%blockRows == 0 {
 			x.blocks = append(x.blocks, make([]byte, blockRows*x.dimensions))
 		}
 	}
 	x.scales[at] = scale
 	copy(x.row(at), row)
-	return nil
+	return true
 }
 
 // Delete removes the vector of id, if there is one.
@@ -81,7 +79,8 @@ func (x *Index) Delete(id string) {
 	}
 	last := len(x.ids) - 1
 	copy(x.row(at), x.row(last))
-	x.ids[at], x.scales[at], x.places[x.ids[last]] = x.ids[last], x.scales[last], at
+	x.ids[at], x.scales[at] = x.ids[last], x.scales[last]
+	x.places[x.ids[at]] = at
 	delete(x.places, id)
 	x.ids, x.scales = slices.Delete(x.ids, last, last+1), x.scales[:last]
 	x.blocks = slices.Delete(x.blocks, (last+blockRows-1)/blockRows, len(x.blocks))
@@ -105,19 +104,17 @@ func (x *Index) Get(id string) []float32 {
 
 // Nearest returns the k best matches that keep accepts, best first and equals
 // by id. keep may be nil. It is asked only about nodes that could still be among
-// the best, and must not use the index.
-func (x *Index) Nearest(query []float32, k int, keep func(id string) bool) ([]Match, error) {
-	rounded, err := round(query)
-	if err != nil {
-		return nil, err
-	}
+// the best, and must not use the index. Nothing is near a query of another size, or of no direction.
+func (x *Index) Nearest(query []float32, k int, keep func(id string) bool) []Match {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	if len(x.ids) == 0 || k <= 0 {
-		return nil, nil
+	query = slices.Clone(query)
+	if k <= 0 || len(query) != x.dimensions || !Normalize(query) {
+		return nil
 	}
-	if err := x.checkSize(len(query)); err != nil {
-		return nil, err
+	rounded := make([]int16, len(query))
+	for i, v := range query {
+		rounded[i] = int16(math.Round(float64(v) * math.MaxInt16))
 	}
 	top := graph.NewTop(k, func(a, b Match) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.ID, b.ID))
@@ -134,35 +131,15 @@ func (x *Index) Nearest(query []float32, k int, keep func(id string) bool) ([]Ma
 				continue
 			}
 			top.Add(Match{ID: x.ids[start+i], Score: score})
-			if added++; added >= k {
+			added++
+			if added >= k {
 				floor = top.Last().Score
 			}
 		}
 	}
-	return top.Sorted(), nil
-}
-
-// round scales a query to the length MaxInt16.
-func round(query []float32) ([]int16, error) {
-	query = slices.Clone(query)
-	if !Normalize(query) {
-		return nil, fault.Invalid("the query's vector is empty, zero or not finite")
-	}
-	rounded := make([]int16, len(query))
-	for i, v := range query {
-		rounded[i] = int16(math.Round(float64(v) * math.MaxInt16))
-	}
-	return rounded, nil
+	return top.Sorted()
 }
 
 func (x *Index) row(at int) []byte {
 	return x.blocks[at/blockRows][at%blockRows*x.dimensions:][:x.dimensions]
-}
-
-func (x *Index) checkSize(dimensions int) error {
-	if dimensions == x.dimensions {
-		return nil
-	}
-	return fault.New(fault.Conflict, "the model now gives %d dimensions, but the stored vectors have %d. Run `loregraph embed rebuild`.",
-		dimensions, x.dimensions)
 }

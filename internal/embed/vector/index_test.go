@@ -9,8 +9,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-
-	"loregraph/internal/fault"
 )
 
 func randomUnit(random *rand.Rand, dimensions int) []float32 {
@@ -31,8 +29,8 @@ func dot(a, b []float32) (sum float64) {
 
 func set(t testing.TB, x *Index, id string, v []float32) {
 	t.Helper()
-	if err := x.Set(id, Encode(v)); err != nil {
-		t.Fatal(err)
+	if !x.Set(id, Encode(v)) {
+		t.Fatalf("the vector of %s was refused", id)
 	}
 }
 
@@ -62,9 +60,9 @@ func TestIndexAgreesWithExactSearchAfterRandomChanges(t *testing.T) {
 			}
 		}
 		slices.Sort(want)
-		got, err := x.Nearest(query, k, keep)
-		if err != nil || len(got) != min(k, len(want)) || len(x.ids) != len(exact) {
-			t.Fatalf("step %d: %d matches of %d vectors, %v", step, len(got), len(x.ids), err)
+		got := x.Nearest(query, k, keep)
+		if len(got) != min(k, len(want)) || len(x.ids) != len(exact) {
+			t.Fatalf("step %d: %d matches of %d vectors", step, len(got), len(x.ids))
 		}
 		for rank, m := range got {
 			for _, cosine := range []float64{want[len(want)-1-rank], dot(query, exact[m.ID]), dot(query, x.Get(m.ID))} {
@@ -81,7 +79,7 @@ func TestEqualMatchesComeInOrderOfID(t *testing.T) {
 	for _, id := range []string{"d", "c", "b", "a"} {
 		set(t, &x, id, []float32{1, 2})
 	}
-	if got, _ := x.Nearest([]float32{1, 1}, 2, nil); len(got) != 2 || got[0].ID != "a" || got[1].ID != "b" {
+	if got := x.Nearest([]float32{1, 1}, 2, nil); len(got) != 2 || got[0].ID != "a" || got[1].ID != "b" {
 		t.Errorf("got %v", got)
 	}
 }
@@ -91,9 +89,8 @@ func TestSizesAreNeverMixed(t *testing.T) {
 	var x Index
 	set(t, &x, "a", randomUnit(random, 384))
 	larger := randomUnit(random, 768)
-	_, searchErr := x.Nearest(larger, 1, nil)
-	if err := x.Set("b", Encode(larger)); !fault.Is(err, fault.Conflict) || !fault.Is(searchErr, fault.Conflict) || x.Get("b") != nil {
-		t.Errorf("Set: %v; Nearest: %v", err, searchErr)
+	if x.Nearest(larger, 1, nil) != nil || x.Set("b", Encode(larger)) || x.Get("b") != nil {
+		t.Error("a vector of another size was accepted")
 	}
 	x.Delete("a")
 	set(t, &x, "b", larger)
@@ -104,11 +101,12 @@ func TestEncodingIsStableAndBadVectorsAreRefused(t *testing.T) {
 		t.Errorf("the stored format changed: %x", got)
 	}
 	var x Index
-	if x.Set("a", nil) == nil || x.Set("a", []byte{9, 1}) == nil {
+	set(t, &x, "good", []float32{1, 1})
+	if x.Set("a", nil) || x.Set("a", []byte{9, 1, 1}) {
 		t.Error("damaged bytes were stored")
 	}
 	for _, v := range [][]float32{nil, {0, 0}, {1, float32(math.NaN())}, {1, float32(math.Inf(1))}} {
-		if _, err := x.Nearest(v, 1, nil); err == nil || x.Set("a", Encode(v)) == nil {
+		if x.Nearest(v, 1, nil) != nil || x.Set("a", Encode(v)) {
 			t.Errorf("%v was accepted", v)
 		}
 	}
@@ -121,8 +119,8 @@ func TestReadersRunBesideAWriter(t *testing.T) {
 	for range 3 {
 		readers.Go(func() {
 			for range 300 {
-				if got, err := x.Nearest([]float32{1, 0}, 1, nil); err != nil || got[0].ID != "stays" {
-					t.Errorf("got %v, %v", got, err)
+				if got := x.Nearest([]float32{1, 0}, 1, nil); len(got) != 1 || got[0].ID != "stays" {
+					t.Errorf("got %v", got)
 				}
 			}
 		})
@@ -141,8 +139,6 @@ func BenchmarkNearest50Of100000(b *testing.B) {
 		set(b, &x, strconv.Itoa(i), randomUnit(random, 384))
 	}
 	for b.Loop() {
-		if _, err := x.Nearest(randomUnit(random, 384), 50, func(id string) bool { return id[len(id)-1] < '5' }); err != nil {
-			b.Fatal(err)
-		}
+		x.Nearest(randomUnit(random, 384), 50, func(id string) bool { return id[len(id)-1] < '5' })
 	}
 }

@@ -85,7 +85,7 @@ func (q Question) Answer(ctx context.Context, model *llm.Client, e *Evidence) (t
 	var shown []*graph.Node
 	var ids []string
 	err = model.Do(ctx, func(room int) llm.Task {
-		// A long question takes from the room for reasoning rather than leave no evidence.
+		// Even a long question leaves this much evidence. The room for reasoning shrinks instead.
 		const leastEvidence = 500
 		instructions, question := fmt.Sprintf(answerInstructions, q.Today), "\nQuestion: "+q.Text
 		var records string
@@ -106,7 +106,8 @@ func (q Question) Answer(ctx context.Context, model *llm.Client, e *Evidence) (t
 		if json.Unmarshal([]byte(object), &reply) != nil || strings.TrimSpace(reply.Answer) == "" || reply.Evidence == nil {
 			return errors.New(`it needs "answer", a text, and "evidence", a list of ids`)
 		}
-		text, cited = strings.TrimSpace(reply.Answer), nil
+		text = strings.TrimSpace(reply.Answer)
+		cited = nil
 		for _, id := range reply.Evidence {
 			i := slices.Index(ids, id)
 			if i < 0 {

@@ -29,16 +29,16 @@ type choice struct {
 type Chooser struct {
 	scope *memory.Scope
 
-	mu     sync.Mutex
-	stored choice
-	model  *Model                       // nil until someone needs it
-	heard  map[string]map[string]string // by connection: the settings last acted on
-	closed bool
+	mu      sync.Mutex
+	stored  choice
+	model   *Model                       // nil until someone needs it
+	applied map[string]map[string]string // by connection: the environment that For last acted on
+	closed  bool
 }
 
 // Start reads the memory's choice. No model is loaded until a caller needs it.
 func Start(scope *memory.Scope) (*Chooser, error) {
-	c := &Chooser{scope: scope, heard: map[string]map[string]string{}}
+	c := &Chooser{scope: scope, applied: map[string]map[string]string{}}
 	err := scope.Track(choiceSpace, &c.mu, func(entries []memory.Extra) {
 		var stored choice
 		if len(entries) > 0 && json.Unmarshal(entries[0].Value, &stored) != nil {
@@ -85,18 +85,18 @@ func (c *Chooser) For(ctx context.Context, who caller.Caller) (*Model, error) {
 		return nil, err
 	}
 	model, err := c.locked(func() error {
-		if last, ok := c.heard[who.Connection]; ok && maps.Equal(last, who.Environment) {
+		if last, ok := c.applied[who.Connection]; ok && maps.Equal(last, who.Environment) {
 			if c.model == nil && !asked {
 				c.start(c.stored, who, false)
 			}
 			return nil
 		}
-		if len(c.heard) >= mostConnections {
-			clear(c.heard)
+		if len(c.applied) >= mostConnections {
+			clear(c.applied)
 		}
-		c.heard[who.Connection] = who.Environment
+		c.applied[who.Connection] = who.Environment
 		if asked {
-			return c.grant(ctx, wanted, who)
+			return c.applyRequested(ctx, wanted, who)
 		}
 		if c.model == nil {
 			c.start(c.stored, who, false)
@@ -109,20 +109,21 @@ func (c *Chooser) For(ctx context.Context, who caller.Caller) (*Model, error) {
 	case err != nil || (asked && wanted == embed.Spec{}):
 		return nil, err
 	case asked && (model == nil || model.choice.Spec != wanted):
-		return nil, fault.New(fault.Conflict, "%s asks for %s, but the memory's model was chosen elsewhere; `loregraph embed status` shows it. "+
-			"Unset the variable, or restart this client to choose again.", Variable, wanted)
+		return nil, fault.New(fault.Conflict, "%s asks for %s, but the memory's model was chosen elsewhere; %s shows it. "+
+			"Unset the variable, or restart this client to choose again.", Variable, wanted, fault.Command("embed status"))
 	}
 	return model, nil
 }
 
-// grant acts on a caller's LOREGRAPH_EMBED. One that may not write gets its
-// wish only while no other model is in use, and the memory does not keep it.
-func (c *Chooser) grant(ctx context.Context, wanted embed.Spec, who caller.Caller) error {
+// applyRequested switches to the model in a caller's LOREGRAPH_EMBED. A read-only caller
+// gets it only while no other model is in use, and its choice is not stored.
+func (c *Chooser) applyRequested(ctx context.Context, wanted embed.Spec, who caller.Caller) error {
 	next, usable := resolve(who, wanted)
 	if !usable && c.stored.Spec == wanted {
 		next = c.stored
 	}
-	switch same := c.model != nil && c.model.choice.Spec == wanted; {
+	same := c.model != nil && c.model.choice.Spec == wanted
+	switch {
 	case same && (!usable || (c.model.choice == next && !c.model.failing())):
 		next = c.model.choice
 	case same || c.model == nil || !who.ReadOnly:
@@ -147,7 +148,8 @@ func (c *Chooser) store(ctx context.Context, next choice) error {
 }
 
 func (c *Chooser) start(next choice, who caller.Caller, mayDownload bool) {
-	if c.stop(); next != (choice{}) {
+	c.stop()
+	if next != (choice{}) {
 		c.model = start(c.scope.Memory, next, Options(who), mayDownload)
 	}
 }
@@ -157,4 +159,61 @@ func (c *Chooser) stop() {
 		c.model.stop()
 		c.model = nil
 	}
+}
+
+var errNoModel = fault.Invalid("this memory has no embedding model. %s sets one up", fault.Command("embed setup"))
+
+// Choose makes a model the memory's own, once it has answered a question.
+func (c *Chooser) Choose(ctx context.Context, who caller.Caller, spec embed.Spec) (*Model, error) {
+	provider, err := embed.Open(spec, Options(who))
+	if err != nil {
+		return nil, err
+	}
+	defer provider.Close()
+	if _, err := provider.Query(ctx, "hello"); err != nil {
+		return nil, err
+	}
+	next, _ := resolve(who, spec)
+	return c.locked(func() error { return c.change(ctx, next, who) })
+}
+
+// TurnOff leaves the memory with no model. Its vectors stay, in case the model is chosen again.
+func (c *Chooser) TurnOff(ctx context.Context) error {
+	_, err := c.locked(func() error { return c.change(ctx, choice{}, caller.Caller{}) })
+	return err
+}
+
+func (c *Chooser) change(ctx context.Context, next choice, who caller.Caller) error {
+	err := c.store(ctx, next)
+	if err == nil {
+		c.start(next, who, false)
+	}
+	return err
+}
+
+// Restart gives the memory's model a fresh try at once. With forget, every
+// vector is made again.
+func (c *Chooser) Restart(ctx context.Context, who caller.Caller, forget bool) (*Model, error) {
+	old, err := c.For(ctx, who)
+	if err != nil {
+		return nil, err
+	}
+	return c.locked(func() (err error) {
+		if old == nil || c.model != old {
+			return errNoModel
+		}
+		if !forget && !old.failing() {
+			return nil
+		}
+		options := old.options
+		if old.failing() && canOpen(who, old.choice) {
+			options = Options(who)
+		}
+		c.stop()
+		if forget {
+			err = forgetVectors(ctx, c.scope.Memory)
+		}
+		c.model = start(c.scope.Memory, old.choice, options, old.mayDownload)
+		return err
+	})
 }

@@ -20,9 +20,9 @@ const (
 	settingsFile = "sentence_bert_config.json"
 )
 
-// recipe is what those files say. Without them a model takes the mean of as
+// pooling is what those files say. Without them a model takes the mean of as
 // many tokens as it can read.
-type recipe struct {
+type pooling struct {
 	Window   int    `json:"max_seq_length"`
 	FoldCase bool   `json:"do_lower_case"`
 	Mean     bool   `json:"pooling_mode_mean_tokens"`
@@ -31,8 +31,8 @@ type recipe struct {
 	Mode     string `json:"pooling_mode"` // the newer spelling of the three above
 }
 
-func readRecipe(folder string) (recipe, error) {
-	r := recipe{Mean: true}
+func readPooling(folder string) (pooling, error) {
+	r := pooling{Mean: true}
 	var modules []struct {
 		Type string `json:"type"`
 	}

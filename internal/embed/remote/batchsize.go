@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// pace learns how large a batch a server's rate limit lets through. A batch
+// batchSize learns how large a batch a server's rate limit lets through. A batch
 // with more tokens than a minute allows is refused however long it waits, and
 // servers answer that with the same 429 as a batch that only came too soon.
 // All sizes are in bytes.
@@ -19,22 +19,22 @@ import (
 //	caller waits, and room stays.
 //	20,000 is taken over two minutes after room last shrank: room is 40,000 again.
 //	40,000 is refused: room is back at 20,000.
-type pace struct {
+type batchSize struct {
 	mu      sync.Mutex
 	room    int // the most to send at once
 	largest int // that the server has taken
 	shrunk  time.Time
 }
 
-func (p *pace) limit() int {
+func (p *batchSize) limit() int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.room
 }
 
-// taken notes a batch that went through. Some time after a refusal the room
+// accepted notes a batch that went through. Some time after a refusal the room
 // grows again, up to most, since the cause may have been the count of requests.
-func (p *pace) taken(size, most int) {
+func (p *batchSize) accepted(size, most int) {
 	const rest = 2 * time.Minute
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -46,7 +46,7 @@ func (p *pace) taken(size, most int) {
 
 // refused notes a 429, and reports whether the batch may be too large. One of a
 // size that has gone through before only came too soon, unless it has waited long.
-func (p *pace) refused(size int, waitedLong bool) bool {
+func (p *batchSize) refused(size int, waitedLong bool) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if size <= p.largest && !waitedLong {

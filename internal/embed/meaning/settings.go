@@ -14,7 +14,7 @@ import (
 // Variable is the setting that names a model, or says off.
 const Variable = "LOREGRAPH_EMBED"
 
-// settings returns what looks up the caller's variables.
+// settings returns a lookup of the caller's environment variables.
 func settings(who caller.Caller) endpoint.Env {
 	return func(name string) string {
 		value, given := who.Environment[name]
@@ -31,13 +31,14 @@ func Requested(who caller.Caller) (text string, names bool) {
 	return text, text != "" && !strings.EqualFold(text, "off")
 }
 
-// requestedSpec reads the caller's Variable. Off is asking for the zero Spec.
+// requestedSpec reads the caller's Variable. For "off", asked is true and the Spec is zero.
 func requestedSpec(who caller.Caller) (spec embed.Spec, asked bool, err error) {
 	text, names := Requested(who)
 	if !names {
 		return spec, text != "", nil
 	}
-	if spec, err = embed.ParseSpec(text, who.WorkingFolder); err != nil {
+	spec, err = embed.ParseSpec(text, who.WorkingFolder)
+	if err != nil {
 		return spec, true, fault.Invalid("%s: %v", Variable, err)
 	}
 	return spec, true, nil
