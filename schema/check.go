@@ -3,7 +3,6 @@ package schema
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"loregraph/internal/fault"
 	"loregraph/internal/rawjson"
@@ -102,7 +101,7 @@ func (s *Schema) explain(kind Kind, row Row, v violation) string {
 		if len(nearest) == 0 {
 			return fmt.Sprintf("the %s type %s is not declared. Use a type that get_schema lists, or add it with apply_schema", kind, name)
 		}
-		return fmt.Sprintf("the %s type %s is not declared. Use a declared type (the nearest: %s), or add it with apply_schema", kind, name, some(nearest, fault.Quote))
+		return fmt.Sprintf("the %s type %s is not declared. Use a declared type (the nearest: %s), or add it with apply_schema", kind, name, listSome(nearest, fault.Quote))
 	case missing:
 		return fmt.Sprintf("the %s type %s requires the property %s. Give it a value", kind, name, key)
 	case mistyped:
@@ -110,13 +109,13 @@ func (s *Schema) explain(kind Kind, row Row, v violation) string {
 			key, name, t.property(v.property).expectation(), show(v.value))
 	case notInEnum:
 		return fmt.Sprintf("the property %s of %s cannot be %s. Use one of %s, or extend its enum with apply_schema",
-			key, name, show(v.value), some(t.property(v.property).Enum, show))
+			key, name, show(v.value), listSome(t.property(v.property).Enum, show))
 	case wrongSource:
 		return fmt.Sprintf("the edge type %s starts at %s, not at %s. Check the direction, or extend its from with apply_schema",
-			name, some(t.From, fault.Quote), fault.Quote(row.SourceType))
+			name, listSome(t.From, fault.Quote), fault.Quote(row.SourceType))
 	default:
 		return fmt.Sprintf("the edge type %s ends at %s, not at %s. Check the direction, or extend its to with apply_schema",
-			name, some(t.To, fault.Quote), fault.Quote(row.TargetType))
+			name, listSome(t.To, fault.Quote), fault.Quote(row.TargetType))
 	}
 }
 
@@ -133,15 +132,11 @@ func show(v rawjson.Value) string {
 	}
 }
 
-// some lists values in a sentence, and counts those that do not fit.
-func some[T any](values []T, spell func(T) string) string {
+// listSome lists values in a sentence, and counts those that do not fit.
+func listSome[T any](values []T, spell func(T) string) string {
 	const most = 20
-	var parts []string
-	for _, v := range values[:min(len(values), most)] {
-		parts = append(parts, spell(v))
-	}
 	if len(values) > most {
-		parts = append(parts, fmt.Sprintf("%d more", len(values)-most))
+		return fmt.Sprintf("%s, %d more", join(values[:most], spell), len(values)-most)
 	}
-	return strings.Join(parts, ", ")
+	return join(values, spell)
 }

@@ -16,6 +16,15 @@ type comment struct {
 
 func (c comment) isEmpty() bool { return len(c.above) == 0 && c.beside == "" }
 
+// addBeside puts text beside the key, or above it if that place is taken.
+func (c *comment) addBeside(text string) {
+	if c.beside == "" {
+		c.beside = text
+	} else if text != "" {
+		c.above = append(c.above, text)
+	}
+}
+
 // endOfText is the place of the comments below the last key.
 const endOfText = ""
 
@@ -53,11 +62,7 @@ func findComments(root *yaml.Node, lines []string) (map[*yaml.Node]comment, comm
 	for _, n := range commented {
 		c := &found[max(keyAfter(n.Line)-1, 0)]
 		for text := range strings.SplitSeq(n.LineComment, "\n") {
-			if text = tidyComment(text); c.beside == "" {
-				c.beside = text
-			} else if text != "" {
-				c.above = append(c.above, text)
-			}
+			c.addBeside(tidyComment(text))
 		}
 	}
 	byKey := make(map[*yaml.Node]comment, len(keys))
@@ -73,10 +78,11 @@ func withoutBlocks(lines []string, blocks []*yaml.Node) []string {
 	for _, block := range blocks {
 		rest := block.Value
 		for i := block.Line; i < len(lines); i++ {
-			var ok bool
-			if rest, ok = strings.CutPrefix(strings.TrimSpace(rest), strings.TrimSpace(lines[i])); !ok {
+			after, ok := strings.CutPrefix(strings.TrimSpace(rest), strings.TrimSpace(lines[i]))
+			if !ok {
 				break
 			}
+			rest = after
 			lines[i] = ""
 		}
 	}
@@ -92,11 +98,8 @@ func (it *item) allComments() comment {
 	all := comment{above: slices.Clone(it.comment.above), beside: it.comment.beside}
 	for _, child := range it.children {
 		inner := child.allComments()
-		if all.above = append(all.above, inner.above...); all.beside == "" {
-			all.beside = inner.beside
-		} else if inner.beside != "" {
-			all.above = append(all.above, inner.beside)
-		}
+		all.above = append(all.above, inner.above...)
+		all.addBeside(inner.beside)
 	}
 	return all
 }

@@ -41,9 +41,9 @@ func (p *planner) inherit(next *Schema) {
 	}
 }
 
-// addMeanings gives a type the meanings of one that is merged into it, except
-// those that would put its own rows in the wrong: a person with only a name
-// is no stand-in, and two nodes that are merely linked are not one thing.
+// addMeanings gives a type the meanings of one that is merged into it, except those
+// that would be false of its own rows. With StandIn, real nodes would count as
+// placeholders. With Identity, nodes that are merely linked would count as one thing.
 func (t *Type) addMeanings(kind Kind, added []Meaning) {
 	for _, meaning := range added {
 		own := t.meanings(kind)
@@ -79,16 +79,4 @@ func (s *Schema) EarlierNames(kind Kind, name string) []string {
 		return nil
 	}
 	return slices.Concat(t.Formerly, t.Aliases)
-}
-
-func (s *section) settleFormerNames() {
-	s.formerSpellings = newSpellings()
-	for _, t := range s.types {
-		t.Formerly = slices.DeleteFunc(unique(t.Formerly), func(name string) bool {
-			return name == t.Name || typeNameFlaw(name) != ""
-		})
-		for _, name := range t.Formerly {
-			s.formerSpellings.add(name, t.Name)
-		}
-	}
 }

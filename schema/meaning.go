@@ -99,7 +99,7 @@ func (t *Type) meanings(kind Kind) []Meaning {
 func (s *Schema) Meanings(kind Kind, name string) []Meaning {
 	if s != nil {
 		if t := s.Type(kind, name); t != nil {
-			return t.settledMeanings
+			return t.resolvedMeanings
 		}
 	}
 	return conventional(kind, name)
@@ -156,14 +156,4 @@ func (d *document) setMeanings(kind Kind, t *Type, it *item) {
 		}
 	}
 	t.Means = stated
-}
-
-func (s *section) settleMeanings(kind Kind) {
-	s.byMeaning = map[Meaning]string{}
-	for _, t := range slices.Backward(s.types) {
-		t.settledMeanings = t.meanings(kind)
-		for _, meaning := range t.settledMeanings {
-			s.byMeaning[meaning] = t.Name
-		}
-	}
 }

@@ -34,7 +34,7 @@ func (p *planner) migrateProperties(draft *Schema, migrations []migration) error
 	return p.checkOverwrites(migrations)
 }
 
-// findOwner settles which type a migration means, by its old name or its new.
+// findOwner finds the type whose property a migration means. It may be given by its old name or its new.
 func (p *planner) findOwner(draft *Schema, m *migration) error {
 	var types, owners []typeKey
 	var searched []Kind

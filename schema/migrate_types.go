@@ -48,7 +48,8 @@ func (s *Schema) migrateType(m migration) {
 	source, target := section.byName[m.from], section.byName[m.to]
 	if m.verb == rename && source != nil {
 		delete(section.byName, m.from)
-		source.Name, section.byName[m.to] = m.to, source
+		source.Name = m.to
+		section.byName[m.to] = source
 	}
 	if m.verb == merge && target != nil {
 		target.absorb(m.from, source)

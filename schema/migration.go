@@ -79,9 +79,11 @@ func checkConflicts(migrations []migration) error {
 				continue
 			}
 			shared := m.to
+			bothMerge := m.verb == merge && earlier.verb == merge
+			sharesTarget := m.to != "" && (m.to == earlier.from || (m.to == earlier.to && !bothMerge))
 			if m.from == earlier.from || m.from == earlier.to {
 				shared = m.from
-			} else if m.to == "" || m.to != earlier.from && (m.to != earlier.to || m.verb == merge && earlier.verb == merge) {
+			} else if !sharesTarget {
 				continue
 			}
 			return m.refuse(fault.InvalidArgument, "conflicts with the migration on line %d, as both name %s. Drop one, or apply them in separate patches",

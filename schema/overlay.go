@@ -71,12 +71,12 @@ func entries(it *item) []*item {
 }
 
 func (d *document) overlayType(kind Kind, t *Type, definition *item) {
-	t.keep("", definition.comment)
+	t.keepComment("", definition.comment)
 	if definition.text != "" {
 		t.Description = definition.text
 	}
 	for _, member := range definition.members() {
-		t.keep(member.key, member.comment)
+		t.keepComment(member.key, member.comment)
 	}
 	if description := definition.get("description"); description != nil {
 		t.Description = description.text
@@ -138,7 +138,7 @@ func (d *document) overlayProperty(p *Property, definition *item) {
 	}
 }
 
-func (t *Type) keep(key string, c comment) {
+func (t *Type) keepComment(key string, c comment) {
 	if c.isEmpty() {
 		return
 	}

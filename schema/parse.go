@@ -18,11 +18,12 @@ func Parse(text string) (*Schema, error) {
 	}
 	s := doc.whole()
 	if revision := doc.root.get("revision"); revision != nil {
-		if s.Revision, err = strconv.Atoi(revision.text); err != nil || s.Revision < 0 {
+		s.Revision, err = strconv.Atoi(revision.text)
+		if err != nil || s.Revision < 0 {
 			return nil, invalidAt(revision.line, "the revision must be a whole number, 0 or more")
 		}
 	}
-	s.settle(doc)
+	s.finalize(doc)
 	if doc.err != nil {
 		return nil, doc.err
 	}
@@ -41,7 +42,7 @@ func Adopt(text string) (*Schema, error) {
 	if revision, err := strconv.Atoi(doc.root.get("revision").string()); err == nil {
 		s.Revision = max(revision, 0)
 	}
-	s.settle(doc)
+	s.finalize(doc)
 	return s.withinLimit()
 }
 
@@ -54,9 +55,9 @@ func (s *Schema) withinLimit() (*Schema, error) {
 	return s, nil
 }
 
-// document is a schema or patch on its way in. Whatever finds a fault in it
-// calls refuse, leaves that part out and goes on, so Adopt needs no code of
-// its own: it ignores err.
+// document is a schema or patch that is being read. Code that finds a fault in it
+// calls refuse, leaves that part out and goes on. Parse then returns err, while
+// Adopt ignores it and keeps the rest.
 type document struct {
 	root     *item
 	end      comment
@@ -75,7 +76,8 @@ func (d *document) refuse(line int, format string, args ...any) {
 func (d *document) line(kind Kind, name string, keys ...string) int {
 	line, at := 0, d.root.get(kind.key())
 	for _, key := range append([]string{name}, keys...) {
-		if at = at.member(key); at != nil {
+		at = at.member(key)
+		if at != nil {
 			line = at.line
 		}
 	}

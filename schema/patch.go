@@ -18,7 +18,12 @@ func (s *Schema) Patch(text string, data Data) (*Plan, error) {
 		}
 	}
 	p.doc.overlay(next)
-	p.follow(next)
+	// The patch may have replaced a from, a to or the aliases, so the migrations of types apply once more.
+	for _, m := range p.migrations {
+		if m.owner == "" {
+			next.migrateType(m)
+		}
+	}
 	p.inherit(next)
 	return p.finish(next, false)
 }
@@ -88,16 +93,6 @@ func (s *Schema) migrated(text string, data Data) (*planner, *Schema, error) {
 	}
 	p.migrations = slices.Concat(types, properties)
 	return p, draft, nil
-}
-
-// follow carries the migrations into the lists that a patch has just replaced:
-// from and to get the new names, and a merged name stays an alias.
-func (p *planner) follow(next *Schema) {
-	for _, m := range p.migrations {
-		if m.owner == "" {
-			next.migrateType(m)
-		}
-	}
 }
 
 // checkOmissions refuses to drop a type or a property that rows use.

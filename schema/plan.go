@@ -63,7 +63,8 @@ func (s *Schema) planner(doc *document, data Data) *planner {
 // whether a difference in comments alone is a change.
 func (p *planner) finish(next *Schema, commentsCount bool) (*Plan, error) {
 	next.Revision = p.old.Revision
-	if next.settle(p.doc); p.doc.err != nil {
+	next.finalize(p.doc)
+	if p.doc.err != nil {
 		return nil, p.doc.err
 	}
 	if _, err := next.withinLimit(); err != nil {
@@ -80,7 +81,8 @@ func (p *planner) finish(next *Schema, commentsCount bool) (*Plan, error) {
 			return nil, err
 		}
 	}
-	if p.Changed = differs || p.MovesRows(); p.Changed {
+	p.Changed = differs || p.MovesRows()
+	if p.Changed {
 		next.Revision++
 	} else {
 		p.Next = p.old
@@ -88,8 +90,8 @@ func (p *planner) finish(next *Schema, commentsCount bool) (*Plan, error) {
 	return p.Plan, nil
 }
 
-// checkRows counts the rows that move, and objects to those that the change
-// puts in the wrong. Turning strict on forgives no earlier fault.
+// checkRows counts the rows that move, and reports those that break the new schema but did
+// not break the old one. When strict is turned on, the earlier violations count too.
 func (p *planner) checkRows() error {
 	const mostExamples = 3
 	turnsStrict := p.Next.Strict && !p.old.Strict
@@ -107,7 +109,8 @@ func (p *planner) checkRows() error {
 		if len(found) == 0 {
 			continue
 		}
-		if faulty++; faulty <= mostExamples {
+		faulty++
+		if faulty <= mostExamples {
 			examples = append(examples, fmt.Sprintf("%s %s: %s", kind, fault.Quote(row.ID), p.Next.explain(kind, moved, found[0])))
 		}
 	}
@@ -122,7 +125,7 @@ func (p *planner) checkRows() error {
 	return nil
 }
 
-// newViolations drops what the old schema held against the row as well.
+// newViolations drops the violations that the row had under the old schema as well.
 func (p *planner) newViolations(kind Kind, row Row, found []violation) []violation {
 	for _, old := range p.old.violations(kind, row) {
 		for _, m := range p.propertyMoves[typeKey{kind, p.newName(kind, row.Type)}] {

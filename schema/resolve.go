@@ -48,16 +48,6 @@ func (s spellings) add(spelling, name string) {
 	}
 }
 
-func indexSpellings(types []*Type) spellings {
-	index := newSpellings()
-	for _, t := range types {
-		for _, spelling := range append([]string{t.Name}, t.Aliases...) {
-			index.add(spelling, t.Name)
-		}
-	}
-	return index
-}
-
 func (s spellings) resolve(name string) (string, bool) {
 	if declared, ok := s.aliases[name]; ok {
 		return declared, true

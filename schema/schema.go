@@ -48,9 +48,9 @@ type Type struct {
 	Means    []Meaning
 	Formerly []string // the names that it had before renames
 
-	settledMeanings []Meaning          // Means, or else what the name says
-	places          map[string]int     // index into Properties, by name
-	comments        map[string]comment // by key; "" is the type's own line
+	resolvedMeanings []Meaning          // Means, or else what the name says
+	places           map[string]int     // index into Properties, by name
+	comments         map[string]comment // by key; "" is the type's own line
 }
 
 // Property is a declared property. Type is string, number, integer, boolean,
@@ -96,7 +96,7 @@ func (s *Schema) section(kind Kind) *section {
 	return &s.nodes
 }
 
-// draft returns a deep copy, which may be edited until settle is called on it.
+// draft returns a deep copy, which may be edited until finalize is called on it.
 func (s *Schema) draft() *Schema {
 	next := &Schema{Revision: s.Revision, Strict: s.Strict, comments: s.comments}
 	for _, kind := range kinds {
@@ -178,7 +178,8 @@ func (t *Type) removeProperty(name string) {
 func (t *Type) renameProperty(from, to string) {
 	i := t.places[from]
 	delete(t.places, from)
-	t.Properties[i].Name, t.places[to] = to, i
+	t.Properties[i].Name = to
+	t.places[to] = i
 }
 
 // closeGaps finishes the removals of properties from a draft.

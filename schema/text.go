@@ -6,15 +6,17 @@ import (
 	"io"
 	"regexp"
 	"sort"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"gopkg.in/yaml.v3"
 
 	"loregraph/internal/fault"
-	"loregraph/internal/rawjson"
 )
 
 const maxBytes = 1 << 20
@@ -63,11 +65,10 @@ func jsonAsYAML(text string) string {
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '"':
-			end := rawjson.StringEnd(text, i)
-			var content string
-			_ = json.Unmarshal([]byte(text[i:end]), &content) // the text is valid JSON
-			out.WriteString(quote(content))
-			i = end - 1
+			literal := gjson.Parse(text[i:]).Raw
+			content, _ := jsontext.AppendUnquote(nil, literal) // the error only says that a broken character became U+FFFD
+			out.WriteString(strconv.Quote(string(content)))
+			i += len(literal) - 1
 		case '\t':
 			out.WriteByte(' ')
 		default:
@@ -96,9 +97,9 @@ func decode(lines []string) ([]*yaml.Node, error) {
 
 var yamlPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
 
-// syntaxError words a failure of decode. yaml.v3 names the line where the
-// enclosing block starts, or none, so the line at fault is found as the end of
-// the shortest start of the text that fails in the same way.
+// syntaxError explains a failure of decode. yaml.v3 names the line where the
+// enclosing block starts, or none. To find the line at fault, this looks for the
+// fewest lines from the top that fail in the same way.
 func syntaxError(lines []string, failure error) error {
 	i := sort.Search(len(lines)-1, func(i int) bool {
 		_, err := decode(lines[:i+1])

@@ -91,7 +91,8 @@ func (e *expander) expand(n *yaml.Node, depth, alias int) (*item, error) {
 		n = n.Alias
 	}
 	if alias != 0 {
-		if e.spent += nodeCost + len(n.Value); e.spent > maxBytes || depth > maxDepth {
+		e.spent += nodeCost + len(n.Value)
+		if e.spent > maxBytes || depth > maxDepth {
 			return nil, invalidAt(alias, "the YAML aliases (*name) expand too far. Write the definitions out instead")
 		}
 	} else if depth > maxDepth {
@@ -164,7 +165,8 @@ func (e *expander) mapping(n *yaml.Node, depth, alias int) (*item, error) {
 		if first, ok := own[child.key]; ok && !e.lenient {
 			return nil, invalidAt(line, "the key %s is already on line %d. Join the two, or delete one", fault.Quote(child.key), first)
 		}
-		if own[child.key] = line; alias == 0 {
+		own[child.key] = line
+		if alias == 0 {
 			child.comment = e.comments[pair[0]]
 		}
 		put(child, true)

@@ -36,10 +36,11 @@ func (s *Schema) write(withComments bool) string {
 	return w.String()
 }
 
-// definition is what a type says, less its names and its comments.
+// definition returns a type's text without its name, former names and comments, to compare two types by.
 func (t *Type) definition(kind Kind) string {
 	said := *t
-	said.Formerly, said.Means = nil, append([]Meaning{}, t.meanings(kind)...)
+	said.Formerly = nil
+	said.Means = append([]Meaning{}, t.meanings(kind)...)
 	var w writer
 	w.body(kind, &said)
 	return w.String()
@@ -112,12 +113,14 @@ func opening(members int) string {
 	return ""
 }
 
-func list[T any](values []T, spell func(T) string) string {
+func list[T any](values []T, spell func(T) string) string { return "[" + join(values, spell) + "]" }
+
+func join[T any](values []T, spell func(T) string) string {
 	parts := make([]string, len(values))
 	for i, v := range values {
 		parts[i] = spell(v)
 	}
-	return "[" + strings.Join(parts, ", ") + "]"
+	return strings.Join(parts, ", ")
 }
 
 // meaningList tells a type that means nothing from one that leaves it to its name.
@@ -138,7 +141,7 @@ func literal(v rawjson.Value) string {
 // word spells text for any place, even between brackets.
 func word(text string) string {
 	if strings.ContainsAny(text, ",[]{}:?") {
-		return quote(text)
+		return strconv.Quote(text)
 	}
 	return sentence(text)
 }
@@ -147,16 +150,14 @@ func word(text string) string {
 var keywords = []string{"true", "false", "null", "yes", "no", "on", "off", "y", "n"}
 
 // sentence spells text as the value of a line, without quotes if it needs none.
+// strconv.Quote serves for YAML, since each of Go's escapes is one of YAML's too.
 func sentence(text string) string {
 	first, _ := utf8.DecodeRuneInString(text)
 	if !unicode.IsLetter(first) || strings.HasSuffix(text, " ") ||
 		strings.Contains(text+" ", ": ") || strings.Contains(text, " #") ||
 		strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) ||
 		slices.Contains(keywords, strings.ToLower(text)) {
-		return quote(text)
+		return strconv.Quote(text)
 	}
 	return text
 }
-
-// quote relies on each of Go's escapes being one of YAML's too.
-func quote(text string) string { return strconv.Quote(text) }

@@ -39,7 +39,7 @@ func randomSchema(r *rand.Rand) *Schema {
 		for range r.IntN(4) {
 			t := &Type{Name: text(), Description: text(), Aliases: []string{text(), text()}[:r.IntN(3)]}
 			for _, key := range []string{"", "description", "aliases", "to", "single", "properties"} {
-				t.keep(key, remark())
+				t.keepComment(key, remark())
 			}
 			if kind == Edge {
 				t.From, t.Single, t.Symmetric = s.nodes.names(), flag(), flag()
@@ -58,7 +58,7 @@ func randomSchema(r *rand.Rand) *Schema {
 			}
 		}
 	}
-	s.settle(&document{})
+	s.finalize(&document{})
 	return s
 }
 

@@ -53,7 +53,8 @@ func (g *Graph) setNode(id string, n *Node) {
 		g.nodeCount--
 		count(g.nodeTypes, s.node.Type, -1)
 	}
-	if s.node = n; n != nil {
+	s.node = n
+	if n != nil {
 		g.nodeCount++
 		count(g.nodeTypes, n.Type, 1)
 	}
@@ -69,7 +70,8 @@ func (g *Graph) link(e *Edge) (source, target Handle) {
 }
 
 func count(types map[string]int, name string, by int) {
-	if types[name] += by; types[name] == 0 {
+	types[name] += by
+	if types[name] == 0 {
 		delete(types, name)
 	}
 }

@@ -42,7 +42,8 @@ func measure(b *testing.B, name string, ask func(v View, d dice) (cut bool, err 
 			if err != nil {
 				b.Fatal(err)
 			}
-			if times = append(times, time.Since(start)); cut {
+			times = append(times, time.Since(start))
+			if cut {
 				cuts++
 			}
 		}

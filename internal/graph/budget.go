@@ -23,15 +23,15 @@ func newBudget(ctx context.Context, steps int) *budget {
 	return &budget{ctx: ctx, left: steps, checkAt: steps}
 }
 
-// spend takes steps and reports whether work may go on. Once it has said no,
-// it always does.
+// spend takes steps and reports whether work may go on. After the first false, it is always false.
 func (b *budget) spend(steps int) bool {
 	b.left -= steps
 	return b.left >= b.checkAt || b.check()
 }
 
 func (b *budget) check() bool {
-	if b.err = b.ctx.Err(); b.err != nil {
+	b.err = b.ctx.Err()
+	if b.err != nil {
 		b.left = -1
 	}
 	b.checkAt = max(b.left-checkEvery, 0)

@@ -46,7 +46,8 @@ func TestCutMatchesHoldOnlyTrueRows(t *testing.T) {
 		}
 		for i, cells := range got.Rows {
 			var row wholeRow
-			if copy(row[:], cells); counts[row] == 0 || (p.GroupCount && got.Counts[i] > counts[row]) {
+			copy(row[:], cells)
+			if counts[row] == 0 || (p.GroupCount && got.Counts[i] > counts[row]) {
 				t.Fatalf("seed %d: row %v is false or counted too often", seed, ids(cells))
 			}
 		}
@@ -99,7 +100,8 @@ type fuse struct {
 }
 
 func (f *fuse) Err() error {
-	if f.asks--; f.asks < 0 {
+	f.asks--
+	if f.asks < 0 {
 		return context.Canceled
 	}
 	return nil

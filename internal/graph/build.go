@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// New builds a graph, and takes over the items.
+// New builds a graph. It sorts the slices and keeps the items, so the caller must not use them again.
 func New(nodes []*Node, edges []*Edge) *Graph {
 	g := &Graph{
 		handles:   make(map[string]Handle, len(nodes)),
@@ -48,7 +48,7 @@ func (g *Graph) linkAll(edges []*Edge) {
 		degrees[j.source].out++
 		degrees[j.target].in++
 	}
-	room, ids := make(linkRoom, 2*len(edges)), make([]string, len(g.slots))
+	room, ids := make(linkArena, 2*len(edges)), make([]string, len(g.slots))
 	for h, d := range degrees {
 		g.slots[h].out, g.slots[h].in = room.take(int(d.out)), room.take(int(d.in))
 	}
@@ -64,11 +64,11 @@ func (g *Graph) linkAll(edges []*Edge) {
 	}
 }
 
-// linkRoom is one allocation that many lists are cut from.
-type linkRoom []Link
+// linkArena is one allocation that many lists are cut from.
+type linkArena []Link
 
 // take returns an empty list that moves elsewhere if it outgrows its size.
-func (r *linkRoom) take(size int) (links []Link) {
+func (r *linkArena) take(size int) (links []Link) {
 	links, *r = (*r)[:0:size], (*r)[size:]
 	return links
 }
@@ -79,7 +79,7 @@ func (g *Graph) Clone() *Graph {
 		handles: maps.Clone(g.handles), slots: slices.Clone(g.slots), edges: maps.Clone(g.edges),
 		nodeCount: g.nodeCount, nodeTypes: maps.Clone(g.nodeTypes), edgeTypes: maps.Clone(g.edgeTypes),
 	}
-	room := make(linkRoom, 2*len(g.edges))
+	room := make(linkArena, 2*len(g.edges))
 	for i := range c.slots {
 		s := &c.slots[i]
 		s.out, s.in = append(room.take(len(s.out)), s.out...), append(room.take(len(s.in)), s.in...)

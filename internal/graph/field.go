@@ -36,7 +36,8 @@ func (r *record) field(b *budget, key string) rawjson.Value {
 	}
 	value = rawjson.Value(r.properties)
 	for part := range strings.SplitSeq(key, ".") {
-		if value = member(b, value, part); value == "" {
+		value = member(b, value, part)
+		if value == "" {
 			break
 		}
 	}
@@ -104,13 +105,16 @@ func hasDateShape(text string) bool {
 	if len(text) > longest {
 		return false
 	}
-	numbers, digits, year, letters := 0, 0, false, false
+	var numbers, digits int
+	var year, letters bool
 	for _, r := range text {
 		if r < '0' || r > '9' {
-			digits, letters = 0, letters || unicode.IsLetter(r)
+			digits = 0
+			letters = letters || unicode.IsLetter(r)
 			continue
 		}
-		if digits++; digits == 1 {
+		digits++
+		if digits == 1 {
 			numbers++
 		}
 		year = year || digits == 4

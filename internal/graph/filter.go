@@ -85,7 +85,8 @@ func oneOf(b *budget, values ...rawjson.Value) predicate {
 	wanted := map[rawjson.Value]bool{}
 	kinds := map[rawjson.Kind]bool{}
 	for _, v := range values {
-		wanted[canonical(b, v)], kinds[v.Kind()] = true, true
+		wanted[canonical(b, v)] = true
+		kinds[v.Kind()] = true
 	}
 	return func(v rawjson.Value) bool { return kinds[v.Kind()] && wanted[canonical(b, v)] }
 }
@@ -147,12 +148,12 @@ func containing(b *budget, operand rawjson.Value) predicate {
 	}
 }
 
-// foldCase goes through capitals, as some letters have two small forms.
+// foldCase converts to upper case first, since some letters have two lower-case forms, such as σ and ς.
 func foldCase(text string) string {
 	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, text)
 }
 
-// passes never trusts a condition that ran out of budget halfway.
+// passes reports whether all conditions hold. It is false if the budget ran out, as a result may then be wrong.
 func (f filter) passes(b *budget, r record) bool {
 	for _, c := range f {
 		if !c.holds(r.field(b, c.key)) || b.spent() {

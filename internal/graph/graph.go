@@ -20,8 +20,8 @@ type slot struct {
 	out, in []Link
 }
 
-// Graph is the projection that answers reads. Any number of readers may share
-// it; Apply needs it alone.
+// Graph is the copy of a memory in RAM that answers reads. Any number of readers
+// may use it at once, but none during Apply.
 type Graph struct {
 	handles   map[string]Handle
 	slots     []slot
@@ -42,7 +42,7 @@ func (g *Graph) Node(id string) *Node {
 // Edge returns the edge with the id, or nil.
 func (g *Graph) Edge(id string) *Edge { return g.edges[id] }
 
-// Handle returns the handle of an id that the graph has met.
+// Handle returns the handle of an id that is, or was, in the graph.
 func (g *Graph) Handle(id string) (Handle, bool) {
 	h, ok := g.handles[id]
 	return h, ok

@@ -39,7 +39,8 @@ func edit[T Node | Edge](d dice, items map[string]*T, size int, create func(id s
 	for _, i := range d.Perm(size)[:d.IntN(size/2)] {
 		id := nodeID(i)
 		p := Pair[T]{Before: items[id]}
-		if delete(items, id); p.Before == nil || d.oneIn(2) {
+		delete(items, id)
+		if p.Before == nil || d.oneIn(2) {
 			p.After = create(id)
 			items[id] = p.After
 		}
@@ -61,7 +62,8 @@ func TestApplyEqualsBuildingAfresh(t *testing.T) {
 				t.Fatalf("seed %d, round %d: Apply changed a clone", seed, round)
 			}
 			undone := g.Clone()
-			if undone.Apply(delta.Reverse()); dump(undone) != before {
+			undone.Apply(delta.Reverse())
+			if dump(undone) != before {
 				t.Fatalf("seed %d, round %d: the reverse does not undo the delta", seed, round)
 			}
 			if got := dump(g); got != want {

@@ -6,13 +6,13 @@ import "sync"
 // constant time, so a small question on a large graph stays cheap.
 type handleSet struct {
 	members []Handle
-	places  []uint32 // by handle; believed only where members agrees
+	places  []uint32 // by handle: its index in members; stale unless members has the handle there
 }
 
 var handleSets = sync.Pool{New: func() any { return new(handleSet) }}
 
-// borrowSet returns an empty set that fits every handle of g.
-func (g *Graph) borrowSet() *handleSet {
+// getSet returns an empty set from the pool that fits every handle of g.
+func (g *Graph) getSet() *handleSet {
 	s := handleSets.Get().(*handleSet)
 	if size := g.Handles(); len(s.places) < size {
 		s.places = make([]uint32, size+size/8) // room for the graph to grow
@@ -21,7 +21,7 @@ func (g *Graph) borrowSet() *handleSet {
 	return s
 }
 
-// release gives the set back, if one was borrowed.
+// release puts the set back in the pool. The set may be nil.
 func (s *handleSet) release() {
 	if s != nil {
 		handleSets.Put(s)

@@ -68,7 +68,7 @@ func IsSystem(typeName string) bool { return strings.HasPrefix(typeName, "_") }
 func SplitLabels(labels string) []string {
 	var list []string
 	for label := range strings.SplitSeq(labels, ",") {
-		if label = strings.TrimSpace(label); label != "" {
+		if label := strings.TrimSpace(label); label != "" {
 			list = append(list, label)
 		}
 	}

@@ -21,6 +21,7 @@ func newJoin(r relation, anchor int) *join {
 	return j
 }
 
+// knows reports whether reached holds the whole walk from origin.
 func (j *join) knows(origin Handle) bool { return j.complete && j.origin == origin }
 
 // cost guesses how many nodes a walk from origin meets.
@@ -47,7 +48,7 @@ func (j *join) walk(origin Handle, yield func(Handle) bool) {
 		return
 	}
 	if j.reached == nil {
-		j.reached = j.forward.view.borrowSet()
+		j.reached = j.forward.view.getSet()
 	}
 	j.origin = origin
 	j.complete = j.explore(yield)
@@ -60,22 +61,25 @@ func (j *join) explore(yield func(Handle) bool) bool {
 	seen := j.reached
 	seen.clear()
 	if j.minHops == 0 {
-		if seen.add(j.origin); !yield(j.origin) {
+		seen.add(j.origin)
+		if !yield(j.origin) {
 			return false
 		}
 	}
-	ring := []Handle{j.origin}
-	for hop := 1; hop <= j.maxHops && len(ring) > 0; hop++ {
+	level := []Handle{j.origin}
+	for hop := 1; hop <= j.maxHops && len(level) > 0; hop++ {
 		before := len(seen.members)
-		for _, h := range ring {
+		for _, h := range level {
 			for l := range j.forward.links(h, seen.lacks) {
-				if seen.add(l.Other); hop >= j.minHops && !yield(l.Other) {
+				seen.add(l.Other)
+				if hop >= j.minHops && !yield(l.Other) {
 					return false
 				}
 			}
 		}
-		if ring = seen.members[before:]; hop < j.minHops {
-			ring = slices.Clone(ring)
+		level = seen.members[before:]
+		if hop < j.minHops {
+			level = slices.Clone(level)
 			seen.clear()
 		}
 	}

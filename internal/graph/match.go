@@ -38,7 +38,7 @@ func (v View) match(b *budget, p Pattern) (Matches, error) {
 	defer m.release()
 	m.rows = newRowTable(v, b, m.plan)
 	defer m.rows.release()
-	if weight := m.weigh(m.branches); weight > 0 {
+	if weight := m.countBranches(m.branches); weight > 0 {
 		m.extend(m.trunk, weight)
 	}
 	if b.err != nil {
@@ -56,36 +56,36 @@ type matcher struct {
 	rows    *rowTable
 }
 
-// extend binds the rest of the trunk in every way. The bindings made so far
-// stand for weight of them.
+// extend binds the rest of the trunk in every possible way. weight is the number of
+// ways in which the branches of the stages so far can be bound.
 func (m *matcher) extend(trunk []*stage, weight int) {
 	if len(trunk) == 0 {
 		m.rows.add(m.binding, m.pack(m.output&^m.fixed), weight)
 		return
 	}
 	s := trunk[0]
-	if _, done := m.recall(s); done {
+	if _, done := m.memoized(s); done {
 		return
 	}
-	m.remember(s, 0)
+	m.memoize(s, 0)
 	m.bind(s, func(ways int) bool {
 		m.extend(trunk[1:], saturatedProduct(weight, ways))
 		return true
 	})
 }
 
-// weigh returns the number of ways to bind all the branches. One that is not
-// counted has one way or none.
-func (m *matcher) weigh(branches []*stage) int {
+// countBranches returns the number of ways to bind all the branches. A branch that is only
+// tested, and not counted, has 1 or 0.
+func (m *matcher) countBranches(branches []*stage) int {
 	weight := 1
 	for _, s := range branches {
-		total, known := m.recall(s)
+		total, known := m.memoized(s)
 		if !known {
 			m.bind(s, func(ways int) bool {
 				total = saturatedSum(total, ways)
 				return s.counted
 			})
-			m.remember(s, total)
+			m.memoize(s, total)
 		}
 		if total == 0 {
 			return 0
@@ -105,7 +105,7 @@ func (m *matcher) bind(s *stage, visit func(ways int) bool) {
 		if !m.joined(s, driver, h) {
 			return true
 		}
-		ways := m.weigh(s.branches)
+		ways := m.countBranches(s.branches)
 		return ways == 0 || visit(ways)
 	}
 	if x.ID != "" || len(s.joins) == 0 {
@@ -118,7 +118,7 @@ func (m *matcher) bind(s *stage, visit func(ways int) bool) {
 	driver.walk(m.binding[driver.anchor], func(h Handle) bool { return !x.accepts(h) || try(h) })
 }
 
-// joined checks the stage's relations, but for the one that proposed h.
+// joined checks that h fits the stage's relations, except driver, whose walk led to h.
 func (m *matcher) joined(s *stage, driver *join, h Handle) bool {
 	for _, j := range s.joins {
 		if j != driver && (!m.budget.spend(1) || !j.connects(m.binding[j.anchor], h, driver != nil)) {
@@ -133,7 +133,7 @@ func (m *matcher) joined(s *stage, driver *join, h Handle) bool {
 	return true
 }
 
-func (m *matcher) recall(s *stage) (outcome int, known bool) {
+func (m *matcher) memoized(s *stage) (outcome int, known bool) {
 	if s.memo != nil {
 		m.budget.spend(tableSteps)
 		outcome, known = s.memo[string(m.pack(s.key))]
@@ -141,14 +141,14 @@ func (m *matcher) recall(s *stage) (outcome int, known bool) {
 	return outcome, known
 }
 
-func (m *matcher) remember(s *stage, outcome int) {
+func (m *matcher) memoize(s *stage, outcome int) {
 	if s.memo != nil {
 		m.budget.spend(tableSteps)
 		s.memo[string(m.pack(s.key))] = outcome
 	}
 }
 
-// pack spells the values of some variables. The result lasts until the next call.
+// pack encodes the values of some variables as a map key. The result is valid until the next call.
 func (m *matcher) pack(set varSet) []byte {
 	m.packed = m.packed[:0]
 	for i := range set.all() {

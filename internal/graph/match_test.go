@@ -122,7 +122,8 @@ func (w world) matches(p Pattern) Matches {
 		want.Names = []string{"a", "b", "c", "d", "e"}[:len(p.Nodes)]
 	}
 	counts, width := w.bindings(p, want.Names), len(want.Names)
-	if want.Total = len(counts); p.CountOnly {
+	want.Total = len(counts)
+	if p.CountOnly {
 		return want
 	}
 	rows := slices.SortedFunc(maps.Keys(counts), func(a, b wholeRow) int { return slices.CompareFunc(a[:width], b[:width], CompareNodes) })

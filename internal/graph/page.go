@@ -36,8 +36,8 @@ func (t *rowTable) page(p Pattern) (Matches, error) {
 	return found, nil
 }
 
-// dropFirst returns all but the n first of rows, in no set order. It selects
-// rather than sorts, so a late page costs little more than an early one.
+// dropFirst returns all but the n first of rows, in no set order. It uses quickselect
+// rather than a sort, so a late page costs little more than an early one.
 func dropFirst(rows []int, n int, compare func(a, b int) int) []int {
 	for low, high := 0, len(rows); low < n && n < high; {
 		pivot, split := rows[low+rand.IntN(high-low)], low

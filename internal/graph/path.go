@@ -31,11 +31,11 @@ func (v View) findPath(b *budget, from, to string, steps Steps, maxDepth int) (P
 		return Path{}, err
 	}
 	w := v.walker(b, steps)
-	ahead, behind := newWave(w, start), newWave(w.reversed(), end)
+	ahead, behind := newFrontier(w, start), newFrontier(w.reversed(), end)
 	defer ahead.seen.release()
 	defer behind.seen.release()
 
-	// Each wave grows by a whole ring at a time, so they first meet on a shortest path.
+	// Each side grows by a whole level at a time, so they first meet on a shortest path.
 	meeting, met := start, start == end
 	for length := 0; !met && length < maxDepth && ahead.moving() && behind.moving(); length++ {
 		if ahead.cost <= behind.cost {
@@ -55,36 +55,37 @@ func (v View) findPath(b *budget, from, to string, steps Steps, maxDepth int) (P
 	return path, nil
 }
 
-// wave is a breadth-first search from one end of a path.
-type wave struct {
+// frontier is a breadth-first search from one end of a path.
+type frontier struct {
 	walker
-	seen *handleSet
-	back []Link // for each of seen.members, the step towards the origin
-	ring int    // where the outermost ring begins in seen.members
-	cost int    // how many links that ring has
+	seen  *handleSet
+	back  []Link // for each of seen.members, the step towards the origin
+	level int    // where the last level begins in seen.members
+	cost  int    // how many links that level has
 }
 
-func newWave(w walker, origin Handle) *wave {
-	s := &wave{walker: w, seen: w.view.borrowSet(), back: []Link{{}}, cost: w.degree(origin)}
+func newFrontier(w walker, origin Handle) *frontier {
+	s := &frontier{walker: w, seen: w.view.getSet(), back: []Link{{}}, cost: w.degree(origin)}
 	s.seen.add(origin)
 	return s
 }
 
-func (s *wave) moving() bool { return s.ring < len(s.seen.members) }
+func (s *frontier) moving() bool { return s.level < len(s.seen.members) }
 
-// advance adds one ring, and stops at a node that the other wave has seen.
-func (s *wave) advance(other *wave) (meeting Handle, met bool) {
-	ring := s.seen.members[s.ring:]
-	s.ring, s.cost = len(s.seen.members), 0
-	// Looking only for the other wave fetches no edge or node, so the last and
-	// widest ring costs little.
-	for _, h := range ring {
+// advance adds one level, and stops at a node that the other side has seen.
+func (s *frontier) advance(other *frontier) (meeting Handle, met bool) {
+	level := s.seen.members[s.level:]
+	s.level = len(s.seen.members)
+	s.cost = 0
+	// First look only for the other side. That fetches no edge or node, so the last
+	// and widest level costs little.
+	for _, h := range level {
 		for l := range s.links(h, other.seen.has) {
 			s.enter(h, l)
 			return l.Other, true
 		}
 	}
-	for _, h := range ring {
+	for _, h := range level {
 		for l := range s.links(h, s.seen.lacks) {
 			s.enter(h, l)
 		}
@@ -92,14 +93,14 @@ func (s *wave) advance(other *wave) (meeting Handle, met bool) {
 	return 0, false
 }
 
-func (s *wave) enter(from Handle, l Link) {
+func (s *frontier) enter(from Handle, l Link) {
 	s.seen.add(l.Other)
 	s.back = append(s.back, Link{l.Edge, from})
 	s.cost += s.degree(l.Other)
 }
 
-// retrace extends path from h to the wave's origin.
-func (s *wave) retrace(h Handle, path *Path) {
+// retrace extends path from h back to where the search began.
+func (s *frontier) retrace(h Handle, path *Path) {
 	for place := s.seen.places[h]; place != 0; {
 		l := s.back[place]
 		path.Nodes, path.Edges = append(path.Nodes, s.view.At(l.Other)), append(path.Edges, l.Edge)

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -105,25 +106,19 @@ func (e PatternEdge) steps(symmetric map[string]bool) Steps {
 	return s
 }
 
-func (q *query) relate(e PatternEdge, w walker) (err error) {
+func (q *query) relate(e PatternEdge, w walker) error {
 	if e.MinHops < 0 || e.MinHops > e.MaxHops || e.MaxHops > maxHops {
 		return fault.Invalid("min_hops is %d and max_hops is %d. Both must be from 0 to %d, with min_hops no greater than max_hops",
 			e.MinHops, e.MaxHops, maxHops)
 	}
-	if err = e.Direction.validate(); err != nil {
+	from, fromErr := q.index(e.From)
+	to, toErr := q.index(e.To)
+	where, whereErr := parseFilter(w.budget, e.Where)
+	if err := cmp.Or(e.Direction.validate(), fromErr, toErr, whereErr); err != nil {
 		return err
 	}
-	r := relation{minHops: e.MinHops, maxHops: e.MaxHops, forward: w}
-	if r.from, err = q.index(e.From); err != nil {
-		return err
-	}
-	if r.to, err = q.index(e.To); err != nil {
-		return err
-	}
-	if r.forward.where, err = parseFilter(w.budget, e.Where); err != nil {
-		return err
-	}
-	q.relations = append(q.relations, r)
+	w.where = where
+	q.relations = append(q.relations, relation{from: from, to: to, minHops: e.MinHops, maxHops: e.MaxHops, forward: w})
 	return nil
 }
 

@@ -29,9 +29,9 @@ type stage struct {
 	variable int
 	joins    []*join // to variables bound earlier
 	loops    []*join // to the variable itself
-	// branches are the parts of the pattern that hang on nothing unbound after
-	// this stage and hold no returned variable. They cannot add rows, so they
-	// are tested or counted, and never multiplied out.
+	// branches are the parts of the pattern that hold no returned variable, and are joined
+	// only to variables that are bound by now. They cannot add rows, so they are tested or
+	// counted, and their bindings are never combined with each other.
 	branches []*stage
 	counted  bool // in a branch: count every binding, not just the first
 
@@ -41,11 +41,13 @@ type stage struct {
 	memo map[string]int
 }
 
-// plan is the order in which a query binds its variables.
+// plan is the order in which a query binds its variables. For "people who work on a
+// project and live in a city", returning the person, the trunk binds the person, and
+// the project and the city are two branches.
 type plan struct {
 	*query
-	branches []*stage // those that hang on nothing at all
-	trunk    []*stage // leads to the returned variables
+	branches []*stage // those that are joined to no variable of the trunk
+	trunk    []*stage // binds the returned variables, and those between them
 	repeats  bool     // the trunk can arrive at one row several times
 	joins    []*join
 
@@ -63,22 +65,23 @@ func newPlan(q *query, grouped bool) *plan {
 	for _, i := range q.returned {
 		p.output |= only(i)
 	}
-	var open, bound, live varSet
-	p.branches, open = p.detach(only(len(q.variables))-1, 0)
-	if parts := p.parts(open); len(parts) > 1 {
+	var unbound, bound, live varSet
+	p.branches, unbound = p.detach(only(len(q.variables))-1, 0)
+	if parts := p.parts(unbound); len(parts) > 1 {
 		// A part with no match must not be searched again for each match of the others.
 		for _, part := range parts {
 			p.branches = append(p.branches, p.branch(part, 0, false))
 		}
 	}
-	for open != 0 {
-		s := p.next(open, bound)
-		s.key = live & (p.output | p.neighbours(open))
+	for unbound != 0 {
+		s := p.next(unbound, bound)
+		s.key = live & (p.output | p.neighbours(unbound))
 		if !grouped && live&^s.key&^p.fixed != 0 {
 			s.memo = map[string]int{}
 		}
-		bound, live = bound|only(s.variable), s.key|only(s.variable)
-		s.branches, open = p.detach(open&^bound, bound)
+		bound |= only(s.variable)
+		live = s.key | only(s.variable)
+		s.branches, unbound = p.detach(unbound&^bound, bound)
 		p.trunk = append(p.trunk, s)
 	}
 	p.repeats = bound&^p.output&^p.fixed != 0
@@ -91,9 +94,9 @@ func (p *plan) release() {
 	}
 }
 
-// detach splits the open variables into branches and the rest of the trunk.
-func (p *plan) detach(open, bound varSet) (branches []*stage, rest varSet) {
-	for _, part := range p.parts(open) {
+// detach splits the unbound variables into branches and the rest of the trunk.
+func (p *plan) detach(unbound, bound varSet) (branches []*stage, rest varSet) {
+	for _, part := range p.parts(unbound) {
 		if part&p.output == 0 {
 			branches = append(branches, p.branch(part, bound, p.grouped))
 		} else {
@@ -105,22 +108,23 @@ func (p *plan) detach(open, bound varSet) (branches []*stage, rest varSet) {
 
 func (p *plan) branch(part, bound varSet, counted bool) *stage {
 	s := p.next(part, bound)
-	s.counted, s.key = counted, bound&p.neighbours(part)
+	s.counted = counted
+	s.key = bound & p.neighbours(part)
 	if bound&^s.key&^p.fixed != 0 {
 		s.memo = map[string]int{}
 	}
 	bound |= only(s.variable)
-	for _, twig := range p.parts(part &^ bound) {
-		s.branches = append(s.branches, p.branch(twig, bound, counted))
+	for _, subpart := range p.parts(part &^ bound) {
+		s.branches = append(s.branches, p.branch(subpart, bound, counted))
 	}
 	return s
 }
 
-// next picks the open variable that should have the fewest candidates: one
-// with an id, else the one most tied to what is bound, else the rarest.
-func (p *plan) next(open, bound varSet) *stage {
+// next picks the unbound variable that should have the fewest candidates: one with an
+// id, else the one with the most relations to bound variables, else the rarest.
+func (p *plan) next(unbound, bound varSet) *stage {
 	ties := func(i int) int { return (p.neighbours(only(i)) & bound).size() }
-	best := slices.MinFunc(slices.Collect(open.all()), func(a, b int) int {
+	best := slices.MinFunc(slices.Collect(unbound.all()), func(a, b int) int {
 		return cmp.Or(
 			cmp.Compare(p.fixed>>b&1, p.fixed>>a&1),
 			cmp.Compare(ties(b), ties(a)),

@@ -24,7 +24,7 @@ type rowTable struct {
 func newRowTable(v View, b *budget, p *plan) *rowTable {
 	t := &rowTable{query: p.query, view: v, budget: b}
 	if p.repeats && (p.output&^p.fixed).size() == 1 {
-		t.byNode = v.borrowSet()
+		t.byNode = v.getSet()
 	} else if p.repeats {
 		t.byIdentity = map[string]int{}
 	}
@@ -44,7 +44,7 @@ func (t *rowTable) number(identity []byte) (row int, known bool) {
 		t.byNode.add(h)
 	case t.byIdentity != nil:
 		t.budget.spend(tableSteps)
-		if row, known = t.byIdentity[string(identity)]; known {
+		if row, known := t.byIdentity[string(identity)]; known {
 			return row, true
 		}
 		t.byIdentity[string(identity)] = len(t.counts)

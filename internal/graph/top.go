@@ -33,18 +33,19 @@ func (t *Top[T]) Add(item T) {
 	switch {
 	case !t.Wants(item):
 	case len(t.items) == t.n:
-		t.sink(0, item)
+		t.siftDown(0, item)
 	default:
-		if t.items = append(t.items, item); len(t.items) == t.n {
+		t.items = append(t.items, item)
+		if len(t.items) == t.n {
 			for i := t.n/2 - 1; i >= 0; i-- {
-				t.sink(i, t.items[i])
+				t.siftDown(i, t.items[i])
 			}
 		}
 	}
 }
 
-// sink puts an item in the heap at i or below.
-func (t *Top[T]) sink(i int, item T) {
+// siftDown puts an item in the heap at i or below.
+func (t *Top[T]) siftDown(i int, item T) {
 	for child := 2*i + 1; child < t.n; i, child = child, 2*child+1 {
 		if child+1 < t.n && t.compare(t.items[child+1], t.items[child]) > 0 {
 			child++

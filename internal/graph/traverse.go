@@ -30,7 +30,7 @@ func (v View) traverse(b *budget, id string, steps Steps, depth int, nodeTypes [
 	}
 	t := traversal{
 		walker: v.walker(b, steps), nodeTypes: map[string]bool{}, listed: map[*Edge]bool{},
-		met: v.borrowSet(), kept: v.borrowSet(),
+		met: v.getSet(), kept: v.getSet(),
 	}
 	defer t.met.release()
 	defer t.kept.release()
@@ -39,8 +39,8 @@ func (v View) traverse(b *budget, id string, steps Steps, depth int, nodeTypes [
 	}
 	t.met.add(start)
 	t.keep(start, 0)
-	for ring, distance := []Handle{start}, 1; distance <= depth && len(ring) > 0; distance++ {
-		ring = t.widen(ring, distance, limit-len(t.found.Nodes))
+	for level, distance := []Handle{start}, 1; distance <= depth && len(level) > 0; distance++ {
+		level = t.widen(level, distance, limit-len(t.found.Nodes))
 	}
 	t.found.Cut = t.found.Cut || b.spent()
 	return t.found, b.err
@@ -54,13 +54,13 @@ type traversal struct {
 	found     Neighbourhood
 }
 
-// widen adds the best nodes next to ring that there is room for, and the edges
-// of ring. It returns the nodes added.
-func (t *traversal) widen(ring []Handle, distance, room int) []Handle {
+// widen adds the best neighbours of a level that there is room for, and that level's
+// edges. It returns the nodes added, which are the next level.
+func (t *traversal) widen(level []Handle, distance, room int) []Handle {
 	best := NewTop(room, func(a, b Handle) int { return compareNeighbours(t.view.At(a), t.view.At(b)) })
 	var links []Link
 	before := len(t.met.members)
-	for _, h := range ring {
+	for _, h := range level {
 		for l := range t.links(h, t.enters) {
 			links = append(links, l)
 			if t.met.lacks(l.Other) {
@@ -101,8 +101,8 @@ func (t *traversal) keep(h Handle, distance int) {
 	t.found.Depths = append(t.found.Depths, distance)
 }
 
-// compareNeighbours puts facts last, so that a much described node does not
-// crowd out the things around it.
+// compareNeighbours puts facts last, so that the many facts about a node do not
+// use up the limit before its other neighbours.
 func compareNeighbours(a, b *Node) int {
 	switch {
 	case (a.Type == Fact) == (b.Type == Fact):

@@ -67,7 +67,7 @@ func eachValue(n *graph.Node, visit func(key, text string)) {
 
 // localWord is a spelling as one analyzer knows it.
 type localWord struct {
-	lower  wordID // the same word in lower case, of which alone the rest is filled in
+	lower  wordID // the same word in lower case; only that one has the other fields set
 	stops  languageSet
 	traits traits
 	uses   int32
@@ -78,17 +78,17 @@ type foreignWord struct {
 	language language
 }
 
-// analyzer turns nodes into tokens. It numbers words by itself and only reads
-// the vocabulary, so that several can run at once.
+// analyzer turns nodes into tokens. It gives words its own local ids, and only reads
+// the vocabulary, so that several can run at once. vocabulary.adopt then maps the ids.
 type analyzer struct {
-	known     *vocabulary
-	spellings lexicon // in any letter case; it numbers the next three
-	words     []localWord
-	texts     []string
-	stems     []string // empty if the index has the word already
-	foreign   map[foreignWord]wordID
-	tokens    []token
-	namings   []naming
+	known       *vocabulary
+	spellings   lexicon // in any letter case; its numbers index words, texts and stems
+	words       []localWord
+	texts       []string
+	stems       []string // empty if the index has the word already
+	foreign     map[foreignWord]wordID
+	tokens      []token
+	nameEntries []nameEntry
 }
 
 func newAnalyzer(known *vocabulary) *analyzer {
@@ -100,13 +100,18 @@ func (a *analyzer) id(spelling string) wordID {
 	if !isNew {
 		return a.words[number].lower
 	}
-	a.words, a.texts, a.stems = append(a.words, localWord{}), append(a.texts, spelling), append(a.stems, "")
+	a.words = append(a.words, localWord{})
+	a.texts = append(a.texts, spelling)
+	a.stems = append(a.stems, "")
 	if text := strings.ToLower(spelling); text != spelling {
 		lower := a.id(text)
 		a.words[number].lower = lower
 		return lower
 	}
-	a.words[number] = localWord{lower: wordID(number), stops: stopsIn(spelling), traits: traitsOf(spelling)}
+	a.words[number] = localWord{lower: wordID(number), stops: stopsIn(spelling)}
+	if timeWords[spelling] || yearOf(spelling) != 0 {
+		a.words[number].traits = tellsTime
+	}
 	if _, ok := a.known.spellings.find(spelling); !ok {
 		a.stems[number] = stem(spelling)
 	}
@@ -116,7 +121,7 @@ func (a *analyzer) id(spelling string) wordID {
 // analyze fills in what the index keeps about the text of a node, and returns its symbols.
 func (a *analyzer) analyze(n *graph.Node, d *document, p *profile) (symbols symbolSet) {
 	a.tokens = a.tokens[:0]
-	var poll languagePoll
+	var votes languageVotes
 	length := 0
 	read := func(text string, f field) {
 		text = plain(text)
@@ -125,8 +130,9 @@ func (a *analyzer) analyze(n *graph.Node, d *document, p *profile) (symbols symb
 			id := a.id(spelling)
 			a.tokens = append(a.tokens, newToken(id, f))
 			w := &a.words[id]
-			if w.uses++; f != inFactID {
-				poll.add(w.stops)
+			w.uses++
+			if f != inFactID {
+				votes.add(w.stops)
 				p.traits |= w.traits
 				if w.stops&inEnglish == 0 && s != bigram {
 					length++
@@ -140,8 +146,8 @@ func (a *analyzer) analyze(n *graph.Node, d *document, p *profile) (symbols symb
 			return
 		}
 		read(text, inText)
-		if n.Type == graph.Fact && key == "text" {
-			p.traits |= questionTraits(text)
+		if n.Type == graph.Fact && key == "text" && holdsQuestion(text) {
+			p.traits |= asks
 		}
 	})
 	read(n.Labels, inLabel)
@@ -152,10 +158,12 @@ func (a *analyzer) analyze(n *graph.Node, d *document, p *profile) (symbols symb
 	default:
 		read(n.ID, inText)
 	}
-	if d.language = poll.winner(); languages[d.language].stemmer != nil {
+	d.language = votes.winner()
+	if languages[d.language].stemmer != nil {
 		a.addForeignStems(d.language)
 	}
-	d.tokens, p.length = slices.Clone(a.tokens), uint16(min(length, math.MaxUint16))
+	d.tokens = slices.Clone(a.tokens)
+	p.length = uint16(min(length, math.MaxUint16))
 	return symbols
 }
 
@@ -172,6 +180,10 @@ func (a *analyzer) addForeignStems(l language) {
 		a.words[id].uses++
 		a.tokens = append(a.tokens, newToken(id, inForeign))
 	}
+}
+
+func holdsQuestion(text string) bool {
+	return strings.Contains(text, "? ") || strings.HasSuffix(text, "?") || strings.Contains(text, "？") || strings.Contains(text, "؟")
 }
 
 func isUUID(id string) bool { return len(id) == 36 && strings.Count(id, "-") == 4 && isHex(id) }

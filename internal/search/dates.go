@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,8 +30,8 @@ func date(year int, month time.Month, dayOfMonth int) time.Time {
 	return time.Date(year, month, dayOfMonth, 0, 0, 0, 0, time.UTC)
 }
 
-// nearness is 1 inside a period and fades after it, since people tell of things
-// some days later.
+// nearness is 1 inside a period, and falls to 0 over the week after it, since people
+// often mention an event some days later.
 func nearness(periods []period, d day) float64 {
 	const fade = 7
 	best := 0.0
@@ -63,7 +64,8 @@ func findPeriods(tokens []questionToken, now time.Time) []period {
 		for j := range used {
 			tokens[i+j].dates = true
 		}
-		periods, i = append(periods, found...), i+max(used-1, 0)
+		periods = append(periods, found...)
+		i += max(used-1, 0)
 	}
 	return periods
 }
@@ -98,7 +100,8 @@ func calendarDate(before string, w []string, now time.Time) (periods []period, u
 	const yearsBack = 10
 	first, last := now.Year()-yearsBack, now.Year()
 	if year := yearOf(w[used]); year != 0 {
-		first, last, used = year, year, used+1
+		first, last = year, year
+		used++
 	}
 	for year := first; year <= last; year++ {
 		if dayOfMonth == 0 {
@@ -129,9 +132,7 @@ func relativeDate(w []string, now time.Time) (periods []period, used int) {
 		unit, back, used = w[1], 1, 2
 	case w[2] == "ago":
 		unit, used = strings.TrimSuffix(w[1], "s"), 3
-		if back = numberUpTo(w[0], 1000); back == 0 {
-			back = max(1, slices.Index(counts, w[0]))
-		}
+		back = cmp.Or(numberUpTo(w[0], 1000), max(1, slices.Index(counts, w[0])))
 	default:
 		return nil, 0
 	}
@@ -164,10 +165,7 @@ func monthOf(word string) time.Month {
 }
 
 func yearOf(word string) int {
-	if len(word) != 4 {
-		return 0
-	}
-	if year := numberUpTo(word, 2099); year >= 1900 {
+	if year := numberUpTo(word, 2099); len(word) == 4 && year >= 1900 {
 		return year
 	}
 	return 0

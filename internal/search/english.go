@@ -16,8 +16,7 @@ func isNegation(word string) bool { return strings.HasSuffix(word, "n't") }
 
 // irregular maps the forms that no suffix rule reaches to their base. Forms
 // that are mostly another word (left, bit, rose, ground) are left out.
-var irregular = func() map[string]string {
-	const table = `arise arose arisen,awake awoke,beat beaten,become became,begin began begun,bend bent,
+var irregular = byFirstForm(",", " ", `arise arose arisen,awake awoke,beat beaten,become became,begin began begun,bend bent,
 	bite bitten,bleed bled,blow blew blown,break broke broken,breed bred,bring brought,build built,
 	burn burnt,buy bought,catch caught,choose chose chosen,come came,deal dealt,dig dug,draw drew drawn,
 	dream dreamt,drink drank drunk,drive drove driven,eat ate eaten,fall fell fallen,feed fed,feel felt,
@@ -34,16 +33,7 @@ var irregular = func() map[string]string {
 	win won,withdraw withdrew withdrawn,write wrote written,child children,man men,woman women,
 	person people,foot feet,tooth teeth,mouse mice,goose geese,wife wives,knife knives,wolf wolves,
 	shelf shelves,half halves,index indices,matrix matrices,vertex vertices,analysis analyses,
-	criterion criteria`
-	bases := map[string]string{}
-	for row := range strings.SplitSeq(table, ",") {
-		forms := strings.Fields(row)
-		for _, form := range forms[1:] {
-			bases[form] = forms[0]
-		}
-	}
-	return bases
-}()
+	criterion criteria`)
 
 // timeWords place a statement in time, so it may answer "when".
 var timeWords = setOf(`yesterday today tonight tomorrow ago last next since recently weekend weekends

@@ -8,14 +8,13 @@ import (
 	"loregraph/internal/moment"
 )
 
-// shows is View.Shows without a visit to the node.
+// shows is View.Shows, read from the profile, which is quicker than fetching the node.
 func (s *search) shows(h graph.Handle) bool {
 	p := &s.profiles[h]
 	return p.traits&exists != 0 && (s.view.AllTimes || p.validity.Covers(s.view.ValidAt))
 }
 
-// markFilters marks the nodes that each filter may let through, so that most
-// others are turned away without a visit.
+// markFilters marks the nodes that may pass each filter, so that most others are rejected without being fetched.
 func (s *search) markFilters() {
 	q := &s.query
 	s.typeHash = hashType(q.Type)
@@ -41,7 +40,7 @@ func (s *search) markFilters() {
 	}
 }
 
-// mayAdmit is the cheap half of admits.
+// mayAdmit is the part of admits that needs only marks and profiles. False is final.
 func (s *search) mayAdmit(h graph.Handle) bool {
 	return s.matches[h].marks&s.required == s.required && (s.query.Type == "" || s.profiles[h].typeHash == s.typeHash)
 }
@@ -68,13 +67,14 @@ func (s *search) list(passes func(graph.Handle) bool) []entry {
 	})
 	listsAll, byAge := s.literal == "", s.query.Sort == SortRelevance
 	times := s.sortTimes()
-	candidates := s.metNodes()
+	nodes := s.touchedNodes()
 	if listsAll {
-		candidates = s.allNodes
+		nodes = s.allNodes
 	}
-	for h := range candidates {
-		if (!listsAll && s.matches[h].marks&(mayHold|isNamed|isIdentified) == 0 && (byAge || s.matches[h].words == 0)) ||
-			!s.mayAdmit(h) || s.profiles[h].traits&exists == 0 {
+	for h := range nodes {
+		m := &s.matches[h]
+		mayMatch := listsAll || m.marks&(mayHold|isNamed|isIdentified) != 0 || (!byAge && m.words != 0)
+		if !mayMatch || !s.mayAdmit(h) || s.profiles[h].traits&exists == 0 {
 			continue
 		}
 		item := timed{h, s.profiles[h].created}
@@ -92,10 +92,10 @@ func (s *search) list(passes func(graph.Handle) bool) []entry {
 	return entries
 }
 
-// allNodes is metNodes for every handle.
+// allNodes yields every node, last handle first, as touchedNodes does.
 func (x *Index) allNodes(yield func(graph.Handle) bool) {
 	for h := len(x.profiles) - 1; h >= 0; h-- {
-		if !yield(graph.Handle(h)) {
+		if x.profiles[h].traits&exists != 0 && !yield(graph.Handle(h)) {
 			return
 		}
 	}
@@ -109,7 +109,7 @@ func (s *search) sortTimes() []moment.Time {
 	case s.query.Sort != SortUsed || s.query.Use == nil:
 		return nil
 	}
-	s.used = zeroed(s.used, len(s.profiles))
+	s.used = append(s.used[:0], make([]moment.Time, len(s.profiles))...)
 	s.query.Use.LastUses(func(id string, last moment.Time) {
 		if h, ok := s.view.Handle(id); ok {
 			s.used[h] = last

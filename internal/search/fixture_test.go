@@ -41,7 +41,8 @@ func (f *fixture) apply(d graph.Delta) {
 func (f *fixture) put(n graph.Node) {
 	old := f.graph.Node(n.ID)
 	n.UpdatedAt = f.tick()
-	if n.CreatedAt = n.UpdatedAt; old != nil {
+	n.CreatedAt = n.UpdatedAt
+	if old != nil {
 		n.CreatedAt = old.CreatedAt
 	}
 	f.apply(graph.Delta{Nodes: []graph.Pair[graph.Node]{{Before: old, After: &n}}})

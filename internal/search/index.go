@@ -1,5 +1,9 @@
-// Package search finds and ranks nodes: it analyses their text, keeps an
-// inverted index in step with the graph, and weighs what the graph knows.
+// Package search finds and ranks nodes by their words. It keeps an inverted index in
+// step with the graph, and scores with BM25 and the signals in signals.go.
+//
+// Index.Search goes through these steps: read the question (question.go), score the
+// nodes that hold its words (match.go), add costlier evidence for the best of them
+// (rank.go, candidates.go), and decide whether they answer it at all (relevance.go).
 package search
 
 import (
@@ -19,8 +23,7 @@ type document struct {
 	language language
 }
 
-// Index answers searches of one graph. Any number of searches may share it;
-// Follow needs it alone.
+// Index answers searches of one graph. Any number of searches may run at once, but none during Follow.
 type Index struct {
 	vocabulary
 	documents   []document    // by handle
@@ -33,7 +36,7 @@ type Index struct {
 	nodeCount   int
 	totalLength int
 	inLanguage  [len(languages)]int // how many nodes
-	leastSaving int                 // tests set it, to compare pruning with none
+	leastSaving int                 // the constant of that name, unless a test turns pruning on or off
 }
 
 // NewIndex indexes every node of g.
@@ -44,7 +47,7 @@ func NewIndex(g *graph.Graph) *Index {
 		handles = append(handles, h)
 	}
 	x.add(g, handles)
-	x.peopleBy(nil) // which most schemas agree with, so that no search has to wait for it
+	x.peopleBy(nil) // built now by the conventional type names, which fits most schemas, so that the first search is quick
 	return x
 }
 
@@ -63,10 +66,10 @@ func (x *Index) Follow(g *graph.Graph, d graph.Delta) {
 	slices.Sort(old)
 	slices.Sort(current)
 	people := x.people.Load()
-	people.names.remove(people.namings(x.documents, slices.Values(old)))
+	people.names.remove(people.nameEntries(x.documents, slices.Values(old)))
 	blanked := x.remove(old)
 	x.add(g, current)
-	people.names.add(people.namings(x.documents, slices.Values(current)))
+	people.names.add(people.nameEntries(x.documents, slices.Values(current)))
 	x.sweep(blanked)
 	for _, p := range d.Edges {
 		for _, e := range [...]*graph.Edge{p.Before, p.After} {
@@ -76,7 +79,7 @@ func (x *Index) Follow(g *graph.Graph, d graph.Delta) {
 			}
 		}
 	}
-	// Words that fell out of use go all at once, when they outweigh the rest.
+	// Unused words are dropped in one batch, once there are many of them.
 	if x.unused > 4096+x.nodeCount+len(x.entries)/2 {
 		x.compact()
 	}
@@ -95,21 +98,21 @@ func (x *Index) add(g *graph.Graph, handles []graph.Handle) {
 	size := g.Handles()
 	x.documents, x.profiles = extended(x.documents, size), extended(x.profiles, size)
 	x.symbols, x.updated = extended(x.symbols, size), extended(x.updated, size)
-	namings := x.analyzeAll(g, handles)
+	nameEntries := x.analyzeAll(g, handles)
 	if x.nodeCount == 0 && len(handles) > 1 {
 		x.reserve(len(handles))
 	}
 	steps := []func(){
 		func() { x.post(handles) },
 		func() {
-			x.names.add(namings)
+			x.names.add(nameEntries)
 			x.sessions.add(x.tally(handles, 1), x.compareStored)
 		},
 	}
-	inParallel(len(steps), len(handles) > leastShare, func(i int) { steps[i]() })
+	inParallel(len(steps), len(handles) > leastPerWorker, func(i int) { steps[i]() })
 }
 
-// extended leaves room to spare, or the first write after a start would copy every table.
+// extended grows a table to size, with spare room so that the first write after a start copies nothing.
 func extended[T any](table []T, size int) []T {
 	if size > cap(table) {
 		table = slices.Grow(table, size+size/16-len(table))
@@ -117,24 +120,24 @@ func extended[T any](table []T, size int) []T {
 	return table[:size]
 }
 
-// remove forgets the nodes at handles, which are sorted. It only blanks their postings.
+// remove forgets the nodes at handles, which are sorted. It blanks their postings, for sweep to remove.
 func (x *Index) remove(handles []graph.Handle) (blanked groups[termID, graph.Handle]) {
 	x.sessions.remove(x.tally(handles, -1), x.compareStored)
 	blanked = groups[termID, graph.Handle]{}
-	var namings []naming
+	var nameEntries []nameEntry
 	for _, h := range handles {
 		for _, t := range x.documents[h].tokens {
 			x.use(t.word(), -1)
 			x.blank(x.entries[t.word()].term, h, blanked)
 		}
-		namings = appendNamings(namings, h, x.documents[h].node)
+		nameEntries = appendNameEntries(nameEntries, h, x.documents[h].node)
 		x.documents[h], x.profiles[h] = document{}, profile{}
 	}
-	x.names.remove(namings)
+	x.names.remove(nameEntries)
 	return blanked
 }
 
-// tally counts nodes in or out of the totals, and groups them by session.
+// tally adds nodes to the totals (by is 1) or subtracts them (-1), and returns them grouped by session.
 func (x *Index) tally(handles []graph.Handle, by int) groups[string, graph.Handle] {
 	sessions := groups[string, graph.Handle]{}
 	for _, h := range handles {

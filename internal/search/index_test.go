@@ -93,7 +93,8 @@ func TestFollowEqualsARestart(t *testing.T) {
 		for range 10 {
 			q := c.query()
 			got, want := c.search(q), restarted.search(q)
-			if checkShares(t, got); !reflect.DeepEqual(got, want) {
+			checkShares(t, got)
+			if !reflect.DeepEqual(got, want) {
 				t.Fatalf("%+v\nfollowed:  %+v\nrestarted: %+v", q, got, want)
 			}
 		}
@@ -113,7 +114,8 @@ func TestPagesJoinUp(t *testing.T) {
 			var paged []string
 			for q.Limit = 37; ; q.Offset += q.Limit {
 				r := c.search(q)
-				if paged = append(paged, ids(r)...); !r.HasMore {
+				paged = append(paged, ids(r)...)
+				if !r.HasMore {
 					break
 				}
 			}

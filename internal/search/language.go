@@ -1,6 +1,7 @@
 package search
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -23,13 +24,13 @@ import (
 // in order. Stop words are dropped, and "not" is one.
 func Terms(text string) []string {
 	var words []string
-	var poll languagePoll
+	var votes languageVotes
 	tokenize(plain(text), func(token string, _ shape) {
 		word := strings.ToLower(token)
 		words = append(words, word)
-		poll.add(stopsIn(word))
+		votes.add(stopsIn(word))
 	})
-	stops := poll.winner().set() | inEnglish
+	stops := votes.winner().set() | inEnglish
 	terms := words[:0]
 	for _, word := range words {
 		if stopsIn(word)&stops == 0 {
@@ -123,25 +124,17 @@ func stopsIn(word string) languageSet {
 	return stopLanguages[word]
 }
 
-// languagePoll counts a text's stop words by language.
-type languagePoll [len(languages)]int
+// languageVotes counts a text's stop words by language, to guess its language.
+type languageVotes [len(languages)]int
 
-func (p *languagePoll) add(set languageSet) {
+func (p *languageVotes) add(set languageSet) {
 	for l := 0; set != 0; l, set = l+1, set>>1 {
 		p[l] += int(set & 1)
 	}
 }
 
-// winner returns English unless another language has more votes.
-func (p *languagePoll) winner() language {
-	best := 0
-	for l, votes := range p {
-		if votes > p[best] {
-			best = l
-		}
-	}
-	return language(best)
-}
+// winner returns the first language with the most votes. That is English in a tie with it.
+func (p *languageVotes) winner() language { return language(slices.Index(p[:], slices.Max(p[:]))) }
 
 // foreignMark starts a stem of another language in the vocabulary. No token holds it.
 const foreignMark = "\x01"

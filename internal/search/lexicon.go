@@ -4,8 +4,8 @@ import "hash/maphash"
 
 var hashSeed = maphash.MakeSeed()
 
-// lexicon numbers strings in the order added. Unlike a map it holds no
-// pointers, which would slow every collection, and its texts lie in one run.
+// lexicon numbers strings in the order added. Unlike a map it holds no pointers for
+// the garbage collector to follow, and its texts lie in one array that can be searched.
 type lexicon struct {
 	slots  []slot
 	starts []uint32 // of each text in blob
@@ -43,8 +43,10 @@ func (l *lexicon) add(text string) (number int, isNew bool) {
 	l.reserve(l.len() + 1)
 	hash := uint32(maphash.String(hashSeed, text))
 	s := l.slotFor(text, hash)
-	if isNew = s.number == 0; isNew {
-		l.starts, l.blob = append(l.starts, uint32(len(l.blob))), append(append(l.blob, text...), '\n')
+	isNew = s.number == 0
+	if isNew {
+		l.starts = append(l.starts, uint32(len(l.blob)))
+		l.blob = append(append(l.blob, text...), '\n')
 		*s = slot{hash, uint32(l.len())}
 	}
 	return int(s.number) - 1, isNew

@@ -10,42 +10,42 @@ import (
 
 // The parameters of BM25.
 const (
-	saturation  = 1.2
-	lengthShare = 0.6
+	saturation  = 1.2 // k1
+	lengthShare = 0.6 // b
 )
 
-// match is how a node meets the question.
+// match is what one search knows about a node.
 type match struct {
 	score float32 // by its own words and labels, weighted
 	words wordSet
 	marks mark
 }
 
-// matchWords scores the nodes that hold a word of the question, rarest word
-// first. It stops reading whole lists once the rest can lift no new node to the top.
+// matchWords scores the nodes that hold a word of the question, rarest word first. It
+// stops reading whole posting lists once the remaining words can lift no new node to the top.
 func (s *search) matchWords() {
 	order := make([]int, len(s.words))
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s.holders(a), s.holders(b)) })
-	var saver pruner
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s.postingCount(a), s.postingCount(b)) })
+	var p pruner
 	for done, i := range order {
-		if saver.prunes(s, order[done:]) {
+		if p.prunes(s, order[done:]) {
 			return
 		}
 		for _, f := range s.words[i].forms {
 			by := s.scorer(i, f)
-			for _, p := range s.postings[f.term] {
-				s.meet(p.node)
-				by.credit(&s.matches[p.node], p)
+			for _, posting := range s.postings[f.term] {
+				s.touch(posting.node)
+				by.credit(&s.matches[posting.node], posting)
 			}
 		}
 	}
 }
 
-// holders counts the postings of a word of the question.
-func (s *search) holders(word int) (count int) {
+// postingCount counts the postings of a word of the question.
+func (s *search) postingCount(word int) (count int) {
 	for _, f := range s.words[word].forms {
 		count += len(s.postings[f.term])
 	}
@@ -61,9 +61,11 @@ type scorer struct {
 func (s *search) scorer(word int, f form) scorer {
 	average, weight := max(1, float32(s.totalLength)/float32(max(1, s.nodeCount))), s.words[word].weight
 	return scorer{
-		word:   1 << word,
-		byText: float32(s.weights[byWords] * weight * f.weight * (saturation + 1)), byLabel: float32(s.weights[byLabels] * weight * f.weight),
-		base: oneCount * saturation * (1 - lengthShare), slope: oneCount * saturation * lengthShare / average,
+		word:    1 << word,
+		byText:  float32(s.weights[byWords] * weight * f.weight * (saturation + 1)),
+		byLabel: float32(s.weights[byLabels] * weight * f.weight),
+		base:    oneCount * saturation * (1 - lengthShare),
+		slope:   oneCount * saturation * lengthShare / average,
 	}
 }
 
@@ -93,7 +95,7 @@ func (s *search) labelScore(h graph.Handle) (score float64) {
 	return min(score, float64(s.matches[h].score))
 }
 
-// isMatch reports whether the node is admitted and its words meet the demand.
+// isMatch reports whether the node passes the filters, and holds what the match mode asks for.
 func (s *search) isMatch(h graph.Handle) bool {
 	words := s.matches[h].words
 	switch {
@@ -101,9 +103,9 @@ func (s *search) isMatch(h graph.Handle) bool {
 		return true
 	case words == 0:
 		return false
-	case s.demand == demandLiteral:
-		return s.isHolder(h)
-	case s.demand == demandAllWords && bits.OnesCount32(uint32(words)) < len(s.words):
+	case s.matchMode == matchLiteral:
+		return s.holdsLiteral(h)
+	case s.matchMode == matchAllWords && bits.OnesCount32(uint32(words)) < len(s.words):
 		return false
 	}
 	return s.admits(h)

@@ -8,9 +8,9 @@ const (
 	unrelated = 0.25
 )
 
-// similarityFloor returns the cosine below which nearness says nothing. Models
-// differ in that, and the end of the list shows it. A short list may hold
-// nothing unrelated, or nothing else.
+// similarityFloor returns the cosine of unrelated texts. That differs by model, so
+// it is read from the end of the list. A list that is not full may end with related
+// nodes or hold none, so its floor is at least the usual one.
 func similarityFloor(similar []Similar) float64 {
 	const few, leastSpan = 3, 0.05
 	if len(similar) < few || similar[0].Similarity <= unrelated {
@@ -23,9 +23,9 @@ func similarityFloor(similar []Similar) float64 {
 	return floor
 }
 
-// addMeaning brings in the nodes near the question, by their place between the
-// floor and the nearest. Like words, nearness also counts for a fact's session
-// and for the facts around it.
+// addMeaning adds the nodes that the embedding model puts near the question. The
+// nearest gets the full weight, and one at the floor nothing. As with words, the
+// score also counts for a fact's session and for the facts around it.
 func (p *pool) addMeaning() {
 	if p.weights[byMeaning] == 0 || p.query.Meaning == nil {
 		return
@@ -41,11 +41,13 @@ func (p *pool) addMeaning() {
 		}
 		h, _ := p.view.Handle(near.ID)
 		score := p.weights[byMeaning] * p.unit * (near.Similarity - floor) / (p.similar[0].Similarity - floor)
-		p.join(h).evidence[byMeaning] = score
+		p.candidateFor(h).evidence[byMeaning] = score
 		p.near = append(p.near, h)
-		p.spreadFrom(h, func(m *member, share float64) { m.evidence[bySpread] += share * score })
+		p.spreadFrom(h, func(c *candidate, share float64) { c.evidence[bySpread] += share * score })
 	}
 }
 
-// meaningOf returns the evidence of a member's own meaning.
-func (p *pool) meaningOf(h graph.Handle) float64 { return p.members[p.places[h]].evidence[byMeaning] }
+// meaningOf returns the evidence of a candidate's own meaning.
+func (p *pool) meaningOf(h graph.Handle) float64 {
+	return p.candidates[p.places[h]].evidence[byMeaning]
+}

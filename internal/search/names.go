@@ -69,7 +69,8 @@ func (s *search) findSubjects(tokens []questionToken) {
 		var named []graph.Handle
 		key, span, informative := "", 1, false
 		for n, w := range words[i:min(i+mostWords, len(words))] {
-			key, informative = strings.TrimPrefix(key+" "+w.text, " "), informative || !w.stop
+			key = strings.TrimPrefix(key+" "+w.text, " ")
+			informative = informative || !w.stop
 			if !informative {
 				continue
 			}
@@ -123,9 +124,9 @@ func (s *search) isAboutSubject(h graph.Handle, p *profile) bool {
 	return s.matches[h].marks&isSubject != 0
 }
 
-// subjectShare is how much of the subject's boost a node gets. A fact gets all.
-// The named node gets the share of the question that it matches, less the share
-// that it leaves to other nodes: its name alone already scores high.
+// subjectShare is how much of the subject boost a node gets. A fact about a subject
+// gets all. The subject itself scores high by its name already, so it gets all only if it
+// matches the whole question ("Ana"), and none if half or less ("where does Ana work").
 func (s *search) subjectShare(h graph.Handle) float64 {
 	if s.matches[h].marks&isSubject == 0 {
 		return 1

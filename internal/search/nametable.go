@@ -7,23 +7,23 @@ import (
 	"loregraph/internal/graph"
 )
 
-// nameHash stands for a name's key. Two in a million names share one less than
-// once in ten million starts, and then merely rank higher for each other.
+// nameHash stands for a name's key. A collision among a million names has a chance of
+// less than one in ten million, and only makes each of the two rank higher for the other.
 type nameHash uint64
 
 func hashName(key string) nameHash { return nameHash(maphash.String(hashSeed, key)) }
 
-// naming says that a node is known by a name.
-type naming struct {
+// nameEntry says that a node is known by a name.
+type nameEntry struct {
 	name nameHash
 	node graph.Handle
 }
 
-func appendNamings(namings []naming, h graph.Handle, n *graph.Node) []naming {
+func appendNameEntries(nameEntries []nameEntry, h graph.Handle, n *graph.Node) []nameEntry {
 	for _, key := range nameKeys(n) {
-		namings = append(namings, naming{hashName(key), h})
+		nameEntries = append(nameEntries, nameEntry{hashName(key), h})
 	}
-	return namings
+	return nameEntries
 }
 
 // nameTable finds nodes by name. Most names have one node, which then needs no list.
@@ -40,12 +40,12 @@ func (t *nameTable) of(key string) []graph.Handle {
 	return t.shared[name]
 }
 
-func (t *nameTable) add(namings []naming) {
+func (t *nameTable) add(nameEntries []nameEntry) {
 	if t.lone == nil {
-		t.lone, t.shared = make(map[nameHash]graph.Handle, len(namings)), groups[nameHash, graph.Handle]{}
+		t.lone, t.shared = make(map[nameHash]graph.Handle, len(nameEntries)), groups[nameHash, graph.Handle]{}
 	}
 	batch := groups[nameHash, graph.Handle]{}
-	for _, n := range namings {
+	for _, n := range nameEntries {
 		if other, ok := t.lone[n.name]; ok {
 			delete(t.lone, n.name)
 			batch.put(n.name, other)
@@ -59,9 +59,9 @@ func (t *nameTable) add(namings []naming) {
 	t.shared.add(batch, cmp.Compare)
 }
 
-func (t *nameTable) remove(namings []naming) {
+func (t *nameTable) remove(nameEntries []nameEntry) {
 	batch := groups[nameHash, graph.Handle]{}
-	for _, n := range namings {
+	for _, n := range nameEntries {
 		if _, ok := t.lone[n.name]; ok {
 			delete(t.lone, n.name)
 		} else {

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -170,7 +171,8 @@ func (r *notationReader) unit(i int) int {
 		start = r.skip(start+1, unicode.IsSpace)
 	}
 	end := r.skip(start, isLetter)
-	if name, ok := unitNamed(string(r.text[start:end])); ok {
+	word := string(r.text[start:end])
+	if name := cmp.Or(units[word], units[strings.ToLower(word)]); name != "" {
 		note(&r.signs, r.digits, name)
 		return end
 	}
@@ -182,16 +184,16 @@ func (r *notationReader) symbol(i int) int {
 	c := r.text[i]
 	end := r.skip(i, func(other rune) bool { return other == c })
 	run, next := string(r.text[i:end]), r.at(end)
-	leads := r.startsWord(i) && isWordPart(next)
+	isPrefix := r.startsWord(i) && isWordPart(next)
 	switch {
 	case c == '-' && r.startsWord(i) && r.amountAt(end):
 		note(&r.numbers, r.digits, "-")
-	case run == "." && leads && unicode.IsDigit(next):
+	case run == "." && isPrefix && unicode.IsDigit(next):
 		note(&r.numbers, r.digits, "."+string(r.text[end:r.skip(end, unicode.IsDigit)]))
-	case run == "-" && leads:
+	case run == "-" && isPrefix:
 		note(&r.signs, r.digits, run+string(next)) // the options -d and -D differ
-	case leads && unicode.IsDigit(next) && (run == "+" || run == "#"): // "+18", "issue #12"
-	case leads && run != "..." && strings.ContainsRune(".-_@#!/\\", c), strings.ContainsRune("<>≤≥→←", c):
+	case isPrefix && unicode.IsDigit(next) && (run == "+" || run == "#"): // "+18", "issue #12"
+	case isPrefix && run != "..." && strings.ContainsRune(".-_@#!/\\", c), strings.ContainsRune("<>≤≥→←", c):
 		// With the start of its word, as names are compared in any order: "A > B" is not "B > A".
 		note(&r.signs, r.digits, run+r.initialAt(end))
 	case c == '"' || c == '\'':
@@ -256,3 +258,16 @@ func (r *notationReader) standsAlone(i, end int) bool {
 		return unicode.In(c, unicode.Sc, unicode.Sm, unicode.So)
 	}
 }
+
+// units leads from each way to write a unit to its first. Units are found in
+// any letter case, except the spellings with a capital or a twin that has one:
+// Mb is not MB, and mW is not MW.
+var units = byFirstForm(" ", ",", `b,byte,bytes kb mb gb tb pb kib mib gib tib bit,bits kbit,Kb mbit,Mb gbit,Gb tbit,Tb
+		bps kbps mbps gbps KBps MBps GBps
+		ns us ms s,sec,secs,second,seconds min,mins,minute,minutes h,hr,hrs,hour,hours d,day,days
+		w,wk,week,weeks mo,month,months y,yr,yrs,year,years am pm bc,bce
+		nm um mm cm m,metre,metres,meter,meters km inch,inches ft,foot,feet yd mi,mile,miles mph kph,kmh
+		ug,mcg mg g,gram,grams kg t lb,lbs oz ml cl dl l,litre,litres,liter,liters gal tsp tbsp
+		c,celsius f,fahrenheit k M,million bn,billion hz khz mhz ghz
+		mW kw mw gw wh kwh mWh mwh gwh mV v kv mv ma mah ah cal kcal j kj pa kpa bar psi db px pt em rem
+		usd eur gbp jpy cny chf cad aud nzd sek nok dkk pln czk inr brl rub krw btc eth`)

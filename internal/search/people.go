@@ -19,8 +19,8 @@ type people struct {
 	names    nameTable
 }
 
-// peopleBy returns the table as a schema has it. Searches run side by side, so
-// a table that does not fit is replaced and never altered.
+// peopleBy returns the table of people under a schema. Searches run at the same
+// time, so a table that does not fit the schema is replaced, and never altered.
 func (x *Index) peopleBy(s *schema.Schema) *people {
 	old := x.people.Load()
 	if old != nil && old.schema == s {
@@ -30,18 +30,10 @@ func (x *Index) peopleBy(s *schema.Schema) *people {
 	if old != nil && old.agreesWith(s) {
 		p.isPerson, p.names = maps.Clone(old.isPerson), old.names
 	} else {
-		p.names.add(p.namings(x.documents, x.allHandles))
+		p.names.add(p.nameEntries(x.documents, x.allNodes))
 	}
 	x.people.Store(p)
 	return p
-}
-
-func (x *Index) allHandles(yield func(graph.Handle) bool) {
-	for i := range x.documents {
-		if x.documents[i].node != nil && !yield(graph.Handle(i)) {
-			return
-		}
-	}
 }
 
 func (p *people) agreesWith(s *schema.Schema) bool {
@@ -53,8 +45,8 @@ func (p *people) agreesWith(s *schema.Schema) bool {
 	return true
 }
 
-// namings returns the first and last names of the persons among some nodes.
-func (p *people) namings(documents []document, handles iter.Seq[graph.Handle]) (namings []naming) {
+// nameEntries returns the first and last names of the persons among some nodes.
+func (p *people) nameEntries(documents []document, handles iter.Seq[graph.Handle]) (nameEntries []nameEntry) {
 	for h := range handles {
 		n := documents[h].node
 		isPerson, met := p.isPerson[n.Type]
@@ -66,10 +58,10 @@ func (p *people) namings(documents []document, handles iter.Seq[graph.Handle]) (
 			continue
 		}
 		for _, key := range shortNames(n) {
-			namings = append(namings, naming{hashName(key), h})
+			nameEntries = append(nameEntries, nameEntry{hashName(key), h})
 		}
 	}
-	return namings
+	return nameEntries
 }
 
 // shortNames returns the keys of a person's first and last name, each once.

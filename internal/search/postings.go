@@ -16,8 +16,8 @@ type posting struct {
 	inLabel bool
 }
 
-// peak is better than, or as good as, every posting that a term has had.
-type peak struct {
+// postingBound is an upper bound: no posting that a term has ever had scores more than it would.
+type postingBound struct {
 	length  uint16
 	count   uint8
 	inLabel bool
@@ -27,15 +27,16 @@ func comparePosting(p posting, h graph.Handle) int { return cmp.Compare(p.node, 
 
 // post enters analysed nodes, whose handles are sorted, in the postings.
 func (x *Index) post(handles []graph.Handle) {
-	disordered := map[termID]int{} // where new postings start, if before older ones
+	disordered := map[termID]int{} // for each list that is no longer sorted: where its new postings start
 	for _, h := range handles {
 		length := x.profiles[h].length
 		for _, t := range x.documents[h].tokens {
 			term := x.entries[t.word()].term
-			p, top := x.postingFor(term, h, disordered), &x.peaks[term]
+			p, top := x.postingFor(term, h, disordered), &x.bounds[term]
 			p.count = uint8(min(int(p.count)+fieldCounts[t.field()], math.MaxUint8))
-			p.length, p.inLabel = length, p.inLabel || t.field() == inLabel
-			*top = peak{min(top.length, length), max(top.count, p.count), top.inLabel || p.inLabel}
+			p.length = length
+			p.inLabel = p.inLabel || t.field() == inLabel
+			*top = postingBound{min(top.length, length), max(top.count, p.count), top.inLabel || p.inLabel}
 		}
 	}
 	for term, split := range disordered {

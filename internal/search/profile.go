@@ -3,7 +3,6 @@ package search
 import (
 	"hash/maphash"
 	"math"
-	"strings"
 
 	"loregraph/internal/graph"
 	"loregraph/internal/moment"
@@ -17,7 +16,7 @@ const (
 	isFact
 	inSession
 	archived
-	manySubjects // profile.subjects does not tell all: ask the graph
+	manySubjects // profile.subjects is incomplete, so the edges must be read
 	tellsTime
 	asks
 )
@@ -46,7 +45,8 @@ func newProfile(n *graph.Node) profile {
 		p.date = dayOf(n.ValidFrom)
 	}
 	if n.Type == graph.Fact {
-		p.traits, p.fresh = p.traits|isFact, p.date
+		p.traits |= isFact
+		p.fresh = p.date
 	}
 	if n.HasLabel("archived") {
 		p.traits |= archived
@@ -56,7 +56,8 @@ func newProfile(n *graph.Node) profile {
 
 // noteSubjects records whom the node at h is about.
 func (p *profile) noteSubjects(g *graph.Graph, h graph.Handle) {
-	p.subjects, p.traits = [2]graph.Handle{noNode, noNode}, p.traits&^manySubjects
+	p.subjects = [2]graph.Handle{noNode, noNode}
+	p.traits &^= manySubjects
 	if p.traits&isFact == 0 {
 		return
 	}
@@ -85,18 +86,4 @@ func (p *profile) substance() float64 {
 		return substance * ofQuestion
 	}
 	return substance
-}
-
-func traitsOf(word string) traits {
-	if timeWords[word] || yearOf(word) != 0 {
-		return tellsTime
-	}
-	return 0
-}
-
-func questionTraits(text string) traits {
-	if strings.Contains(text, "? ") || strings.HasSuffix(text, "?") || strings.Contains(text, "？") || strings.Contains(text, "؟") {
-		return asks
-	}
-	return 0
 }

@@ -6,65 +6,66 @@ import (
 	"loregraph/internal/graph"
 )
 
-// leastSaving is the fewest postings that are worth trying not to read.
+// leastSaving is the fewest postings that pruning must be able to skip to be tried.
 const leastSaving = 20_000
 
-// pruner spares a question the long lists of its common words, and changes no
-// result. Their share is looked up for the few nodes that can still make the top.
+// pruner skips the long posting lists of a question's common words, in the manner of
+// MaxScore, and changes no result. Those words are looked up only for the few nodes
+// that can still reach the top.
 type pruner struct {
-	read int     // postings so far
-	bar  float64 // a score that enough nodes have reached already
+	read      int     // postings so far
+	threshold float64 // a score that enough nodes have reached already
 }
 
-// prunes finishes the matching and reports true, if the words that are left allow it.
+// prunes reports whether the words that are left can lift no new node to the top. If so, it finishes the matching.
 func (p *pruner) prunes(s *search, left []int) bool {
 	read, saving := p.read, 0
 	for _, word := range left {
-		saving += s.holders(word)
+		saving += s.postingCount(word)
 	}
-	p.read += s.holders(left[0])
-	// A date can lift any node too far. And pruning passes over the matches so far, which must pay.
-	if s.query.Sort != SortRelevance || s.demand != demandAnyWord || len(s.periods) > 0 || saving < max(s.leastSaving, 2*read) {
+	p.read += s.postingCount(left[0])
+	// A date's boost is too large for the bounds to help. And pruning goes over the matches so far, so it must save more than that.
+	if s.query.Sort != SortRelevance || s.matchMode != matchAnyWord || len(s.periods) > 0 || saving < max(s.leastSaving, 2*read) {
 		return false
 	}
-	needed := s.reach(left) * s.ceiling.of(0)
-	if top := max(poolSize, s.need); needed >= p.bar && read >= top && p.read > 2*read && saving > 4*read {
+	needed := s.maxScore(left) * s.maxBoost.of(0)
+	if top := max(poolSize, s.need); needed >= p.threshold && read >= top && p.read > 2*read && saving > 4*read {
 		if best := s.bestMatches(); len(best) == top {
-			p.bar = best[top-1].score
+			p.threshold = best[top-1].score
 		}
 	}
-	if needed >= p.bar {
+	if needed >= p.threshold {
 		return false
 	}
 	p.finish(s, left)
 	return true
 }
 
-// finish looks the words up for the nodes that may yet reach the bar, fewer with each word.
+// finish looks up the remaining words for the nodes that can still reach the threshold. Those get fewer with each word.
 func (p *pruner) finish(s *search, left []int) {
-	hopeful := slices.AppendSeq(s.hopeful[:0], s.metNodes())
-	s.hopeful = hopeful
+	contenders := slices.AppendSeq(s.contenders[:0], s.touchedNodes())
+	s.contenders = contenders
 	for done, word := range left {
-		reach := s.reach(left[done:])
-		hopeful = slices.DeleteFunc(hopeful, func(h graph.Handle) bool {
+		most := s.maxScore(left[done:])
+		contenders = slices.DeleteFunc(contenders, func(h graph.Handle) bool {
 			m := s.matches[h]
-			return (float64(m.score)+reach)*s.ceiling.of(m.marks) < p.bar
+			return (float64(m.score)+most)*s.maxBoost.of(m.marks) < p.threshold
 		})
-		s.lookUp(word, hopeful...)
+		s.lookUp(word, contenders...)
 	}
-	for _, h := range hopeful {
+	for _, h := range contenders {
 		s.mark(h, isScored)
 	}
 	s.unread = left
 }
 
-// reach returns the most that some words can add to a match.
-func (s *search) reach(words []int) (sum float64) {
+// maxScore returns the most that some words can add to a match.
+func (s *search) maxScore(words []int) (sum float64) {
 	for _, word := range words {
 		var most float32
 		for _, f := range s.words[word].forms {
 			var m match
-			by, best := s.scorer(word, f), s.peaks[f.term]
+			by, best := s.scorer(word, f), s.bounds[f.term]
 			by.credit(&m, posting{length: best.length, count: best.count, inLabel: best.inLabel})
 			most = max(most, m.score)
 		}
@@ -73,7 +74,7 @@ func (s *search) reach(words []int) (sum float64) {
 	return sum
 }
 
-// lookUp credits a word to those of the nodes that hold it. They come last handle first.
+// lookUp credits a word to those of the nodes that hold it. The nodes must be in descending order.
 func (s *search) lookUp(word int, nodes ...graph.Handle) {
 	for _, f := range s.words[word].forms {
 		by, list := s.scorer(word, f), s.postings[f.term]
@@ -92,7 +93,7 @@ func (s *search) lookUp(word int, nodes ...graph.Handle) {
 	}
 }
 
-// finishMatch gives a node that pruning passed over its share of the unread words.
+// finishMatch completes the score of a node that pruning skipped.
 func (s *search) finishMatch(h graph.Handle) {
 	if s.matches[h].marks&isScored == 0 {
 		for _, word := range s.unread {

@@ -46,7 +46,8 @@ func TestPruningChangesNoResult(t *testing.T) {
 		if got.pruned {
 			pruned++
 		}
-		if got.pruned = false; !reflect.DeepEqual(got, want) {
+		got.pruned = false
+		if !reflect.DeepEqual(got, want) {
 			t.Fatalf("%+v\npruned: %v\nwhole:  %v", q, ids(got), ids(want))
 		}
 	}

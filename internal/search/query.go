@@ -33,7 +33,7 @@ type Similar struct {
 	Similarity float64 // cosine
 }
 
-// Meaning returns the nodes nearest to the question, best first: so many of
+// Meaning returns the nodes nearest to the question, best first: at most most of
 // those that keep accepts, however far they are.
 type Meaning func(most int, keep func(id string) bool) []Similar
 
@@ -91,8 +91,8 @@ func (q *Query) UsesMeaning() bool {
 		return false
 	}
 	text := strings.TrimSpace(plain(q.Text))
-	_, demand := readSubstring(text, len(questionTokens(text)) > 0)
-	return demand == demandAnyWord
+	_, mode := readSubstring(text, len(questionTokens(text)) > 0)
+	return mode == matchAnyWord
 }
 
 func (q *Query) check(view graph.View) error {

@@ -23,8 +23,8 @@ type questionToken struct {
 	stop   bool
 	proper bool // written like a name
 	verb   bool // stands where a verb would
-	dates  bool // part of a date
-	names  bool // part of a subject's name
+	dates  bool // it is part of a date
+	names  bool // it is part of a subject's name
 	links  int  // how many edges reach that subject
 }
 
@@ -55,7 +55,7 @@ type question struct {
 func (s *search) readQuestion() {
 	text := strings.TrimSpace(plain(s.query.Text))
 	s.tokens = questionTokens(text)
-	s.substring, s.demand = readSubstring(cmp.Or(text, s.query.Text), len(s.tokens) > 0)
+	s.substring, s.matchMode = readSubstring(cmp.Or(text, s.query.Text), len(s.tokens) > 0)
 	s.periods = findPeriods(s.tokens, s.view.ValidAt.Std())
 	s.findSubjects(s.tokens)
 	onlyStops := !slices.ContainsFunc(s.tokens, func(t questionToken) bool { return !t.stop })
@@ -93,17 +93,17 @@ func (s *search) readQuestion() {
 
 func questionTokens(text string) []questionToken {
 	var tokens []questionToken
-	var poll languagePoll
+	var votes languageVotes
 	hasLower := strings.ContainsFunc(text, unicode.IsLower)
 	tokenize(text, func(token string, s shape) {
 		first, _ := utf8.DecodeRuneInString(token)
 		t := questionToken{text: strings.ToLower(token), shape: s}
 		t.proper = hasLower && len(tokens) > 0 && s == wholeWord && unicode.IsUpper(first) && len(token) > 1
 		t.verb = len(tokens) > 0 && !t.proper && (beforeVerb[tokens[len(tokens)-1].text] || tokens[len(tokens)-1].proper)
-		poll.add(stopsIn(t.text))
+		votes.add(stopsIn(t.text))
 		tokens = append(tokens, t)
 	})
-	stops := poll.winner().set() | inEnglish
+	stops := votes.winner().set() | inEnglish
 	for i := range tokens {
 		t := &tokens[i]
 		t.stop = stopsIn(t.text)&stops != 0 && !t.proper
@@ -151,8 +151,8 @@ func (s *search) forms(text, root string) []form {
 	return forms
 }
 
-// weigh gives a word its inverse document frequency, less if its role is
-// served better by another signal.
+// weigh gives a word its inverse document frequency. The weight is lower where something
+// else covers the word: the subject signal a name, the date signal a day, a bigram its characters.
 func (s *search) weigh(w questionWord) questionWord {
 	const aside = 0.3
 	holders := 0

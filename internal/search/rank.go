@@ -8,18 +8,18 @@ import (
 	"loregraph/internal/graph"
 )
 
-// poolSize is how many of the best matches get a closer look. It does not
-// depend on the page, and a closer look never lowers a score, so every page is
+// poolSize is how many of the best matches get the costly signals. It does not
+// depend on the page, and those signals never lower a score, so every page is
 // cut from the same order.
 const poolSize = 150
 
 // entry is a node on its way to becoming a hit.
 type entry struct {
-	node    graph.Handle
-	matched bool
-	words   wordSet // its own, and those of the facts around it
-	score   float64
-	member  *member // nil without a closer look
+	node      graph.Handle
+	matched   bool
+	words     wordSet // its own, and those of the facts around it
+	score     float64
+	candidate *candidate // nil for a node outside the pool
 }
 
 func (s *search) compareEntries(a, b entry) int {
@@ -34,7 +34,7 @@ func (s *search) rank() []entry {
 	matches := s.bestMatches()
 	pool := newPool(s, matches[:min(len(matches), poolSize)])
 	pool.addPhrases()
-	if s.demand == demandAnyWord {
+	if s.matchMode == matchAnyWord {
 		pool.addMeaning()
 		pool.addSpread()
 		pool.addSessions()
@@ -53,35 +53,35 @@ func (s *search) rank() []entry {
 	return entries
 }
 
-// bestMatches passes over all matches with the signals that cost little.
+// bestMatches ranks all matches by their words and boosts, which cost little, and returns the best.
 func (s *search) bestMatches() []entry {
 	best := graph.NewTop(max(poolSize, s.need), s.compareEntries)
-	var bar float64                        // the score to reach
+	var threshold float64                  // the score to reach
 	dated, date := day(math.MinInt32), 1.0 // neighbouring nodes mostly share their day
-	for h := range s.metNodes() {
+	for h := range s.touchedNodes() {
 		m := s.matches[h]
-		most := float64(m.score) * s.ceiling.of(m.marks)
-		if m.words == 0 || most*s.ceiling.date < bar || !s.mayAdmit(h) || (s.demand == demandLiteral && m.marks&mayHold == 0) {
+		most := float64(m.score) * s.maxBoost.of(m.marks)
+		if m.words == 0 || most*s.maxBoost.date < threshold || !s.mayAdmit(h) || (s.matchMode == matchLiteral && m.marks&mayHold == 0) {
 			continue
 		}
 		if len(s.periods) > 0 && s.profiles[h].date != dated {
 			dated = s.profiles[h].date
 			date = 1 + s.weights[byDate]*nearness(s.periods, dated)
 		}
-		if most*date < bar {
+		if most*date < threshold {
 			continue
 		}
 		e := entry{node: h, matched: true, words: m.words, score: float64(m.score) * s.boost(h, nil)}
-		if e.score >= bar && best.Wants(e) && s.isMatch(h) {
+		if e.score >= threshold && best.Wants(e) && s.isMatch(h) {
 			best.Add(e)
-			bar = best.Last().score
+			threshold = best.Last().score
 		}
 	}
 	return best.Sorted()
 }
 
-// boost returns what a node's profile multiplies its evidence by, and notes
-// each signal's factor if asked.
+// boost returns the number by which a node's evidence is multiplied. If factors
+// is not nil, it gets each signal's part.
 func (s *search) boost(h graph.Handle, factors *perSignal) float64 {
 	const halfFresh = 30 // days
 	p, w := &s.profiles[h], &s.weights
@@ -119,8 +119,8 @@ func (s *search) explain(e entry) map[Signal]float64 {
 		return shares
 	}
 	evidence, factors := perSignal{byWords: float64(s.matches[e.node].score)}, perSignal{}
-	if e.member != nil {
-		evidence, factors[byUse] = e.member.evidence, e.member.use
+	if e.candidate != nil {
+		evidence, factors[byUse] = e.candidate.evidence, e.candidate.use
 	}
 	evidence[byLabels] = s.labelScore(e.node)
 	evidence[byWords] -= evidence[byLabels]

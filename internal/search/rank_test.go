@@ -100,10 +100,12 @@ func TestEachSignalDecides(t *testing.T) {
 			if q.Weights == nil {
 				q.Weights = Weights{}
 			}
-			if delete(q.Weights, signal); !aWins() {
+			delete(q.Weights, signal)
+			if !aWins() {
 				t.Errorf("a does not win: %+v", f.search(q).Hits)
 			}
-			if q.Weights[signal] = 0; aWins() {
+			q.Weights[signal] = 0
+			if aWins() {
 				t.Error("a wins without the signal")
 			}
 		})

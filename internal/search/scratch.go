@@ -14,77 +14,72 @@ import (
 type mark uint16
 
 const (
-	nearSubject mark = 1 << iota // this and the next index a ceiling
+	nearSubject mark = 1 << iota // this and the next must stay the lowest bits: they index maxBoost.byMarks
 	inContext
 	isSubject
-	isNamed
-	isIdentified
+	isNamed      // the whole query is its name
+	isIdentified // the whole query is its id
 	isWithin
 	ofSession
 	mayBearLabel
-	isPart // this and isNeighbour hold during one walk
+	isPart // this and isNeighbour are set only during markSurroundings
 	isNeighbour
-	isScored // pruning has left no word out of its match
-	isEntry  // among the candidates
-	mayHold  // may hold the query as a substring
-	hasPiece
+	isScored // its score includes the words that pruning skipped
+	isEntry  // it is among the ranked entries
+	mayHold  // it may hold the query as a substring
+	hasPiece // set only during keepHolders
 )
 
-// scratch holds one search's tables by handle, and is reused. A search visits
-// and wipes only the nodes that it has met, so its cost does not grow with the rest.
+// scratch holds one search's tables by handle, and is reused. A search reads and clears
+// only the nodes that it has touched, so its cost does not grow with the size of the memory.
 type scratch struct {
-	matches []match
-	met     []uint64 // a bit for each node with a match or a mark
-	places  []int32  // in members, for the nodes that are there
-	members []member
-	hopeful []graph.Handle
-	used    []moment.Time
+	matches    []match
+	touched    []uint64 // a bit for each node with a match or a mark
+	places     []int32  // each candidate's index in candidates
+	candidates []candidate
+	contenders []graph.Handle
+	used       []moment.Time
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
-// borrowScratch returns blank tables for so many handles.
-func borrowScratch(handles int) *scratch {
+// getScratch returns blank tables for so many handles.
+func getScratch(handles int) *scratch {
 	t := scratches.Get().(*scratch)
 	if len(t.matches) < handles {
 		size := handles + handles/8 // room for the graph to grow
-		t.matches, t.places, t.met = make([]match, size), make([]int32, size), make([]uint64, size/64+1)
+		t.matches, t.places, t.touched = make([]match, size), make([]int32, size), make([]uint64, size/64+1)
 	}
 	return t
 }
 
 func (t *scratch) release() {
-	for h := range t.metNodes() {
+	for h := range t.touchedNodes() {
 		t.matches[h] = match{}
 	}
-	clear(t.met)
+	clear(t.touched)
 	scratches.Put(t)
 }
 
-func (t *scratch) meet(h graph.Handle) { t.met[h/64] |= 1 << (h % 64) }
+func (t *scratch) touch(h graph.Handle) { t.touched[h/64] |= 1 << (h % 64) }
 
 func (t *scratch) mark(h graph.Handle, m mark) {
 	t.matches[h].marks |= m
-	t.meet(h)
+	t.touch(h)
 }
 
-// metNodes yields the nodes met, last handle first. Those are mostly newer and
-// so win ties: in this order, few displace others from a list of the best.
-func (t *scratch) metNodes() iter.Seq[graph.Handle] {
+// touchedNodes yields the touched nodes, last handle first. Newer nodes win ties, so in
+// this order a list of the best fills early and seldom changes.
+func (t *scratch) touchedNodes() iter.Seq[graph.Handle] {
 	return func(yield func(graph.Handle) bool) {
-		for i, set := range slices.Backward(t.met) {
+		for i, set := range slices.Backward(t.touched) {
 			for set != 0 {
 				bit := bits.Len64(set) - 1
-				if set &^= 1 << bit; !yield(graph.Handle(64*i + bit)) {
+				set &^= 1 << bit
+				if !yield(graph.Handle(64*i + bit)) {
 					return
 				}
 			}
 		}
 	}
-}
-
-func zeroed[T any](table []T, size int) []T {
-	table = slices.Grow(table[:0], size)[:size]
-	clear(table)
-	return table
 }

@@ -12,19 +12,19 @@ type search struct {
 	*Index
 	*scratch
 	question
-	view     graph.View
-	query    Query
-	weights  perSignal
-	today    day
-	need     int // hits up to the end of the page, and one more
-	subjects []graph.Handle
-	exact    []graph.Handle
-	similar  []Similar
-	demand   demand
-	ceiling  ceiling
-	unread   []int // the words whose lists pruning has spared
-	required mark  // by the filters
-	typeHash uint32
+	view      graph.View
+	query     Query
+	weights   perSignal
+	today     day
+	need      int // hits up to the end of the page, and one more
+	subjects  []graph.Handle
+	exact     []graph.Handle
+	similar   []Similar
+	matchMode matchMode
+	maxBoost  maxBoost
+	unread    []int // the words whose posting lists pruning has skipped
+	required  mark  // the marks that a node needs to pass the filters
+	typeHash  uint32
 }
 
 // Search returns one page of the nodes that match. The view must be of the
@@ -39,7 +39,7 @@ func (x *Index) Search(view graph.View, q Query) (Result, error) {
 	}
 	q.Sort = cmp.Or(q.Sort, SortRelevance)
 	q.Limit, q.Offset = min(cmp.Or(q.Limit, defaultLimit), x.nodeCount), min(q.Offset, x.nodeCount)
-	tables := borrowScratch(len(x.profiles))
+	tables := getScratch(len(x.profiles))
 	defer tables.release()
 	s := &search{Index: x, scratch: tables, view: view, query: q, weights: weights, today: dayOf(view.ValidAt), need: q.Offset + q.Limit + 1}
 	s.markFilters()
@@ -49,12 +49,12 @@ func (x *Index) Search(view graph.View, q Query) (Result, error) {
 	}
 	s.markSurroundings(q.Context, inContext)
 	s.readQuestion()
-	s.setCeiling()
+	s.setMaxBoost()
 	s.findExact()
 	s.matchWords()
 	entries := s.find()
-	if len(entries) == 0 && s.demand == demandLiteral {
-		s.demand = demandAllWords
+	if len(entries) == 0 && s.matchMode == matchLiteral {
+		s.matchMode = matchAllWords
 		entries = s.find()
 	}
 	return s.page(entries, s.judge(entries)), nil
@@ -63,24 +63,25 @@ func (x *Index) Search(view graph.View, q Query) (Result, error) {
 // find returns at least the entries up to the end of the page, in order.
 func (s *search) find() []entry {
 	if s.query.Sort != SortRelevance {
-		s.markHolders()
-		return s.list(func(h graph.Handle) bool { return s.isMatch(h) || s.isHolder(h) })
+		s.markLiteralHolders()
+		return s.list(func(h graph.Handle) bool { return s.isMatch(h) || s.holdsLiteral(h) })
 	}
-	if s.demand == demandLiteral {
-		s.markHolders()
+	if s.matchMode == matchLiteral {
+		s.markLiteralHolders()
 	}
 	entries := s.rank()
 	if len(entries) < s.need {
 		// Nodes that hold the query only inside other words come after all the rest.
-		s.markHolders()
-		entries = append(entries, s.list(func(h graph.Handle) bool { return s.matches[h].marks&isEntry == 0 && s.isHolder(h) })...)
+		s.markLiteralHolders()
+		entries = append(entries, s.list(func(h graph.Handle) bool { return s.matches[h].marks&isEntry == 0 && s.holdsLiteral(h) })...)
 	}
 	return entries
 }
 
 func (s *search) page(entries []entry, r Result) Result {
 	end := s.query.Offset + s.query.Limit
-	r.HasMore, r.pruned = len(entries) > end, len(s.unread) > 0
+	r.HasMore = len(entries) > end
+	r.pruned = len(s.unread) > 0
 	for _, e := range entries[min(s.query.Offset, len(entries)):min(end, len(entries))] {
 		hit := Hit{Node: s.documents[e.node].node, Score: e.score, Matched: e.matched}
 		if s.query.Explain {

@@ -6,7 +6,7 @@ import (
 	"loregraph/internal/graph"
 )
 
-// sessionOf spares most nodes a visit to their document.
+// sessionOf returns a fact's session. It checks the profile first, which is quicker to reach than the document.
 func (x *Index) sessionOf(h graph.Handle) string {
 	if x.profiles[h].traits&inSession == 0 {
 		return ""
@@ -17,7 +17,7 @@ func (x *Index) sessionOf(h graph.Handle) string {
 // around returns the shown facts stored just before and after h in its
 // session, nearest first. Missing ones are noNode.
 func (s *search) around(h graph.Handle) (before, after [2]graph.Handle) {
-	const farthest = 8 // hidden facts are skipped, but not without end
+	const farthest = 8 // how many facts are looked at each way, hidden ones included
 	facts := s.sessions[s.documents[h].session]
 	at, _ := slices.BinarySearchFunc(facts, h, s.compareStored)
 	walk := func(step int) [2]graph.Handle {
@@ -33,9 +33,9 @@ func (s *search) around(h graph.Handle) (before, after [2]graph.Handle) {
 	return walk(-1), walk(1)
 }
 
-// spreadFrom visits the facts around h, each with its share of what h earned,
-// since talk names its topic once and then goes on about it.
-func (p *pool) spreadFrom(h graph.Handle, give func(to *member, share float64)) {
+// spreadFrom visits the facts around h, each with its share of h's score. In a
+// conversation the topic is named once, and the next lines are about it too.
+func (p *pool) spreadFrom(h graph.Handle, give func(to *candidate, share float64)) {
 	const (
 		answer = 2   // the fact after a question is likely its answer
 		second = 0.5 // the second fact before gets less than the first
@@ -45,7 +45,7 @@ func (p *pool) spreadFrom(h graph.Handle, give func(to *member, share float64)) 
 	}
 	pass := func(to graph.Handle, share float64) {
 		if to != noNode && p.admits(to) {
-			give(p.join(to), p.weights[bySpread]*share)
+			give(p.candidateFor(to), p.weights[bySpread]*share)
 		}
 	}
 	before, after := p.around(h)
@@ -65,16 +65,16 @@ func (p *pool) addSpread() {
 	for _, e := range p.seeds {
 		from := p.matches[e.node]
 		total := p.weightOf(from.words)
-		p.spreadFrom(e.node, func(m *member, share float64) {
-			fresh := p.weightOf(from.words&^m.words) / total
-			m.evidence[bySpread] += share * float64(from.score) * (repeated + (1-repeated)*fresh)
-			m.words |= from.words
+		p.spreadFrom(e.node, func(c *candidate, share float64) {
+			fresh := p.weightOf(from.words&^c.words) / total
+			c.evidence[bySpread] += share * float64(from.score) * (repeated + (1-repeated)*fresh)
+			c.words |= from.words
 		})
 	}
 }
 
-// addSessions gives each fact part of the best scores in its session. A node
-// with no session stands for itself, so that it loses nothing by having none.
+// addSessions gives each fact part of the best scores in its session. A node with
+// no session counts as a session of its own, so that it does not rank lower for that.
 func (p *pool) addSessions() {
 	bestWords, bestMeaning := map[string]float64{}, map[string]float64{}
 	for _, e := range p.seeds {
@@ -85,12 +85,12 @@ func (p *pool) addSessions() {
 		session := p.sessionOf(h)
 		bestMeaning[session] = max(bestMeaning[session], p.meaningOf(h))
 	}
-	for i := range p.members {
-		m := &p.members[i]
-		score := float64(p.matches[m.node].score) + p.meaningOf(m.node)
-		if session := p.sessionOf(m.node); session != "" {
+	for i := range p.candidates {
+		c := &p.candidates[i]
+		score := float64(p.matches[c.node].score) + p.meaningOf(c.node)
+		if session := p.sessionOf(c.node); session != "" {
 			score = bestWords[session] + bestMeaning[session]
 		}
-		m.evidence[bySession] = p.weights[bySession] * score
+		c.evidence[bySession] = p.weights[bySession] * score
 	}
 }

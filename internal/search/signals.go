@@ -81,7 +81,8 @@ func (w Weights) resolve() (resolved perSignal, err error) {
 	const heaviest = 100
 	names := make([]string, signalCount)
 	for i, row := range signalTable {
-		resolved[i], names[i] = row.weight, string(row.name)
+		resolved[i] = row.weight
+		names[i] = string(row.name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(w)) {
 		i := slices.Index(names, string(name))

@@ -11,7 +11,8 @@ func without[T, K any](list []T, gone []K, compare func(T, K) int) []T {
 		if i > 0 {
 			copy(list[kept:], list[read:read+run])
 		}
-		kept, read = kept+run, read+run+1
+		kept += run
+		read += run + 1
 	}
 	if len(gone) == 0 {
 		return list
@@ -31,7 +32,8 @@ func mergeTail[T any](list []T, split int, compare func(a, b T) int) {
 	for i, item := range slices.Backward(slices.Clone(list[split:])) {
 		at, _ := slices.BinarySearchFunc(list[:split], item, compare)
 		copy(list[at+i+1:], list[at:split])
-		list[at+i], split = item, at
+		list[at+i] = item
+		split = at
 	}
 }
 
@@ -54,7 +56,8 @@ func (g groups[K, T]) add(batch groups[K, T], compare func(a, b T) int) {
 func (g groups[K, T]) remove(batch groups[K, T], compare func(a, b T) int) {
 	for key, items := range batch {
 		slices.SortFunc(items, compare)
-		if g[key] = without(g[key], items, compare); len(g[key]) == 0 {
+		g[key] = without(g[key], items, compare)
+		if len(g[key]) == 0 {
 			delete(g, key)
 		}
 	}

@@ -8,13 +8,13 @@ import (
 	"loregraph/internal/graph"
 )
 
-// demand is what a node must hold to count as a match.
-type demand uint8
+// matchMode is what a node must hold to count as a match.
+type matchMode uint8
 
 const (
-	demandAnyWord  demand = iota
-	demandLiteral         // the query as typed
-	demandAllWords        // the fallback when no node holds it so
+	matchAnyWord  matchMode = iota
+	matchLiteral            // the query as typed
+	matchAllWords           // the fallback when no node holds it so
 )
 
 // shortID is the shortest piece of a UUID that finds its node.
@@ -23,19 +23,19 @@ const shortID = 8
 // substring is the query read as a run of characters.
 type substring struct {
 	literal string
-	marked  bool // markHolders has run
+	marked  bool // markLiteralHolders has run
 }
 
-// readSubstring also decides whether the query is meant letter for letter.
-func readSubstring(text string, hasWords bool) (substring, demand) {
+// readSubstring also decides whether the query must match literally: if it is quoted, looks like code, or has no words.
+func readSubstring(text string, hasWords bool) (substring, matchMode) {
 	literal := strings.ToLower(text)
 	if parts := strings.Split(literal, `"`); len(parts) == 3 && parts[0] == "" && parts[1] != "" && parts[2] == "" {
-		return substring{literal: parts[1]}, demandLiteral
+		return substring{literal: parts[1]}, matchLiteral
 	}
 	if !hasWords || looksLikeCode(literal) {
-		return substring{literal: literal}, demandLiteral
+		return substring{literal: literal}, matchLiteral
 	}
-	return substring{literal: literal}, demandAnyWord
+	return substring{literal: literal}, matchAnyWord
 }
 
 // looksLikeCode tells a path, an address or a scrap of code from prose.
@@ -47,11 +47,12 @@ func looksLikeCode(text string) bool {
 	return fields == 1 && (strings.ContainsAny(strings.TrimRight(text, "?!.,:"), ".-:+#") || strings.Trim(text, "_") != text)
 }
 
-// markHolders marks the nodes that may hold the query as a substring: those
+// markLiteralHolders marks the nodes that may hold the query as a substring: those
 // with words that hold its longest pieces.
-func (s *search) markHolders() {
-	const mostPieces, few = 3, 16 // reading a few nodes costs less than a look at the vocabulary
-	const telling = 3             // bytes; most nodes hold any shorter piece
+func (s *search) markLiteralHolders() {
+	const mostPieces = 3
+	const few = 16    // reading this many nodes costs less than another look at the vocabulary
+	const telling = 3 // bytes; most nodes hold any shorter piece
 	if s.marked {
 		return
 	}
@@ -117,7 +118,7 @@ func (s *search) keepHolders(piece string) (left int) {
 			s.matches[h].marks |= hasPiece
 		}
 	})
-	for h := range s.metNodes() {
+	for h := range s.touchedNodes() {
 		if s.matches[h].marks&hasPiece == 0 {
 			s.matches[h].marks &^= mayHold
 		} else {
@@ -128,8 +129,8 @@ func (s *search) keepHolders(piece string) (left int) {
 	return left
 }
 
-// isHolder reports whether an admitted node holds the query as a substring.
-func (s *search) isHolder(h graph.Handle) bool {
+// holdsLiteral reports whether an admitted node holds the query as a substring.
+func (s *search) holdsLiteral(h graph.Handle) bool {
 	if s.matches[h].marks&mayHold == 0 || !s.admits(h) {
 		return false
 	}

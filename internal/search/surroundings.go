@@ -19,7 +19,8 @@ func (s *search) markSurroundings(id string, m mark) {
 	}
 	var visits []visit
 	reach := func(h graph.Handle, role mark) {
-		if s.mark(h, m); s.matches[h].marks&role == 0 {
+		s.mark(h, m)
+		if s.matches[h].marks&role == 0 {
 			s.mark(h, role)
 			visits = append(visits, visit{h, role})
 		}
@@ -35,7 +36,7 @@ func (s *search) markSurroundings(id string, m mark) {
 		for _, l := range s.view.In(v.node) {
 			p := &s.profiles[l.Other]
 			switch {
-			// The common case by far, settled without a visit to the edge.
+			// By far the commonest case, a fact about this node, needs no look at the edge.
 			case p.traits&manySubjects == 0 && p.subjects[0] == v.node && len(s.view.In(l.Other)) == 0:
 				s.mark(l.Other, m)
 			case !s.view.ShowsEdge(l.Edge) || !s.shows(l.Other):

@@ -111,7 +111,8 @@ func wordEnd(text string, i int) (end int, simple bool) {
 		switch text[i] {
 		case '_', '\'':
 			if next, _ := classAt(text, i+1); next.spelled() {
-				i, simple = i+1, false
+				i++
+				simple = false
 				continue
 			}
 		case '+', '#':
@@ -179,11 +180,24 @@ func emitParts(word string, emit func(string, shape)) {
 			emit(word[start:i], wordPart)
 			start = i
 		}
-		previous, i = c, i+size
+		previous = c
+		i += size
 	}
 	if start > 0 {
 		emit(word[start:], wordPart)
 	}
+}
+
+// byFirstForm reads a table in which each row lists the forms of one word. It maps every form to the row's first.
+func byFirstForm(betweenRows, betweenForms, table string) map[string]string {
+	firsts := map[string]string{}
+	for row := range strings.SplitSeq(strings.Join(strings.Fields(table), " "), betweenRows) {
+		forms := strings.Split(strings.TrimSpace(row), betweenForms)
+		for _, form := range forms {
+			firsts[form] = forms[0]
+		}
+	}
+	return firsts
 }
 
 func setOf(words string) map[string]bool {

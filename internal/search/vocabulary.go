@@ -20,7 +20,7 @@ type word struct {
 	uses int32 // occurrences in nodes; at zero the word awaits dropUnused
 }
 
-// spelled is a word that a slip of the keys may have been meant for.
+// spelled is a word that can be the correction of a typo: one with no digits.
 type spelled struct {
 	word    wordID
 	letters letterSet
@@ -28,14 +28,14 @@ type spelled struct {
 
 // vocabulary holds every spelling, and the postings of each stem.
 type vocabulary struct {
-	spellings lexicon // by wordID, as are entries
-	entries   []word
-	sieve     sieve
-	spelled   []spelled
-	unused    int         // words with no uses
-	stems     lexicon     // by termID, as are the rest
-	postings  [][]posting // in the order of handles
-	peaks     []peak
+	spellings    lexicon // by wordID, as are entries
+	entries      []word
+	trigramIndex trigramIndex
+	spelled      []spelled
+	unused       int         // words with no uses
+	stems        lexicon     // by termID, as are the rest
+	postings     [][]posting // in the order of handles
+	bounds       []postingBound
 }
 
 // intern returns the id of a word, adding it with its stem if it is new.
@@ -47,30 +47,32 @@ func (v *vocabulary) intern(text, stem string) wordID {
 	}
 	term, isNew := v.stems.add(stem)
 	if isNew {
-		v.postings, v.peaks = append(v.postings, nil), append(v.peaks, peak{length: math.MaxUint16})
+		v.postings, v.bounds = append(v.postings, nil), append(v.bounds, postingBound{length: math.MaxUint16})
 	}
 	v.entries = append(v.entries, word{term: termID(term)})
 	v.unused++
 	if !strings.HasPrefix(text, foreignMark) {
-		if v.sieve.note(id, text); !strings.ContainsFunc(text, unicode.IsDigit) {
+		v.trigramIndex.note(id, text)
+		if !strings.ContainsFunc(text, unicode.IsDigit) {
 			v.spelled = append(v.spelled, spelled{id, lettersOf(text)})
 		}
 	}
 	return id
 }
 
-// use counts occurrences of a word in or out.
+// use adds to the count of a word's occurrences, or with a negative number takes from it.
 func (v *vocabulary) use(id wordID, by int32) {
 	w := &v.entries[id]
 	if w.uses == 0 {
 		v.unused--
 	}
-	if w.uses += by; w.uses == 0 {
+	w.uses += by
+	if w.uses == 0 {
 		v.unused++
 	}
 }
 
-// dropUnused keeps the words in use alone, and returns their new ids by their old.
+// dropUnused removes the unused words, and returns the new ids of the others, indexed by old id.
 func (v *vocabulary) dropUnused() []wordID {
 	var kept vocabulary
 	ids := make([]wordID, len(v.entries))
@@ -79,7 +81,8 @@ func (v *vocabulary) dropUnused() []wordID {
 			id := kept.intern(string(v.spellings.text(old)), string(v.stems.text(int(w.term))))
 			kept.use(id, w.uses)
 			term := kept.entries[id].term
-			ids[old], kept.postings[term], kept.peaks[term] = id, v.postings[w.term], v.peaks[w.term]
+			ids[old] = id
+			kept.postings[term], kept.bounds[term] = v.postings[w.term], v.bounds[w.term]
 		}
 	}
 	*v = kept
@@ -99,7 +102,8 @@ func (v *vocabulary) reserve(nodes int) {
 	total := 0
 	for _, w := range v.entries {
 		more := min(int(w.uses), nodes-sizes[w.term])
-		sizes[w.term], total = sizes[w.term]+more, total+more
+		sizes[w.term] += more
+		total += more
 	}
 	room := make([]posting, total)
 	for term, size := range sizes {
@@ -119,7 +123,7 @@ func (v *vocabulary) term(stem string) (termID, bool) {
 func (v *vocabulary) holding(piece string) iter.Seq[wordID] {
 	return func(yield func(wordID) bool) {
 		needle, all := []byte(piece), &v.spellings
-		for first := range v.sieve.blocks(piece) {
+		for first := range v.trigramIndex.blocks(piece) {
 			block := all.blob[:all.start(first+blockSize)]
 			for id := first; id < all.len(); id++ {
 				from := min(all.start(id), len(block))

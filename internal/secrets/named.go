@@ -50,7 +50,7 @@ func namedTokens(text string, word span) []span {
 		if found.end == word.start+longestNamed {
 			found.end = word.end
 		}
-		if found.start >= word.start { // an earlier word has had its own turn
+		if found.start >= word.start { // a token in an earlier word was found with that word
 			spans = append(spans, found)
 		}
 	}

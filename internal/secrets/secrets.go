@@ -51,20 +51,17 @@ func (f *Filter) Removed() int {
 }
 
 // Text returns the text without its credentials.
-func (f *Filter) Text(text string) string {
-	if f == nil {
-		return text
-	}
-	return f.replace(text, find(text), false)
-}
+func (f *Filter) Text(text string) string { return f.clean(text, false) }
 
 // Lines is Text for a file whose lines will be cited by number. It leaves
 // empty lines in place of a private key, so that the later lines don't move.
-func (f *Filter) Lines(text string) string {
+func (f *Filter) Lines(text string) string { return f.clean(text, true) }
+
+func (f *Filter) clean(text string, keepLines bool) string {
 	if f == nil {
 		return text
 	}
-	return f.replace(text, find(text), true)
+	return f.replace(text, find(text), keepLines)
 }
 
 // JSON returns the value without the credentials in its strings and keys.

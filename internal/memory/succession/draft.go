@@ -9,8 +9,8 @@ import (
 	"loregraph/schema"
 )
 
-// Draft is an item that is about to be stored, seen among its rivals. Like the
-// other questions to a Ledger, it knows only the writes that have been settled.
+// Draft is an item that is about to be stored, seen among its rivals. Like every
+// query of a Ledger, it sees only the writes before the last call of Settle.
 type Draft struct {
 	register *register
 	item     *item
@@ -95,7 +95,7 @@ func (d Draft) SameTime() []string {
 	return ids
 }
 
-// endsLike reports whether an undated draft would be ended by a rival just where another item ends.
+// endsLike reports whether a rival would end an undated draft at the time when other ends.
 func (d Draft) endsLike(other *item) bool {
 	started := *d.item
 	started.stated.ValidFrom = started.created

@@ -2,8 +2,8 @@ package succession
 
 import "loregraph/internal/graph"
 
-// fit stores a whole item as the rule has it.
-func (s *settling) fit(whole Ref) {
+// fit applies the rule to a whole item, and stores the resulting parts.
+func (s *reconciler) fit(whole Ref) {
 	if parts := s.parts(whole); len(parts) > 0 {
 		s.reshape(parts, s.stretches(parts[0]))
 	}
@@ -11,15 +11,16 @@ func (s *settling) fit(whole Ref) {
 
 // cutLowerRivals takes the time that an item claims from the rivals below it.
 // It goes part by part where it can, as an item may have thousands.
-func (s *settling) cutLowerRivals(it *item) {
+func (s *reconciler) cutLowerRivals(it *item) {
 	for _, g := range it.groups {
 		for _, rival := range s.tree(g).overlapping(it.start(), it.claimEnd(), it) {
 			if s.item(rival.Ref) != rival || !it.isRival(rival) {
-				continue // the first case: it was fitted with another of its parts
+				continue // rewritten earlier in this loop, with another of its parts; or no rival
 			}
-			left := withoutDoubtful(rival, subtract(rival.span, []*item{it}))
+			left := withoutEarlyStretches(rival, subtract(rival.span, []*item{it}))
 			replaced := rival.start() != 0 && rival.start() == it.start()
-			if replaced || len(left) == 0 || (rival.start() == 0 && s.hasCopies(rival.whole()) && endOf(left[0].Validity) <= rival.created) {
+			losesPart := len(left) == 0 || (rival.start() == 0 && s.hasCopies(rival.whole()) && endOf(left[0].Validity) <= rival.created)
+			if replaced || losesPart {
 				s.fit(rival.whole())
 				continue
 			}
@@ -31,10 +32,10 @@ func (s *settling) cutLowerRivals(it *item) {
 	}
 }
 
-// reshape stores one part for each stretch, in place of some parts. The first
-// part, which callers know by its id, gets the stretch that is nearest to now.
-func (s *settling) reshape(parts []*item, stretches []stretch) {
-	model := parts[0]
+// reshape replaces parts with one part for each stretch, and reuses those that fit.
+// The first part, which callers know by its id, gets the stretch that is nearest to now.
+func (s *reconciler) reshape(parts []*item, stretches []stretch) {
+	template := parts[0]
 	spare := map[graph.Validity]*item{}
 	for _, part := range parts[1:] {
 		if twin := spare[part.span]; twin != nil {
@@ -43,10 +44,10 @@ func (s *settling) reshape(parts []*item, stretches []stretch) {
 		spare[part.span] = part
 	}
 	own := nearest(stretches, s.c.Now())
-	s.place(model, model, stretches[own])
+	s.place(template, template, stretches[own])
 	for i, next := range stretches {
 		if i != own {
-			s.place(model, spare[next.Validity], next)
+			s.place(template, spare[next.Validity], next)
 			delete(spare, next.Validity)
 		}
 	}
@@ -58,11 +59,11 @@ func (s *settling) reshape(parts []*item, stretches []stretch) {
 }
 
 // place gives a stretch to a part, or to a new copy if part is nil.
-func (s *settling) place(model, part *item, to stretch) {
+func (s *reconciler) place(template, part *item, to stretch) {
 	id := ""
 	switch {
 	case part == nil:
-		s.Split = append(s.Split, model.whole())
+		s.Split = append(s.Split, template.whole())
 	case endOf(to.Validity) < endOf(part.span):
 		s.Ended = append(s.Ended, part.Ref)
 	case endOf(to.Validity) > endOf(part.span):
@@ -72,8 +73,8 @@ func (s *settling) place(model, part *item, to stretch) {
 	if part != nil {
 		id = part.ID
 	}
-	id = s.write(model, model.stated, id, to.Validity)
-	if to.endedBy != nil && model.node != nil {
+	id = s.write(template, template.stated, id, to.Validity)
+	if to.endedBy != nil && template.node != nil {
 		s.link(graph.Supersedes, s.anyPart(to.endedBy.whole()).ID, id)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"loregraph/schema"
 )
 
-// register files items by group. One with a parent holds only what differs from it.
+// register finds items by Ref and by group. One with a parent holds only what differs from the parent.
 type register struct {
 	parent *register
 	rules  rules
@@ -36,16 +36,16 @@ func (r *register) tree(g group) *tree {
 	return t
 }
 
-// refile files an item as the graph has it now, and returns both versions.
-func (r *register) refile(g Graph, ref Ref) (before, after *item) {
+// reindex replaces an item with the version that the graph has now, and returns both versions.
+func (r *register) reindex(g Graph, ref Ref) (before, after *item) {
 	before, after = r.item(ref), r.rules.read(g, ref)
 	if before == nil && after == nil {
 		return nil, nil
 	}
-	for _, place := range placesOf(before) {
+	for _, place := range groupsOf(before) {
 		r.trees[place] = r.tree(place).without(before)
 	}
-	for _, place := range placesOf(after) {
+	for _, place := range groupsOf(after) {
 		r.trees[place] = r.tree(place).with(after)
 	}
 	r.items[ref] = after
@@ -56,7 +56,7 @@ func (r *register) refile(g Graph, ref Ref) (before, after *item) {
 }
 
 func (r *register) dropEmpty(old *item) {
-	for _, place := range placesOf(old) {
+	for _, place := range groupsOf(old) {
 		if r.trees[place] == nil {
 			delete(r.trees, place)
 		}
@@ -66,7 +66,8 @@ func (r *register) dropEmpty(old *item) {
 	}
 }
 
-func placesOf(it *item) []group {
+// groupsOf returns the groups whose trees hold an item.
+func groupsOf(it *item) []group {
 	switch {
 	case it == nil:
 		return nil
@@ -98,8 +99,8 @@ func (r *register) anyPart(whole Ref) *item {
 
 func (r *register) hasCopies(whole Ref) bool { return r.tree(copiesOf(whole)) != nil }
 
-// Index files the rivals of a stored graph. It is built when first used, and is
-// for the one writer alone.
+// Index is the register of a stored graph. It is built when first used. Only
+// the memory's one writer may use it, as it has no lock.
 type Index struct {
 	graph    stored
 	register *register
@@ -108,20 +109,20 @@ type Index struct {
 // NewIndex returns the index of a graph.
 func NewIndex(g *graph.Graph) *Index { return &Index{graph: stored{g}} }
 
-// under returns the register for some rules, and builds it if they are new.
-func (x *Index) under(r rules) *register {
+// registerFor returns the register for some rules, and builds it anew if the rules have changed.
+func (x *Index) registerFor(r rules) *register {
 	if x.register != nil && maps.Equal(x.register.rules, r) {
 		return x.register
 	}
 	x.register = newRegister(nil, r)
 	for _, n := range x.graph.Nodes() {
 		if n.Type == graph.Fact {
-			x.register.refile(x.graph, Ref{schema.Node, n.ID})
+			x.register.reindex(x.graph, Ref{schema.Node, n.ID})
 		}
 	}
 	if len(r) > 0 {
 		for e := range x.graph.Edges() {
-			x.register.refile(x.graph, Ref{schema.Edge, e.ID})
+			x.register.reindex(x.graph, Ref{schema.Edge, e.ID})
 		}
 	}
 	return x.register
@@ -133,7 +134,7 @@ func (x *Index) Follow(_ *graph.Graph, d graph.Delta) {
 		return
 	}
 	for _, ref := range x.register.rules.touched(d) {
-		x.register.refile(x.graph, ref)
+		x.register.reindex(x.graph, ref)
 	}
 }
 
@@ -159,7 +160,8 @@ func (r rules) touched(writes graph.Delta) []Ref {
 			if e == nil {
 				continue
 			}
-			switch _, single := r[e.Type]; {
+			_, single := r[e.Type]
+			switch {
 			case single:
 				add(schema.Edge, e.ID)
 			case e.Type == graph.About:
@@ -173,7 +175,7 @@ func (r rules) touched(writes graph.Delta) []Ref {
 	return refs
 }
 
-// stored makes a graph.Graph a Graph.
+// stored adapts a graph.Graph to the Graph interface.
 type stored struct{ *graph.Graph }
 
 func (s stored) Out(id string) []*graph.Edge {

@@ -27,8 +27,8 @@ type Ref struct {
 // A group is a set of rivals.
 type group struct {
 	kind groupKind
-	name string // a key or an edge type
-	at   string // the subjects or the node
+	name string // a key or an edge type; for copies, the Kind
+	at   string // the subjects or the node; for copies, the id of the whole
 }
 
 type groupKind int
@@ -36,20 +36,14 @@ type groupKind int
 const (
 	factsWithKey groupKind = iota
 	edgesAtNode
-	copiesOfFact // these two are no rivals, and only serve to find an item's parts
-	copiesOfEdge
+	copies // these are no rivals, and only serve to find an item's parts
 )
 
 func keyGroup(key string, subjects []string) group {
 	return group{factsWithKey, normalKey(key), strings.Join(subjects, "\x00")}
 }
 
-func copiesOf(whole Ref) group {
-	if whole.Kind == schema.Node {
-		return group{kind: copiesOfFact, at: whole.ID}
-	}
-	return group{kind: copiesOfEdge, at: whole.ID}
-}
+func copiesOf(whole Ref) group { return group{copies, string(whole.Kind), whole.ID} }
 
 // rules holds the single edge types, and for each whether it is symmetric.
 type rules map[string]bool
@@ -64,13 +58,13 @@ func rulesOf(s *schema.Schema) rules {
 	return r
 }
 
-// item is one stored fact or edge, as the rule sees it. It is never altered once filed.
+// item is one stored fact or edge, as the rule sees it. Registers share it, so it is never altered.
 type item struct {
 	Ref
 	node *graph.Node // one of these two is set
 	edge *graph.Edge
 
-	span    graph.Validity
+	span    graph.Validity // as stored, after the rule
 	stated  Stated
 	created moment.Time
 
@@ -152,7 +146,7 @@ func (it *item) hasSuppliedStart() bool { return it.start() == it.created || it.
 
 func (it *item) claims(t moment.Time) bool { return it.start() <= t && t < it.claimEnd() }
 
-// isUndated reports whether the item has no start, and was told as true at the time.
+// isUndated reports whether the item has no start, and was true when it was stored.
 func (it *item) isUndated() bool { return it.start() == 0 && it.stated.Covers(it.created) }
 
 func (it *item) isRival(other *item) bool {

@@ -23,15 +23,15 @@ type Change interface {
 	DeleteEdge(id string)
 }
 
-// Cause is the kind of writes that are to be settled.
+// Cause says why the writes that Settle looks at were made.
 type Cause int
 
-// The causes differ in what a deletion means, and in whether a start is news.
+// The causes differ in what a deletion means, and in whether a new start replaces undated items.
 const (
-	// Edit takes what was deleted to have been wrong.
+	// Edit is an ordinary write. What it deletes was wrong, so what that had ended resumes.
 	Edit Cause = iota
-	// Rearrangement is a merge, an undo, or a correction of the past or the future. It has itself
-	// seen to what follows from its deletions, and its dates replace no undated item.
+	// Rearrangement is a merge, an undo, or a correction of the past or the future. It handles
+	// the effects of its deletions itself, and its dates replace no undated item.
 	Rearrangement
 )
 
@@ -42,32 +42,32 @@ type Ledger struct {
 	schema *schema.Schema
 	rules  rules
 	began  moment.Time
-	// filed has the items as they were after the writes that have been seen. It is made when first needed.
-	filed                *register
+	// current has the items as the seen writes left them. It is nil until it is needed.
+	current              *register
 	nodesSeen, edgesSeen int
 }
 
 // NewLedger starts the ledger of a change to a graph that has the index and the
-// schema. The first so many writes of nodes and edges are settled already.
-func NewLedger(c Change, index *Index, base *schema.Schema, nodesSettled, edgesSettled int) *Ledger {
-	return &Ledger{c: c, index: index, schema: base, rules: rulesOf(base), began: c.Now(), nodesSeen: nodesSettled, edgesSeen: edgesSettled}
+// schema. The rule has been applied already to the first nodesSeen and edgesSeen writes.
+func NewLedger(c Change, index *Index, base *schema.Schema, nodesSeen, edgesSeen int) *Ledger {
+	return &Ledger{c: c, index: index, schema: base, rules: rulesOf(base), began: c.Now(), nodesSeen: nodesSeen, edgesSeen: edgesSeen}
 }
 
 // register returns the items as the writes that have been seen left them.
 func (l *Ledger) register() *register {
-	if l.filed != nil {
-		return l.filed
+	if l.current != nil {
+		return l.current
 	}
-	l.filed = newRegister(l.index.under(l.rules), l.rules)
+	l.current = newRegister(l.index.registerFor(l.rules), l.rules)
 	writes := l.c.Writes()
 	seen := l.rules.touched(graph.Delta{Nodes: writes.Nodes[:l.nodesSeen], Edges: writes.Edges[:l.edgesSeen]})
 	if len(seen) > 0 {
 		earlier := rewind(l.c, l.unseen())
 		for _, ref := range seen {
-			l.filed.refile(earlier, ref)
+			l.current.reindex(earlier, ref)
 		}
 	}
-	return l.filed
+	return l.current
 }
 
 func (l *Ledger) unseen() graph.Delta {
@@ -87,11 +87,12 @@ func (l *Ledger) followSchema() []Ref {
 		return nil
 	}
 	before := l.rules
-	l.schema, l.rules = l.c.Schema(), rulesOf(l.c.Schema())
+	l.schema = l.c.Schema()
+	l.rules = rulesOf(l.schema)
 	if maps.Equal(before, l.rules) {
 		return nil
 	}
-	l.filed = nil
+	l.current = nil
 	var refs []Ref
 	for _, e := range l.index.graph.SortedEdges() {
 		symmetric, single := l.rules[e.Type]
@@ -103,23 +104,23 @@ func (l *Ledger) followSchema() []Ref {
 	return refs
 }
 
-// Accept takes the new writes as they are, for an exact copy of another memory.
+// Accept skips the rule for the new writes. An exact copy of another memory needs that.
 func (l *Ledger) Accept() {
 	l.followSchema()
 	l.markSeen()
-	l.filed = nil
+	l.current = nil
 }
 
 // Settle applies the rule to what has been written since it was last called.
 func (l *Ledger) Settle(cause Cause) Outcome {
-	newlyRuled := l.followSchema()
-	s := &settling{c: l.c, cause: cause, began: l.began, claiming: map[Ref]bool{}}
+	newlySingle := l.followSchema()
+	s := &reconciler{c: l.c, cause: cause, began: l.began, mayClaimMore: map[Ref]bool{}}
 	if cause == Edit {
 		s.Resumed = reopenAfterDeletions(l.c, l.unseen())
 	}
-	if touched := l.rules.touched(l.unseen()); len(touched)+len(newlyRuled) > 0 {
+	if touched := l.rules.touched(l.unseen()); len(touched)+len(newlySingle) > 0 {
 		s.register = l.register()
-		s.run(touched, newlyRuled)
+		s.run(touched, newlySingle)
 	}
 	l.markSeen()
 	return s.Outcome

@@ -8,12 +8,12 @@ import (
 // mostScheduled bounds the look at upcoming rivals, so that a long schedule does not slow each write.
 const mostScheduled = 100
 
-// endPostdated lets what is stored now replace the undated rivals that were
-// stored before the clock was set back. By their times they would count as
-// newer, and would take over when the clock gets there.
-func (s *settling) endPostdated() {
+// endPostdated handles a clock that was set back. Undated items that were stored
+// before then have creation times in the future, so they would count as newer
+// than what is stored now, and take over later. It ends them.
+func (s *reconciler) endPostdated() {
 	now := s.c.Now()
-	for _, whole := range s.arrived {
+	for _, whole := range s.toFit {
 		it := s.anyPart(whole)
 		if it == nil || it.created > now || now.IsFarAheadOf(it.created) || !it.claims(now) {
 			continue

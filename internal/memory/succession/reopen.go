@@ -8,8 +8,9 @@ import (
 	"loregraph/schema"
 )
 
-// A fact that a caller supersedes by its id gets a stated end, as it may have
-// no key. These properties of the link from its successor allow taking that back.
+// A fact that a caller supersedes by its id may have no key, so the rule can't end
+// it. Its stated end is changed instead. The link from its successor keeps the
+// earlier dates in these properties, so that Reopen can restore them.
 const (
 	formerStart = "former_valid_from" // null, if it had no start and was given one in order never to hold
 	formerEnd   = "former_valid_to"   // the end that it had before, if any
@@ -51,8 +52,9 @@ func Withdraw(successor, old *graph.Node, at moment.Time) (Stated, graph.Edge) {
 	return stated, link
 }
 
-// Reopen lets the target of a link run on, if it still ends where its successor
-// ended it. It then ends where it did before, and no later than until, if that is set.
+// Reopen undoes the end that a successor gave to the target of its link, unless that
+// end has been edited since. The fact gets its earlier end back, or until if that
+// is set and sooner. Reopen reports whether it changed the fact.
 func Reopen(c Change, link *graph.Edge, successor *graph.Node, until moment.Time) bool {
 	old := c.Node(link.TargetID)
 	if old == nil {
@@ -64,12 +66,7 @@ func Reopen(c Change, link *graph.Edge, successor *graph.Node, until moment.Time
 	if stated.ValidTo == 0 || stated.ValidTo != max(start, stated.ValidFrom) {
 		return false
 	}
-	end := forever
-	for _, t := range []moment.Time{readTime(link.Properties.Get(formerEnd), 0), until} {
-		if t != 0 {
-			end = min(end, t)
-		}
-	}
+	end := min(cmp.Or(readTime(link.Properties.Get(formerEnd), 0), forever), cmp.Or(until, forever))
 	formerFrom := stated.ValidFrom
 	if link.Properties.Get(formerStart) == writeTime(0) {
 		formerFrom = 0
@@ -78,9 +75,11 @@ func Reopen(c Change, link *graph.Edge, successor *graph.Node, until moment.Time
 		return false
 	}
 	n := *old
-	stated.Validity, stated.ClaimTo = between(formerFrom, end), readClaim(link.Properties.Get(formerClaim))
+	stated.Validity = between(formerFrom, end)
+	stated.ClaimTo = readClaim(link.Properties.Get(formerClaim))
 	n.ValidTo = stated.ValidTo
-	n.Properties, n.UpdatedAt = stated.Record(n.Properties, n.Validity), c.Now()
+	n.Properties = stated.Record(n.Properties, n.Validity)
+	n.UpdatedAt = c.Now()
 	c.PutNode(n)
 	return true
 }
@@ -111,19 +110,17 @@ func reopenAfterDeletions(c Change, writes graph.Delta) (reopened []Ref) {
 		for steps := 0; deleted[next] != nil && steps < len(deleted); steps++ { // imported links may form a ring
 			next = successorOf[next]
 		}
-		heir, until := c.Node(next), moment.Time(0)
-		if heir != nil {
-			until = StatedOf(heir.Properties, heir.Validity).ValidFrom
+		newSuccessor := c.Node(next)
+		var until moment.Time
+		if newSuccessor != nil {
+			until = StatedOf(newSuccessor.Properties, newSuccessor.Validity).ValidFrom
 		}
-		if heir != nil && until == 0 {
-			continue
-		}
-		if !Reopen(c, link, gone, until) {
+		if (newSuccessor != nil && until == 0) || !Reopen(c, link, gone, until) {
 			continue
 		}
 		reopened = append(reopened, Ref{schema.Node, link.TargetID})
-		if heir != nil {
-			c.PutEdge(graph.Edge{Type: graph.Supersedes, SourceID: heir.ID, TargetID: link.TargetID, Properties: link.Properties.Without(endedAt)})
+		if newSuccessor != nil {
+			c.PutEdge(graph.Edge{Type: graph.Supersedes, SourceID: newSuccessor.ID, TargetID: link.TargetID, Properties: link.Properties.Without(endedAt)})
 		}
 	}
 	return reopened

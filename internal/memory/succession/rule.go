@@ -24,7 +24,7 @@ func (r *register) stretches(it *item) []stretch {
 		return []stretch{{graph.Validity{ValidFrom: it.start(), ValidTo: it.start()}, rival}}
 	}
 	higher := r.higherRivals(it)
-	left := withoutDoubtful(it, subtract(it.stated.Validity, higher))
+	left := withoutEarlyStretches(it, subtract(it.stated.Validity, higher))
 	if len(left) == 0 {
 		at := cmp.Or(it.start(), it.stated.ValidTo, it.created)
 		return []stretch{{graph.Validity{ValidFrom: at, ValidTo: at}, higher[0]}}
@@ -88,9 +88,9 @@ func subtract(span graph.Validity, rivals []*item) []stretch {
 	return left
 }
 
-// withoutDoubtful drops the early stretches of an item with no start. "Ana lives
-// in Oslo", said today, tells nothing of the time before her years in Lima.
-func withoutDoubtful(it *item, stretches []stretch) []stretch {
+// withoutEarlyStretches drops the early stretches of an item with no start. "Ana lives
+// in Oslo", said today, says nothing about the time before her years in Lima.
+func withoutEarlyStretches(it *item, stretches []stretch) []stretch {
 	for it.start() == 0 && len(stretches) > 1 && endOf(stretches[0].Validity) <= it.created {
 		stretches = stretches[1:]
 	}
@@ -117,7 +117,7 @@ func (r *register) replacesAnother(it *item) bool {
 	return false
 }
 
-// undatedRivals returns the undated items that may have replaced one, had they met it when they were stored.
+// undatedRivals returns the undated rivals that were stored later than an item, at a time that it claims.
 func (r *register) undatedRivals(it *item) []*item {
 	var rivals []*item
 	for _, g := range it.groups {
@@ -133,7 +133,7 @@ func (r *register) undatedRivals(it *item) []*item {
 	return rivals
 }
 
-// lowerRivals returns the items that may get time back when one goes.
+// lowerRivals returns the rivals that may get time back when an item goes.
 func (r *register) lowerRivals(gone *item) []*item {
 	var rivals []*item
 	for _, g := range gone.groups {

@@ -25,9 +25,9 @@ const forever moment.Time = math.MaxInt64
 type Stated struct {
 	graph.Validity
 	// ClaimTo is set on an item that was ended early, and is the end that it had, which may be forever.
-	// Its rivals do not resume before then: who leaves a job is not back in the one before.
+	// Its rivals do not resume before then: someone who leaves a job is not back in the previous one.
 	ClaimTo moment.Time
-	// BorrowedStart marks an undated item that has taken the start of a rival told after it.
+	// BorrowedStart marks an undated item that has taken the start of a newer rival: see backdate.go.
 	BorrowedStart bool
 	// PartOf is set on a copy, and is the id of the item that was interrupted.
 	PartOf string
@@ -94,10 +94,10 @@ func WithoutStated(properties rawjson.Object) rawjson.Object {
 	return properties.Without(StatedKey)
 }
 
-// Until returns the stated dates of an item that ends at a time, as told at that time.
+// Until is WithEnd for an item that ends now.
 func (s Stated) Until(end moment.Time) Stated { return s.WithEnd(end, end) }
 
-// WithEnd returns the stated dates with another end, which is told now. Zero opens the end.
+// WithEnd returns the stated dates with another end. Zero means no end.
 func (s Stated) WithEnd(end, now moment.Time) Stated {
 	if end == s.ValidTo {
 		return s
@@ -107,9 +107,9 @@ func (s Stated) WithEnd(end, now moment.Time) Stated {
 	return s.InPlaceOf(before, now)
 }
 
-// InPlaceOf returns the stated dates, made to keep rivals out for as long as the
-// old ones did. That is so if those had no end or cover the present. Otherwise
-// new dates only move an episode of the past or the future.
+// InPlaceOf returns s as the replacement for old dates. If those had no end or cover
+// now, rivals stay out for as long as before (see ClaimTo). Otherwise the new dates
+// only move a period in the past or the future, and rivals may fill the gap.
 func (s Stated) InPlaceOf(old Stated, now moment.Time) Stated {
 	end := old.claimEnd()
 	lasting := end == forever || (old.ValidFrom <= now && now < end)
@@ -176,12 +176,7 @@ func writeClaim(t moment.Time) rawjson.Value {
 }
 
 // endOf returns the end of a validity, which is forever if it is open.
-func endOf(v graph.Validity) moment.Time {
-	if v.ValidTo == 0 {
-		return forever
-	}
-	return v.ValidTo
-}
+func endOf(v graph.Validity) moment.Time { return cmp.Or(v.ValidTo, forever) }
 
 // between is the reverse of endOf.
 func between(start, end moment.Time) graph.Validity {

@@ -6,8 +6,8 @@ import (
 	"loregraph/internal/graph"
 )
 
-// member is a node that gets a closer look.
-type member struct {
+// candidate is a node for which the costly signals are worked out.
+type candidate struct {
 	node     graph.Handle
 	words    wordSet
 	evidence perSignal
@@ -18,46 +18,46 @@ type member struct {
 type pool struct {
 	*search
 	seeds []entry        // the best matches, best first
-	near  []graph.Handle // the members that meaning brought in
-	unit  float64        // the best match's own score, which other evidence is measured in
+	near  []graph.Handle // the candidates that addMeaning found
+	unit  float64        // the best match's own score; other evidence is scaled by it
 }
 
 func newPool(s *search, seeds []entry) *pool {
 	p := &pool{search: s, seeds: seeds}
-	p.members = p.members[:0]
+	p.candidates = p.candidates[:0]
 	for _, e := range seeds {
-		p.join(e.node)
+		p.candidateFor(e.node)
 		p.unit = max(p.unit, float64(s.matches[e.node].score))
 	}
 	if p.unit == 0 {
 		p.unit = 1
 	}
 	for _, h := range s.exact {
-		p.join(h)
+		p.candidateFor(h)
 	}
 	return p
 }
 
-// join returns a node's member, adding it if it is new. The pointer holds
-// until the next one is added.
-func (p *pool) join(h graph.Handle) *member {
+// candidateFor returns a node's candidate, and adds it if it is new. The pointer is valid
+// only until the next one is added.
+func (p *pool) candidateFor(h graph.Handle) *candidate {
 	if p.matches[h].marks&isEntry == 0 {
 		p.finishMatch(h)
 		p.mark(h, isEntry)
-		p.places[h] = int32(len(p.members))
+		p.places[h] = int32(len(p.candidates))
 		own := p.matches[h]
-		p.members = append(p.members, member{node: h, words: own.words, evidence: perSignal{byWords: float64(own.score)}})
+		p.candidates = append(p.candidates, candidate{node: h, words: own.words, evidence: perSignal{byWords: float64(own.score)}})
 	}
-	return &p.members[p.places[h]]
+	return &p.candidates[p.places[h]]
 }
 
 // addDates makes the date evidence as well as a boost: asked about a day,
 // what was said that day counts even if it shares few words.
 func (p *pool) addDates() {
 	const share = 0.2
-	for i := range p.members {
-		m := &p.members[i]
-		m.evidence[byDate] = p.weights[byDate] * share * p.unit * nearness(p.periods, p.profiles[m.node].date)
+	for i := range p.candidates {
+		c := &p.candidates[i]
+		c.evidence[byDate] = p.weights[byDate] * share * p.unit * nearness(p.periods, p.profiles[c.node].date)
 	}
 }
 
@@ -71,13 +71,13 @@ func (p *pool) addPhrases() {
 			places[f.term] = i
 		}
 	}
-	for i := range p.members {
-		m := &p.members[i]
-		m.evidence[byPhrase] = p.weights[byPhrase] * p.closeness(m.node, places)
+	for i := range p.candidates {
+		c := &p.candidates[i]
+		c.evidence[byPhrase] = p.weights[byPhrase] * p.closeness(c.node, places)
 	}
 }
 
-// addNeighbours lifts the members that an edge joins to one of the best matches.
+// addNeighbours lifts the candidates that an edge joins to one of the best matches.
 func (p *pool) addNeighbours() {
 	const sources, hub = 10, 200 // a hub's edges say little about any one neighbour
 	if p.weights[byNeighbours] == 0 {
@@ -91,7 +91,7 @@ func (p *pool) addNeighbours() {
 		lift := p.weights[byNeighbours] * float64(p.matches[e.node].score)
 		for _, l := range slices.Concat(out, in) {
 			if l.Other != e.node && p.matches[l.Other].marks&isEntry != 0 && p.view.ShowsEdge(l.Edge) {
-				evidence := &p.join(l.Other).evidence
+				evidence := &p.candidateFor(l.Other).evidence
 				evidence[byNeighbours] = max(evidence[byNeighbours], lift)
 			}
 		}
@@ -100,15 +100,16 @@ func (p *pool) addNeighbours() {
 
 // scored turns the evidence into entries.
 func (p *pool) scored() []entry {
-	entries := make([]entry, len(p.members))
+	entries := make([]entry, len(p.candidates))
 	top := p.unit
-	for i := range p.members {
-		m, h := &p.members[i], p.members[i].node
+	for i := range p.candidates {
+		c, h := &p.candidates[i], p.candidates[i].node
 		matched := p.matches[h].words != 0 || p.matches[h].marks&(isNamed|isIdentified) != 0
-		entries[i] = entry{node: h, matched: matched, words: m.words, score: m.evidence.sum() * p.boost(h, nil) * (1 + m.use), member: m}
+		score := c.evidence.sum() * p.boost(h, nil) * (1 + c.use)
+		entries[i] = entry{node: h, matched: matched, words: c.words, score: score, candidate: c}
 		top = max(top, entries[i].score)
 	}
-	// An id goes above a name, a name as typed above its other spellings, and those above the rest.
+	// Exact matches come first: the id, then the name as typed, then its other spellings.
 	for _, h := range p.exact {
 		steps := 1.0
 		if p.matches[h].marks&isIdentified != 0 {
@@ -117,27 +118,27 @@ func (p *pool) scored() []entry {
 			steps = 3
 		}
 		e := &entries[p.places[h]]
-		e.member.evidence[byExact] = p.weights[byExact] * top * (steps + 0.5)
-		e.score += e.member.evidence[byExact]
+		e.candidate.evidence[byExact] = p.weights[byExact] * top * (steps + 0.5)
+		e.score += e.candidate.evidence[byExact]
 	}
 	return entries
 }
 
-// addUse boosts members by how often they were used, fading with the time since the last.
+// addUse boosts candidates by how often they were used, fading with the time since the last use.
 func (p *pool) addUse() {
 	const halfCount, halfFresh = 3, 90
 	if p.query.Use == nil || p.weights[byUse] == 0 {
 		return
 	}
-	// In a loop of their own the nodes are fetched from RAM together, not one by one.
-	ids := make([]string, len(p.members))
+	// A separate loop lets the processor fetch the nodes from RAM in parallel.
+	ids := make([]string, len(p.candidates))
 	for i := range ids {
-		ids[i] = p.documents[p.members[i].node].node.ID
+		ids[i] = p.documents[p.candidates[i].node].node.ID
 	}
 	for i, id := range ids {
 		if count, last := p.query.Use.Use(id); count > 0 {
 			idle := max(0, float64(p.today)-float64(dayOf(last)))
-			p.members[i].use = p.weights[byUse] * (float64(count) / float64(count+halfCount) * halfFresh / (halfFresh + idle))
+			p.candidates[i].use = p.weights[byUse] * (float64(count) / float64(count+halfCount) * halfFresh / (halfFresh + idle))
 		}
 	}
 }

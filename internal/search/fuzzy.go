@@ -17,7 +17,7 @@ const (
 	mostForms   = 12 // of one unknown word
 )
 
-// What a guess is worth beside the word itself.
+// The weight of a guess, where the word itself has 1.
 const (
 	asPrefix     = 0.7
 	asTypo       = 0.6
@@ -35,7 +35,7 @@ type guessed struct {
 func (v *vocabulary) guess(t questionToken, hasParts bool) []form {
 	text := t.text
 	length := utf8.RuneCountInString(text)
-	// Tim is not short for time.
+	// A short name is not completed: "Tim" must not match "time".
 	if length < 3 || (t.proper && length < 5) || len(text) > longestWord {
 		return nil
 	}
@@ -63,30 +63,31 @@ func (v *vocabulary) guess(t questionToken, hasParts bool) []form {
 	return forms
 }
 
-// nearSpellings offers the words that are a slip or two away from text, and
+// nearSpellings offers the words that are one or two edits away from text, and
 // those that differ only in a short ending, as inflections do in any language.
 func (v *vocabulary) nearSpellings(text string, offer func(guessed)) {
 	typed := []rune(text)
-	slips := 1
+	edits := 1
 	if len(typed) >= 9 {
-		slips = 2
+		edits = 2
 	}
 	letters := lettersOf(text)
 	var other []rune
 	for _, w := range v.spelled {
-		if letters.differences(w.letters) > 2*slips+1 || v.entries[w.word].uses == 0 {
+		if letters.differences(w.letters) > 2*edits+1 || v.entries[w.word].uses == 0 {
 			continue
 		}
 		other = other[:0]
 		for _, r := range string(v.spelling(w.word)) {
-			if other = append(other, r); len(other) > longestWord {
+			other = append(other, r)
+			if len(other) > longestWord {
 				break
 			}
 		}
 		shared := sharedStart(typed, other)
 		switch {
 		case len(other) < 4:
-		case (shared > 0 || len(typed) >= 7) && withinSlips(typed, other, slips):
+		case (shared > 0 || len(typed) >= 7) && withinEdits(typed, other, edits):
 			offer(guessed{w.word, asTypo})
 		case shared >= 5 && len(typed)-shared <= 3 && len(other)-shared <= 2,
 			shared == len(other) && len(typed)-shared == 2 && typed[shared] == 'e': // Häuser, Frauen
@@ -103,23 +104,23 @@ func sharedStart(a, b []rune) int {
 	return n
 }
 
-// withinSlips reports whether so many letters added, dropped, changed or
+// withinEdits reports whether so many letters added, dropped, changed or
 // swapped turn a into b.
-func withinSlips(a, b []rune, slips int) bool {
+func withinEdits(a, b []rune, edits int) bool {
 	n := sharedStart(a, b)
 	a, b = a[n:], b[n:]
 	switch {
 	case len(a) == 0 || len(b) == 0:
-		return len(a)+len(b) <= slips
-	case slips == 0 || max(len(a)-len(b), len(b)-len(a)) > slips:
+		return len(a)+len(b) <= edits
+	case edits == 0 || max(len(a)-len(b), len(b)-len(a)) > edits:
 		return false
-	case len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] && withinSlips(a[2:], b[2:], slips-1):
+	case len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] && withinEdits(a[2:], b[2:], edits-1):
 		return true
 	}
-	return withinSlips(a[1:], b[1:], slips-1) || withinSlips(a[1:], b, slips-1) || withinSlips(a, b[1:], slips-1)
+	return withinEdits(a[1:], b[1:], edits-1) || withinEdits(a[1:], b, edits-1) || withinEdits(a, b[1:], edits-1)
 }
 
-// letterSet sums up the letters of a word, to rule out most words at a glance.
+// letterSet has a bit for each letter of a word, modulo 32. Words whose sets differ much can't be near.
 type letterSet uint32
 
 func lettersOf(text string) (set letterSet) {

@@ -9,9 +9,9 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-// settle checks the parts of a draft against each other and indexes it. Each
-// fault is told to doc and mended, so the result is always a sound schema.
-func (s *Schema) settle(doc *document) {
+// finalize checks the parts of a draft against each other, and builds its indexes. It reports
+// each fault to doc and leaves that part out, so the result is always a sound schema.
+func (s *Schema) finalize(doc *document) {
 	for _, kind := range kinds {
 		section := s.section(kind)
 		for _, t := range section.types {
@@ -19,20 +19,38 @@ func (s *Schema) settle(doc *document) {
 				doc.refuse(doc.line(kind, t.Name), "the %s type %s needs a description. Add one, such as description: What it is for", kind, fault.Quote(t.Name))
 				t.Description = t.Name
 			}
-			t.From = s.settleEnds(doc, t, "from", t.From)
-			t.To = s.settleEnds(doc, t, "to", t.To)
+			t.From = s.validEnds(doc, t, "from", t.From)
+			t.To = s.validEnds(doc, t, "to", t.To)
 			for i := range t.Properties {
-				settleEnum(doc, kind, t, &t.Properties[i])
+				checkEnum(doc, kind, t, &t.Properties[i])
 			}
 		}
-		section.settleAliases(doc, kind)
-		section.spellings = indexSpellings(section.types)
-		section.settleFormerNames()
-		section.settleMeanings(kind)
+		section.checkAliases(doc, kind)
+		section.index(kind)
 	}
 }
 
-func (s *Schema) settleEnds(doc *document, edge *Type, key string, ends []string) []string {
+// index builds the tables that find a type by another spelling, a former name or a meaning.
+func (s *section) index(kind Kind) {
+	s.spellings, s.formerSpellings = newSpellings(), newSpellings()
+	s.byMeaning = map[Meaning]string{}
+	for _, t := range s.types {
+		for _, spelling := range append([]string{t.Name}, t.Aliases...) {
+			s.spellings.add(spelling, t.Name)
+		}
+		t.Formerly = slices.DeleteFunc(unique(t.Formerly), func(name string) bool { return name == t.Name || typeNameFlaw(name) != "" })
+		for _, name := range t.Formerly {
+			s.formerSpellings.add(name, t.Name)
+		}
+		t.resolvedMeanings = t.meanings(kind)
+		for _, meaning := range t.resolvedMeanings {
+			s.byMeaning[meaning] = cmp.Or(s.byMeaning[meaning], t.Name)
+		}
+	}
+}
+
+// validEnds returns an edge type's from or to, without the names that are no node types.
+func (s *Schema) validEnds(doc *document, edge *Type, key string, ends []string) []string {
 	return slices.DeleteFunc(unique(ends), func(name string) bool {
 		if s.Type(Node, name) != nil {
 			return false
@@ -45,7 +63,8 @@ func (s *Schema) settleEnds(doc *document, edge *Type, key string, ends []string
 	})
 }
 
-func settleEnum(doc *document, kind Kind, t *Type, p *Property) {
+// checkEnum drops each choice that is not of the property's type.
+func checkEnum(doc *document, kind Kind, t *Type, p *Property) {
 	p.Enum = slices.DeleteFunc(unique(p.Enum), func(choice rawjson.Value) bool {
 		if p.Type == "list" || p.hasType(choice) {
 			return false
@@ -56,8 +75,8 @@ func settleEnum(doc *document, kind Kind, t *Type, p *Property) {
 	})
 }
 
-// settleAliases drops each alias that could be taken for another type.
-func (s *section) settleAliases(doc *document, kind Kind) {
+// checkAliases drops each alias that could be taken for another type.
+func (s *section) checkAliases(doc *document, kind Kind) {
 	owners := map[string]*Type{}
 	for _, t := range s.types {
 		owners[fold(t.Name)] = t

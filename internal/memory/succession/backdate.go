@@ -2,13 +2,14 @@ package succession
 
 import "loregraph/internal/moment"
 
-// An undated item that replaces another starts when it is stored, but nobody has
-// said that it began then. So it must not outrank "at Globex since last month",
-// told afterwards. It borrows that start, and loses as the one stored earlier.
+// An undated item that replaces another gets the time of storing as its start.
+// Nobody has said that it began then, so it must not outrank "at Globex since last
+// month", which is stored afterwards. It is therefore backdated: it takes that
+// rival's start (Stated.BorrowedStart), and of two equal starts the later write wins.
 
-// lendStarts lets the items that were just dated replace the undated ones before them.
-func (s *settling) lendStarts() {
-	for _, whole := range s.told {
+// backdateUndated gives the start of each newly dated item to the undated rivals that it overtakes.
+func (s *reconciler) backdateUndated() {
+	for _, whole := range s.newlyDated {
 		it := s.anyPart(whole)
 		if it == nil {
 			continue
@@ -21,8 +22,8 @@ func (s *settling) lendStarts() {
 	}
 }
 
-// overtaken returns the older rivals that would keep a dated item from holding
-// now, if all of them do so only by a start that the memory has supplied.
+// overtaken returns the older rivals that would keep a dated item from holding now.
+// It returns none if any of them is newer, or has a start that a caller gave.
 func (r *register) overtaken(it *item, now moment.Time) []*item {
 	if it.start() == 0 || it.hasSuppliedStart() || !it.stated.Covers(now) {
 		return nil
@@ -31,7 +32,7 @@ func (r *register) overtaken(it *item, now moment.Time) []*item {
 	seen := map[Ref]bool{}
 	for _, g := range it.groups {
 		if former := r.claimant(it, g, it.start()); former != nil && saySame(it, former) {
-			return nil // this only gives a date to the value that they replaced
+			return nil // the item only dates an earlier value, which those rivals have replaced
 		}
 		for other := range r.tree(g).ascend(it, claimingAfter(now)) {
 			if other.start() > now {
@@ -50,19 +51,19 @@ func (r *register) overtaken(it *item, now moment.Time) []*item {
 	return rivals
 }
 
-// returnStarts gives items their own start back when the lender of theirs has gone.
-func (s *settling) returnStarts() {
-	isLender := func(it *item) bool { return !it.stated.BorrowedStart }
-	for _, gone := range s.left {
-		if !isLender(gone) {
+// undoBackdating gives items their own start back when the rival whose start they took has gone.
+func (s *reconciler) undoBackdating() {
+	hasOwnStart := func(it *item) bool { return !it.stated.BorrowedStart }
+	for _, gone := range s.vacated {
+		if !hasOwnStart(gone) {
 			continue
 		}
 		for _, g := range gone.groups {
 			for other := range s.tree(g).descend(gone, claimingAfter(gone.start())) {
-				if other.start() != gone.start() || isLender(other) {
+				if other.start() != gone.start() || hasOwnStart(other) {
 					break
 				}
-				if s.replacement(other, isLender) == nil {
+				if s.replacement(other, hasOwnStart) == nil {
 					stated := other.stated
 					stated.ValidFrom, stated.BorrowedStart = other.created, false
 					s.redate(other, stated)

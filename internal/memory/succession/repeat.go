@@ -9,15 +9,15 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-// endRetold ends the items that have been told again with an end. "Works at
-// Initech, until 2020" is news about the job, and does not interrupt it.
-func (s *settling) endRetold() {
-	for _, whole := range slices.Clone(s.arrived) {
+// endRepeated ends the items that a new item repeats with an end. "Works at Initech,
+// until 2020" gives the stored job its end. It is not a rival that interrupts the job.
+func (s *reconciler) endRepeated() {
+	for _, whole := range slices.Clone(s.toFit) {
 		it := s.anyPart(whole)
-		if it == nil || !s.claiming[whole] || it.stated.ValidTo == 0 || isEmpty(it.stated.Validity) {
+		if it == nil || !s.mayClaimMore[whole] || it.stated.ValidTo == 0 || isEmpty(it.stated.Validity) {
 			continue
 		}
-		old := s.retold(it)
+		old := s.repeatedBy(it)
 		if old == nil {
 			continue
 		}
@@ -32,19 +32,20 @@ func (s *settling) endRetold() {
 	}
 }
 
-// retold returns the older rival that says the same as an item and would outlast it, or nil.
-func (r *register) retold(it *item) *item {
+// repeatedBy returns the older rival that says the same as an item and would outlast it, or nil.
+func (r *register) repeatedBy(it *item) *item {
 	end := it.stated.ValidTo
-	isRetold := func(old *item) bool {
-		// One with the same start is replaced as it is.
-		replaced := old != nil && old.start() != 0 && old.start() == it.start()
-		return old != nil && !replaced && old.created < it.created && endOf(old.stated.Validity) > max(end, old.start()) && saySame(it, old)
+	isRepeated := func(old *item) bool {
+		if old == nil || (old.start() != 0 && old.start() == it.start()) {
+			return false // the rule itself replaces a rival with the same start
+		}
+		return old.created < it.created && endOf(old.stated.Validity) > max(end, old.start()) && saySame(it, old)
 	}
 	for _, g := range it.groups {
-		if old := r.claimant(it, g, end); isRetold(old) && old.start() < end {
+		if old := r.claimant(it, g, end); isRepeated(old) && old.start() < end {
 			return old
 		}
-		if old := r.claimant(it, g, it.created); isRetold(old) && old.hasSuppliedStart() && !r.isDatedBetween(g, it, old) {
+		if old := r.claimant(it, g, it.created); isRepeated(old) && old.hasSuppliedStart() && !r.isDatedBetween(g, it, old) {
 			return old
 		}
 	}
@@ -52,7 +53,7 @@ func (r *register) retold(it *item) *item {
 }
 
 // isDatedBetween reports whether a rival is known to have begun after one item
-// and before another. The two are then separate spells.
+// and before another. The two are then separate periods, and not one repeated.
 func (r *register) isDatedBetween(g group, first, second *item) bool {
 	for other := range r.tree(g).ascend(startingAt(first.stated.ValidTo), everything) {
 		if other.start() >= second.start() {

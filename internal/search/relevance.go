@@ -6,24 +6,24 @@ import (
 	"unicode"
 )
 
-// judge decides whether the entries are evidence on the question. Word overlap
-// alone cannot tell: questions seldom use the words of their answers. What
-// tells is a name or a topic that the memory has never met.
+// judge decides whether the entries are evidence on the question. Shared words
+// alone do not show that, since a question seldom uses the words of its answer. The
+// best sign against is a name or a topic in the question that no node mentions.
 func (s *search) judge(entries []entry) Result {
 	const looked, enough, enoughIfAllKnown = 10, 0.5, 0.25
 	if len(entries) == 0 {
 		return Result{}
 	}
-	if len(s.exact) > 0 || s.demand == demandLiteral || entries[0].words == 0 && entries[0].matched {
+	if len(s.exact) > 0 || s.matchMode == matchLiteral || entries[0].words == 0 && entries[0].matched {
 		return Result{Coverage: 1, found: true}
 	}
 	var all, unknown, unknownVerbs, held float64
 	for _, w := range s.words {
-		all += w.informs()
+		all += w.coverageWeight()
 		if len(w.forms) == 0 && w.verb {
-			unknownVerbs += w.informs()
+			unknownVerbs += w.coverageWeight()
 		} else if len(w.forms) == 0 {
-			unknown += w.informs()
+			unknown += w.coverageWeight()
 		}
 	}
 	for _, e := range entries[:min(len(entries), looked)] {
@@ -35,13 +35,13 @@ func (s *search) judge(entries []entry) Result {
 	switch {
 	case withoutWords: // as in another language, where names are spelled otherwise too
 		r.found = true
-	case missing&(missingOwner|missingName) != 0:
+	case missing&(missingOwner|missingName) != 0: // not found
 	case similar:
 		r.found = true
-	case missing&missingTopic != 0:
+	case missing&missingTopic != 0: // not found
 	case len(s.subjects) > 0:
 		r.found = missing == 0 || slices.ContainsFunc(s.words, func(w questionWord) bool { return !w.names && len(w.forms) > 0 })
-	case missing != 0:
+	case missing != 0: // not found
 	case unknown == 0:
 		r.found = held > 0 && held >= enoughIfAllKnown*(all-unknownVerbs)
 	default:
@@ -50,8 +50,8 @@ func (s *search) judge(entries []entry) Result {
 	return r
 }
 
-// informs returns how much a word says of what is asked.
-func (w questionWord) informs() float64 {
+// coverageWeight returns how much a word counts towards Result.Coverage.
+func (w questionWord) coverageWeight() float64 {
 	const straddling = 0.2 // an unknown bigram mostly spans two words
 	switch {
 	case len(w.forms) == 0 && (w.dates || vagueWords[w.text]):
@@ -64,12 +64,12 @@ func (w questionWord) informs() float64 {
 	return w.rarity
 }
 
-// covered sums the words that an entry holds, borrows, or answers by its subject.
+// covered sums the words that an entry or the facts around it hold, and those that name its subject.
 func (s *search) covered(e entry) (sum float64) {
 	about := s.isAboutSubject(e.node, &s.profiles[e.node])
 	for i, w := range s.words {
 		if e.words&(1<<i) != 0 || (w.names && about) {
-			sum += w.informs()
+			sum += w.coverageWeight()
 		}
 	}
 	return sum
@@ -85,7 +85,8 @@ func (s *search) closeInMeaning(entries []entry) (similar, withoutWords bool) {
 			break
 		}
 		if i := slices.IndexFunc(entries, func(e entry) bool { return s.documents[e.node].node.ID == m.ID }); i >= 0 {
-			similar, withoutWords = true, withoutWords || !entries[i].matched
+			similar = true
+			withoutWords = withoutWords || !entries[i].matched
 		}
 	}
 	return similar, withoutWords
@@ -127,7 +128,8 @@ func (s *search) missing() (gaps gap) {
 		}
 		start := i + 1 + len(run(i+1, func(t questionToken) bool { return determiners[t.text] }))
 		if phrase := run(start, func(t questionToken) bool { return !t.stop }); len(phrase) > 0 && !slices.ContainsFunc(phrase, isKnown) {
-			if gaps |= missingThing; t.text == "about" {
+			gaps |= missingThing
+			if t.text == "about" {
 				gaps |= missingTopic
 			}
 		}

@@ -1,16 +1,16 @@
 package search
 
-// ceiling holds what boost can reach in one search. Most matches are ruled out
-// by it, with no visit to their profiles.
-type ceiling struct {
+// maxBoost holds upper bounds on what boost can return in one search. A match that
+// would rank too low even with that boost is dropped without reading its profile.
+type maxBoost struct {
 	byMarks [(nearSubject | inContext) + 1]float64
 	date    float64
 }
 
 // of returns the most that a node with these marks can get, dates aside.
-func (c *ceiling) of(m mark) float64 { return c.byMarks[m&(nearSubject|inContext)] }
+func (c *maxBoost) of(m mark) float64 { return c.byMarks[m&(nearSubject|inContext)] }
 
-func (s *search) setCeiling() {
+func (s *search) setMaxBoost() {
 	factor := func(applies bool, by signal) float64 {
 		if applies {
 			return 1 + s.weights[by]
@@ -19,16 +19,16 @@ func (s *search) setCeiling() {
 	}
 	const rounding = 1.0001
 	marked := s.markNearSubjects()
-	for i := range s.ceiling.byMarks {
+	for i := range s.maxBoost.byMarks {
 		m := mark(i)
-		s.ceiling.byMarks[m] = rounding * factor(true, byRecency) * factor(s.asksWhen, byWhen) * factor(s.isPhrased, bySubstance) *
+		s.maxBoost.byMarks[m] = rounding * factor(true, byRecency) * factor(s.asksWhen, byWhen) * factor(s.isPhrased, bySubstance) *
 			factor(m&inContext != 0, byContext) * factor(m&nearSubject != 0 || !marked, bySubject)
 	}
-	s.ceiling.date = factor(len(s.periods) > 0, byDate)
+	s.maxBoost.date = factor(len(s.periods) > 0, byDate)
 }
 
-// markNearSubjects marks every node that may be about a subject, unless those
-// are too many for it to pay.
+// markNearSubjects marks every node that may be about a subject. It reports false if
+// there are so many that marking would cost more than it saves.
 func (s *search) markNearSubjects() (marked bool) {
 	const most = 2000
 	for _, h := range s.subjects {

@@ -8,8 +8,8 @@ import (
 	"loregraph/internal/graph"
 )
 
-// leastShare is the fewest nodes that are worth waking another core for.
-const leastShare = 1000
+// leastPerWorker is the fewest nodes for which another goroutine is started.
+const leastPerWorker = 1000
 
 // inParallel runs so many jobs, side by side if that is worth it.
 func inParallel(jobs int, worthIt bool, job func(int)) {
@@ -25,9 +25,9 @@ func inParallel(jobs int, worthIt bool, job func(int)) {
 }
 
 // analyzeAll fills in documents and profiles, and returns the nodes' names.
-func (x *Index) analyzeAll(g *graph.Graph, handles []graph.Handle) (namings []naming) {
+func (x *Index) analyzeAll(g *graph.Graph, handles []graph.Handle) (nameEntries []nameEntry) {
 	const mostWorkers = 8
-	share := max(leastShare, len(handles)/min(runtime.GOMAXPROCS(0), mostWorkers)+1)
+	share := max(leastPerWorker, len(handles)/min(runtime.GOMAXPROCS(0), mostWorkers)+1)
 	shares := slices.Collect(slices.Chunk(handles, share))
 	analyzers := make([]*analyzer, len(shares))
 	inParallel(len(shares), len(shares) > 1, func(i int) {
@@ -38,17 +38,18 @@ func (x *Index) analyzeAll(g *graph.Graph, handles []graph.Handle) (namings []na
 	})
 	ids := make([][]wordID, len(shares))
 	for i, a := range analyzers {
-		ids[i], namings = x.adopt(a), append(namings, a.namings...)
+		ids[i] = x.adopt(a)
+		nameEntries = append(nameEntries, a.nameEntries...)
 	}
 	inParallel(len(shares), len(shares) > 1, func(i int) {
 		for _, h := range shares[i] {
 			renumber(x.documents[h].tokens, ids[i])
 		}
 	})
-	return namings
+	return nameEntries
 }
 
-// describe fills in the tables for one node, in the analyzer's own numbers.
+// describe fills in the tables for one node. Its tokens have the analyzer's local word ids.
 func (x *Index) describe(g *graph.Graph, h graph.Handle, a *analyzer) {
 	n, d, p := g.At(h), &x.documents[h], &x.profiles[h]
 	*d, *p = document{node: n}, newProfile(n)
@@ -59,11 +60,12 @@ func (x *Index) describe(g *graph.Graph, h graph.Handle, a *analyzer) {
 		p.traits |= inSession
 	}
 	p.noteSubjects(g, h)
-	x.symbols[h], x.updated[h] = a.analyze(n, d, p), n.UpdatedAt
-	a.namings = appendNamings(a.namings, h, n)
+	x.symbols[h] = a.analyze(n, d, p)
+	x.updated[h] = n.UpdatedAt
+	a.nameEntries = appendNameEntries(a.nameEntries, h, n)
 }
 
-// adopt takes in an analyzer's words, and returns their ids by its own.
+// adopt adds an analyzer's words to the vocabulary, and returns their ids, indexed by local id.
 func (v *vocabulary) adopt(a *analyzer) []wordID {
 	v.expect(len(a.words))
 	ids := make([]wordID, len(a.words))
