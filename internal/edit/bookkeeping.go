@@ -1,9 +1,11 @@
 package edit
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"loregraph/internal/graph"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/rawjson"
 )
@@ -23,9 +25,27 @@ func WithoutBookkeeping(properties rawjson.Object) rawjson.Object {
 	})...)
 }
 
-// OriginalKey returns "role" for "role (imported 2)", where an import has set
-// a differing value aside. Any other key is returned as it is.
+// ImportedKey returns the key under which an import keeps the nth value that differs
+// from the stored one: "role (imported)", then "role (imported 2)".
+func ImportedKey(key string, n int) string {
+	if n == 1 {
+		return key + " (imported)"
+	}
+	return fmt.Sprintf("%s (imported %d)", key, n)
+}
+
+// OriginalKey is the reverse of ImportedKey. It returns any other key as it is.
 func OriginalKey(key string) string {
 	original, _, _ := strings.Cut(key, " (imported")
 	return original
+}
+
+// Knowledge returns the properties of a node that a model should read. It leaves
+// out bookkeeping and, on a document, every property that starts with "_".
+func Knowledge(n *graph.Node) rawjson.Object {
+	properties := WithoutBookkeeping(n.Properties)
+	if n.Type != graph.Document {
+		return properties
+	}
+	return rawjson.NewObject(slices.DeleteFunc(properties.Members(), func(m rawjson.Member) bool { return graph.IsSystem(m.Key) })...)
 }

@@ -21,7 +21,7 @@ func IsSingle(c *memory.Change, edgeType string) bool {
 func HasKey(n *graph.Node) bool { return n.Type == graph.Fact && succession.Key(n) != "" }
 
 // Restate gives an item other stated dates. If it can have rivals, its validity
-// follows when the change is next settled; otherwise it is those dates.
+// is set by the next EndRivals or ResolveRivals; otherwise it is those dates.
 func Restate(properties *rawjson.Object, validity *graph.Validity, stated succession.Stated, hasRivals bool) {
 	if hasRivals {
 		*properties = stated.Record(*properties, *validity)
@@ -30,10 +30,12 @@ func Restate(properties *rawjson.Object, validity *graph.Validity, stated succes
 	*properties, *validity = succession.WithoutStated(*properties), stated.Validity
 }
 
-// AsMeant drops a start of "today" when a rival was stored undated today: the
-// later write is then the newer, though midnight is earlier. It warns when the
-// draft stays behind a rival that was stored undated.
-func AsMeant(c *memory.Change, asked graph.Validity, draft succession.Draft) graph.Validity {
+// IntendedDates returns the dates under which to store a new item with rivals.
+// A rival that was stored with no date at 09:00 starts at 09:00. A draft that
+// starts "today" starts at midnight, and would count as the older, though it was
+// said later. So that start is dropped. A draft with an earlier start keeps it,
+// and the caller is warned that it replaces nothing.
+func IntendedDates(c *memory.Change, asked graph.Validity, draft succession.Draft) graph.Validity {
 	switch start := draft.UndatedSuccessor(); {
 	case start == 0:
 	case draft.StartsToday():
@@ -44,9 +46,9 @@ func AsMeant(c *memory.Change, asked graph.Validity, draft succession.Draft) gra
 	return asked
 }
 
-// SettleWrite settles the write of some items, and returns the ids of the other
-// items of that kind that it has ended. It warns of any further effect.
-func SettleWrite(c *memory.Change, cause succession.Cause, kind schema.Kind, written ...string) (ended []string) {
+// EndRivals applies the rule of succession after some items were written. It returns
+// the ids of the other items of that kind that have ended, and warns of any further effect.
+func EndRivals(c *memory.Change, cause succession.Cause, kind schema.Kind, written ...string) (ended []string) {
 	outcome := c.Ledger().Settle(cause)
 	own := map[succession.Ref]bool{}
 	for _, id := range written {

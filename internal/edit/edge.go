@@ -31,7 +31,7 @@ func AddEdge(c *memory.Change, draft graph.Edge) (EdgeResult, error) {
 	draft.CreatedAt = c.Now()
 	draft.Properties = succession.WithoutStated(draft.Properties)
 	if single {
-		draft.Validity = AsMeant(c, draft.Validity, c.Ledger().DraftEdge(draft))
+		draft.Validity = IntendedDates(c, draft.Validity, c.Ledger().DraftEdge(draft))
 	}
 	if draft.ID == "" {
 		if repeat := repeatedEdge(c, &draft); repeat != nil {
@@ -52,7 +52,7 @@ func checkNewEdge(c *memory.Change, e *graph.Edge) error {
 	if target == nil {
 		return NoNode(e.TargetID)
 	}
-	// A fact may gain a subject or an opponent later; the rest come from remember.
+	// Of Loregraph's own types, a caller may only give a fact a subject or a contradiction.
 	ofFact := source.Type == graph.Fact && (e.Type == graph.About || (e.Type == graph.Contradicts && target.Type == graph.Fact))
 	if graph.IsSystem(e.Type) && !ofFact {
 		return fault.Invalid(`the type %s starts with "_", which marks Loregraph's own types. Link facts with remember, or choose another type`, fault.Quote(e.Type))
@@ -92,7 +92,7 @@ func saveEdge(c *memory.Change, e graph.Edge) (EdgeResult, error) {
 		return EdgeResult{Edge: saved}, err
 	}
 	whole := succession.WholeID(saved.ID, e.Properties)
-	closed := SettleWrite(c, succession.Edit, schema.Edge, saved.ID, whole)
-	// New dates may leave no time for a copy.
+	closed := EndRivals(c, succession.Edit, schema.Edge, saved.ID, whole)
+	// If the edge was a later part of an interrupted edge, new dates may have removed it.
 	return EdgeResult{Edge: cmp.Or(c.Edge(saved.ID), c.Edge(whole), saved), Closed: closed}, nil
 }

@@ -20,30 +20,34 @@ type Merged struct {
 	Dropped   []string // edges that would have become loops or exact repeats
 }
 
-// Merge folds nodes into the one to keep. It leaves the change unsettled, for facts.Merge to finish.
+// Merge folds nodes into the one to keep. It does not look at the rivals that this
+// brings together, so most callers want facts.Merge.
 func Merge(c *memory.Change, keep string, ids []string) (m Merged, err error) {
-	kept, others, err := mergeParties(c, keep, ids)
-	if m.Node = kept; err != nil || len(others) == 0 {
-		return m, err
+	kept, others, err := nodesToMerge(c, keep, ids)
+	if err != nil || len(others) == 0 {
+		return Merged{Node: kept}, err
 	}
-	united, conflicts := unite(kept, others)
-	united.UpdatedAt, m.Conflicts = c.Now(), conflicts
-	if m.Node, err = c.SaveNode(united); err != nil {
+	merged, conflicts := mergeValues(kept, others)
+	merged.UpdatedAt = c.Now()
+	m.Conflicts = conflicts
+	m.Node, err = c.SaveNode(merged)
+	if err != nil {
 		return m, err
 	}
 	gone := map[string]bool{}
 	var edges []*graph.Edge
 	for _, n := range others {
-		gone[n.ID], m.IDs = true, append(m.IDs, n.ID)
+		gone[n.ID] = true
+		m.IDs = append(m.IDs, n.ID)
 		edges = append(append(edges, c.Out(n.ID)...), c.In(n.ID)...)
-		if n.Covers(united.UpdatedAt) && !kept.Covers(united.UpdatedAt) {
+		if n.Covers(merged.UpdatedAt) && !kept.Covers(merged.UpdatedAt) {
 			c.Warn("%s holds now, but the kept node's dates say that it does not. If they are wrong, change them with update_node", fault.Quote(n.ID))
 		}
 	}
 	slices.SortFunc(edges, graph.CompareEdges)
-	there := &edgeSet{c: c, read: map[[2]string]bool{}, keys: map[edgeContent]bool{}}
+	existing := &edgeSet{c: c, read: map[[2]string]bool{}, keys: map[edgeContent]bool{}}
 	for _, e := range slices.Compact(edges) {
-		if err := m.move(c, *e, gone, there); err != nil {
+		if err := m.move(c, *e, gone, existing); err != nil {
 			return m, err
 		}
 	}
@@ -53,9 +57,10 @@ func Merge(c *memory.Change, keep string, ids []string) (m Merged, err error) {
 	return m, nil
 }
 
-func mergeParties(c *memory.Change, keep string, ids []string) (kept *graph.Node, others []*graph.Node, err error) {
+func nodesToMerge(c *memory.Change, keep string, ids []string) (kept *graph.Node, others []*graph.Node, err error) {
 	const most = 1000
-	switch kept = wholeNode(c, keep); {
+	kept = wholeNode(c, keep)
+	switch {
 	case kept == nil:
 		return nil, nil, NoNode(keep)
 	case len(ids) == 0:
@@ -69,7 +74,7 @@ func mergeParties(c *memory.Change, keep string, ids []string) (kept *graph.Node
 			return nil, nil, NoNode(id)
 		case id == keep:
 			return nil, nil, fault.Invalid("%s is both keep and in merge. List only the other nodes in merge", fault.Quote(id))
-		case n == kept || slices.Contains(others, n):
+		case n == kept || slices.Contains(others, n): // merged already, or listed twice
 		case n.ID == graph.BootstrapID || kept.ID == graph.BootstrapID:
 			return nil, nil, fault.Invalid("the bootstrap note can't be merged. Edit it with update_node")
 		case n.Type != kept.Type && (graph.IsSystem(n.Type) || graph.IsSystem(kept.Type)):
@@ -82,7 +87,7 @@ func mergeParties(c *memory.Change, keep string, ids []string) (kept *graph.Node
 	return kept, others, nil
 }
 
-// wholeNode returns the node that an id leads to. For the copy of an interrupted fact, that is the fact.
+// wholeNode returns the node that an id leads to. For a later part of an interrupted fact, that is the first part.
 func wholeNode(c *memory.Change, id string) *graph.Node {
 	n := c.Node(Resolve(c, id))
 	if n == nil || n.Type != graph.Fact {
@@ -91,14 +96,15 @@ func wholeNode(c *memory.Change, id string) *graph.Node {
 	return cmp.Or(c.Node(succession.WholeID(n.ID, n.Properties)), n)
 }
 
-func (m *Merged) move(c *memory.Change, e graph.Edge, gone map[string]bool, there *edgeSet) error {
+// move points an edge at the kept node, or deletes it if it would become a loop or a repeat.
+func (m *Merged) move(c *memory.Change, e graph.Edge, gone map[string]bool, existing *edgeSet) error {
 	wasLoop := e.SourceID == e.TargetID
 	for _, end := range []*string{&e.SourceID, &e.TargetID} {
 		if gone[*end] {
 			*end = m.Node.ID
 		}
 	}
-	if (e.SourceID == e.TargetID && !wasLoop) || !there.add(&e) {
+	if (e.SourceID == e.TargetID && !wasLoop) || !existing.add(&e) {
 		c.DeleteEdge(e.ID)
 		m.Dropped = append(m.Dropped, e.ID)
 		return nil

@@ -21,13 +21,8 @@ import (
 // AddNode stores a new node. If the draft has no id and repeats a node
 // exactly, it returns that node instead and says so.
 func AddNode(c *memory.Change, draft graph.Node) (node *graph.Node, existing bool, err error) {
-	if draft.Type, err = nodeType(c, draft.ID, draft.Type); err != nil {
-		return nil, false, err
-	}
-	if err := CheckValidity(draft.Validity); err != nil {
-		return nil, false, err
-	}
-	if err := CheckNewID(c, draft.ID); err != nil {
+	draft.Type, err = nodeType(c, draft.ID, draft.Type)
+	if err := cmp.Or(err, CheckValidity(draft.Validity), CheckNewID(c, draft.ID)); err != nil {
 		return nil, false, err
 	}
 	if draft.ID == "" {
@@ -41,7 +36,7 @@ func AddNode(c *memory.Change, draft graph.Node) (node *graph.Node, existing boo
 
 // CheckNewID refuses an id that a node has, or that leads to one.
 func CheckNewID(c *memory.Change, id string) error {
-	if n := heir(c, id); n != nil {
+	if n := heirIn(c, id); n != nil {
 		return fault.New(fault.Conflict, "%s. Change that one with update_node, or choose another id", MergedNote(id, n))
 	}
 	if id != "" && c.Node(id) != nil {
@@ -66,10 +61,10 @@ type NodePatch struct {
 }
 
 func (p Patch) isEmpty() bool {
-	return p.Properties == "" && p.Remove == nil && !p.movesInTime()
+	return p.Properties == "" && p.Remove == nil && !p.changesDates()
 }
 
-func (p Patch) movesInTime() bool { return p.ValidFrom != nil || p.ValidTo != nil }
+func (p Patch) changesDates() bool { return p.ValidFrom != nil || p.ValidTo != nil }
 
 func (p Patch) apply(properties *rawjson.Object, validity *graph.Validity, hasRivals bool, now moment.Time) error {
 	set := maps.Collect(p.Properties.All())
@@ -78,10 +73,11 @@ func (p Patch) apply(properties *rawjson.Object, validity *graph.Validity, hasRi
 			return fault.Invalid("the property %s is both set and removed. Do one or the other", fault.Quote(key))
 		}
 	}
-	// A caller may send back the record of stated dates that it has read. Only dates change that.
+	// A caller may send back the properties that it has read, StatedKey among them.
+	// That one is ignored: only ValidFrom and ValidTo may change it.
 	removed := slices.DeleteFunc(slices.Clone(p.Remove), func(key string) bool { return key == succession.StatedKey })
 	*properties = properties.Merge(succession.WithoutStated(p.Properties)).Without(removed...)
-	if !p.movesInTime() {
+	if !p.changesDates() {
 		return nil
 	}
 	stated := succession.Stated{Validity: *validity}
@@ -119,7 +115,8 @@ func UpdateNode(c *memory.Change, id string, p NodePatch) (*graph.Node, error) {
 			return nil, fault.Invalid("node %s is a %s, and can't take another type. Add a new node instead", fault.Quote(id), old.Type)
 		}
 		var err error
-		if n.Type, err = nodeType(c, id, p.Type); err != nil {
+		n.Type, err = nodeType(c, id, p.Type)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -138,10 +135,11 @@ func UpdateNode(c *memory.Change, id string, p NodePatch) (*graph.Node, error) {
 		return saved, err
 	}
 	whole := succession.WholeID(id, n.Properties)
-	for _, ended := range SettleWrite(c, succession.Edit, schema.Node, id, whole) {
+	for _, ended := range EndRivals(c, succession.Edit, schema.Node, id, whole) {
 		c.Warn("this has ended fact %s, which has the same key", fault.Quote(ended))
 	}
-	saved = cmp.Or(c.Node(id), c.Node(whole), saved) // new dates may leave no time for a copy
+	// If the node was a later part of an interrupted fact, new dates may have removed it.
+	saved = cmp.Or(c.Node(id), c.Node(whole), saved)
 	warnIfCutShort(c, p.ValidTo, saved.Validity)
 	return saved, nil
 }
@@ -149,28 +147,28 @@ func UpdateNode(c *memory.Change, id string, p NodePatch) (*graph.Node, error) {
 // DeleteNode deletes a node with its passages and edges, and returns how many edges those were.
 // An id that was merged away is refused, since its node now holds more than the caller may know.
 func DeleteNode(c *memory.Change, id string) (edges int, err error) {
-	if n := heir(c, id); n != nil {
+	if n := heirIn(c, id); n != nil {
 		return 0, fault.New(fault.Conflict, "%s, so nothing was deleted. To delete the merged node, give its own id", MergedNote(id, n))
 	}
 	if c.Node(id) == nil {
 		return 0, NoNode(id)
 	}
-	var stated []string
+	var facts []string
 	for _, n := range append(Passages(c, id), c.Node(id)) {
 		for _, e := range c.In(n.ID) {
 			if e.Type == graph.About {
-				stated = append(stated, e.SourceID)
+				facts = append(facts, e.SourceID)
 			}
 		}
 		edges += c.DeleteNode(n.ID)
 	}
-	warnOfLoneFacts(c, stated)
+	warnOfFactsWithoutSubject(c, facts)
 	c.ResolveRivals()
 	return edges, nil
 }
 
-// warnOfLoneFacts names those of the facts that have no subject left.
-func warnOfLoneFacts(c *memory.Change, ids []string) {
+// warnOfFactsWithoutSubject names those of the facts that have no subject left.
+func warnOfFactsWithoutSubject(c *memory.Change, ids []string) {
 	const mostNamed = 20
 	slices.Sort(ids)
 	var lone []string

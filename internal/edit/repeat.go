@@ -16,7 +16,7 @@ import (
 // values say nothing, and are left out, as are the records of merges and dates.
 func Content(properties rawjson.Object) string {
 	members := slices.DeleteFunc(properties.Members(), func(m rawjson.Member) bool {
-		return saysNothing(m.Value) || m.Key == MergedIDs || m.Key == MergedValues || m.Key == succession.StatedKey
+		return isBlank(m.Value) || m.Key == MergedIDs || m.Key == MergedValues || m.Key == succession.StatedKey
 	})
 	if len(members) == 0 {
 		return ""
@@ -24,7 +24,7 @@ func Content(properties rawjson.Object) string {
 	return string(rawjson.Canonical(rawjson.Value(rawjson.NewObject(members...))))
 }
 
-func saysNothing(v rawjson.Value) bool {
+func isBlank(v rawjson.Value) bool {
 	return v == "" || v == "null" || v == `""` || v == "[]" || v == "{}"
 }
 
@@ -92,8 +92,9 @@ func endsOf(e *graph.Edge, symmetric bool) [2]string {
 	return [2]string{e.SourceID, e.TargetID}
 }
 
-// SameSpan reports whether an old item has the validity that is asked for a new
-// one now. A start that the memory supplied itself counts as no start.
+// SameSpan reports whether an old item has the validity that is asked for a new one.
+// If the old start is just the time at which it was stored, it counts as no start.
 func SameSpan(old graph.Validity, stored moment.Time, asked graph.Validity, now moment.Time) bool {
-	return old == asked || (asked.ValidFrom == 0 && old.ValidFrom == stored && old.Covers(now) && old.ValidTo == asked.ValidTo)
+	bothUndated := asked.ValidFrom == 0 && old.ValidFrom == stored && old.Covers(now)
+	return old == asked || (bothUndated && old.ValidTo == asked.ValidTo)
 }

@@ -15,14 +15,15 @@ import (
 // Similar returns a few nodes that n may duplicate or, if it is a fact,
 // replace or contradict. It only suggests: nothing is merged.
 func Similar(c *memory.Change, index *search.Index, n *graph.Node, subjects []string) []*graph.Node {
-	const looked, shown, longest = 12, 5, 500
-	text, alike := n.Name(), func(other *graph.Node) bool { return alikeNames(n.Name(), other.Name()) }
-	query := search.Query{Type: n.Type, Limit: looked, Schema: c.Base().Schema}
+	const mostSearched, mostShown, longest = 12, 5, 500
+	text := n.Name()
+	alike := func(other *graph.Node) bool { return similarNames(text, other.Name()) }
+	query := search.Query{Type: n.Type, Limit: mostSearched, Schema: c.Base().Schema}
 	if n.Type == graph.Fact {
 		text = n.Text("text")
 		alike = func(other *graph.Node) bool {
 			other = c.Node(other.ID) // storing n may have changed its dates
-			return other != nil && overlap(n.Validity, other.Validity) && alikeStatements(text, other.Text("text"))
+			return other != nil && overlap(n.Validity, other.Validity) && similarStatements(text, other.Text("text"))
 		}
 		if len(subjects) > 0 {
 			query.Within = subjects[0]
@@ -32,8 +33,9 @@ func Similar(c *memory.Change, index *search.Index, n *graph.Node, subjects []st
 	if strings.TrimSpace(text) == "" || len(text) > longest {
 		return nil
 	}
-	view, ahead := graph.View{Graph: c.Base().Graph, ValidAt: c.Now()}, c.Ahead()
-	found, _ := index.Search(view, query) // a text that can't be searched for has no likes
+	view := graph.View{Graph: c.Base().Graph, ValidAt: c.Now()}
+	ahead := c.Ahead()                    // nodes of earlier writes, which the index does not have yet
+	found, _ := index.Search(view, query) // if the text can't be searched for, there are no hits
 	var candidates []*graph.Node
 	for _, hit := range found.Hits {
 		if _, outdated := ahead[hit.Node.ID]; !outdated {
@@ -41,7 +43,7 @@ func Similar(c *memory.Change, index *search.Index, n *graph.Node, subjects []st
 		}
 	}
 	ranked := len(candidates)
-	for _, other := range ahead { // which the index does not have yet
+	for _, other := range ahead {
 		if view.Shows(other) && other.Type == n.Type && (query.Within == "" || len(c.Between(other.ID, query.Within)) > 0) {
 			candidates = append(candidates, other)
 		}
@@ -57,7 +59,7 @@ func Similar(c *memory.Change, index *search.Index, n *graph.Node, subjects []st
 			near = append(near, other)
 		}
 	}
-	return append(same, near...)[:min(len(same)+len(near), shown)]
+	return append(same, near...)[:min(len(same)+len(near), mostShown)]
 }
 
 // overlap reports whether there is a time at which both hold.
@@ -77,30 +79,32 @@ func numbers(name string) []string {
 	return strings.FieldsFunc(strings.ReplaceAll(search.Fold(name), ",", ""), func(r rune) bool { return !unicode.IsDigit(r) })
 }
 
-// alikeNames allows other case, accents, word order, a slip or a longer form,
+// similarNames allows other case, accents, word order, a typo or a longer form,
 // but never other numbers or signs: "v1" is not "v2", and ".NET" is not "Net".
-func alikeNames(a, b string) bool {
+func similarNames(a, b string) bool {
 	first, second := words(a), words(b)
 	x, y := strings.Join(first, ""), strings.Join(second, "")
 	if x == "" || y == "" || !slices.Equal(numbers(a), numbers(b)) || search.NotationOf(a) != search.NotationOf(b) {
 		return false
 	}
 	if len(x) > len(y) {
-		x, y, first, second = y, x, second, first
+		x, y = y, x
+		first, second = second, first
 	}
 	if len(y) > 4*len(x) {
 		return false
 	}
 	contained := !slices.ContainsFunc(first, func(w string) bool { return !slices.Contains(second, w) })
-	return (contained && len(second) <= len(first)+1) ||
-		(len(x) >= 5 && len(y) <= len(x)+3 && strings.HasPrefix(y, x)) ||
-		levenshtein.ComputeDistance(x, y) <= len(x)/6
+	oneWordMore := contained && len(second) <= len(first)+1
+	longerForm := len(x) >= 5 && len(y) <= len(x)+3 && strings.HasPrefix(y, x)
+	return oneWordMore || longerForm || levenshtein.ComputeDistance(x, y) <= len(x)/6
 }
 
-// alikeStatements asks that most words be shared, which holds for a denial or
-// a new value as well as for a rewording.
-func alikeStatements(a, b string) bool {
-	first, second := slices.Compact(slices.Sorted(slices.Values(search.Terms(a)))), slices.Compact(slices.Sorted(slices.Values(search.Terms(b))))
+// similarStatements reports whether two statements share half their words. That is
+// true of a rewording, and also of a denial or a new value.
+func similarStatements(a, b string) bool {
+	first := slices.Compact(slices.Sorted(slices.Values(search.Terms(a))))
+	second := slices.Compact(slices.Sorted(slices.Values(search.Terms(b))))
 	shared := 0
 	for _, term := range first {
 		if _, ok := slices.BinarySearch(second, term); ok {

@@ -9,7 +9,7 @@ import (
 	"loregraph/internal/memory"
 )
 
-// byText finds the facts that say the same.
+// byText indexes the facts by their text.
 var byText = memory.NewIndex(func(n *graph.Node) []string {
 	if n.Type != graph.Fact {
 		return nil
@@ -45,20 +45,18 @@ func subjectsOf(c *memory.Change, factID string) []string {
 			subjects = append(subjects, e.TargetID)
 		}
 	}
-	slices.Sort(subjects)
-	return slices.Compact(subjects)
+	return sortedSet(subjects)
 }
 
-// resolved returns the present ids of subjects, sorted.
-func resolved(c *memory.Change, subjects []string) (ids []string) {
+// resolveAll returns ids sorted, with each that was merged away replaced by the id that it leads to.
+func resolveAll(c *memory.Change, subjects []string) (ids []string) {
 	for _, id := range subjects {
 		ids = append(ids, edit.Resolve(c, id))
 	}
-	slices.Sort(ids)
-	return slices.Compact(ids)
+	return sortedSet(ids)
 }
 
-func joined(c *memory.Change, edgeType, source, target string) bool {
+func linked(c *memory.Change, edgeType, source, target string) bool {
 	return slices.ContainsFunc(c.Between(source, target), func(e *graph.Edge) bool { return e.Type == edgeType })
 }
 
@@ -99,8 +97,8 @@ func Opponents(view graph.View, fact *graph.Node) []*graph.Node {
 	seen := map[*graph.Node]bool{}
 	out, in := view.Links(fact.ID)
 	for _, l := range slices.Concat(out, in) {
-		if other := view.At(l.Other); l.Edge.Type == graph.Contradicts && other != nil &&
-			fact.Covers(view.ValidAt) && other.Covers(view.ValidAt) && !seen[other] {
+		other := view.At(l.Other)
+		if l.Edge.Type == graph.Contradicts && other != nil && fact.Covers(view.ValidAt) && other.Covers(view.ValidAt) && !seen[other] {
 			seen[other] = true
 			opponents = append(opponents, other)
 		}
@@ -108,11 +106,31 @@ func Opponents(view graph.View, fact *graph.Node) []*graph.Node {
 	return opponents
 }
 
-// Status judges a fact as the change has left it.
+// Status returns a fact's status, with the writes of the change counted.
 func Status(c *memory.Change, fact *graph.Node) graph.Status {
 	return fact.StatusAt(c.Now(), isSuperseded(c, fact))
 }
 
 func isSuperseded(c *memory.Change, fact *graph.Node) bool {
 	return slices.ContainsFunc(c.In(fact.ID), func(e *graph.Edge) bool { return e.Type == graph.Supersedes })
+}
+
+// sortedSet sorts ids in place, and drops repeats.
+func sortedSet(ids []string) []string {
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+func idsOf(nodes []*graph.Node) (ids []string) {
+	for _, n := range nodes {
+		ids = append(ids, n.ID)
+	}
+	return ids
+}
+
+func nodesOf(c *memory.Change, ids []string) (nodes []*graph.Node) {
+	for _, id := range ids {
+		nodes = append(nodes, c.Node(id))
+	}
+	return nodes
 }

@@ -28,7 +28,7 @@ func Merge(c *memory.Change, keep string, ids []string) (m Merged, err error) {
 		if e.Type != graph.About || e.SourceID == m.Node.ID {
 			continue
 		}
-		if err := m.foldRepeat(c, c.Node(e.SourceID)); err != nil {
+		if err := m.mergeIfRepeat(c, c.Node(e.SourceID)); err != nil {
 			return m, err
 		}
 	}
@@ -46,7 +46,7 @@ func Merge(c *memory.Change, keep string, ids []string) (m Merged, err error) {
 	return m, nil
 }
 
-func (m *Merged) foldRepeat(c *memory.Change, fact *graph.Node) error {
+func (m *Merged) mergeIfRepeat(c *memory.Change, fact *graph.Node) error {
 	if fact == nil || fact.Type != graph.Fact || statedOf(fact).PartOf != "" {
 		return nil
 	}

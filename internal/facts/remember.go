@@ -15,21 +15,20 @@ import (
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/rawjson"
+	"loregraph/schema"
 )
 
 // Statement is a fact to be stored.
 type Statement struct {
 	ID, Text, Key, Kind, Source, Session string
-	// Labels, if nil, are those of the fact that this one replaces. So is an empty Kind.
-	// Other labels keep the pin of that fact, and only empty ones drop it.
+	// Labels is nil if the caller gave none. See inherit for what each value does.
 	Labels *string
 
 	Confidence *float64
 	About      []string
 	graph.Validity
-
 	Supersedes, Contradicts []string
-	// Retracted are the facts, just ended, from which this one takes over.
+	// Retracted are facts that the same call has just ended. This one replaces them.
 	Retracted []*graph.Node
 }
 
@@ -42,101 +41,72 @@ type Result struct {
 	Rivals     []string // the facts with its key that held at its start, or now
 }
 
-// Remember stores a fact, and ends those that it replaces.
+// writer stores one statement. After its first error it writes nothing more, so
+// only Remember has to check err.
+type writer struct {
+	Result
+	c   *memory.Change
+	s   Statement
+	err error
+
+	corrected, contradicted []*graph.Node // the facts in s.Supersedes and s.Contradicts
+	replaced                []*graph.Node // corrected, followed by s.Retracted
+	cause                   succession.Cause
+}
+
+// Remember stores a fact, and ends those that it replaces. The rules are:
+//
+//   - A fact is a node, with an About edge to each of its subjects.
+//   - A statement that repeats a stored fact exactly is not stored again.
+//   - Facts with the same key and subjects are rivals, of which one holds at a
+//     time. The later ends the earlier; package succession works out the dates.
+//   - A fact in Supersedes ends where the new one begins, with or without a key.
+//   - A fact in Contradicts is linked to the new one, and both stay.
+//   - The new fact takes what the statement leaves out from the facts that it
+//     replaces: subjects, key, kind and labels.
 func Remember(c *memory.Change, s Statement) (Result, error) {
 	c.ResolveRivals()
-	named, err := s.resolve(c)
-	if err != nil {
+	w := &writer{c: c, s: s}
+	if err := s.check(c); err != nil {
 		return Result{}, err
 	}
-	w := writer{c: c, Result: Result{Subjects: s.About}}
-	if correctsAnotherTime(c, named) {
+	if err := w.findNamedFacts(); err != nil {
+		return Result{}, err
+	}
+	if w.correctsAnotherTime() {
 		w.cause = succession.Rearrangement
 	}
-	draft := w.prepare(s, named)
-	dates, inPlace := correctionDates(c, s.Validity, named)
+
+	draft := w.draft()
+	dates, inPlace := w.correctionDates()
 	if !w.Existing && dates != s.Validity {
 		if s.Validity == (graph.Validity{}) {
-			c.Warn("fact %s does not hold now, so this takes its dates. To state what holds now, give valid_from or leave out supersedes", fault.Quote(named.corrected[0].ID))
+			c.Warn("fact %s does not hold now, so this takes its dates. To state what holds now, give valid_from or leave out supersedes", fault.Quote(w.corrected[0].ID))
 		}
-		s.Validity = dates
-		draft = w.prepare(s, named)
+		w.s.Validity = dates
+		draft = w.draft() // with other dates it has other rivals, and may be a repeat after all
 	}
-	inPlace = inPlace && !w.Existing
 	// A correction with no date starts now, whether or not it has a key.
-	if len(named.replaced) > 0 && draft.ValidFrom == 0 && draft.Covers(draft.CreatedAt) {
+	if len(w.replaced) > 0 && draft.ValidFrom == 0 && draft.Covers(draft.CreatedAt) {
 		draft.ValidFrom = draft.CreatedAt
 	}
-	if !w.Existing {
-		w.store(draft)
-	} else if heir := s.inherit(*w.Fact, named.corrected); heir != *w.Fact {
-		heir.UpdatedAt = c.Now()
-		w.save(heir)
-	}
-	for _, other := range named.opposed {
-		if !joined(c, graph.Contradicts, other.ID, w.Fact.ID) {
+
+	w.store(draft)
+	for _, other := range w.contradicted {
+		if !linked(c, graph.Contradicts, other.ID, w.Fact.ID) { // one link serves both directions
 			w.link(graph.Edge{Type: graph.Contradicts, SourceID: w.Fact.ID, TargetID: other.ID})
 		}
 	}
-	for i, old := range named.corrected {
-		if inPlace && i == 0 {
+	for i, old := range w.corrected {
+		if i == 0 && inPlace && !w.Existing {
 			w.withdraw(old)
 		} else {
 			w.supersede(old.ID, cmp.Or(draft.ValidFrom, old.ValidFrom, draft.CreatedAt))
 		}
 	}
-	w.settle()
-	w.outlast(named.replaced)
+	w.endRivals()
+	w.endLaterRivals()
 	return w.Result, w.err
-}
-
-// prepare returns the node for a statement, and notes the stored fact that it repeats, if any.
-func (w *writer) prepare(s Statement, named namedFacts) graph.Node {
-	given, replaced := w.draft(s, named)
-	draft := s.inherit(given, replaced)
-	w.Fact = w.c.Node(s.ID)
-	if s.ID == "" {
-		w.Fact = repeated(w.c, given, draft, s.About, idsOf(named.opposed))
-	}
-	w.Existing = w.Fact != nil
-	return draft
-}
-
-// namedFacts are the facts that a statement names.
-type namedFacts struct {
-	corrected, opposed []*graph.Node
-	replaced           []*graph.Node // the corrected and the retracted
-}
-
-// resolve checks the statement, finds the facts that it names, and fills in
-// the subjects and key of a correction from the fact that it corrects.
-func (s *Statement) resolve(c *memory.Change) (named namedFacts, err error) {
-	if err := s.check(c); err != nil {
-		return named, err
-	}
-	named.corrected, err = lookUp(c, "supersedes", s.Supersedes)
-	if err != nil {
-		return named, err
-	}
-	named.opposed, err = lookUp(c, "contradicts", s.Contradicts)
-	if err != nil {
-		return named, err
-	}
-	opposed := slices.Sorted(slices.Values(idsOf(named.opposed)))
-	for _, old := range named.corrected {
-		if _, both := slices.BinarySearch(opposed, old.ID); both {
-			return named, fault.Invalid("fact %s is both superseded and contradicted. Choose one", fault.Quote(old.ID))
-		}
-	}
-	named.replaced = slices.Concat(named.corrected, s.Retracted)
-	if all := slices.Concat(named.replaced, named.opposed); s.About == nil && len(all) > 0 {
-		s.About = subjectsOf(c, all[0].ID)
-	}
-	if len(named.replaced) > 0 {
-		s.Key = cmp.Or(s.Key, named.replaced[0].Text("key"))
-	}
-	s.About = resolved(c, s.About)
-	return named, nil
 }
 
 func (s *Statement) check(c *memory.Change) error {
@@ -146,9 +116,10 @@ func (s *Statement) check(c *memory.Change) error {
 	if err := edit.CheckValidity(s.Validity); err != nil {
 		return err
 	}
-	// A stored fact may be stated again, id and all, to give it a link.
-	own := c.Node(s.ID)
-	if own == nil || own.Type != graph.Fact || own.Text("text") != s.Text || len(s.Supersedes)+len(s.Contradicts) == 0 {
+	// A stored fact may be stated again with its id, to give it a link.
+	stored := c.Node(s.ID)
+	addsLink := stored != nil && stored.Type == graph.Fact && stored.Text("text") == s.Text && len(s.Supersedes)+len(s.Contradicts) > 0
+	if !addsLink {
 		if err := edit.CheckNewID(c, s.ID); err != nil {
 			return err
 		}
@@ -161,32 +132,164 @@ func (s *Statement) check(c *memory.Change) error {
 	return nil
 }
 
-// inherit gives a fact the labels and the kind of those that it replaces, unless the statement has its own.
-func (s *Statement) inherit(fact graph.Node, replaced []*graph.Node) graph.Node {
-	var labels []string
-	for _, old := range replaced {
-		labels = append(labels, old.Labels)
-		if kind := old.Properties.Get("kind"); kind.Text() != "" && fact.Text("kind") == "" {
-			fact.Properties = fact.Properties.With("kind", kind)
+// findNamedFacts looks up the facts that the statement names. If the statement
+// has no subjects or no key, it takes those of the first.
+func (w *writer) findNamedFacts() (err error) {
+	w.corrected, err = lookUp(w.c, "supersedes", w.s.Supersedes)
+	if err != nil {
+		return err
+	}
+	w.contradicted, err = lookUp(w.c, "contradicts", w.s.Contradicts)
+	if err != nil {
+		return err
+	}
+	contradicted := sortedSet(idsOf(w.contradicted))
+	for _, old := range w.corrected {
+		if _, both := slices.BinarySearch(contradicted, old.ID); both {
+			return fault.Invalid("fact %s is both superseded and contradicted. Choose one", fault.Quote(old.ID))
 		}
 	}
-	if s.Labels == nil {
-		fact.Labels = edit.JoinLabels(fact.Labels, labels...)
-	} else if *s.Labels != "" && slices.ContainsFunc(replaced, func(old *graph.Node) bool { return old.HasLabel(graph.Pinned) }) {
-		fact.Labels = edit.JoinLabels(fact.Labels, graph.Pinned)
+	w.replaced = slices.Concat(w.corrected, w.s.Retracted)
+	if len(w.replaced) > 0 {
+		w.s.Key = cmp.Or(w.s.Key, w.replaced[0].Text("key"))
 	}
-	return fact
+	subjects := w.s.About
+	if named := slices.Concat(w.replaced, w.contradicted); subjects == nil && len(named) > 0 {
+		subjects = subjectsOf(w.c, named[0].ID)
+	}
+	w.Subjects = resolveAll(w.c, subjects)
+	return nil
 }
 
-func (s *Statement) properties() rawjson.Object {
-	members := []rawjson.Member{{Key: "text", Value: rawjson.String(s.Text)}}
-	for _, field := range [][2]string{{"key", s.Key}, {"kind", s.Kind}, {"source", s.Source}, {"session", s.Session}} {
-		if field[1] != "" {
-			members = append(members, rawjson.Member{Key: field[0], Value: rawjson.String(field[1])})
+// draft returns the node for the statement, and stores nothing. It sets Rivals
+// and, if the memory has this fact already, Fact and Existing.
+func (w *writer) draft() graph.Node {
+	given := w.s.node(w.c)
+	var holders []string // the rivals that it will end
+	if edit.HasKey(&given) {
+		if len(w.replaced) == 0 {
+			given.Validity = edit.IntendedDates(w.c, given.Validity, w.amongRivals(given))
+		}
+		placed := w.amongRivals(given)
+		holders = placed.Holders()
+		if w.cause == succession.Edit {
+			holders = append(holders, placed.Overtaken()...)
+		}
+		w.Rivals = slices.Concat(holders, w.c.Ledger().Holding(w.s.Key, w.Subjects, given.CreatedAt))
+	}
+	draft := w.s.inherit(given, slices.Concat(w.replaced, nodesOf(w.c, holders)))
+	if w.s.ID == "" {
+		w.Fact = w.findRepeat(given, draft)
+	} else {
+		w.Fact = w.c.Node(w.s.ID)
+	}
+	w.Existing = w.Fact != nil
+	return draft
+}
+
+// amongRivals tells where a fact with a key would stand among its rivals.
+func (w *writer) amongRivals(fact graph.Node) succession.Draft {
+	return w.c.Ledger().DraftFact(fact, w.Subjects, idsOf(w.contradicted))
+}
+
+// node returns the fact as the caller gave it.
+func (s *Statement) node(c *memory.Change) graph.Node {
+	n := graph.Node{ID: s.ID, Type: graph.Fact, CreatedAt: c.Now(), Validity: s.Validity}
+	if s.Labels != nil {
+		n.Labels = *s.Labels
+	}
+	var members []rawjson.Member
+	for _, field := range [][2]string{{"text", s.Text}, {"key", s.Key}, {"kind", s.Kind}, {"source", s.Source}, {"session", s.Session}} {
+		if key, value := field[0], field[1]; value != "" {
+			members = append(members, rawjson.Member{Key: key, Value: rawjson.String(value)})
 		}
 	}
 	if s.Confidence != nil {
 		members = append(members, rawjson.Member{Key: "confidence", Value: rawjson.Value(strconv.FormatFloat(*s.Confidence, 'g', -1, 64))})
 	}
-	return rawjson.NewObject(members...)
+	n.Properties = rawjson.NewObject(members...)
+	return n
+}
+
+// inherit gives a fact the kind and the labels of those that it replaces, unless
+// the statement has its own. A pin is passed on in either case: only a statement
+// with empty labels drops it.
+func (s *Statement) inherit(fact graph.Node, replaced []*graph.Node) graph.Node {
+	var labels []string
+	for _, old := range replaced {
+		if kind := old.Properties.Get("kind"); kind.Text() != "" && fact.Text("kind") == "" {
+			fact.Properties = fact.Properties.With("kind", kind)
+		}
+		if s.Labels == nil {
+			labels = append(labels, old.Labels)
+		} else if *s.Labels != "" && old.HasLabel(graph.Pinned) {
+			labels = append(labels, graph.Pinned)
+		}
+	}
+	fact.Labels = edit.JoinLabels(fact.Labels, labels...)
+	return fact
+}
+
+// findRepeat returns the stored fact that says the same for the same time, or nil.
+// It may equal the statement as it was given, or the draft with what that inherits.
+func (w *writer) findRepeat(given, draft graph.Node) *graph.Node {
+	var candidates []*graph.Node
+	if edit.HasKey(&draft) {
+		candidates = nodesOf(w.c, w.amongRivals(draft).SameTime())
+	} else {
+		candidates = slices.DeleteFunc(withText(w.c, w.s.Text, w.Subjects), func(n *graph.Node) bool {
+			return !edit.SameSpan(n.Validity, n.CreatedAt, draft.Validity, draft.CreatedAt)
+		})
+	}
+	for _, n := range candidates {
+		if stored := edit.Fingerprint(n); stored == edit.Fingerprint(&draft) || stored == edit.Fingerprint(&given) {
+			return n
+		}
+	}
+	return nil
+}
+
+// store saves a new fact with its subjects. A fact that the memory has already
+// only inherits from those that it corrects.
+func (w *writer) store(draft graph.Node) {
+	if !w.Existing {
+		w.Fact = w.save(draft)
+		for _, subject := range w.Subjects {
+			w.link(graph.Edge{Type: graph.About, SourceID: w.Fact.ID, TargetID: subject})
+		}
+	} else if updated := w.s.inherit(*w.Fact, w.corrected); updated != *w.Fact {
+		updated.UpdatedAt = w.c.Now()
+		w.Fact = w.save(updated)
+	}
+}
+
+// endRivals applies the rule of keys, and adds the facts that it ends to Superseded.
+func (w *writer) endRivals() {
+	if w.err != nil {
+		return
+	}
+	ended := edit.EndRivals(w.c, w.cause, schema.Node, w.Fact.ID)
+	seen := map[string]bool{}
+	w.Superseded = slices.DeleteFunc(append(ended, w.Superseded...), func(id string) bool {
+		repeat := seen[id]
+		seen[id] = true
+		return repeat
+	})
+	w.Fact = cmp.Or(w.c.Node(w.Fact.ID), w.Fact) // a later rival may have given it an end
+}
+
+// save returns the stored node or, after an error, n itself.
+func (w *writer) save(n graph.Node) *graph.Node {
+	var saved *graph.Node
+	if w.err == nil {
+		saved, w.err = w.c.SaveNode(n)
+	}
+	return cmp.Or(saved, &n)
+}
+
+// link stores an edge, unless it is a loop or is there already.
+func (w *writer) link(e graph.Edge) {
+	if w.err == nil && e.SourceID != e.TargetID && !linked(w.c, e.Type, e.SourceID, e.TargetID) {
+		_, w.err = w.c.SaveEdge(e)
+	}
 }

@@ -27,7 +27,7 @@ func Retract(c *memory.Change, ids []string, at moment.Time) ([]*graph.Node, err
 			return nil, err
 		}
 	}
-	edit.SettleWrite(c, succession.Edit, schema.Node, idsOf(facts)...)
+	edit.EndRivals(c, succession.Edit, schema.Node, idsOf(facts)...)
 	for i, fact := range facts {
 		facts[i] = cmp.Or(c.Node(fact.ID), c.Node(wholeID(fact)), fact)
 	}
@@ -39,19 +39,18 @@ func retract(c *memory.Change, fact *graph.Node, at moment.Time) error {
 		c.Warn("fact %s had already ended at %s", fault.Quote(fact.ID), fact.ValidTo)
 		return nil
 	}
-	before, stated := statedOf(fact), endedAt(fact, at, c.Now())
-	switch {
-	case at > before.ValidFrom:
-	case before.ValidFrom == fact.CreatedAt:
-		// That start only says when the fact was stored. It did hold, and did replace the one before.
-		stated = before.WithEnd(before.ValidFrom, c.Now())
-	default:
+	stated := endedAt(fact, at, c.Now())
+	if start := statedOf(fact).ValidFrom; at <= start && start == fact.CreatedAt {
+		stated = endedAtOnce(fact, c.Now())
+	} else if at <= start {
 		reopenPredecessors(c, fact)
 	}
-	return restate(c, fact, stated)
+	_, err := c.SaveNode(withDates(c, fact, stated))
+	return err
 }
 
-// reopenPredecessors gives the time of a fact that will now never hold back to those it was to replace.
+// reopenPredecessors is for a fact that is retracted before it begins. The facts
+// that it was to replace get their time back.
 func reopenPredecessors(c *memory.Change, withdrawn *graph.Node) {
 	var until moment.Time
 	if isSuperseded(c, withdrawn) {
@@ -71,7 +70,7 @@ func Meant(c *memory.Change, s Statement) ([]string, error) {
 		return []string{s.ID}, nil
 	}
 	c.ResolveRivals()
-	subjects, now := resolved(c, s.About), c.Now()
+	subjects, now := resolveAll(c, s.About), c.Now()
 	ids := idsOf(slices.DeleteFunc(withText(c, s.Text, subjects), func(n *graph.Node) bool { return !n.Covers(now) }))
 	ids = append(ids, c.Ledger().Holding(s.Key, subjects, now)...)
 	if len(ids) == 0 {

@@ -34,32 +34,32 @@ func newItem(id, typeName string, properties rawjson.Object, validity graph.Vali
 	return item
 }
 
-func (g *gathering) nodeItem(n *graph.Node) Item {
+func (b *builder) nodeItem(n *graph.Node) Item {
 	item := newItem(n.ID, n.Type, n.Properties, n.Validity, n.UpdatedAt)
 	switch n.Type {
 	case graph.Fact:
-		item.Text, item.About = n.Text("text"), facts.Subjects(g.view.Graph, n)
+		item.Text, item.About = n.Text("text"), facts.Subjects(b.view.Graph, n)
 		item.Source = cmp.Or(item.Source, n.Text("session"))
-		for _, other := range g.opponents(n) {
+		for _, other := range b.opponents(n) {
 			item.Contradicts = append(item.Contradicts, other.ID)
 		}
 	case graph.Passage:
 		item.Text = n.Text("text")
 	default:
-		item.Text = described(cmp.Or(n.Name(), n.ID), n.Properties)
+		item.Text = describe(cmp.Or(n.Name(), n.ID), n.Properties)
 	}
 	return item
 }
 
 func edgeItem(view graph.View, e *graph.Edge) Item {
 	item := newItem(e.ID, e.Type, e.Properties, e.Validity, e.CreatedAt)
-	item.Text = described(view.Caption(e.SourceID)+" "+e.Type+" "+view.Caption(e.TargetID), e.Properties)
+	item.Text = describe(view.Caption(e.SourceID)+" "+e.Type+" "+view.Caption(e.TargetID), e.Properties)
 	item.About = []string{e.SourceID, e.TargetID}
 	return item
 }
 
-// described follows a heading with the properties that add to it.
-func described(heading string, properties rawjson.Object) string {
+// describe returns a heading followed by the properties, as in "Ana; role: lead".
+func describe(heading string, properties rawjson.Object) string {
 	parts := []string{heading}
 	for key, value := range edit.WithoutBookkeeping(properties).All() {
 		if text := value.Text(); text != "" && text != heading && key != "source" {
@@ -83,27 +83,28 @@ func (item Item) Tokens() int {
 // token, or two of another alphabet, or one of Chinese or Japanese.
 func quarterTokens(r rune) int { return [...]int{1, 2, 4, 4}[utf8.RuneLen(r)-1] }
 
-// within shortens the item's text, around the terms, until the item costs at
+// shortenTo shortens the item's text, around the terms, until the item costs at
 // most so many tokens. It reports false if too little would be left.
-func (item Item) within(tokens int, terms []string) (Item, bool) {
+func (item Item) shortenTo(tokens int, terms []string) (Item, bool) {
 	const leastText = 8
 	if item.Tokens() <= tokens {
 		return item, true
 	}
 	text := item.Text
-	item.Text = "……"
+	item.Text = "……" // the marks that excerpt may add at both ends
 	room := tokens - item.Tokens()
 	start := bestStart(text, terms, 4*room)
-	for ; room >= leastText; room = room * 9 / 10 { // JSON's escapes may need more
-		if item.Text = excerpt(text, start, room); item.Tokens() <= tokens {
+	for ; room >= leastText; room = room * 9 / 10 { // escapes in JSON may make an excerpt too long, so try shorter ones
+		item.Text = excerpt(text, start, room)
+		if item.Tokens() <= tokens {
 			return item, true
 		}
 	}
 	return item, false
 }
 
-// bestStart returns where the first of the sentences with the most terms
-// begins, or 0 if that lies early in the first span bytes.
+// bestStart returns the offset of the first sentence with the most terms. If that
+// is in the first third of an excerpt of span bytes, the excerpt may as well start at 0.
 func bestStart(text string, terms []string, span int) (start int) {
 	const farthest = 256 << 10
 	most := 0
@@ -113,14 +114,14 @@ func bestStart(text string, terms []string, span int) (start int) {
 			_, size := utf8.DecodeRuneInString(text[at+i:])
 			end = at + i + size
 		}
-		sentence, held := search.Fold(text[at:end]), 0
+		sentence, count := search.Fold(text[at:end]), 0
 		for _, term := range terms {
 			if strings.Contains(sentence, term) {
-				held++
+				count++
 			}
 		}
-		if held > most {
-			most, start = held, at
+		if count > most {
+			most, start = count, at
 		}
 		at = end
 	}
@@ -136,7 +137,8 @@ func excerpt(text string, start, tokens int) string {
 	}
 	quarters := 4 * tokens
 	for at, r := range text {
-		if quarters -= quarterTokens(r); quarters < 0 {
+		quarters -= quarterTokens(r)
+		if quarters < 0 {
 			return text[:at] + "…"
 		}
 	}

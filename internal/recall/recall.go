@@ -10,7 +10,7 @@ import (
 	"loregraph/internal/search"
 )
 
-// Answer is the material on one question, most telling first.
+// Answer is the material on one question, most relevant first.
 type Answer struct {
 	Found  bool
 	Items  []Item
@@ -21,36 +21,37 @@ type Answer struct {
 
 // Gather builds an answer from the result of searching for the question.
 func Gather(view graph.View, question string, found search.Result, budget int) Answer {
-	const mostAround = 10
-	g := newGathering(view, question, budget)
+	const mostNeighbours = 10
+	b := newBuilder(view, question, budget)
 	// Search does not read edges, and "where does Ana live?" is answered by one.
-	asked := g.edgesAskedFor(found.Subjects)
-	if g.Found = found.Found() || len(asked) > 0; !g.Found {
-		return g.Answer
+	asked := b.edgesAskedFor(found.Subjects)
+	b.Found = found.Found() || len(asked) > 0
+	if !b.Found {
+		return b.Answer
 	}
-	for _, e := range asked[:min(len(asked), 2*mostAround)] {
-		g.addEdge(e)
+	for _, e := range asked[:min(len(asked), 2*mostNeighbours)] {
+		b.addEdge(e)
 	}
 	for _, n := range strongHits(found) {
-		if g.addNode(n) {
+		if b.addNode(n) {
 			for _, id := range facts.Subjects(view.Graph, n) {
-				g.addNode(view.Node(id))
+				b.addNode(view.Node(id))
 			}
 		}
 	}
 	for _, subject := range found.Subjects {
-		g.addNode(subject)
+		b.addNode(subject)
 	}
 	for _, subject := range found.Subjects {
-		g.addSurroundings(subject, mostAround)
+		b.addNeighbours(subject, mostNeighbours)
 	}
-	return g.Answer
+	return b.Answer
 }
 
 // strongHits drops the long tail of hits that share little with the question.
 func strongHits(found search.Result) (nodes []*graph.Node) {
 	const leastShare = 0.2
-	best := 0.0 // a node that the question names scores far above the rest, and is no measure
+	best := 0.0 // leaves out the nodes that the question names, which score far above the rest
 	for _, hit := range found.Hits {
 		if !slices.Contains(found.Subjects, hit.Node) {
 			best = max(best, hit.Score)
@@ -62,12 +63,12 @@ func strongHits(found search.Result) (nodes []*graph.Node) {
 	return nodes
 }
 
-// ownEdges returns the shown edges of the user's types at a node, newest first.
-func (g *gathering) ownEdges(n *graph.Node, keep func(graph.Link) bool) (edges []*graph.Edge) {
-	out, in := g.view.Links(n.ID)
+// userEdges returns the shown edges of the user's types at a node, newest first.
+func (b *builder) userEdges(n *graph.Node, keep func(graph.Link) bool) (edges []*graph.Edge) {
+	out, in := b.view.Links(n.ID)
 	for _, links := range [][]graph.Link{out, in} {
 		for _, l := range slices.Backward(links) {
-			if !graph.IsSystem(l.Edge.Type) && keep(l) && g.view.Follows(l) {
+			if !graph.IsSystem(l.Edge.Type) && keep(l) && b.view.Follows(l) {
 				edges = append(edges, l.Edge)
 			}
 		}
@@ -76,29 +77,30 @@ func (g *gathering) ownEdges(n *graph.Node, keep func(graph.Link) bool) (edges [
 }
 
 // edgesAskedFor returns the subjects' edges whose type is a word of the question.
-func (g *gathering) edgesAskedFor(subjects []*graph.Node) (edges []*graph.Edge) {
+func (b *builder) edgesAskedFor(subjects []*graph.Node) (edges []*graph.Edge) {
 	asked := map[string]bool{}
-	for name := range g.view.EdgeTypes() {
-		asked[name] = slices.ContainsFunc(search.Terms(name), func(term string) bool { return slices.Contains(g.terms, term) })
+	for name := range b.view.EdgeTypes() {
+		asked[name] = slices.ContainsFunc(search.Terms(name), func(term string) bool { return slices.Contains(b.terms, term) })
 	}
 	for _, subject := range subjects {
-		edges = append(edges, g.ownEdges(subject, func(l graph.Link) bool { return asked[l.Edge.Type] })...)
+		edges = append(edges, b.userEdges(subject, func(l graph.Link) bool { return asked[l.Edge.Type] })...)
 	}
 	return edges
 }
 
-// addSurroundings adds a subject's newest edges and facts, which need not share a word with the question.
-func (g *gathering) addSurroundings(subject *graph.Node, most int) {
-	edges := g.ownEdges(subject, func(graph.Link) bool { return true })
+// addNeighbours adds a subject's newest edges and facts, which need not share a word with the question.
+func (b *builder) addNeighbours(subject *graph.Node, most int) {
+	edges := b.userEdges(subject, func(graph.Link) bool { return true })
 	for _, e := range edges[:min(len(edges), most)] {
-		g.addEdge(e)
+		b.addEdge(e)
 	}
-	_, in := g.view.Links(subject.ID)
+	_, in := b.view.Links(subject.ID)
 	for _, l := range slices.Backward(in) {
-		if l.Edge.Type == graph.About && g.view.Follows(l) {
-			if g.addNode(g.view.At(l.Other)); most == 1 {
-				return
-			}
+		if most == 0 {
+			return
+		}
+		if l.Edge.Type == graph.About && b.view.Follows(l) {
+			b.addNode(b.view.At(l.Other))
 			most--
 		}
 	}

@@ -37,8 +37,8 @@ type Hints struct {
 	Meaning  search.Meaning // may be nil
 }
 
-// tie is one reason for one node.
-type tie struct {
+// connection is one reason why a node is related. Its detail is computed only if the node is shown.
+type connection struct {
 	reason   Reason
 	strength float64 // at most 1
 	detail   func() string
@@ -46,32 +46,33 @@ type tie struct {
 
 // Related returns the nodes most related to one, best first.
 func Related(view graph.View, n *graph.Node, hints Hints, most int) []Relative {
-	ties := map[*graph.Node][]tie{}
-	note := func(other *graph.Node, t tie) {
+	connections := map[*graph.Node][]connection{}
+	add := func(other *graph.Node, t connection) {
 		if other != n && view.Shows(other) {
-			ties[other] = append(ties[other], t)
+			connections[other] = append(connections[other], t)
 		}
 	}
-	noteLinks(view, n, note)
-	noteLabels(view, n, note)
+	addLinks(view, n, add)
+	addLabels(view, n, add)
 	for id, times := range hints.Together {
-		note(view.Node(id), tie{ByUse, float64(times) / float64(times+2), func() string { return fmt.Sprintf("read together %d×", times) }})
+		add(view.Node(id), connection{ByUse, float64(times) / float64(times+2), func() string { return fmt.Sprintf("read together %d×", times) }})
 	}
 	if hints.Meaning != nil {
 		const near = 0.4
 		for _, s := range hints.Meaning(most, func(id string) bool { return id != n.ID && view.Shows(view.Node(id)) }) {
 			if s.Similarity >= near {
-				note(view.Node(s.ID), tie{ByMeaning, s.Similarity, func() string { return fmt.Sprintf("similarity %.2f", s.Similarity) }})
+				add(view.Node(s.ID), connection{ByMeaning, s.Similarity, func() string { return fmt.Sprintf("similarity %.2f", s.Similarity) }})
 			}
 		}
 	}
 	top := graph.NewTop(most, func(a, b Relative) int {
 		return cmp.Or(cmp.Compare(b.score, a.score), graph.CompareNodes(b.Node, a.Node))
 	})
-	for other, its := range ties {
+	for other, its := range connections {
 		r := Relative{Node: other}
 		for _, t := range its {
-			if r.score += t.strength; t.strength > r.strongest {
+			r.score += t.strength
+			if t.strength > r.strongest {
 				r.Reason, r.strongest = t.reason, t.strength
 			}
 		}
@@ -79,45 +80,45 @@ func Related(view graph.View, n *graph.Node, hints Hints, most int) []Relative {
 	}
 	relatives := top.Sorted()
 	for i, r := range relatives {
-		for _, t := range ties[r.Node] {
+		for _, t := range connections[r.Node] {
 			relatives[i].Details = append(relatives[i].Details, string(t.reason)+": "+t.detail())
 		}
 	}
 	return relatives
 }
 
-func noteLinks(view graph.View, n *graph.Node, note func(*graph.Node, tie)) {
-	const ofPart = 0.5 // a node's own facts and passages would crowd out all else
+func addLinks(view graph.View, n *graph.Node, add func(*graph.Node, connection)) {
+	const partStrength = 0.5 // a node's own facts and passages would crowd out all else
 	out, in := view.Links(n.ID)
 	for _, l := range slices.Concat(out, in) {
 		e, strength := l.Edge, 1.0
 		if e.TargetID == n.ID && (e.Type == graph.About || e.Type == graph.PassageOf) {
-			strength = ofPart
+			strength = partStrength
 		}
 		if view.ShowsEdge(e) {
-			note(view.At(l.Other), tie{ByLink, strength, func() string {
+			add(view.At(l.Other), connection{ByLink, strength, func() string {
 				return view.Caption(e.SourceID) + " " + e.Type + " " + view.Caption(e.TargetID)
 			}})
 		}
 	}
 }
 
-// noteLabels counts a label for less the more nodes bear it.
-func noteLabels(view graph.View, n *graph.Node, note func(*graph.Node, tie)) {
+// addLabels counts a label for less the more nodes have it.
+func addLabels(view graph.View, n *graph.Node, add func(*graph.Node, connection)) {
 	const mostLabels = 16
 	labels := slices.DeleteFunc(graph.SplitLabels(n.Labels), func(label string) bool {
 		return strings.EqualFold(label, graph.Pinned) || strings.EqualFold(label, "archived")
 	})
 	for _, label := range labels[:min(len(labels), mostLabels)] {
-		var bearers []*graph.Node
+		var labelled []*graph.Node
 		for _, other := range view.Nodes() {
 			if other.Labels != "" && other.HasLabel(label) {
-				bearers = append(bearers, other)
+				labelled = append(labelled, other)
 			}
 		}
-		t := tie{ByLabel, 1 / math.Log2(float64(2+len(bearers))), func() string { return label }}
-		for _, other := range bearers {
-			note(other, t)
+		t := connection{ByLabel, 1 / math.Log2(float64(2+len(labelled))), func() string { return label }}
+		for _, other := range labelled {
+			add(other, t)
 		}
 	}
 }

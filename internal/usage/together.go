@@ -23,7 +23,7 @@ const (
 type pair struct {
 	key  string
 	ends [2]string
-	tally
+	counter
 	unsaved int // the part of count that is not stored yet
 }
 
@@ -34,27 +34,27 @@ func (p *pair) other(id string) string {
 	return p.ends[0]
 }
 
-// company is the part of Counts that knows pairs.
-type company struct {
+// pairCounts is the part of Counts that knows pairs.
+type pairCounts struct {
 	pairs   map[string][]*pair // by either end
 	changed map[*pair]bool
 }
 
-func (c *company) loadPairs(m *memory.Memory) error {
+func (c *pairCounts) loadPairs(m *memory.Memory) error {
 	c.pairs, c.changed = map[string][]*pair{}, map[*pair]bool{}
 	halves := map[string]*pair{}
 	err := m.Extras(context.Background(), pairSpace, func(e memory.Extra) {
 		key, side, _ := strings.Cut(e.Key, "/")
 		p := halves[key]
 		if p == nil {
-			p = &pair{key: key, tally: decodeTally(e.Value)}
+			p = &pair{key: key, counter: decodeCounter(e.Value)}
 			halves[key] = p
 		}
 		p.ends[max(0, slices.Index(sides[:], side))] = e.NodeID
 	})
 	for _, p := range halves {
-		if p.ends[0] == "" || p.ends[1] == "" {
-			p.count, c.changed[p] = 0, true
+		if p.ends[0] == "" || p.ends[1] == "" { // the other half went with a purged node
+			c.markDeleted(p)
 		} else {
 			c.link(p)
 		}
@@ -64,7 +64,7 @@ func (c *company) loadPairs(m *memory.Memory) error {
 
 var sides = [2]string{"a", "b"}
 
-func (c *company) recordPairs(ids []string, now moment.Time) {
+func (c *pairCounts) recordPairs(ids []string, now moment.Time) {
 	ids = ids[:min(len(ids), mostPaired)]
 	for i, a := range ids {
 		for _, b := range ids[:i] {
@@ -78,14 +78,15 @@ func (c *company) recordPairs(ids []string, now moment.Time) {
 				p = &pair{key: rand.Text()[:16], ends: [2]string{a, b}}
 				c.link(p)
 			}
-			p.tally, c.changed[p] = tally{p.count + 1, now}, true
+			p.counter = counter{p.count + 1, now}
+			c.changed[p] = true
 			p.unsaved++
 		}
 	}
 }
 
-// link enters a pair. At a node that has its fill, the rarest and oldest makes way.
-func (c *company) link(p *pair) {
+// link adds a pair. If a node has mostPartners already, its rarest and oldest pair is dropped.
+func (c *pairCounts) link(p *pair) {
 	for _, id := range p.ends {
 		if len(c.pairs[id]) >= mostPartners {
 			c.unlink(slices.MinFunc(c.pairs[id], func(a, b *pair) int {
@@ -96,19 +97,26 @@ func (c *company) link(p *pair) {
 	}
 }
 
-func (c *company) unlink(p *pair) {
+func (c *pairCounts) unlink(p *pair) {
 	for _, id := range p.ends {
 		c.pairs[id] = slices.DeleteFunc(c.pairs[id], func(q *pair) bool { return q == p })
 	}
-	p.count, c.changed[p] = 0, true
+	c.markDeleted(p)
 }
 
-func (c *company) takeUnsavedPairs(g *graph.Graph) (entries []memory.Extra) {
+// markDeleted has the next save delete a pair's stored halves.
+func (c *pairCounts) markDeleted(p *pair) {
+	p.count = 0
+	c.changed[p] = true
+}
+
+func (c *pairCounts) takeUnsavedPairs(g *graph.Graph) (entries []memory.Extra) {
 	for p := range c.changed {
 		var value []byte
 		var merge func([]byte) []byte
 		if p.count > 0 && g.Node(p.ends[0]) != nil && g.Node(p.ends[1]) != nil {
-			value, merge = p.encode(), tally{p.unsaved, p.last}.addTo
+			value = p.encode()
+			merge = counter{p.unsaved, p.last}.addTo
 		}
 		p.unsaved = 0
 		for i, side := range sides {

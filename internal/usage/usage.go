@@ -1,6 +1,6 @@
 // Package usage counts how often and how lately each node was read, and with
-// which others. Counts live outside the journal and reach the disk in the background, so that
-// reading stays fast and leaves no history.
+// which others. Counts live outside the journal and are saved in the background,
+// so that reading stays fast and leaves no history.
 package usage
 
 import (
@@ -20,40 +20,42 @@ const (
 	reloadEvery = 30 * time.Second
 )
 
-type tally struct {
+type counter struct {
 	count int
 	last  moment.Time
 }
 
-func (t tally) plus(other tally) tally { return tally{t.count + other.count, max(t.last, other.last)} }
+func (t counter) plus(other counter) counter {
+	return counter{t.count + other.count, max(t.last, other.last)}
+}
 
-// addTo returns a stored tally with this one added, since other servers count too.
-func (t tally) addTo(stored []byte) []byte { return t.plus(decodeTally(stored)).encode() }
+// addTo returns a stored counter with this one added, since other servers count too.
+func (t counter) addTo(stored []byte) []byte { return t.plus(decodeCounter(stored)).encode() }
 
-func (t tally) encode() []byte {
+func (t counter) encode() []byte {
 	value, _ := binary.Append(nil, binary.LittleEndian, [2]int64{int64(t.count), int64(t.last)})
 	return value
 }
 
-// decodeTally reads a damaged value as no use.
-func decodeTally(value []byte) tally {
+// decodeCounter reads a damaged value as no use.
+func decodeCounter(value []byte) counter {
 	var stored [2]int64
 	_, _ = binary.Decode(value, binary.LittleEndian, &stored)
 	// A use that is dated ahead was counted under a wrong clock.
-	return tally{int(stored[0]), min(moment.Time(stored[1]), moment.Now())}
+	return counter{int(stored[0]), min(moment.Time(stored[1]), moment.Now())}
 }
 
 // Counts is the use of one memory's nodes.
 type Counts struct {
-	mu      sync.RWMutex
-	tallies map[string]tally
-	unsaved map[string]tally // the part of each tally that is not stored yet
-	company
+	mu       sync.RWMutex
+	counters map[string]counter
+	unsaved  map[string]counter // the part of each counter that is not stored yet
+	pairCounts
 }
 
 // Start loads the counts, and saves new ones in the background until the scope ends.
 func Start(scope *memory.Scope) (*Counts, error) {
-	c := &Counts{unsaved: map[string]tally{}}
+	c := &Counts{unsaved: map[string]counter{}}
 	err := c.load(context.Background(), scope.Memory)
 	if err == nil {
 		err = c.loadPairs(scope.Memory)
@@ -81,29 +83,29 @@ func Start(scope *memory.Scope) (*Counts, error) {
 	return c, nil
 }
 
-// load replaces the tallies with the stored ones, and adds what is not stored yet.
+// load replaces the counters with the stored ones, and adds what is not stored yet.
 func (c *Counts) load(ctx context.Context, m *memory.Memory) error {
-	tallies := map[string]tally{}
-	if err := m.Extras(ctx, space, func(e memory.Extra) { tallies[e.Key] = decodeTally(e.Value) }); err != nil {
+	counters := map[string]counter{}
+	if err := m.Extras(ctx, space, func(e memory.Extra) { counters[e.Key] = decodeCounter(e.Value) }); err != nil {
 		return err
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for id, t := range c.unsaved {
-		tallies[id] = tallies[id].plus(t)
+		counters[id] = counters[id].plus(t)
 	}
-	c.tallies = tallies
+	c.counters = counters
 	return nil
 }
 
-// Record notes that the nodes were read now, together. The most telling come first.
+// Record notes that the nodes were read now, together. The most relevant come first.
 func (c *Counts) Record(ids ...string) {
 	now := moment.Now()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, id := range ids {
-		c.tallies[id] = tally{c.tallies[id].count + 1, now}
-		c.unsaved[id] = tally{c.unsaved[id].count + 1, now}
+		c.counters[id] = counter{c.counters[id].count + 1, now}
+		c.unsaved[id] = counter{c.unsaved[id].count + 1, now}
 	}
 	c.recordPairs(ids, now)
 }
@@ -112,7 +114,7 @@ func (c *Counts) Record(ids ...string) {
 func (c *Counts) Use(id string) (count int, last moment.Time) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	t := c.tallies[id]
+	t := c.counters[id]
 	return t.count, t.last
 }
 
@@ -120,7 +122,7 @@ func (c *Counts) Use(id string) (count int, last moment.Time) {
 func (c *Counts) LastUses(visit func(id string, last moment.Time)) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	for id, t := range c.tallies {
+	for id, t := range c.counters {
 		visit(id, t.last)
 	}
 }
@@ -132,7 +134,7 @@ func (c *Counts) save(ctx context.Context, m *memory.Memory) {
 		defer c.mu.Unlock()
 		for id, added := range c.unsaved {
 			if s.Graph.Node(id) != nil { // a purged id must not come back
-				entries = append(entries, memory.Extra{Space: space, Key: id, NodeID: id, Value: c.tallies[id].encode(), Merge: added.addTo})
+				entries = append(entries, memory.Extra{Space: space, Key: id, NodeID: id, Value: c.counters[id].encode(), Merge: added.addTo})
 			}
 		}
 		clear(c.unsaved)

@@ -34,13 +34,13 @@ var Entities = importer.Importer{
 	Recognises: func(job *importer.Job) bool {
 		if job.Folder {
 			return slices.ContainsFunc(filesOf(job), func(path string) bool {
-				start, _ := job.ReadStart(path, importer.HeadSize) // a file that can't be read is no sign
+				start, _ := job.ReadStart(path, importer.HeadSize) // a file that can't be read has no marker
 				first, _, _ := strings.Cut(importer.Text(start), "\n")
-				return holds(first, isMarker)
+				return anyObject(first, isMarker)
 			})
 		}
-		return !job.HasExtension(prose...) && (wholeGraph.MatchString(job.Head) || longEntity.MatchString(job.Head) ||
-			holds(job.Head, func(o rawjson.Object) bool { return shapeOf(o) != unknown }))
+		return !job.HasExtension(proseExtensions...) && (wholeGraph.MatchString(job.Head) || longEntity.MatchString(job.Head) ||
+			anyObject(job.Head, func(o rawjson.Object) bool { return shapeOf(o) != unknown }))
 	},
 	Read: func(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 		reader := entityReader{ctx: ctx, job: job}
@@ -54,7 +54,7 @@ var Entities = importer.Importer{
 			}
 		}
 		if !reader.recognised {
-			return nil, foreign(job, "a file of the official memory server")
+			return nil, wrongFormat(job, "a file of the official memory server")
 		}
 		return reader.Admit(ctx, job)
 	},
@@ -84,7 +84,8 @@ func (e *entityReader) read(path, text string) error {
 	name := contextFile.FindStringSubmatch(filepath.Base(path))
 	origin := merge.Origin{File: path}
 	for r := range records(text) {
-		if origin.Where = r.where(); e.job.Folder {
+		origin.Where = r.where()
+		if e.job.Folder {
 			origin.Where = filepath.Base(path) + ", " + origin.Where
 		}
 		if name != nil && isMarker(r.Object) {
@@ -100,7 +101,7 @@ func (e *entityReader) read(path, text string) error {
 	return nil
 }
 
-// take reports a bad item as skipped. It fails only if the whole import must stop.
+// take adds an object to the batch, or reports it as skipped. It fails only if the whole import must stop.
 func (e *entityReader) take(o rawjson.Object, s shape, origin merge.Origin) error {
 	e.recognised = e.recognised || s != unknown
 	var problem error
@@ -125,7 +126,7 @@ func (e *entityReader) take(o rawjson.Object, s shape, origin merge.Origin) erro
 	return e.ctx.Err()
 }
 
-// countObservations charges the budget with a fact and an edge for each.
+// countObservations charges the budget with a fact and an edge for each observation.
 func (e *entityReader) countObservations(entity rawjson.Object) error {
 	list := entity.Get("observations")
 	count := length(list)
@@ -170,7 +171,8 @@ func (e *entityReader) entity(f *fields, origin merge.Origin) error {
 	n := merge.Node{Origin: origin, Named: true}
 	n.Node = graph.Node{ID: f.text("name"), Type: f.text(entityTypeKeys...), Labels: origin.Context}
 	n.Observations = observations(f.take("observations"))
-	if n.Properties = f.rest(); f.err == nil {
+	n.Properties = f.rest()
+	if f.err == nil {
 		e.Nodes = append(e.Nodes, n)
 	}
 	return f.err
@@ -178,7 +180,8 @@ func (e *entityReader) entity(f *fields, origin merge.Origin) error {
 
 func (e *entityReader) relation(f *fields, origin merge.Origin) error {
 	edge := graph.Edge{SourceID: f.text("from", "source"), TargetID: f.text("to", "target"), Type: f.text(relationTypeKeys...)}
-	if edge.Properties = f.rest(); f.err == nil {
+	edge.Properties = f.rest()
+	if f.err == nil {
 		e.Edges = append(e.Edges, merge.Edge{Edge: edge, Origin: origin})
 	}
 	return f.err

@@ -41,7 +41,7 @@ func WriteEntities(w io.Writer, view graph.View, s *schema.Schema) error {
 		case !view.Shows(n) || planning.Owns(n):
 		case !n.IsStatement():
 			entities = append(entities, n)
-		case !slices.ContainsFunc(links, func(l graph.Link) bool { return attaches(view, l) && !view.At(l.Other).IsStatement() }):
+		case !slices.ContainsFunc(links, func(l graph.Link) bool { return isSubjectLink(view, l) && !view.At(l.Other).IsStatement() }):
 			general = append(general, n.Text("text"))
 		}
 	}
@@ -77,8 +77,8 @@ func WriteEntities(w io.Writer, view graph.View, s *schema.Schema) error {
 	return nil
 }
 
-// attaches reports whether a link joins a statement and its subject.
-func attaches(view graph.View, l graph.Link) bool {
+// isSubjectLink reports whether a link joins a statement and its subject.
+func isSubjectLink(view graph.View, l graph.Link) bool {
 	return (l.Edge.Type == graph.About || l.Edge.Type == graph.PassageOf) && view.Follows(l)
 }
 
@@ -99,7 +99,8 @@ func entityNames(view graph.View, entities []*graph.Node) map[string]string {
 	return names
 }
 
-// endName keeps a missing end, which that server allows, and gives nothing for one that is left out.
+// endName returns the name for an end of an edge. It is empty for a node that is not
+// exported. An id that no node has stays as it is, since the official server allows that.
 func endName(view graph.View, names map[string]string, id string) string {
 	if view.Node(id) == nil {
 		return id
@@ -126,19 +127,21 @@ func observationsOf(view graph.View, n *graph.Node, name string) []string {
 	}
 	_, in := view.Links(n.ID)
 	for _, l := range in {
-		if attaches(view, l) && view.At(l.Other).IsStatement() {
+		if isSubjectLink(view, l) && view.At(l.Other).IsStatement() {
 			texts = append(texts, view.At(l.Other).Text("text"))
 		}
 	}
 	return distinct(texts)
 }
 
-// distinct never returns nil, on which the official server's search fails.
+// distinct drops empty and repeated texts. It never returns nil: the official
+// server's search fails on an entity whose observations are null.
 func distinct(texts []string) []string {
 	kept, seen := []string{}, map[string]bool{"": true}
 	for _, text := range texts {
 		if !seen[text] {
-			seen[text], kept = true, append(kept, text)
+			seen[text] = true
+			kept = append(kept, text)
 		}
 	}
 	return kept

@@ -1,7 +1,6 @@
 package jsonl
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -99,11 +98,12 @@ func observations(list rawjson.Value) (facts []rawjson.Object) {
 	for item := range list.Items() {
 		f := newFields(rawjson.Object(item), "")
 		text, extra := f.text("text", "content"), f.rest()
-		if text == "" {
-			extra = ""
+		if text == "" { // the whole item is the text
+			text, extra = item.Text(), ""
 		}
-		if text = cmp.Or(text, item.Text()); strings.TrimSpace(text) != "" {
-			facts = append(facts, rawjson.NewObject(append([]rawjson.Member{{Key: "text", Value: rawjson.String(text)}}, extra.Without("text").Members()...)...))
+		if strings.TrimSpace(text) != "" {
+			members := []rawjson.Member{{Key: "text", Value: rawjson.String(text)}}
+			facts = append(facts, rawjson.NewObject(append(members, extra.Without("text").Members()...)...))
 		}
 	}
 	return facts

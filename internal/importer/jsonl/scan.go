@@ -41,8 +41,8 @@ var (
 const longestItem = 16 << 20
 
 // records yields the objects of a text: one or more to a line, spread over
-// lines, or in a list. It passes over comments and code fences, and after a
-// fault it goes on with the next line.
+// lines, or in a list. It passes over comments and code fences, and after an
+// error it goes on with the next line.
 func records(text string) iter.Seq[record] { return scan(text, object) }
 
 // countRecords charges the budget with the records of a text and their size.
@@ -70,7 +70,7 @@ func scan(text string, read func(string) (rawjson.Object, int, error)) iter.Seq[
 		for at, line := 0, 1; at < len(text); {
 			rest, size := text[at:], 1
 			switch {
-			case strings.HasPrefix(rest, "\uFEFF"): // files that were joined
+			case strings.HasPrefix(rest, "\uFEFF"): // a byte order mark, which joined files have in the middle
 				size = len("\uFEFF")
 			case strings.HasPrefix(rest, "```") || strings.HasPrefix(rest, "//") || rest[0] == '#':
 				size = lineLength(rest)
@@ -84,7 +84,8 @@ func scan(text string, read func(string) (rawjson.Object, int, error)) iter.Seq[
 					return
 				}
 			}
-			at, line = at+size, line+strings.Count(rest[:size], "\n")
+			at += size
+			line += strings.Count(rest[:size], "\n")
 		}
 	}
 }
@@ -96,13 +97,13 @@ func lineLength(text string) int {
 
 // rawObject is object with no check of what stands between the brackets.
 func rawObject(text string) (rawjson.Object, int, error) {
-	size, err := extent(text)
+	size, err := objectLength(text)
 	return rawjson.Object(text[:size]), size, err
 }
 
 // object reads the object at the start of text, and returns its length there.
 func object(text string) (rawjson.Object, int, error) {
-	size, err := extent(text)
+	size, err := objectLength(text)
 	if err != nil {
 		return "", 0, err
 	}
@@ -113,14 +114,15 @@ func object(text string) (rawjson.Object, int, error) {
 	return rawjson.Object(value), size, nil
 }
 
-// extent finds the bracket that closes an object. It gives up at the first
+// objectLength finds the bracket that closes an object. It gives up at the first
 // sign that there is none, so that broken lines cost no scan of the whole file.
-func extent(text string) (int, error) {
+func objectLength(text string) (int, error) {
 	const deepest = 64
 	if text[0] != '{' {
 		return 0, errNoObject
 	}
-	depth, inString, previous := 0, false, byte(':')
+	depth, inString := 0, false
+	previous := byte(':') // the last byte that was outside a string and no space
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case inString && c == '\n':
@@ -128,17 +130,22 @@ func extent(text string) (int, error) {
 		case inString && c == '\\' && i+1 < len(text) && text[i+1] != '\n':
 			i++
 		case c == '"':
-			inString, previous = !inString, c
+			inString = !inString
+			previous = c
 		case inString || c <= ' ':
 		case c == '{' || c == '[':
 			if previous != ':' && previous != ',' && previous != '[' {
 				return 0, errCut
 			}
-			if depth, previous = depth+1, c; depth > deepest {
+			depth++
+			previous = c
+			if depth > deepest {
 				return 0, errDeep
 			}
 		case c == '}' || c == ']':
-			if depth, previous = depth-1, c; depth == 0 {
+			depth--
+			previous = c
+			if depth == 0 {
 				return i + 1, nil
 			}
 		default:
@@ -157,8 +164,8 @@ func readText(ctx context.Context, job *importer.Job, path string) (string, erro
 	return text, countRecords(ctx, text, &job.Budget)
 }
 
-// holds reports whether any object of the text passes the test.
-func holds(text string, test func(rawjson.Object) bool) bool {
+// anyObject reports whether any object of the text passes the test.
+func anyObject(text string, test func(rawjson.Object) bool) bool {
 	for r := range records(text) {
 		if r.err == nil && test(r.Object) {
 			return true
@@ -167,5 +174,5 @@ func holds(text string, test func(rawjson.Object) bool) bool {
 	return false
 }
 
-// prose is the extensions of files that may quote a memory without being one.
-var prose = []string{".md", ".markdown", ".html"}
+// proseExtensions is the extensions of files that may quote a memory without being one.
+var proseExtensions = []string{".md", ".markdown", ".html"}

@@ -97,7 +97,8 @@ func (b *Batch) apply(ctx context.Context, job *importer.Job) importer.Apply {
 			if i < len(b.Nodes) {
 				w.skip(b.Nodes[i].Origin, w.node(b.Nodes[i]))
 			} else {
-				w.skip(b.Edges[i-len(b.Nodes)].Origin, w.edge(b.Edges[i-len(b.Nodes)]))
+				e := b.Edges[i-len(b.Nodes)]
+				w.skip(e.Origin, w.edge(e))
 			}
 			if w.report.Nodes > 0 {
 				if err := job.FoundSomething(); err != nil {
@@ -110,12 +111,13 @@ func (b *Batch) apply(ctx context.Context, job *importer.Job) importer.Apply {
 		if exact {
 			c.Ledger().Accept()
 		} else {
-			w.settle()
+			w.endRivals()
 		}
 		return ctx.Err()
 	}
 }
 
+// skip reports an item as skipped if writing it gave an error.
 func (w *writer) skip(o Origin, err error) {
 	if err != nil {
 		w.report.Skip(o.Where, "%v", err)

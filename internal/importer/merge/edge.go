@@ -21,8 +21,9 @@ type edgeKey struct {
 	edgeType, source, target string
 	content                  rawjson.Value
 	graph.Validity
-	// loose stands for every edge of the type between the ends, which is all that a bare relation claims.
-	loose bool
+	// anyContent makes the key match every edge of the type between the ends. An imported
+	// relation with no properties and no dates adds nothing to any of them.
+	anyContent bool
 }
 
 func keyOf(e *graph.Edge) edgeKey {
@@ -53,8 +54,8 @@ func (w *writer) edge(in Edge) error {
 		}
 		return nil
 	}
-	e.Type, e.Properties = w.typed(schema.Edge, in.Type, in.Origin, e.Properties)
-	e.SourceID, e.TargetID = w.end(e.SourceID, in.Origin), w.end(e.TargetID, in.Origin)
+	e.Type, e.Properties = w.applyType(schema.Edge, in.Type, in.Origin, e.Properties)
+	e.SourceID, e.TargetID = w.resolveEnd(e.SourceID, in.Origin), w.resolveEnd(e.TargetID, in.Origin)
 	sameEnds := func(old *graph.Edge) bool { return old.SourceID == e.SourceID && old.TargetID == e.TargetID }
 	if e.ID == "" {
 		id := relationID(in, e)
@@ -70,12 +71,12 @@ func (w *writer) edge(in Edge) error {
 			return old == nil || sameEnds(old) && (old.Type == e.Type || in.sameRow(old.CreatedAt, e.CreatedAt))
 		})
 		if old := w.c.Edge(e.ID); old != nil {
-			return w.joinEdge(*old, e, in.Origin)
+			return w.combineEdge(*old, e, in.Origin)
 		}
 	}
 	key := keyOf(&e)
 	bare := key
-	bare.loose = !in.Verbatim && key.content == "" && key.Validity == graph.Validity{}
+	bare.anyContent = !in.Verbatim && key.content == "" && key.Validity == graph.Validity{}
 	if w.knownEdges()[bare] || w.droppedByMerge(&e, in) || w.isOutdatedLink(&e) {
 		w.report.Merged++
 		return nil
@@ -84,32 +85,33 @@ func (w *writer) edge(in Edge) error {
 		return err
 	}
 	if in.ID == "" {
-		w.know(key) // edges with ids of their own may repeat each other
+		w.addKnownEdge(key) // edges with ids of their own may repeat each other
 	}
 	return nil
 }
 
+// addEdge stores an edge, with a placeholder node for each end that is missing.
 func (w *writer) addEdge(e graph.Edge, in Edge) error {
 	var made []string
 	var err error
 	for _, end := range []struct{ id, name string }{{e.SourceID, in.SourceID}, {e.TargetID, in.TargetID}} {
 		if err == nil && !in.Verbatim && w.c.Node(end.id) == nil {
-			made, err = append(made, end.id), w.addPlaceholder(end.id, end.name)
+			made = append(made, end.id)
+			err = w.addPlaceholder(end.id, end.name)
 		}
 	}
 	if err == nil {
 		_, err = w.c.SaveEdge(e)
 	}
-	for _, id := range made {
-		if err != nil {
+	if err != nil {
+		for _, id := range made {
 			w.c.DeleteNode(id)
-			continue
 		}
+		return err
+	}
+	for _, id := range made {
 		w.report.Nodes++
 		w.report.Note("%s: no one node is called %s, so a placeholder node stands for it", in.Where, fault.Quote(id))
-	}
-	if err != nil {
-		return err
 	}
 	if in.ID != "" && e.ID != in.ID {
 		w.report.Note("%s: the id %s belongs to another edge here, so this one is %s", in.Where, fault.Quote(in.ID), fault.Quote(e.ID))
@@ -120,16 +122,17 @@ func (w *writer) addEdge(e graph.Edge, in Edge) error {
 	return nil
 }
 
-func (w *writer) joinEdge(old, e graph.Edge, o Origin) error {
-	j, next := joint{writer: w, Origin: o, id: old.ID}, old
-	next.Properties = j.properties(old.Properties, e.Properties.Without(entity.RelationTypeKey))
-	j.dates(&next.Properties, &next.Validity, succession.StatedOf(e.Properties, e.Validity), edit.IsSingle(w.c, old.Type))
+func (w *writer) combineEdge(old, e graph.Edge, o Origin) error {
+	next := old
+	both := combiner{writer: w, Origin: o, id: old.ID}
+	next.Properties = both.properties(old.Properties, e.Properties.Without(entity.RelationTypeKey))
+	both.dates(&next.Properties, &next.Validity, succession.StatedOf(e.Properties, e.Validity), edit.IsSingle(w.c, old.Type))
 	if next != old {
 		if _, err := w.c.SaveEdge(next); err != nil {
 			return err
 		}
 	}
-	j.done()
+	both.done()
 	return nil
 }
 
@@ -139,14 +142,14 @@ func (w *writer) knownEdges() map[edgeKey]bool {
 		w.edges = map[edgeKey]bool{}
 		for e := range w.c.Base().Graph.Edges() {
 			if !w.edgeIDs[e.ID] {
-				w.know(keyOf(e))
+				w.addKnownEdge(keyOf(e))
 			}
 		}
 	}
 	return w.edges
 }
 
-func (w *writer) know(key edgeKey) {
+func (w *writer) addKnownEdge(key edgeKey) {
 	w.edges[key] = true
-	w.edges[edgeKey{edgeType: key.edgeType, source: key.source, target: key.target, loose: true}] = true
+	w.edges[edgeKey{edgeType: key.edgeType, source: key.source, target: key.target, anyContent: true}] = true
 }

@@ -24,9 +24,9 @@ func foldName(name string) string {
 	return strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(name))), " ")
 }
 
-// end returns the id that an edge's end stands for: an id, present or merged away, else the name of just one node.
-func (w *writer) end(written string, o Origin) string {
-	const mostNamesakes = 8 // spares a scan of them all; the count includes nodes that were written twice
+// resolveEnd returns the id that an edge's end stands for: an id, present or merged away, else the name of just one node.
+func (w *writer) resolveEnd(written string, o Origin) string {
+	const mostNamesakes = 8 // above this the name is ambiguous for sure; not 1, as FindCost counts a node once for each write
 	id := cmp.Or(w.moved[written], fitID(written))
 	if heir := w.heir(id); heir != nil {
 		return heir.ID
@@ -50,13 +50,13 @@ func (w *writer) isPlaceholder(typeName string) bool {
 }
 
 func (w *writer) addPlaceholder(id, name string) error {
-	standIn := w.c.Schema().TypeFor(schema.Node, schema.StandIn)
-	if s := (spelling{schema.Node, standIn, false}); w.types[s] == "" {
-		w.types[s] = standIn
-		if w.c.Schema().Type(schema.Node, standIn) == nil {
-			w.declare(map[schema.Kind][]string{schema.Node: {standIn}}, "Something that an imported relation names, and of which nothing else is known")
+	typeName := w.c.Schema().TypeFor(schema.Node, schema.StandIn)
+	if s := (spelling{schema.Node, typeName, false}); w.types[s] == "" {
+		w.types[s] = typeName
+		if w.c.Schema().Type(schema.Node, typeName) == nil {
+			w.declare(map[schema.Kind][]string{schema.Node: {typeName}}, "Something that an imported relation names, and of which nothing else is known")
 		}
 	}
-	_, err := w.c.SaveNode(graph.Node{ID: id, Type: standIn, Properties: named(name)})
+	_, err := w.c.SaveNode(graph.Node{ID: id, Type: typeName, Properties: withName(name)})
 	return err
 }

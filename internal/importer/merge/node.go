@@ -26,7 +26,7 @@ func (w *writer) node(in Node) error {
 		w.report.Merged++
 		return nil
 	}
-	n.Type, n.Properties = w.typed(schema.Node, in.Type, in.Origin, n.Properties)
+	n.Type, n.Properties = w.applyType(schema.Node, in.Type, in.Origin, n.Properties)
 	if in.Named {
 		n.ID = fitID(n.ID)
 	} else {
@@ -44,13 +44,13 @@ func (w *writer) node(in Node) error {
 	}
 	old := w.c.Node(n.ID)
 	if in.Named && (old == nil || old.Name() == "") {
-		n.Properties = named(in.ID).Merge(n.Properties)
+		n.Properties = withName(in.ID).Merge(n.Properties)
 	}
 	var err error
 	if old == nil {
 		err = w.addNode(n, in)
 	} else {
-		err = w.joinNode(*old, n, in)
+		err = w.combineNode(*old, n, in)
 	}
 	if err != nil {
 		return err
@@ -64,7 +64,7 @@ func (w *writer) node(in Node) error {
 	return nil
 }
 
-func named(name string) rawjson.Object {
+func withName(name string) rawjson.Object {
 	return rawjson.NewObject(rawjson.Member{Key: "name", Value: rawjson.String(name)})
 }
 
@@ -72,7 +72,8 @@ func named(name string) rawjson.Object {
 // and so are one item, whatever has become of its type.
 func (o Origin) sameRow(ours, theirs moment.Time) bool { return o.Verbatim && ours == theirs }
 
-// sameThing tells an id that two memories share from one that both happened to choose.
+// sameThing reports whether two nodes with one id are one thing. Two memories may
+// also have chosen the same id by chance.
 func (w *writer) sameThing(old, n *graph.Node) bool {
 	if old.Type == graph.Fact && n.Type == graph.Fact {
 		return old.Text("text") == n.Text("text")
@@ -95,7 +96,7 @@ func (w *writer) addNode(n graph.Node, in Node) error {
 	return nil
 }
 
-func (w *writer) joinNode(old, n graph.Node, in Node) error {
+func (w *writer) combineNode(old, n graph.Node, in Node) error {
 	next := old
 	switch {
 	case in.sameRow(old.CreatedAt, n.CreatedAt) && !w.isPlaceholder(old.Type), in.Type != "" && old.Text(entity.TypeKey) == in.Type:
@@ -108,19 +109,19 @@ func (w *writer) joinNode(old, n graph.Node, in Node) error {
 			w.report.Note("%s: %s stays a %s; the type %s is kept as a property", in.Where, fault.Quote(old.ID), old.Type, fault.Quote(in.Type))
 		}
 	default:
-		n.Properties = n.Properties.Without(entity.TypeKey) // the first spelling stands
+		n.Properties = n.Properties.Without(entity.TypeKey) // the spelling that was stored first stays
 	}
 	next.Labels = edit.JoinLabels(old.Labels, n.Labels)
-	j := joint{writer: w, Origin: in.Origin, id: old.ID}
-	next.Properties = j.properties(old.Properties, n.Properties)
-	j.dates(&next.Properties, &next.Validity, succession.StatedOf(n.Properties, n.Validity), edit.HasKey(&next))
+	both := combiner{writer: w, Origin: in.Origin, id: old.ID}
+	next.Properties = both.properties(old.Properties, n.Properties)
+	both.dates(&next.Properties, &next.Validity, succession.StatedOf(n.Properties, n.Validity), edit.HasKey(&next))
 	if next != old {
 		next.UpdatedAt = w.c.Now()
 		if _, err := w.c.SaveNode(next); err != nil {
 			return err
 		}
 	}
-	j.done()
+	both.done()
 	return nil
 }
 

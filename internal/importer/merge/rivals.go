@@ -27,7 +27,7 @@ func (w *writer) findCopies() {
 		}
 	}
 	for _, e := range w.Edges {
-		edgeType := w.types[w.spell(schema.Edge, e.Type, e.Origin)]
+		edgeType := w.types[w.spellingOf(schema.Edge, e.Type, e.Origin)]
 		if whole := succession.StatedOf(e.Properties, e.Validity).PartOf; whole != "" && w.edgeIDs[whole] && edit.IsSingle(w.c, edgeType) {
 			w.copies[succession.Ref{Kind: schema.Edge, ID: e.ID}] = true
 		}
@@ -45,7 +45,7 @@ func (w *writer) belongsToCopy(e *graph.Edge) bool {
 }
 
 // isOutdatedLink reports whether an edge says that one keyed fact has replaced
-// another, when the memory had both and has settled their order itself.
+// another, when the memory had both and has worked out their order itself.
 func (w *writer) isOutdatedLink(e *graph.Edge) bool {
 	base := w.c.Base().Graph
 	old := base.Node(e.TargetID)
@@ -57,8 +57,8 @@ func (w *writer) isOutdatedLink(e *graph.Edge) bool {
 	return w.c.Node(old.ID) == old
 }
 
-// settle lets dates decide between the imported items and their rivals.
-func (w *writer) settle() {
+// endRivals lets dates decide between the imported items and their rivals.
+func (w *writer) endRivals() {
 	outcome := w.c.Ledger().Settle(succession.Edit)
 	for _, ref := range outcome.Ended {
 		if n := w.c.Node(ref.ID); ref.Kind == schema.Node && n != nil {

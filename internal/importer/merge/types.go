@@ -23,8 +23,9 @@ type spelling struct {
 	verbatim bool
 }
 
-// spell names the type of an item that has none after its file, as in people.csv.
-func (w *writer) spell(kind schema.Kind, name string, o Origin) spelling {
+// spellingOf returns an item's type as written. An item with none takes it from its
+// file's name, so that the rows of people.csv are persons.
+func (w *writer) spellingOf(kind schema.Kind, name string, o Origin) spelling {
 	if name != "" {
 		return spelling{kind, name, o.Verbatim}
 	}
@@ -34,11 +35,11 @@ func (w *writer) spell(kind schema.Kind, name string, o Origin) spelling {
 	return spelling{kind, w.c.Schema().Untyped(kind), false}
 }
 
-// declareTypes settles which type each spelling stands for, and adds the new ones to the schema.
+// declareTypes decides which type each spelling stands for, and adds the new ones to the schema.
 func (w *writer) declareTypes() {
 	added := map[schema.Kind][]string{}
-	folded := map[spelling]string{}
-	settle := func(s spelling) {
+	folded := map[spelling]string{} // makes one type of "web_site" and "website"
+	choose := func(s spelling) {
 		if _, done := w.types[s]; done {
 			return
 		}
@@ -47,17 +48,18 @@ func (w *writer) declareTypes() {
 			folded[key] = cmp.Or(folded[key], name)
 			name = folded[key]
 		}
-		if w.types[s] = name; isNew {
+		w.types[s] = name
+		if isNew {
 			added[s.kind] = append(added[s.kind], name)
 		}
 	}
 	for _, n := range w.Nodes {
 		if n.Type != "" || cmp.Or(w.c.Node(n.ID), w.heir(n.ID)) == nil {
-			settle(w.spell(schema.Node, n.Type, n.Origin))
+			choose(w.spellingOf(schema.Node, n.Type, n.Origin))
 		}
 	}
 	for _, e := range w.Edges {
-		settle(w.spell(schema.Edge, e.Type, e.Origin))
+		choose(w.spellingOf(schema.Edge, e.Type, e.Origin))
 	}
 	w.declare(added, "Added by an import")
 }
@@ -113,9 +115,9 @@ func (w *writer) declare(names map[schema.Kind][]string, description string) {
 	}
 }
 
-// typed returns the type to store, and the properties as that type wants them.
-func (w *writer) typed(kind schema.Kind, written string, o Origin, properties rawjson.Object) (string, rawjson.Object) {
-	name := w.types[w.spell(kind, written, o)]
+// applyType returns the type to store, and the properties as that type wants them.
+func (w *writer) applyType(kind schema.Kind, written string, o Origin, properties rawjson.Object) (string, rawjson.Object) {
+	name := w.types[w.spellingOf(kind, written, o)]
 	if t := w.c.Schema().Type(kind, name); t != nil && !o.Cells.IsEmpty() {
 		cells := maps.Collect(o.Cells.All())
 		var texts []rawjson.Member

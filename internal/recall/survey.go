@@ -14,8 +14,8 @@ import (
 // the best linked member.
 const communityType = "_community"
 
-// theme is a community with the hits that fall in it.
-type theme struct {
+// rankedCommunity is a community with the hits that fall in it.
+type rankedCommunity struct {
 	community.Community
 	hits  []*graph.Node
 	score float64
@@ -26,17 +26,18 @@ type theme struct {
 // touches come first, and then the largest.
 func Survey(view graph.View, partition *community.Partition, question string, found search.Result, budget int) Answer {
 	const rounds = 6
-	g := newGathering(view, question, budget)
-	themes := themesOf(partition, found)
-	for i, t := range themes {
-		if g.Tokens > budget/3 || !g.add(t.summary()) {
-			themes, g.More = themes[:i], true
+	b := newBuilder(view, question, budget)
+	ranked := rankCommunities(partition, found)
+	for i, r := range ranked {
+		if b.Tokens > budget/3 || !b.add(r.summary()) {
+			ranked = ranked[:i]
+			b.More = true
 			break
 		}
 	}
 	var lists [][]*graph.Node
-	for _, t := range themes {
-		lists = append(lists, t.samples(rounds))
+	for _, r := range ranked {
+		lists = append(lists, r.samples(rounds))
 	}
 	lists = append(lists, newest(partition.Unlinked, rounds))
 	if found.Found() { // the best hits count even if they are in no community
@@ -45,51 +46,52 @@ func Survey(view graph.View, partition *community.Partition, question string, fo
 	for round := range rounds {
 		for _, list := range lists {
 			if round < len(list) {
-				g.addNode(view.Node(list[round].ID)) // the partition may be a write behind
+				b.addNode(view.Node(list[round].ID)) // by id, since a write may have changed the node after the partition was made
 			}
 		}
 	}
-	g.Found = len(partition.Communities)+len(partition.Unlinked) > 0
-	return g.Answer
+	b.Found = len(partition.Communities)+len(partition.Unlinked) > 0
+	return b.Answer
 }
 
-func themesOf(partition *community.Partition, found search.Result) []theme {
+func rankCommunities(partition *community.Partition, found search.Result) []rankedCommunity {
 	places := map[string]int{}
 	if found.Found() {
 		for i, hit := range found.Hits {
 			places[hit.Node.ID] = i
 		}
 	}
-	themes := make([]theme, len(partition.Communities))
+	ranked := make([]rankedCommunity, len(partition.Communities))
 	for i, c := range partition.Communities {
-		t := theme{Community: c}
+		r := rankedCommunity{Community: c}
 		for _, n := range c.Members {
 			if place, ok := places[n.ID]; ok {
-				t.hits, t.score = append(t.hits, n), t.score+found.Hits[place].Score
+				r.hits = append(r.hits, n)
+				r.score += found.Hits[place].Score
 			}
 		}
-		slices.SortFunc(t.hits, func(a, b *graph.Node) int { return cmp.Compare(places[a.ID], places[b.ID]) })
-		themes[i] = t
+		slices.SortFunc(r.hits, func(x, y *graph.Node) int { return cmp.Compare(places[x.ID], places[y.ID]) })
+		ranked[i] = r
 	}
-	slices.SortStableFunc(themes, func(a, b theme) int { return cmp.Compare(b.score, a.score) })
-	return themes
+	slices.SortStableFunc(ranked, func(x, y rankedCommunity) int { return cmp.Compare(y.score, x.score) })
+	return ranked
 }
 
-func (t theme) summary() Item {
-	item := Item{ID: t.Key[0].ID, Type: communityType, Text: fmt.Sprintf("%s: a group of %d linked nodes", t.Label, len(t.Members))}
-	for _, n := range t.Key {
+func (r rankedCommunity) summary() Item {
+	item := Item{ID: r.Key[0].ID, Type: communityType, Text: fmt.Sprintf("%s: a group of %d linked nodes", r.Label, len(r.Members))}
+	for _, n := range r.Key {
 		item.About = append(item.About, n.ID)
 	}
-	for _, n := range t.Members {
+	for _, n := range r.Members {
 		item.StoredAt = max(item.StoredAt, n.UpdatedAt.Seconds())
 	}
 	return item
 }
 
 // samples returns the members to show: hits, the newest, and the key members.
-func (t theme) samples(most int) []*graph.Node {
+func (r rankedCommunity) samples(most int) []*graph.Node {
 	var samples []*graph.Node
-	for _, n := range slices.Concat(t.hits, newest(t.Members, most/2), t.Key) {
+	for _, n := range slices.Concat(r.hits, newest(r.Members, most/2), r.Key) {
 		if len(samples) < most && !slices.Contains(samples, n) {
 			samples = append(samples, n)
 		}
@@ -98,7 +100,7 @@ func (t theme) samples(most int) []*graph.Node {
 }
 
 func newest(nodes []*graph.Node, most int) []*graph.Node {
-	top := graph.NewTop(most, func(a, b *graph.Node) int { return graph.CompareNodes(b, a) })
+	top := graph.NewTop(most, func(x, y *graph.Node) int { return graph.CompareNodes(y, x) })
 	for _, n := range nodes {
 		top.Add(n)
 	}

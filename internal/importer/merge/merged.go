@@ -18,8 +18,8 @@ func (w *writer) heir(id string) *graph.Node {
 	return nil
 }
 
-// gaveWay reports whether a value is among those that a merge has set aside.
-func gaveWay(setAside, value rawjson.Value) bool {
+// wasSetAside reports whether a value is among those that a merge has set aside.
+func wasSetAside(setAside, value rawjson.Value) bool {
 	canonical := rawjson.Canonical(value)
 	for v := range setAside.Items() {
 		if rawjson.Canonical(v) == canonical {
@@ -29,20 +29,22 @@ func gaveWay(setAside, value rawjson.Value) bool {
 	return false
 }
 
-// asMerged returns a node without the differences that its merge into heir has settled.
+// asMerged returns a node without the differences that its merge into heir has already decided.
 func asMerged(n graph.Node, heir *graph.Node) graph.Node {
 	held := maps.Collect(heir.Properties.All())
 	setAside := maps.Collect(rawjson.Object(held[edit.MergedValues]).All())
-	if gaveWay(setAside["_type"], rawjson.String(n.Type)) {
+	if wasSetAside(setAside["_type"], rawjson.String(n.Type)) {
 		n.Type = heir.Type
 	}
 	members := edit.WithoutBookkeeping(n.Properties).Members()
 	for i, m := range members {
-		if gaveWay(setAside[m.Key], m.Value) || includes(held[m.Key], m.Value) {
+		if wasSetAside(setAside[m.Key], m.Value) || includes(held[m.Key], m.Value) {
 			members[i].Value = held[m.Key]
 		}
 	}
-	n.ID, n.Properties, n.Validity = heir.ID, rawjson.NewObject(members...), succession.StatedOf(heir.Properties, heir.Validity).Validity
+	n.ID = heir.ID
+	n.Properties = rawjson.NewObject(members...)
+	n.Validity = succession.StatedOf(heir.Properties, heir.Validity).Validity
 	return n
 }
 

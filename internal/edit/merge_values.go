@@ -10,7 +10,7 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-// Conflict is a value of a merged node that gave way to the kept node's. The
+// Conflict is a value of a merged node that lost to the kept node's. The
 // type and the dates count as the properties _type, _valid_from and _valid_to.
 type Conflict struct {
 	Property string        `json:"property"`
@@ -19,12 +19,12 @@ type Conflict struct {
 	From     string        `json:"from" doc:"The node that had the other value"`
 }
 
-// union is a node that is taking in others. It keeps the properties apart, and
-// joins them once at the end, so that its cost follows the size of the nodes.
+// union collects the values of the nodes in a merge. It builds their JSON once, at
+// the end; doing so for each node would take quadratic time.
 type union struct {
 	kept      *graph.Node
-	fields    table[field]
-	setAside  table[valueSet]
+	fields    orderedMap[field]
+	setAside  orderedMap[valueSet]
 	ids       valueSet
 	conflicts []Conflict
 }
@@ -32,14 +32,14 @@ type union struct {
 // field is one property of a union.
 type field struct {
 	value rawjson.Value
-	// These spare a second look at a long value.
+	// The rest is cached, so that a long value is parsed once, and not once for each merged node.
 	texts     *valueSet // set once value has been joined to another list
 	canonical rawjson.Value
-	isOther   bool // it is known to be no list of texts
+	notTexts  bool // it is known to be no list of texts
 }
 
-// unite returns the kept node with all that the others say.
-func unite(kept *graph.Node, others []*graph.Node) (graph.Node, []Conflict) {
+// mergeValues returns the kept node with all that the others say.
+func mergeValues(kept *graph.Node, others []*graph.Node) (graph.Node, []Conflict) {
 	u := union{kept: kept}
 	for key, value := range kept.Properties.Without(MergedIDs, MergedValues).All() {
 		u.fields.at(key).value = value
@@ -51,21 +51,21 @@ func unite(kept *graph.Node, others []*graph.Node) (graph.Node, []Conflict) {
 		u.inherit(n)
 		labels = append(labels, n.Labels)
 		for key, value := range n.Properties.Without(MergedIDs, MergedValues, succession.StatedKey).All() {
-			if !saysNothing(value) {
+			if !isBlank(value) {
 				u.take(n, key, value)
 			}
 		}
 		u.compare(n, "_type", &field{value: rawjson.String(kept.Type)}, rawjson.String(n.Type))
-		u.compare(n, "_valid_from", &field{value: date(kept.ValidFrom)}, date(n.ValidFrom))
-		u.compare(n, "_valid_to", &field{value: date(kept.ValidTo)}, date(n.ValidTo))
+		u.compare(n, "_valid_from", &field{value: dateValue(kept.ValidFrom)}, dateValue(n.ValidFrom))
+		u.compare(n, "_valid_to", &field{value: dateValue(kept.ValidTo)}, dateValue(n.ValidTo))
 	}
-	united := *kept
-	united.Labels = JoinLabels(kept.Labels, labels...)
-	united.Properties = u.fields.object((*field).current).With(MergedIDs, u.ids.list())
+	merged := *kept
+	merged.Labels = JoinLabels(kept.Labels, labels...)
+	merged.Properties = u.fields.object((*field).current).With(MergedIDs, u.ids.list())
 	if len(u.setAside.keys) > 0 {
-		united.Properties = united.Properties.With(MergedValues, rawjson.Value(u.setAside.object((*valueSet).list)))
+		merged.Properties = merged.Properties.With(MergedValues, rawjson.Value(u.setAside.object((*valueSet).list)))
 	}
-	return united, u.conflicts
+	return merged, u.conflicts
 }
 
 // inherit takes over what earlier merges left on n.
@@ -80,19 +80,21 @@ func (u *union) inherit(n *graph.Node) {
 	}
 }
 
+// take adds a property of another node: it fills a blank, extends a list of texts, or else is compared.
 func (u *union) take(from *graph.Node, key string, value rawjson.Value) {
 	switch own := u.fields.at(key); {
-	case saysNothing(own.value):
+	case isBlank(own.value):
 		own.value = value
-	case IsTextList(value) && own.openAsTexts():
+	case IsTextList(value) && own.isTextList():
 		own.texts.addItems(value)
 	default:
 		u.compare(from, key, own, value)
 	}
 }
 
+// compare records a conflict if the other value differs from the kept one.
 func (u *union) compare(from *graph.Node, key string, kept *field, other rawjson.Value) {
-	if saysNothing(other) || other == kept.value {
+	if isBlank(other) || other == kept.value {
 		return
 	}
 	if kept.canonical == "" {
@@ -104,11 +106,11 @@ func (u *union) compare(from *graph.Node, key string, kept *field, other rawjson
 	}
 }
 
-// openAsTexts reports whether the field is a list of texts, and makes it ready to take more.
-func (f *field) openAsTexts() bool {
-	if f.texts == nil && !f.isOther {
-		f.isOther = !IsTextList(f.value)
-		if !f.isOther {
+// isTextList reports whether the field is a list of texts, and makes it ready to take more.
+func (f *field) isTextList() bool {
+	if f.texts == nil && !f.notTexts {
+		f.notTexts = !IsTextList(f.value)
+		if !f.notTexts {
 			f.texts = &valueSet{}
 			f.texts.addItems(f.value)
 		}
@@ -123,14 +125,15 @@ func (f *field) current() rawjson.Value {
 	return f.value
 }
 
-func date(t moment.Time) rawjson.Value {
+func dateValue(t moment.Time) rawjson.Value {
 	if t == 0 {
 		return "null"
 	}
 	return rawjson.String(t.String())
 }
 
-// IsTextList tells tags and observations, which add up, from lists such as coordinates, which don't.
+// IsTextList reports whether a value is a list of strings. A merge joins such lists
+// (tags, observations), but not others (coordinates).
 func IsTextList(v rawjson.Value) bool {
 	return v.Kind() == rawjson.KindList &&
 		!slices.ContainsFunc(slices.Collect(v.Items()), func(item rawjson.Value) bool { return item.Kind() != rawjson.KindString })

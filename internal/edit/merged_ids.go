@@ -14,7 +14,7 @@ import (
 // undo, export and import.
 const (
 	MergedIDs    = "_merged_ids"    // a list of the ids that now lead to this node
-	MergedValues = "_merged_values" // by property, a list of the values that gave way
+	MergedValues = "_merged_values" // by property, a list of the values that lost to the kept node's
 )
 
 // FormerIDs returns the ids of the nodes that were merged into n.
@@ -31,7 +31,7 @@ func FormerIDs(n *graph.Node) (ids []string) {
 
 var byFormerID = memory.NewIndex(FormerIDs)
 
-// Heir returns the node that id was merged into, or nil. A node that has the id comes first.
+// Heir returns the node that id was merged into. It is nil if there is none, or if a node has that id now.
 func Heir(s *memory.State, id string) *graph.Node {
 	if id == "" || s.Graph.Node(id) != nil {
 		return nil
@@ -39,7 +39,8 @@ func Heir(s *memory.State, id string) *graph.Node {
 	return first(byFormerID.Find(s, id))
 }
 
-func heir(c *memory.Change, id string) *graph.Node {
+// heirIn is Heir with the writes of a change counted.
+func heirIn(c *memory.Change, id string) *graph.Node {
 	if id == "" || c.Node(id) != nil {
 		return nil
 	}
@@ -55,7 +56,7 @@ func first(nodes []*graph.Node) *graph.Node {
 
 // Resolve returns the id of the node that id was merged into, with a warning, or else id itself.
 func Resolve(c *memory.Change, id string) string {
-	n := heir(c, id)
+	n := heirIn(c, id)
 	if n == nil {
 		return id
 	}

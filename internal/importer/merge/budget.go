@@ -18,7 +18,8 @@ func (b *Batch) Admit(ctx context.Context, job *importer.Job) (importer.Apply, e
 	types := map[string]bool{}
 	ids := map[string]bool{}
 	for _, n := range b.Nodes {
-		types[n.Type], ids[n.ID] = true, true
+		types[n.Type] = true
+		ids[n.ID] = true
 		texts := []string{n.ID, n.Labels, string(n.Properties)}
 		for _, observation := range n.Observations {
 			texts = append(texts, string(observation))

@@ -75,14 +75,14 @@ var Own = importer.Importer{
 	Format: "jsonl",
 	Recognises: func(job *importer.Job) bool {
 		// A large schema takes the header past the end of Head.
-		return strings.HasPrefix(job.Head, `{"kind":"`+headerKind+`"`) || !job.HasExtension(prose...) && holds(job.Head, isOwn)
+		return strings.HasPrefix(job.Head, `{"kind":"`+headerKind+`"`) || !job.HasExtension(proseExtensions...) && anyObject(job.Head, isExportLine)
 	},
 	Read: func(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 		text, err := readText(ctx, job, job.Path)
 		if err != nil {
 			return nil, err
 		}
-		batch, err := readOwn(ctx, text, job)
+		batch, err := readExport(ctx, text, job)
 		if err != nil {
 			return nil, err
 		}
@@ -90,18 +90,19 @@ var Own = importer.Importer{
 	},
 }
 
-func isOwn(o rawjson.Object) bool {
+func isExportLine(o rawjson.Object) bool {
 	kind := o.Get("kind").Text()
 	return kind == headerKind || (kind == nodeKind || kind == edgeKind) && o.Get("properties") != "" && o.Get("created_at") != ""
 }
 
-type ownReader struct {
+type exportReader struct {
 	merge.Batch
-	headers, promised int
+	headers  int
+	expected int // the nodes and edges that the headers announce
 }
 
-func readOwn(ctx context.Context, text string, job *importer.Job) (*merge.Batch, error) {
-	var reader ownReader
+func readExport(ctx context.Context, text string, job *importer.Job) (*merge.Batch, error) {
+	var reader exportReader
 	bad := 0
 	for r := range records(text) {
 		if err := ctx.Err(); err != nil {
@@ -121,16 +122,16 @@ func readOwn(ctx context.Context, text string, job *importer.Job) (*merge.Batch,
 	}
 	switch found := len(reader.Nodes) + len(reader.Edges); {
 	case reader.headers+found == 0:
-		return nil, foreign(job, "a Loregraph export")
+		return nil, wrongFormat(job, "a Loregraph export")
 	case reader.headers == 0:
 		job.Report.Skip("line 1", "the header is missing, and with it the schema")
-	case found+bad < reader.promised:
-		job.Report.Skip("the end of the file", "the file is cut short: it holds %d of the %d nodes and edges that were exported", found, reader.promised)
+	case found+bad < reader.expected:
+		job.Report.Skip("the end of the file", "the file is cut short: it holds %d of the %d nodes and edges that were exported", found, reader.expected)
 	}
 	return &reader.Batch, nil
 }
 
-func (o *ownReader) take(r record) (err error) {
+func (o *exportReader) take(r record) (err error) {
 	if len(r.Object) > longestItem {
 		return errLong
 	}
@@ -138,16 +139,20 @@ func (o *ownReader) take(r record) (err error) {
 	switch r.Get("kind").Text() {
 	case nodeKind:
 		var line nodeLine
-		if err = decode(r.Object, &line); err == nil {
-			o.Nodes = append(o.Nodes, merge.Node{Node: line.Node, Origin: origin})
+		if err := decode(r.Object, &line); err != nil {
+			return err
 		}
+		o.Nodes = append(o.Nodes, merge.Node{Node: line.Node, Origin: origin})
 	case edgeKind:
 		var line edgeLine
-		if err = decode(r.Object, &line); err == nil {
-			o.Edges = append(o.Edges, merge.Edge{Edge: line.Edge, Origin: origin})
+		if err := decode(r.Object, &line); err != nil {
+			return err
 		}
+		o.Edges = append(o.Edges, merge.Edge{Edge: line.Edge, Origin: origin})
 	case headerKind:
-		if o.headers, o.promised = o.headers+1, o.promised+r.number("nodes")+r.number("edges"); o.headers > 1 {
+		o.headers++
+		o.expected += r.number("nodes") + r.number("edges")
+		if o.headers > 1 {
 			return errors.New("a second export starts here; its rows are read, but not its schema. Import each file by itself")
 		}
 		o.Schema, err = schema.Parse(r.Get("schema").Text())
@@ -164,7 +169,7 @@ func decode[T nodeLine | edgeLine](o rawjson.Object, into *T) error {
 	return decoder.Decode(into)
 }
 
-func foreign(job *importer.Job, format string) error {
+func wrongFormat(job *importer.Job, format string) error {
 	cause := "it holds no node or edge"
 	if skipped := job.Report.Skipped; len(skipped) > 0 {
 		cause = skipped[0].Where + ": " + skipped[0].Reason

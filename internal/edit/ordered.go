@@ -2,14 +2,14 @@ package edit
 
 import "loregraph/internal/rawjson"
 
-// table is a map that keeps its keys in the order of their first use.
-type table[T any] struct {
+// orderedMap is a map that keeps its keys in the order of their first use.
+type orderedMap[T any] struct {
 	keys    []string
 	entries map[string]*T
 }
 
 // at returns the entry for a key, and adds an empty one if there is none.
-func (t *table[T]) at(key string) *T {
+func (t *orderedMap[T]) at(key string) *T {
 	if t.entries == nil {
 		t.entries = map[string]*T{}
 	}
@@ -20,7 +20,7 @@ func (t *table[T]) at(key string) *T {
 	return t.entries[key]
 }
 
-func (t *table[T]) object(value func(*T) rawjson.Value) rawjson.Object {
+func (t *orderedMap[T]) object(value func(*T) rawjson.Value) rawjson.Object {
 	members := make([]rawjson.Member, len(t.keys))
 	for i, key := range t.keys {
 		members[i] = rawjson.Member{Key: key, Value: value(t.entries[key])}
@@ -28,7 +28,7 @@ func (t *table[T]) object(value func(*T) rawjson.Value) rawjson.Object {
 	return rawjson.NewObject(members...)
 }
 
-// valueSet is a JSON list in the making, with no value twice.
+// valueSet builds a JSON list that has no value twice.
 type valueSet struct {
 	values []rawjson.Value
 	seen   map[rawjson.Value]bool

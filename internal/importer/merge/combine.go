@@ -1,0 +1,97 @@
+package merge
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+
+	"loregraph/internal/edit"
+	"loregraph/internal/fault"
+	"loregraph/internal/graph"
+	"loregraph/internal/memory/succession"
+	"loregraph/internal/rawjson"
+)
+
+// mostVersions bounds the values kept for one property of one item.
+const mostVersions = 20
+
+// combiner combines an imported item with the stored one that has its id.
+type combiner struct {
+	*writer
+	Origin
+	id    string
+	notes []string // reported by done, so only if the result is stored
+}
+
+// properties adds what ours lacks. A value that differs goes under "key (imported)".
+func (m *combiner) properties(ours, theirs rawjson.Object) rawjson.Object {
+	if ours == theirs || theirs.IsEmpty() {
+		return ours
+	}
+	held := maps.Collect(ours.All())
+	var added []rawjson.Member
+	for key, value := range succession.WithoutStated(theirs).All() {
+		target, version := key, 0
+		for held[target] != "" && !rawjson.Equal(held[target], value) && version <= mostVersions {
+			version++
+			target = edit.ImportedKey(key, version)
+		}
+		switch {
+		case version > mostVersions:
+			m.report.Skip(m.Where, "%s already has %d other values for %s; this one is %s", fault.Quote(m.id), mostVersions, fault.Quote(key), value)
+		case held[target] == "":
+			held[target] = value
+			added = append(added, rawjson.Member{Key: target, Value: value})
+			if target != key {
+				m.note("has another %s, which stays; the imported value is in %s", fault.Quote(key), fault.Quote(target))
+			}
+		}
+	}
+	if len(added) == 0 {
+		return ours
+	}
+	return ours.Merge(rawjson.NewObject(added...))
+}
+
+// dates combines the stated dates of two versions of an item, not their validities.
+// A rival that has shortened either version shortens the result again, if it is here too.
+func (m *combiner) dates(properties *rawjson.Object, validity *graph.Validity, theirs succession.Stated, hasRivals bool) {
+	ours := succession.StatedOf(*properties, *validity)
+	joined := m.validity(ours.Validity, theirs.Validity)
+	if joined == ours.Validity {
+		return
+	}
+	next := ours.Until(joined.ValidTo)
+	next.ValidFrom = joined.ValidFrom
+	edit.Restate(properties, validity, next, hasRivals)
+}
+
+// validity fills in the open ends of ours, so that a fact which has ended there ends here too.
+func (m *combiner) validity(ours, theirs graph.Validity) graph.Validity {
+	next := graph.Validity{ValidFrom: cmp.Or(ours.ValidFrom, theirs.ValidFrom), ValidTo: cmp.Or(ours.ValidTo, theirs.ValidTo)}
+	if edit.CheckValidity(next) != nil {
+		next = ours
+	}
+	if next != ours {
+		m.note("takes the imported dates, and is now valid %s", span(next))
+	}
+	if cmp.Or(theirs.ValidFrom, next.ValidFrom) != next.ValidFrom || cmp.Or(theirs.ValidTo, next.ValidTo) != next.ValidTo {
+		m.note("stays valid %s; the import says %s", span(next), span(theirs))
+	}
+	return next
+}
+
+func span(v graph.Validity) string {
+	return fmt.Sprintf("from %s to %s", cmp.Or(v.ValidFrom.String(), "any time"), cmp.Or(v.ValidTo.String(), "any time"))
+}
+
+func (m *combiner) note(format string, args ...any) {
+	m.notes = append(m.notes, fmt.Sprintf(format, args...))
+}
+
+func (m *combiner) done() {
+	for _, note := range m.notes {
+		m.report.Note("%s: %s %s", m.Where, fault.Quote(m.id), note)
+	}
+	m.report.Merged++
+}
