@@ -63,13 +63,13 @@ func kindOf(s *schema.Schema, n *graph.Node) string {
 	return "entity"
 }
 
-// happens reports whether a node tells of one occasion, so that the same words may tell of another.
-func (s *scene) happens(n *graph.Node) bool {
+// isEvent reports whether a node is an event or a task. Two of those with the same words may still be different.
+func (s *checker) isEvent(n *graph.Node) bool {
 	kind := kindOf(s.state.Schema, n)
 	return kind == "event" || kind == "task"
 }
 
-// Gauge reads the strength of nodes at one time. Reading changes nothing.
+// Gauge computes how strong nodes are at one time. That does not count as a use of them.
 type Gauge struct {
 	Decay
 	use    *usage.Counts
@@ -77,7 +77,7 @@ type Gauge struct {
 	schema *schema.Schema
 }
 
-func (g Gauge) touched(n *graph.Node) moment.Time {
+func (g Gauge) lastUsed(n *graph.Node) moment.Time {
 	_, used := g.use.Use(n.ID)
 	return max(n.CreatedAt, n.UpdatedAt, used)
 }
@@ -93,7 +93,7 @@ const day = 24 * time.Hour
 
 // Strength is 1 for a node that was just written or read, and falls towards 0.
 func (g Gauge) Strength(n *graph.Node) float64 {
-	idle := max(0, g.now.Std().Sub(g.touched(n).Std()))
+	idle := max(0, g.now.Std().Sub(g.lastUsed(n).Std()))
 	return math.Exp(-g.rate(n) * float64(idle) / float64(day))
 }
 
@@ -104,5 +104,5 @@ func (g Gauge) coldFrom(n *graph.Node) moment.Time {
 	if rate := g.rate(n); rate > 0 {
 		days = min(far, -math.Log(g.ColdBelow)/rate)
 	}
-	return g.touched(n).Add(time.Duration(days * float64(day)))
+	return g.lastUsed(n).Add(time.Duration(days * float64(day)))
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // Dismiss keeps a finding out of the queue until its nodes change. Only
-// hashes are stored, so nothing of a node outlives its purge.
+// hashes are stored, so nothing of a node remains after its purge.
 func (d *Dreamer) Dismiss(ctx context.Context, id string, meaning Meaning) (*Finding, error) {
 	f, err := d.find(ctx, id, meaning)
 	if err != nil {
@@ -21,7 +21,7 @@ func (d *Dreamer) Dismiss(ctx context.Context, id string, meaning Meaning) (*Fin
 	if f == nil {
 		return nil, fault.New(fault.NotFound, `no finding has the id %s; it may have been mended. dreaming with focus "issues" lists those that are open`, fault.Quote(id))
 	}
-	entry := memory.Extra{Space: dismissedSpace, Key: id, Value: []byte(f.stamp(f.types()))}
+	entry := memory.Extra{Space: dismissedSpace, Key: id, Value: []byte(f.fingerprint(f.types()))}
 	if len(f.nodes)+len(f.edges) > 0 && len(f.NodeIDs) > 0 {
 		entry.NodeID = f.NodeIDs[0]
 	}
@@ -34,30 +34,30 @@ func (d *Dreamer) Dismiss(ctx context.Context, id string, meaning Meaning) (*Fin
 	return f, nil
 }
 
-// dismissal returns the stamp that a lead's finding had when it was dismissed, if it was.
-func (d *Dreamer) dismissal(l lead) string {
+// dismissal returns the fingerprint that a candidate's finding had when it was dismissed, if it was.
+func (d *Dreamer) dismissal(c candidate) string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	for _, id := range l.earlierIDs {
-		if stamp := d.dismissed[id]; stamp != "" {
-			return stamp
+	for _, id := range c.earlierIDs {
+		if fingerprint := d.dismissed[id]; fingerprint != "" {
+			return fingerprint
 		}
 	}
-	return d.dismissed[l.id]
+	return d.dismissed[c.id]
 }
 
-// open returns the finding of a lead, unless it is mended or dismissed.
-func (d *Dreamer) open(s *scene, l lead) *Finding {
-	f := s.examine(l)
-	if stamp := d.dismissal(l); f != nil && stamp != "" && s.stillHas(f, stamp) {
+// open returns the finding of a candidate, unless it is fixed or dismissed.
+func (d *Dreamer) open(s *checker, c candidate) *Finding {
+	f := s.check(c)
+	if fingerprint := d.dismissal(c); f != nil && fingerprint != "" && s.isUnchanged(f, fingerprint) {
 		return nil
 	}
 	return f
 }
 
-// stillHas reports whether a finding is as it was when it had a stamp. The
+// isUnchanged reports whether a finding is as it was when it had a fingerprint. The
 // rename of a type is no change to its rows, so the earlier names are tried too.
-func (s *scene) stillHas(f *Finding, stamp string) bool {
+func (s *checker) isUnchanged(f *Finding, fingerprint string) bool {
 	kind := schema.Node
 	if len(f.edges) > 0 {
 		kind = schema.Edge
@@ -67,12 +67,12 @@ func (s *scene) stillHas(f *Finding, stamp string) bool {
 		choices[i] = append([]string{name}, s.earlierNames(kind, name)...)
 	}
 	return slices.ContainsFunc(choices[0], func(first string) bool {
-		return slices.ContainsFunc(choices[1], func(second string) bool { return f.stamp([2]string{first, second}) == stamp })
+		return slices.ContainsFunc(choices[1], func(second string) bool { return f.fingerprint([2]string{first, second}) == fingerprint })
 	})
 }
 
 // earlierNames returns some of the names that a type's rows may have had.
-func (s *scene) earlierNames(kind schema.Kind, name string) []string {
+func (s *checker) earlierNames(kind schema.Kind, name string) []string {
 	const most = 16 // a type may have thousands of aliases
 	names := s.state.Schema.EarlierNames(kind, name)
 	return names[:min(len(names), most)]
@@ -89,9 +89,9 @@ func (f *Finding) types() (types [2]string) {
 	return types
 }
 
-// stamp is a hash of the finding's nodes or edges, as if they had these types.
-// Stamps are stored, so the way to compute one must not change.
-func (f *Finding) stamp(types [2]string) string {
+// fingerprint is a hash of the finding's nodes or edges, as if they had these types.
+// Fingerprints are stored, so the way to compute one must not change.
+func (f *Finding) fingerprint(types [2]string) string {
 	var nodes [2]string
 	for i, n := range f.nodes {
 		nodes[i] = digest(n.ID, types[i], n.Labels, string(n.Properties), validityText(n.Validity))

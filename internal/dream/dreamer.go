@@ -1,6 +1,10 @@
-// Package dream finds what is amiss in a memory and what it holds at large:
-// findings with their mends, the strength of each node, and communities. Its
-// long work runs on snapshots, so that it holds up no other call.
+// Package dream finds what may be wrong in a memory, such as duplicates and
+// contradictions, and proposes a fix for each finding. Upkeep applies the fixes
+// that are certain.
+//
+// A scan goes through a snapshot, so that it holds up no other call, and leaves a
+// queue of candidates. Each is checked again on the live memory before it is shown
+// or fixed, so what was put right in the meantime does not appear.
 package dream
 
 import (
@@ -30,19 +34,26 @@ type Dreamer struct {
 	memory *memory.Memory
 	update memory.UpdateFunc
 	use    *usage.Counts
-	passes passes
-	upkeep upkeep
+
+	// Unlike a mutex, a semaphore lets a caller give up waiting.
+	scanLock   *semaphore.Weighted // held during a scan; guards queues
+	queues     []*queue            // the one used last comes last
+	upkeepLock *semaphore.Weighted // held during a round of upkeep
+	wake       chan struct{}
 
 	mu        sync.Mutex
 	settings  settings
-	dismissed map[string]string // a finding's stamp, by its id
+	dismissed map[string]string // a finding's fingerprint, by its id
+	lastRound *Round
 }
 
-// Start loads a memory's settings and dismissals. Upkeep stores its mends through
+// Start loads a memory's settings and dismissals. Upkeep stores its fixes through
 // update, and runs in the background from the first call of Wake or SetUpkeep.
 func Start(scope *memory.Scope, use *usage.Counts, update memory.UpdateFunc) (*Dreamer, error) {
-	d := &Dreamer{memory: scope.Memory, update: update, use: use, passes: passes{lock: semaphore.NewWeighted(1)}, upkeep: newUpkeep(), dismissed: map[string]string{}}
-	d.settings = settings{Off, defaultDecay}
+	d := &Dreamer{
+		memory: scope.Memory, update: update, use: use, settings: settings{Off, defaultDecay}, dismissed: map[string]string{},
+		scanLock: semaphore.NewWeighted(1), upkeepLock: semaphore.NewWeighted(1), wake: make(chan struct{}, 1),
+	}
 	err := scope.Track(settingsSpace, &d.mu, func(entries []memory.Extra) {
 		var stored settings
 		if len(entries) > 0 && json.Unmarshal(entries[0].Value, &stored) == nil {
@@ -60,21 +71,21 @@ func Start(scope *memory.Scope, use *usage.Counts, update memory.UpdateFunc) (*D
 	if err != nil {
 		return nil, err
 	}
-	scope.Go(d.keepUp)
+	scope.Go(d.upkeepLoop)
 	return d, nil
 }
 
-// Gauge returns what reads strengths at present. Don't call it inside Read or Update.
+// Gauge returns the strengths of nodes at present. Don't call it inside Read or Update.
 func (d *Dreamer) Gauge() Gauge {
-	gauge := Gauge{use: d.use, now: d.memory.Now()}
-	_ = d.memory.Read(func(s *memory.State) error { // a memory that has closed has no nodes to gauge
-		gauge.schema = s.Schema
+	strengths := Gauge{use: d.use, now: d.memory.Now()}
+	_ = d.memory.Read(func(s *memory.State) error { // fails only if the memory has closed, and then no node is asked about
+		strengths.schema = s.Schema
 		return nil
 	})
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	gauge.Decay = d.settings.Decay
-	return gauge
+	strengths.Decay = d.settings.Decay
+	return strengths
 }
 
 // SetDecay replaces some rates, and the threshold if one is given.

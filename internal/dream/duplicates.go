@@ -16,58 +16,62 @@ import (
 	"loregraph/schema"
 )
 
-// exactRepeats pairs each node with the oldest that it repeats, and returns the nodes that repeat none.
-func (sc *scan) exactRepeats() (distinct []*graph.Node) {
+// findExactRepeats pairs each node with the oldest that it repeats, and returns the nodes that repeat none.
+func (sc *scan) findExactRepeats() (distinct []*graph.Node) {
 	oldest := make(map[string]*graph.Node, len(sc.nodes))
 	for _, n := range sc.nodes {
 		key := sc.content(n)
-		if key != "" && sc.happens(n) {
-			key += n.ValidFrom.String() // each date is an occasion of its own
+		if key != "" && sc.isEvent(n) {
+			key += n.ValidFrom.String() // events on different dates are different events
 		}
 		first := oldest[key]
 		if key == "" || first == nil {
-			oldest[key], distinct = n, append(distinct, n)
+			oldest[key] = n
+			distinct = append(distinct, n)
 			continue
 		}
 		score := 0.8
 		if sc.interchangeable(first, n) {
 			score = 1
 		}
-		sc.addDuplicate(score, first, n, func(s *scene, a, b *graph.Node) (string, bool) {
-			return "the same type, labels and properties", s.content(a) != "" && s.content(a) == s.content(b)
+		sc.addDuplicate(score, first, n, func(s *checker, a, b *graph.Node) (string, bool) {
+			return "the same type, labels and properties", s.sameContent(a, b)
 		})
 	}
 	return distinct
 }
 
 // content is equal for exact repeats. It is empty for a node that says too
-// little to be told by it, such as {"status": "open"}.
-func (s *scene) content(n *graph.Node) string {
-	const telling = 60 // bytes of properties
+// little to be identified by it, such as {"status": "open"}.
+func (s *checker) content(n *graph.Node) string {
+	const shortest = 60 // bytes of properties
 	switch {
 	case n.Type == graph.Fact:
 		return edit.Fingerprint(n) + "\x00" + s.subjects(n)
-	case graph.IsSystem(n.Type) || (n.Name() == "" && len(n.Properties) < telling && !match.IsGenerated(n.ID)):
+	case graph.IsSystem(n.Type) || (n.Name() == "" && len(n.Properties) < shortest && !match.IsGenerated(n.ID)):
 		return ""
 	}
 	return edit.Fingerprint(n)
 }
 
-func (s *scene) subjects(fact *graph.Node) string {
-	ids := facts.Subjects(s.Graph, fact)
-	slices.Sort(ids)
-	return strings.Join(slices.Compact(ids), "\x00")
+func (s *checker) sameContent(a, b *graph.Node) bool {
+	content := s.content(a)
+	return content != "" && content == s.content(b)
+}
+
+func (s *checker) subjects(fact *graph.Node) string {
+	return strings.Join(facts.SubjectSet(s.Graph, fact), "\x00")
 }
 
 // interchangeable reports whether nothing tells two exact repeats apart: not
 // their dates, not ids that serve as names, and not their places in a session or in the graph.
-func (s *scene) interchangeable(a, b *graph.Node) bool {
+func (s *checker) interchangeable(a, b *graph.Node) bool {
 	const most = 1000 // links, beyond which a merge deserves a look
 	if a.Type == graph.Fact && a.Text("session") != "" {
 		return false // each "Yes" answers what came before it
 	}
-	if s.happens(a) && a.ValidFrom == 0 {
-		return false // with no date, the same words may tell of two occasions
+	if s.isEvent(a) && a.ValidFrom == 0 {
+		return false // with no date, the same words may describe two events
 	}
 	generated := match.IsGenerated(a.ID) && match.IsGenerated(b.ID)
 	named := a.Name() != "" || a.Type == graph.Fact || generated
@@ -79,62 +83,62 @@ func (s *scene) interchangeable(a, b *graph.Node) bool {
 	}
 	out, in := s.Links(a.ID)
 	otherOut, otherIn := s.Links(b.ID)
-	within := func(links, others []graph.Link) bool {
+	subset := func(links, others []graph.Link) bool {
 		return !slices.ContainsFunc(links, func(l graph.Link) bool {
 			return !slices.ContainsFunc(others, func(o graph.Link) bool { return o.Other == l.Other && o.Edge.Type == l.Edge.Type })
 		})
 	}
-	// Namesakes with ids of their own may be two things, so what is known of one must be known of both.
-	if !generated && edit.Content(a.Properties.Without("name", "title")) == "" && (!within(otherOut, out) || !within(otherIn, in)) {
+	// Two nodes with only a name, and with chosen ids, may be two things. Then both must have the same links.
+	if !generated && edit.Content(a.Properties.Without("name", "title")) == "" && (!subset(otherOut, out) || !subset(otherIn, in)) {
 		return false
 	}
-	return within(out, otherOut) && within(in, otherIn)
+	return subset(out, otherOut) && subset(in, otherIn)
 }
 
-// likelyDuplicates looks among the user's own types.
-func (sc *scan) likelyDuplicates(ctx context.Context, nodes []*graph.Node, vectors match.Vectors) error {
+// findLikelyDuplicates looks among the user's own types.
+func (sc *scan) findLikelyDuplicates(ctx context.Context, nodes []*graph.Node, vectors match.Vectors) error {
 	things := slices.DeleteFunc(slices.Clone(nodes), func(n *graph.Node) bool { return graph.IsSystem(n.Type) })
-	families := sc.alikeTypes(schema.Node)
+	families := sc.similarTypes(schema.Node)
 	matcher := match.New(sc.state.Schema, func(name string) string { return cmp.Or(families[name], name) })
 	pairs, err := matcher.Pairs(ctx, sc.View, things, vectors)
 	for _, p := range pairs {
-		sc.addDuplicate(p.Score, p.A, p.B, func(s *scene, _, _ *graph.Node) (string, bool) { return matcher.Explain(s.View, p) })
+		sc.addDuplicate(p.Score, p.A, p.B, func(s *checker, _, _ *graph.Node) (string, bool) { return matcher.Explain(s.View, p) })
 	}
 	return err
 }
 
-// addDuplicate queues two nodes, the older first. judge gives the evidence as it stands.
-func (sc *scan) addDuplicate(score float64, older, newer *graph.Node, judge func(s *scene, a, b *graph.Node) (evidence string, holds bool)) {
-	if sc.twoOccasions(older, newer) || twoQuestions(older, newer) {
+// addDuplicate queues two nodes, the older first. confirm judges them again on the live memory.
+func (sc *scan) addDuplicate(score float64, older, newer *graph.Node, confirm func(s *checker, a, b *graph.Node) (evidence string, holds bool)) {
+	if sc.differentEvents(older, newer) || differentKeys(older, newer) {
 		return
 	}
-	sc.add(Duplicate, score, func(s *scene) *Finding {
-		keep, other := s.shown(older.ID), s.shown(newer.ID)
-		if keep == nil || other == nil || s.twoOccasions(keep, other) || twoQuestions(keep, other) {
+	sc.add(Duplicate, score, func(s *checker) *Finding {
+		keep, other := s.activeNode(older.ID), s.activeNode(newer.ID)
+		if keep == nil || other == nil || s.differentEvents(keep, other) || differentKeys(keep, other) {
 			return nil
 		}
-		evidence, holds := judge(s, keep, other)
+		evidence, holds := confirm(s, keep, other)
 		if !holds {
 			return nil
 		}
-		// Of exact repeats the oldest stays, so that one pass folds them all.
-		exact := s.content(keep) != "" && s.content(keep) == s.content(other)
+		// Of exact repeats the oldest stays, so that one round of upkeep merges them all.
+		exact := s.sameContent(keep, other)
 		if !exact && s.degree(other.ID) > s.degree(keep.ID) {
 			keep, other = other, keep
 		}
 		// A merge keeps the dates of the kept node, so they must cover the other's.
-		joint := jointValidity(keep, other)
-		if keep.Validity != joint && other.Validity == joint {
+		merged := mergedValidity(keep, other)
+		if keep.Validity != merged && other.Validity == merged {
 			keep, other = other, keep
 		}
 		reason := fmt.Sprintf("%s and %s look like the same thing: %s.", quoted(keep), quoted(other), evidence)
-		if keep.Validity != joint {
-			widen := call("update_node", text("id", keep.ID), text("valid_from", joint.ValidFrom.String()), text("valid_to", joint.ValidTo.String()))
-			return about(reason+" The fix gives the first the dates of both; they then come up again, to be merged.", widen, keep, other)
+		if keep.Validity != merged {
+			widen := call("update_node", text("id", keep.ID), text("valid_from", merged.ValidFrom.String()), text("valid_to", merged.ValidTo.String()))
+			return nodeFinding(reason+" The fix gives the first the dates of both; they then come up again, to be merged.", widen, keep, other)
 		}
-		f := about(reason, call("merge_nodes", text("keep", keep.ID), list("merge", other.ID)), keep, other)
+		f := nodeFinding(reason, call("merge_nodes", text("keep", keep.ID), list("merge", other.ID)), keep, other)
 		if exact && s.interchangeable(keep, other) {
-			f.certain = &mend{other.ID, func(c *memory.Change) error {
+			f.auto = &autoFix{other.ID, func(c *memory.Change) error {
 				_, err := facts.Merge(c, keep.ID, []string{other.ID})
 				return err
 			}}
@@ -143,7 +147,7 @@ func (sc *scan) addDuplicate(score float64, older, newer *graph.Node, judge func
 	}, min(older.ID, newer.ID), max(older.ID, newer.ID))
 }
 
-// twoQuestions reports whether two facts have keys of their own, of which a merge would keep only one.
-func twoQuestions(a, b *graph.Node) bool {
+// differentKeys reports whether two facts have keys of their own, of which a merge would keep only one.
+func differentKeys(a, b *graph.Node) bool {
 	return a.Type == graph.Fact && succession.Key(a) != "" && succession.Key(b) != "" && succession.Key(a) != succession.Key(b)
 }

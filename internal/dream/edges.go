@@ -11,8 +11,8 @@ import (
 	"loregraph/internal/memory"
 )
 
-// edges finds the dangling and the repeated, and returns the rest of those that hold now.
-func (sc *scan) edges() (sound []*graph.Edge) {
+// checkEdges finds dangling and repeated edges, and returns the others that hold now.
+func (sc *scan) checkEdges() (others []*graph.Edge) {
 	symmetric := map[string]bool{}
 	for name := range sc.EdgeTypes() {
 		symmetric[name] = sc.edgeType(name).Symmetric
@@ -45,16 +45,18 @@ func (sc *scan) edges() (sound []*graph.Edge) {
 			for size < len(rest) && rest[size].Other == rest[0].Other && rest[size].Edge.Type == rest[0].Edge.Type {
 				size++
 			}
-			sound, rest = sc.parallel(sound, rest[:size]), rest[size:]
+			others = sc.checkParallel(others, rest[:size])
+			rest = rest[size:]
 		}
 	}
-	return slices.DeleteFunc(sound, func(e *graph.Edge) bool { return !sc.ShowsEdge(e) })
+	return slices.DeleteFunc(others, func(e *graph.Edge) bool { return !sc.ShowsEdge(e) })
 }
 
-// parallel goes through edges of one type between the same nodes, oldest first.
-func (sc *scan) parallel(sound []*graph.Edge, links []graph.Link) []*graph.Edge {
+// checkParallel finds the repeats among edges of one type between the same nodes,
+// which come oldest first. It appends the rest to others.
+func (sc *scan) checkParallel(others []*graph.Edge, links []graph.Link) []*graph.Edge {
 	if len(links) == 1 {
-		return append(sound, links[0].Edge)
+		return append(others, links[0].Edge)
 	}
 	type content struct {
 		properties string
@@ -62,26 +64,27 @@ func (sc *scan) parallel(sound []*graph.Edge, links []graph.Link) []*graph.Edge 
 	}
 	oldest := map[content]*graph.Edge{}
 	var distinct []*graph.Edge
-	var fuller *graph.Edge
+	var detailed *graph.Edge
 	for _, l := range links {
 		key := content{edit.Content(l.Edge.Properties), l.Edge.Validity}
 		if first := oldest[key]; first != nil {
 			sc.addRepeated(1, first.ID, l.Edge.ID)
 			continue
 		}
-		oldest[key], distinct = l.Edge, append(distinct, l.Edge)
+		oldest[key] = l.Edge
+		distinct = append(distinct, l.Edge)
 		if sc.replacesBare(l.Edge) {
-			fuller = l.Edge
+			detailed = l.Edge
 		}
 	}
 	for _, e := range distinct {
-		if fuller != nil && isBare(e) {
-			sc.addRepeated(0.6, fuller.ID, e.ID)
+		if detailed != nil && isBare(e) {
+			sc.addRepeated(0.6, detailed.ID, e.ID)
 		} else {
-			sound = append(sound, e)
+			others = append(others, e)
 		}
 	}
-	return sound
+	return others
 }
 
 func isBare(e *graph.Edge) bool {
@@ -89,21 +92,21 @@ func isBare(e *graph.Edge) bool {
 }
 
 // replacesBare reports whether an edge says more than a bare one, and holds for as long.
-func (s *scene) replacesBare(e *graph.Edge) bool {
+func (s *checker) replacesBare(e *graph.Edge) bool {
 	return !isBare(e) && e.ValidTo == 0 && s.ShowsEdge(e)
 }
 
 func deleteEdge(e *graph.Edge) Fix { return call("delete_edge", text("id", e.ID)) }
 
-func deletion(e *graph.Edge) *mend {
-	return &mend{e.ID, func(c *memory.Change) error {
+func autoDelete(e *graph.Edge) *autoFix {
+	return &autoFix{e.ID, func(c *memory.Change) error {
 		c.DeleteEdge(e.ID)
 		return nil
 	}}
 }
 
 func (sc *scan) addDangling(id string) {
-	sc.add(DanglingEdge, 0.95, func(s *scene) *Finding {
+	sc.add(DanglingEdge, 0.95, func(s *checker) *Finding {
 		e := s.Edge(id)
 		if e == nil || (s.Node(e.SourceID) != nil && s.Node(e.TargetID) != nil) {
 			return nil
@@ -113,13 +116,13 @@ func (sc *scan) addDangling(id string) {
 			missing = e.TargetID
 		}
 		// Never certain: the compat tools and imports store a relation before its ends.
-		return aboutEdges(s, fmt.Sprintf("The edge %s has a loose end: no node has the id %s. Add that node if it should exist.",
-			s.sentence(e), fault.Quote(missing)), deleteEdge(e), e)
+		return edgeFinding(s, fmt.Sprintf("The edge %s has a loose end: no node has the id %s. Add that node if it should exist.",
+			s.describeEdge(e), fault.Quote(missing)), deleteEdge(e), e)
 	}, id)
 }
 
 func (sc *scan) addRepeated(score float64, keptID, id string) {
-	sc.add(RepeatedEdge, score, func(s *scene) *Finding {
+	sc.add(RepeatedEdge, score, func(s *checker) *Finding {
 		kept, e := s.Edge(keptID), s.Edge(id)
 		if kept == nil || e == nil || kept.Type != e.Type {
 			return nil
@@ -130,21 +133,21 @@ func (sc *scan) addRepeated(score float64, keptID, id string) {
 		}
 		switch {
 		case kept.Validity == e.Validity && edit.Content(kept.Properties) == edit.Content(e.Properties):
-			f := aboutEdges(s, fmt.Sprintf("The edge %s is stored twice.", s.sentence(e)), deleteEdge(e), kept, e)
-			f.certain = deletion(e)
+			f := edgeFinding(s, fmt.Sprintf("The edge %s is stored twice.", s.describeEdge(e)), deleteEdge(e), kept, e)
+			f.auto = autoDelete(e)
 			return f
 		case isBare(e) && s.replacesBare(kept):
-			return aboutEdges(s, fmt.Sprintf("The edge %s is stored with properties or dates, and again without.", s.sentence(e)), deleteEdge(e), kept, e)
+			return edgeFinding(s, fmt.Sprintf("The edge %s is stored with properties or dates, and again without.", s.describeEdge(e)), deleteEdge(e), kept, e)
 		}
 		return nil
 	}, keptID, id)
 }
 
-// rivalEdges finds nodes with two valid edges of a single type, as an adopted file or an earlier release can hold them.
-func (sc *scan) rivalEdges(edges []*graph.Edge) {
+// findRivalEdges finds nodes with two valid edges of a single type, as an adopted file or an earlier release can hold them.
+func (sc *scan) findRivalEdges(edges []*graph.Edge) {
 	edges = slices.DeleteFunc(slices.Clone(edges), func(e *graph.Edge) bool { return !sc.edgeType(e.Type).Single })
 	slices.SortFunc(edges, func(a, b *graph.Edge) int {
-		return cmp.Or(cmp.Compare(edgeClaim(b).knownFrom(), edgeClaim(a).knownFrom()), graph.CompareEdges(b, a))
+		return cmp.Or(cmp.Compare(edgeDates(b).knownFrom(), edgeDates(a).knownFrom()), graph.CompareEdges(b, a))
 	})
 	latest := map[[2]string]*graph.Edge{}
 	for _, e := range edges {
@@ -167,26 +170,26 @@ func (sc *scan) rivalEdges(edges []*graph.Edge) {
 }
 
 func (sc *scan) addRivals(id, laterID string) {
-	sc.add(Contradiction, 0.85, func(s *scene) *Finding {
+	sc.add(Contradiction, 0.85, func(s *checker) *Finding {
 		e, later := s.Edge(id), s.Edge(laterID)
 		if e == nil || later == nil || !s.ShowsEdge(e) || !s.ShowsEdge(later) || !s.edgeType(e.Type).Single {
 			return nil
 		}
-		if edgeClaim(later).precedes(edgeClaim(e)) {
+		if edgeDates(later).precedes(edgeDates(e)) {
 			e, later = later, e
 		}
-		reason := fmt.Sprintf("%s and %s both hold, but the type is single. ", s.sentence(e), s.sentence(later))
-		if edgeClaim(e).outlasts(edgeClaim(later)) {
-			return aboutEdges(s, reason+bothStay, Fix{}, e, later)
+		reason := fmt.Sprintf("%s and %s both hold, but the type is single. ", s.describeEdge(e), s.describeEdge(later))
+		if edgeDates(e).endsAfter(edgeDates(later)) {
+			return edgeFinding(s, reason+noSafeFix, Fix{}, e, later)
 		}
-		end := edgeClaim(later).knownFrom()
-		if end <= edgeClaim(e).knownFrom() {
+		end := edgeDates(later).knownFrom()
+		if end <= edgeDates(e).knownFrom() {
 			end = s.ValidAt
 		}
 		fix := call("update_edge", text("id", e.ID), text("valid_to", end.String()))
 		if later.ValidFrom == 0 && e.ValidFrom != 0 { // with no start, it would count as the earlier
 			fix = batch(call("update_edge", text("id", later.ID), text("valid_from", end.String())), fix)
 		}
-		return aboutEdges(s, reason+"The fix ends the first, which is the earlier.", fix, e, later)
+		return edgeFinding(s, reason+"The fix ends the first, which is the earlier.", fix, e, later)
 	}, "edges", id, laterID)
 }

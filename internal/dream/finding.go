@@ -12,6 +12,7 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
+	"loregraph/internal/moment"
 	"loregraph/schema"
 )
 
@@ -35,7 +36,7 @@ const (
 	Cold               Kind = "cold"
 )
 
-// Finding is one thing that may be amiss.
+// Finding is one thing that may be wrong.
 type Finding struct {
 	ID      string   `json:"id"`
 	Kind    Kind     `json:"kind"`
@@ -46,107 +47,105 @@ type Finding struct {
 	Fix     Fix      `json:"fix"`
 	Cursor  string   `json:"-"` // leads to the findings after this one
 
-	// What it is about, as that stood. A finding about a whole type has neither.
-	nodes   []*graph.Node
-	edges   []*graph.Edge
-	certain *mend
+	// What it is about, as it was when checked. A finding about a whole type has neither.
+	nodes []*graph.Node
+	edges []*graph.Edge
+	auto  *autoFix
 }
 
-// mend is a fix that needs nobody's judgement.
-type mend struct {
+// autoFix is a fix that is certain, and that upkeep may therefore apply.
+type autoFix struct {
 	removes string // the id of the node or edge
 	apply   func(*memory.Change) error
 }
 
-// lead is a place in the queue. A scan of a snapshot yields leads, and each is
-// examined on the live memory when its turn comes, so a page never shows what
-// has been mended since.
-type lead struct {
+// candidate is a finding as a scan left it in the queue. Its check makes the
+// Finding from the live memory.
+type candidate struct {
 	id         string
 	earlierIDs []string // those that it had before a type was renamed
 	kind       Kind
 	score      float64
-	examine    func(*scene) *Finding // nil if it no longer holds
+	check      func(*checker) *Finding // returns nil if it no longer holds
 }
 
-func compareLeads(a, b lead) int {
+func compareCandidates(a, b candidate) int {
 	if a.score != b.score {
 		return cmp.Compare(b.score, a.score)
 	}
 	return cmp.Compare(a.id, b.id)
 }
 
-// scene is a state of the memory, as findings are judged on it.
-type scene struct {
+// checker is one state of the memory at one time, with the methods that judge it.
+type checker struct {
 	graph.View
-	state *memory.State
-	gauge Gauge
+	state     *memory.State
+	strengths Gauge
 }
 
-func newScene(s *memory.State, gauge Gauge) *scene {
-	gauge.schema = s.Schema
-	return &scene{graph.View{Graph: s.Graph, ValidAt: gauge.now}, s, gauge}
+func newChecker(s *memory.State, now moment.Time, strengths Gauge) *checker {
+	strengths.schema, strengths.now = s.Schema, now
+	return &checker{graph.View{Graph: s.Graph, ValidAt: now}, s, strengths}
 }
 
-// shown returns the node with the id if it holds now, or nil.
-func (s *scene) shown(id string) *graph.Node {
+// activeNode returns the node with the id if it holds now, or nil.
+func (s *checker) activeNode(id string) *graph.Node {
 	if n := s.Node(id); s.Shows(n) {
 		return n
 	}
 	return nil
 }
 
-func (s *scene) degree(id string) int {
+func (s *checker) degree(id string) int {
 	out, in := s.Links(id)
 	return len(out) + len(in)
 }
 
-func (s *scene) edgeType(name string) schema.Type {
+func (s *checker) edgeType(name string) schema.Type {
 	return *cmp.Or(s.state.Schema.Type(schema.Edge, name), &schema.Type{})
 }
 
-// sentence spells an edge out.
-func (s *scene) sentence(e *graph.Edge) string {
+// describeEdge returns an edge in words, as in `"Ana" works_on "Atlas"`.
+func (s *checker) describeEdge(e *graph.Edge) string {
 	return fmt.Sprintf("%s %s %s", fault.Quote(s.Caption(e.SourceID)), e.Type, fault.Quote(s.Caption(e.TargetID)))
 }
 
-func (s *scene) examine(l lead) *Finding {
-	f := l.examine(s)
+// check returns the finding of a candidate, or nil if it no longer holds.
+func (s *checker) check(c candidate) *Finding {
+	f := c.check(s)
 	if f == nil {
 		return nil
 	}
-	f.ID, f.Kind, f.Score = l.id, l.kind, l.score
+	f.ID, f.Kind, f.Score = c.id, c.kind, c.score
 	if len(f.Fix.Args) > longestFix {
 		f.Reason += " But that call is too long for a reply, so the fix given here only dismisses the finding."
 		f.Fix = Fix{}
 	}
 	if f.Fix.Tool == "" {
-		f.Fix = call("dismiss", text("id", l.id))
-	}
-	if f.NodeIDs == nil {
-		f.NodeIDs = []string{}
+		f.Fix = call("dismiss", text("id", c.id))
 	}
 	return f
 }
 
-// scan gathers the leads of one scene.
+// scan collects the candidates of one snapshot.
 type scan struct {
-	*scene
-	nodes []*graph.Node // those that hold now, oldest first
-	leads []lead
+	*checker
+	nodes      []*graph.Node // those that hold now, oldest first
+	candidates []candidate
 }
 
-// add queues a lead, whose id follows from its kind and its subject alone.
-func (sc *scan) add(kind Kind, score float64, examine func(*scene) *Finding, subject ...string) {
-	sc.leads = append(sc.leads, lead{id: leadID(kind, subject...), kind: kind, score: math.Round(score*1000) / 1000, examine: examine})
+// add queues a candidate. Its id depends only on its kind and its subject, so it is the same in every scan.
+func (sc *scan) add(kind Kind, score float64, check func(*checker) *Finding, subject ...string) {
+	sc.candidates = append(sc.candidates, candidate{id: candidateID(kind, subject...), kind: kind, score: math.Round(score*1000) / 1000, check: check})
 }
 
-func leadID(kind Kind, subject ...string) string { return string(kind) + "-" + digest(subject...) }
+func candidateID(kind Kind, subject ...string) string { return string(kind) + "-" + digest(subject...) }
 
-// wasKnownAs notes a subject that the latest lead had before a rename.
-func (sc *scan) wasKnownAs(subject ...string) {
-	l := &sc.leads[len(sc.leads)-1]
-	l.earlierIDs = append(l.earlierIDs, leadID(l.kind, subject...))
+// addEarlierID records the id that the last candidate had before a type was renamed,
+// so that a dismissal under that id still counts.
+func (sc *scan) addEarlierID(subject ...string) {
+	c := &sc.candidates[len(sc.candidates)-1]
+	c.earlierIDs = append(c.earlierIDs, candidateID(c.kind, subject...))
 }
 
 func digest(parts ...string) string {
@@ -154,8 +153,8 @@ func digest(parts ...string) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// about starts a finding on some nodes.
-func about(reason string, fix Fix, nodes ...*graph.Node) *Finding {
+// nodeFinding starts a finding on some nodes.
+func nodeFinding(reason string, fix Fix, nodes ...*graph.Node) *Finding {
 	f := &Finding{Reason: reason, Fix: fix, nodes: nodes}
 	for _, n := range nodes {
 		f.NodeIDs = append(f.NodeIDs, n.ID)
@@ -163,9 +162,9 @@ func about(reason string, fix Fix, nodes ...*graph.Node) *Finding {
 	return f
 }
 
-// aboutEdges starts a finding on some edges.
-func aboutEdges(s *scene, reason string, fix Fix, edges ...*graph.Edge) *Finding {
-	f := &Finding{Reason: reason, Fix: fix, edges: edges}
+// edgeFinding starts a finding on some edges.
+func edgeFinding(s *checker, reason string, fix Fix, edges ...*graph.Edge) *Finding {
+	f := &Finding{Reason: reason, Fix: fix, NodeIDs: []string{}, edges: edges}
 	for _, e := range edges {
 		f.EdgeIDs = append(f.EdgeIDs, e.ID)
 		for _, id := range []string{e.SourceID, e.TargetID} {

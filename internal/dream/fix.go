@@ -2,7 +2,7 @@ package dream
 
 import "loregraph/internal/rawjson"
 
-// Fix is the call that mends a finding.
+// Fix is the call that resolves a finding.
 type Fix struct {
 	Tool string         `json:"tool"`
 	Args rawjson.Object `json:"args"`
@@ -34,11 +34,11 @@ func list(key string, texts ...string) rawjson.Member {
 
 // batch joins fixes into one change.
 func batch(fixes ...Fix) Fix {
-	ops, _ := rawjson.Marshal(fixes) // made of clean JSON
+	ops, _ := rawjson.Marshal(fixes) // cannot fail: the arguments are valid JSON
 	return call("batch", member("ops", ops))
 }
 
-// patch changes the schema. JSON is YAML too, and keeps any name a name.
+// patch changes the schema. It writes JSON, which is valid YAML and quotes every name.
 func patch(sections ...rawjson.Member) Fix {
 	return call("apply_schema", text("yaml", string(rawjson.NewObject(sections...))))
 }

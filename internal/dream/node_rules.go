@@ -19,53 +19,53 @@ import (
 // nodeRule is a kind of finding that concerns one node alone.
 type nodeRule struct {
 	kind    Kind
-	score   func(*scene, *graph.Node) float64 // 0 if the node is fine
-	explain func(*scene, *graph.Node) (reason string, fix Fix)
+	score   func(*checker, *graph.Node) float64 // 0 if the node is fine
+	explain func(*checker, *graph.Node) (reason string, fix Fix)
 }
 
 var nodeRules = []nodeRule{
 	{Orphan, orphanScore, explainOrphan},
-	{LowConfidence, doubtScore, explainDoubt},
+	{LowConfidence, lowConfidenceScore, explainLowConfidence},
 	{Unsourced, unsourcedScore, explainUnsourced},
 	{Hub, hubScore, explainHub},
 	{Cold, coldScore, explainCold},
 }
 
-func (sc *scan) singleNodes() {
+func (sc *scan) checkNodes() {
 	for _, n := range sc.nodes {
 		for i := range nodeRules {
 			rule, id := &nodeRules[i], n.ID
-			if score := rule.score(sc.scene, n); score > 0 {
-				sc.add(rule.kind, score, func(s *scene) *Finding {
-					n := s.shown(id)
+			if score := rule.score(sc.checker, n); score > 0 {
+				sc.add(rule.kind, score, func(s *checker) *Finding {
+					n := s.activeNode(id)
 					if n == nil || rule.score(s, n) == 0 {
 						return nil
 					}
 					reason, fix := rule.explain(s, n)
-					return about(reason, fix, n)
+					return nodeFinding(reason, fix, n)
 				}, id)
 			}
 		}
 	}
 }
 
-func when(holds bool, score float64) float64 {
+func scoreIf(holds bool, score float64) float64 {
 	if holds {
 		return score
 	}
 	return 0
 }
 
-func orphanScore(s *scene, n *graph.Node) float64 {
-	return when(!graph.IsSystem(n.Type) && s.degree(n.ID) == 0 && !n.HasLabel(graph.Pinned), 0.3)
+func orphanScore(s *checker, n *graph.Node) float64 {
+	return scoreIf(!graph.IsSystem(n.Type) && s.degree(n.ID) == 0 && !n.HasLabel(graph.Pinned), 0.3)
 }
 
-func explainOrphan(s *scene, n *graph.Node) (string, Fix) {
+func explainOrphan(s *checker, n *graph.Node) (string, Fix) {
 	link := s.state.Schema.TypeFor(schema.Edge, schema.Link)
 	if edit.Content(n.Properties) == "" && n.Labels == "" && n.Validity == (graph.Validity{}) {
 		return fmt.Sprintf("%s has no edges, facts, labels or properties.", quoted(n)), call("delete_node", text("id", n.ID))
 	}
-	if other := s.namedBy(n); other != nil && len(s.state.Schema.Check(schema.Edge, schema.Row{Type: link, SourceType: n.Type, TargetType: other.Type})) == 0 {
+	if other := s.mentionedBy(n); other != nil && len(s.state.Schema.Check(schema.Edge, schema.Row{Type: link, SourceType: n.Type, TargetType: other.Type})) == 0 {
 		return fmt.Sprintf("%s has no edges or facts, but its text names %s.", quoted(n), quoted(other)),
 			call("add_edge", text("type", link), text("source_id", n.ID), text("target_id", other.ID))
 	}
@@ -79,8 +79,8 @@ var byName = memory.NewIndex(func(n *graph.Node) []string {
 	return nil
 })
 
-// namedBy returns a node whose name, which no other has, is in the text of n.
-func (s *scene) namedBy(n *graph.Node) *graph.Node {
+// mentionedBy returns a node whose name, which no other has, is in the text of n.
+func (s *checker) mentionedBy(n *graph.Node) *graph.Node {
 	const mostWords, read, shortest = 3, 2000, 4
 	for key, value := range n.Properties.All() {
 		if key == "name" || value.Kind() != rawjson.KindString {
@@ -91,7 +91,9 @@ func (s *scene) namedBy(n *graph.Node) *graph.Node {
 		for start := range words {
 			for end := min(len(words), start+mostWords); end > start; end-- {
 				name := strings.Join(words[start:end], " ")
-				if found := byName.Find(s.state, name); len(name) >= shortest && len(found) == 1 && found[0] != n && s.Shows(found[0]) && search.HasSignsOf(search.Fold(prose), found[0].Name()) {
+				found := byName.Find(s.state, name)
+				if len(name) >= shortest && len(found) == 1 && found[0] != n && s.Shows(found[0]) &&
+					search.HasSignsOf(search.Fold(prose), found[0].Name()) {
 					return found[0]
 				}
 			}
@@ -100,41 +102,41 @@ func (s *scene) namedBy(n *graph.Node) *graph.Node {
 	return nil
 }
 
-func doubtScore(_ *scene, n *graph.Node) float64 {
+func lowConfidenceScore(_ *checker, n *graph.Node) float64 {
 	if n.Type != graph.Fact {
 		return 0
 	}
 	confidence, err := strconv.ParseFloat(n.Text("confidence"), 64)
-	return when(err == nil && confidence < 0.5, 0.45-max(confidence, 0)/5)
+	return scoreIf(err == nil && confidence < 0.5, 0.45-max(confidence, 0)/5)
 }
 
-func explainDoubt(_ *scene, n *graph.Node) (string, Fix) {
+func explainLowConfidence(_ *checker, n *graph.Node) (string, Fix) {
 	return fmt.Sprintf("%s has a confidence of only %s. If it is true, raise that with update_node; the fix retracts it.", quoted(n), n.Text("confidence")), retract(n)
 }
 
-func unsourcedScore(s *scene, n *graph.Node) float64 {
+func unsourcedScore(s *checker, n *graph.Node) float64 {
 	if n.Type != graph.Fact || n.Text("source") != "" {
 		return 0
 	}
 	out, _ := s.Links(n.ID)
-	return when(!slices.ContainsFunc(out, func(l graph.Link) bool {
+	return scoreIf(!slices.ContainsFunc(out, func(l graph.Link) bool {
 		other := s.At(l.Other)
 		return other != nil && (other.Type == graph.Document || other.Type == graph.Passage)
 	}), 0.1)
 }
 
-func explainUnsourced(_ *scene, n *graph.Node) (string, Fix) {
+func explainUnsourced(_ *checker, n *graph.Node) (string, Fix) {
 	return fmt.Sprintf("%s has no source. Put the real one in the fix if you know it.", quoted(n)),
 		call("update_node", text("id", n.ID), object("properties", text("source", "unknown")))
 }
 
-func hubScore(s *scene, n *graph.Node) float64 {
+func hubScore(s *checker, n *graph.Node) float64 {
 	const least, timesUsual = 50, 20
 	degree := s.degree(n.ID)
-	return when(!graph.IsSystem(n.Type) && degree >= least && degree*s.NodeCount() >= timesUsual*2*s.EdgeCount(), 0.25)
+	return scoreIf(!graph.IsSystem(n.Type) && degree >= least && degree*s.NodeCount() >= timesUsual*2*s.EdgeCount(), 0.25)
 }
 
-func explainHub(s *scene, n *graph.Node) (string, Fix) {
+func explainHub(s *checker, n *graph.Node) (string, Fix) {
 	return fmt.Sprintf("%s has %d edges and facts, where the mean is %.1f, so walks through it reach nearly everything. "+
 		"If it stands for several things, split it; the fix accepts it as it is.", quoted(n), s.degree(n.ID), 2*float64(s.EdgeCount())/float64(s.NodeCount())), Fix{}
 }
@@ -143,19 +145,19 @@ func explainHub(s *scene, n *graph.Node) (string, Fix) {
 const archived = "archived"
 
 // coldScore leaves out passages and the like, which follow their files.
-func coldScore(s *scene, n *graph.Node) float64 {
+func coldScore(s *checker, n *graph.Node) float64 {
 	if graph.IsSystem(n.Type) && n.Type != graph.Fact || n.HasLabel(archived) {
 		return 0
 	}
-	strength := s.gauge.Strength(n)
-	return when(strength < s.gauge.ColdBelow, 0.2-0.09*strength/s.gauge.ColdBelow)
+	strength := s.strengths.Strength(n)
+	return scoreIf(strength < s.strengths.ColdBelow, 0.2-0.09*strength/s.strengths.ColdBelow)
 }
 
 // explainCold does not end the node: what nobody has asked about may still be true.
-func explainCold(s *scene, n *graph.Node) (string, Fix) {
+func explainCold(s *checker, n *graph.Node) (string, Fix) {
 	reason := fmt.Sprintf("%s has not been read or changed since %s, and its strength is below %v. "+
 		"If it has stopped being true, end it; the fix labels it as archived, which hides nothing.",
-		quoted(n), s.gauge.touched(n).Std().Format(time.DateOnly), s.gauge.ColdBelow)
+		quoted(n), s.strengths.lastUsed(n).Std().Format(time.DateOnly), s.strengths.ColdBelow)
 	labels := append(graph.SplitLabels(n.Labels), archived)
 	return reason, call("update_node", text("id", n.ID), text("labels", strings.Join(labels, ",")))
 }

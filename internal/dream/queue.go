@@ -1,9 +1,11 @@
 package dream
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -24,37 +26,34 @@ type Request struct {
 func (d *Dreamer) Findings(ctx context.Context, r Request) (findings []Finding, more bool, err error) {
 	var from cursor
 	if r.Cursor != "" {
-		if from, err = readCursor(r.Cursor); err != nil {
+		from, err = readCursor(r.Cursor)
+		if err != nil {
 			return nil, false, err
 		}
-		if r.Offset = 0; r.Kind == "" {
-			r.Kind = from.only
-		}
+		r.Offset = 0
+		r.Kind = cmp.Or(r.Kind, from.only)
 	}
-	p, err := d.pass(ctx, from.pass, r.Meaning)
+	q, err := d.queueAt(ctx, from.queueTime, r.Meaning)
 	if err != nil {
 		return nil, false, err
 	}
 	start := 0
 	if r.Cursor != "" {
-		var found bool
-		if start, found = slices.BinarySearchFunc(p.leads, from.after, compareLeads); found {
-			start++
-		}
+		start = sort.Search(len(q.candidates), func(i int) bool { return compareCandidates(q.candidates[i], from.after) > 0 })
 	}
 	findings = []Finding{}
-	err = d.walk(ctx, p.leads[start:], func(s *scene, l lead) bool {
-		if r.Kind != "" && l.kind != r.Kind {
+	err = d.walk(ctx, q.candidates[start:], func(s *checker, c candidate) bool {
+		if r.Kind != "" && c.kind != r.Kind {
 			return true
 		}
-		switch f := d.open(s, l); {
+		switch f := d.open(s, c); {
 		case f == nil:
 		case r.Offset > 0:
 			r.Offset--
 		case len(findings) == r.Limit:
 			more = true
 		default:
-			f.Cursor = cursor{p.at, l, r.Kind}.String()
+			f.Cursor = cursor{q.at, c, r.Kind}.String()
 			findings = append(findings, *f)
 		}
 		return !more
@@ -71,18 +70,20 @@ type Tally struct {
 
 // Tally returns how many findings there are now.
 func (d *Dreamer) Tally(ctx context.Context, meaning Meaning) (t Tally, err error) {
-	p, err := d.pass(ctx, 0, meaning)
+	q, err := d.queueAt(ctx, 0, meaning)
 	if err != nil {
 		return t, err
 	}
 	t.Open = map[Kind]int{}
-	err = d.walk(ctx, p.leads, func(s *scene, l lead) bool {
-		// The pass is true now, but for dismissals and for nodes that a read has warmed.
-		switch doubtful := l.kind == Cold || d.dismissal(l) != ""; {
-		case !doubtful || d.open(s, l) != nil:
-			t.Open[l.kind]++
+	err = d.walk(ctx, q.candidates, func(s *checker, c candidate) bool {
+		// The queue is up to date, so a candidate needs a second check only if it was
+		// dismissed, or is a cold node, which a read may have made strong again.
+		needsCheck := c.kind == Cold || d.dismissal(c) != ""
+		switch {
+		case !needsCheck || d.open(s, c) != nil:
+			t.Open[c.kind]++
 			t.Total++
-		case s.examine(l) != nil:
+		case s.check(c) != nil:
 			t.Dismissed++
 		}
 		return true
@@ -90,16 +91,16 @@ func (d *Dreamer) Tally(ctx context.Context, meaning Meaning) (t Tally, err erro
 	return t, err
 }
 
-// walk shows leads with the live memory until visit returns false. It lets
-// writers in after every few.
-func (d *Dreamer) walk(ctx context.Context, leads []lead, visit func(*scene, lead) bool) error {
+// walk visits candidates with a checker of the live memory, until visit returns
+// false. It gives up the read lock now and then, so that writers need not wait.
+func (d *Dreamer) walk(ctx context.Context, candidates []candidate, visit func(*checker, candidate) bool) error {
 	const atOnce = 200
-	for some := range slices.Chunk(leads, atOnce) {
-		gauge, stopped := d.Gauge(), false
+	for some := range slices.Chunk(candidates, atOnce) {
+		strengths := d.Gauge()
+		stopped := false
 		err := d.memory.Read(func(state *memory.State) error {
-			gauge.now = d.memory.Now()
-			s := newScene(state, gauge)
-			stopped = slices.ContainsFunc(some, func(l lead) bool { return !visit(s, l) })
+			s := newChecker(state, d.memory.Now(), strengths)
+			stopped = slices.ContainsFunc(some, func(c candidate) bool { return !visit(s, c) })
 			return ctx.Err()
 		})
 		if err != nil || stopped {
@@ -109,11 +110,11 @@ func (d *Dreamer) walk(ctx context.Context, leads []lead, visit func(*scene, lea
 	return nil
 }
 
-// cursor is a place in a pass.
+// cursor is a place in a queue.
 type cursor struct {
-	pass  moment.Time
-	after lead
-	only  Kind
+	queueTime moment.Time
+	after     candidate
+	only      Kind
 }
 
 const cursorMark = "issues:"
@@ -122,7 +123,7 @@ const cursorMark = "issues:"
 func IsCursor(text string) bool { return strings.HasPrefix(text, cursorMark) }
 
 func (c cursor) String() string {
-	return fmt.Sprintf("%s%d:%v:%s:%s", cursorMark, int64(c.pass), c.after.score, c.after.id, c.only)
+	return fmt.Sprintf("%s%d:%v:%s:%s", cursorMark, int64(c.queueTime), c.after.score, c.after.id, c.only)
 }
 
 func readCursor(text string) (cursor, error) {
@@ -130,7 +131,7 @@ func readCursor(text string) (cursor, error) {
 		at, badTime := strconv.ParseInt(parts[1], 10, 64)
 		score, badScore := strconv.ParseFloat(parts[2], 64)
 		if badTime == nil && badScore == nil && at > 0 && moment.Time(at) <= moment.Now().Add(day) {
-			return cursor{moment.Time(at), lead{id: parts[3], score: score}, Kind(parts[4])}, nil
+			return cursor{moment.Time(at), candidate{id: parts[3], score: score}, Kind(parts[4])}, nil
 		}
 	}
 	return cursor{}, fault.Invalid(`the cursor %s is not one that dreaming gave with focus "issues". Pass next_cursor as it came, or leave it out to start again`, fault.Quote(text))

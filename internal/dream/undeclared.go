@@ -17,27 +17,27 @@ import (
 
 const mostExamples = 5
 
-func (s *scene) inUse(kind schema.Kind) map[string]int {
+func (s *checker) typeCounts(kind schema.Kind) map[string]int {
 	if kind == schema.Node {
 		return s.NodeTypes()
 	}
 	return s.EdgeTypes()
 }
 
-func (s *scene) declared(kind schema.Kind, name string) bool {
+func (s *checker) declared(kind schema.Kind, name string) bool {
 	return s.state.Schema.Type(kind, name) != nil
 }
 
-// alikeTypes maps each type in use that is another spelling to the type that it
+// similarTypes maps each type in use that is another spelling to the type that it
 // should be: a declared one if there is one, else the one most used.
-func (s *scene) alikeTypes(kind schema.Kind) map[string]string {
-	const mostCompared = 300 // for slips; other spellings are looked up
-	used := s.inUse(kind)
+func (s *checker) similarTypes(kind schema.Kind) map[string]string {
+	const mostCompared = 300 // for typos; other spellings are looked up
+	used := s.typeCounts(kind)
 	names := slices.Collect(maps.Keys(used))
 	for _, t := range s.state.Schema.Types(kind) {
 		names = append(names, t.Name)
 	}
-	rank := func(name string) float64 { return when(s.declared(kind, name), 1e12) + float64(used[name]) }
+	rank := func(name string) float64 { return scoreIf(s.declared(kind, name), 1e12) + float64(used[name]) }
 	slices.SortFunc(names, func(a, b string) int { return cmp.Or(cmp.Compare(rank(b), rank(a)), cmp.Compare(a, b)) })
 	alike, byStem := map[string]string{}, map[string]string{}
 	var stems []string
@@ -50,12 +50,14 @@ func (s *scene) alikeTypes(kind schema.Kind) map[string]string {
 		if !s.declared(kind, name) {
 			resolved, _ := s.state.Schema.ResolveImported(kind, name)
 			like = cmp.Or(resolved, like)
-			if i := slices.IndexFunc(stems[:min(len(stems), mostCompared)], func(other string) bool { return isSlip(stem, other) }); like == "" && i >= 0 {
+			i := slices.IndexFunc(stems[:min(len(stems), mostCompared)], func(other string) bool { return isTypo(stem, other) })
+			if like == "" && i >= 0 {
 				like = byStem[stems[i]]
 			}
 		}
 		if like == "" {
-			byStem[stem], stems = name, append(stems, stem)
+			byStem[stem] = name
+			stems = append(stems, stem)
 		} else if used[name] > 0 {
 			alike[name] = like
 		}
@@ -67,7 +69,7 @@ func (s *scene) alikeTypes(kind schema.Kind) map[string]string {
 func stemOf(name string) string {
 	stem := strings.Join(match.Words(name), "")
 	if notation := search.NotationOf(name); stem != "" {
-		stem = notation.Numbers + notation.Signs + stem // whose digits also rule out a slip
+		stem = notation.Numbers + notation.Signs + stem // isTypo refuses a stem with digits
 	}
 	if start, ok := strings.CutSuffix(stem, "ies"); ok {
 		return start + "y"
@@ -78,56 +80,52 @@ func stemOf(name string) string {
 	return stem
 }
 
-func isSlip(a, b string) bool {
+func isTypo(a, b string) bool {
 	return max(len(a), len(b)) >= 6 && a[0] == b[0] && !strings.ContainsAny(a+b, "0123456789") && match.Edits(a, b) == 1
 }
 
-// types finds those that are undeclared, or another's double.
-func (sc *scan) types(kind schema.Kind, rows map[string][]schema.Row) {
-	alike := sc.alikeTypes(kind)
-	for name := range sc.inUse(kind) {
-		examples := examplesOf(rows[name])
+// checkTypes finds the types that are undeclared, or are another spelling of a declared one.
+func (sc *scan) checkTypes(kind schema.Kind, rows map[string][]schema.Row) {
+	alike := sc.similarTypes(kind)
+	for name := range sc.typeCounts(kind) {
+		var examples []string
+		for _, row := range rows[name][:min(len(rows[name]), mostExamples)] {
+			examples = append(examples, row.ID)
+		}
 		switch like := alike[name]; {
 		case len(examples) == 0:
 		case sc.declared(kind, like):
-			sc.add(SimilarTypes, 0.7, func(s *scene) *Finding {
+			sc.add(SimilarTypes, 0.7, func(s *checker) *Finding {
 				if !s.declared(kind, like) {
 					return nil
 				}
 				migration := object("merge_"+string(kind), text("from", name), text("to", like))
-				return s.aboutType(kind, name, examples, "looks like another spelling of "+fault.Quote(like),
+				return s.typeFinding(kind, name, examples, "looks like another spelling of "+fault.Quote(like),
 					patch(member("migrations", rawjson.List(rawjson.Value(rawjson.NewObject(migration))))))
 			}, string(kind), name, like)
 			for _, earlier := range sc.earlierNames(kind, like) {
-				sc.wasKnownAs(string(kind), name, earlier)
+				sc.addEarlierID(string(kind), name, earlier)
 			}
-		case like == "" && !sc.declared(kind, name): // its doubles get their turn once it is declared
-			sc.add(UndeclaredType, 0.5, func(s *scene) *Finding {
+		case like == "" && !sc.declared(kind, name): // its other spellings are reported once it is declared
+			sc.add(UndeclaredType, 0.5, func(s *checker) *Finding {
 				if s.declared(kind, name) {
 					return nil
 				}
-				return s.aboutType(kind, name, examples, "is not declared. Give the fix a description that says what it is for",
-					s.define(kind, name, text("description", strings.ReplaceAll(name, "_", " "))))
+				return s.typeFinding(kind, name, examples, "is not declared. Give the fix a description that says what it is for",
+					s.patchType(kind, name, text("description", strings.ReplaceAll(name, "_", " "))))
 			}, string(kind), name)
 		}
 	}
 }
 
-func examplesOf(rows []schema.Row) (ids []string) {
-	for _, row := range rows[:min(len(rows), mostExamples)] {
-		ids = append(ids, row.ID)
-	}
-	return ids
-}
-
-// aboutType starts a finding on a type, if that is still in use. Its rows are
+// typeFinding starts a finding on a type, if that is still in use. Its rows are
 // only examples, so a change to one does not bring a dismissed finding back.
-func (s *scene) aboutType(kind schema.Kind, name string, examples []string, what string, fix Fix) *Finding {
-	count := s.inUse(kind)[name]
+func (s *checker) typeFinding(kind schema.Kind, name string, examples []string, what string, fix Fix) *Finding {
+	count := s.typeCounts(kind)[name]
 	if count == 0 {
 		return nil
 	}
-	f := &Finding{Reason: fmt.Sprintf("The %s type %s (%d in use) %s.", kind, fault.Quote(name), count, what), Fix: fix}
+	f := &Finding{Reason: fmt.Sprintf("The %s type %s (%d in use) %s.", kind, fault.Quote(name), count, what), Fix: fix, NodeIDs: []string{}}
 	for _, id := range examples {
 		switch row, ok := s.row(kind, id); {
 		case !ok || row.Type != name:
@@ -140,8 +138,8 @@ func (s *scene) aboutType(kind schema.Kind, name string, examples []string, what
 	return f
 }
 
-// define patches one type. It gives no fix if the schema would refuse, as for a name that is too long.
-func (s *scene) define(kind schema.Kind, name string, definition ...rawjson.Member) Fix {
+// patchType patches one type. It gives no fix if the schema would refuse, as for a name that is too long.
+func (s *checker) patchType(kind schema.Kind, name string, definition ...rawjson.Member) Fix {
 	fix := patch(object(string(kind)+"s", object(name, definition...)))
 	if _, err := s.state.Schema.Patch(fix.Args.Get("yaml").Text(), nil); err != nil {
 		return Fix{}
@@ -149,8 +147,8 @@ func (s *scene) define(kind schema.Kind, name string, definition ...rawjson.Memb
 	return fix
 }
 
-// properties finds those that many rows of a declared type have, and the schema lacks.
-func (sc *scan) properties(kind schema.Kind, t *schema.Type, rows []schema.Row) {
+// checkProperties finds the properties that many rows of a declared type have, and the schema lacks.
+func (sc *scan) checkProperties(kind schema.Kind, t *schema.Type, rows []schema.Row) {
 	const least, share = 3, 4
 	type use struct {
 		count    int
@@ -167,7 +165,8 @@ func (sc *scan) properties(kind schema.Kind, t *schema.Type, rows []schema.Row) 
 				uses[key] = &use{kind: value.Kind()}
 			}
 			u := uses[key]
-			if u.count++; u.kind != value.Kind() {
+			u.count++
+			if u.kind != value.Kind() {
 				u.kind = "any"
 			}
 			if len(u.examples) < mostExamples {
@@ -176,24 +175,21 @@ func (sc *scan) properties(kind schema.Kind, t *schema.Type, rows []schema.Row) 
 		}
 	}
 	for key, u := range uses {
-		if name := t.Name; u.count >= least && u.count*share >= len(rows) && propertyOf(t, key) == nil {
-			sc.add(UndeclaredProperty, 0.35, func(s *scene) *Finding {
-				if t := s.state.Schema.Type(kind, name); t == nil || propertyOf(t, key) != nil {
+		if name := t.Name; u.count >= least && u.count*share >= len(rows) && !hasProperty(t, key) {
+			sc.add(UndeclaredProperty, 0.35, func(s *checker) *Finding {
+				if t := s.state.Schema.Type(kind, name); t == nil || hasProperty(t, key) {
 					return nil
 				}
-				return s.aboutType(kind, name, u.examples, fmt.Sprintf("does not declare the property %s, which %d have", fault.Quote(key), u.count),
-					s.define(kind, name, object("properties", text(key, string(u.kind)))))
+				return s.typeFinding(kind, name, u.examples, fmt.Sprintf("does not declare the property %s, which %d have", fault.Quote(key), u.count),
+					s.patchType(kind, name, object("properties", text(key, string(u.kind)))))
 			}, string(kind), name, key)
 			for _, earlier := range sc.earlierNames(kind, name) {
-				sc.wasKnownAs(string(kind), earlier, key)
+				sc.addEarlierID(string(kind), earlier, key)
 			}
 		}
 	}
 }
 
-func propertyOf(t *schema.Type, key string) *schema.Property {
-	if i := slices.IndexFunc(t.Properties, func(p schema.Property) bool { return p.Name == key }); i >= 0 {
-		return &t.Properties[i]
-	}
-	return nil
+func hasProperty(t *schema.Type, key string) bool {
+	return slices.ContainsFunc(t.Properties, func(p schema.Property) bool { return p.Name == key })
 }

@@ -3,10 +3,7 @@ package dream
 import (
 	"context"
 	"slices"
-	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/semaphore"
 
 	"loregraph/internal/caller"
 	"loregraph/internal/fault"
@@ -14,7 +11,7 @@ import (
 	"loregraph/internal/moment"
 )
 
-// UpkeepState says whether the memory mends itself in the background.
+// UpkeepState says whether the memory fixes itself in the background.
 type UpkeepState string
 
 // The states of upkeep.
@@ -24,7 +21,7 @@ const (
 	Paused  UpkeepState = "paused"
 )
 
-var upkeeper = caller.Caller{Client: "upkeep", Connection: "upkeep"}
+var upkeepCaller = caller.Caller{Client: "upkeep", Connection: "upkeep"}
 
 // Round is what one run of upkeep did.
 type Round struct {
@@ -34,20 +31,10 @@ type Round struct {
 	Problem string      `json:"problem,omitempty"`
 }
 
-type upkeep struct {
-	lock *semaphore.Weighted
-	wake chan struct{}
-	last *atomic.Pointer[Round]
-}
-
-func newUpkeep() upkeep {
-	return upkeep{semaphore.NewWeighted(1), make(chan struct{}, 1), &atomic.Pointer[Round]{}}
-}
-
-// Wake has background upkeep look at its state now.
+// Wake makes the background loop look at once whether upkeep is running.
 func (d *Dreamer) Wake() {
 	select {
-	case d.upkeep.wake <- struct{}{}:
+	case d.wake <- struct{}{}:
 	default:
 	}
 }
@@ -56,7 +43,7 @@ func (d *Dreamer) Wake() {
 func (d *Dreamer) Upkeep() (UpkeepState, *Round) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.settings.Upkeep, d.upkeep.last.Load()
+	return d.settings.Upkeep, d.lastRound
 }
 
 // SetUpkeep changes the state. With onlyIfOn, upkeep that is off is an error.
@@ -77,106 +64,115 @@ func (d *Dreamer) running() bool {
 	return state == Running
 }
 
-// keepUp runs a round after changes, and rests long enough to stay a small part of the load.
-func (d *Dreamer) keepUp(ctx context.Context) {
+// upkeepLoop runs a round after changes. Between rounds it rests 20 times as long
+// as the last one took, to stay a small part of the load.
+func (d *Dreamer) upkeepLoop(ctx context.Context) {
 	const leastRest, restPerWork = 2 * time.Second, 20
-	select {
-	case <-d.upkeep.wake:
-	case <-ctx.Done():
-	}
+	var never chan struct{}
+	waitFor(ctx, d.wake, never)
 	for ctx.Err() == nil {
-		var changed <-chan struct{}
-		started := time.Now()
-		var rested <-chan time.Time
-		if d.running() && d.memory.Leads() {
-			changed = d.memory.Changed()
+		switch {
+		case d.running() && d.memory.Leads():
+			changed, started := d.memory.Changed(), time.Now()
 			if _, err := d.round(ctx, d.running); err != nil && ctx.Err() == nil {
 				d.memory.Log().Warn("upkeep failed", "error", err)
 			}
-		} else if d.memory.Shared() { // another server may start upkeep, or give up the lead
-			rested = time.After(leastRest)
-		}
-		rest := max(leastRest, restPerWork*time.Since(started))
-		for waiting := true; waiting; {
-			select {
-			case <-changed:
-				changed, rested = nil, time.After(rest)
-				continue
-			case <-rested:
-			case <-d.upkeep.wake:
-			case <-ctx.Done():
+			rest := max(leastRest, restPerWork*time.Since(started))
+			if waitFor(ctx, d.wake, changed) {
+				waitFor(ctx, d.wake, time.After(rest))
 			}
-			waiting = false
+		case d.memory.Shared(): // another server may start upkeep, or stop being the leader
+			waitFor(ctx, d.wake, time.After(leastRest))
+		default:
+			waitFor(ctx, d.wake, never)
 		}
 	}
 }
 
-// RunUpkeep mends now all that is certain, whatever the state.
+// waitFor waits for an event. It returns false if wake or the context ended the wait.
+func waitFor[T any](ctx context.Context, wake <-chan struct{}, event <-chan T) bool {
+	select {
+	case <-event:
+		return true
+	case <-wake:
+	case <-ctx.Done():
+	}
+	return false
+}
+
+// RunUpkeep applies now all fixes that are certain, whatever the state.
 func (d *Dreamer) RunUpkeep(ctx context.Context) (Round, error) {
 	return d.round(ctx, func() bool { return true })
 }
 
-func (d *Dreamer) round(ctx context.Context, goOn func() bool) (r Round, err error) {
-	if err := d.upkeep.lock.Acquire(ctx, 1); err != nil {
+func (d *Dreamer) round(ctx context.Context, wanted func() bool) (r Round, err error) {
+	if err := d.upkeepLock.Acquire(ctx, 1); err != nil {
 		return r, err
 	}
-	defer d.upkeep.lock.Release(1)
+	defer d.upkeepLock.Release(1)
 	r = Round{At: d.memory.Now().Seconds(), Changes: []int64{}}
-	for before := -1; err == nil && r.Mended > before && goOn(); { // one mend can make another certain
+	for before := -1; err == nil && r.Mended > before && wanted(); { // one fix can make another certain
 		before = r.Mended
-		err = d.sweep(ctx, &r, goOn)
+		err = d.fixAll(ctx, &r, wanted)
 	}
-	if d.upkeep.last.Load() == nil || r.Mended > 0 || r.Problem != "" {
-		d.upkeep.last.Store(new(r))
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.lastRound == nil || r.Mended > 0 || r.Problem != "" {
+		d.lastRound = new(r)
 	}
 	return r, err
 }
 
-func (d *Dreamer) sweep(ctx context.Context, r *Round, goOn func() bool) error {
+func (d *Dreamer) fixAll(ctx context.Context, r *Round, wanted func() bool) error {
 	const listed = 20
 	sc, err := d.newScan(ctx, 0)
 	if err != nil {
 		return err
 	}
-	sc.exactRepeats()
-	sc.edges()
-	slices.SortFunc(sc.leads, compareLeads)
-	for _, l := range sc.leads {
-		if f := sc.examine(l); f == nil || f.certain == nil {
+	sc.findExactRepeats()
+	sc.checkEdges()
+	slices.SortFunc(sc.candidates, compareCandidates)
+	for _, c := range sc.candidates {
+		if f := sc.check(c); f == nil || f.auto == nil {
 			continue
 		}
-		if ctx.Err() != nil || !goOn() {
+		if ctx.Err() != nil || !wanted() {
 			break
 		}
-		switch seq, err := d.mend(ctx, l); {
-		case err != nil: // one refusal must not keep the others from their mends
+		switch seq, err := d.applyFix(ctx, c); {
+		case err != nil: // one refused fix must not stop the others
 			r.Problem = err.Error()
 		case seq != 0:
-			r.Mended, r.Changes = r.Mended+1, append(r.Changes, seq)[:min(r.Mended+1, listed)]
+			r.Mended++
+			if len(r.Changes) < listed {
+				r.Changes = append(r.Changes, seq)
+			}
 		}
 	}
 	return ctx.Err()
 }
 
-// mend judges a lead again inside the change, where nothing can move under it.
-func (d *Dreamer) mend(ctx context.Context, l lead) (seq int64, err error) {
-	gauge, op := d.Gauge(), "delete_edge"
-	if l.kind == Duplicate {
+// applyFix checks a candidate again inside a change, where no other write can
+// interfere, and applies its fix. It returns 0 if it has changed nothing.
+func (d *Dreamer) applyFix(ctx context.Context, c candidate) (seq int64, err error) {
+	op := "delete_edge"
+	if c.kind == Duplicate {
 		op = "merge_nodes"
 	}
-	err = d.update(ctx, upkeeper, op, func(c *memory.Change) error {
-		gauge.now = c.Now()
-		f := newScene(c.Base(), gauge).examine(l)
-		if f == nil || f.certain == nil || d.dismissal(l) != "" { // once doubted, it is never certain again
+	strengths := d.Gauge()
+	err = d.update(ctx, upkeepCaller, op, func(change *memory.Change) error {
+		f := newChecker(change.Base(), change.Now(), strengths).check(c)
+		// A finding that was ever dismissed is left alone, even if its nodes have changed since.
+		if f == nil || f.auto == nil || d.dismissal(c) != "" {
 			return nil
 		}
-		// What an undo has brought back, somebody wants.
-		undos, err := d.memory.HeadersInUpdate(ctx, memory.Filter{ItemID: f.certain.removes, ExactItem: true, OnlyUndos: true, Limit: 1})
+		// So is an item that an undo has brought back: somebody wants it.
+		undos, err := d.memory.HeadersInUpdate(ctx, memory.Filter{ItemID: f.auto.removes, ExactItem: true, OnlyUndos: true, Limit: 1})
 		if err != nil || len(undos) > 0 {
 			return err
 		}
-		err = f.certain.apply(c)
-		seq = c.Seq()
+		err = f.auto.apply(change)
+		seq = change.Seq()
 		return err
 	})
 	return seq, err

@@ -12,7 +12,7 @@ import (
 	"loregraph/schema"
 )
 
-func (s *scene) row(kind schema.Kind, id string) (schema.Row, bool) {
+func (s *checker) row(kind schema.Kind, id string) (schema.Row, bool) {
 	if n := s.Node(id); n != nil && kind == schema.Node {
 		return nodeRow(n), true
 	}
@@ -26,14 +26,14 @@ func nodeRow(n *graph.Node) schema.Row {
 	return schema.Row{ID: n.ID, Type: n.Type, Properties: n.Properties}
 }
 
-func (s *scene) edgeRow(e *graph.Edge) schema.Row {
+func (s *checker) edgeRow(e *graph.Edge) schema.Row {
 	none := &graph.Node{}
 	return schema.Row{ID: e.ID, Type: e.Type, Properties: e.Properties,
 		SourceType: cmp.Or(s.Node(e.SourceID), none).Type, TargetType: cmp.Or(s.Node(e.TargetID), none).Type}
 }
 
-// schemaFaults compares what holds now with the schema.
-func (sc *scan) schemaFaults(edges []*graph.Edge) {
+// checkSchema compares what holds now with the schema.
+func (sc *scan) checkSchema(edges []*graph.Edge) {
 	rows := map[schema.Kind]map[string][]schema.Row{schema.Node: {}, schema.Edge: {}}
 	for _, n := range sc.nodes {
 		if !graph.IsSystem(n.Type) {
@@ -46,51 +46,52 @@ func (sc *scan) schemaFaults(edges []*graph.Edge) {
 		rows[schema.Edge][e.Type] = append(rows[schema.Edge][e.Type], sc.edgeRow(e))
 	}
 	for kind, byType := range rows {
-		sc.types(kind, byType)
+		sc.checkTypes(kind, byType)
 		for _, t := range sc.state.Schema.Types(kind) {
-			sc.properties(kind, t, byType[t.Name])
+			sc.checkProperties(kind, t, byType[t.Name])
 			for _, row := range byType[t.Name] {
 				if id := row.ID; len(sc.state.Schema.Check(kind, row)) > 0 {
-					sc.add(SchemaViolation, 0.6, func(s *scene) *Finding { return s.violation(kind, id) }, string(kind), id)
+					sc.add(SchemaViolation, 0.6, func(s *checker) *Finding { return s.violation(kind, id) }, string(kind), id)
 				}
 			}
 		}
 	}
 }
 
-// violation mends a row where that needs no guess, and else relaxes the schema.
+// violation proposes to fix a row where that needs no guess, and else to relax the schema.
 // A row that needs both gets the first, and comes up again for the second.
-func (s *scene) violation(kind schema.Kind, id string) *Finding {
+func (s *checker) violation(kind schema.Kind, id string) *Finding {
 	row, ok := s.row(kind, id)
-	t, faults := s.state.Schema.Type(kind, row.Type), s.state.Schema.Check(kind, row)
-	if !ok || t == nil || len(faults) == 0 {
+	t := s.state.Schema.Type(kind, row.Type)
+	problems := s.state.Schema.Check(kind, row)
+	if !ok || t == nil || len(problems) == 0 {
 		return nil
 	}
-	how, fix := s.mendValues(kind, t, row)
+	how, fix := s.fixValues(kind, t, row)
 	if fix.Tool == "" && kind == schema.Edge {
-		how, fix = s.turnRound(row)
+		how, fix = s.reverseEdge(row)
 	}
 	if fix.Tool == "" {
 		how, fix = "The fix loosens the schema to allow it", s.relax(kind, t, row)
 	}
-	reason := fmt.Sprintf("does not fit the schema: %s. %s.", strings.Join(faults[:min(len(faults), 3)], "; "), how)
+	reason := fmt.Sprintf("does not fit the schema: %s. %s.", strings.Join(problems[:min(len(problems), 3)], "; "), how)
 	if kind == schema.Node {
-		return about(quoted(s.Node(id))+" "+reason, fix, s.Node(id))
+		return nodeFinding(quoted(s.Node(id))+" "+reason, fix, s.Node(id))
 	}
-	return aboutEdges(s, "The edge "+s.sentence(s.Edge(id))+" "+reason, fix, s.Edge(id))
+	return edgeFinding(s, "The edge "+s.describeEdge(s.Edge(id))+" "+reason, fix, s.Edge(id))
 }
 
-// mendValues respells each value that does not fit, or else sets it aside under another key.
-func (s *scene) mendValues(kind schema.Kind, t *schema.Type, row schema.Row) (how string, fix Fix) {
+// fixValues respells each value that does not fit, or else sets it aside under another key.
+func (s *checker) fixValues(kind schema.Kind, t *schema.Type, row schema.Row) (how string, fix Fix) {
 	check := func(members ...rawjson.Member) []string {
 		return s.state.Schema.Check(kind, schema.Row{Type: row.Type, Properties: rawjson.NewObject(members...)})
 	}
-	missing := check()
+	missing := check() // what any row lacks, such as other required properties
 	var set []rawjson.Member
 	var removed []string
 	for _, p := range t.Properties {
 		fits := func(v rawjson.Value) bool {
-			return !slices.ContainsFunc(check(member(p.Name, v)), func(fault string) bool { return !slices.Contains(missing, fault) })
+			return !slices.ContainsFunc(check(member(p.Name, v)), func(problem string) bool { return !slices.Contains(missing, problem) })
 		}
 		value := row.Properties.Get(p.Name)
 		if value.Kind() == rawjson.KindNull || fits(value) {
@@ -100,15 +101,18 @@ func (s *scene) mendValues(kind schema.Kind, t *schema.Type, row schema.Row) (ho
 		if i := slices.IndexFunc(spellings, fits); i >= 0 {
 			set = append(set, member(p.Name, spellings[i]))
 		} else if aside := p.Name + "_as_written"; !p.Required && row.Properties.Get(aside) == "" {
-			set, removed = append(set, member(aside, value)), append(removed, p.Name)
+			set = append(set, member(aside, value))
+			removed = append(removed, p.Name)
 		}
 	}
 	if len(set) == 0 {
 		return "", Fix{}
 	}
 	args := []rawjson.Member{text("id", row.ID), object("properties", set...)}
-	if how = "The fix respells the value"; len(removed) > 0 {
-		args, how = append(args, list("remove", removed...)), "The fix keeps the value as "+fault.Quote(removed[0]+"_as_written")
+	how = "The fix respells the value"
+	if len(removed) > 0 {
+		how = "The fix keeps the value as " + fault.Quote(removed[0]+"_as_written")
+		args = append(args, list("remove", removed...))
 	}
 	return how, call("update_"+string(kind), args...)
 }
@@ -123,7 +127,7 @@ func respellings(v rawjson.Value, enum []rawjson.Value) []rawjson.Value {
 	return append(forms, rawjson.List(v))
 }
 
-func (s *scene) turnRound(row schema.Row) (how string, fix Fix) {
+func (s *checker) reverseEdge(row schema.Row) (how string, fix Fix) {
 	row.SourceType, row.TargetType = row.TargetType, row.SourceType
 	if len(s.state.Schema.Check(schema.Edge, row)) > 0 {
 		return "", Fix{}
@@ -140,7 +144,7 @@ func (s *scene) turnRound(row schema.Row) (how string, fix Fix) {
 }
 
 // relax widens a type just enough for a row.
-func (s *scene) relax(kind schema.Kind, t *schema.Type, row schema.Row) Fix {
+func (s *checker) relax(kind schema.Kind, t *schema.Type, row schema.Row) Fix {
 	var definition, properties []rawjson.Member
 	for _, p := range t.Properties {
 		value := row.Properties.Get(p.Name)
@@ -166,5 +170,5 @@ func (s *scene) relax(kind schema.Kind, t *schema.Type, row schema.Row) Fix {
 	if len(definition) == 0 {
 		return Fix{}
 	}
-	return s.define(kind, t.Name, definition...)
+	return s.patchType(kind, t.Name, definition...)
 }

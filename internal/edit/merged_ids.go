@@ -17,12 +17,27 @@ const (
 	MergedValues = "_merged_values" // by property, a list of the values that lost to the kept node's
 )
 
-// FormerIDs returns the ids of the nodes that were merged into n.
-func FormerIDs(n *graph.Node) (ids []string) {
-	if strings.Contains(string(n.Properties), MergedIDs) {
-		for id := range n.Properties.Get(MergedIDs).Items() {
-			if id.Kind() == rawjson.KindString {
-				ids = append(ids, id.Text())
+// FormerIDs returns the ids of the nodes that were merged into n, and now lead to it.
+func FormerIDs(n *graph.Node) []string {
+	return idsUnder(n, func(key string) bool { return key == MergedIDs })
+}
+
+// AllFormerIDs adds to FormerIDs those that an import has set aside under ImportedKey.
+// They lead nowhere, but a purge must find them.
+func AllFormerIDs(n *graph.Node) []string {
+	return idsUnder(n, func(key string) bool { return OriginalKey(key) == MergedIDs })
+}
+
+func idsUnder(n *graph.Node, isList func(key string) bool) (ids []string) {
+	if !strings.Contains(string(n.Properties), MergedIDs) { // most nodes need no parsing
+		return nil
+	}
+	for key, list := range n.Properties.All() {
+		if isList(key) {
+			for id := range list.Items() {
+				if id.Kind() == rawjson.KindString {
+					ids = append(ids, id.Text())
+				}
 			}
 		}
 	}

@@ -91,6 +91,9 @@ func Subjects(g *graph.Graph, fact *graph.Node) []string {
 	return ids
 }
 
+// SubjectSet is Subjects sorted and with no repeats, so that two sets can be compared.
+func SubjectSet(g *graph.Graph, fact *graph.Node) []string { return sortedSet(Subjects(g, fact)) }
+
 // Opponents returns the facts that contradict one, while both hold.
 func Opponents(view graph.View, fact *graph.Node) []*graph.Node {
 	var opponents []*graph.Node

@@ -13,6 +13,28 @@ type Event struct {
 	At   moment.Time // when it began or, if it has no start, when it was stored
 	Node *graph.Node // the subject itself, or a fact
 	Edge *graph.Edge
+
+	id       string
+	validity graph.Validity
+	stored   moment.Time // orders events with the same At; zero, and so first, if it has no start
+}
+
+// ID returns the id of the node or edge.
+func (e Event) ID() string { return e.id }
+
+// Validity returns that of the node or edge.
+func (e Event) Validity() graph.Validity { return e.validity }
+
+// dated fills in an event. An item with no start is placed no later than its end,
+// so that it comes before a dated one that replaced it.
+func (e Event) dated(id string, v graph.Validity, stored moment.Time) Event {
+	e.id, e.validity = id, v
+	if v.ValidFrom == 0 {
+		e.At = min(stored, cmp.Or(v.ValidTo, stored))
+	} else {
+		e.At, e.stored = v.ValidFrom, stored
+	}
+	return e
 }
 
 // Timeline returns the history of a node, oldest first: the node, its facts and
@@ -23,7 +45,7 @@ func Timeline(g *graph.Graph, subject *graph.Node) []Event {
 	seen := map[*graph.Node]bool{subject: true}
 	for queue := []*graph.Node{subject}; len(queue) > 0; queue = queue[1:] {
 		n := queue[0]
-		events = append(events, Event{At: startOf(n.Validity, n.CreatedAt), Node: n})
+		events = append(events, Event{Node: n}.dated(n.ID, n.Validity, n.CreatedAt))
 		out, in := g.Links(n.ID)
 		for i, l := range slices.Concat(out, in) {
 			e, other := l.Edge, g.At(l.Other)
@@ -32,7 +54,7 @@ func Timeline(g *graph.Graph, subject *graph.Node) []Event {
 			betweenFacts := e.Type != graph.About && subject.Type == graph.Fact
 			if !graph.IsSystem(e.Type) {
 				if n == subject && (!incoming || other != n) { // a loop is in both lists, and counts once
-					events = append(events, Event{At: startOf(e.Validity, e.CreatedAt), Edge: e})
+					events = append(events, Event{Edge: e}.dated(e.ID, e.Validity, e.CreatedAt))
 				}
 			} else if (aboutSubject || betweenFacts) && other != nil && other.Type == graph.Fact && !seen[other] {
 				seen[other] = true
@@ -41,44 +63,7 @@ func Timeline(g *graph.Graph, subject *graph.Node) []Event {
 		}
 	}
 	slices.SortFunc(events, func(a, b Event) int {
-		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.stored(), b.stored()), cmp.Compare(a.ID(), b.ID()))
+		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.stored, b.stored), cmp.Compare(a.id, b.id))
 	})
 	return events
-}
-
-// startOf returns the time by which an item is sorted. For one with no start, that
-// is when it was stored, or its end if that is earlier. It then comes before a
-// dated item that replaced it.
-func startOf(v graph.Validity, stored moment.Time) moment.Time {
-	if v.ValidFrom != 0 {
-		return v.ValidFrom
-	}
-	return min(stored, cmp.Or(v.ValidTo, stored))
-}
-
-// ID returns the id of the node or edge.
-func (e Event) ID() string {
-	if e.Edge != nil {
-		return e.Edge.ID
-	}
-	return e.Node.ID
-}
-
-// Validity returns that of the node or edge.
-func (e Event) Validity() graph.Validity {
-	if e.Edge != nil {
-		return e.Edge.Validity
-	}
-	return e.Node.Validity
-}
-
-// stored orders events with the same time. An item with no start comes first.
-func (e Event) stored() moment.Time {
-	switch {
-	case e.Validity().ValidFrom == 0:
-		return 0
-	case e.Edge != nil:
-		return e.Edge.CreatedAt
-	}
-	return e.Node.CreatedAt
 }

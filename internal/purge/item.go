@@ -1,6 +1,7 @@
 package purge
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -12,11 +13,11 @@ import (
 
 // itemPurge is the purge of one node or edge.
 type itemPurge struct {
-	id       string
-	onlyEdge bool
-	lives    map[life]bool // what the first plan erases; nil before that
-	spared   map[life]bool // other notes that once had the id
-	summary  Summary
+	id        string
+	onlyEdge  bool
+	instances map[instance]bool // what the first plan erases; nil before that
+	spared    map[instance]bool // other notes that once had the id
+	summary   Summary
 }
 
 // NewItem returns the purge of the node with an id or, if no node has had it
@@ -26,50 +27,52 @@ func NewItem(id string, onlyEdge bool) Planner { return &itemPurge{id: id, onlyE
 func (p *itemPurge) Summary() Summary { return p.summary }
 
 func (p *itemPurge) Plan(records datastore.Records) (datastore.Eraser, error) {
-	family, err := readFamily(records, p.id)
+	lineage, err := readLineage(records, p.id)
 	if err != nil {
 		return nil, err
 	}
-	isFirst := p.lives == nil
+	isFirst := p.instances == nil
 	if isFirst {
-		p.lives, p.spared = map[life]bool{}, family.movedOn()
+		p.instances = map[instance]bool{}
+		p.spared = lineage.renamedAway()
 	}
 	// Once the id is known to be a node's or an edge's, it means the same in every backup.
-	if !p.summary.Found && !family.knowsNode() && len(family.edges) > 0 {
+	if !p.summary.Found && !lineage.knowsNode() && len(lineage.edges) > 0 {
 		p.onlyEdge = true
 	}
 	if p.onlyEdge {
-		if len(family.edges) == 0 {
+		if len(lineage.edges) == 0 {
 			return nil, nil
 		}
 		if isFirst {
 			p.summary = Summary{Found: true, Edges: 1}
 		}
-		return edgeEraser{origins: family.edges}, nil
+		return edgeEraser{origins: lineage.edges}, nil
 	}
-	eraser := newNodeEraser(p.id, family.closure(p.lives, p.spared), len(family.named) == 0)
-	if len(eraser.lives) == 0 && !family.isFormerID {
+	eraser := newNodeEraser(p.id, lineage.closure(p.instances, p.spared), len(lineage.named) == 0)
+	if len(eraser.instances) == 0 && !lineage.isFormerID {
 		return nil, nil
 	}
-	if err := eraser.trace(records); err != nil {
+	if err := eraser.readRecords(records); err != nil {
 		return nil, err
 	}
 	if isFirst {
-		p.lives, p.summary = eraser.lives, eraser.summary(records)
+		p.instances = eraser.instances
+		p.summary = eraser.summary(records)
 	}
 	return eraser, nil
 }
 
-// keepsText is the part of an eraser that alters no schema and no client's name.
-type keepsText struct{}
+// unchangedText is the part of an eraser that alters no schema and no client's name.
+type unchangedText struct{}
 
-func (keepsText) YAML(text string) string { return text }
-func (keepsText) Text(text string) string { return text }
+func (unchangedText) YAML(text string) string { return text }
+func (unchangedText) Text(text string) string { return text }
 
 // edgeEraser erases every version of one edge.
 type edgeEraser struct {
-	keepsText
-	origins map[life]bool
+	unchangedText
+	origins map[instance]bool
 }
 
 func (edgeEraser) Node(n *graph.Node) *graph.Node { return n }
@@ -82,36 +85,38 @@ func (x edgeEraser) Edge(e *graph.Edge) *graph.Edge {
 	return e
 }
 
-// nodeEraser erases some lives, their edges, and what merges copied from them.
+// nodeEraser erases some instances, their edges, and what merges copied from them.
 type nodeEraser struct {
-	keepsText
-	id     string
-	lives  map[life]bool
-	ids    map[string]bool // of the lives
-	edges  map[link]bool
-	copies *copies
+	unchangedText
+	id        string
+	instances map[instance]bool
+	ids       map[string]bool // of the instances
+	edges     map[edgeSpan]bool
+	copies    *copies
 
-	erasedNow map[string]bool // during trace: the ids that name one of the lives at this point
-	facts     map[string]bool // those that were about one of the lives
+	erasedNow map[string]bool // during readRecords: the ids that name one of the instances at this point
+	facts     map[string]bool // those that were about one of the instances
 }
 
-// link is an edge for as long as it has the same ends. An edge that was moved
+// edgeSpan is an edge for as long as it has the same ends. An edge that was moved
 // by hand keeps the part of its history in which it led elsewhere.
-type link struct {
-	life
+type edgeSpan struct {
+	instance
 	source, target string
 }
 
-func linkOf(e *graph.Edge) link { return link{life{e.ID, e.CreatedAt}, e.SourceID, e.TargetID} }
+func spanOf(e *graph.Edge) edgeSpan {
+	return edgeSpan{instance{e.ID, e.CreatedAt}, e.SourceID, e.TargetID}
+}
 
-// newNodeEraser returns an eraser that is ready after trace. onlyMerged says
+// newNodeEraser returns an eraser that is ready after readRecords. onlyMerged says
 // that the id is in the records only as one that was merged into another node.
-func newNodeEraser(id string, lives map[life]bool, onlyMerged bool) *nodeEraser {
+func newNodeEraser(id string, instances map[instance]bool, onlyMerged bool) *nodeEraser {
 	x := &nodeEraser{
-		id: id, lives: lives, ids: map[string]bool{id: true}, edges: map[link]bool{},
-		copies: newCopies(lives), erasedNow: map[string]bool{id: true}, facts: map[string]bool{},
+		id: id, instances: instances, ids: map[string]bool{id: true}, edges: map[edgeSpan]bool{},
+		copies: newCopies(instances), erasedNow: map[string]bool{id: true}, facts: map[string]bool{},
 	}
-	for l := range lives {
+	for l := range instances {
 		x.ids[l.id] = true
 	}
 	if onlyMerged {
@@ -120,8 +125,8 @@ func newNodeEraser(id string, lives map[life]bool, onlyMerged bool) *nodeEraser 
 	return x
 }
 
-// trace goes through the records to find the edges and the copies.
-func (x *nodeEraser) trace(records datastore.Records) error {
+// readRecords goes through the records to find the edges and the copies.
+func (x *nodeEraser) readRecords(records datastore.Records) error {
 	err := replay(records, func(c *datastore.Change) {
 		merged := x.copies.follow(c)
 		for _, p := range c.Edges {
@@ -131,20 +136,17 @@ func (x *nodeEraser) trace(records datastore.Records) error {
 			switch id := p.Latest().ID; {
 			case !x.ids[id]:
 			case p.After != nil:
-				x.erasedNow[id] = x.lives[lifeOf(p.After)]
+				x.erasedNow[id] = x.instances[instanceOf(p.After)]
 			default:
-				x.erasedNow[id] = id == x.id // an edge that dangles there gives the id away
+				x.erasedNow[id] = id == x.id // an edge to the deleted node would still reveal its id
 			}
 		}
 		for _, p := range c.Edges {
-			movedByMerge := p.Before != nil && x.edges[linkOf(p.Before)] && (merged[p.Before.SourceID] || merged[p.Before.TargetID])
+			movedByMerge := p.Before != nil && x.edges[spanOf(p.Before)] && (merged[p.Before.SourceID] || merged[p.Before.TargetID])
 			x.noteEdge(p.After, movedByMerge)
 		}
 	})
-	if err != nil {
-		return err
-	}
-	return x.copies.err()
+	return cmp.Or(err, x.copies.err())
 }
 
 // noteEdge marks a version of an edge, which may be nil, if it joins a node that is erased.
@@ -153,7 +155,7 @@ func (x *nodeEraser) noteEdge(e *graph.Edge, inAnyCase bool) {
 		return
 	}
 	if inAnyCase || x.erasedNow[e.SourceID] || x.erasedNow[e.TargetID] {
-		x.edges[linkOf(e)] = true
+		x.edges[spanOf(e)] = true
 		if e.Type == graph.About || e.Type == graph.PassageOf {
 			x.facts[e.SourceID] = true
 		}
@@ -161,14 +163,14 @@ func (x *nodeEraser) noteEdge(e *graph.Edge, inAnyCase bool) {
 }
 
 func (x *nodeEraser) Node(n *graph.Node) *graph.Node {
-	if x.lives[lifeOf(n)] {
+	if x.instances[instanceOf(n)] {
 		return nil
 	}
 	return x.copies.without(n)
 }
 
 func (x *nodeEraser) Edge(e *graph.Edge) *graph.Edge {
-	if x.edges[linkOf(e)] {
+	if x.edges[spanOf(e)] {
 		return nil
 	}
 	return e
@@ -177,7 +179,7 @@ func (x *nodeEraser) Edge(e *graph.Edge) *graph.Edge {
 func (x *nodeEraser) Keeps(entry datastore.Extra) bool {
 	// These quote nodes in free text. The person or the model is simply asked again.
 	quotes := entry.Space == planning.RequestSpace || entry.Space == extract.DraftSpace
-	return !quotes && !x.ids[entry.NodeID] && !isVectorOf(entry, x.copies.heirs)
+	return !quotes && !x.ids[entry.NodeID] && !isVectorOf(entry, x.copies.holders)
 }
 
 func (x *nodeEraser) summary(records datastore.Records) Summary {

@@ -35,29 +35,29 @@ type Summary struct {
 	Facts []string
 }
 
-// life is one node from its creation on. Its id alone would not do, since
+// instance is one node from its creation on. Its id alone would not do, since
 // another node may take the id of one that was deleted or renamed.
-type life struct {
+type instance struct {
 	id      string
 	created moment.Time
 }
 
-func lifeOf(n *graph.Node) life { return life{n.ID, n.CreatedAt} }
+func instanceOf(n *graph.Node) instance { return instance{n.ID, n.CreatedAt} }
 
 // importSuffix is what an import adds to an id that is taken, as in "ana~2".
 var importSuffix = regexp.MustCompile(`(~\d+)+$`)
 
-// originOf returns the life of the item that a version is a copy of, or else its own.
+// originOf returns the instance of the item that a version is a copy of, or else its own.
 // An import makes copies, and so does an interruption of a fact or a single edge.
-func originOf(id string, created moment.Time, properties rawjson.Object) life {
+func originOf(id string, created moment.Time, properties rawjson.Object) instance {
 	id = succession.WholeID(id, properties)
 	if strings.Contains(id, "~") {
 		id = importSuffix.ReplaceAllString(id, "")
 	}
-	return life{id, created}
+	return instance{id, created}
 }
 
-func originOfEdge(e *graph.Edge) life { return originOf(e.ID, e.CreatedAt, e.Properties) }
+func originOfEdge(e *graph.Edge) instance { return originOf(e.ID, e.CreatedAt, e.Properties) }
 
 // replay visits the journal, and then the present rows as if one last change
 // had added them. They may be in no journal, if another program wrote them.
@@ -80,8 +80,8 @@ func replay(records datastore.Records, visit func(*datastore.Change)) error {
 	return nil
 }
 
-// sides returns the versions that a pair has.
-func sides[T graph.Node | graph.Edge](p graph.Pair[T]) []*T {
+// versions returns the versions that a pair has.
+func versions[T graph.Node | graph.Edge](p graph.Pair[T]) []*T {
 	if p.Before == nil || p.After == nil {
 		return []*T{p.Latest()}
 	}
@@ -89,7 +89,7 @@ func sides[T graph.Node | graph.Edge](p graph.Pair[T]) []*T {
 }
 
 // isVectorOf reports whether an entry is the vector of one of the nodes. A
-// vector gives away much of the text that it was made from.
+// vector reveals much of the text that it was made from.
 func isVectorOf(entry datastore.Extra, ids map[string]bool) bool {
 	return entry.Space == meaning.VectorSpace && ids[entry.NodeID]
 }

@@ -87,7 +87,7 @@ func (p *textPurge) Plan(records datastore.Records) (datastore.Eraser, error) {
 	err := replay(records, func(c *datastore.Change) {
 		schemas = append(schemas, c.SchemaAfter)
 		for _, pair := range c.Nodes {
-			for _, n := range sides(pair) {
+			for _, n := range versions(pair) {
 				x.noteID(n.ID, x.idOf(n), taken)
 				if x.Node(n) != n {
 					x.changed[n.ID] = true
@@ -95,7 +95,7 @@ func (p *textPurge) Plan(records datastore.Records) (datastore.Eraser, error) {
 			}
 		}
 		for _, pair := range c.Edges {
-			for _, e := range sides(pair) {
+			for _, e := range versions(pair) {
 				for _, id := range []string{e.ID, e.SourceID, e.TargetID} {
 					x.noteID(id, x.Text(id), taken)
 				}
@@ -111,8 +111,8 @@ func (p *textPurge) Plan(records datastore.Records) (datastore.Eraser, error) {
 	x.makeIDsUnique(taken)
 	inSchema, err := x.checkSchemas(schemas)
 	if !p.planned {
-		p.planned, p.summary.Found = true, inSchema || len(x.changed)+len(edges) > 0
-		p.summary.Edges = len(edges)
+		p.planned = true
+		p.summary = Summary{Found: inSchema || len(x.changed)+len(edges) > 0, Edges: len(edges)}
 		for id := range x.changed {
 			p.summary.Changed = append(p.summary.Changed, x.id(id))
 		}

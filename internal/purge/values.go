@@ -96,7 +96,7 @@ func filterProperty(key string, json rawjson.Value, keep keepFunc) rawjson.Value
 	return ""
 }
 
-// filterSetAside is filterProperty for the values that gave way in merges, which are lists by key.
+// filterSetAside is filterProperty for the values that merges have set aside, which are lists by key.
 func filterSetAside(setAside rawjson.Object, keep keepFunc) rawjson.Value {
 	members := setAside.Members()
 	for i, m := range members {

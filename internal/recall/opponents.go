@@ -16,21 +16,17 @@ func (b *builder) opponents(fact *graph.Node) []*graph.Node {
 	if key == "" {
 		return opponents
 	}
-	subjects := b.subjects(fact)
+	subjects := facts.SubjectSet(b.view.Graph, fact)
 	first := ""
 	if len(subjects) > 0 {
 		first = subjects[0]
 	}
 	for _, other := range b.keyedFacts(first)[key] {
-		if other.Text("text") != fact.Text("text") && slices.Equal(b.subjects(other), subjects) && !slices.Contains(opponents, other) {
+		if other.Text("text") != fact.Text("text") && slices.Equal(facts.SubjectSet(b.view.Graph, other), subjects) && !slices.Contains(opponents, other) {
 			opponents = append(opponents, other)
 		}
 	}
 	return opponents
-}
-
-func (b *builder) subjects(fact *graph.Node) []string {
-	return slices.Compact(slices.Sorted(slices.Values(facts.Subjects(b.view.Graph, fact))))
 }
 
 // keyedFacts returns by key the shown facts that link to a subject, or with none given, all of them.

@@ -7,8 +7,8 @@ import (
 
 const (
 	largestBlock = 10 // a key that more records share says too little
-	rareValue    = 6  // holders of one value
-	window       = 3  // followers that each of many namesakes is compared with
+	rareValue    = 6  // a value is rare if at most so many records have it
+	window       = 3  // among many records with one name, each is compared with so many others
 )
 
 // entry files a record under a key. Only records with a key in common are compared.
@@ -18,15 +18,15 @@ type entry struct {
 	whole  bool // the key is a whole name
 }
 
-// couple is two records by their numbers, the lower first.
-type couple uint64
+// indexPair is two records by their numbers, the lower first.
+type indexPair uint64
 
-func coupleOf(a, b int32) couple { return couple(min(a, b))<<32 | couple(max(a, b)) }
+func pairOf(a, b int32) indexPair { return indexPair(min(a, b))<<32 | indexPair(max(a, b)) }
 
-func (c couple) records() (a, b int) { return int(c >> 32), int(uint32(c)) }
+func (c indexPair) records() (a, b int) { return int(c >> 32), int(uint32(c)) }
 
-// couples returns the pairs that share a telling key. Each entry yields a bounded number.
-func couples(entries []entry) (found []couple) {
+// pairsByKey returns the pairs that share a rare key. Each entry yields a bounded number.
+func pairsByKey(entries []entry) (found []indexPair) {
 	slices.SortFunc(entries, func(a, b entry) int {
 		if a.key != b.key {
 			return cmp.Compare(a.key, b.key)
@@ -38,14 +38,16 @@ func couples(entries []entry) (found []couple) {
 		for size < len(entries) && entries[size].key == entries[0].key {
 			size++
 		}
-		block, reach := entries[:size], largestBlock
-		if entries = entries[size:]; size > largestBlock {
-			block, reach = slices.DeleteFunc(block, func(e entry) bool { return !e.whole }), window
+		block, followers := entries[:size], largestBlock
+		entries = entries[size:]
+		if size > largestBlock { // only whole names count, and each meets just the next few
+			block = slices.DeleteFunc(block, func(e entry) bool { return !e.whole })
+			followers = window
 		}
 		for i, a := range block {
-			for _, b := range block[i+1 : min(len(block), i+1+reach)] {
+			for _, b := range block[i+1 : min(len(block), i+1+followers)] {
 				if a.record != b.record {
-					found = append(found, coupleOf(a.record, b.record))
+					found = append(found, pairOf(a.record, b.record))
 				}
 			}
 		}
@@ -53,26 +55,27 @@ func couples(entries []entry) (found []couple) {
 	return found
 }
 
-// keys calls file with each key of a record.
-func (m *Matcher) keys(r *record, file func(key uint64, whole bool)) {
+// keys calls emit with each key of a record.
+func (m *Matcher) keys(r *record, emit func(key uint64, whole bool)) {
 	for _, f := range r.fields {
-		if holders := m.cells[f.cell]; holders > 1 && holders <= rareValue {
-			file(f.cell, false)
+		if holders := m.valueCounts[f.valueHash]; holders > 1 && holders <= rareValue {
+			emit(f.valueHash, false)
 		}
 	}
 	for _, n := range r.names {
-		file(hash(n.joined), true)
+		emit(hash(n.joined), true)
 		// Sums of hashes make keys that ignore the order of words.
 		scope := mix(hash(r.family), hash(n.numbers))
 		all := scope
 		for _, word := range n.words {
 			all += hash(word)
 		}
-		if file(all, true); n.acronym() != "" {
-			file(scope+hash(n.acronym()), false)
+		emit(all, true)
+		if n.acronym() != "" {
+			emit(scope+hash(n.acronym()), false)
 		}
 		if len(n.words) == 1 {
-			slipKeys(n.joined, func(key uint64) { file(scope+key, false) })
+			typoKeys(n.joined, func(key uint64) { emit(scope+key, false) })
 			continue
 		}
 		const mostWords = 8
@@ -80,20 +83,20 @@ func (m *Matcher) keys(r *record, file func(key uint64, whole bool)) {
 			if IsNumber(word) {
 				continue
 			}
-			// A slip spares the start of a word or its end.
+			// A word with a typo still has the right start or the right end.
 			rest := all - hash(word)
-			file(rest, false)
-			file(rest+hash(initial(word)), false)
+			emit(rest, false)
+			emit(rest+hash(initial(word)), false)
 			if len(word) > 3 {
-				file(rest+mix(1, hash(word[:3])), false)
-				file(rest+mix(2, hash(word[len(word)-2:])), false)
+				emit(rest+mix(1, hash(word[:3])), false)
+				emit(rest+mix(2, hash(word[len(word)-2:])), false)
 			}
 		}
 	}
 }
 
-// slipKeys yields keys of which two words share one if they are a slip apart, or begin alike.
-func slipKeys(word string, yield func(uint64)) {
+// typoKeys yields keys of which two words share one if they are a typo apart, or begin alike.
+func typoKeys(word string, yield func(uint64)) {
 	const shortest, stem, longest = 4, 6, 40
 	if len(word) < shortest || len(word) > longest {
 		return

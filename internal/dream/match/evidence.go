@@ -11,26 +11,26 @@ import (
 	"loregraph/schema"
 )
 
-// tally adds up clues, and keeps their texts only when they will be read.
-type tally struct {
-	weight        float64
-	explain       bool
-	pros, contras []string
+// evidence adds up clues, and keeps their texts only when they will be read.
+type evidence struct {
+	weight     float64
+	explain    bool
+	pros, cons []string
 }
 
-func (t *tally) add(weight float64, what, subject string) {
+func (t *evidence) add(weight float64, what, subject string) {
 	t.weight += weight
 	switch {
 	case !t.explain || what == "":
 	case weight < 0:
-		t.contras = append(t.contras, what+subject)
+		t.cons = append(t.cons, what+subject)
 	default:
 		t.pros = append(t.pros, what+subject)
 	}
 }
 
-// likeness returns the best that can be said of any two of the records' names.
-func (m *Matcher) likeness(a, b *record) clue {
+// nameClue returns the best that can be said of any two of the records' names.
+func (m *Matcher) nameClue(a, b *record) clue {
 	if len(a.names) == 0 || len(b.names) == 0 {
 		return noName
 	}
@@ -53,7 +53,7 @@ func (m *Matcher) likeness(a, b *record) clue {
 }
 
 // weigh adds all the evidence but the names'.
-func (m *Matcher) weigh(t *tally, view graph.View, a, b *record, names clue, cosine float64) {
+func (m *Matcher) weigh(t *evidence, view graph.View, a, b *record, names clue, cosine float64) {
 	if a.family != b.family {
 		t.add(-3.5, "different types", "")
 	}
@@ -80,12 +80,12 @@ func (m *Matcher) weigh(t *tally, view graph.View, a, b *record, names clue, cos
 	}
 }
 
-func (m *Matcher) compareFields(t *tally, a, b *field) {
+func (m *Matcher) compareFields(t *evidence, a, b *field) {
 	column := m.columns[a.column]
-	holders := max(2, m.cells[a.cell], m.cells[b.cell])
-	rarity := min(3.5, 0.6*math.Log(1+float64(max(column.cells, holders)+8)/float64(holders)/4))
+	holders := max(2, m.valueCounts[a.valueHash], m.valueCounts[b.valueHash])
+	rarity := min(3.5, 0.6*math.Log(1+float64(max(column.values, holders)+8)/float64(holders)/4))
 	const enough = 20 // values, to tell that a property has a different one for each thing
-	unique := column.cells >= enough && column.distinct*10 >= column.cells*9
+	unique := column.values >= enough && column.distinct*10 >= column.values*9
 	if a.text == b.text && a.notation == b.notation {
 		if a.role == identifier && holders <= rareValue {
 			rarity = 6
@@ -97,7 +97,8 @@ func (m *Matcher) compareFields(t *tally, a, b *field) {
 		t.add(-0.5, "another ", a.key)
 		return
 	}
-	shortest, distance, sameDigits := min(len(a.text), len(b.text)), Edits(a.text, b.text), search.Digits(a.text) == search.Digits(b.text)
+	shortest, distance := min(len(a.text), len(b.text)), Edits(a.text, b.text)
+	sameDigits := search.Digits(a.text) == search.Digits(b.text)
 	switch {
 	case a.role == edition, qualifiers[a.text] != "" && qualifiers[b.text] != "" && qualifiers[a.text] != qualifiers[b.text]:
 		t.add(-8, "another ", a.key)
@@ -114,15 +115,15 @@ func (m *Matcher) compareFields(t *tally, a, b *field) {
 	}
 }
 
-// saysSame reports whether an edge of the type says that its ends are one thing.
-func (m *Matcher) saysSame(edgeType string) bool {
+// isIdentityEdge reports whether an edge of the type says that its ends are one thing.
+func (m *Matcher) isIdentityEdge(edgeType string) bool {
 	return m.schema.Means(schema.Edge, edgeType, schema.Identity)
 }
 
 const mostFromLinks = 12
 
-func (m *Matcher) compareLinks(t *tally, view graph.View, a, b string) {
-	const looked = 200 // links of each, so that a hub costs no more than others
+func (m *Matcher) compareLinks(t *evidence, view graph.View, a, b string) {
+	const mostLinks = 200 // links of each, so that a hub costs no more than others
 	other, _ := view.Handle(b)
 	self, _ := view.Handle(a)
 	var neighbours []graph.Handle
@@ -130,7 +131,7 @@ func (m *Matcher) compareLinks(t *tally, view graph.View, a, b string) {
 	shared, weight := 0, 0.0
 	for _, h := range []graph.Handle{self, other} {
 		for _, links := range [][]graph.Link{view.Out(h), view.In(h)} {
-			for _, l := range links[:min(len(links), looked)] {
+			for _, l := range links[:min(len(links), mostLinks)] {
 				switch i := slices.Index(neighbours, l.Other); {
 				case !view.Follows(l) || l.Other == h:
 				case l.Other == self || l.Other == other:
@@ -139,7 +140,8 @@ func (m *Matcher) compareLinks(t *tally, view graph.View, a, b string) {
 					neighbours = append(neighbours, l.Other)
 				case h == other && i >= 0:
 					neighbours = slices.Delete(neighbours, i, i+1)
-					shared, weight = shared+1, weight+1.2/math.Log2(float64(len(view.Out(l.Other))+len(view.In(l.Other))))
+					shared++
+					weight += 1.2 / math.Log2(float64(len(view.Out(l.Other))+len(view.In(l.Other))))
 				}
 			}
 		}
@@ -149,7 +151,7 @@ func (m *Matcher) compareLinks(t *tally, view graph.View, a, b string) {
 	} else if shared > 1 {
 		t.add(min(weight, 2.5), fmt.Sprint(shared), " shared neighbours")
 	}
-	if between != nil && m.saysSame(between.Type) {
+	if between != nil && m.isIdentityEdge(between.Type) {
 		t.add(mostFromLinks, "an edge ", between.Type)
 	} else if between != nil {
 		t.add(-3, "an edge between them", "") // whoever drew it knew of both

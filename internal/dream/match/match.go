@@ -1,5 +1,5 @@
 // Package match finds nodes that may be the same thing. It compares only those
-// that share a telling key, and adds up the evidence for and against each pair.
+// that share a rare key, and adds up the evidence for and against each pair.
 package match
 
 import (
@@ -14,21 +14,22 @@ import (
 
 // Pair is two nodes that are probably one thing.
 type Pair struct {
-	A, B   *graph.Node
-	Score  float64 // above 0.5, at most 0.99
-	doubt  float64 // what other candidates take from the likeness of their names
-	cosine float64 // if they are close in meaning
+	A, B      *graph.Node
+	Score     float64 // above 0.5, at most 0.99
+	ambiguity float64 // the weight that their names lose, because other nodes have similar ones
+	cosine    float64 // if they are close in meaning
 }
 
-type column struct{ cells, distinct int32 }
+// column counts the values of one property of one type.
+type column struct{ values, distinct int32 }
 
 // Matcher knows how common each word and value is in one memory.
 type Matcher struct {
-	schema  *schema.Schema
-	family  func(typeName string) string
-	words   map[uint64]int32
-	cells   map[uint64]int32
-	columns map[uint64]column
+	schema      *schema.Schema
+	family      func(typeName string) string
+	words       map[uint64]int32
+	valueCounts map[uint64]int32
+	columns     map[uint64]column
 }
 
 // New returns a Matcher. family gives all the spellings of a type one name.
@@ -43,18 +44,22 @@ func (m *Matcher) Pairs(ctx context.Context, view graph.View, nodes []*graph.Nod
 		records[i] = m.record(n)
 		m.count(records[i])
 	}
-	candidates, cosines := m.candidates(view, records), map[couple]float64{}
+	candidates := m.candidates(view, records)
+	cosines := map[indexPair]float64{}
 	vectors.Close(nodes, func(a, b int, cosine float64) {
-		c := coupleOf(int32(a), int32(b))
-		candidates, cosines[c] = append(candidates, c), cosine
+		c := pairOf(int32(a), int32(b))
+		candidates = append(candidates, c)
+		cosines[c] = cosine
 	})
 	candidates = distinct(candidates)
-	likenesses, rivals := make([]clue, len(candidates)), make([]int, len(records))
+	nameClues := make([]clue, len(candidates))
+	lookalikes := make([]int, len(records)) // by record: how many others have a similar name
 	for i, c := range candidates {
 		a, b := c.records()
-		if likenesses[i] = m.likeness(records[a], records[b]); likenesses[i].weight > 0 && records[a].family == records[b].family {
-			rivals[a]++
-			rivals[b]++
+		nameClues[i] = m.nameClue(records[a], records[b])
+		if nameClues[i].weight > 0 && records[a].family == records[b].family {
+			lookalikes[a]++
+			lookalikes[b]++
 		}
 		if i%1024 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -63,39 +68,41 @@ func (m *Matcher) Pairs(ctx context.Context, view graph.View, nodes []*graph.Nod
 	var pairs []Pair
 	for i, c := range candidates {
 		a, b := c.records()
-		names := likenesses[i]
-		if names == apart {
+		names := nameClues[i]
+		if names == neverSame {
 			continue
 		}
 		// "J. Ruiz" says little where José and Juan Ruiz both fit.
-		doubt := 2 * math.Log(float64(max(1, rivals[a], rivals[b])))
+		ambiguity := 2 * math.Log(float64(max(1, lookalikes[a], lookalikes[b])))
 		if names.weight >= reordered.weight {
-			doubt /= 3
+			ambiguity /= 3
 		}
-		t := tally{weight: names.weight - doubt}
-		if m.weigh(&t, view, records[a], records[b], names, cosines[c]); t.weight > 0 {
-			pairs = append(pairs, Pair{nodes[a], nodes[b], min(0.99, 1/(1+math.Exp(-t.weight/2))), doubt, cosines[c]})
+		t := evidence{weight: names.weight - ambiguity}
+		m.weigh(&t, view, records[a], records[b], names, cosines[c])
+		if t.weight > 0 {
+			pairs = append(pairs, Pair{nodes[a], nodes[b], min(0.99, 1/(1+math.Exp(-t.weight/2))), ambiguity, cosines[c]})
 		}
 	}
 	return pairs, ctx.Err()
 }
 
 // Explain judges a pair again as the view has it, and gives the evidence if it still holds.
-func (m *Matcher) Explain(view graph.View, p Pair) (evidence string, holds bool) {
+func (m *Matcher) Explain(view graph.View, p Pair) (text string, holds bool) {
 	const most = 6
 	a, b := m.record(view.Node(p.A.ID)), m.record(view.Node(p.B.ID))
-	names := m.likeness(a, b)
-	t := tally{weight: names.weight - p.doubt, explain: true}
+	names := m.nameClue(a, b)
+	t := evidence{weight: names.weight - p.ambiguity, explain: true}
 	if names.weight > otherWord.weight && names.text != "" {
 		t.pros = []string{names.text}
-	} else {
-		t.contras = slices.DeleteFunc([]string{names.text}, func(text string) bool { return text == "" })
+	} else if names.text != "" {
+		t.cons = []string{names.text}
 	}
 	m.weigh(&t, view, a, b, names, p.cosine)
-	if evidence = strings.Join(t.pros[:min(most, len(t.pros))], ", "); len(t.contras) > 0 {
-		evidence += "; against it: " + strings.Join(t.contras[:min(most, len(t.contras))], ", ")
+	text = strings.Join(t.pros[:min(most, len(t.pros))], ", ")
+	if len(t.cons) > 0 {
+		text += "; against it: " + strings.Join(t.cons[:min(most, len(t.cons))], ", ")
 	}
-	return evidence, t.weight > 0
+	return text, t.weight > 0
 }
 
 func (m *Matcher) count(r *record) {
@@ -106,22 +113,23 @@ func (m *Matcher) count(r *record) {
 	}
 	for _, f := range r.fields {
 		c := m.columns[f.column]
-		if m.cells[f.cell]++; m.cells[f.cell] == 1 {
+		m.valueCounts[f.valueHash]++
+		if m.valueCounts[f.valueHash] == 1 {
 			c.distinct++
 		}
-		c.cells++
+		c.values++
 		m.columns[f.column] = c
 	}
 }
 
-func (m *Matcher) candidates(view graph.View, records []*record) []couple {
+func (m *Matcher) candidates(view graph.View, records []*record) []indexPair {
 	entries := make([]entry, 0, 12*len(records))
 	for i, r := range records {
 		m.keys(r, func(key uint64, whole bool) { entries = append(entries, entry{key, int32(i), whole}) })
 	}
 	identities := map[string]bool{}
 	for name := range view.EdgeTypes() {
-		identities[name] = m.saysSame(name)
+		identities[name] = m.isIdentityEdge(name)
 	}
 	for i, r := range records {
 		out, in := view.Links(r.ID)
@@ -133,10 +141,10 @@ func (m *Matcher) candidates(view graph.View, records []*record) []couple {
 			}
 		}
 	}
-	return couples(entries)
+	return pairsByKey(entries)
 }
 
-func distinct(found []couple) []couple {
+func distinct(found []indexPair) []indexPair {
 	slices.Sort(found)
 	return slices.Compact(found)
 }

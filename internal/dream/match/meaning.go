@@ -22,10 +22,11 @@ func (v Vectors) similarity(a, b string) (cosine float64) {
 	return cosine
 }
 
-// Close yields, by their places, most pairs of nodes that are close in meaning.
-// It files each under parts of the signs of its vector, and compares those that meet.
+// Close yields most pairs of nodes that are close in meaning, as indexes into nodes.
+// It uses locality-sensitive hashing: each vector gives 256 bits, in 16 bands, and
+// only nodes that agree in a whole band are compared.
 func (v Vectors) Close(nodes []*graph.Node, yield func(a, b int, cosine float64)) {
-	const bands, mostDiffering = 16, 56 // of the 256 signs
+	const bands, mostDiffering = 16, 56 // of the 256 bits
 	if v == nil {
 		return
 	}
@@ -47,7 +48,7 @@ func (v Vectors) Close(nodes []*graph.Node, yield func(a, b int, cosine float64)
 			entries = append(entries, entry{band<<16 | signs[i][band/4]>>(band%4*16)&(1<<width-1), int32(i), true})
 		}
 	}
-	for _, c := range distinct(couples(entries)) {
+	for _, c := range distinct(pairsByKey(entries)) {
 		a, b := c.records()
 		differing := 0
 		for i := range signs[a] {

@@ -33,7 +33,7 @@ func newName(text string) (n name) {
 		case plain != "":
 			word = plain
 			n.qualifiers += hash(word)
-		case len(all) > 1 && slices.Contains(trimmings, word), beforeNumber && (word == "v" || word == "version"):
+		case len(all) > 1 && slices.Contains(titles, word), beforeNumber && (word == "v" || word == "version"):
 			continue
 		}
 		n.words = append(n.words, word)
@@ -76,7 +76,7 @@ var (
 	initials   = clue{1.2, "initials that fit"}
 	acronym    = clue{0.6, "one name is the other's acronym"}
 	longerForm = clue{0.3, "one name is the other with an ending"}
-	twoSlips   = clue{-0.7, "names two slips apart"}
+	twoTypos   = clue{-0.7, "names two slips apart"}
 	shortForm  = clue{-0.7, "a short form of the name"}
 	nearWord   = clue{-1.5, "names spelled alike"}
 	innerWord  = clue{-1, "one name has a word more"}
@@ -84,27 +84,27 @@ var (
 	noName     = clue{-5, ""}
 	otherWord  = clue{-8, "names that partly differ"}
 	unrelated  = clue{-9, "different names"}
-	apart      = clue{-1000, ""} // other numbers, signs or qualifiers
+	neverSame  = clue{-1000, ""} // other numbers, signs or qualifiers
 )
 
 // compareNames keeps apart the names that are alike but for their signs. Those
 // that are unlike anyway, as ".NET" and "dotnet", are left to other evidence.
 func (m *Matcher) compareNames(a, b name) clue {
-	likeness := m.compareSpellings(a, b)
-	if a.notation != b.notation && (likeness != unrelated || strings.Trim(a.joined, "+#") == strings.Trim(b.joined, "+#")) {
-		return apart
+	nameClue := m.compareSpellings(a, b)
+	if a.notation != b.notation && (nameClue != unrelated || strings.Trim(a.joined, "+#") == strings.Trim(b.joined, "+#")) {
+		return neverSame
 	}
-	return likeness
+	return nameClue
 }
 
 func (m *Matcher) compareSpellings(a, b name) clue {
 	switch {
 	case a.numbers != b.numbers:
-		return apart
+		return neverSame
 	case a.joined == b.joined:
 		return sameName
 	case a.qualifiers != b.qualifiers:
-		return apart
+		return neverSame
 	case len(a.words) == 1 && a.joined == b.acronym(), len(b.words) == 1 && b.joined == a.acronym():
 		return acronym
 	}
@@ -116,11 +116,12 @@ func (m *Matcher) compareSpellings(a, b name) clue {
 	if len(left) > 0 && len(a.words) != len(b.words) && len(a.joined) >= 8 && Edits(a.joined, b.joined) == 1 {
 		return misspelled
 	}
-	// The weakest likeness names the whole, and each difference takes its toll.
-	verdict, toll := reordered, 0.0
+	// Each difference lowers the weight, and the largest one gives the text.
+	weakest, penalty := reordered, 0.0
 	note := func(c clue) {
-		if toll += sameName.weight - c.weight; c.weight < verdict.weight {
-			verdict = c
+		penalty += sameName.weight - c.weight
+		if c.weight < weakest.weight {
+			weakest = c
 		}
 	}
 	for _, word := range left {
@@ -146,11 +147,11 @@ func (m *Matcher) compareSpellings(a, b name) clue {
 			note(outerWord)
 		}
 	}
-	return clue{max(unrelated.weight, min(verdict.weight, sameName.weight-toll)), verdict.text}
+	return clue{max(unrelated.weight, min(weakest.weight, sameName.weight-penalty)), weakest.text}
 }
 
-// compareWords judges two words that differ. anchored says that the names share another.
-func (m *Matcher) compareWords(a, b string, anchored bool) clue {
+// compareWords judges two words that differ. shareWord says that the names share another.
+func (m *Matcher) compareWords(a, b string, shareWord bool) clue {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
@@ -158,25 +159,26 @@ func (m *Matcher) compareWords(a, b string, anchored bool) clue {
 	if unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) {
 		return otherWord // one sign is a whole syllable or word
 	}
-	length, distance, extends := utf8.RuneCountInString(b), Edits(a, b), strings.HasPrefix(b, a)
-	// A slip is rare. Two spellings that are each in use are two words, and so
+	length, distance := utf8.RuneCountInString(b), Edits(a, b)
+	extends := strings.HasPrefix(b, a)
+	// A typo is rare. Two spellings that are each in use are two words, and so
 	// are those that differ in their first or last letter, as Mario and Maria do.
 	const inUse = 2
 	known := m.words[hash(a)] >= inUse && m.words[hash(b)] >= inUse
 	ending := b[:len(b)-1] == a[:len(a)-1] || (extends && distance == 1 && strings.ContainsAny(b[len(a):], "aeo"))
-	slip := !known && !ending && initial(a) == initial(b)
+	typo := !known && !ending && initial(a) == initial(b)
 	switch {
-	case anchored && extends && a == initial(a):
+	case shareWord && extends && a == initial(a):
 		return initials
-	case slip && distance == 1 && !isReplacement(a, b) && (length >= 6 || (length >= 4 && anchored)):
+	case typo && distance == 1 && !isReplacement(a, b) && (length >= 6 || (length >= 4 && shareWord)):
 		return misspelled
-	case slip && distance == 1 && (length >= 6 || (length == 5 && anchored)):
+	case typo && distance == 1 && (length >= 6 || (length == 5 && shareWord)):
 		return oneLetter // which is also how different names most often come close
-	case slip && distance == 2 && length >= 7 && extends && !anchored:
+	case typo && distance == 2 && length >= 7 && extends && !shareWord:
 		return longerForm
-	case slip && distance == 2 && length >= 9:
-		return twoSlips
-	case anchored && extends && distance > 1 && len(a) >= 3:
+	case typo && distance == 2 && length >= 9:
+		return twoTypos
+	case shareWord && extends && distance > 1 && len(a) >= 3:
 		return shortForm
 	case distance == 1 && length >= 4, distance == 2 && length >= 6 && !known:
 		return nearWord

@@ -24,7 +24,7 @@ const (
 	alias           // other names
 	identifier      // no two things share it
 	edition         // things that differ in it are meant to be apart
-	silent          // it tells how the node was stored, not what it is
+	metadata        // it tells how the node was stored, not what it is
 )
 
 var roles = func() map[string]role {
@@ -35,7 +35,7 @@ var roles = func() map[string]role {
 		alias:      "alias aliases aka alsoknownas nickname nicknames othernames abbreviation acronym",
 		identifier: "email mail phone mobile isbn doi orcid handle username",
 		edition:    "version edition environment env",
-		silent:     "source session confidence created createdat updated updatedat",
+		metadata:   "source session confidence created createdat updated updatedat",
 	} {
 		for key := range strings.FieldsSeq(keys) {
 			table[key] = r
@@ -51,8 +51,8 @@ type field struct {
 	text     string // its words, run together
 	notation search.Notation
 	long     bool // prose, which two writers would word differently
-	// column stands for the type and key, and cell for those and the value.
-	column, cell uint64
+	// column is a hash of the type and the key; valueHash is one of those and the value.
+	column, valueHash uint64
 }
 
 // record is a node, made ready for comparing.
@@ -82,9 +82,10 @@ func (m *Matcher) record(n *graph.Node) *record {
 		switch role := roles[plainKey]; {
 		case key == edit.MergedValues:
 			aliases = append(aliases, texts(rawjson.Object(value).Get("name"))...)
-		case strings.HasPrefix(key, "_") || role == silent:
+		case strings.HasPrefix(key, "_") || role == metadata:
 		case role == wholeName && value.Kind() == rawjson.KindString && (plainKey != "title" || n.Name() == value.Text()):
-			if aliases = append(aliases, value.Text()); own == "" || key == "name" {
+			aliases = append(aliases, value.Text())
+			if own == "" || key == "name" {
 				own = value.Text()
 			}
 		case role == namePart:
@@ -126,7 +127,7 @@ func (r *record) addField(key string, role role, value rawjson.Value) {
 			f.notation = search.NotationOf(start)
 		}
 		f.long = strings.Count(text, " ")+1 >= prose
-		f.cell = mix(f.column, hash(f.text+f.notation.Numbers+f.notation.Signs))
+		f.valueHash = mix(f.column, hash(f.text+f.notation.Numbers+f.notation.Signs))
 		r.fields = append(r.fields, f)
 	}
 }

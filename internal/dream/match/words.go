@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"loregraph/internal/search"
 )
@@ -16,7 +17,8 @@ func Words(text string) (words []string) {
 		digit := unicode.IsDigit(r)
 		part := digit || unicode.IsLetter(r) || unicode.IsMark(r) || (start >= 0 && !inNumber && (r == '+' || r == '#'))
 		if start >= 0 && (!part || digit != inNumber) {
-			words, start = append(words, text[start:i]), -1
+			words = append(words, text[start:i])
+			start = -1
 		}
 		if part && start < 0 {
 			start, inNumber = i, digit
@@ -30,14 +32,12 @@ func Words(text string) (words []string) {
 
 // IsNumber reports whether one of Words is a number.
 func IsNumber(word string) bool {
-	for _, r := range word {
-		return unicode.IsDigit(r)
-	}
-	return false
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsDigit(first)
 }
 
-// trimmings come and go around a name.
-var trimmings = strings.Fields("the and dr prof mr mrs ms inc ltd llc gmbh corp plc")
+// titles are words that a name may have or lack, and still be the same name.
+var titles = strings.Fields("the and dr prof mr mrs ms inc ltd llc gmbh corp plc")
 
 // qualifiers are words that exist to tell two like things apart, each with its plain form.
 var qualifiers = func() map[string]string {

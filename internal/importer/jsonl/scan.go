@@ -45,17 +45,6 @@ const longestItem = 16 << 20
 // error it goes on with the next line.
 func records(text string) iter.Seq[record] { return scan(text, object) }
 
-// countRecords charges the budget with the records of a text and their size.
-// It does not decode them, so a file with too many is refused at once.
-func countRecords(ctx context.Context, text string, budget *importer.Budget) error {
-	for r := range scan(text, rawObject) {
-		if err := cmp.Or(ctx.Err(), budget.AddItems(1, contentSize(r.Object))); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // contentSize leaves out the keys and times of an export's row, which are not stored as text.
 func contentSize(o rawjson.Object) int {
 	const shortestFrame = len(`{"kind":"edge","id":"","type":"","source_id":"","target_id":"","properties":,"created_at":"2025-03-01T09:00:01Z"}`)
@@ -156,12 +145,18 @@ func objectLength(text string) (int, error) {
 }
 
 // readText returns a file's text, once the budget has allowed the file and its records.
+// It counts the records without decoding them, so a file with too many is refused at once.
 func readText(ctx context.Context, job *importer.Job, path string) (string, error) {
 	text, err := job.ReadText(path)
 	if err != nil {
 		return "", err
 	}
-	return text, countRecords(ctx, text, &job.Budget)
+	for r := range scan(text, rawObject) {
+		if err := cmp.Or(ctx.Err(), job.Budget.AddItems(1, contentSize(r.Object))); err != nil {
+			return "", err
+		}
+	}
+	return text, nil
 }
 
 // anyObject reports whether any object of the text passes the test.

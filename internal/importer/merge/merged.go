@@ -21,12 +21,7 @@ func (w *writer) heir(id string) *graph.Node {
 // wasSetAside reports whether a value is among those that a merge has set aside.
 func wasSetAside(setAside, value rawjson.Value) bool {
 	canonical := rawjson.Canonical(value)
-	for v := range setAside.Items() {
-		if rawjson.Canonical(v) == canonical {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(slices.Collect(setAside.Items()), func(v rawjson.Value) bool { return rawjson.Canonical(v) == canonical })
 }
 
 // asMerged returns a node without the differences that its merge into heir has already decided.

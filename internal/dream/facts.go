@@ -17,10 +17,10 @@ import (
 // or nearly so, have equal parts.
 type statement struct {
 	*graph.Node
-	subjects, frame, numbers string // frame is the words that are left
-	notation                 search.Notation
-	denied                   bool
-	denials                  string // their places in the frame: "tabs, not spaces" is not "not tabs, spaces"
+	subjects, skeleton, numbers string // skeleton is the words without numbers, denials and fillers
+	notation                    search.Notation
+	denied                      bool
+	denials                     string // their places in the skeleton: "tabs, not spaces" is not "not tabs, spaces"
 }
 
 var (
@@ -28,34 +28,34 @@ var (
 	// These change with a denial ("likes", "does not like") or mean little.
 	fillers = strings.Fields("an the do does did don doesn didn anymore")
 	// What is left of a verb before n't.
-	clipped = map[string]string{"isn": "is", "aren": "are", "wasn": "was", "weren": "were", "hasn": "has", "haven": "have", "won": "will", "shouldn": "should", "cannot": "can"}
+	contractions = map[string]string{"isn": "is", "aren": "are", "wasn": "was", "weren": "were", "hasn": "has", "haven": "have", "won": "will", "shouldn": "should", "cannot": "can"}
 )
 
-func (s *scene) statement(fact *graph.Node) statement {
-	st, words := statement{Node: fact, subjects: s.subjects(fact)}, match.Words(fact.Text("text"))
-	var frame []string
+func (s *checker) statement(fact *graph.Node) statement {
+	st := statement{Node: fact, subjects: s.subjects(fact), notation: search.NotationOf(fact.Text("text"))}
+	words := match.Words(fact.Text("text"))
+	var skeleton []string
 	var places []int
 	for i, word := range words {
 		denies := slices.Contains(denials, word) && (word != "t" || (i > 0 && strings.HasSuffix(words[i-1], "n")))
-		switch verb := clipped[word]; {
+		switch verb := contractions[word]; {
 		case verb != "" && (denies || (i+1 < len(words) && words[i+1] == "t")):
-			frame = append(frame, uninflected(verb))
+			skeleton = append(skeleton, uninflected(verb))
 		case match.IsNumber(word):
 			st.numbers += word + " "
 		case !denies && !isFiller(words, i):
-			frame = append(frame, uninflected(word))
+			skeleton = append(skeleton, uninflected(word))
 		}
 		if denies {
 			st.denied = !st.denied
-			places = append(places, len(frame))
+			places = append(places, len(skeleton))
 		}
 	}
-	st.frame, st.denials = strings.Join(frame, " "), fmt.Sprint(places)
-	st.notation = search.NotationOf(fact.Text("text"))
+	st.skeleton, st.denials = strings.Join(skeleton, " "), fmt.Sprint(places)
 	return st
 }
 
-// isFiller spares the words that only look like fillers, as in "vitamin A" and "takes longer".
+// isFiller reports whether a word means little. In "vitamin A" and "takes longer" the last word counts.
 func isFiller(words []string, i int) bool {
 	switch words[i] {
 	case "a":
@@ -74,24 +74,25 @@ func uninflected(word string) string {
 	return strings.TrimSuffix(word, "s")
 }
 
-// statements finds the facts that repeat or contradict one another.
-func (sc *scan) statements(nodes []*graph.Node, vectors match.Vectors) {
+// checkFacts finds the facts that repeat or contradict one another.
+func (sc *scan) checkFacts(nodes []*graph.Node, vectors match.Vectors) {
 	var all []statement
 	var factNodes []*graph.Node
-	byFrame, byKey := map[[2]string][]int{}, map[[2]string]statement{}
+	bySkeleton, byKey := map[[2]string][]int{}, map[[2]string]statement{}
 	seen := map[[2]string]bool{}
-	once := func(a, b *graph.Node) bool {
+	isNewPair := func(a, b *graph.Node) bool {
 		pair := [2]string{min(a.ID, b.ID), max(a.ID, b.ID)}
-		defer func() { seen[pair] = true }()
-		return !seen[pair]
+		isNew := !seen[pair]
+		seen[pair] = true
+		return isNew
 	}
 	for _, n := range sc.nodes {
 		if n.Type != graph.Fact {
 			continue
 		}
 		for _, other := range facts.Opponents(sc.View, n) {
-			if once(n, other) {
-				sc.addContradiction(0.9, n, other, "they were stored as contradicting", func(s *scene, a, b statement) bool {
+			if isNewPair(n, other) {
+				sc.addContradiction(0.9, n, other, "they were stored as contradicting", func(s *checker, a, b statement) bool {
 					return slices.Contains(facts.Opponents(s.View, a.Node), b.Node)
 				})
 			}
@@ -103,33 +104,34 @@ func (sc *scan) statements(nodes []*graph.Node, vectors match.Vectors) {
 		}
 		st := sc.statement(n)
 		if key := [2]string{st.subjects, succession.Key(n)}; key[1] != "" {
-			if rival, ok := byKey[key]; ok && rivalsByKey(nil, rival, st) && once(rival.Node, n) {
+			if rival, ok := byKey[key]; ok && rivalsByKey(nil, rival, st) && isNewPair(rival.Node, n) {
 				sc.addContradiction(0.85, rival.Node, n, "they have the same key and subjects", rivalsByKey)
 			}
 			byKey[key] = st
 		}
-		if frame := [2]string{st.subjects, st.frame}; st.frame != "" {
-			byFrame[frame] = append(byFrame[frame], len(all))
+		if skeleton := [2]string{st.subjects, st.skeleton}; st.skeleton != "" {
+			bySkeleton[skeleton] = append(bySkeleton[skeleton], len(all))
 		}
-		all, factNodes = append(all, st), append(factNodes, n)
+		all = append(all, st)
+		factNodes = append(factNodes, n)
 	}
-	for _, group := range byFrame {
+	for _, group := range bySkeleton {
 		if len(group) > 1 {
-			sc.compareWordings(all, group, once)
+			sc.compareWordings(all, group, isNewPair)
 		}
 	}
 	vectors.Close(factNodes, func(i, j int, cosine float64) {
 		const rewording = 0.95
-		if a, b := all[i], all[j]; cosine >= rewording && agree(a, b) && a.subjects != "" && once(a.Node, b.Node) {
-			sc.addDuplicate(0.55, a.Node, b.Node, func(_ *scene, x, y *graph.Node) (string, bool) {
+		if a, b := all[i], all[j]; cosine >= rewording && agree(a, b) && a.subjects != "" && isNewPair(a.Node, b.Node) {
+			sc.addDuplicate(0.55, a.Node, b.Node, func(_ *checker, x, y *graph.Node) (string, bool) {
 				return "the same subjects, and close meaning", x.Text("text") == a.Text("text") && y.Text("text") == b.Text("text")
 			})
 		}
 	})
 }
 
-// compareWordings goes through facts with the same subjects and frame.
-func (sc *scan) compareWordings(all []statement, group []int, once func(a, b *graph.Node) bool) {
+// compareWordings goes through facts with the same subjects and skeleton.
+func (sc *scan) compareWordings(all []statement, group []int, isNewPair func(a, b *graph.Node) bool) {
 	type variant struct {
 		numbers  string
 		notation search.Notation
@@ -144,20 +146,21 @@ func (sc *scan) compareWordings(all []statement, group []int, once func(a, b *gr
 		st := all[i]
 		own := variant{st.numbers, st.notation, st.denied}
 		if same, ok := oldestWorded[wording{own, st.denials}]; ok {
-			if once(same.Node, st.Node) {
-				sc.addDuplicate(0.75, same.Node, st.Node, func(s *scene, a, b *graph.Node) (string, bool) {
+			if isNewPair(same.Node, st.Node) {
+				sc.addDuplicate(0.75, same.Node, st.Node, func(s *checker, a, b *graph.Node) (string, bool) {
 					return "the same words about the same subjects", saySame(s.statement(a), s.statement(b))
 				})
 			}
 			continue
 		}
-		oldest[own], oldestWorded[wording{own, st.denials}] = st, st
-		if opposite, ok := oldest[variant{st.numbers, st.notation, !st.denied}]; ok && denies(sc.scene, opposite, st) && once(opposite.Node, st.Node) {
+		oldest[own] = st
+		oldestWorded[wording{own, st.denials}] = st
+		if opposite, ok := oldest[variant{st.numbers, st.notation, !st.denied}]; ok && denies(sc.checker, opposite, st) && isNewPair(opposite.Node, st.Node) {
 			sc.addContradiction(0.8, opposite.Node, st.Node, "one denies the other", denies)
 		}
 	}
 	// Three or more that differ in a number are a series, such as a log.
-	if a, b := all[group[0]], all[group[1]]; len(group) == 2 && differInNumber(sc.scene, a, b) && once(a.Node, b.Node) {
+	if a, b := all[group[0]], all[group[1]]; len(group) == 2 && differInNumber(sc.checker, a, b) && isNewPair(a.Node, b.Node) {
 		sc.addContradiction(0.5, a.Node, b.Node, "they differ only in a number", differInNumber)
 	}
 }
@@ -166,43 +169,46 @@ func agree(a, b statement) bool {
 	return a.subjects == b.subjects && a.numbers == b.numbers && a.notation == b.notation && a.denied == b.denied
 }
 
-func saySame(a, b statement) bool { return agree(a, b) && a.frame == b.frame && a.denials == b.denials }
+func saySame(a, b statement) bool {
+	return agree(a, b) && a.skeleton == b.skeleton && a.denials == b.denials
+}
 
-func rivalsByKey(_ *scene, a, b statement) bool {
+func rivalsByKey(_ *checker, a, b statement) bool {
 	return a.subjects == b.subjects && succession.Key(a.Node) != "" && succession.Key(a.Node) == succession.Key(b.Node) && !saySame(a, b)
 }
 
-func denies(s *scene, a, b statement) bool {
+// denies reports whether two statements say the same, except that one is a denial.
+func denies(s *checker, a, b statement) bool {
 	b.denied, b.denials = !b.denied, a.denials
-	return saySame(a, b) && !s.twoOccasions(a.Node, b.Node)
+	return saySame(a, b) && !s.differentEvents(a.Node, b.Node)
 }
 
 // differInNumber needs the same signs and units: "> 5 GB" and "< 10 GB" can both hold.
-func differInNumber(s *scene, a, b statement) bool {
+func differInNumber(s *checker, a, b statement) bool {
 	differ := (a.numbers != b.numbers || a.notation.Numbers != b.notation.Numbers) && a.numbers != "" && b.numbers != ""
 	sameSigns := slices.Equal(a.notation.Qualifiers(), b.notation.Qualifiers())
 	b.numbers, b.notation = a.numbers, a.notation
-	return differ && sameSigns && saySame(a, b) && a.subjects != "" && succession.Key(a.Node) == succession.Key(b.Node) && !s.happens(a.Node) && !s.happens(b.Node)
+	return differ && sameSigns && saySame(a, b) && a.subjects != "" && succession.Key(a.Node) == succession.Key(b.Node) && !s.isEvent(a.Node) && !s.isEvent(b.Node)
 }
 
-func (sc *scan) addContradiction(score float64, a, b *graph.Node, why string, conflict func(s *scene, a, b statement) bool) {
-	sc.add(Contradiction, score, func(s *scene) *Finding {
-		older, newer := s.shown(a.ID), s.shown(b.ID)
+func (sc *scan) addContradiction(score float64, a, b *graph.Node, why string, conflict func(s *checker, a, b statement) bool) {
+	sc.add(Contradiction, score, func(s *checker) *Finding {
+		older, newer := s.activeNode(a.ID), s.activeNode(b.ID)
 		if older == nil || newer == nil || !conflict(s, s.statement(older), s.statement(newer)) {
 			return nil
 		}
-		if nodeClaim(newer).precedes(nodeClaim(older)) {
+		if nodeDates(newer).precedes(nodeDates(older)) {
 			older, newer = newer, older
 		}
 		reason := fmt.Sprintf("%s and %s are both active, but %s. ", quoted(older), quoted(newer), why)
-		if nodeClaim(older).outlasts(nodeClaim(newer)) {
-			return about(reason+bothStay, Fix{}, older, newer)
+		if nodeDates(older).endsAfter(nodeDates(newer)) {
+			return nodeFinding(reason+noSafeFix, Fix{}, older, newer)
 		}
 		fix := retract(older)
-		if start := newer.ValidFrom; start > nodeClaim(older).knownFrom() {
+		if start := newer.ValidFrom; start > nodeDates(older).knownFrom() {
 			fix.Args = fix.Args.With("valid_to", rawjson.String(start.String()))
 		}
-		return about(reason+"The fix retracts the first, which is the older.", fix, older, newer)
+		return nodeFinding(reason+"The fix retracts the first, which is the older.", fix, older, newer)
 	}, min(a.ID, b.ID), max(a.ID, b.ID))
 }
 

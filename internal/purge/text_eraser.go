@@ -2,6 +2,7 @@ package purge
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,7 +23,7 @@ import (
 // textEraser replaces the text with secrets.Placeholder.
 type textEraser struct {
 	purge   *textPurge
-	newIDs  map[string]string // of the ids that give the text away
+	newIDs  map[string]string // for each id that contains the text, the id that replaces it
 	changed map[string]bool   // the ids of the nodes that have held it
 }
 
@@ -36,9 +37,10 @@ func (x *textEraser) idOf(n *graph.Node) string {
 	return x.Text(n.ID)
 }
 
-func (x *textEraser) noteID(id, left string, taken map[string]bool) {
-	if left != id && x.newIDs[id] == "" {
-		x.newIDs[id] = left
+// noteID records the new id of one that contains the text. Ids that hold the placeholder already are marked as taken.
+func (x *textEraser) noteID(id, erased string, taken map[string]bool) {
+	if erased != id && x.newIDs[id] == "" {
+		x.newIDs[id] = erased
 	} else if strings.Contains(id, secrets.Placeholder) {
 		taken[id] = true
 	}
@@ -47,12 +49,12 @@ func (x *textEraser) noteID(id, left string, taken map[string]bool) {
 // makeIDsUnique keeps apart the items whose ids would become equal, as when two secrets were each an id.
 func (x *textEraser) makeIDsUnique(taken map[string]bool) {
 	for _, id := range slices.Sorted(maps.Keys(x.newIDs)) {
-		x.newIDs[id] = claim(x.newIDs[id], taken)
+		x.newIDs[id] = uniqueName(x.newIDs[id], taken)
 	}
 }
 
-// claim returns name, or name with a number if that is taken, and marks it as taken.
-func claim(name string, taken map[string]bool) string {
+// uniqueName returns name, or name with a number if that is taken, and marks it as taken.
+func uniqueName(name string, taken map[string]bool) string {
 	free := name
 	for n := 2; taken[free]; n++ {
 		free = fmt.Sprintf("%s~%d", name, n)
@@ -64,9 +66,9 @@ func claim(name string, taken map[string]bool) string {
 // checkSchemas reports whether one holds the text, and fails if it would no longer be valid.
 func (x *textEraser) checkSchemas(schemas []string) (found bool, err error) {
 	for _, text := range schemas {
-		if left := x.YAML(text); left != text {
+		if erased := x.YAML(text); erased != text {
 			found = true
-			if _, err := schema.Parse(left); err != nil {
+			if _, err := schema.Parse(erased); err != nil {
 				return found, fault.Invalid("the schema would not be valid without that text (%v). Give more of what stands around it", err)
 			}
 		}
@@ -83,8 +85,8 @@ func (x *textEraser) Text(text string) string {
 
 // id is Text for what may be an id, such as a fact's source.
 func (x *textEraser) id(text string) string {
-	if left, ok := x.newIDs[text]; ok {
-		return left
+	if erased, ok := x.newIDs[text]; ok {
+		return erased
 	}
 	return x.Text(text)
 }
@@ -97,23 +99,23 @@ func (x *textEraser) typeName(name string) string {
 }
 
 func (x *textEraser) Node(n *graph.Node) *graph.Node {
-	left := *n
-	left.ID, left.Type, left.Labels = x.id(n.ID), x.typeName(n.Type), x.Text(n.Labels)
-	left.Properties = rawjson.Object(x.json(rawjson.Value(n.Properties)))
-	if left == *n {
+	erased := *n
+	erased.ID, erased.Type, erased.Labels = x.id(n.ID), x.typeName(n.Type), x.Text(n.Labels)
+	erased.Properties = rawjson.Object(x.json(rawjson.Value(n.Properties)))
+	if erased == *n {
 		return n
 	}
-	return &left
+	return &erased
 }
 
 func (x *textEraser) Edge(e *graph.Edge) *graph.Edge {
-	left := *e
-	left.ID, left.Type, left.SourceID, left.TargetID = x.id(e.ID), x.typeName(e.Type), x.id(e.SourceID), x.id(e.TargetID)
-	left.Properties = rawjson.Object(x.json(rawjson.Value(e.Properties)))
-	if left == *e {
+	erased := *e
+	erased.ID, erased.Type, erased.SourceID, erased.TargetID = x.id(e.ID), x.typeName(e.Type), x.id(e.SourceID), x.id(e.TargetID)
+	erased.Properties = rawjson.Object(x.json(rawjson.Value(e.Properties)))
+	if erased == *e {
 		return e
 	}
-	return &left
+	return &erased
 }
 
 // json replaces the text in strings, keys and numbers. A number that held it becomes a string.
@@ -126,20 +128,16 @@ func (x *textEraser) json(value rawjson.Value) rawjson.Value {
 			if !isOwnTime(m) {
 				members[i].Value = x.json(m.Value)
 			}
-			if left := x.Text(m.Key); left != m.Key {
+			if erased := x.Text(m.Key); erased != m.Key {
 				if taken == nil {
 					taken = keysOf(members)
 				}
-				members[i].Key = claim(left, taken)
+				members[i].Key = uniqueName(erased, taken)
 			}
 		}
 		return rawjson.Value(rawjson.NewObject(members...))
 	case rawjson.KindList:
-		var items []rawjson.Value
-		for item := range value.Items() {
-			items = append(items, x.json(item))
-		}
-		return rawjson.List(items...)
+		return cmp.Or(filterList(value, x.json), "[]")
 	case rawjson.KindString, rawjson.KindNumber:
 		if text := value.Text(); x.id(text) != text {
 			return rawjson.String(x.id(text))
@@ -169,7 +167,7 @@ func keysOf(members []rawjson.Member) map[string]bool {
 }
 
 // YAML replaces the text within scalars and comments, since the placeholder
-// would read as a list if it were simply put in. A broken file gets just that.
+// would read as a list if it were simply put in. In a file that is not valid YAML, it is simply put in.
 func (x *textEraser) YAML(text string) string {
 	var root yaml.Node
 	if yaml.Unmarshal([]byte(text), &root) != nil || !x.yamlNode(&root) {

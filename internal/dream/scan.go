@@ -1,0 +1,122 @@
+package dream
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"time"
+
+	"loregraph/internal/dream/match"
+	"loregraph/internal/graph"
+	"loregraph/internal/moment"
+	"loregraph/internal/planning"
+	"loregraph/internal/snapshot"
+)
+
+// Meaning is the vectors of a memory. The zero Meaning has none.
+type Meaning struct {
+	Vectors match.Vectors
+	Count   int // of vectors; when it changes, a new scan is needed
+}
+
+// queue is the result of one scan. A cursor stays within its queue, so that
+// fixing a finding neither reorders the pages nor costs a new scan.
+type queue struct {
+	at         moment.Time
+	candidates []candidate
+
+	// The queue is out of date once it has expired, or one of the other two has changed.
+	expiry  snapshot.Expiry
+	decay   Decay
+	vectors int
+}
+
+// queueAt returns the queue of a time, or with zero one that is true now. A queue
+// that is no longer kept is made again from the journal.
+func (d *Dreamer) queueAt(ctx context.Context, at moment.Time, meaning Meaning) (*queue, error) {
+	const kept = 3
+	if err := d.scanLock.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer d.scanLock.Release(1)
+	decay := d.Gauge().Decay
+	for i, q := range d.queues {
+		if q.at == at || (at == 0 && q.vectors == meaning.Count && reflect.DeepEqual(q.decay, decay) && q.expiry.Fresh(d.memory)) {
+			d.queues = append(slices.Delete(d.queues, i, i+1), q)
+			return q, nil
+		}
+	}
+
+	started := time.Now()
+	sc, err := d.newScan(ctx, at)
+	if err != nil {
+		return nil, err
+	}
+	nodes := sc.findExactRepeats()
+	edges := sc.checkEdges()
+	if err := sc.findLikelyDuplicates(ctx, nodes, meaning.Vectors); err != nil {
+		return nil, err
+	}
+	sc.checkFacts(nodes, meaning.Vectors)
+	sc.findRivalEdges(edges)
+	sc.checkSchema(edges)
+	sc.checkNodes()
+	slices.SortFunc(sc.candidates, compareCandidates)
+
+	q := &queue{sc.ValidAt, sc.candidates, snapshot.ExpiryOf(sc.state, sc.ValidAt), sc.strengths.Decay, meaning.Count}
+	// The queue also expires when a node turns cold. In a large memory that happens
+	// all the time, so it lasts at least 100 times as long as the scan took.
+	soonest := q.at.Add(100 * time.Since(started))
+	for _, n := range sc.nodes {
+		if t := sc.strengths.coldFrom(n); t >= q.at {
+			q.expiry.Until = min(q.expiry.Until, max(t, soonest))
+		}
+	}
+	if len(d.queues) == kept {
+		d.queues = slices.Delete(d.queues, 0, 1)
+	}
+	d.queues = append(d.queues, q)
+	return q, nil
+}
+
+func (d *Dreamer) newScan(ctx context.Context, at moment.Time) (sc *scan, err error) {
+	state, now, err := snapshot.Take(ctx, d.memory, at)
+	if err != nil {
+		return nil, err
+	}
+	sc = &scan{checker: newChecker(state, now, d.Gauge())}
+	sc.nodes = slices.DeleteFunc(sc.SortedNodes(), func(n *graph.Node) bool {
+		return !sc.Shows(n) || n.ID == graph.BootstrapID || planning.Owns(n)
+	})
+	return sc, nil
+}
+
+// find returns a finding that still holds, dismissed or not, or nil. It scans
+// only if none of the kept queues has it.
+func (d *Dreamer) find(ctx context.Context, id string, meaning Meaning) (*Finding, error) {
+	if err := d.scanLock.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	kept := slices.Clone(d.queues)
+	d.scanLock.Release(1)
+	for _, q := range slices.Backward(kept) {
+		if f, err := d.findIn(ctx, q, id); err != nil || f != nil {
+			return f, err
+		}
+	}
+	q, err := d.queueAt(ctx, 0, meaning)
+	if err != nil {
+		return nil, err
+	}
+	return d.findIn(ctx, q, id)
+}
+
+func (d *Dreamer) findIn(ctx context.Context, q *queue, id string) (f *Finding, err error) {
+	if i := slices.IndexFunc(q.candidates, func(c candidate) bool { return c.id == id }); i >= 0 {
+		err = d.walk(ctx, q.candidates[i:i+1], func(s *checker, c candidate) bool {
+			f = s.check(c)
+			return false
+		})
+	}
+	return f, err
+}
