@@ -78,7 +78,8 @@ func uninflected(word string) string {
 func (sc *scan) checkFacts(nodes []*graph.Node, vectors match.Vectors) {
 	var all []statement
 	var factNodes []*graph.Node
-	bySkeleton, byKey := map[[2]string][]int{}, map[[2]string]statement{}
+	bySkeleton := map[[2]string][]statement{} // by subjects and skeleton
+	byKey := map[[2]string]statement{}        // by subjects and key
 	seen := map[[2]string]bool{}
 	isNewPair := func(a, b *graph.Node) bool {
 		pair := [2]string{min(a.ID, b.ID), max(a.ID, b.ID)}
@@ -110,14 +111,14 @@ func (sc *scan) checkFacts(nodes []*graph.Node, vectors match.Vectors) {
 			byKey[key] = st
 		}
 		if skeleton := [2]string{st.subjects, st.skeleton}; st.skeleton != "" {
-			bySkeleton[skeleton] = append(bySkeleton[skeleton], len(all))
+			bySkeleton[skeleton] = append(bySkeleton[skeleton], st)
 		}
 		all = append(all, st)
 		factNodes = append(factNodes, n)
 	}
 	for _, group := range bySkeleton {
 		if len(group) > 1 {
-			sc.compareWordings(all, group, isNewPair)
+			sc.compareWordings(group, isNewPair)
 		}
 	}
 	vectors.Close(factNodes, func(i, j int, cosine float64) {
@@ -131,7 +132,7 @@ func (sc *scan) checkFacts(nodes []*graph.Node, vectors match.Vectors) {
 }
 
 // compareWordings goes through facts with the same subjects and skeleton.
-func (sc *scan) compareWordings(all []statement, group []int, isNewPair func(a, b *graph.Node) bool) {
+func (sc *scan) compareWordings(group []statement, isNewPair func(a, b *graph.Node) bool) {
 	type variant struct {
 		numbers  string
 		notation search.Notation
@@ -142,8 +143,7 @@ func (sc *scan) compareWordings(all []statement, group []int, isNewPair func(a, 
 		denials string
 	}
 	oldest, oldestWorded := map[variant]statement{}, map[wording]statement{}
-	for _, i := range group {
-		st := all[i]
+	for _, st := range group {
 		own := variant{st.numbers, st.notation, st.denied}
 		if same, ok := oldestWorded[wording{own, st.denials}]; ok {
 			if isNewPair(same.Node, st.Node) {
@@ -160,7 +160,7 @@ func (sc *scan) compareWordings(all []statement, group []int, isNewPair func(a, 
 		}
 	}
 	// Three or more that differ in a number are a series, such as a log.
-	if a, b := all[group[0]], all[group[1]]; len(group) == 2 && differInNumber(sc.checker, a, b) && isNewPair(a.Node, b.Node) {
+	if a, b := group[0], group[1]; len(group) == 2 && differInNumber(sc.checker, a, b) && isNewPair(a.Node, b.Node) {
 		sc.addContradiction(0.5, a.Node, b.Node, "they differ only in a number", differInNumber)
 	}
 }

@@ -127,10 +127,5 @@ func differInSigns(a, b string) bool {
 }
 
 func letters(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) {
-			return r
-		}
-		return -1
-	}, search.Fold(text))
+	return strings.Join(strings.FieldsFunc(search.Fold(text), func(r rune) bool { return !unicode.IsLetter(r) }), "")
 }

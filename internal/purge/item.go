@@ -151,10 +151,7 @@ func (x *nodeEraser) readRecords(records datastore.Records) error {
 
 // noteEdge marks a version of an edge, which may be nil, if it joins a node that is erased.
 func (x *nodeEraser) noteEdge(e *graph.Edge, inAnyCase bool) {
-	if e == nil {
-		return
-	}
-	if inAnyCase || x.erasedNow[e.SourceID] || x.erasedNow[e.TargetID] {
+	if e != nil && (inAnyCase || x.erasedNow[e.SourceID] || x.erasedNow[e.TargetID]) {
 		x.edges[spanOf(e)] = true
 		if e.Type == graph.About || e.Type == graph.PassageOf {
 			x.facts[e.SourceID] = true

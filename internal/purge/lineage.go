@@ -74,7 +74,7 @@ func (f *lineage) read(c *datastore.Change) {
 		}
 	}
 	for _, r := range renamesAmong(gone, arrived) {
-		f.join(r.from, r.to)
+		f.join(instanceOf(r.from), instanceOf(r.to))
 	}
 }
 
@@ -163,12 +163,6 @@ func (f *lineage) readOwner(e *graph.Edge) {
 // closure returns the instances that had the id, except the spared ones, and all that
 // belong with them. The instances in also are included if these records have them.
 func (f *lineage) closure(also, spared map[instance]bool) map[instance]bool {
-	passages := map[instance][]instance{}
-	for _, owners := range []map[instance]instance{f.firstOwner, f.lastOwner} {
-		for passage, owner := range owners {
-			passages[owner] = append(passages[owner], passage)
-		}
-	}
 	absorbed := map[instance][]instance{}
 	for other, heir := range f.mergedInto {
 		if !f.alive[other] {
@@ -201,9 +195,9 @@ func (f *lineage) closure(also, spared map[instance]bool) map[instance]bool {
 	maps.Copy(instances, also)
 	maps.DeleteFunc(instances, func(l instance, _ bool) bool { return !f.known[l] })
 	// Passages are added last, and their texts are not followed: an unrelated note may have the same boilerplate.
-	for owner, parts := range passages {
-		if instances[owner] {
-			for _, passage := range parts {
+	for _, owners := range []map[instance]instance{f.firstOwner, f.lastOwner} {
+		for passage, owner := range owners {
+			if instances[owner] {
 				instances[passage] = true
 			}
 		}

@@ -122,7 +122,11 @@ func (cs *copies) follow(c *datastore.Change) (merged map[string]bool) {
 			cs.mark(p.After, cs.of(p.Before))
 		}
 	}
-	cs.followRenames(c)
+	if len(cs.byVersion) > 0 { // spares the search for renames while there are no copies
+		for _, r := range renamesAmong(notesIn(c.Reverse()), notesIn(c.Delta)) {
+			cs.mark(r.to, cs.of(r.from))
+		}
+	}
 	merged = map[string]bool{}
 	for _, m := range mergesIn(c) {
 		for _, id := range cs.followMerge(m) {
@@ -130,23 +134,6 @@ func (cs *copies) follow(c *datastore.Change) (merged map[string]bool) {
 		}
 	}
 	return merged
-}
-
-func (cs *copies) followRenames(c *datastore.Change) {
-	if len(cs.byVersion) == 0 {
-		return
-	}
-	renames := renamesAmong(notesIn(c.Reverse()), notesIn(c.Delta))
-	if len(renames) == 0 {
-		return
-	}
-	nodes := map[instance]*graph.Node{}
-	for _, p := range c.Nodes {
-		nodes[instanceOf(p.Latest())] = p.Latest()
-	}
-	for _, r := range renames {
-		cs.mark(nodes[r.to], cs.of(nodes[r.from]))
-	}
 }
 
 // followMerge marks the kept node, and returns the ids from which it got copies.

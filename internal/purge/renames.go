@@ -11,7 +11,7 @@ import (
 )
 
 // rename is a note or a passage that has taken a new id.
-type rename struct{ from, to instance }
+type rename struct{ from, to *graph.Node }
 
 // note is a document as one change deleted or added it, with its passages.
 type note struct {
@@ -88,14 +88,14 @@ func notesIn(d graph.Delta) []*note {
 
 // renamesOf returns the rename of a note, and those of the passages that it kept.
 func renamesOf(old, added *note) []rename {
-	renames := []rename{{instanceOf(old.Node), instanceOf(added.Node)}}
-	bySection := map[string]instance{}
+	renames := []rename{{old.Node, added.Node}}
+	bySection := map[string]*graph.Node{}
 	for _, p := range old.passages {
-		bySection[strings.TrimPrefix(p.ID, old.ID)] = instanceOf(p)
+		bySection[strings.TrimPrefix(p.ID, old.ID)] = p
 	}
 	for _, p := range added.passages {
 		if from, ok := bySection[strings.TrimPrefix(p.ID, added.ID)]; ok {
-			renames = append(renames, rename{from, instanceOf(p)})
+			renames = append(renames, rename{from, p})
 		}
 	}
 	return renames

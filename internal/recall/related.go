@@ -27,8 +27,7 @@ type Relative struct {
 	Node    *graph.Node
 	Reason  Reason   // the strongest
 	Details []string // all reasons, in words
-
-	score, strongest float64
+	score   float64
 }
 
 // Hints are what is known of a node from outside the graph.
@@ -70,10 +69,11 @@ func Related(view graph.View, n *graph.Node, hints Hints, most int) []Relative {
 	})
 	for other, its := range connections {
 		r := Relative{Node: other}
+		strongest := 0.0
 		for _, t := range its {
 			r.score += t.strength
-			if t.strength > r.strongest {
-				r.Reason, r.strongest = t.reason, t.strength
+			if t.strength > strongest {
+				r.Reason, strongest = t.reason, t.strength
 			}
 		}
 		top.Add(r)

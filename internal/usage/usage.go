@@ -4,6 +4,7 @@
 package usage
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"sync"
@@ -56,21 +57,19 @@ type Counts struct {
 // Start loads the counts, and saves new ones in the background until the scope ends.
 func Start(scope *memory.Scope) (*Counts, error) {
 	c := &Counts{unsaved: map[string]counter{}}
-	err := c.load(context.Background(), scope.Memory)
-	if err == nil {
-		err = c.loadPairs(scope.Memory)
-	}
-	if err != nil {
+	if err := cmp.Or(c.load(context.Background(), scope.Memory), c.loadPairs(scope.Memory)); err != nil {
 		return nil, err
 	}
 	scope.Go(func(ctx context.Context) {
 		ticker := time.NewTicker(saveEvery)
 		defer ticker.Stop()
 		loaded := time.Now()
-		for ctx.Err() == nil {
+		for {
 			select {
 			case <-ticker.C:
 			case <-ctx.Done():
+				c.save(context.WithoutCancel(ctx), scope.Memory)
+				return
 			}
 			c.save(context.WithoutCancel(ctx), scope.Memory)
 			if scope.Shared() && time.Since(loaded) >= reloadEvery {
@@ -78,7 +77,6 @@ func Start(scope *memory.Scope) (*Counts, error) {
 				loaded = time.Now()
 			}
 		}
-		c.save(context.WithoutCancel(ctx), scope.Memory)
 	})
 	return c, nil
 }

@@ -133,11 +133,9 @@ func (m *Matcher) candidates(view graph.View, records []*record) []indexPair {
 	}
 	for i, r := range records {
 		out, in := view.Links(r.ID)
-		for _, links := range [][]graph.Link{out, in} {
-			for _, l := range links {
-				if identities[l.Edge.Type] {
-					entries = append(entries, entry{mix(3, hash(l.Edge.ID)), int32(i), false})
-				}
+		for _, l := range slices.Concat(out, in) {
+			if identities[l.Edge.Type] { // both ends get the edge's id as a key, and so are compared
+				entries = append(entries, entry{mix(3, hash(l.Edge.ID)), int32(i), false})
 			}
 		}
 	}

@@ -66,13 +66,9 @@ func (w *writer) declareTypes() {
 
 func (w *writer) resolve(s spelling) (name string, isNew bool) {
 	ours := w.c.Schema()
-	if s.verbatim {
-		switch {
-		case graph.IsSystem(s.name) || ours.Type(s.kind, s.name) != nil:
-			return s.name, false
-		case w.Schema != nil && w.Schema.Type(s.kind, s.name) == nil:
-			return s.name, false // it was undeclared there too
-		}
+	undeclaredThere := w.Schema != nil && w.Schema.Type(s.kind, s.name) == nil
+	if s.verbatim && (graph.IsSystem(s.name) || ours.Type(s.kind, s.name) != nil || undeclaredThere) {
+		return s.name, false
 	}
 	if declared, ok := ours.ResolveImported(s.kind, s.name); ok {
 		return declared, false
