@@ -98,13 +98,6 @@ func (s *checker) replacesBare(e *graph.Edge) bool {
 
 func deleteEdge(e *graph.Edge) Fix { return call("delete_edge", text("id", e.ID)) }
 
-func autoDelete(e *graph.Edge) *autoFix {
-	return &autoFix{e.ID, func(c *memory.Change) error {
-		c.DeleteEdge(e.ID)
-		return nil
-	}}
-}
-
 func (sc *scan) addDangling(id string) {
 	sc.add(DanglingEdge, 0.95, func(s *checker) *Finding {
 		e := s.Edge(id)
@@ -134,7 +127,10 @@ func (sc *scan) addRepeated(score float64, keptID, id string) {
 		switch {
 		case kept.Validity == e.Validity && edit.Content(kept.Properties) == edit.Content(e.Properties):
 			f := edgeFinding(s, fmt.Sprintf("The edge %s is stored twice.", s.describeEdge(e)), deleteEdge(e), kept, e)
-			f.auto = autoDelete(e)
+			f.auto = &autoFix{e.ID, func(c *memory.Change) error {
+				c.DeleteEdge(e.ID)
+				return nil
+			}}
 			return f
 		case isBare(e) && s.replacesBare(kept):
 			return edgeFinding(s, fmt.Sprintf("The edge %s is stored with properties or dates, and again without.", s.describeEdge(e)), deleteEdge(e), kept, e)

@@ -193,6 +193,7 @@ func call(tool string, args ...rawjson.Member) Fix { return Fix{tool, rawjson.Ne
 
 func text(key, value string) rawjson.Member { return member(key, rawjson.String(value)) }
 
+// member, text, object and list build the arguments of a fix.
 func member(key string, value rawjson.Value) rawjson.Member {
 	return rawjson.Member{Key: key, Value: value}
 }

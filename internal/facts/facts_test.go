@@ -125,7 +125,7 @@ func TestWhatTheMemoryHoldsAfterwards(t *testing.T) {
 			[]string{"Oslo ana 2010.. active", "Rome bo 2015.. active"}},
 		{"an interrupted fact resumes",
 			[]step{city("Oslo", 2010, 0), city("Rome", 2015, 2016)},
-			[]string{"Oslo ana 2010..2015 superseded", "Oslo ana 2016.. active", "Rome ana 2015..2016 superseded"}},
+			[]string{"Oslo ana 2010..2015 superseded", "Oslo ana 2016.. active", "Rome ana 2015..2016 obsolete"}},
 		{"supersedes needs no key, and passes the subjects on",
 			[]step{
 				remember(facts.Statement{ID: "old", Text: "tea", About: ana, Validity: years(2010, 0)}),

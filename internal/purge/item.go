@@ -116,8 +116,8 @@ func newNodeEraser(id string, instances map[instance]bool, onlyMerged bool) *nod
 		id: id, instances: instances, ids: map[string]bool{id: true}, edges: map[edgeSpan]bool{},
 		copies: newCopies(instances), erasedNow: map[string]bool{id: true}, facts: map[string]bool{},
 	}
-	for l := range instances {
-		x.ids[l.id] = true
+	for inst := range instances {
+		x.ids[inst.id] = true
 	}
 	if onlyMerged {
 		x.copies.unrecorded = id
@@ -181,8 +181,8 @@ func (x *nodeEraser) Keeps(entry datastore.Extra) bool {
 
 func (x *nodeEraser) summary(records datastore.Records) Summary {
 	edgeIDs := map[string]bool{}
-	for l := range x.edges {
-		edgeIDs[l.id] = true
+	for span := range x.edges {
+		edgeIDs[span.id] = true
 	}
 	s := Summary{Found: true, Edges: len(edgeIDs)}
 	gone := maps.Clone(x.ids)

@@ -32,85 +32,86 @@ type lineage struct {
 }
 
 func readLineage(records datastore.Records, id string) (*lineage, error) {
-	f := &lineage{
-		id: id, deleted: map[noteKey]instance{}, edges: map[instance]bool{}, alive: map[instance]bool{}, known: map[instance]bool{}, same: map[instance][]instance{}, mergedInto: map[instance]instance{},
+	ln := &lineage{
+		id: id, deleted: map[noteKey]instance{}, edges: map[instance]bool{}, alive: map[instance]bool{}, known: map[instance]bool{},
+		same: map[instance][]instance{}, mergedInto: map[instance]instance{},
 		firstOwner: map[instance]instance{}, lastOwner: map[instance]instance{}, current: map[string]instance{}, texts: map[instance][]string{},
 	}
-	if err := replay(records, f.read); err != nil {
+	if err := replay(records, ln.read); err != nil {
 		return nil, err
 	}
 	for _, n := range records.Nodes {
-		f.alive[instanceOf(n)] = true
+		ln.alive[instanceOf(n)] = true
 	}
-	return f, nil
+	return ln, nil
 }
 
-func (f *lineage) knowsNode() bool { return len(f.named) > 0 || f.isFormerID }
+func (ln *lineage) knowsNode() bool { return len(ln.named) > 0 || ln.isFormerID }
 
-func (f *lineage) read(c *datastore.Change) {
+func (ln *lineage) read(c *datastore.Change) {
 	gone, arrived := notesIn(c.Reverse()), notesIn(c.Delta)
-	f.readRecreated(gone, arrived)
+	ln.readRecreated(gone, arrived)
 	for _, p := range c.Nodes {
 		for _, n := range versions(p) {
-			f.readNode(n)
+			ln.readNode(n)
 		}
 		if p.Before == nil && c.Undoes != 0 {
-			delete(f.mergedInto, instanceOf(p.After)) // if a merge had deleted it, that is undone
+			delete(ln.mergedInto, instanceOf(p.After)) // if a merge had deleted it, that is undone
 		}
 	}
 	for _, m := range mergesIn(c) {
 		for _, other := range m.absorbed {
-			f.mergedInto[instanceOf(other)] = instanceOf(m.after)
+			ln.mergedInto[instanceOf(other)] = instanceOf(m.after)
 		}
 	}
 	for _, p := range c.Edges {
 		for _, e := range versions(p) {
-			if e.ID == f.id {
-				f.edges[originOfEdge(e)] = true
+			if e.ID == ln.id {
+				ln.edges[originOfEdge(e)] = true
 			}
 		}
 		if p.After != nil && p.After.Type == graph.PassageOf {
-			f.readOwner(p.After)
+			ln.readOwner(p.After)
 		}
 	}
 	for _, r := range renamesAmong(gone, arrived) {
-		f.join(instanceOf(r.from), instanceOf(r.to))
+		ln.join(instanceOf(r.from), instanceOf(r.to))
 	}
 }
 
 // readRecreated joins each new note to a deleted one whose file had the same time
 // and text. That is a rename whose two halves came in separate changes.
-func (f *lineage) readRecreated(gone, arrived []*note) {
+func (ln *lineage) readRecreated(gone, arrived []*note) {
 	keyOf := func(n *graph.Node) noteKey { return noteKey{n.CreatedAt, document.StoredHash(n)} }
 	for _, added := range arrived {
-		if former, ok := f.deleted[keyOf(added.Node)]; ok {
-			delete(f.deleted, keyOf(added.Node))
-			f.join(former, instanceOf(added.Node))
+		if former, ok := ln.deleted[keyOf(added.Node)]; ok {
+			delete(ln.deleted, keyOf(added.Node))
+			ln.join(former, instanceOf(added.Node))
 		}
 	}
 	for _, old := range gone {
-		f.deleted[keyOf(old.Node)] = instanceOf(old.Node)
+		ln.deleted[keyOf(old.Node)] = instanceOf(old.Node)
 	}
 }
 
-func (f *lineage) join(a, b instance) {
-	if a != b && !slices.Contains(f.same[a], b) {
-		f.same[a] = append(f.same[a], b)
-		f.same[b] = append(f.same[b], a)
+func (ln *lineage) join(a, b instance) {
+	if a != b && !slices.Contains(ln.same[a], b) {
+		ln.same[a] = append(ln.same[a], b)
+		ln.same[b] = append(ln.same[b], a)
 	}
 }
 
-func (f *lineage) readNode(n *graph.Node) {
-	l := instanceOf(n)
-	if n.ID == f.id {
-		f.latest = l
-		if !f.known[l] {
-			f.named = append(f.named, l)
+func (ln *lineage) readNode(n *graph.Node) {
+	inst := instanceOf(n)
+	if n.ID == ln.id {
+		ln.latest = inst
+		if !ln.known[inst] {
+			ln.named = append(ln.named, inst)
 		}
 	}
-	f.known[l] = true
-	f.join(l, originOf(n.ID, n.CreatedAt, n.Properties))
-	f.isFormerID = f.isFormerID || slices.Contains(edit.AllFormerIDs(n), f.id)
+	ln.known[inst] = true
+	ln.join(inst, originOf(n.ID, n.CreatedAt, n.Properties))
+	ln.isFormerID = ln.isFormerID || slices.Contains(edit.AllFormerIDs(n), ln.id)
 	var text string
 	switch n.Type {
 	case graph.Document:
@@ -118,12 +119,12 @@ func (f *lineage) readNode(n *graph.Node) {
 	case graph.Passage:
 		text = proseHash(n)
 	default:
-		delete(f.current, n.ID)
+		delete(ln.current, n.ID)
 		return
 	}
-	f.current[n.ID] = l
-	if texts := f.texts[l]; text != "" && (len(texts) == 0 || texts[len(texts)-1] != text) {
-		f.texts[l] = append(texts, text)
+	ln.current[n.ID] = inst
+	if texts := ln.texts[inst]; text != "" && (len(texts) == 0 || texts[len(texts)-1] != text) {
+		ln.texts[inst] = append(texts, text)
 	}
 }
 
@@ -138,64 +139,64 @@ func proseHash(passage *graph.Node) string {
 
 // renamedAway returns the instances that left the id by a rename, before another node
 // took it. Each new note of an editor may be "Untitled.md" at first.
-func (f *lineage) renamedAway() map[instance]bool {
+func (ln *lineage) renamedAway() map[instance]bool {
 	instances := map[instance]bool{}
-	for _, l := range f.named {
-		if l != f.latest && len(f.same[l]) > 0 && len(f.texts[l]) > 0 {
-			instances[l] = true
+	for _, inst := range ln.named {
+		if inst != ln.latest && len(ln.same[inst]) > 0 && len(ln.texts[inst]) > 0 {
+			instances[inst] = true
 		}
 	}
 	return instances
 }
 
-func (f *lineage) readOwner(e *graph.Edge) {
-	passage, isPassage := f.current[e.SourceID]
-	owner, isDocument := f.current[e.TargetID]
+func (ln *lineage) readOwner(e *graph.Edge) {
+	passage, isPassage := ln.current[e.SourceID]
+	owner, isDocument := ln.current[e.TargetID]
 	if !isPassage || !isDocument {
 		return
 	}
-	if _, seen := f.firstOwner[passage]; !seen {
-		f.firstOwner[passage] = owner
+	if _, seen := ln.firstOwner[passage]; !seen {
+		ln.firstOwner[passage] = owner
 	}
-	f.lastOwner[passage] = owner
+	ln.lastOwner[passage] = owner
 }
 
 // closure returns the instances that had the id, except the spared ones, and all that
 // belong with them. The instances in also are included if these records have them.
-func (f *lineage) closure(also, spared map[instance]bool) map[instance]bool {
+func (ln *lineage) closure(also, spared map[instance]bool) map[instance]bool {
 	absorbed := map[instance][]instance{}
-	for other, heir := range f.mergedInto {
-		if !f.alive[other] {
+	for other, heir := range ln.mergedInto {
+		if !ln.alive[other] {
 			absorbed[heir] = append(absorbed[heir], other)
 		}
 	}
 	// A note that was deleted, and came back later under another name, left its text in the journal.
 	deletedWithText := map[string][]instance{}
-	for l, texts := range f.texts {
-		if last := texts[len(texts)-1]; !f.alive[l] {
-			deletedWithText[last] = append(deletedWithText[last], l)
+	for inst, texts := range ln.texts {
+		if last := texts[len(texts)-1]; !ln.alive[inst] {
+			deletedWithText[last] = append(deletedWithText[last], inst)
 		}
 	}
 
 	instances := map[instance]bool{}
-	queue := slices.DeleteFunc(slices.Clone(f.named), func(l instance) bool { return spared[l] })
+	queue := slices.DeleteFunc(slices.Clone(ln.named), func(inst instance) bool { return spared[inst] })
 	for ; len(queue) > 0; queue = queue[1:] {
-		l := queue[0]
-		if instances[l] {
+		inst := queue[0]
+		if instances[inst] {
 			continue
 		}
-		instances[l] = true
-		queue = append(queue, f.same[l]...)
-		for _, text := range f.texts[l] {
+		instances[inst] = true
+		queue = append(queue, ln.same[inst]...)
+		for _, text := range ln.texts[inst] {
 			queue = append(queue, deletedWithText[text]...)
 			delete(deletedWithText, text)
 		}
-		queue = append(queue, absorbed[l]...)
+		queue = append(queue, absorbed[inst]...)
 	}
 	maps.Copy(instances, also)
-	maps.DeleteFunc(instances, func(l instance, _ bool) bool { return !f.known[l] })
+	maps.DeleteFunc(instances, func(inst instance, _ bool) bool { return !ln.known[inst] })
 	// Passages are added last, and their texts are not followed: an unrelated note may have the same boilerplate.
-	for _, owners := range []map[instance]instance{f.firstOwner, f.lastOwner} {
+	for _, owners := range []map[instance]instance{ln.firstOwner, ln.lastOwner} {
 		for passage, owner := range owners {
 			if instances[owner] {
 				instances[passage] = true

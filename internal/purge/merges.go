@@ -11,10 +11,10 @@ import (
 	"loregraph/internal/moment"
 )
 
-// merge is a node that took in others.
+// merge is one merge of nodes in the journal: the kept node before and after, and what went into it.
 type merge struct {
 	before, after *graph.Node
-	ids           []string // that have come to lead to it
+	ids           []string // the ids that lead to it since this merge
 	// absorbed are the nodes that the change deleted for it. One that the same
 	// batch had added is in ids alone.
 	absorbed []*graph.Node
@@ -60,9 +60,9 @@ type copies struct {
 	// unrecorded is an id to erase that no node of the records has had.
 	unrecorded string
 
-	erased    values // of every version of the instances so far
-	byVersion map[version]values
-	holders   map[string]bool
+	erased    values             // of every version of the instances so far
+	byVersion map[version]values // the copies that each version holds
+	holders   map[string]bool    // the ids of the nodes that have held copies
 	// untraceable are the nodes that came in already merged with unrecorded.
 	untraceable []string
 }

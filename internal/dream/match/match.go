@@ -5,7 +5,6 @@ package match
 import (
 	"context"
 	"math"
-	"slices"
 	"strings"
 
 	"loregraph/internal/graph"
@@ -120,29 +119,4 @@ func (m *Matcher) count(r *record) {
 		c.values++
 		m.columns[f.column] = c
 	}
-}
-
-func (m *Matcher) candidates(view graph.View, records []*record) []indexPair {
-	entries := make([]entry, 0, 12*len(records))
-	for i, r := range records {
-		m.keys(r, func(key uint64, whole bool) { entries = append(entries, entry{key, int32(i), whole}) })
-	}
-	identities := map[string]bool{}
-	for name := range view.EdgeTypes() {
-		identities[name] = m.isIdentityEdge(name)
-	}
-	for i, r := range records {
-		out, in := view.Links(r.ID)
-		for _, l := range slices.Concat(out, in) {
-			if identities[l.Edge.Type] { // both ends get the edge's id as a key, and so are compared
-				entries = append(entries, entry{mix(3, hash(l.Edge.ID)), int32(i), false})
-			}
-		}
-	}
-	return pairsByKey(entries)
-}
-
-func distinct(found []indexPair) []indexPair {
-	slices.Sort(found)
-	return slices.Compact(found)
 }

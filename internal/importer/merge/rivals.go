@@ -34,10 +34,6 @@ func (w *writer) findCopies() {
 	}
 }
 
-func (w *writer) isCopy(kind schema.Kind, id string) bool {
-	return w.copies[succession.Ref{Kind: kind, ID: id}]
-}
-
 // belongsToCopy reports whether an edge is a copy, or is one of Loregraph's own at a copy.
 func (w *writer) belongsToCopy(e *graph.Edge) bool {
 	return w.isCopy(schema.Edge, e.ID) ||
@@ -70,4 +66,8 @@ func (w *writer) endRivals() {
 	}
 	outcome.Ended = nil
 	w.c.WarnOf(outcome)
+}
+
+func (w *writer) isCopy(kind schema.Kind, id string) bool {
+	return w.copies[succession.Ref{Kind: kind, ID: id}]
 }
