@@ -32,6 +32,11 @@ type Statement struct {
 	Retracted []*graph.Node
 }
 
+// PropertyKeys returns the names of the properties that a fact may have.
+func PropertyKeys() []string {
+	return []string{"text", "key", "kind", "source", "session", "confidence"}
+}
+
 // Result is what became of a Statement.
 type Result struct {
 	Fact       *graph.Node

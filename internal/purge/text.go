@@ -15,6 +15,8 @@ import (
 	"loregraph/datastore"
 	"loregraph/internal/document"
 	"loregraph/internal/edit"
+	"loregraph/internal/extract"
+	"loregraph/internal/facts"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory/succession"
@@ -30,11 +32,12 @@ const (
 	MaxText = 64 << 10
 )
 
-// ownNames are what Loregraph reads in users' data. A memory in which they were replaced would not work.
-var ownNames = []string{
-	secrets.Placeholder, graph.BootstrapID, graph.Pinned, edit.MergedIDs, edit.MergedValues, succession.StatedKey, succession.FormerKey, document.RecordKey,
-	"name", "title", "text", "kind", "source", "session", "confidence", "part_of",
-	"heading", "line", "folder", "file", "unresolved", "attachments", "hash", "properties", "labels", "_extracted",
+// isReserved reports whether a text is part of a name that Loregraph reads in
+// users' data. A memory in which that name was replaced would not work.
+func isReserved(text string) bool {
+	names := []string{secrets.Placeholder, graph.BootstrapID, graph.Pinned, "name", edit.MergedIDs, edit.MergedValues}
+	names = slices.Concat(names, facts.PropertyKeys(), succession.PropertyKeys(), document.PropertyKeys(), extract.PropertyKeys())
+	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, text) })
 }
 
 // textPurge is the purge of a piece of text, wherever it stands.
@@ -52,7 +55,7 @@ func NewText(text string) (Planner, error) {
 		return nil, fault.New(fault.TooLarge, "the text to erase may take %d KiB at most. Purge its node instead", MaxText>>10)
 	case utf8.RuneCountInString(strings.TrimSpace(text)) < MinText:
 		return nil, fault.Invalid("the text to erase must have at least %d characters, since a shorter one is part of much else. Purge its node instead", MinText)
-	case slices.ContainsFunc(slices.Concat(ownNames, ownTimes), func(name string) bool { return strings.Contains(name, text) }):
+	case isReserved(text):
 		return nil, fault.Invalid("that text is part of a name that Loregraph itself relies on. Give more of what stands around it, or purge its node")
 	}
 	// It may be stored with other line ends, or inside JSON that is itself a string.
@@ -256,12 +259,10 @@ func (x *textEraser) json(value rawjson.Value) rawjson.Value {
 	return value
 }
 
-// ownTimes are the keys under which Loregraph keeps the dates of rivals.
-var ownTimes = succession.TimeKeys()
-
-// isOwnTime keeps the purge of a door code such as 2010 from spoiling those dates.
+// isOwnTime reports whether a member is a date that Loregraph keeps for rivals.
+// The purge of a door code such as 2010 must not spoil those.
 func isOwnTime(m rawjson.Member) bool {
-	if !slices.Contains(ownTimes, m.Key) {
+	if !slices.Contains(succession.TimeKeys(), m.Key) {
 		return false
 	}
 	t, err := moment.Parse(m.Value.Text())
