@@ -141,7 +141,7 @@ func (d *Dreamer) fixAll(ctx context.Context, r *Round, wanted func() bool) erro
 		}
 		switch seq, err := d.applyFix(ctx, c); {
 		case err != nil: // one refused fix must not stop the others
-			r.Problem = err.Error()
+			r.Problem = d.memory.Location().Explain(err)
 		case seq != 0:
 			r.Mended++
 			if len(r.Changes) < listed {
