@@ -1,54 +1,37 @@
 package datastore
 
 import (
-	"context"
-	"os"
+	"errors"
 
-	"loregraph/internal/disk"
+	"loregraph/internal/graph"
 )
 
-func (s *fileStore) Purge(ctx context.Context, eraser Eraser, header Header) error {
-	defer s.bulk(ctx)()
-	err := s.transact(ctx, false, func(ctx context.Context, db *session) error {
-		if err := db.erase(ctx, eraser); err != nil {
-			return err
-		}
-		if err := db.setSetting(ctx, "compact", "pending"); err != nil {
-			return err
-		}
-		return db.write(ctx, &Change{Header: header, Purged: 1})
-	})
-	if err != nil {
-		return err
-	}
-	s.attached.Lock()
-	defer s.attached.Unlock()
-	return Explain(s.path, s.compact(context.WithoutCancel(ctx)))
+// ErrBytesRemain is wrapped by the error of a purge that is stored, but whose
+// erased rows may still be in the database's files.
+var ErrBytesRemain = errors.New("the rows are erased")
+
+// Eraser says what a purge leaves of each thing that a memory holds.
+//
+// Node and Edge see every version of an item, in the tables and on both sides
+// of each change. They return their argument to keep it, a copy to replace it,
+// or nil to erase it. Equal versions must get equal answers, or the journal
+// would no longer lead to the tables.
+type Eraser interface {
+	Node(*graph.Node) *graph.Node
+	Edge(*graph.Edge) *graph.Edge
+	// YAML returns what is left of a schema.
+	YAML(text string) string
+	// Text returns what is left of other text, such as a client's name.
+	Text(text string) string
+	// Keeps reports whether an entry stays.
+	Keeps(Extra) bool
 }
 
-// compact swaps the file for a fresh copy, because DuckDB leaves the bytes of
-// deleted rows in free blocks.
-func (s *fileStore) compact(ctx context.Context) error {
-	fresh := disk.Draft(s.path)
-	defer os.Remove(fresh)
-	if err := s.engine.copyTo(ctx, liveCatalog, fresh); err != nil {
-		return err
-	}
-	if err := s.writer.exec(ctx, "FORCE CHECKPOINT"); err != nil {
-		return err
-	}
-	s.disconnect()
-	if err := s.engine.exec(ctx, "DETACH "+liveCatalog); err != nil {
-		return err
-	}
-	if err := RemoveLogs(s.path); err != nil {
-		return err
-	}
-	if err := disk.Publish(fresh, s.path); err != nil {
-		return err
-	}
-	if err := s.attach(ctx); err != nil {
-		return err
-	}
-	return s.writer.setSetting(ctx, "compact", "")
+// Records is what a memory or a backup holds, from which a purge is planned.
+type Records struct {
+	Nodes  []*graph.Node
+	Edges  []*graph.Edge
+	Schema string
+	// Journal reads every change, in order. It may be called more than once.
+	Journal func(visit func(*Change) error) error
 }

@@ -1,23 +1,28 @@
-// Package datastore keeps a memory in DuckDB or PostgreSQL, and is the only package with SQL.
-// It serves Loregraph's own packages; programs use the tools instead.
+// Package datastore is the interface to the database that keeps a memory. The
+// packages duckdb and postgres implement it, and hold all of Loregraph's SQL.
 package datastore
 
 import (
 	"context"
+	"errors"
+	"time"
 
-	"loregraph/internal/graph"
+	"loregraph/internal/fault"
 	"loregraph/internal/moment"
 )
 
 // Format is the version of the tables that this release writes.
 const Format = 1
 
-// Store is the record of one memory. It takes one Commit or Purge at a time,
-// and any number of other calls beside it.
+// Store is the record of one memory. One goroutine at a time may use it: the
+// memory's writer. All others use the Store that Concurrent returns.
 type Store interface {
+	Coordinator
+
 	// Load reads the present state.
 	Load(ctx context.Context) (*Contents, error)
 	// Commit stores consecutive changes with their journal rows, all or none.
+	// Once it has returned nil, a crash can't lose them.
 	Commit(ctx context.Context, changes ...*Change) error
 	// Headers finds changes in the journal, newest first.
 	Headers(ctx context.Context, filter Filter) ([]Header, error)
@@ -31,71 +36,85 @@ type Store interface {
 	Purge(ctx context.Context, eraser Eraser, header Header) error
 	// Backup writes a DuckDB file that holds everything committed before the call.
 	Backup(ctx context.Context, path string) error
+
+	// Concurrent returns a Store that any number of goroutines may use while the
+	// writer works. They must not call Commit, Purge or Lock on it.
+	Concurrent() Store
+	// InPlace fails if the open file has been deleted, moved or replaced, since
+	// whatever is written to it then is lost. Any goroutine may call it.
+	InPlace() error
+	// Reopen returns a Store that sees just what is stored, with nothing left
+	// over from a failed write. If that is a new Store, this one is closed.
+	Reopen(ctx context.Context) (Store, error)
+	// LostChanges reports whether acknowledged changes may be missing after
+	// Reopen. That takes a deleted log and a full disk together.
+	LostChanges() bool
+	// Close ends the use of the store. Later calls fail with ErrClosed.
 	Close() error
 }
 
-// Contents is the state of a memory after the change Seq.
-type Contents struct {
-	Nodes  []*graph.Node
-	Edges  []*graph.Edge
-	Schema string // empty in a file of mcp-memory-graphdb, which keeps it outside
-	Seq    int64
-	At     moment.Time
-	// Began is the time of the journal's first entry.
-	Began moment.Time
-	// PurgePending says that purged rows are gone, but their bytes may not be.
-	PurgePending bool
+// Coordinator keeps the processes that write to one memory in step. Lock,
+// Unlock and Since are for the writer; any goroutine may call the rest.
+type Coordinator interface {
+	// Lock waits for other processes' writes, and holds them off until Unlock or
+	// the end of the next Commit, Purge or SaveExtras.
+	Lock(ctx context.Context) error
+	// Unlock lets other processes write. It does nothing if no lock is held.
+	Unlock()
+	// Since reads the changes that other processes have made after the change seq.
+	// It reports false if the journal has no change seq with the time at, as
+	// after the database was restored from a backup.
+	Since(ctx context.Context, seq int64, at moment.Time, visit func(*Change) error) (follows bool, err error)
+	// Watch calls notify with the number of each new change, and about once a
+	// second with 0, until ctx ends.
+	Watch(ctx context.Context, notify func(seq int64))
+	// Unreachable returns why Watch has lost its connection, or nil. Meanwhile
+	// every call fails at once.
+	Unreachable() error
+	// RunForLeader makes this process a candidate for leader.
+	RunForLeader()
+	// Leads reports whether this is the one process that does background work.
+	Leads() bool
+	// Skew returns how far the database's clock is ahead of this machine's.
+	Skew() time.Duration
 }
 
-// Header says who made a change, and when.
-type Header struct {
-	Seq        int64 // 0 is the state that the journal began with
-	At         moment.Time
-	Client     string
-	Connection string
-	Op         string
-	RequestID  string // set if the caller may ask again
-	Reply      string // what a repeat of RequestID is told
-	Undoes     int64
+// Alone is the Coordinator of a store that no other process can write to.
+var Alone Coordinator = alone{}
+
+type alone struct{}
+
+func (alone) Lock(context.Context) error         { return nil }
+func (alone) Unlock()                            {}
+func (alone) Watch(context.Context, func(int64)) {}
+func (alone) Unreachable() error                 { return nil }
+func (alone) RunForLeader()                      {}
+func (alone) Leads() bool                        { return true }
+func (alone) Skew() time.Duration                { return 0 }
+
+func (alone) Since(context.Context, int64, moment.Time, func(*Change) error) (bool, error) {
+	return true, nil
 }
 
-// Change is one entry of the journal.
-type Change struct {
-	Header
-	graph.Delta
-	SchemaBefore, SchemaAfter string // YAML; empty if the schema stayed
-
-	// Purged counts, when reading, the items that a purge has erased.
-	Purged int
-	// Extras are committed with the change, and are not journalled.
-	Extras []Extra
-	// JournalOnly says that the tables hold the Delta already.
-	JournalOnly bool
+// Setup supplies what a memory lacks when Loregraph first opens it.
+type Setup struct {
+	// Start returns the journal's first entry, with the schema. adopted says
+	// that the file is one of mcp-memory-graphdb.
+	Start func(adopted bool) *Change
+	// UpgradeBackup copies the file, which nothing has written to yet, before its
+	// format changes. It is nil for a file that is itself a copy.
+	UpgradeBackup func() error
 }
 
-// Filter picks changes. Zero fields pick all.
-type Filter struct {
-	ItemID     string // touched this node or edge, or an edge of this node
-	ExactItem  bool   // with ItemID: not merely an edge of the node
-	Client     string
-	Connection string
-	RequestID  string
-	Op         string
-	Since      moment.Time // inclusive
-	Until      moment.Time // inclusive
-	Below      int64       // Seq is less than this
-	OnlyUndos  bool
-	Limit      int
-	Offset     int
-}
+// ErrClosed is the answer of a Store after Close.
+var ErrClosed = fault.New(fault.Unavailable, "the memory's file is closed. Try again")
 
-// Extra is a piece of data outside the graph and the journal, such as a
-// setting, a count of uses or a cached vector.
-type Extra struct {
-	Space, Key string
-	NodeID     string // purging this node erases the entry
-	Value      []byte
-	// Merge, if set, is for an entry that other servers save too. SaveExtras in
-	// PostgreSQL calls it with the stored value, and saves its result in place of Value.
-	Merge func(stored []byte) []byte
-}
+// UncertainError is a failed write that may be stored all the same. The Store
+// must be reopened, both to find that out and to write again.
+type UncertainError struct{ Err error }
+
+func (e UncertainError) Error() string { return e.Err.Error() }
+func (e UncertainError) Unwrap() error { return e.Err }
+
+// IsUncertain reports whether err is an UncertainError, or wraps one.
+func IsUncertain(err error) bool { return errors.As(err, new(UncertainError)) }

@@ -1,5 +1,6 @@
-// Package backup names, lists, prunes and cleans a memory's automatic backups,
-// and checks the target of any other. The datastore writes their content.
+// Package backup handles the files of a memory's backups: their names, how long
+// they are kept, where they may go, cleaning them, and putting one back. The
+// datastore writes their content.
 package backup
 
 import (
@@ -8,15 +9,18 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"loregraph/datastore"
+	"loregraph/datastore/duckdb"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 	"loregraph/internal/location"
 	"loregraph/internal/moment"
+	"loregraph/internal/schemafile"
 )
 
 // Reason is why an automatic backup was made.
@@ -109,21 +113,29 @@ func Add(ctx context.Context, loc location.Location, store datastore.Store, reas
 // IsDue reports whether a memory needs its daily backup. Its last change has
 // the number seq, and was made at the time at.
 func IsDue(loc location.Location, seq int64, at moment.Time) bool {
-	return isDailyDue(List(loc), seq, at, moment.Now())
+	return loc.BackupFolder() != "" && isDailyDue(List(loc), seq, at, moment.Now())
 }
 
-// ClearOrphanLogs deletes the logs of automatic backups that were never
-// finished. No backup may be under way, since its log is copied first.
-func ClearOrphanLogs(loc location.Location) {
-	for _, log := range files(loc) {
-		path, isLog := strings.CutSuffix(log, ".wal")
-		if _, isOurs := parsePath(loc, path); isLog && isOurs && !disk.Exists(path) {
-			_ = datastore.RemoveLogs(path) // the next start tries again
+// AddBeforeUpgrade copies the file byte for byte before its format changes, with
+// its logs and its schema file, so that the program that wrote it can open the copy.
+func AddBeforeUpgrade(loc location.Location) error {
+	path, err := newPath(loc, BeforeUpgrade, 0)
+	if err != nil {
+		return err
+	}
+	// An upgrade that keeps failing must not add a backup at each try.
+	backups := List(loc)
+	same := slices.IndexFunc(backups, func(b Backup) bool { return b.Reason == BeforeUpgrade && duckdb.SameBytes(b.Path, loc.Path) })
+	if same >= 0 {
+		path = backups[same].Path
+	}
+	if theirs, _ := schemafile.Original(loc.Path); theirs != "" {
+		if err := disk.Copy(theirs, location.Location{Path: path}.OwnSchemaFile()); err != nil {
+			return fmt.Errorf("back up the schema file: %w", err)
 		}
 	}
-}
-
-// NewPath is newPath.
-func NewPath(loc location.Location, reason Reason, seq int64) (string, error) {
-	return newPath(loc, reason, seq)
+	if same >= 0 {
+		return nil
+	}
+	return duckdb.CopyBytes(loc.Path, path)
 }

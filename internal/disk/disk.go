@@ -4,6 +4,8 @@ package disk
 
 import (
 	"bufio"
+	"cmp"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"io"
@@ -11,6 +13,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"time"
+
+	"github.com/cenkalti/backoff/v5"
 )
 
 // Modes that keep a memory private to its user.
@@ -46,7 +50,7 @@ func publish(draft, path string, move func(draft, path string) error) error {
 	if err := errors.Join(f.Sync(), f.Close()); err != nil {
 		return err
 	}
-	if err := patiently(func() error { return move(draft, path) }); err != nil {
+	if err := retryOnWindows(func() error { return move(draft, path) }); err != nil {
 		return err
 	}
 	if dir, err := os.Open(filepath.Dir(path)); err == nil {
@@ -63,18 +67,21 @@ func Write(path string, fill func(io.Writer) error) error {
 		return err
 	}
 	defer discard()
-	f, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, FileMode)
+	if err := Create(draft, fill); err != nil {
+		return err
+	}
+	return Publish(draft, path)
+}
+
+// Create makes a private file with what fill writes, and fails if the name is
+// taken. Unlike Write, it may leave a part of the file behind.
+func Create(path string, fill func(io.Writer) error) error {
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, FileMode)
 	if err != nil {
 		return err
 	}
 	buffered := bufio.NewWriter(f)
-	if err = fill(buffered); err == nil {
-		err = buffered.Flush()
-	}
-	if err := errors.Join(err, f.Close()); err != nil {
-		return err
-	}
-	return Publish(draft, path)
+	return cmp.Or(fill(buffered), buffered.Flush(), f.Close())
 }
 
 // WriteText is Write for a text that is ready.
@@ -121,21 +128,26 @@ func checksum(path string) (string, error) {
 
 // Remove deletes a file, if there is one.
 func Remove(path string) error {
-	if err := patiently(func() error { return os.Remove(path) }); !errors.Is(err, os.ErrNotExist) {
+	if err := retryOnWindows(func() error { return os.Remove(path) }); !errors.Is(err, os.ErrNotExist) {
 		return err
 	}
 	return nil
 }
 
-// patiently tries again for a second on Windows, where a file can't be
-// replaced or deleted while a reader, such as a virus scanner, has it open.
-func patiently(try func() error) error {
-	for pause := time.Millisecond; ; pause *= 2 {
-		if err := try(); err == nil || runtime.GOOS != "windows" || errors.Is(err, os.ErrNotExist) || pause > time.Second/2 {
-			return err
-		}
-		time.Sleep(pause)
+// retryOnWindows tries again for half a second on Windows, where a file can't
+// be replaced or deleted while a reader, such as a virus scanner, has it open.
+func retryOnWindows(try func() error) error {
+	if runtime.GOOS != "windows" {
+		return try()
 	}
+	_, err := backoff.Retry(context.Background(), func() (struct{}, error) {
+		err := try()
+		if errors.Is(err, os.ErrNotExist) {
+			err = backoff.Permanent(err)
+		}
+		return struct{}{}, err
+	}, backoff.WithBackOff(backoff.NewConstantBackOff(10*time.Millisecond)), backoff.WithMaxElapsedTime(time.Second/2))
+	return err
 }
 
 // Exists reports whether anything is at path.

@@ -25,3 +25,8 @@ func (p Pin) IsAt(path string) bool {
 
 // SameFile reports whether two paths lead to one file.
 func SameFile(a, b string) bool { return PinFile(a).IsAt(b) }
+
+// Unchanged reports whether two looks at a path found the same file, with no write in between.
+func Unchanged(a, b os.FileInfo) bool {
+	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
+}

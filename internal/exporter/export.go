@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"loregraph/datastore"
+	"loregraph/datastore/duckdb"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/importer/jsonl"
@@ -102,7 +102,7 @@ func writeCSV(_ context.Context, out *folder, s source) error {
 }
 
 func writeParquet(ctx context.Context, out *folder, s source) error {
-	if err := datastore.WriteParquet(ctx, s.Graph, out.add("nodes.parquet"), out.add("edges.parquet")); err != nil {
+	if err := duckdb.WriteParquet(ctx, s.Graph, out.add("nodes.parquet"), out.add("edges.parquet")); err != nil {
 		return err
 	}
 	return out.writeText(table.SchemaFile, s.Schema.YAML())

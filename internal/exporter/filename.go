@@ -15,6 +15,7 @@ import (
 // differ even where letter case and the form of accents do not count.
 type namer map[string]int
 
+// device matches the names that Windows keeps for devices.
 var device = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³]) *(\.|$)`)
 
 func (taken namer) name(text string) string {
@@ -25,10 +26,12 @@ func (taken namer) name(text string) string {
 	text = strings.ToValidUTF8(text[:min(len(text), longest)], "")
 	// A leading dot hides a file, and a wikilink that ends in .md means another note.
 	text = cmp.Or(strings.Trim(text, ". "), "untitled")
-	if text = device.ReplaceAllString(text, "${1}_${2}"); strings.HasSuffix(strings.ToLower(text), ".md") {
+	text = device.ReplaceAllString(text, "${1}_${2}")
+	if strings.HasSuffix(strings.ToLower(text), ".md") {
 		text = text[:len(text)-len(".md")] + "_md"
 	}
 	name := text
+	// For a name that is taken, the map holds the last number that was tried after it.
 	for base := foldName(text); taken[foldName(name)] > 0; taken[base]++ {
 		name = fmt.Sprintf("%s %d", text, taken[base]+1)
 	}

@@ -1,7 +1,6 @@
 package exporter
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"io"
@@ -32,12 +31,7 @@ func (f *folder) write(name string, fill func(io.Writer) error) error {
 	if err := os.MkdirAll(filepath.Dir(full), disk.FolderMode); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(full, os.O_WRONLY|os.O_CREATE|os.O_EXCL, disk.FileMode)
-	if err != nil {
-		return err
-	}
-	buffered := bufio.NewWriter(file)
-	return errors.Join(fill(buffered), buffered.Flush(), file.Close())
+	return disk.Create(full, fill)
 }
 
 func (f *folder) writeText(name, text string) error {
@@ -62,7 +56,8 @@ func (f *folder) fill(write func(*folder) error) (checksums, error) {
 	defer root.Close()
 	sums := checksums{}
 	for _, name := range f.files {
-		if sums[name], err = checksumOf(root, name); err != nil {
+		sums[name], err = checksumOf(root, name)
+		if err != nil {
 			return nil, err
 		}
 	}

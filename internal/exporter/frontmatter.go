@@ -32,15 +32,18 @@ func frontMatter(n *graph.Node, noteName string) (string, error) {
 	properties := edit.WithoutBookkeeping(n.Properties)
 	var aliases []rawjson.Value
 	if own := properties.Get("aliases"); own.Kind() == rawjson.KindString {
-		aliases, properties = []rawjson.Value{own}, properties.Without("aliases")
+		aliases = []rawjson.Value{own}
+		properties = properties.Without("aliases")
 	} else if own.Kind() == rawjson.KindList {
-		aliases, properties = slices.Collect(own.Items()), properties.Without("aliases")
+		aliases = slices.Collect(own.Items())
+		properties = properties.Without("aliases")
 	}
 	if name := n.Name(); name != "" && name != noteName && !slices.Contains(aliases, rawjson.String(name)) {
 		aliases = append(aliases, rawjson.String(name))
 	}
 	add("aliases", rawjson.List(aliases...))
 	for key, value := range properties.All() {
+		// The prefix is repeated while another property has the resulting name.
 		for original := key; slices.Contains(ownKeys, key) || key != original && n.Properties.Get(key) != ""; {
 			key = "property_" + key
 		}

@@ -61,7 +61,8 @@ func writeGraphML(w io.Writer, s source) error {
 	for _, e := range s.Graph.SortedEdges() {
 		for _, id := range []string{e.SourceID, e.TargetID} {
 			if s.Graph.Node(id) == nil && !missing[id] { // GraphML allows no loose end
-				missing[id], doc.Graph.Nodes = true, append(doc.Graph.Nodes, xmlItem{ID: xmlID(id), Data: data("node", nodeAttributes, id)})
+				missing[id] = true
+				doc.Graph.Nodes = append(doc.Graph.Nodes, xmlItem{ID: xmlID(id), Data: data("node", nodeAttributes, id)})
 			}
 		}
 		doc.Graph.Edges = append(doc.Graph.Edges, xmlItem{xmlID(e.ID), xmlID(e.SourceID), xmlID(e.TargetID), data("edge", edgeAttributes,

@@ -62,7 +62,7 @@ type manifest struct {
 	origin  origin
 	// files has two checksums for a name if an export was cut off while it replaced that file.
 	files map[string][]checksum
-	// unchecked says that the list has names alone, as the first release wrote it.
+	// unchecked says that the list has names alone, with no checksums.
 	unchecked bool
 }
 

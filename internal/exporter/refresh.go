@@ -34,10 +34,11 @@ func (f *folder) moveInto(ctx context.Context, m *memory.Memory, target string, 
 		return err
 	}
 	defer root.Close()
-	r := refresh{memory: m, root: root, force: force, next: next}
-	if r.earlier, err = readManifest(root); err != nil {
+	earlier, err := readManifest(root)
+	if err != nil {
 		return err
 	}
+	r := refresh{memory: m, root: root, force: force, earlier: earlier, next: next}
 	if !force {
 		if err := r.checkOrigin(ctx, f.origin.format); err != nil {
 			return err
@@ -152,8 +153,9 @@ func (r refresh) refusal(edited []string) error {
 	return fault.New(fault.Conflict, "%s %s, so nothing was changed. Choose another folder, or pass --force to give up what it holds", r.fullPath(edited[0]), cause)
 }
 
-// recoverChecksums exports the memory again as it was when the list was
-// written. A file with the same bytes was not edited. The times of the files
+// recoverChecksums tells edited files from unedited ones in a folder whose list
+// has no checksums. It exports the memory again as it was when the list was
+// written: a file with the same bytes was not edited. The times of the files
 // would prove nothing, since a copy of the folder has new ones.
 func (r refresh) recoverChecksums(ctx context.Context) error {
 	format, err := Choose(r.earlier.format(), "")

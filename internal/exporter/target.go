@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"loregraph/internal/backup"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 	"loregraph/internal/location"
-	"loregraph/internal/memory"
 )
 
 var memoryFile = regexp.MustCompile(`(?i)\.duckdb(\.wal|\.lock|\.owner)?$`)
@@ -25,9 +25,8 @@ func checkTarget(loc location.Location, path string) (string, error) {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
-	other := location.Location{Path: path}
-	if memoryFile.MatchString(path) || disk.Exists(other.OwnerFile()) || memory.WasUsed(other) {
-		return "", fault.Invalid("%s is the name of a memory's file. Choose another path; `loregraph backup` copies a memory as DuckDB", path)
+	if memoryFile.MatchString(path) || disk.Exists(location.Location{Path: path}.OwnerFile()) || backup.IsMemory(path) {
+		return "", fault.Invalid("%s is the name of a memory's file. Choose another path; %s copies a memory as DuckDB", path, fault.Command("backup"))
 	}
 	return path, nil
 }
@@ -52,7 +51,7 @@ func checkFile(path string, force bool) error {
 	case err == nil && !info.Mode().IsRegular():
 		return fault.Invalid(`%s is a device or a pipe. Give a file's name, or "-" for standard output`, path)
 	case !force && disk.Exists(path):
-		return fault.New(fault.Conflict, "%s exists, and was left as it is. Choose another path, or pass --force to replace it. To read it into the memory, use `loregraph import`", path)
+		return fault.New(fault.Conflict, "%s exists, and was left as it is. Choose another path, or pass --force to replace it. To read it into the memory, use %s", path, fault.Command("import"))
 	}
 	return nil
 }

@@ -31,25 +31,26 @@ func writeVault(ctx context.Context, out *folder, s source) error {
 	}
 	for _, n := range nodes {
 		text, err := v.note(n)
-		if err = cmp.Or(err, ctx.Err()); err == nil {
-			err = out.writeText(folders[n.Type]+"/"+v.notes[n.ID]+".md", text)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
 		}
-		if err != nil {
+		if err := out.writeText(folders[n.Type]+"/"+v.notes[n.ID]+".md", text); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// holds reports whether an edge puts a statement into another node's note.
-func (v vault) holds(e *graph.Edge) bool {
+// embeds reports whether an edge puts a statement into another node's note.
+func (v vault) embeds(e *graph.Edge) bool {
 	owner := v.Node(e.TargetID)
 	return (e.Type == graph.About || e.Type == graph.PassageOf) && v.Node(e.SourceID).IsStatement() && owner != nil && !owner.IsStatement()
 }
 
+// isPart reports whether the node appears in another's note, and so gets none of its own.
 func (v vault) isPart(n *graph.Node) bool {
 	out, _ := v.Links(n.ID)
-	return slices.ContainsFunc(out, func(l graph.Link) bool { return v.holds(l.Edge) })
+	return slices.ContainsFunc(out, func(l graph.Link) bool { return v.embeds(l.Edge) })
 }
 
 func (v vault) title(n *graph.Node) string {
@@ -69,7 +70,7 @@ func (v vault) note(n *graph.Node) (string, error) {
 	out, in := v.Links(n.ID)
 	for _, l := range in {
 		switch part := v.At(l.Other); {
-		case !v.holds(l.Edge):
+		case !v.embeds(l.Edge):
 		case part.Type == graph.Passage:
 			if part.Text("heading") == v.title(n) && !strings.HasPrefix(part.Text("text"), "##") {
 				heading = "" // the text has it already

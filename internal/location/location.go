@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"loregraph/datastore"
+	"loregraph/datastore/postgres"
 	"loregraph/internal/caller"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
@@ -31,7 +31,7 @@ type Location struct {
 	// memory in PostgreSQL it is the address, without the password.
 	Path string
 
-	database datastore.Database // zero for a file
+	database postgres.Database // zero for a file
 }
 
 var (

@@ -2,47 +2,39 @@ package memory
 
 import (
 	"context"
-	"path/filepath"
 
 	"loregraph/datastore"
+	"loregraph/datastore/duckdb"
 	"loregraph/internal/backup"
-	"loregraph/internal/disk"
-	"loregraph/internal/moment"
 )
 
 // Backup writes a copy that holds every change acknowledged before the call.
 // Writes go on meanwhile.
 func (m *Memory) Backup(ctx context.Context, path string, overwrite bool) error {
-	if err := m.checkBackupTarget(ctx, path, overwrite); err != nil {
-		return err
-	}
-	defer m.loc.WillWriteIn(filepath.Dir(path))()
-	draft, discard, err := disk.NewDraft(path)
+	return backup.Write(ctx, m, path, overwrite, func(draft string) error {
+		return m.withStore(ctx, func(store datastore.Store) error { return store.Backup(ctx, draft) })
+	})
+}
+
+// IsBackup reports whether the file at path is a backup of this memory and
+// holds nothing more, so that replacing it with a new one loses nothing.
+func (m *Memory) IsBackup(ctx context.Context, path string) bool {
+	file, err := duckdb.ReadHead(ctx, path)
 	if err != nil {
-		return datastore.Explain(path, err)
+		return false
 	}
-	defer discard()
-	if err := m.withStore(ctx, func(store datastore.Store) error { return store.Backup(ctx, draft) }); err != nil {
-		return err
-	}
-	// A large backup takes a while, in which somebody else may have taken the name.
-	if err := m.checkBackupTarget(ctx, path, overwrite); err != nil {
-		return err
-	}
-	if overwrite {
-		return datastore.Explain(path, disk.Publish(draft, path))
-	}
-	return datastore.Explain(path, disk.PublishNew(draft, path))
+	holds, err := m.holds(ctx, Position{file.Began, file.Seq, file.At})
+	return err == nil && holds
 }
 
 // BackupNow adds a backup to the automatic ones, and returns its path.
 func (m *Memory) BackupNow(ctx context.Context) (path string, err error) {
-	var seq int64
-	if err := m.Read(func(s *State) error { seq = s.Seq; return nil }); err != nil {
+	last, err := m.position()
+	if err != nil {
 		return "", err
 	}
 	err = m.withStore(ctx, func(store datastore.Store) error {
-		path, err = m.autoBackup(ctx, store, backup.BeforeEdits, seq)
+		path, err = m.addBackup(ctx, store, backup.BeforeEdits, last.Seq)
 		return err
 	})
 	return path, err
@@ -53,22 +45,22 @@ func (m *Memory) BackupNow(ctx context.Context) (path string, err error) {
 func (m *Memory) BackupIfDue(ctx context.Context) {
 	m.daily.Lock()
 	defer m.daily.Unlock()
-	var seq int64
-	var last moment.Time
+	var last Position
 	var blank bool
 	err := m.Read(func(s *State) error {
-		seq, last, blank = s.Seq, s.at, s.Seq == 0 && s.Graph.NodeCount() == 0
+		last = s.Position()
+		blank = s.Seq == 0 && s.Graph.NodeCount() == 0
 		return nil
 	})
 	if err != nil || blank || m.InPlace() != nil {
 		return
 	}
 	m.loc.ClearDrafts() // a process that lasts would otherwise leave them until its next start
-	if !backup.IsDue(m.loc, seq, last) {
+	if !backup.IsDue(m.loc, last.Seq, last.At) {
 		return
 	}
 	err = m.withStore(ctx, func(store datastore.Store) error {
-		_, err := m.autoBackup(ctx, store, backup.Daily, seq)
+		_, err := m.addBackup(ctx, store, backup.Daily, last.Seq)
 		return err
 	})
 	if err != nil && ctx.Err() == nil {
@@ -76,7 +68,7 @@ func (m *Memory) BackupIfDue(ctx context.Context) {
 	}
 }
 
-func (m *Memory) autoBackup(ctx context.Context, store datastore.Store, reason backup.Reason, seq int64) (string, error) {
+func (m *Memory) addBackup(ctx context.Context, store datastore.Store, reason backup.Reason, seq int64) (string, error) {
 	m.backups.Lock()
 	defer m.backups.Unlock()
 	return backup.Add(ctx, m.loc, store, reason, seq)

@@ -3,6 +3,7 @@ package memory
 import (
 	"fmt"
 
+	"loregraph/datastore"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
@@ -20,7 +21,7 @@ type Change struct {
 	nodes   overlay[graph.Node]
 	edges   overlay[graph.Edge]
 	out, in map[string][]string // ids of the edges written here, by end
-	written []*graph.Node
+	written []*graph.Node       // every version of a node written here, for the indexes
 	indexed map[*Index]*pendingKeys
 	ledger  *succession.Ledger // follows what is written here; nil until it is needed
 
@@ -28,13 +29,50 @@ type Change struct {
 	warned      map[string]bool
 	extras      []Extra
 	reply       string
-	undoes      int64
-	needsBackup bool
+	undoes      int64 // the change that this one reverses
+	needsBackup bool  // the new schema rewrites rows
 	discarded   bool
+}
+
+// newChange starts a change that sees the earlier ones as if they were stored.
+func (m *Memory) newChange(earlier []*datastore.Change) *Change {
+	c := m.replay(earlier)
+	c.nodes.inherit()
+	c.edges.inherit()
+	return c
+}
+
+// replay returns a change that does to the state what the records do together.
+func (m *Memory) replay(records []*datastore.Change) *Change {
+	c := &Change{base: m.state, clock: &m.clock, schema: m.state.Schema, ahead: int64(len(records))}
+	for _, record := range records {
+		for _, p := range record.Nodes {
+			c.putNode(p.Latest().ID, p.After)
+		}
+		for _, p := range record.Edges {
+			c.putEdge(p.Latest().ID, p.After)
+		}
+	}
+	return c
 }
 
 // Base returns the state before the change.
 func (c *Change) Base() *State { return c.base }
+
+// Ahead returns, by id, the nodes that Base lacks or has out of date, as the
+// earlier writes of a shared commit left them. A deleted one is nil.
+func (c *Change) Ahead() map[string]*graph.Node {
+	if c.ahead == 0 {
+		return nil
+	}
+	nodes := map[string]*graph.Node{}
+	for id, i := range c.nodes.place {
+		if n := c.nodes.pairs[i].Before; n != c.base.Graph.Node(id) {
+			nodes[id] = n
+		}
+	}
+	return nodes
+}
 
 // Schema returns the schema in force within the change.
 func (c *Change) Schema() *schema.Schema { return c.schema }

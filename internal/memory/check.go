@@ -26,53 +26,53 @@ type Report struct {
 }
 
 // Check reads the whole file, and tests that the tables, the journal, the
-// schema and the projection all tell one story. Writes wait meanwhile.
+// schema and the state in RAM all agree. Writes wait meanwhile.
 //
 // With accept, rows that another program has edited are first entered in the
 // journal as they are now.
 func (m *Memory) Check(ctx context.Context, who caller.Caller, accept bool) (*Report, error) {
-	m.writing.Lock()
-	defer m.writing.Unlock()
+	m.lock()
+	defer m.unlock()
 	who.RequestID = ""
 	if err := m.prepare(ctx, who); err != nil {
 		return nil, err
 	}
 	file, err := m.store.Load(ctx)
 	if err == nil && file.PurgePending {
-		if err = m.load(ctx); err == nil { // opening the file finishes the purge
-			file, err = m.store.Load(ctx)
+		if err := m.reload(ctx); err != nil { // opening the file finishes the purge
+			return nil, err
 		}
+		file, err = m.store.Load(ctx)
 	}
 	if err != nil {
 		return nil, err
 	}
 	r := &Report{Nodes: len(file.Nodes), Edges: len(file.Edges), Changes: file.Seq}
 	if file.PurgePending {
-		r.problem("a purge is unfinished, so the file may still hold the erased bytes. Free as much space as the file takes, and run `loregraph check` again")
+		r.problem("a purge is unfinished, so the file may still hold the erased bytes. Free as much space as the file takes, and run %s again", m.loc.Command("check"))
 	}
-	journal := replay{report: r, nodes: map[string]*graph.Node{}, edges: map[string]*graph.Edge{}}
+	journal := journalReplay{report: r, items: itemsOf(nil, nil)}
 	if err := m.store.Changes(ctx, 0, file.Seq, journal.add); err != nil {
 		return nil, err
 	}
-	nodes, edges := byID(file.Nodes, graph.NodeID), byID(file.Edges, graph.EdgeID)
-	outside := graph.Delta{Nodes: differences(journal.nodes, nodes), Edges: differences(journal.edges, edges)}
+	stored := itemsOf(file.Nodes, file.Edges)
+	outside := journal.changesTo(stored)
 	if accept && outside.Len() > 0 {
 		if err := m.accept(ctx, who, outside); err != nil {
 			return nil, err
 		}
 		r.Notes = append(r.Notes, fmt.Sprintf("%d rows edited by another program are now change %d", outside.Len(), m.state.Seq))
-		r.Changes, file.Seq, outside = m.state.Seq, m.state.Seq, graph.Delta{}
+		r.Changes, file.Seq = m.state.Seq, m.state.Seq
+		outside = graph.Delta{}
 	}
-	r.differ(outside, "differs from the journal. If another program edited it on purpose, run `loregraph check --accept`; if not, restore a backup")
+	r.differ(outside, "differs from the journal. If another program edited it on purpose, run "+m.loc.Command("check --accept")+"; if not, restore a backup")
 	g := m.state.Graph
 	r.Facts, r.FactEdges = g.NodeTypes()[graph.Fact], g.EdgeTypes()[graph.About]
-	r.differ(graph.Delta{
-		Nodes: differences(nodes, byID(g.SortedNodes(), graph.NodeID)), Edges: differences(edges, byID(g.SortedEdges(), graph.EdgeID)),
-	}, "differs between the file and the running process. Restart the clients that use this memory")
+	r.differ(stored.changesTo(m.state.items()), "differs between the file and the running process. Restart the clients that use this memory")
 	if journal.schema != file.Schema {
 		r.problem("the stored schema is not the one that the journal ends with. Restore a backup")
 	}
-	if stored, err := schema.Parse(file.Schema); err != nil || stored.YAML() != m.state.Schema.YAML() || file.Seq != m.state.Seq {
+	if parsed, err := schema.Parse(file.Schema); err != nil || parsed.YAML() != m.state.Schema.YAML() || file.Seq != m.state.Seq {
 		r.problem("the file's schema or last change is not the running process's. Restart the clients that use this memory")
 	}
 	m.noteOddities(r)
@@ -81,24 +81,24 @@ func (m *Memory) Check(ctx context.Context, who caller.Caller, accept bool) (*Re
 
 const acceptOp = "accept"
 
+// accept journals the rows that another program has edited.
 func (m *Memory) accept(ctx context.Context, who caller.Caller, outside graph.Delta) error {
-	record := &datastore.Change{Header: m.header(who, acceptOp), Delta: outside, JournalOnly: true}
+	record := &datastore.Change{Header: m.headerAfter(m.state.Seq, who, acceptOp), Delta: outside, JournalOnly: true}
 	if err := m.commit(ctx, m.state.Schema, record); err != nil {
 		return err
 	}
-	return m.load(ctx)
+	return m.reload(ctx)
 }
 
-// replay rebuilds the graph from the journal alone.
-type replay struct {
+// journalReplay rebuilds the graph from the journal alone.
+type journalReplay struct {
 	report *Report
 	next   int64
-	nodes  map[string]*graph.Node
-	edges  map[string]*graph.Edge
+	items
 	schema string
 }
 
-func (r *replay) add(c *datastore.Change) error {
+func (r *journalReplay) add(c *datastore.Change) error {
 	if c.Seq != r.next && c.Op != restoreOp { // a restore passes over the numbers of what it replaced
 		r.report.problem("the journal lacks changes %d to %d. Restore a backup", r.next, c.Seq-1)
 	}
@@ -121,24 +121,37 @@ func advance[T graph.Node | graph.Edge](items map[string]*T, pairs []graph.Pair[
 	for _, p := range pairs {
 		id := idOf(p.Latest())
 		follows = follows && same(items[id], p.Before)
-		if items[id] = p.After; p.After == nil {
+		items[id] = p.After
+		if p.After == nil {
 			delete(items, id)
 		}
 	}
 	return follows
 }
 
+// items holds a graph's nodes and edges by id, for comparing.
+type items struct {
+	nodes map[string]*graph.Node
+	edges map[string]*graph.Edge
+}
+
+func itemsOf(nodes []*graph.Node, edges []*graph.Edge) items {
+	return items{byID(nodes, graph.NodeID), byID(edges, graph.EdgeID)}
+}
+
+func (s *State) items() items { return itemsOf(s.Graph.SortedNodes(), s.Graph.SortedEdges()) }
+
+// changesTo returns what would make these items equal to the others.
+func (it items) changesTo(other items) graph.Delta {
+	return graph.Delta{Nodes: differences(it.nodes, other.nodes), Edges: differences(it.edges, other.edges)}
+}
+
 func differences[T graph.Node | graph.Edge](from, to map[string]*T) []graph.Pair[T] {
-	changed := map[string]bool{}
-	for _, side := range []map[string]*T{from, to} {
-		for id := range side {
-			if !same(from[id], to[id]) {
-				changed[id] = true
-			}
-		}
-	}
 	var pairs []graph.Pair[T]
-	for _, id := range slices.Sorted(maps.Keys(changed)) {
+	ids := slices.AppendSeq(slices.Collect(maps.Keys(from)), maps.Keys(to))
+	ids = slices.DeleteFunc(ids, func(id string) bool { return same(from[id], to[id]) })
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
 		pairs = append(pairs, graph.Pair[T]{Before: from[id], After: to[id]})
 	}
 	return pairs
@@ -156,6 +169,7 @@ func (r *Report) problem(format string, args ...any) {
 	r.Problems = append(r.Problems, fmt.Sprintf(format, args...))
 }
 
+// differ reports a problem for the first node and the first edge of the delta.
 func (r *Report) differ(d graph.Delta, how string) {
 	if len(d.Nodes) > 0 {
 		r.problem("node %s%s %s", fault.Quote(d.Nodes[0].Latest().ID), andMore(len(d.Nodes)), how)

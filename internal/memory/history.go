@@ -93,3 +93,9 @@ func (m *Memory) Headers(ctx context.Context, filter Filter) (headers []datastor
 	})
 	return headers, err
 }
+
+// HeadersInUpdate is Headers for a change that is being built. In PostgreSQL it
+// needs no second connection, which a pooler may not have.
+func (m *Memory) HeadersInUpdate(ctx context.Context, filter Filter) ([]datastore.Header, error) {
+	return m.store.Headers(ctx, filter)
+}

@@ -15,12 +15,12 @@ type Identity struct {
 }
 
 // Identity returns the zero Identity for a memory that is too damaged to open.
-func (m *Memory) Identity() (identity Identity) {
-	_ = m.Read(func(s *State) error {
-		identity = Identity{Began: s.began, Seen: m.Now()}
-		return nil
-	})
-	return identity
+func (m *Memory) Identity() Identity {
+	p, err := m.position()
+	if err != nil {
+		return Identity{}
+	}
+	return Identity{Began: p.Began, Seen: m.Now()}
 }
 
 // Identify fails unless this is the known memory, or a restore has since put it

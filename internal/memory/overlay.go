@@ -9,7 +9,7 @@ import (
 // overlay holds the items that a change has touched, in the order touched.
 type overlay[T graph.Node | graph.Edge] struct {
 	pairs []graph.Pair[T]
-	place map[string]int
+	place map[string]int // id → index in pairs
 	// log has every write in order, each with the version that it replaced. The
 	// first of them may be inherited from earlier changes of a shared commit.
 	log       []graph.Pair[T]
@@ -130,8 +130,8 @@ func (c *Change) putEdge(id string, e *graph.Edge) {
 	c.in[e.TargetID] = append(c.in[e.TargetID], id)
 }
 
-// settle makes what has been written so far the starting point.
-func (o *overlay[T]) settle() {
+// inherit makes what has been written so far the starting point, so that it is no part of net.
+func (o *overlay[T]) inherit() {
 	o.inherited = len(o.log)
 	for i := range o.pairs {
 		o.pairs[i].Before = o.pairs[i].After

@@ -2,74 +2,66 @@ package memory
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"loregraph/datastore"
 	"loregraph/internal/fault"
+	"loregraph/schema"
 )
 
-// peers is what a memory needs when other servers write to it too.
+// peers keeps a shared memory up with what other servers write.
 type peers struct {
-	store  datastore.Shared // reads and writes for the holder of the writing lock
-	beside datastore.Store  // for all others
-	leave  func()           // stops following
-
+	stop   func()
 	wake   chan struct{}
-	heard  atomic.Int64 // the latest change announced
-	poll   atomic.Bool  // look at the journal whatever was heard
-	behind atomic.Bool  // the last look failed
+	latest atomic.Int64 // the latest change that was announced
+	poll   atomic.Bool  // read the journal, whatever was announced
+	behind atomic.Bool  // the last try to catch up failed
 	// replaced says that services may hold what a purge or a restore has removed.
 	replaced atomic.Bool
 	saves    atomic.Int64 // counts this process's saves of extras
 }
 
-// writeLock is the lock among this process's writers. Giving it up also ends
-// their turn among servers.
-type writeLock struct {
-	sync.Mutex
-	shared datastore.Shared
+// Shared reports whether other servers may write to the memory too.
+func (m *Memory) Shared() bool { return m.loc.Shared() }
+
+// Stale reports whether other servers may have made changes that this one can't see.
+func (m *Memory) Stale() bool {
+	return m.peers != nil && (m.peers.behind.Load() || m.coordinator.Unreachable() != nil)
 }
 
-func (l *writeLock) Unlock() {
-	if l.shared != nil {
-		l.shared.EndTurn()
-	}
-	l.Mutex.Unlock()
-}
+// RunForLeader says that this process lasts, and so may do the background work.
+func (m *Memory) RunForLeader() { m.coordinator.RunForLeader() }
 
-// join opens a memory in PostgreSQL, and starts to follow it.
-func (m *Memory) join(ctx context.Context) error {
-	store, err := m.loc.Database().Open(ctx, m.loc.Name, m.creation())
-	if err != nil {
-		return err
-	}
-	following, stop := context.WithCancel(context.Background())
+// Leads reports whether background work falls to this process. Of the servers
+// of a shared memory, one leads at a time.
+func (m *Memory) Leads() bool { return m.coordinator.Leads() }
+
+func (m *Memory) startFollowing() {
+	ctx, cancel := context.WithCancel(context.Background())
 	var jobs sync.WaitGroup
-	m.writing.shared = store
-	m.peers = &peers{store: store, beside: store.Beside(), wake: make(chan struct{}, 1), leave: func() {
-		stop()
+	m.coordinator = m.store
+	m.peers = &peers{wake: make(chan struct{}, 1), stop: func() {
+		cancel()
 		jobs.Wait()
 	}}
-	m.clock.SetSkew(store.Skew())
-	if err := m.load(ctx); err != nil {
-		stop()
-		_ = store.Close()
-		return err
-	}
-	jobs.Go(func() { store.Watch(following, m.peers.hear) })
-	jobs.Go(func() { m.follow(following) })
-	return nil
+	jobs.Go(func() { m.coordinator.Watch(ctx, m.peers.notify) })
+	jobs.Go(func() { m.follow(ctx) })
 }
 
-// hear has the follower catch up with the change seq, or with whatever is new if that is 0.
-func (p *peers) hear(seq int64) {
+func (m *Memory) stopFollowing() {
+	if m.peers != nil {
+		m.peers.stop()
+	}
+}
+
+// notify makes follow catch up with the change seq, or with whatever is new if that is 0.
+func (p *peers) notify(seq int64) {
 	if seq == 0 {
 		p.poll.Store(true)
 	} else {
-		p.heard.Store(seq)
+		p.latest.Store(seq)
 	}
 	select {
 	case p.wake <- struct{}{}:
@@ -77,44 +69,70 @@ func (p *peers) hear(seq int64) {
 	}
 }
 
-// takeTurn holds off other servers and catches up, so that a change is built
-// and validated on the newest state. The caller holds writing.
-func (m *Memory) takeTurn(ctx context.Context) error {
-	if err := m.peers.store.TakeTurn(ctx); err != nil {
-		return err
+// follow catches up after each notify, until ctx ends.
+func (m *Memory) follow(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-m.peers.wake:
+		}
+		m.followOnce(ctx)
+		if m.peers.replaced.Swap(false) {
+			m.services.stop(false)
+		}
 	}
-	return m.catchUp(ctx)
 }
 
-// away spares a write the wait behind others that can only fail.
-func (m *Memory) away() error {
-	if m.peers == nil {
-		return nil
+func (m *Memory) followOnce(ctx context.Context) {
+	m.lock()
+	defer m.unlock()
+	if !m.peers.poll.Swap(false) && m.peers.latest.Load() <= m.state.Seq {
+		return
 	}
-	if err := m.peers.store.Away(); err != nil {
-		return fmt.Errorf("nothing was stored: %w", err)
+	err := m.catchUp(ctx)
+	switch wasBehind := m.peers.behind.Swap(err != nil); {
+	case err != nil && !wasBehind && ctx.Err() == nil:
+		m.log.Warn("lost touch with the database; writes fail and reads may be stale until it is back", "error", err)
+	case err == nil && wasBehind:
+		m.log.Info("the database is back")
+	}
+}
+
+// catchUp makes the state equal to what is stored. It is for the writer.
+func (m *Memory) catchUp(ctx context.Context) error {
+	// All servers go by the database's clock, so what one has just written holds on the others.
+	m.clock.SetSkew(m.coordinator.Skew())
+	var missed []*datastore.Change
+	var rewritten bool
+	next := m.state.Schema
+	follows, err := m.coordinator.Since(ctx, m.state.Seq, m.state.at, func(c *datastore.Change) (err error) {
+		missed = append(missed, c)
+		// After these, applying the journal to the state would not give the tables' rows.
+		rewritten = rewritten || c.Purged > 0 || c.Op == acceptOp
+		if c.SchemaAfter != "" {
+			next, err = schema.Parse(c.SchemaAfter)
+		}
+		return err
+	})
+	switch {
+	case err != nil:
+		return err
+	case rewritten || !follows: // only another server can have done that
+		if err := m.reload(ctx); err != nil {
+			return err
+		}
+		m.peers.replaced.Store(true)
+		m.peers.notify(m.state.Seq)
+	case m.suspect.Load():
+		return m.reload(ctx)
+	case len(missed) > 0:
+		last := missed[len(missed)-1].Header
+		m.clock.Observe(last.At)
+		m.show(next, &datastore.Change{Header: last, Delta: m.replay(missed).Delta()})
 	}
 	return nil
 }
-
-// Shared reports whether other servers may write to the memory too.
-func (m *Memory) Shared() bool { return m.peers != nil }
-
-// Stale reports whether other servers may have made changes that this one can't see.
-func (m *Memory) Stale() bool {
-	return m.peers != nil && (m.peers.behind.Load() || m.peers.store.Away() != nil)
-}
-
-// RunForLeader says that this process lasts, and so may do the background work.
-func (m *Memory) RunForLeader() {
-	if m.peers != nil {
-		m.peers.store.RunForLeader()
-	}
-}
-
-// Leads reports whether background work falls to this process. Of the servers
-// of a memory in PostgreSQL, one leads at a time.
-func (m *Memory) Leads() bool { return m.peers == nil || m.peers.store.Leads() }
 
 // Await waits briefly until reads show the change seq.
 func (m *Memory) Await(ctx context.Context, seq int64) error {
@@ -122,18 +140,18 @@ func (m *Memory) Await(ctx context.Context, seq int64) error {
 	defer cancel()
 	for {
 		changed := m.Changed()
-		var have int64
-		if err := m.Read(func(s *State) error { have = s.Seq; return nil }); err != nil || have >= seq {
+		have, err := m.position()
+		if err != nil || have.Seq >= seq {
 			return err
 		}
-		if m.peers != nil && m.away() == nil {
-			m.peers.hear(0)
+		if m.peers != nil && m.coordinator.Unreachable() == nil {
+			m.peers.notify(0)
 			select {
 			case <-changed:
 				continue
 			case <-ctx.Done():
 			}
 		}
-		return fault.New(fault.Unavailable, "this server has seen changes up to %d, and not yet %d. Try again, or check that the number came from this memory", have, seq)
+		return fault.New(fault.Unavailable, "this server has seen changes up to %d, and not yet %d. Try again, or check that the number came from this memory", have.Seq, seq)
 	}
 }

@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"loregraph/datastore"
 	"loregraph/internal/backup"
 	"loregraph/internal/caller"
-	"loregraph/internal/disk"
+	"loregraph/internal/fault"
+	"loregraph/internal/schemafile"
 )
 
 // Planner says what a purge erases. It is asked about the memory first, and
@@ -35,8 +33,8 @@ var ErrNothingToPurge = errors.New("there is nothing to purge")
 
 // PreviewPurge lets a planner see the memory, and changes nothing.
 func (m *Memory) PreviewPurge(ctx context.Context, planner Planner) error {
-	m.writing.Lock()
-	defer m.writing.Unlock()
+	m.lock()
+	defer m.unlock()
 	if err := m.prepare(ctx, caller.Caller{}); err != nil {
 		return err
 	}
@@ -50,8 +48,8 @@ func (m *Memory) PreviewPurge(ctx context.Context, planner Planner) error {
 func (m *Memory) Purge(ctx context.Context, who caller.Caller, planner Planner, reply func(*Purged) string) (*Purged, error) {
 	m.services.stop(false)
 	defer m.services.stop(false) // any started meanwhile saw what is erased
-	m.writing.Lock()
-	defer m.writing.Unlock()
+	m.lock()
+	defer m.unlock()
 	m.backups.Lock() // a backup under way must be among those cleaned
 	defer m.backups.Unlock()
 	if err := m.prepare(ctx, who); err != nil {
@@ -68,29 +66,34 @@ func (m *Memory) Purge(ctx context.Context, who caller.Caller, planner Planner, 
 	// tells a second try by which former ids they know the item.
 	ctx = context.WithoutCancel(ctx)
 	purged := &Purged{}
-	m.loc.ClearDrafts() // half a backup may hold it too
-	if m.peers == nil {
-		m.purgeBackups(ctx, planner, purged)
+	failed := func(path string, err error) {
+		purged.Remaining = append(purged.Remaining, path)
+		purged.Problems = append(purged.Problems, fmt.Sprintf("%s could not be cleaned, and may still hold it: %s", path, m.loc.Explain(err)))
 	}
+	m.loc.ClearDrafts() // half a backup may hold it too
+	purged.Cleaned = backup.Purge(ctx, m.loc, planner.Plan, failed)
 	if eraser == nil {
 		if len(purged.Cleaned)+len(purged.Remaining) == 0 {
 			return nil, ErrNothingToPurge
 		}
 		return purged, nil
 	}
-	header := m.header(who, "purge")
+	header := m.headerAfter(m.state.Seq, who, "purge")
 	purged.Seq = header.Seq
 	header.Reply = reply(purged)
 	if err := m.erase(ctx, eraser, header, purged); err != nil {
 		return nil, err
 	}
-	if m.peers == nil {
-		m.purgeSchemaFiles(ctx, eraser, purged)
+	for _, path := range append([]string{m.schemaFile.Path()}, backup.SchemaCopies(m.loc)...) {
+		if err := schemafile.Erase(path, eraser.YAML); err != nil {
+			failed(path, err)
+		}
 	}
+	m.syncSchemaFile(ctx)
 	return purged, nil
 }
 
-// records returns what the memory holds. The caller holds writing for as long as it uses them.
+// records returns what the memory holds. Only the writer may use them.
 func (m *Memory) records(ctx context.Context) datastore.Records {
 	return datastore.Records{
 		Nodes: m.state.Graph.SortedNodes(), Edges: m.state.Graph.SortedEdges(), Schema: m.state.Schema.YAML(),
@@ -98,59 +101,22 @@ func (m *Memory) records(ctx context.Context) datastore.Records {
 	}
 }
 
+// erase purges the store, and reloads the memory.
 func (m *Memory) erase(ctx context.Context, eraser datastore.Eraser, header datastore.Header, purged *Purged) error {
-	m.file.Store(nil) // the purge swaps the file
 	failure := m.store.Purge(ctx, eraser, header)
-	if errors.Is(failure, datastore.ErrNotVacuumed) {
+	if errors.Is(failure, datastore.ErrBytesRemain) {
 		purged.Problems = append(purged.Problems, failure.Error())
 		failure = nil
 	}
-	if failure != nil && m.peers != nil {
+	if failure != nil && !datastore.IsUncertain(failure) {
 		return failure
 	}
-	err := m.load(ctx)
+	err := m.reload(ctx)
 	switch {
 	case failure == nil:
 		return err
 	case err == nil && m.state.Seq < header.Seq:
 		return fmt.Errorf("nothing was purged from the memory itself: %w", failure)
 	}
-	return fmt.Errorf("the purge is unfinished, and the file may still hold the erased bytes. Mend the cause, and run `loregraph check` to finish it: %w", failure)
-}
-
-func (m *Memory) purgeBackups(ctx context.Context, planner Planner, purged *Purged) {
-	for _, b := range backup.List(m.loc) {
-		cleaned, err := datastore.PurgeBackup(ctx, b.Path, planner.Plan)
-		if err != nil {
-			purged.failedAt(b.Path, err)
-		} else if cleaned {
-			purged.Cleaned = append(purged.Cleaned, b.Path)
-		}
-	}
-}
-
-// purgeSchemaFiles cleans the schema's file, and the copies of it among the backups.
-func (m *Memory) purgeSchemaFiles(ctx context.Context, eraser datastore.Eraser, purged *Purged) {
-	paths := []string{m.mirror.path}
-	entries, _ := os.ReadDir(m.loc.BackupFolder()) // no folder, no copies
-	for _, entry := range entries {
-		if name := entry.Name(); strings.HasPrefix(name, m.loc.Stem()) && filepath.Ext(name) == ".yaml" {
-			paths = append(paths, filepath.Join(m.loc.BackupFolder(), name))
-		}
-	}
-	for _, path := range paths {
-		text, err := readMirror(path)
-		if left := eraser.YAML(text); err == nil && left != text {
-			err = disk.WriteText(path, left)
-		}
-		if err != nil && !errors.Is(err, os.ErrNotExist) {
-			purged.failedAt(path, err)
-		}
-	}
-	m.syncMirror(ctx)
-}
-
-func (p *Purged) failedAt(path string, err error) {
-	p.Remaining = append(p.Remaining, path)
-	p.Problems = append(p.Problems, fmt.Sprintf("%s could not be cleaned, and may still hold it: %v", path, err))
+	return fault.New(fault.Unavailable, "the purge is unfinished, and the file may still hold the erased bytes. Mend the cause, and run %s to finish it: %v", fault.Command("check"), failure)
 }

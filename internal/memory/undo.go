@@ -17,7 +17,8 @@ func (m *Memory) Undo(ctx context.Context, c *Change, connection string, seq int
 		return nil, err
 	}
 	if seq == 0 {
-		if seq, err = latestOwn(ctx, m.store, connection, undone); err != nil {
+		seq, err = latestOwn(ctx, m.store, connection, undone)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -44,6 +45,7 @@ func (m *Memory) Undo(ctx context.Context, c *Change, connection string, seq int
 	return old, nil
 }
 
+// latestOwn returns the connection's latest change that is neither an undo nor undone.
 func latestOwn(ctx context.Context, store datastore.Store, connection string, undone map[int64]int64) (int64, error) {
 	filter := Filter{Connection: connection, Limit: 100}
 	for connection != "" {
@@ -55,7 +57,8 @@ func latestOwn(ctx context.Context, store datastore.Store, connection string, un
 			break
 		}
 		for _, h := range headers {
-			if filter.Below = h.Seq; h.Undoes == 0 && undone[h.Seq] == 0 {
+			filter.Below = h.Seq
+			if h.Undoes == 0 && undone[h.Seq] == 0 {
 				return h.Seq, nil
 			}
 		}
@@ -69,8 +72,8 @@ type undoing struct {
 	store  datastore.Store
 	c      *Change
 	old    *datastore.Change
-	undone map[int64]int64
-	later  map[item]datastore.Header
+	undone map[int64]int64           // as undoneBy returns it
+	later  map[item]datastore.Header // as readLater fills it; nil until a conflict is possible
 }
 
 func (u *undoing) reverseSchema() error {

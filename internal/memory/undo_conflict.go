@@ -17,8 +17,9 @@ type item struct {
 // schemaItem stands for the schema, since no id is empty.
 var schemaItem = item{}
 
-// readLater finds the change to blame for each item touched after old: the
-// last that still stands and is no undo of another, else simply the last.
+// readLater finds, for each item touched after old, the change that a refusal should
+// name. That is the last one which the user could undo to clear the way: one that is
+// not undone, and is no undo of a change after old. If there is none, it is simply the last.
 func (u *undoing) readLater() error {
 	u.later = map[item]datastore.Header{}
 	standing := map[item]bool{}
@@ -42,8 +43,8 @@ func (u *undoing) readLater() error {
 	})
 }
 
-// laterTouch refuses the undo if a later change has touched the item.
-func (u *undoing) laterTouch(it item, why string) error {
+// refuseIfTouched refuses the undo if a later change has touched the item.
+func (u *undoing) refuseIfTouched(it item, why string) error {
 	if u.later == nil {
 		if err := u.readLater(); err != nil {
 			return err
@@ -59,10 +60,10 @@ func (u *undoing) laterTouch(it item, why string) error {
 
 // conflict refuses the undo, and names the later change if the journal has it.
 func (u *undoing) conflict(it item, why string) error {
-	if err := u.laterTouch(it, why); err != nil {
+	if err := u.refuseIfTouched(it, why); err != nil {
 		return err
 	}
-	return fault.New(fault.Conflict, "can't undo change %d: %s, outside the journal. `loregraph check` says more", u.old.Seq, why)
+	return fault.New(fault.Conflict, "can't undo change %d: %s, outside the journal. %s says more", u.old.Seq, why, fault.Command("check"))
 }
 
 // checkEnds refuses to leave an edge dangling, unless it dangled back then too.
@@ -72,7 +73,7 @@ func (u *undoing) checkEnds() error {
 			continue
 		}
 		for _, e := range append(u.c.Out(p.After.ID), u.c.In(p.After.ID)...) {
-			if err := u.laterTouch(item{schema.Edge, e.ID}, "edge "+fault.Quote(e.ID)+" now joins node "+fault.Quote(p.After.ID)); err != nil {
+			if err := u.refuseIfTouched(item{schema.Edge, e.ID}, "edge "+fault.Quote(e.ID)+" now joins node "+fault.Quote(p.After.ID)); err != nil {
 				return err
 			}
 		}
@@ -85,7 +86,7 @@ func (u *undoing) checkEnds() error {
 			if u.c.Node(end) != nil {
 				continue
 			}
-			if err := u.laterTouch(item{schema.Node, end}, "node "+fault.Quote(end)+", an end of edge "+fault.Quote(p.Before.ID)+", is gone"); err != nil {
+			if err := u.refuseIfTouched(item{schema.Node, end}, "node "+fault.Quote(end)+", an end of edge "+fault.Quote(p.Before.ID)+", is gone"); err != nil {
 				return err
 			}
 		}
@@ -137,5 +138,5 @@ func (u *undoing) checkRow(kind schema.Kind, row schema.Row) error {
 	if len(u.c.schema.Check(kind, next)) <= len(u.c.base.Schema.Check(kind, row)) {
 		return nil
 	}
-	return u.laterTouch(item{kind, row.ID}, fmt.Sprintf("%s %s of type %s relies on the newer schema", kind, fault.Quote(row.ID), fault.Quote(row.Type)))
+	return u.refuseIfTouched(item{kind, row.ID}, fmt.Sprintf("%s %s of type %s relies on the newer schema", kind, fault.Quote(row.ID), fault.Quote(row.Type)))
 }

@@ -1,13 +1,18 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 
 	"loregraph/datastore"
 	"loregraph/internal/backup"
 	"loregraph/internal/caller"
+	"loregraph/internal/fault"
+	"loregraph/internal/graph"
 	"loregraph/schema"
 )
 
@@ -29,40 +34,37 @@ type UpdateFunc func(ctx context.Context, who caller.Caller, op string, build fu
 // with its journal rows, and only then shows it to readers. If build fails,
 // nothing is stored. build must not call Update or a Service.
 func (m *Memory) Update(ctx context.Context, who caller.Caller, op string, build func(*Change) error) error {
-	if err := m.away(); err != nil {
-		return err
+	if err := m.coordinator.Unreachable(); err != nil { // fail now, rather than wait behind writes that can only fail
+		return fmt.Errorf("nothing was stored: %w", err)
 	}
-	m.writing.Lock()
-	defer m.writing.Unlock()
+	m.lock()
+	defer m.unlock()
 	if err := m.prepare(ctx, who); err != nil {
 		return err
 	}
 	return m.update(ctx, who, op, build)
 }
 
-// prepare makes sure that a write can and should go ahead. The caller holds writing.
+// prepare makes sure that a write can and should go ahead. It holds off other
+// servers until unlock, so that the change is built on the newest state.
 func (m *Memory) prepare(ctx context.Context, who caller.Caller) error {
 	if m.state == nil {
 		return m.closedError()
 	}
-	if err := m.InPlace(); err != nil {
+	if err := m.store.InPlace(); err != nil {
 		return err
 	}
-	if m.peers != nil {
-		if err := m.takeTurn(ctx); err != nil {
-			return fmt.Errorf("nothing was stored: %w", err)
-		}
-	} else if m.suspect.Load() {
-		if err := m.load(ctx); err != nil {
-			return fmt.Errorf("nothing was stored: %w", err)
-		}
+	err := m.coordinator.Lock(ctx)
+	if err == nil {
+		err = m.catchUp(ctx)
 	}
-	if err := m.checkRepeat(ctx, who); err != nil {
-		return err
+	if err != nil {
+		return fmt.Errorf("nothing was stored: %w", err)
 	}
-	return ctx.Err()
+	return cmp.Or(m.checkRepeat(ctx, who), ctx.Err())
 }
 
+// checkRepeat fails with a RepeatedError if the journal has the request already.
 func (m *Memory) checkRepeat(ctx context.Context, who caller.Caller) error {
 	if !who.Retry || who.RequestID == "" {
 		return nil
@@ -74,8 +76,9 @@ func (m *Memory) checkRepeat(ctx context.Context, who caller.Caller) error {
 	return &RepeatedError{Seq: done[0].Seq, Reply: done[0].Reply}
 }
 
+// update builds one change and commits it. It is for the writer, after prepare.
 func (m *Memory) update(ctx context.Context, who caller.Caller, op string, build func(*Change) error) error {
-	c := &Change{base: m.state, clock: &m.clock, schema: m.state.Schema}
+	c := m.newChange(nil)
 	if err := build(c); err != nil {
 		return err
 	}
@@ -88,31 +91,117 @@ func (m *Memory) update(ctx context.Context, who caller.Caller, op string, build
 		}
 		return m.saveExtras(ctx, m.store, c.extras...)
 	}
-	if c.needsBackup && m.peers == nil {
-		if _, err := m.autoBackup(ctx, m.store, backup.BeforeMigration, m.state.Seq); err != nil {
+	if c.schema == m.state.Schema {
+		return m.commit(ctx, c.schema, m.record(c, who, op))
+	}
+	if c.needsBackup && m.loc.BackupFolder() != "" {
+		if _, err := m.addBackup(ctx, m.store, backup.BeforeMigration, m.state.Seq); err != nil {
 			return fmt.Errorf("nothing was changed, because the backup before a migration failed: %w", err)
 		}
 	}
 	record := m.record(c, who, op)
-	if c.schema != m.state.Schema {
-		record.SchemaBefore, record.SchemaAfter = m.state.Schema.YAML(), c.schema.YAML()
-	}
-	newMirror := record.SchemaAfter != "" && m.peers == nil
-	if newMirror {
-		record.Extras = append(record.Extras, m.mirror.expect(c.schema))
-	}
+	record.SchemaBefore, record.SchemaAfter = m.state.Schema.YAML(), c.schema.YAML()
+	record.Extras = append(record.Extras, m.schemaFile.Expect(c.schema)...)
 	if err := m.commit(ctx, c.schema, record); err != nil {
 		return err
 	}
-	if newMirror {
-		m.writeMirror(ctx)
-	}
+	m.schemaFile.Write(c.schema)
 	return nil
 }
 
+type inLineKey struct{}
+
+// WhenInLine returns a context with which UpdateShared calls tell as soon as
+// no later write can overtake this one.
+func WhenInLine(ctx context.Context, tell func()) context.Context {
+	return context.WithValue(ctx, inLineKey{}, tell)
+}
+
+// UpdateShared is Update for a write that may share its commit with others
+// that are waiting, since the commit is most of a write's cost. It is still a
+// change of its own. build must leave the schema alone, and must not rely on
+// Base, which lacks the writes ahead of it in the commit.
+func (m *Memory) UpdateShared(ctx context.Context, who caller.Caller, op string, build func(*Change) error) error {
+	// A retry's first attempt may be among those not yet in the journal.
+	if who.Retry || m.coordinator.Unreachable() != nil {
+		return m.Update(ctx, who, op, build)
+	}
+	w := &write{ctx: ctx, who: who, op: op, build: build}
+	m.waiting.add(w)
+	if tell, ok := ctx.Value(inLineKey{}).(func()); ok && !m.rehearsing { // after a rehearsal the real write is still to come
+		tell()
+	}
+	m.lock()
+	defer m.unlock()
+	for !w.done { // an earlier writer may have committed this write with its own
+		m.commitWaiting(context.WithoutCancel(ctx))
+	}
+	if w.panicked != nil {
+		panic(w.panicked) // in the goroutine whose fault it is
+	}
+	return w.err
+}
+
+var errInterrupted = fault.New(fault.Unavailable, "the write met a fault in Loregraph; history will tell whether it was stored")
+
+// commitWaiting builds waiting writes one on another, and commits them together.
+func (m *Memory) commitWaiting(ctx context.Context) {
+	var batch []*write
+	var records []*datastore.Change
+	outcome := errInterrupted // stays if there is a panic
+	defer func() {
+		for _, w := range batch {
+			w.done = true
+			// Even a refusal gives way to a failed commit, since it may rest on a write that is now lost.
+			w.err = cmp.Or(outcome, w.err)
+		}
+	}()
+	failure := m.prepare(ctx, caller.Caller{})
+	for items, bytes := 0, 0; len(batch) < maxSharedWrites && items < maxSharedItems; {
+		w := m.waiting.take()
+		if w == nil {
+			break
+		}
+		batch = append(batch, w)
+		if failure != nil {
+			continue
+		}
+		c := m.newChange(records)
+		if !w.try(c) || c.Seq() == 0 {
+			continue
+		}
+		record := m.record(c, w.who, w.op)
+		items += record.Len()
+		bytes += storedBytes(record)
+		// A large write gets a commit of its own, after those ahead of it. Not so in a shared memory:
+		// the first commit would let another server write before this record, which is built already.
+		if bytes > maxSharedBytes && len(records) > 0 && !m.Shared() {
+			failure = m.commit(ctx, m.state.Schema, records...)
+			records = nil
+			if failure != nil {
+				break // this write was built on those, so it fails with them
+			}
+			for _, ahead := range batch[:len(batch)-1] {
+				ahead.done = true
+			}
+			batch = []*write{w}
+		}
+		records = append(records, record)
+		// Later writes learn of earlier ones' nodes from Ahead, but not of their edges. After a merge has
+		// moved facts to another subject, a later write would not see them there, and could store a duplicate.
+		if bytes > maxSharedBytes || slices.ContainsFunc(record.Edges, isMoved) {
+			break
+		}
+	}
+	if len(records) > 0 {
+		failure = m.commit(ctx, m.state.Schema, records...)
+	}
+	outcome = failure
+}
+
+// record turns a change into what the store keeps of it.
 func (m *Memory) record(c *Change, who caller.Caller, op string) *datastore.Change {
-	record := &datastore.Change{Header: m.header(who, op), Delta: c.Delta(), Extras: c.extras}
-	record.Seq += c.ahead
+	record := &datastore.Change{Header: m.headerAfter(m.state.Seq+c.ahead, who, op), Delta: c.Delta(), Extras: c.extras}
 	record.Undoes = c.undoes
 	if who.RequestID != "" {
 		record.Reply = c.reply
@@ -120,67 +209,134 @@ func (m *Memory) record(c *Change, who caller.Caller, op string) *datastore.Chan
 	return record
 }
 
-// header starts the record of the next change.
-func (m *Memory) header(who caller.Caller, op string) datastore.Header {
-	return m.headerAfter(m.state.Seq, who, op)
-}
-
+// headerAfter starts the record of the change that follows the change seq.
 func (m *Memory) headerAfter(seq int64, who caller.Caller, op string) datastore.Header {
 	return datastore.Header{
-		Seq: seq + 1, At: m.clock.Tick(), Op: op,
-		Client: storable(who.Client), Connection: storable(who.Connection), RequestID: who.RequestID,
+		Seq: seq + 1, At: m.clock.Tick(), Op: op, RequestID: who.RequestID,
+		// These may come from a command line in another encoding.
+		Client: strings.ToValidUTF8(who.Client, "?"), Connection: strings.ToValidUTF8(who.Connection, "?"),
 	}
 }
-
-// storable mends a name that came from a command line in another encoding.
-func storable(name string) string { return strings.ToValidUTF8(name, "?") }
 
 // commit stores changes, and then shows them to readers.
 func (m *Memory) commit(ctx context.Context, next *schema.Schema, records ...*datastore.Change) error {
 	if err := m.MayStore(); err != nil {
 		return err
 	}
-	last := records[len(records)-1]
-	if err := m.store.Commit(ctx, records...); err != nil {
-		return m.settle(ctx, last.Seq, err)
+	err := m.store.Commit(ctx, records...)
+	if err == nil {
+		m.show(next, records...)
+		return nil
 	}
-	m.show(next, records)
-	return nil
+	m.log.Error("a write failed", "error", err)
+	if datastore.IsUncertain(err) {
+		return m.findOutcome(ctx, records[len(records)-1].Seq, err)
+	}
+	return err
 }
 
-// show applies stored changes to the projection. The caller holds writing.
-func (m *Memory) show(next *schema.Schema, records []*datastore.Change) {
+// show applies stored changes to the state that readers see.
+func (m *Memory) show(next *schema.Schema, records ...*datastore.Change) {
 	last := records[len(records)-1]
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	// A panic in an index must neither keep the lock nor leave half a change for good.
-	suspect := m.suspect.Swap(true)
+	// If an index panics, the state holds half a change. It then stays suspect, and is reloaded.
+	wasSuspect := m.suspect.Swap(true)
 	for _, record := range records {
 		if !record.JournalOnly {
 			m.state.apply(record.Delta)
 		}
 	}
 	m.state.Schema, m.state.Seq, m.state.at = next, last.Seq, last.At
-	m.suspect.Store(suspect)
+	m.suspect.Store(wasSuspect)
 	m.announce()
 }
 
-// settle finds out what became of the change seq, whose commit failed. It may
-// be in the log all the same, if what failed was the checkpoint after it.
-func (m *Memory) settle(ctx context.Context, seq int64, failure error) error {
-	m.log.Error("a write failed", "error", failure)
-	if m.peers != nil { // its store has found out already, and the number may be another server's
-		return failure
-	}
-	if err := m.InPlace(); err != nil { // loading would make an empty memory at the old path
+// findOutcome reloads the memory after the commit of the change seq has failed,
+// and returns nil if the change was stored all the same.
+func (m *Memory) findOutcome(ctx context.Context, seq int64, failure error) error {
+	if err := m.store.InPlace(); err != nil { // reloading would make an empty memory at the old path
 		m.suspect.Store(true)
 		return fmt.Errorf("the change may not have been stored: %w", err)
 	}
-	if err := m.load(ctx); err != nil {
+	if err := m.reload(ctx); err != nil {
 		return fmt.Errorf("the change may not have been stored; history will tell once this is mended: %w", failure)
 	}
 	if m.state.Seq < seq {
 		return fmt.Errorf("the change was not stored: %w", failure)
 	}
 	return nil
+}
+
+// Limits on a shared commit. Each of its writes begins by replaying the earlier
+// ones, so without them the work would grow with the square of their number.
+const (
+	maxSharedWrites = 64
+	maxSharedItems  = 1000
+	// maxSharedBytes keeps a large write, which may not fit on the disk, from
+	// taking small ones down with it.
+	maxSharedBytes = 32 << 10
+)
+
+// write is one call of UpdateShared.
+type write struct {
+	ctx   context.Context
+	who   caller.Caller
+	op    string
+	build func(*Change) error
+
+	// These are guarded by the memory's writing lock.
+	done     bool
+	err      error
+	panicked any
+}
+
+// writeQueue holds the writes that wait for the writer's lock, in the order they came.
+type writeQueue struct {
+	mu     sync.Mutex
+	writes []*write
+}
+
+func (q *writeQueue) add(next *write) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.writes = append(q.writes, next)
+}
+
+func (q *writeQueue) take() (first *write) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.writes) > 0 {
+		first = q.writes[0]
+		q.writes = slices.Delete(q.writes, 0, 1)
+	}
+	return first
+}
+
+// storedBytes estimates how much a change adds to the disk, by its largest part.
+func storedBytes(c *datastore.Change) int {
+	const perItem = 100
+	bytes := perItem * c.Len()
+	for _, p := range c.Nodes {
+		bytes += len(p.Latest().Properties)
+	}
+	for _, p := range c.Edges {
+		bytes += len(p.Latest().Properties)
+	}
+	return bytes
+}
+
+// isMoved reports whether the edge now has another end.
+func isMoved(p graph.Pair[graph.Edge]) bool {
+	return p.Before != nil && p.After != nil && (p.Before.SourceID != p.After.SourceID || p.Before.TargetID != p.After.TargetID)
+}
+
+// try builds the write's change. A panic is kept for the write's own goroutine.
+func (w *write) try(c *Change) (built bool) {
+	defer func() { w.panicked = recover() }()
+	w.err = w.build(c)
+	if w.err == nil {
+		w.err = w.ctx.Err()
+	}
+	return w.err == nil
 }

@@ -3,7 +3,7 @@ package server
 import (
 	"context"
 
-	"loregraph/datastore"
+	"loregraph/datastore/duckdb"
 	"loregraph/internal/location"
 )
 
@@ -40,7 +40,7 @@ func probeFile(ctx context.Context, loc location.Location) (Status, error) {
 		}
 		return Status{}, nil // it is starting or closing
 	}
-	format, err := datastore.FileFormat(ctx, loc.Path)
+	format, err := duckdb.FileFormat(ctx, loc.Path)
 	if _ = lock.Close(); err != nil {
 		dropLockFile()
 	}

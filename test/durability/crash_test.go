@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"loregraph/datastore"
+	"loregraph/datastore/duckdb"
 	"loregraph/test/internal/harness"
 )
 
@@ -139,7 +139,7 @@ func exists(path string) bool {
 func verifyRecovery(t *testing.T, u *harness.User, want outcome) (nodes int) {
 	// No note means that every row fits the schema, and that its file is in force.
 	harness.Want(t, u.Run("check", "--json").JSON(), "notes", `[]`)
-	file, err := datastore.ReadFile(t.Context(), u.File("memory"))
+	file, err := duckdb.ReadFile(t.Context(), u.File("memory"))
 	must(t, err)
 	if nodes = len(file.Nodes); nodes != want.nodes[0] && nodes != want.nodes[1] {
 		t.Errorf("%d nodes, want one of %v", nodes, want.nodes)

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"loregraph/datastore"
+	"loregraph/datastore/duckdb"
 	"loregraph/internal/caller"
 	"loregraph/internal/memory/memorytest"
 	"loregraph/test/internal/harness"
@@ -93,7 +93,7 @@ func runCrowd(t *testing.T, writers, writes, ends int, end func(*harness.Client)
 }
 
 func (c *crowd) verify(t *testing.T) {
-	file, err := datastore.ReadFile(t.Context(), c.u.File("memory"))
+	file, err := duckdb.ReadFile(t.Context(), c.u.File("memory"))
 	must(t, err)
 	wantNodes(c.u, len(file.Nodes))
 	stored := map[string]string{}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"loregraph/datastore"
+	"loregraph/datastore/duckdb"
 	"loregraph/test/internal/harness"
 )
 
@@ -91,7 +91,7 @@ func TestLongTextsWithinTheLimitsAreMeasured(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "a.duckdb")
 		originalStore(t, path+options, query)
 		var measured int
-		harness.Must(t, datastore.MeasureFile(t.Context(), path, rows+1, func(_, bytes int) error {
+		harness.Must(t, duckdb.MeasureFile(t.Context(), path, rows+1, func(_, bytes int) error {
 			if bytes > rows*each {
 				t.Errorf("an estimate of %d bytes is too high", bytes)
 			}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"loregraph/datastore"
+	"loregraph/datastore/duckdb"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
@@ -27,14 +27,17 @@ func readMemory(ctx context.Context, job *importer.Job) (importer.Apply, error) 
 	if err := measure(ctx, job); err != nil {
 		return nil, err
 	}
-	contents, err := datastore.ReadFile(ctx, job.Path)
+	contents, err := duckdb.ReadFile(ctx, job.Path)
 	if err != nil {
 		return nil, err
 	}
 	batch := &Batch{Foreign: contents.Schema == ""}
 	if contents.Schema == "" {
 		batch.Schema = schemaBeside(job)
-	} else if batch.Schema, err = schema.Parse(contents.Schema); err != nil {
+	} else {
+		batch.Schema, err = schema.Parse(contents.Schema)
+	}
+	if err != nil {
 		job.Report.Skip("the schema", "%v", err)
 	}
 	slices.SortFunc(contents.Nodes, graph.CompareNodes)
@@ -50,7 +53,8 @@ func readMemory(ctx context.Context, job *importer.Job) (importer.Apply, error) 
 
 // measure charges the budget with all that the file holds, before any of it is loaded.
 func measure(ctx context.Context, job *importer.Job) error {
-	if err := job.Budget.AddFile(datastore.LogSize(job.Path)); err != nil {
+	// DuckDB replays the whole log in memory when it opens the file.
+	if err := job.Budget.AddFile(disk.Size(job.Path + ".wal")); err != nil {
 		return err
 	}
 	mostRows := importer.MaxItems + 1
@@ -58,7 +62,7 @@ func measure(ctx context.Context, job *importer.Job) error {
 		mostRows = math.MaxInt32
 	}
 	var chargedRows, chargedBytes int
-	return datastore.MeasureFile(ctx, job.Path, mostRows, func(rows, bytes int) error {
+	return duckdb.MeasureFile(ctx, job.Path, mostRows, func(rows, bytes int) error {
 		err := job.Budget.AddItems(rows-chargedRows, bytes-chargedBytes)
 		chargedRows, chargedBytes = rows, bytes
 		return err

@@ -1,0 +1,72 @@
+package datastore
+
+import (
+	"loregraph/internal/graph"
+	"loregraph/internal/moment"
+)
+
+// Contents is the state of a memory after the change Seq.
+type Contents struct {
+	Nodes  []*graph.Node
+	Edges  []*graph.Edge
+	Schema string // empty in a file of mcp-memory-graphdb, which keeps it outside
+	Seq    int64
+	At     moment.Time
+	// Began is the time of the journal's first entry.
+	Began moment.Time
+	// PurgePending says that purged rows are gone, but their bytes may not be.
+	PurgePending bool
+}
+
+// Header says who made a change, and when.
+type Header struct {
+	Seq        int64 // 0 is the state that the journal began with
+	At         moment.Time
+	Client     string
+	Connection string
+	Op         string
+	RequestID  string // set if the caller may ask again
+	Reply      string // what a repeat of RequestID is told
+	Undoes     int64
+}
+
+// Change is one entry of the journal.
+type Change struct {
+	Header
+	graph.Delta
+	SchemaBefore, SchemaAfter string // YAML; empty if the schema stayed
+
+	// Purged counts, when reading, the items that a purge has erased.
+	Purged int
+	// Extras are committed with the change, and are not journalled.
+	Extras []Extra
+	// JournalOnly says that the tables hold the Delta already.
+	JournalOnly bool
+}
+
+// Filter picks changes. Zero fields pick all.
+type Filter struct {
+	ItemID     string // touched this node or edge, or an edge of this node
+	ExactItem  bool   // with ItemID: not merely an edge of the node
+	Client     string
+	Connection string
+	RequestID  string
+	Op         string
+	Since      moment.Time // inclusive
+	Until      moment.Time // inclusive
+	Below      int64       // Seq is less than this
+	OnlyUndos  bool
+	Limit      int
+	Offset     int
+}
+
+// Extra is a piece of data outside the graph and the journal, such as a
+// setting, a count of uses or a cached vector.
+type Extra struct {
+	Space, Key string
+	NodeID     string // purging this node erases the entry
+	Value      []byte
+	// Merge, if set, is for an entry that other servers save too. A store that has
+	// other writers calls it with the stored value, and saves its result in place of Value.
+	Merge func(stored []byte) []byte
+}

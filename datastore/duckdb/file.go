@@ -1,0 +1,91 @@
+package duckdb
+
+import (
+	"context"
+
+	"loregraph/datastore"
+	"loregraph/datastore/internal/tables"
+)
+
+// The functions here work on a memory or a backup that no process has open.
+
+// ReadTables lets work read a file, and leaves it untouched. Format 0 is that of mcp-memory-graphdb.
+func ReadTables(ctx context.Context, path string, work func(db tables.DB, format int) error) error {
+	return withEngine(func(e *engine) error {
+		format, err := e.inspect(ctx, path, otherCatalog)
+		if err != nil {
+			return err
+		}
+		return Explain(path, e.with(ctx, otherCatalog, func(s *session) error { return work(s.DB, format) }))
+	})
+}
+
+// WriteTables makes a new file whose empty tables fill writes to.
+func WriteTables(ctx context.Context, path string, fill func(tables.DB) error) error {
+	return Explain(path, withEngine(func(e *engine) error {
+		return e.build(ctx, path, func(catalog string) error {
+			return e.with(ctx, catalog, func(draft *session) error {
+				if err := draft.Exec(ctx, createGraph+addValidity+addFormat1); err != nil {
+					return err
+				}
+				return fill(draft.DB)
+			})
+		})
+	}))
+}
+
+// FileFormat returns the format of a file.
+func FileFormat(ctx context.Context, path string) (format int, err error) {
+	err = ReadTables(ctx, path, func(_ tables.DB, found int) error {
+		format = found
+		return nil
+	})
+	return format, err
+}
+
+// ReadFile returns what a file holds.
+func ReadFile(ctx context.Context, path string) (*datastore.Contents, error) {
+	var contents datastore.Contents
+	return &contents, ReadTables(ctx, path, func(db tables.DB, format int) error { return db.Contents(ctx, format, &contents) })
+}
+
+// ReadHead is ReadFile without the nodes and edges. It fails for a file of format 0.
+func ReadHead(ctx context.Context, path string) (*datastore.Contents, error) {
+	var contents datastore.Contents
+	return &contents, ReadTables(ctx, path, func(db tables.DB, _ int) error { return db.Head(ctx, &contents) })
+}
+
+// CopyAndCommit copies a file with its log, brings the copy to the present
+// format, and commits to it the change that next returns. The copy then has no
+// log. Every row is read, so it fails on a damaged file.
+func CopyAndCommit(ctx context.Context, from, to string, setup datastore.Setup, next func(*datastore.Contents) (*datastore.Change, error)) error {
+	err := withEngine(func(e *engine) error {
+		if _, err := e.inspect(ctx, from, otherCatalog); err != nil {
+			return err
+		}
+		return Explain(from, e.copyTo(ctx, otherCatalog, to))
+	})
+	if err != nil {
+		return err
+	}
+	defer func() { _ = RemoveLogs(to) }()
+	s, err := openOnce(ctx, to, setup)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	contents, err := s.Load(ctx)
+	if err != nil {
+		return err
+	}
+	change, err := next(contents)
+	if err != nil {
+		return err
+	}
+	if err := s.Commit(ctx, change); err != nil {
+		return err
+	}
+	s.attached.Lock() // keeps the timers' work away
+	defer s.attached.Unlock()
+	return Explain(to, s.checkpoint(ctx))
+}
