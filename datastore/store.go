@@ -109,6 +109,10 @@ type Setup struct {
 // ErrClosed is the answer of a Store after Close.
 var ErrClosed = fault.New(fault.Unavailable, "the memory's file is closed. Try again")
 
+// ErrBytesRemain is wrapped by the error of a purge that is stored, but whose
+// erased rows may still be in the database's files.
+var ErrBytesRemain = errors.New("the rows are erased")
+
 // UncertainError is a failed write that may be stored all the same. The Store
 // must be reopened, both to find that out and to write again.
 type UncertainError struct{ Err error }

@@ -21,7 +21,7 @@ func (s *store) bulk(ctx context.Context) (done func()) {
 }
 
 // idle tunes DuckDB for small commits. Handing their steps to other threads costs
-// more than the steps, and its cache is only a second copy of the projection.
+// more than the steps, and its cache is only a second copy of the graph in RAM.
 func (s *store) idle() {
 	// A query that ran meanwhile would meet the low limit.
 	if !s.attached.TryLock() {

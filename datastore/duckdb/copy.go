@@ -50,8 +50,9 @@ func SameBytes(a, b string) bool {
 	return true
 }
 
-// build makes a new database, lets fill write to it, and moves it to path.
-func (e *engine) build(ctx context.Context, path string, fill func(catalog string) error) error {
+// build makes a new database, lets fill write to it, and moves it to path. In
+// fill's session, table names mean those of the new database.
+func (e *engine) build(ctx context.Context, path, options string, fill func(s *session, catalog string) error) error {
 	draft, discard, err := disk.NewDraft(path)
 	if err != nil {
 		return err
@@ -59,10 +60,10 @@ func (e *engine) build(ctx context.Context, path string, fill func(catalog strin
 	defer discard()
 	defer func() { _ = RemoveLogs(draft) }()
 	catalog := "draft_" + draft[len(draft)-8:]
-	if err := e.attach(ctx, draft, catalog, false); err != nil {
+	if err := e.attach(ctx, draft, catalog, options); err != nil {
 		return err
 	}
-	err = fill(catalog)
+	err = e.with(ctx, catalog, func(s *session) error { return fill(s, catalog) })
 	if err == nil {
 		err = e.exec(ctx, "CHECKPOINT "+catalog)
 	}
@@ -75,9 +76,7 @@ func (e *engine) build(ctx context.Context, path string, fill func(catalog strin
 // copyTo writes an attached database to a new file. One transaction reads it
 // all, so the copy is of one moment however many writes go on.
 func (e *engine) copyTo(ctx context.Context, source, path string) error {
-	return e.build(ctx, path, func(target string) error {
-		return e.with(ctx, "", func(s *session) error {
-			return s.transact(ctx, func() error { return s.Exec(ctx, "COPY FROM DATABASE "+source+" TO "+target) })
-		})
+	return e.build(ctx, path, "", func(s *session, target string) error {
+		return s.transact(ctx, func() error { return s.Exec(ctx, "COPY FROM DATABASE "+source+" TO "+target) })
 	})
 }

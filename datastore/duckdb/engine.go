@@ -77,16 +77,13 @@ func (e *engine) exec(ctx context.Context, query string) error {
 	return e.with(ctx, "", func(s *session) error { return s.Exec(ctx, query) })
 }
 
-func (e *engine) attach(ctx context.Context, path, catalog string, readOnly bool) error {
+// attach opens or creates a file. options are further ones for ATTACH, each after a comma.
+func (e *engine) attach(ctx context.Context, path, catalog, options string) error {
 	// DuckDB takes what follows a "?" for a URL's query, and would look for the log in the wrong place.
 	if strings.Contains(strings.TrimPrefix(path, `\\?\`), "?") {
 		return fault.Invalid(`DuckDB can't keep a file safely at a path that holds "?", as %s does. Rename the file or its folder`, path)
 	}
-	options := "TYPE duckdb"
-	if readOnly {
-		options += ", READ_ONLY"
-	}
-	return e.exec(ctx, "ATTACH "+quote(path)+" AS "+catalog+" ("+options+")")
+	return e.exec(ctx, "ATTACH "+quote(path)+" AS "+catalog+" (TYPE duckdb"+options+")")
 }
 
 func (s *session) close() {

@@ -23,13 +23,11 @@ func ReadTables(ctx context.Context, path string, work func(db tables.DB, format
 // WriteTables makes a new file whose empty tables fill writes to.
 func WriteTables(ctx context.Context, path string, fill func(tables.DB) error) error {
 	return Explain(path, withEngine(func(e *engine) error {
-		return e.build(ctx, path, func(catalog string) error {
-			return e.with(ctx, catalog, func(draft *session) error {
-				if err := draft.Exec(ctx, createGraph+addValidity+addFormat1); err != nil {
-					return err
-				}
-				return fill(draft.DB)
-			})
+		return e.build(ctx, path, "", func(draft *session, _ string) error {
+			if err := draft.Exec(ctx, createGraph+addValidity+addFormat1); err != nil {
+				return err
+			}
+			return fill(draft.DB)
 		})
 	}))
 }

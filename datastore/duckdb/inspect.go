@@ -79,7 +79,7 @@ func (e *engine) inspect(ctx context.Context, path, catalog string) (format int,
 	if err := checkHeader(path); err != nil {
 		return 0, err
 	}
-	if err := e.attach(ctx, path, catalog, true); err != nil {
+	if err := e.attach(ctx, path, catalog, ", READ_ONLY"); err != nil {
 		return 0, Explain(path, err)
 	}
 	err = e.with(ctx, catalog, func(s *session) error {

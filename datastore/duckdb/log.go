@@ -25,7 +25,7 @@ func (s *store) statLog() os.FileInfo {
 	return info
 }
 
-// logIsIntact reports whether the log is as it was last seen. The caller holds writing.
+// logIsIntact reports whether the log is as it was last seen. The caller holds s.writing.
 func (s *store) logIsIntact() bool {
 	now := s.statLog()
 	if now == nil || s.log == nil {
@@ -34,7 +34,7 @@ func (s *store) logIsIntact() bool {
 	return disk.Unchanged(now, s.log)
 }
 
-// logIsAtRisk reports whether the next start might miss changes that are in the log. The caller holds writing.
+// logIsAtRisk reports whether the next start might miss changes that are in the log. The caller holds s.writing.
 func (s *store) logIsAtRisk() bool {
 	return s.loaded.Load() && (!s.logIsIntact() || (s.log != nil && s.InPlace() != nil))
 }
@@ -49,7 +49,7 @@ func (s *store) mayCheckpoint() bool {
 }
 
 // guardLog runs commit, and returns only once a crash can't lose what it wrote.
-// The caller holds writing.
+// The caller holds s.writing.
 func (s *store) guardLog(ctx context.Context, commit func() error) error {
 	intact := s.logIsIntact()
 	if !intact {
@@ -73,7 +73,7 @@ func (s *store) guardLog(ctx context.Context, commit func() error) error {
 }
 
 // checkpoint writes the changes from RAM to the database, which then needs no log.
-// The caller holds writing.
+// The caller holds s.writing.
 func (s *store) checkpoint(ctx context.Context) error {
 	if !s.mayCheckpoint() {
 		return nil

@@ -96,7 +96,7 @@ func (s *store) open(ctx context.Context) error {
 }
 
 func (s *store) attach(ctx context.Context) (err error) {
-	if err := s.engine.attach(ctx, s.path, liveCatalog, false); err != nil {
+	if err := s.engine.attach(ctx, s.path, liveCatalog, ""); err != nil {
 		return err
 	}
 	file := disk.PinFile(s.path)
@@ -134,13 +134,11 @@ func (s *store) create(ctx context.Context) error {
 	if err := checkOrphanLog(s.path); err != nil {
 		return err
 	}
-	return s.engine.build(ctx, s.path, func(catalog string) error {
-		return s.engine.with(ctx, catalog, func(draft *session) error {
-			if err := draft.Exec(ctx, createGraph); err != nil {
-				return err
-			}
-			return draft.adopt(ctx, s.setup.Start(false))
-		})
+	return s.engine.build(ctx, s.path, "", func(draft *session, _ string) error {
+		if err := draft.Exec(ctx, createGraph); err != nil {
+			return err
+		}
+		return draft.adopt(ctx, s.setup.Start(false))
 	})
 }
 

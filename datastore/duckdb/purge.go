@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"loregraph/datastore"
+	"loregraph/datastore/internal/tables"
 	"loregraph/internal/disk"
 )
 
@@ -57,4 +58,76 @@ func (s *store) compact(ctx context.Context) error {
 		return err
 	}
 	return s.writer.SetSetting(ctx, "compact", "")
+}
+
+// PurgeBackup erases from a file that no process has open what plan tells it
+// to, and reports whether there was anything. plan returns nil if there is not.
+// The file keeps its format, so that the program that wrote it can still open it.
+func PurgeBackup(ctx context.Context, path string, plan func(datastore.Records) (datastore.Eraser, error)) (purged bool, err error) {
+	var eraser datastore.Eraser
+	var format int
+	err = ReadTables(ctx, path, func(db tables.DB, found int) (err error) {
+		format = found
+		var file datastore.Contents
+		if err := db.Contents(ctx, format, &file); err != nil {
+			return err
+		}
+		journal := func(visit func(*datastore.Change) error) error {
+			if format == 0 {
+				return nil
+			}
+			return db.Changes(ctx, 0, file.Seq, visit)
+		}
+		eraser, err = plan(datastore.Records{Nodes: file.Nodes, Edges: file.Edges, Schema: file.Schema, Journal: journal})
+		return err
+	})
+	if err != nil || eraser == nil {
+		return false, err
+	}
+	return true, Explain(path, withEngine(func(e *engine) error {
+		return e.rewrite(ctx, path, func(db *session) error { return db.Erase(ctx, format, eraser) })
+	}))
+}
+
+// rewrite replaces a file with a fresh copy that has the edit. The edit is made
+// in a scratch copy, never in the file itself. If it were, a crash would leave a
+// file whose rows look clean and whose free blocks still hold the erased bytes.
+func (e *engine) rewrite(ctx context.Context, path string, edit func(*session) error) error {
+	if err := e.attach(ctx, path, otherCatalog, ""); err != nil {
+		return err
+	}
+	// The copies must open in the oldest release of DuckDB that could open the file.
+	var options string
+	err := e.with(ctx, "", func(s *session) error {
+		r, err := s.QueryRow(ctx, `SELECT regexp_extract(tags['storage_version'], 'v[0-9]+(\.[0-9]+)*') FROM duckdb_databases() WHERE database_name = $1`, otherCatalog)
+		options = ", STORAGE_VERSION " + quote(r.Text(0))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	scratch, discard, err := disk.NewDraft(path)
+	if err != nil {
+		return err
+	}
+	defer discard()
+	defer func() { _ = RemoveLogs(scratch) }()
+	if err := e.attach(ctx, scratch, "scratch", options); err != nil {
+		return err
+	}
+	move := func(source, target string) error {
+		return e.exec(ctx, "COPY FROM DATABASE "+source+" TO "+target+"; CHECKPOINT "+source+"; DETACH "+source)
+	}
+	// The checkpoint also takes in the file's log, which must not outlive it.
+	if err := move(otherCatalog, "scratch"); err != nil {
+		return err
+	}
+	if err := RemoveLogs(path); err != nil {
+		return err
+	}
+	err = e.with(ctx, "scratch", func(db *session) error { return db.transact(ctx, func() error { return edit(db) }) })
+	if err != nil {
+		return err
+	}
+	return e.build(ctx, path, options, func(_ *session, fresh string) error { return move("scratch", fresh) })
 }

@@ -35,20 +35,6 @@ func (s *store) lockStatement(lock string) string {
 	return fmt.Sprintf("SELECT pg_advisory_xact_lock(%d)", s.lockKey(lock))
 }
 
-// beginOrContinue is begin, but goes on with the transaction of Lock if there is one.
-func (s *store) beginOrContinue(ctx context.Context, lock string) (*pgxpool.Conn, error) {
-	conn := s.locked
-	if conn == nil {
-		return s.begin(ctx, lock)
-	}
-	s.locked = nil
-	if _, err := conn.Exec(ctx, s.lockStatement(lock)); err != nil {
-		release(conn)
-		return nil, err
-	}
-	return conn, nil
-}
-
 // release rolls back what is unfinished. The pool drops a connection on which that fails.
 func release(conn *pgxpool.Conn) {
 	if conn.Conn().PgConn().TxStatus() != 'I' {
@@ -59,19 +45,29 @@ func release(conn *pgxpool.Conn) {
 	conn.Release()
 }
 
-// transact commits what work does under a lock, or none of it.
+// transact commits what work does under a lock, or none of it. After Lock, it
+// goes on with that transaction, and ends it.
 func (s *store) transact(ctx context.Context, lock string, work func(context.Context, *session) error) error {
-	return s.attempt(ctx, func(ctx context.Context) error {
-		conn, err := s.beginOrContinue(ctx, lock)
+	return s.attempt(ctx, func(ctx context.Context) (err error) {
+		conn := s.locked
+		if conn != nil {
+			s.locked = nil
+		} else {
+			conn, err = s.begin(ctx, lock)
+		}
 		if err != nil {
 			return err
 		}
 		defer release(conn)
 		db := newSession(conn.Conn())
+		if lock != writeLock { // Lock has taken only that one
+			db.batch.Queue(s.lockStatement(lock))
+		}
 		if err := work(ctx, db); err != nil {
 			return err
 		}
-		return db.commit(ctx)
+		db.batch.Queue("COMMIT")
+		return db.flush(ctx)
 	})
 }
 
@@ -103,54 +99,42 @@ func (s *store) commit(ctx context.Context, changes []*datastore.Change, eraser 
 	if last.RequestID == "" {
 		last.RequestID = rand.Text() // findOutcome looks for it
 	}
-	sent := false
-	err := s.Lock(ctx)
-	if err == nil {
-		err = s.attempt(ctx, func(ctx context.Context) error {
-			db := newSession(s.locked.Conn())
-			if err := s.write(ctx, db, changes, eraser); err != nil {
+	var commitSent bool
+	err := s.transact(ctx, writeLock, func(ctx context.Context, db *session) error {
+		latest, err := db.QueryRow(ctx, `SELECT max(change) FROM journal`)
+		if err != nil {
+			return err
+		}
+		if latest.Int(0) != changes[0].Seq-1 {
+			return fault.New(fault.Conflict, "another server wrote first. Try again")
+		}
+		if eraser != nil || slices.ContainsFunc(changes, func(c *datastore.Change) bool { return len(c.Extras) > 0 }) {
+			db.batch.Queue(s.lockStatement(extrasLock))
+		}
+		if eraser != nil {
+			if err := db.Erase(ctx, datastore.Format, eraser); err != nil {
 				return err
 			}
-			sent = true
-			return db.commit(ctx)
-		})
-	}
-	s.Unlock()
+		}
+		if err := db.Write(ctx, changes...); err != nil {
+			return err
+		}
+		s.announce(db, last.Seq)
+		commitSent = true
+		return nil
+	})
 	switch {
 	case err == nil:
 		return nil
-	case sent:
+	case commitSent:
 		return s.findOutcome(ctx, last.Header, err)
 	}
 	return fmt.Errorf("the change was not stored: %w", err)
 }
 
-// write does all of a commit but the COMMIT.
-func (s *store) write(ctx context.Context, db *session, changes []*datastore.Change, eraser datastore.Eraser) error {
-	latest, err := db.QueryRow(ctx, `SELECT max(change) FROM journal`)
-	if err != nil {
-		return err
-	}
-	if latest.Int(0) != changes[0].Seq-1 {
-		return fault.New(fault.Conflict, "another server wrote first. Try again")
-	}
-	if eraser != nil || slices.ContainsFunc(changes, func(c *datastore.Change) bool { return len(c.Extras) > 0 }) {
-		db.batch.Queue(s.lockStatement(extrasLock))
-	}
-	if eraser != nil {
-		if err := db.Erase(ctx, datastore.Format, eraser); err != nil {
-			return err
-		}
-	}
-	if err := db.Write(ctx, changes...); err != nil {
-		return err
-	}
-	return s.announce(ctx, db, changes[len(changes)-1].Seq)
-}
-
 // announce tells the other servers of a change, once the transaction commits.
-func (s *store) announce(ctx context.Context, db *session, seq int64) error {
-	return db.Exec(ctx, `SELECT pg_notify($1, $2)`, s.schema, strconv.FormatInt(seq, 10))
+func (s *store) announce(db *session, seq int64) {
+	db.batch.Queue(`SELECT pg_notify($1, $2)`, s.schema, strconv.FormatInt(seq, 10))
 }
 
 // findOutcome looks in the journal for a change whose COMMIT got no clear answer.

@@ -33,18 +33,16 @@ func (d Database) Upload(ctx context.Context, name, path string) error {
 		if _, err := s.create(ctx, db); err != nil {
 			return err
 		}
-		err := db.Query(ctx, `SELECT 1 FROM journal WHERE change > 0 OR item > 0 LIMIT 1`, nil, func(tables.Row) error {
-			return fault.New(fault.Conflict, "%s#%s is not empty, and a copy would replace it. Name a new memory", d, name)
-		})
+		used, err := db.QueryRow(ctx, `SELECT 1 FROM journal WHERE change > 0 OR item > 0 LIMIT 1`)
 		if err != nil {
 			return err
+		}
+		if used != nil {
+			return fault.New(fault.Conflict, "%s#%s is not empty, and a copy would replace it. Name a new memory", d, name)
 		}
 		db.batch.Queue(s.lockStatement(extrasLock))
-		err = duckdb.ReadTables(ctx, path, func(file tables.DB, _ int) error { return d.explain(copyTables(ctx, file, db.DB)) })
-		if err != nil {
-			return err
-		}
-		return s.announce(ctx, db, 0)
+		s.announce(db, 0)
+		return duckdb.ReadTables(ctx, path, func(file tables.DB, _ int) error { return d.explain(copyTables(ctx, file, db.DB)) })
 	})
 }
 

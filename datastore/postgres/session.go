@@ -43,12 +43,6 @@ func (s *session) flush(ctx context.Context) error {
 	return s.conn.SendBatch(ctx, &batch).Close()
 }
 
-// commit sends the batch with a COMMIT at its end.
-func (s *session) commit(ctx context.Context) error {
-	s.batch.Queue("COMMIT")
-	return s.flush(ctx)
-}
-
 func (s *session) Query(ctx context.Context, query string, args tables.Row, visit func(tables.Row) error) error {
 	if err := s.flush(ctx); err != nil {
 		return err

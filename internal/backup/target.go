@@ -15,20 +15,14 @@ import (
 	"loregraph/internal/schemafile"
 )
 
-// Source is an open memory, as Write needs it.
-type Source interface {
-	Location() location.Location
-	// IsBackup reports whether the file is a backup of this memory, with nothing more in it.
-	IsBackup(ctx context.Context, path string) bool
-}
-
 // Write makes a backup at a path that the user chose. fill must write it to the
-// draft that it is given, which is moved to path when it is whole.
-func Write(ctx context.Context, source Source, path string, overwrite bool, fill func(draft string) error) error {
-	if err := checkTarget(ctx, source, path, overwrite); err != nil {
+// draft that it is given, which is moved to path when it is whole. isOwn
+// reports whether a file is a backup of this memory, with nothing more in it.
+func Write(ctx context.Context, loc location.Location, path string, overwrite bool, isOwn func(path string) bool, fill func(draft string) error) error {
+	if err := checkTarget(ctx, loc, path, overwrite, isOwn); err != nil {
 		return err
 	}
-	defer source.Location().WillWriteIn(filepath.Dir(path))()
+	defer loc.WillWriteIn(filepath.Dir(path))()
 	draft, discard, err := disk.NewDraft(path)
 	if err != nil {
 		return duckdb.Explain(path, err)
@@ -38,7 +32,7 @@ func Write(ctx context.Context, source Source, path string, overwrite bool, fill
 		return err
 	}
 	// A large backup takes a while, in which somebody else may have taken the name.
-	if err := checkTarget(ctx, source, path, overwrite); err != nil {
+	if err := checkTarget(ctx, loc, path, overwrite, isOwn); err != nil {
 		return err
 	}
 	if overwrite {
@@ -48,8 +42,8 @@ func Write(ctx context.Context, source Source, path string, overwrite bool, fill
 }
 
 // checkTarget refuses a path at which a backup would destroy a memory, with or without overwrite.
-func checkTarget(ctx context.Context, source Source, path string, overwrite bool) error {
-	if err := source.Location().CheckTarget(path, overwrite); err != nil {
+func checkTarget(ctx context.Context, loc location.Location, path string, overwrite bool, isOwn func(path string) bool) error {
+	if err := loc.CheckTarget(path, overwrite); err != nil {
 		return err
 	}
 	target, err := location.File(path)
@@ -60,7 +54,7 @@ func checkTarget(ctx context.Context, source Source, path string, overwrite bool
 		return fault.New(fault.Conflict, "%s is a memory in use. Choose another path", path)
 	case belongsToAMemory(target.Path):
 		return fault.New(fault.Conflict, "%s is one of another memory's files. Choose another path", path)
-	case (IsMemory(target.Path) || isOriginalsFile(ctx, target.Path)) && !source.IsBackup(ctx, target.Path):
+	case (IsMemory(target.Path) || isOriginalsFile(ctx, target.Path)) && !isOwn(target.Path):
 		return fault.New(fault.Conflict, "%s is a memory of its own, not a backup of this one, and was left as it is. Choose another path", path)
 	}
 	return nil

@@ -135,14 +135,11 @@ func parseManifestLine(line string) (name string, sum checksum) {
 
 func writeManifest(folder string, from origin, lists ...checksums) error {
 	return disk.Write(filepath.Join(folder, manifestName), func(w io.Writer) error {
-		if _, err := fmt.Fprintf(w, originLine+"\n", from.format, from.Began, from.Seq, from.At); err != nil {
-			return err
-		}
+		// disk.Write reports a failed write.
+		_, _ = fmt.Fprintf(w, originLine+"\n", from.format, from.Began, from.Seq, from.At)
 		for _, list := range lists {
 			for _, name := range slices.Sorted(maps.Keys(list)) {
-				if _, err := fmt.Fprintf(w, "%s %d %s\n", list[name].sha256, list[name].size, name); err != nil {
-					return err
-				}
+				_, _ = fmt.Fprintf(w, "%s %d %s\n", list[name].sha256, list[name].size, name)
 			}
 		}
 		return nil

@@ -11,7 +11,8 @@ import (
 // Backup writes a copy that holds every change acknowledged before the call.
 // Writes go on meanwhile.
 func (m *Memory) Backup(ctx context.Context, path string, overwrite bool) error {
-	return backup.Write(ctx, m, path, overwrite, func(draft string) error {
+	isOwn := func(path string) bool { return m.IsBackup(ctx, path) }
+	return backup.Write(ctx, m.loc, path, overwrite, isOwn, func(draft string) error {
 		return m.withStore(ctx, func(store datastore.Store) error { return store.Backup(ctx, draft) })
 	})
 }

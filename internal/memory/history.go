@@ -19,28 +19,20 @@ type Entry struct {
 // History returns the changes that pass the filter, newest first.
 func (m *Memory) History(ctx context.Context, filter Filter) (entries []Entry, err error) {
 	err = m.withStore(ctx, func(store datastore.Store) error {
-		entries, err = history(ctx, store, filter)
+		headers, err := store.Headers(ctx, filter)
+		if err != nil {
+			return err
+		}
+		undone, err := undoneBy(ctx, store)
+		entries = make([]Entry, len(headers))
+		for i := 0; err == nil && i < len(headers); i++ {
+			entries[i].UndoneBy = undone[headers[i].Seq]
+			entries[i].Change, err = readChange(ctx, store, headers[i].Seq)
+		}
 		return err
 	})
-	return entries, err
-}
-
-func history(ctx context.Context, store datastore.Store, filter Filter) ([]Entry, error) {
-	headers, err := store.Headers(ctx, filter)
 	if err != nil {
 		return nil, err
-	}
-	undone, err := undoneBy(ctx, store)
-	if err != nil {
-		return nil, err
-	}
-	entries := make([]Entry, len(headers))
-	for i, h := range headers {
-		change, err := readChange(ctx, store, h.Seq)
-		if err != nil {
-			return nil, err
-		}
-		entries[i] = Entry{change, undone[h.Seq]}
 	}
 	return entries, nil
 }

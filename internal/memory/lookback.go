@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"math"
 
 	"loregraph/datastore"
 	"loregraph/internal/graph"
@@ -55,31 +56,12 @@ func (l *Lookback) Reach(ctx context.Context, seq int64) (known bool, err error)
 // Node returns a node as it was after the change seq, and as the change in the
 // making found it. Either is nil if there was no such node.
 func (l *Lookback) Node(id string, seq int64) graph.Pair[graph.Node] {
-	stored := l.change.base.Graph.Node(id)
-	found := l.change.nodes.start(id, stored)
-	if seq >= l.Latest() {
-		return graph.Pair[graph.Node]{Before: found, After: found}
-	}
-	return graph.Pair[graph.Node]{Before: l.nodeVersions.at(id, seq, stored), After: found}
+	return l.nodeVersions.pair(id, seq, l.Latest(), &l.change.nodes, l.change.base.Graph.Node(id))
 }
 
 // Edge is Node for an edge.
 func (l *Lookback) Edge(id string, seq int64) graph.Pair[graph.Edge] {
-	stored := l.change.base.Graph.Edge(id)
-	found := l.change.edges.start(id, stored)
-	if seq >= l.Latest() {
-		return graph.Pair[graph.Edge]{Before: found, After: found}
-	}
-	return graph.Pair[graph.Edge]{Before: l.edgeVersions.at(id, seq, stored), After: found}
-}
-
-// start returns an item as the change found it. That includes the writes ahead
-// of it in a shared commit, which neither the state nor the journal has yet.
-func (o *overlay[T]) start(id string, stored *T) *T {
-	if i, ok := o.place[id]; ok {
-		return o.pairs[i].Before
-	}
-	return stored
+	return l.edgeVersions.pair(id, seq, l.Latest(), &l.change.edges, l.change.base.Graph.Edge(id))
 }
 
 // version is an item as it was until the change replacedBy.
@@ -98,17 +80,22 @@ func (v versions[T]) add(seq int64, pairs []graph.Pair[T], idOf func(*T) string)
 	}
 }
 
-// at returns the item as it was after the change seq: the version that the
-// next change to it replaced, or the stored one if there was no such change.
-func (v versions[T]) at(id string, seq int64, stored *T) *T {
-	var next version[T]
+// pair is Lookback.Node for either kind of item.
+func (v versions[T]) pair(id string, seq, latest int64, written *overlay[T], stored *T) graph.Pair[T] {
+	found := stored
+	// The writes ahead in a shared commit are in neither the state nor the journal yet.
+	if i, ok := written.place[id]; ok {
+		found = written.pairs[i].Before
+	}
+	if seq >= latest {
+		return graph.Pair[T]{Before: found, After: found}
+	}
+	// After seq, the item was what the next change to it replaced. With no such change, it is as stored.
+	then := version[T]{math.MaxInt64, stored}
 	for _, candidate := range v[id] {
-		if candidate.replacedBy > seq && (next.replacedBy == 0 || candidate.replacedBy < next.replacedBy) {
-			next = candidate
+		if seq < candidate.replacedBy && candidate.replacedBy < then.replacedBy {
+			then = candidate
 		}
 	}
-	if next.replacedBy == 0 {
-		return stored
-	}
-	return next.item
+	return graph.Pair[T]{Before: then.item, After: found}
 }

@@ -41,8 +41,8 @@ type Memory struct {
 	rehearsing   bool
 	triedToStore atomic.Bool
 
-	peers    *peers // nil unless the memory is shared
-	past     pastCache
+	peers    *peers                    // nil unless the memory is shared
+	past     atomic.Pointer[pastState] // the last one read, since questions about one time come in runs
 	services services
 	backups  sync.Mutex // held while an automatic backup is made or cleaned
 	// daily is held from the question whether a backup is due until it is made, or two callers would make one each.

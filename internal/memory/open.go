@@ -103,7 +103,7 @@ func (m *Memory) loadState(ctx context.Context, store datastore.Store) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.store, m.state = store, state
-	m.past.clear()
+	m.past.Store(nil)
 	m.suspect.Store(false)
 	m.announce()
 	return nil

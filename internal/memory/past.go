@@ -2,7 +2,6 @@ package memory
 
 import (
 	"context"
-	"sync"
 
 	"loregraph/datastore"
 	"loregraph/internal/graph"
@@ -10,29 +9,11 @@ import (
 	"loregraph/schema"
 )
 
-// pastCache keeps the last rewound state, since questions about one time come in runs.
-type pastCache struct {
-	mu          sync.Mutex
-	state       *State
-	from, until moment.Time // the state answers for from ≤ t < until
+// pastState is what the memory held from the time state.at until just before until.
+type pastState struct {
+	state *State
+	until moment.Time
 }
-
-func (p *pastCache) get(t moment.Time) *State {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.from <= t && t < p.until {
-		return p.state
-	}
-	return nil
-}
-
-func (p *pastCache) set(state *State, from, until moment.Time) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.state, p.from, p.until = state, from, until
-}
-
-func (p *pastCache) clear() { p.set(nil, 0, 0) }
 
 // ReadAt is Read on what the memory held at knownAt. Zero means now.
 func (m *Memory) ReadAt(ctx context.Context, knownAt moment.Time, look func(*State) error) error {
@@ -48,15 +29,16 @@ func (m *Memory) ReadAt(ctx context.Context, knownAt moment.Time, look func(*Sta
 	if !isPast {
 		return err
 	}
-	state := m.past.get(knownAt)
-	if state == nil {
-		err := m.withStore(ctx, func(store datastore.Store) (err error) {
-			state, err = m.rewind(ctx, store, knownAt)
-			return err
-		})
-		if err != nil {
-			return err
-		}
+	if past := m.past.Load(); past != nil && past.state.at <= knownAt && knownAt < past.until {
+		return look(past.state)
+	}
+	var state *State
+	err = m.withStore(ctx, func(store datastore.Store) error {
+		state, err = m.rewind(ctx, store, knownAt)
+		return err
+	})
+	if err != nil {
+		return err
 	}
 	return look(state)
 }
@@ -104,7 +86,7 @@ func (m *Memory) rewind(ctx context.Context, store datastore.Store, t moment.Tim
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	if m.state == present { // a purge meanwhile must not leave the node cached
-		m.past.set(state, state.at, until)
+		m.past.Store(&pastState{state, until})
 	}
 	return state, nil
 }

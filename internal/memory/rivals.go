@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory/succession"
-	"loregraph/internal/rawjson"
 	"loregraph/schema"
 )
 
@@ -83,13 +81,7 @@ func (u unchecked) PutNode(n graph.Node) string {
 }
 
 func (u unchecked) PutEdge(e graph.Edge) string {
-	if e.ID == "" {
-		e.ID = uuid.NewString()
-	}
-	if e.CreatedAt == 0 {
-		e.CreatedAt = u.Now()
-	}
-	e.Properties = cmp.Or(e.Properties, rawjson.Empty)
+	u.fillIn(&e)
 	u.putEdge(e.ID, &e)
 	return e.ID
 }

@@ -53,13 +53,7 @@ func (c *Change) SaveNode(n graph.Node) (*graph.Node, error) {
 // SaveEdge is SaveNode for an edge. Its ends are not required to exist: that
 // is for the caller to ask, since an imported graph may have dangling edges.
 func (c *Change) SaveEdge(e graph.Edge) (*graph.Edge, error) {
-	if e.ID == "" {
-		e.ID = uuid.NewString()
-	}
-	e.Properties = cmp.Or(e.Properties, rawjson.Empty)
-	if e.CreatedAt == 0 {
-		e.CreatedAt = c.Now()
-	}
+	c.fillIn(&e)
 	err := cmp.Or(checkName("id", e.ID), checkName("type", e.Type),
 		checkName("source_id", e.SourceID), checkName("target_id", e.TargetID), checkProperties(e.Properties))
 	if err != nil {
@@ -70,6 +64,17 @@ func (c *Change) SaveEdge(e graph.Edge) (*graph.Edge, error) {
 	}
 	c.putEdge(e.ID, &e)
 	return &e, nil
+}
+
+// fillIn gives an edge the id, properties and time that it lacks.
+func (c *Change) fillIn(e *graph.Edge) {
+	if e.ID == "" {
+		e.ID = uuid.NewString()
+	}
+	e.Properties = cmp.Or(e.Properties, rawjson.Empty)
+	if e.CreatedAt == 0 {
+		e.CreatedAt = c.Now()
+	}
 }
 
 // DeleteNode deletes a node with its edges, and returns how many those were.
