@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"loregraph/internal/rawjson"
+	"loregraph/internal/toolkit"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/tools.md from the inventory")
@@ -41,10 +42,10 @@ func manual(t *testing.T) string {
 	}
 	var index, pages strings.Builder
 	index.WriteString("\n| Set | Tools |\n|---|---|\n")
-	for _, s := range []set{coreSet, defaultSet, maintenanceSet, documentsSet, planningSet, compatSet} {
+	for _, s := range []toolkit.Set{toolkit.Core, toolkit.Default, toolkit.Maintenance, toolkit.Documents, toolkit.Planning, toolkit.Compat} {
 		var links []string
 		for _, tool := range all {
-			if tool.set == s {
+			if tool.Set == s {
 				links = append(links, fmt.Sprintf("[%s](#%[1]s)", tool.Name))
 				pages.WriteString(manualEntry(tool))
 			}
@@ -56,7 +57,7 @@ func manual(t *testing.T) string {
 	return manualHead + index.String() + pages.String()
 }
 
-func manualEntry(tool *Tool) string {
+func manualEntry(tool *toolkit.Tool) string {
 	var page strings.Builder
 	access := "Reads"
 	if tool.Writes {
@@ -67,11 +68,11 @@ func manualEntry(tool *Tool) string {
 	if example != "" && example != ": {}" {
 		fmt.Fprintf(&page, "\n```\nExample%s\n```\n", example)
 	}
-	if rows := argumentRows("", rawjson.Object(tool.InputSchema(false))); rows != "" {
+	if rows := argumentRows("", rawjson.Object(tool.InputSchema().JSON())); rows != "" {
 		page.WriteString("\n| Argument | Type | Notes |\n|---|---|---|\n" + rows)
 	}
-	reply := slices.DeleteFunc(rawjson.Object(rawjson.Object(tool.OutputSchema()).Get("properties")).Keys(), func(key string) bool {
-		return tool.set != compatSet && slices.Contains([]string{"success", "created_memory", "warnings", "truncated", "truncation"}, key)
+	reply := slices.DeleteFunc(rawjson.Object(rawjson.Object(tool.OutputSchema().JSON()).Get("properties")).Keys(), func(key string) bool {
+		return tool.Set != toolkit.Compat && slices.Contains([]string{"success", "created_memory", "warnings", "truncated", "truncation"}, key)
 	})
 	fmt.Fprintf(&page, "\nReply: `%s`\n", strings.Join(reply, "`, `"))
 	return page.String()

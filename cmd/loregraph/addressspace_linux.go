@@ -24,8 +24,6 @@ import (
 	"syscall"
 )
 
-func init() { fitHeapToAddressSpace() }
-
 // fitHeapToAddressSpace makes the collector work harder as the heap nears what
 // `ulimit -v` leaves. It knows nothing of that limit, and would let garbage pass it.
 func fitHeapToAddressSpace() {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"encoding/json"
 	"fmt"
 	"log/slog"
 	"os"
@@ -15,15 +13,10 @@ import (
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 	"loregraph/internal/location"
-	"loregraph/internal/rawjson"
+	"loregraph/internal/owner"
 	"loregraph/internal/secrets"
-	"loregraph/internal/server"
 	"loregraph/internal/shell"
-	"loregraph/tools"
 )
-
-// commands holds the constructor of each subcommand. A command's file adds its own.
-var commands []func(*app) *cobra.Command
 
 // Groups of commands in the help.
 const (
@@ -42,7 +35,8 @@ type app struct {
 
 	keepSecrets bool
 
-	hub *server.Hub
+	process *owner.Process
+	hub     *owner.Hub
 	// progress, if a command sets it, hears how its calls are getting on.
 	progress func(caller.Progress)
 }
@@ -59,9 +53,12 @@ func newLog() *slog.Logger {
 	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{ReplaceAttr: secrets.RemoveFromLog}))
 }
 
-func (a *app) connect() (hub *server.Hub, err error) {
+// visit returns an app for another memory, with none of this one's flags.
+func (a *app) visit(memory string) *app { return &app{process: a.process, memory: memory} }
+
+func (a *app) connect() (hub *owner.Hub, err error) {
 	if a.hub == nil {
-		a.hub, err = server.NewHub(server.Options{Memory: a.memoryArgument(), Memories: a.memories, KeepSecrets: a.keepSecrets, Log: newLog()})
+		a.hub, err = a.process.NewHub(owner.Options{Memory: a.memoryArgument(), Memories: a.memories, Log: newLog()})
 		if err == nil {
 			warnOfNamesake(a.memoryArgument(), a.hub.Location())
 		}
@@ -86,20 +83,24 @@ func (a *app) close() {
 	}
 }
 
-func (a *app) allowedFolders() (folders []string, err error) {
-	for _, folder := range a.allow {
-		if caller.IsUnset(folder) {
+// caller returns the caller that the flags describe.
+func (a *app) caller() (caller.Caller, error) {
+	who := caller.Local()
+	who.Client, who.ReadOnly, who.KeepSecrets = a.client, a.readOnly, a.keepSecrets
+	for _, given := range a.allow {
+		if caller.IsUnset(given) {
 			continue
 		}
-		if folder, err = location.Absolute(folder); err != nil {
-			return nil, err
+		folder, err := location.Absolute(given)
+		if err != nil {
+			return who, err
 		}
 		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-			return nil, fault.Invalid("--allow %s is not a folder. Check the path", folder)
+			return who, fault.Invalid("--allow %s is not a folder. Check the path", folder)
 		}
-		folders = append(folders, folder)
+		who.AllowedFolders = append(who.AllowedFolders, folder)
 	}
-	return folders, nil
+	return who, nil
 }
 
 // needMemory keeps a slip in a name from creating an empty memory.
@@ -127,65 +128,6 @@ func namesBeside(own location.Location) []string {
 		names[i] = loc.Name
 	}
 	return names
-}
-
-// callRaw runs a tool. All commands count as one connection, so that `undo`
-// takes back the last one's change.
-func (a *app) callRaw(cmd *cobra.Command, tool *tools.Tool, arguments []byte) tools.Reply {
-	hub, err := a.connect()
-	if err != nil {
-		return tools.Failure(err)
-	}
-	who := &server.Conversation{Client: a.client, ID: "command line: " + cmp.Or(a.client, "cli"), ReadOnly: a.readOnly, Progress: a.progress}
-	who.LongReplies = cmd.Name() != "call" // which answers as it would an agent
-	if who.Folders, err = a.allowedFolders(); err != nil {
-		return tools.Failure(err)
-	}
-	return hub.Call(cmd.Context(), who, "cli", tool, arguments)
-}
-
-// ask runs a tool and decodes its reply.
-func ask[Out, In any](a *app, cmd *cobra.Command, tool string, in In) (out Out, text string, err error) {
-	arguments, err := rawjson.Marshal(in)
-	if err != nil {
-		return out, "", err
-	}
-	reply := a.callRaw(cmd, tools.Find(tool), []byte(arguments))
-	if err := reply.Err(); err != nil {
-		return out, "", err
-	}
-	return out, reply.Text, json.Unmarshal([]byte(reply.Text), &out)
-}
-
-// show runs a tool and prints its reply: as it is with --json, else through forPeople.
-func show[Out, In any](a *app, cmd *cobra.Command, tool string, in In, forPeople func(*printer, Out)) error {
-	out, text, err := ask[Out](a, cmd, tool, in)
-	if err != nil {
-		return err
-	}
-	if a.json {
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), text)
-		return err
-	}
-	if name := rawjson.Object(text).Get("created_memory").Text(); name != "" {
-		cmd.PrintErrf("Created the memory %s.\n", plain(name))
-	}
-	for warning := range rawjson.Object(text).Get("warnings").Items() {
-		cmd.PrintErrln("warning:", plain(a.hub.Location().Aim(warning.Text())))
-	}
-	return printFor(cmd, func(p *printer) { forPeople(p, out) })
-}
-
-// report prints what a command has worked out by itself.
-func report[Out any](a *app, cmd *cobra.Command, out Out, forPeople func(*printer)) error {
-	if !a.json {
-		return printFor(cmd, forPeople)
-	}
-	text, err := rawjson.Marshal(out)
-	if err == nil {
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), text)
-	}
-	return err
 }
 
 // takes checks the number of a command's arguments.

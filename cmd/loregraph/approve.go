@@ -3,18 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"loregraph/internal/planning"
+	"loregraph/internal/engine"
 )
 
-func init() { commands = append(commands, approveCommand) }
-
-type approveArguments struct {
-	ID   string `json:"id"`
-	Deny bool   `json:"deny"`
-}
-
 func approveCommand(a *app) *cobra.Command {
-	var in approveArguments
+	var in engine.ApproveRequest
 	cmd := &cobra.Command{
 		Use: "approve [ID]", Short: "List or answer what an agent has asked your approval for", GroupID: useGroup,
 		Long: `An agent needs your approval to apply a gated skill or to loosen a constraint.
@@ -23,11 +16,12 @@ With no ID, list its requests. An approval is good for one use within an hour.`,
 		Args:    takes(0, 1), PreRunE: a.needMemory, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return show(a, cmd, "approvals", struct{}{}, printRequests)
+				return show(a, cmd, engine.Approvals, engine.None{}, printRequests)
 			}
 			in.ID = args[0]
-			return show(a, cmd, "approve", in, func(p *printer, out struct{ Request planning.Request }) {
-				if p.line("%s", out.Request.Question); in.Deny {
+			return show(a, cmd, engine.Approve, in, func(p *printer, out engine.Result[engine.ApproveReply]) {
+				p.line("%s", out.Reply.Request.Question)
+				if in.Deny {
 					p.line("Denied.")
 				} else {
 					p.line("Approved for one use within an hour. The agent can now call again.")
@@ -39,11 +33,11 @@ With no ID, list its requests. An approval is good for one use within an hour.`,
 	return cmd
 }
 
-func printRequests(p *printer, out struct{ Requests []planning.Request }) {
-	if len(out.Requests) == 0 {
+func printRequests(p *printer, out engine.Result[engine.ApprovalsReply]) {
+	if len(out.Reply.Requests) == 0 {
 		p.line("Nothing is waiting for approval.")
 	}
-	for _, r := range out.Requests {
+	for _, r := range out.Reply.Requests {
 		status := "waiting"
 		if r.Approved {
 			status = "approved"

@@ -6,23 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"loregraph/internal/engine"
 	"loregraph/internal/llm"
 )
-
-func init() { commands = append(commands, askCommand) }
-
-type askArguments struct {
-	Question string `json:"question"`
-}
-
-type askReply struct {
-	Answer   string `json:"answer"`
-	Evidence []struct {
-		ID   string `json:"id"`
-		Text string `json:"text"`
-	} `json:"evidence"`
-	Tokens llm.Usage `json:"tokens"`
-}
 
 func askCommand(a *app) *cobra.Command {
 	return &cobra.Command{
@@ -31,12 +17,13 @@ func askCommand(a *app) *cobra.Command {
 		Example: `  LOREGRAPH_LLM=ollama:llama3.2 loregraph ask "who works on Atlas?"`,
 		Args:    takes(1, math.MaxInt), PreRunE: a.needMemory, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return show(a, cmd, "ask", askArguments{strings.Join(args, " ")}, printModelAnswer)
+			return show(a, cmd, engine.Ask, engine.AskRequest{Question: strings.Join(args, " ")}, printModelAnswer)
 		},
 	}
 }
 
-func printModelAnswer(p *printer, out askReply) {
+func printModelAnswer(p *printer, result engine.Result[engine.AskReply]) {
+	out := result.Reply
 	for line := range strings.SplitSeq(out.Answer, "\n") {
 		p.line("%s", line)
 	}

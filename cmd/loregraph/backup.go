@@ -4,42 +4,31 @@ import (
 	"github.com/spf13/cobra"
 
 	"loregraph/internal/disk"
+	"loregraph/internal/engine"
 	"loregraph/internal/fault"
 	"loregraph/internal/location"
 )
 
-func init() { commands = append(commands, backupCommand, restoreCommand) }
-
-// fileArguments name a file for the memory's owner, whose working folder is not ours.
-type fileArguments struct {
-	Path  string `json:"path"`
-	Force bool   `json:"force,omitempty"`
-}
-
 func backupCommand(a *app) *cobra.Command {
-	var in fileArguments
+	var in engine.BackupRequest
 	cmd := &cobra.Command{
 		Use: "backup FILE", Short: "Copy the memory with its history, even while it is in use", GroupID: careGroup,
 		Example: "  loregraph backup ~/work-2025-03.duckdb -m work", Args: takes(1, 1), PreRunE: a.needMemory,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if in.Path, err = location.Absolute(args[0]); err != nil {
+			in.Path, err = location.Absolute(args[0])
+			if err != nil {
 				return err
 			}
 			if err := a.hub.Location().CheckTarget(in.Path, in.Force); err != nil {
 				return err
 			}
-			return show(a, cmd, "backup", in, func(p *printer, out struct{ Bytes int64 }) {
-				p.line("Backed up to %s (%s).", in.Path, megabytes(out.Bytes))
+			return show(a, cmd, engine.Backup, in, func(p *printer, out engine.Result[engine.BackupReply]) {
+				p.line("Backed up to %s (%s).", in.Path, megabytes(out.Reply.Bytes))
 			})
 		},
 	}
 	cmd.Flags().BoolVar(&in.Force, "force", false, "replace FILE if it exists")
 	return cmd
-}
-
-type restoreReply struct {
-	size
-	Kept string
 }
 
 func restoreCommand(a *app) *cobra.Command {
@@ -60,9 +49,10 @@ func restoreCommand(a *app) *cobra.Command {
 			case hub.Location().Shared() && !hub.Location().Exists(): // it would be created, only to refuse
 				return noMemory(hub.Location())
 			}
-			return show(a, cmd, "restore", fileArguments{Path: path}, func(p *printer, out restoreReply) {
-				if p.line("Restored %s.", out.forPeople()); out.Kept != "" {
-					p.line("What was there before is kept as %s", out.Kept)
+			return show(a, cmd, engine.Restore, engine.RestoreRequest{Path: path}, func(p *printer, out engine.Result[engine.RestoreReply]) {
+				p.line("Restored %s.", sizeInWords(out.Reply.Size))
+				if out.Reply.Kept != "" {
+					p.line("What was there before is kept as %s", out.Reply.Kept)
 				}
 			})
 		},

@@ -6,16 +6,17 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"loregraph/internal/args"
 	"loregraph/internal/fault"
+	"loregraph/internal/toolkit"
 	"loregraph/tools"
 )
-
-func init() { commands = append(commands, callCommand) }
 
 func callCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
@@ -24,41 +25,54 @@ func callCommand(a *app) *cobra.Command {
 JSON holds the arguments; "-" reads them from stdin.`,
 		Example: `  loregraph call add_node '{"id": "ana", "type": "person", "properties": {"name": "Ana"}}'
   loregraph call batch - < ops.json`,
-		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
-			all, _ := tools.Select("all", "compat") // the sets exist
-			for i := 0; i < len(all) && len(args) == 0; i++ {
-				names = append(names, cobra.CompletionWithDesc(all[i].Name, all[i].Title))
+		ValidArgsFunction: func(_ *cobra.Command, words []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+			for _, t := range tools.All {
+				if len(words) == 0 {
+					names = append(names, cobra.CompletionWithDesc(t.Name, t.Title))
+				}
 			}
 			return names, cobra.ShellCompDirectiveNoFileComp
 		},
 	}
 	sets := cmd.Flags().StringSlice("tools", []string{"all", "compat"}, "the toolsets to choose from")
 	a.reachFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		a.json = true // a failure before the call is a reply too
 		offered, err := tools.Select(*sets...)
 		if err != nil {
 			return err
 		}
-		tool := tools.Find(args[0])
+		tool := tools.Find(words[0])
 		if !slices.Contains(offered, tool) {
-			return tools.Unknown(args[0], offered)
+			return tools.Unknown(words[0], offered)
 		}
-		var arguments []byte
-		if len(args) == 2 {
-			if arguments = []byte(args[1]); args[1] == "-" {
-				if arguments, err = readInput(cmd, "-"); err != nil {
-					return err
-				}
+		arguments := []byte(strings.Join(words[1:], ""))
+		if string(arguments) == "-" {
+			arguments, err = readInput(cmd, "-")
+			if err != nil {
+				return err
 			}
 		}
-		reply := a.callRaw(cmd, tool, bytes.TrimSpace(arguments))
-		if _, err := fmt.Fprintln(cmd.OutOrStdout(), reply.Text); err != nil || !reply.Failed {
+		reply, err := a.callTool(cmd, tool, arguments)
+		if err != nil {
+			return err
+		}
+		if _, err := fmt.Fprintln(cmd.OutOrStdout(), reply.Text); err != nil || reply.Err == nil {
 			return err
 		}
 		return errReported
 	}
 	return cmd
+}
+
+// callTool runs a tool as it would run for an agent.
+func (a *app) callTool(cmd *cobra.Command, tool *toolkit.Tool, arguments []byte) (toolkit.Reply, error) {
+	who, err := a.commandCaller()
+	if err != nil {
+		return toolkit.Reply{}, err
+	}
+	session := &toolkit.Session{Hub: a.hub, Caller: who}
+	return session.Call(cmd.Context(), toolkit.Call{Tool: tool, Arguments: bytes.TrimSpace(arguments), Caller: who}), nil
 }
 
 // readInput reads a text file, or stdin for "-", as UTF-8 whatever its byte order mark.
@@ -72,5 +86,5 @@ func readInput(cmd *cobra.Command, path string) ([]byte, error) {
 		defer file.Close()
 		in = file
 	}
-	return io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), tools.MaxRequest+1))
+	return io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), args.MaxBytes+1))
 }

@@ -1,40 +1,28 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
 
-func init() { commands = append(commands, checkCommand) }
-
-type checkArguments struct {
-	Accept bool `json:"accept"`
-}
-
-type checkReply struct {
-	size
-	Changes  int      `json:"changes"`
-	Problems []string `json:"problems"`
-	Notes    []string `json:"notes"`
-}
+	"loregraph/internal/engine"
+)
 
 func checkCommand(a *app) *cobra.Command {
-	var in checkArguments
+	var in engine.CheckRequest
 	cmd := &cobra.Command{
 		Use: "check", Short: "Test that the tables, the journal and the schema agree", GroupID: careGroup,
 		Long: `Read the whole file, replay the journal, and compare both with what the running
 server holds. It exits with 1 if they differ.`,
 		Example: "  loregraph check -m work", Args: takes(0, 0), PreRunE: a.needMemory,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			out, text, err := ask[checkReply](a, cmd, "check", in)
-			if err != nil {
-				return err
+			result, err := run(a, cmd, engine.Check, in)
+			switch {
+			case err != nil:
+			case a.json:
+				err = printJSON(cmd, engine.Check.Traits, result)
+			default:
+				err = printFor(cmd, func(p *printer) { printCheck(p, "", result.Reply) })
 			}
-			err = printFor(cmd, func(p *printer) {
-				if a.json {
-					p.text(text + "\n")
-				} else {
-					printCheck(p, "", out)
-				}
-			})
-			if err == nil && len(out.Problems) > 0 {
+			if err == nil && !result.Reply.OK {
 				return errReported
 			}
 			return err
@@ -44,9 +32,9 @@ server holds. It exits with 1 if they differ.`,
 	return cmd
 }
 
-func printCheck(p *printer, indent string, out checkReply) {
+func printCheck(p *printer, indent string, out engine.CheckReply) {
 	if len(out.Problems) == 0 {
-		p.line("%sOK: %s; %s.", indent, out.forPeople(), count(out.Changes, "change"))
+		p.line("%sOK: %s; %s.", indent, sizeInWords(out.Size), count(int(out.Changes), "change"))
 	}
 	for _, problem := range out.Problems {
 		p.line("%sProblem: %s", indent, problem)

@@ -4,15 +4,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"loregraph/internal/caller"
+	"loregraph/internal/engine"
 	"loregraph/internal/fault"
 )
-
-func init() { commands = append(commands, copyCommand) }
 
 type copyReply struct {
 	From string `json:"from"`
 	To   string `json:"to"`
-	size
+	engine.Size
 	Changes int `json:"changes"`
 }
 
@@ -30,7 +29,7 @@ an empty memory in PostgreSQL. SRC stays as it is, and may be in use.`,
 			if caller.IsUnset(args[0]) || caller.IsUnset(args[1]) {
 				return fault.Invalid("SRC or DST is blank. Name both memories")
 			}
-			source, target := &app{memory: args[0]}, &app{memory: args[1]}
+			source, target := a.visit(args[0]), a.visit(args[1])
 			defer source.close()
 			defer target.close()
 			out, err := copyMemory(cmd, source, target)
@@ -38,7 +37,7 @@ an empty memory in PostgreSQL. SRC stays as it is, and may be in use.`,
 				return err
 			}
 			return report(a, cmd, out, func(p *printer) {
-				p.line("Copied and verified %s, with %s, from %s, now in %s", out.forPeople(), count(out.Changes, "change"), out.From, out.To)
+				p.line("Copied and verified %s, with %s, from %s, now in %s", sizeInWords(out.Size), count(out.Changes, "change"), out.From, out.To)
 			})
 		},
 	}
@@ -54,15 +53,16 @@ func copyMemory(cmd *cobra.Command, source, target *app) (out copyReply, err err
 	to := target.hub.Location()
 	// The copy goes by way of a backup, since only its owner can read a file in use.
 	err = to.CopyFrom(cmd.Context(), func(path string) error {
-		_, _, err := ask[struct{}](source, cmd, "backup", fileArguments{Path: path})
+		_, err := run(source, cmd, engine.Backup, engine.BackupRequest{Path: path})
 		return err
 	})
 	if err != nil {
 		return out, err
 	}
-	found, _, err := ask[checkReply](target, cmd, "check", checkArguments{})
+	checked, err := run(target, cmd, engine.Check, engine.CheckRequest{})
+	found := checked.Reply
 	if err == nil && len(found.Problems) > 0 {
 		err = fault.New(fault.Conflict, "the copy in %s fails its check, and the source may too: %s", to.Path, found.Problems[0])
 	}
-	return copyReply{source.hub.Location().Path, to.Path, found.size, found.Changes}, err
+	return copyReply{source.hub.Location().Path, to.Path, found.Size, int(found.Changes)}, err
 }

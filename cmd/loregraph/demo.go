@@ -1,27 +1,31 @@
 package main
 
 import (
+	"cmp"
 	_ "embed"
 
 	"github.com/spf13/cobra"
 
 	"loregraph/internal/caller"
+	"loregraph/internal/engine"
 	"loregraph/internal/fault"
+	"loregraph/internal/graph"
 	"loregraph/internal/location"
-	"loregraph/internal/rawjson"
+	"loregraph/tools"
 )
 
-func init() { commands = append(commands, demoCommand) }
-
 //go:embed demo.json
-var demoBatch string
+var demoBatch []byte
 
 // demoMarker is a node of the sample, by which a second run knows it.
 const demoMarker = "lantern"
 
 type demoAnswer struct {
-	searchArguments
-	Nodes []shownNode `json:"nodes"`
+	Query   string       `json:"query"`
+	Type    string       `json:"type"`
+	Limit   int          `json:"limit"`
+	ValidAt string       `json:"valid_at,omitempty"`
+	Nodes   []engine.Hit `json:"nodes"`
 }
 
 func demoCommand(a *app) *cobra.Command {
@@ -37,37 +41,45 @@ func demoCommand(a *app) *cobra.Command {
 				return err
 			}
 			answers := []demoAnswer{
-				{searchArguments: searchArguments{Query: "what did we decide about the database?"}},
-				{searchArguments: searchArguments{Query: "which port does Lantern listen on?"}},
-				{searchArguments: searchArguments{Query: "which port does Lantern listen on?", when: when{ValidAt: "2025-03-15"}}},
+				{Query: "what did we decide about the database?"},
+				{Query: "which port does Lantern listen on?"},
+				{Query: "which port does Lantern listen on?", ValidAt: "2025-03-15"},
 			}
 			for i := range answers {
-				answers[i].Type, answers[i].Limit = "_fact", 1
-				found, _, err := ask[searchReply](a, cmd, "search", answers[i].searchArguments)
-				if err != nil {
+				if err := answers[i].find(a, cmd); err != nil {
 					return err
 				}
-				answers[i].Nodes = found.Nodes
 			}
 			return report(a, cmd, map[string][]demoAnswer{"answers": answers}, func(p *printer) { printDemo(p, a, answers) })
 		},
 	}
 }
 
-func fillDemo(a *app, cmd *cobra.Command) error {
-	_, _, err := ask[struct{}](a, cmd, "get_node", getArguments{ID: demoMarker})
-	if !fault.Is(err, fault.NotFound) {
-		return err
-	}
-	held, _, err := ask[searchReply](a, cmd, "search", searchArguments{Limit: 1, when: when{IncludeObsolete: true}})
+func (answer *demoAnswer) find(a *app, cmd *cobra.Command) error {
+	answer.Type, answer.Limit = graph.Fact, 1
+	when, err := whenFlags{validAt: answer.ValidAt}.parse()
 	if err != nil {
 		return err
 	}
-	if len(held.Nodes) > 0 {
+	found, err := run(a, cmd, engine.Search, engine.SearchRequest{Query: answer.Query, Type: answer.Type, Limit: answer.Limit, When: when})
+	answer.Nodes = found.Reply.Nodes
+	return err
+}
+
+func fillDemo(a *app, cmd *cobra.Command) error {
+	_, err := run(a, cmd, engine.GetNode, engine.GetNodeRequest{ID: demoMarker})
+	if !fault.Is(err, fault.NotFound) {
+		return err
+	}
+	held, err := run(a, cmd, engine.Search, engine.SearchRequest{Limit: 1, When: engine.When{IncludeObsolete: true}})
+	if err != nil {
+		return err
+	}
+	if len(held.Reply.Nodes) > 0 {
 		return fault.New(fault.Conflict, "the memory %s is not empty, and the sample would mix with what it holds. Name a new one with -m", fault.Quote(location.Shown(a.memory)))
 	}
-	_, _, err = ask[struct{}](a, cmd, "batch", rawjson.Value(demoBatch))
-	return err
+	reply, err := a.callTool(cmd, tools.Batch, demoBatch)
+	return cmp.Or(err, reply.Err)
 }
 
 func printDemo(p *printer, a *app, answers []demoAnswer) {
@@ -78,7 +90,7 @@ func printDemo(p *printer, a *app, answers []demoAnswer) {
 		}
 		p.line("\nQ: %s", answer.Query)
 		for _, n := range answer.Nodes {
-			p.line("A: %s%s\n   source: %s", n.Text("text"), dates(n.Validity), n.Text("source"))
+			p.line("A: %s%s\n   source: %s", n.Properties.Get("text").Text(), dates(n.Validity), n.Properties.Get("source").Text())
 		}
 	}
 	p.line("\nTry next:\n  loregraph search who is on call%[1]s\n  loregraph get lantern%[1]s\n  loregraph history%[1]s", a.flag())

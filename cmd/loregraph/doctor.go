@@ -12,11 +12,10 @@ import (
 	"loregraph/datastore"
 	"loregraph/internal/backup"
 	"loregraph/internal/caller"
+	"loregraph/internal/engine"
 	"loregraph/internal/location"
-	"loregraph/internal/server"
+	"loregraph/internal/owner"
 )
-
-func init() { commands = append(commands, doctorCommand) }
 
 type diagnosis struct {
 	OK       bool           `json:"ok"`
@@ -27,12 +26,12 @@ type diagnosis struct {
 }
 
 type memoryHealth struct {
-	Name    string          `json:"name"`
-	Path    string          `json:"path"`
-	Bytes   *int64          `json:"bytes,omitempty"` // of a file
-	Owner   *server.Owner   `json:"owner"`
-	Backups []backup.Backup `json:"backups"`
-	checkReply
+	Name    string             `json:"name"`
+	Path    string             `json:"path"`
+	Bytes   *int64             `json:"bytes,omitempty"` // of a file
+	Owner   *owner.ProcessInfo `json:"owner"`
+	Backups []backup.Backup    `json:"backups"`
+	engine.CheckReply
 	checked, inDatabase bool
 	flag                string
 }
@@ -43,18 +42,21 @@ func doctorCommand(a *app) *cobra.Command {
 		Example: "  loregraph doctor\n  loregraph doctor -m ./old/memory.duckdb", Args: takes(0, 0), PreRunE: a.needMemory,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			d := diagnosis{OK: true, Version: loregraph.Version, Format: datastore.Format, Memories: []memoryHealth{}}
-			if d.Home, err = location.Home(); err != nil {
+			d.Home, err = location.Home()
+			if err != nil {
 				return err
 			}
-			patients := []location.Location{a.hub.Location()}
+			memories := []location.Location{a.hub.Location()}
 			if caller.IsUnset(a.memoryArgument()) {
-				if patients, err = location.List(); err != nil {
+				memories, err = location.List()
+				if err != nil {
 					return err
 				}
 			}
-			for _, loc := range patients {
+			for _, loc := range memories {
 				health := examine(a, cmd, loc)
-				d.Memories, d.OK = append(d.Memories, health), d.OK && len(health.Problems) == 0
+				d.Memories = append(d.Memories, health)
+				d.OK = d.OK && health.OK
 			}
 			if err := report(a, cmd, d, d.print); err != nil || d.OK {
 				return err
@@ -65,24 +67,26 @@ func doctorCommand(a *app) *cobra.Command {
 }
 
 func examine(a *app, cmd *cobra.Command, loc location.Location) memoryHealth {
-	h := memoryHealth{Name: loc.Name, Path: loc.Path, Backups: backup.List(loc), checkReply: checkReply{Problems: []string{}, Notes: []string{}}}
+	h := memoryHealth{Name: loc.Name, Path: loc.Path, Backups: backup.List(loc), CheckReply: engine.CheckReply{Problems: []string{}, Notes: []string{}}}
 	h.inDatabase, h.flag = loc.Size() == nil, loc.Flag()
-	status, err := server.Probe(cmd.Context(), loc)
+	status, err := a.process.Probe(cmd.Context(), loc)
 	h.Owner = status.Owner
 	if err == nil && !status.Unadopted {
-		visit := &app{memory: loc.Path}
+		visit := a.visit(loc.Path)
 		if h.inDatabase {
 			visit.memory = a.memoryArgument()
 		}
 		defer visit.close()
-		var found checkReply
-		if found, _, err = ask[checkReply](visit, cmd, "check", checkArguments{}); err == nil {
-			h.checkReply, h.checked = found, true
+		var found engine.Result[engine.CheckReply]
+		found, err = run(visit, cmd, engine.Check, engine.CheckRequest{})
+		if err == nil {
+			h.CheckReply, h.checked = found.Reply, true
 		}
 	}
 	if err != nil {
-		h.Problems = append(h.Problems, loc.Aim(err.Error()))
+		h.Problems = append(h.Problems, loc.Explain(err))
 	}
+	h.OK = len(h.Problems) == 0
 	if status.Unadopted {
 		h.Notes = append(h.Notes, "it was written by mcp-memory-graphdb, and will be backed up and upgraded when it is first used")
 	}
@@ -101,7 +105,8 @@ func (h *memoryHealth) examineFile() {
 	if err != nil {
 		return // the check has said why
 	}
-	if *h.Bytes = info.Size(); runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
+	*h.Bytes = info.Size()
+	if runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
 		h.Notes = append(h.Notes, fmt.Sprintf("other users may read the file (mode %o); chmod 600 makes it private", info.Mode().Perm()))
 	}
 }
@@ -114,7 +119,7 @@ func (d diagnosis) print(p *printer) {
 	for _, h := range d.Memories {
 		if h.inDatabase {
 			p.line("\n%s\n  Database: %s", h.Name, h.Path)
-			printCheck(p, "  ", h.checkReply)
+			printCheck(p, "  ", h.CheckReply)
 			p.line("  Backups: none are automatic; use the database's own, or `loregraph backup FILE%s`", h.flag)
 			continue
 		}
@@ -125,7 +130,7 @@ func (d diagnosis) print(p *printer) {
 			p.line("  Owner: process %d, Loregraph %s", h.Owner.PID, h.Owner.Version)
 		}
 		if h.checked || len(h.Problems) > 0 {
-			printCheck(p, "  ", h.checkReply)
+			printCheck(p, "  ", h.CheckReply)
 		} else {
 			p.line("  Note: %s", strings.Join(h.Notes, "; "))
 		}

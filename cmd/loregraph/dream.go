@@ -10,50 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"loregraph/internal/dream"
+	"loregraph/internal/engine"
 	"loregraph/internal/fault"
 	"loregraph/internal/shell"
 )
 
-func init() { commands = append(commands, dreamCommand) }
-
-type findingsArguments struct {
-	Focus  string `json:"focus"`
-	Kind   string `json:"kind,omitempty"`
-	Limit  int    `json:"limit"`
-	Offset int    `json:"offset,omitempty"`
-}
-
-type findingsReply struct {
-	Total      int
-	Findings   []dream.Finding
-	NextOffset int `json:"next_offset"`
-}
-
-type upkeepArguments struct {
-	Action    string             `json:"action,omitempty"`
-	Rates     map[string]float64 `json:"rates,omitempty"`
-	ColdBelow *float64           `json:"cold_below,omitempty"`
-}
-
-type upkeepReply struct {
-	State  string
-	Round  *dream.Round
-	Queued int
-	Decay  dream.Decay
-}
-
-type checkupReply struct {
-	size
-	Open, Dismissed int
-	Findings        map[string]int
-	MeanStrength    float64 `json:"mean_strength"`
-	Upkeep          string
-}
-
 func dreamCommand(a *app) *cobra.Command {
-	in := findingsArguments{Focus: "issues"}
-	var care upkeepArguments
+	in := engine.DreamingRequest{Focus: "issues"}
+	var care engine.UpkeepRequest
 	var rates map[string]string
 	var coldBelow, dismiss string
 	var health bool
@@ -66,20 +30,23 @@ first. Listing changes nothing. Each fix is a command to run if you agree.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			switch {
 			case health:
-				return show(a, cmd, "checkup", struct{}{}, printCheckup)
+				return show(a, cmd, engine.Checkup, engine.None{}, printCheckup)
 			case dismiss != "":
-				return show(a, cmd, "dismiss", map[string]string{"id": dismiss}, func(p *printer, _ struct{}) { p.line("Dismissed until its nodes change.") })
+				return show(a, cmd, engine.Dismiss, engine.IDRequest{ID: dismiss}, func(p *printer, _ engine.Result[engine.DismissReply]) {
+					p.line("Dismissed until its nodes change.")
+				})
 			case care.Action != "" || rates != nil || coldBelow != "":
-				if err := care.readDecay(rates, coldBelow); err != nil {
+				if err := readDecay(&care, rates, coldBelow); err != nil {
 					return err
 				}
-				return show(a, cmd, "upkeep", care, func(p *printer, out upkeepReply) { printUpkeep(p, a.flag(), out) })
+				care.Action = cmp.Or(care.Action, "status")
+				return show(a, cmd, engine.Upkeep, care, func(p *printer, out engine.Result[engine.UpkeepReply]) { printUpkeep(p, a.flag(), out.Reply) })
 			}
-			return show(a, cmd, "dreaming", in, func(p *printer, out findingsReply) { printFindings(p, a.flag(), out) })
+			return show(a, cmd, engine.Dreaming, in, func(p *printer, out engine.Result[engine.DreamingReply]) { printFindings(p, a.flag(), out.Reply) })
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&in.Kind, "kind", "", "only findings of this kind, such as duplicate")
+	flags.StringVar((*string)(&in.Kind), "kind", "", "only findings of this kind, such as duplicate")
 	flags.IntVar(&in.Limit, "limit", 10, "how many to show")
 	flags.IntVar(&in.Offset, "offset", 0, "how many to skip")
 	flags.BoolVar(&health, "checkup", false, "count the findings instead of listing them")
@@ -93,7 +60,7 @@ first. Listing changes nothing. Each fix is a command to run if you agree.`,
 	return cmd
 }
 
-func (in *upkeepArguments) readDecay(rates map[string]string, coldBelow string) (err error) {
+func readDecay(in *engine.UpkeepRequest, rates map[string]string, coldBelow string) (err error) {
 	number := func(flag, text string) float64 {
 		value, bad := strconv.ParseFloat(strings.TrimSpace(text), 64)
 		if bad != nil || math.IsNaN(value) || math.IsInf(value, 0) {
@@ -111,31 +78,32 @@ func (in *upkeepArguments) readDecay(rates map[string]string, coldBelow string) 
 	return err
 }
 
-func printFindings(p *printer, flag string, out findingsReply) {
+func printFindings(p *printer, flag string, out engine.DreamingReply) {
 	for _, f := range out.Findings {
 		p.line("%s (score %.2f)", f.ID, f.Score)
 		p.line("  %s", f.Reason)
 		p.line("  loregraph call%s %s %s\n", flag, f.Fix.Tool, shell.Word(string(f.Fix.Args)))
 	}
 	switch {
-	case out.Total == 0:
+	case *out.Total == 0:
 		p.line("Nothing is amiss.")
-	case out.NextOffset > 0:
-		p.line("%s in all. --offset %d shows more.", count(out.Total, "finding"), out.NextOffset)
+	case out.NextOffset != nil:
+		p.line("%s in all. --offset %d shows more.", count(*out.Total, "finding"), *out.NextOffset)
 	default:
-		p.line("%s in all.", count(out.Total, "finding"))
+		p.line("%s in all.", count(*out.Total, "finding"))
 	}
 }
 
-func printCheckup(p *printer, out checkupReply) {
-	p.line("%s. Mean strength %.2f. Upkeep is %s.", out.forPeople(), out.MeanStrength, out.Upkeep)
+func printCheckup(p *printer, result engine.Result[engine.CheckupReply]) {
+	out := result.Reply
+	p.line("%s. Mean strength %.2f. Upkeep is %s.", sizeInWords(out.Size), out.MeanStrength, out.Upkeep)
 	p.line("%s, %d dismissed.", count(out.Open, "open finding"), out.Dismissed)
 	for _, kind := range slices.Sorted(maps.Keys(out.Findings)) {
 		p.line("  %s\t%d", kind, out.Findings[kind])
 	}
 }
 
-func printUpkeep(p *printer, flag string, out upkeepReply) {
+func printUpkeep(p *printer, flag string, out engine.UpkeepReply) {
 	p.line("Upkeep is %s. Left for you to judge: %s.", out.State, count(out.Queued, "finding"))
 	if out.Round != nil && out.Round.Mended > 0 {
 		p.line("It mended %s; `loregraph history --client upkeep%s` lists its changes.", count(out.Round.Mended, "finding"), flag)

@@ -6,32 +6,27 @@ import (
 	"loregraph/internal/caller"
 	"loregraph/internal/embed"
 	"loregraph/internal/embed/meaning"
+	"loregraph/internal/engine"
 )
 
-func init() { commands = append(commands, embedCommand) }
-
-type embedArguments struct {
-	Model   string `json:"model,omitempty"`
-	Rebuild bool   `json:"rebuild,omitempty"`
-}
-
 func embedCommand(a *app) *cobra.Command {
-	sub := func(use, short, tool string, in embedArguments) *cobra.Command {
-		return &cobra.Command{
-			Use: use, Short: short, Example: "  loregraph embed " + use, Args: takes(0, 0), PreRunE: a.needMemory,
-			RunE: func(cmd *cobra.Command, _ []string) error { return runEmbed(a, cmd, tool, in) },
-		}
-	}
-	status := sub("status", "Show the model, and how many nodes have a vector", "embed_status", embedArguments{})
+	status := embedSubcommand(a, "status", "Show the model, and how many nodes have a vector", engine.EmbedStatus, engine.None{})
 	cmd := &cobra.Command{
 		Use: "embed", Short: "Set up and look after search by meaning", GroupID: careGroup,
 		Example: "  loregraph embed setup\n  loregraph embed status", Args: takes(0, 0), PreRunE: a.needMemory, RunE: status.RunE,
 	}
 	cmd.AddCommand(embedSetupCommand(a), status,
-		sub("backfill", "Make the vectors that are missing, and wait for them", "embed_backfill", embedArguments{}),
-		sub("rebuild", "Make every vector again", "embed_backfill", embedArguments{Rebuild: true}),
-		sub("off", "Search by words alone", "embed_off", embedArguments{}))
+		embedSubcommand(a, "backfill", "Make the vectors that are missing, and wait for them", engine.EmbedBackfill, engine.EmbedBackfillRequest{}),
+		embedSubcommand(a, "rebuild", "Make every vector again", engine.EmbedBackfill, engine.EmbedBackfillRequest{Rebuild: true}),
+		embedSubcommand(a, "off", "Search by words alone", engine.EmbedOff, engine.None{}))
 	return cmd
+}
+
+func embedSubcommand[Request any](a *app, use, short string, op *engine.Operation[Request, meaning.Status], req Request) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Short: short, Example: "  loregraph embed " + use, Args: takes(0, 0), PreRunE: a.needMemory,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runEmbed(a, cmd, op, req) },
+	}
 }
 
 func embedSetupCommand(a *app) *cobra.Command {
@@ -59,29 +54,33 @@ func embedSetupCommand(a *app) *cobra.Command {
 					a.progress(caller.Progress{Stage: p.File, Done: p.Done, Total: max(p.Total, 0)})
 				}
 			})
-			if done(); err != nil {
+			done()
+			if err != nil {
 				return err
 			}
-			return runEmbed(a, cmd, "embed_setup", embedArguments{Model: spec.String()})
+			return runEmbed(a, cmd, engine.EmbedSetup, engine.EmbedSetupRequest{Model: spec.String()})
 		},
 	}
 }
 
-func runEmbed(a *app, cmd *cobra.Command, tool string, in embedArguments) error {
+func runEmbed[Request any](a *app, cmd *cobra.Command, op *engine.Operation[Request, meaning.Status], req Request) error {
 	done := a.showProgress()
 	defer done()
-	return show(a, cmd, tool, in, func(p *printer, status meaning.Status) {
-		if done(); status.State == meaning.Off {
+	return show(a, cmd, op, req, func(p *printer, out engine.Result[meaning.Status]) {
+		done()
+		status := out.Reply
+		if status.State == meaning.Off {
 			p.line("Search by meaning is off. `loregraph embed setup%s` turns it on.", a.flag())
 			return
 		}
 		p.line("Model\t%s", status.Model)
 		p.line("State\t%s", string(status.State))
-		if p.line("Vectors\t%d of %s", status.Embedded, count(status.Embedded+status.Pending, "node")); status.Dimensions > 0 {
+		p.line("Vectors\t%d of %s", status.Embedded, count(status.Embedded+status.Pending, "node"))
+		if status.Dimensions > 0 {
 			p.line("Dimensions\t%d", status.Dimensions)
 		}
 		if status.Problem != "" {
-			p.line("Problem\t%s", a.hub.Location().Aim(status.Problem))
+			p.line("Problem\t%s", status.Problem)
 		}
 	})
 }

@@ -9,23 +9,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"loregraph/internal/disk"
+	"loregraph/internal/engine"
 	"loregraph/internal/exporter"
 	"loregraph/internal/fault"
 	"loregraph/internal/location"
 )
 
-func init() { commands = append(commands, exportCommand) }
-
 // standardOutput holds its names. In the memory's owner they would name that process's output.
 var standardOutput = []string{"-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"}
 
-type exportArguments struct {
-	fileArguments
-	Format string `json:"format,omitempty"`
-}
-
 func exportCommand(a *app) *cobra.Command {
-	var in exportArguments
+	var in engine.ExportRequest
 	cmd := &cobra.Command{
 		Use: "export FILE", Short: "Write the memory out, whole or for another program", GroupID: careGroup,
 		Long: `Write the memory as it is now, even while it is in use. jsonl holds every node and
@@ -45,13 +39,15 @@ refreshed, unless its files were edited. "-" is standard output.`,
 			if !format.IsFolder() && args[0] != "" && os.IsPathSeparator(args[0][len(args[0])-1]) {
 				return fault.Invalid("%s is a folder, and %s is one file. Give a file's name, or pass --format csv, parquet or markdown", args[0], format.Name)
 			}
-			if in.Path, err = location.Absolute(args[0]); err != nil {
+			in.Path, err = location.Absolute(args[0])
+			if err != nil {
 				return err
 			}
 			done := a.showProgress()
 			defer done()
-			return show(a, cmd, "export", in, func(p *printer, out exporter.Result) {
+			return show(a, cmd, engine.Export, in, func(p *printer, result engine.Result[exporter.Result]) {
 				done()
+				out := result.Reply
 				p.line("Exported a memory of %s to %s as %s.", counted(out.Nodes, out.Edges, out.Facts), out.Path, out.Format)
 			})
 		},
@@ -71,8 +67,8 @@ func exportToStdout(a *app, cmd *cobra.Command, format exporter.Format) error {
 		return err
 	}
 	defer discard()
-	in := exportArguments{fileArguments{Path: filepath.Join(folder, "export")}, format.Name}
-	if _, _, err := ask[struct{}](a, cmd, "export", in); err != nil {
+	in := engine.ExportRequest{Path: filepath.Join(folder, "export"), Format: format.Name}
+	if _, err := run(a, cmd, engine.Export, in); err != nil {
 		return err
 	}
 	a.close() // a slow reader should not keep the memory open

@@ -4,43 +4,30 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/spf13/cobra"
+	"loregraph/internal/engine"
 
-	"loregraph/internal/graph"
+	"github.com/spf13/cobra"
 )
 
-func init() { commands = append(commands, getCommand) }
-
-type getArguments struct {
-	ID      string   `json:"id"`
-	Include []string `json:"include"`
-	when
-}
-
-type getReply struct {
-	Node       shownNode    `json:"node"`
-	Edges      []graph.Edge `json:"edges"`
-	Facts      []shownNode  `json:"facts"`
-	MoreEdges  int          `json:"more_edges"`
-	MoreFacts  int          `json:"more_facts"`
-	Truncation string       `json:"truncation"`
-}
-
 func getCommand(a *app) *cobra.Command {
-	in := getArguments{Include: []string{"edges", "facts"}}
+	var flags whenFlags
 	cmd := &cobra.Command{
 		Use: "get ID", Short: "Show a node with its edges and facts", GroupID: useGroup, Example: "  loregraph get ana",
 		Args: takes(1, 1), PreRunE: a.needMemory, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			in.ID = args[0]
-			return show(a, cmd, "get_node", in, printNode)
+			when, err := flags.parse()
+			if err != nil {
+				return err
+			}
+			return show(a, cmd, engine.GetNode, engine.GetNodeRequest{ID: args[0], Include: []string{"edges", "facts"}, When: when}, printNode)
 		},
 	}
-	in.flags(cmd)
+	flags.addTo(cmd)
 	return cmd
 }
 
-func printNode(p *printer, out getReply) {
+func printNode(p *printer, result engine.Result[engine.GetNodeReply]) {
+	out := result.Reply
 	n := out.Node
 	p.line("%s: %s%s", n.ID, strings.TrimSpace(n.Type+" "+string(n.Status)), dates(n.Validity))
 	for key, value := range n.Properties.All() {
@@ -59,11 +46,10 @@ func printNode(p *printer, out getReply) {
 	if len(out.Facts) > 0 {
 		p.line("\nFacts")
 	}
-	printNodes(p, "  ", out.Facts)
+	for _, fact := range out.Facts {
+		printNodeLine(p, "  ", fact)
+	}
 	if out.MoreEdges+out.MoreFacts > 0 {
 		p.line("\nNot shown: %s and %s.", count(out.MoreEdges, "edge"), count(out.MoreFacts, "fact"))
-	}
-	if out.Truncation != "" {
-		p.line("\n%s", out.Truncation)
 	}
 }

@@ -7,60 +7,35 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"loregraph/internal/engine"
 	"loregraph/internal/fault"
-	"loregraph/internal/moment"
-	"loregraph/internal/rawjson"
-	"loregraph/tools"
 )
 
-func init() { commands = append(commands, historyCommand, undoCommand) }
-
-type historyArguments struct {
-	ID     string `json:"id,omitempty"`
-	Client string `json:"client,omitempty"`
-	Since  string `json:"since,omitempty"`
-	Change int64  `json:"change,omitempty"`
-	Limit  int    `json:"limit,omitempty"`
-	Offset int    `json:"offset,omitempty"`
-}
-
-type historyReply struct {
-	Changes []struct {
-		Change              int64
-		At                  moment.Time
-		Client, Op, Summary string
-		IDs                 []string
-		Undoes              int64
-		UndoneBy            int64 `json:"undone_by"`
-		Facts               []struct{ Action, Text string }
-	}
-	Items []struct {
-		Kind, ID      string
-		Before, After rawjson.Value
-	}
-	NextOffset int `json:"next_offset"`
-}
-
 func historyCommand(a *app) *cobra.Command {
-	var in historyArguments
+	var in engine.HistoryRequest
+	var since string
 	cmd := &cobra.Command{
 		Use: "history [ID]", Short: "Show who changed what, and when", GroupID: careGroup,
 		Example: "  loregraph history\n  loregraph history ana --since 2025-03-01\n  loregraph history --client claude-code\n  loregraph history --change 42",
 		Args:    takes(0, 1), PreRunE: a.needMemory, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			in.ID, in.Client = cmp.Or(strings.Join(args, ""), in.ID), a.client
-			return show(a, cmd, "history", in, printHistory)
+			if err := readFlag("since", since, &in.Since); err != nil {
+				return err
+			}
+			return show(a, cmd, engine.History, in, printHistory)
 		},
 	}
 	cmd.Flags().StringVar(&in.ID, "id", "", "only changes to this edge, or to this node and its edges and facts")
-	cmd.Flags().StringVar(&in.Since, "since", "", "only changes from this date on")
+	cmd.Flags().StringVar(&since, "since", "", "only changes from this date on")
 	cmd.Flags().Int64Var(&in.Change, "change", 0, "show one change's items, before and after")
 	cmd.Flags().IntVar(&in.Limit, "limit", 0, "how many to show (default 20 changes, or 100 items)")
 	cmd.Flags().IntVar(&in.Offset, "offset", 0, "how many to skip")
 	return cmd
 }
 
-func printHistory(p *printer, out historyReply) {
+func printHistory(p *printer, result engine.Result[engine.HistoryReply]) {
+	out := result.Reply
 	if len(out.Changes) == 0 {
 		p.line("No changes.")
 	}
@@ -83,35 +58,30 @@ func printHistory(p *printer, out historyReply) {
 	for _, item := range out.Items {
 		p.line("\n%s %s\n  before\t%s\n  after\t%s", item.Kind, item.ID, cmp.Or(item.Before.Text(), "none"), cmp.Or(item.After.Text(), "none"))
 	}
-	if out.NextOffset > 0 {
-		p.line("More follow: add --offset %d", out.NextOffset)
+	if out.NextOffset != nil {
+		p.line("More follow: add --offset %d", *out.NextOffset)
 	}
-}
-
-type undoReply struct {
-	Change, Undone int64
-	Op, Summary    string
 }
 
 func undoCommand(a *app) *cobra.Command {
-	var in struct {
-		Change string `json:"change,omitempty"`
-	}
+	var change string
 	cmd := &cobra.Command{
 		Use: "undo [CHANGE]", Short: "Reverse a change", GroupID: careGroup,
 		Long: `Reverse a change, by its number in history. With no number, reverse the latest
 change made from the command line. An undo is a change too, and can be undone.`,
 		Example: "  loregraph undo 42", Args: takes(0, 1), PreRunE: a.needMemory, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			in.Change = cmp.Or(strings.Join(args, ""), in.Change)
-			if in.Change != "" && tools.MeansAbsent(in.Change) { // a script's unset variable must not undo the latest change
-				return fault.Invalid("CHANGE must be a number from history; got %s", fault.Quote(in.Change))
+			change = cmp.Or(strings.Join(args, ""), change)
+			var in engine.UndoRequest
+			// A script's "None" or 0 must not undo the latest change.
+			if err := readFlag("change", change, &in.Change); err != nil || (change != "" && in.Change < 1) {
+				return fault.Invalid("CHANGE must be a number from history; got %s", fault.Quote(change))
 			}
-			return show(a, cmd, "undo", in, func(p *printer, out undoReply) {
-				p.line("Undid change %d (%s): %s. This is change %d.", out.Undone, out.Op, out.Summary, out.Change)
+			return show(a, cmd, engine.Undo, in, func(p *printer, out engine.Result[engine.UndoReply]) {
+				p.line("Undid change %d (%s): %s. This is change %d.", out.Reply.Undone, out.Reply.Op, out.Reply.Summary, out.Change)
 			})
 		},
 	}
-	cmd.Flags().StringVar(&in.Change, "change", "", "the same as CHANGE")
+	cmd.Flags().StringVar(&change, "change", "", "the same as CHANGE")
 	return cmd
 }

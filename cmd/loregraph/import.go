@@ -8,28 +8,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"loregraph/internal/disk"
+	"loregraph/internal/engine"
 	"loregraph/internal/importer"
 	"loregraph/internal/location"
 )
 
-func init() { commands = append(commands, importCommand) }
-
-type importArguments struct {
-	Path      string `json:"path"` // set, and absolute, by the time that RunE is called
-	DryRun    bool   `json:"dry_run,omitempty"`
-	Strict    bool   `json:"strict,omitempty"`
-	Format    string `json:"format,omitempty"`
-	Large     bool   `json:"large,omitempty"`
-	Following bool   `json:"following,omitempty"`
-}
-
-type importReply struct {
-	importer.Report
-	Change int64 `json:"change"`
-}
-
 func importCommand(a *app) *cobra.Command {
-	var in importArguments
+	var in engine.ImportRequest
 	cmd := &cobra.Command{
 		Use: "import PATH", Short: "Bring in an export, another memory, a CSV file or a folder of notes", GroupID: useGroup,
 		Long: `Work out what PATH holds and add it to the memory as one change, which undo
@@ -49,7 +34,7 @@ One import takes up to 256 MiB, and a million nodes and edges.`,
 			if err != nil {
 				return err
 			}
-			return show(a, cmd, "import", call, func(p *printer, out importReply) {
+			return show(a, cmd, engine.Import, call, func(p *printer, out engine.Result[importer.Report]) {
 				done()
 				printImport(p, a.flag(), out)
 			})
@@ -64,7 +49,7 @@ One import takes up to 256 MiB, and a million nodes and edges.`,
 }
 
 // copyIfInUse asks the owner of another memory for a backup to import, as DuckDB lets no second process read the file.
-func copyIfInUse(a *app, cmd *cobra.Command, in importArguments) (call importArguments, cleanUp func(), err error) {
+func copyIfInUse(a *app, cmd *cobra.Command, in engine.ImportRequest) (call engine.ImportRequest, cleanUp func(), err error) {
 	hub, err := a.connect()
 	source, notMemory := location.Locate(in.Path)
 	if err != nil || notMemory != nil || source.Path == hub.Location().Path || !source.Exists() || !disk.Exists(source.OwnerFile()) {
@@ -74,14 +59,15 @@ func copyIfInUse(a *app, cmd *cobra.Command, in importArguments) (call importArg
 	if err != nil {
 		return in, func() {}, err
 	}
-	visit := &app{memory: source.Path}
+	visit := a.visit(source.Path)
 	defer visit.close()
 	in.Path = filepath.Join(folder, filepath.Base(source.Path))
-	_, _, err = ask[struct{}](visit, cmd, "backup", fileArguments{Path: in.Path})
+	_, err = run(visit, cmd, engine.Backup, engine.BackupRequest{Path: in.Path})
 	return in, discard, err
 }
 
-func printImport(p *printer, flag string, out importReply) {
+func printImport(p *printer, flag string, result engine.Result[importer.Report]) {
+	out := result.Reply
 	for _, note := range out.Notes {
 		p.line("Note: %s", note)
 	}
@@ -95,10 +81,10 @@ func printImport(p *printer, flag string, out importReply) {
 	if out.Updated+out.Removed > 0 {
 		counts = append(counts, fmt.Sprintf("%d updated, %d removed", out.Updated, out.Removed))
 	}
-	verb, outcome := "Added", fmt.Sprintf("This is change %d; `loregraph undo %[1]d%s` takes it back.", out.Change, flag)
+	verb, outcome := "Added", fmt.Sprintf("This is change %d; `loregraph undo %[1]d%s` takes it back.", result.Change, flag)
 	if out.DryRun {
 		verb, outcome = "Would add", "This was a dry run, so nothing was changed."
-	} else if out.Change == 0 {
+	} else if result.Change == 0 {
 		outcome = "Nothing was changed."
 	}
 	p.line("%s %s; %s, %d skipped.\n%s", verb, counted(out.Nodes, out.Edges, out.Facts), strings.Join(counts, ", "), out.SkippedCount, outcome)

@@ -8,13 +8,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"loregraph/internal/engine"
 	"loregraph/internal/fault"
 	"loregraph/internal/importer"
 	"loregraph/internal/importer/vault"
+	"loregraph/internal/textfile"
 )
 
 // addWatchFlag wraps the command's RunE, which imports once.
-func addWatchFlag(a *app, cmd *cobra.Command, in *importArguments) {
+func addWatchFlag(a *app, cmd *cobra.Command, in *engine.ImportRequest) {
 	watch := cmd.Flags().Bool("watch", false, "keep running, and follow the notes as they change")
 	once := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -30,13 +32,13 @@ func addWatchFlag(a *app, cmd *cobra.Command, in *importArguments) {
 	}
 }
 
-func checkWatchable(in *importArguments) error {
+func checkWatchable(in *engine.ImportRequest) error {
 	if in.DryRun {
 		return fault.Invalid("--watch stores what changes, and --dry-run stores nothing. Drop one of them")
 	}
 	info, err := os.Stat(in.Path)
 	if err != nil {
-		return importer.Unreadable(in.Path, err)
+		return textfile.Unreadable(in.Path, err)
 	}
 	if strings.EqualFold(in.Format, vault.Importer.Format) || in.Format == "" && vault.Importer.Recognises(&importer.Job{Path: in.Path, Folder: info.IsDir()}) {
 		return nil
@@ -48,7 +50,7 @@ func checkWatchable(in *importArguments) error {
 type watching struct {
 	app   *app
 	cmd   *cobra.Command
-	in    *importArguments
+	in    *engine.ImportRequest
 	first func() error
 	// What the last pass and the one under way have warned of, which is not said twice.
 	said, saying map[string]bool
@@ -74,25 +76,25 @@ func (w *watching) pass() error {
 
 // again outlasts a failed import: the folder or the memory may be back for the next.
 func (w *watching) again() error {
-	out, text, err := ask[importReply](w.app, w.cmd, "import", *w.in)
+	result, err := run(w.app, w.cmd, engine.Import, *w.in)
 	if err != nil {
 		w.warn(err)
 		return nil
 	}
+	out := result.Reply
 	for _, skip := range out.Skipped {
-		if strings.HasPrefix(skip.Reason, vault.Unread) {
+		if skip.Unreadable {
 			w.warn(fmt.Errorf("%s %s", skip.Where, skip.Reason))
 		}
 	}
 	switch {
-	case out.Change == 0:
+	case result.Change == 0:
 		return nil
 	case w.app.json:
-		_, err := fmt.Fprintln(w.cmd.OutOrStdout(), text)
-		return err
+		return printJSON(w.cmd, engine.Import.Traits, result)
 	}
 	return printFor(w.cmd, func(p *printer) {
-		p.line("%s change %d: added %s and %s; %d updated, %d removed.", time.Now().Format(time.TimeOnly), out.Change,
+		p.line("%s change %d: added %s and %s; %d updated, %d removed.", time.Now().Format(time.TimeOnly), result.Change,
 			count(out.Nodes, "node"), count(out.Edges, "edge"), out.Updated, out.Removed)
 	})
 }

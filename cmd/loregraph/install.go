@@ -14,8 +14,6 @@ import (
 	"loregraph/internal/location"
 )
 
-func init() { commands = append(commands, installCommand, uninstallCommand) }
-
 // clientSetup is the client and the entry that install and uninstall work on.
 type clientSetup struct {
 	*app
@@ -38,17 +36,20 @@ func (s *clientSetup) command(cmd *cobra.Command, run func() error) *cobra.Comma
 		return names, cobra.ShellCompDirectiveNoFileComp
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if s.machine, err = install.ThisMachine(); err != nil {
+		s.machine, err = install.ThisMachine()
+		if err != nil {
 			return err
 		}
 		if len(args) == 0 {
 			return s.list(cmd)
 		}
-		if s.target, err = s.machine.Client(strings.Join(s.takeMemories(args), " ")); err != nil {
+		s.target, err = s.machine.Client(strings.Join(s.takeMemories(args), " "))
+		if err != nil {
 			return err
 		}
 		if s.config != "" {
-			if s.config, err = location.Absolute(s.config); err != nil {
+			s.config, err = location.Absolute(s.config)
+			if err != nil {
 				return err
 			}
 			s.target = s.target.WithConfig(s.config)
@@ -105,7 +106,8 @@ and the rest of it is kept. Without CLIENT, list the clients.`,
 		if offer && s.target.HasRules() {
 			rules, offer = true, false
 		} else if offer && !a.json && term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())) {
-			if rules, err = s.askAboutRules(cmd); err != nil {
+			rules, err = s.askAboutRules(cmd)
+			if err != nil {
 				return err
 			}
 			offer = false
@@ -115,7 +117,8 @@ and the rest of it is kept. Without CLIENT, list the clients.`,
 			return err
 		}
 		return s.tell(cmd, result, "Installed %s in %s", "%s is already in %s", func(p *printer) {
-			if p.line("It runs: %s %s", entry.Command, strings.Join(entry.Args, " ")); offer {
+			p.line("It runs: %s %s", entry.Command, strings.Join(entry.Args, " "))
+			if offer {
 				p.line("Add --rules to teach the agent when to use its memory, in %s:\n  %s --rules", s.target.Rules, s.commandLine(cmd, entry))
 			}
 			if result.Config.Changed {

@@ -19,7 +19,8 @@ import (
 // clientEntry returns a command line that serves what this command's flags
 // name, though a client starts it in another folder and environment.
 func (a *app) clientEntry(sets []string) (e install.Entry, err error) {
-	if e.Command, err = install.Program(); err != nil {
+	e.Command, err = install.Program()
+	if err != nil {
 		return e, err
 	}
 	if _, err := tools.Select(sets...); err != nil {
@@ -32,7 +33,7 @@ func (a *app) clientEntry(sets []string) (e install.Entry, err error) {
 	if _, err := a.connect(); err != nil { // it checks --memories, and opens nothing
 		return e, err
 	}
-	folders, err := a.allowedFolders()
+	who, err := a.caller()
 	if err != nil {
 		return e, err
 	}
@@ -46,7 +47,7 @@ func (a *app) clientEntry(sets []string) (e install.Entry, err error) {
 	flag("tools", strings.Join(sets, ","))
 	flag("memories", strings.Join(a.memories, ","))
 	flag("client", a.client)
-	for _, folder := range folders {
+	for _, folder := range who.AllowedFolders {
 		flag("allow", folder)
 	}
 	if a.readOnly {

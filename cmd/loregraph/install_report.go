@@ -20,12 +20,16 @@ func (s *clientSetup) tell(cmd *cobra.Command, r install.Result, changed, same s
 			for _, c := range append([]install.Change{first}, others...) {
 				if !c.Changed {
 					p.line(same, name, c.Path)
-				} else if p.line(changed, name, c.Path); c.Backup != "" {
+					continue
+				}
+				p.line(changed, name, c.Path)
+				if c.Backup != "" {
 					p.line("  The old file is kept as %s", c.Backup)
 				}
 			}
 		}
-		if files(`"`+r.Name+`"`, r.Config, r.OtherConfigs); r.Rules != nil {
+		files(`"`+r.Name+`"`, r.Config, r.OtherConfigs)
+		if r.Rules != nil {
 			files("the block of rules", *r.Rules, r.OtherRules)
 		}
 		more(p)
@@ -58,7 +62,8 @@ func (s *clientSetup) print(cmd *cobra.Command, entry install.Entry, withRules b
 		RulesText string `json:"rules_text,omitempty"`
 	}
 	out.Config = s.target.Config
-	if out.Text, err = s.target.EntryText(s.name, entry); err != nil {
+	out.Text, err = s.target.EntryText(s.name, entry)
+	if err != nil {
 		return err
 	}
 	if withRules {
@@ -66,7 +71,8 @@ func (s *clientSetup) print(cmd *cobra.Command, entry install.Entry, withRules b
 	}
 	return report(s.app, cmd, out, func(p *printer) {
 		cmd.PrintErrln("For", plain(out.Config)+":")
-		if p.text(out.Text); withRules {
+		p.text(out.Text)
+		if withRules {
 			p.line("\nFor %s:", cmp.Or(out.Rules, "the preferences of "+s.target.Title))
 			p.text(out.RulesText)
 		}

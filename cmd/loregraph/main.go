@@ -11,8 +11,8 @@ import (
 	"syscall"
 
 	"loregraph/internal/jobcontrol"
-	"loregraph/internal/server"
-	"loregraph/tools"
+	"loregraph/internal/owner"
+	"loregraph/internal/toolkit"
 )
 
 // errReported ends a command that has already printed its failure.
@@ -20,10 +20,11 @@ var errReported = errors.New("reported")
 
 func main() {
 	prepareProcess()
-	jobcontrol.BeforeStop(server.Suspend)
+	fitHeapToAddressSpace()
+	a := &app{process: &owner.Process{}}
+	jobcontrol.BeforeStop(a.process.Suspend)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	a := &app{}
 	err := a.root().ExecuteContext(ctx)
 	a.close()
 	switch {
@@ -31,7 +32,7 @@ func main() {
 		return
 	case errors.Is(err, errReported):
 	case a.json:
-		fmt.Println(tools.Failure(err).Text)
+		fmt.Println(toolkit.RenderError(err))
 	default:
 		fmt.Fprintln(os.Stderr, "loregraph:", err)
 	}

@@ -6,6 +6,8 @@ import (
 	"text/tabwriter"
 	"unicode"
 
+	"loregraph/internal/engine"
+
 	"github.com/spf13/cobra"
 )
 
@@ -61,14 +63,6 @@ func counted(nodes, edges, facts int) string {
 	return count(nodes, "node") + ", " + count(edges, "edge") + " and " + count(facts, "fact")
 }
 
-// size is a reply's count of all rows, and of those among them that make up facts.
-type size struct {
-	Nodes     int `json:"nodes"`
-	Edges     int `json:"edges"`
-	Facts     int `json:"facts"`
-	FactEdges int `json:"fact_edges"`
-}
-
-func (s size) forPeople() string { return counted(s.Nodes-s.Facts, s.Edges-s.FactEdges, s.Facts) }
+func sizeInWords(s engine.Size) string { return counted(s.Nodes-s.Facts, s.Edges-s.FactEdges, s.Facts) }
 
 func megabytes(bytes int64) string { return fmt.Sprintf("%.1f MB", float64(bytes)/1e6) }

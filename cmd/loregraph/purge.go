@@ -8,18 +8,15 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"loregraph/internal/engine"
 	"loregraph/internal/fault"
 	"loregraph/internal/purge"
-	"loregraph/internal/rawjson"
 	"loregraph/internal/secrets"
 	"loregraph/internal/textfile"
-	"loregraph/tools"
 )
 
-func init() { commands = append(commands, purgeCommand) }
-
 func purgeCommand(a *app) *cobra.Command {
-	var in tools.PurgeInput
+	var in engine.PurgeRequest
 	var yes, byText bool
 	cmd := &cobra.Command{
 		Use: "purge (ID | --text) --yes", Short: "Erase a node, an edge or a secret for good", GroupID: careGroup,
@@ -60,13 +57,16 @@ replaces it with "` + secrets.Placeholder + `" in every version of everything.`,
 	return cmd
 }
 
-func runPurge(a *app, cmd *cobra.Command, in tools.PurgeInput) error {
-	out, text, err := ask[tools.PurgeOutput](a, cmd, "purge", in)
-	if err != nil {
-		return err
+func runPurge(a *app, cmd *cobra.Command, in engine.PurgeRequest) error {
+	result, err := run(a, cmd, engine.Purge, in)
+	switch {
+	case err != nil:
+	case a.json:
+		err = printJSON(cmd, engine.Purge.Traits, result)
+	default:
+		err = printFor(cmd, func(p *printer) { printPurge(p, in, result, a.hub.Location().BackupFolder() == "") })
 	}
-	err = report(a, cmd, rawjson.Value(text), func(p *printer) { printPurge(p, in, out, a.hub.Location().BackupFolder() == "") })
-	if err == nil && len(out.Warnings) > 0 {
+	if err == nil && len(result.Warnings) > 0 {
 		return errReported
 	}
 	return err
@@ -96,12 +96,13 @@ func readSecret(cmd *cobra.Command) (string, error) {
 }
 
 // refusePurge says what a purge would take, as an error, since nothing was done.
-func refusePurge(a *app, cmd *cobra.Command, in tools.PurgeInput) error {
+func refusePurge(a *app, cmd *cobra.Command, in engine.PurgeRequest) error {
 	in.DryRun = true
-	out, _, err := ask[tools.PurgeOutput](a, cmd, "purge", in)
+	result, err := run(a, cmd, engine.Purge, in)
 	if err != nil {
 		return err
 	}
+	out := result.Reply
 	var would string
 	switch {
 	case !out.Found:
@@ -119,7 +120,7 @@ func refusePurge(a *app, cmd *cobra.Command, in tools.PurgeInput) error {
 	return fault.Invalid("purge would %s. That can't be undone. Add --yes to go ahead", would)
 }
 
-func placesOfText(out tools.PurgeOutput) string {
+func placesOfText(out engine.PurgeReply) string {
 	if len(out.Changed)+out.Edges == 0 {
 		return "the schema"
 	}
@@ -143,7 +144,8 @@ func someOf(ids []string) string {
 	return strings.Join(quoted, ", ")
 }
 
-func printPurge(p *printer, in tools.PurgeInput, out tools.PurgeOutput, inDatabase bool) {
+func printPurge(p *printer, in engine.PurgeRequest, result engine.Result[engine.PurgeReply], inDatabase bool) {
+	out := result.Reply
 	places := "the graph, the journal and the file"
 	if inDatabase {
 		places = "the graph, the journal and the tables' files"
@@ -174,7 +176,7 @@ func printPurge(p *printer, in tools.PurgeInput, out tools.PurgeOutput, inDataba
 	if len(out.Cleaned) > 0 {
 		p.line("Rewrote %s, so that none holds it.", count(len(out.Cleaned), "automatic backup"))
 	}
-	for _, warning := range out.Warnings {
+	for _, warning := range result.Warnings {
 		p.line("Not all is erased: %s", warning)
 	}
 	if len(out.Backups) > 0 {

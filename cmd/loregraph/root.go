@@ -1,6 +1,7 @@
 package main
 
 import (
+	"crypto/rand"
 	"os"
 	"strings"
 
@@ -11,9 +12,20 @@ import (
 	"loregraph/internal/caller"
 	"loregraph/internal/fault"
 	"loregraph/internal/location"
-	"loregraph/internal/server"
+	"loregraph/internal/mcpserver"
+	"loregraph/internal/owner"
+	"loregraph/internal/toolkit"
 	"loregraph/tools"
 )
+
+// commands lists the subcommands.
+var commands = []func(*app) *cobra.Command{
+	mcpCommand, serveCommand, uiCommand, installCommand, uninstallCommand, demoCommand,
+	searchCommand, recallCommand, askCommand, getCommand, callCommand, approveCommand,
+	createCommand, schemaCommand, importCommand, exportCommand, copyCommand,
+	historyCommand, undoCommand, dreamCommand, embedCommand, purgeCommand,
+	backupCommand, restoreCommand, checkCommand, doctorCommand, versionCommand,
+}
 
 func (a *app) root() *cobra.Command {
 	cobra.MousetrapHelpText = "" // a client on Windows may be started from Explorer
@@ -41,15 +53,17 @@ can use one memory at once.`,
 		return fault.Invalid("%v. See `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddGroup(&cobra.Group{ID: useGroup, Title: "Use a memory:"}, &cobra.Group{ID: careGroup, Title: "Look after a memory:"})
-	root.AddCommand(a.serving(&cobra.Command{
-		Use: "mcp [MEMORY]", Short: "Serve MCP on stdio, even for a memory named like a command", GroupID: useGroup,
-		Example: "  loregraph mcp history --tools core --read-only",
-	}, false))
-	root.AddCommand(createCommand(a))
 	for _, command := range commands {
 		root.AddCommand(command(a))
 	}
 	return root
+}
+
+func mcpCommand(a *app) *cobra.Command {
+	return a.serving(&cobra.Command{
+		Use: "mcp [MEMORY]", Short: "Serve MCP on stdio, even for a memory named like a command", GroupID: useGroup,
+		Example: "  loregraph mcp history --tools core --read-only",
+	}, false)
 }
 
 func completeMemory(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
@@ -77,12 +91,14 @@ func (a *app) serving(cmd *cobra.Command, helpOnTerminal bool) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		who := server.NewConversation(a.client, a.readOnly)
-		if who.Folders, err = a.allowedFolders(); err != nil {
+		who, err := a.caller()
+		if err != nil {
 			return err
 		}
+		who.Connection = rand.Text()
+		session := &toolkit.Session{Hub: hub, Caller: who}
 		hub.Warm()
-		return hub.Serve(cmd.Context(), who, chosen, os.Stdin, os.Stdout)
+		return mcpserver.ServeStdio(cmd.Context(), mcpserver.New(session, chosen, session.Call), os.Stdin, os.Stdout)
 	}
 	return cmd
 }
@@ -91,13 +107,13 @@ func (a *app) serving(cmd *cobra.Command, helpOnTerminal bool) *cobra.Command {
 func (a *app) reachFlags(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&a.allow, "allow", nil, "a folder whose files ingest_document may read; repeat it for more")
 	cmd.Flags().StringSliceVar(&a.memories, "memories", nil, "let tools pick a named memory: any, or with =a,b only those")
-	cmd.Flags().Lookup("memories").NoOptDefVal = server.AnyMemory
+	cmd.Flags().Lookup("memories").NoOptDefVal = owner.AnyMemory
 }
 
 // takeMemory reads the MEMORY argument.
 func (a *app) takeMemory(cmd *cobra.Command, args []string) error {
 	// "--memories a,b" leaves its list among the arguments.
-	if last := len(args) - 1; len(a.memories) == 1 && a.memories[0] == server.AnyMemory && (last == 1 || (last == 0 && strings.Contains(args[0], ","))) {
+	if last := len(args) - 1; len(a.memories) == 1 && a.memories[0] == owner.AnyMemory && (last == 1 || (last == 0 && strings.Contains(args[0], ","))) {
 		a.memories, args = strings.Split(args[last], ","), args[:last]
 	}
 	switch {

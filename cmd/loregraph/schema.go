@@ -5,21 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"loregraph/internal/engine"
 	"loregraph/internal/fault"
 	"loregraph/schema"
 )
-
-func init() { commands = append(commands, schemaCommand) }
-
-type schemaPage struct {
-	Offset int `json:"offset"`
-}
-
-type schemaReply struct {
-	YAML       string `json:"yaml"`
-	File       string `json:"file"`
-	NextOffset int    `json:"next_offset"`
-}
 
 func schemaCommand(a *app) *cobra.Command {
 	var onlyPath bool
@@ -27,15 +16,16 @@ func schemaCommand(a *app) *cobra.Command {
 		Use: "schema", Short: "Print the schema, or change it", GroupID: useGroup, Args: takes(0, 0),
 		Example: "  loregraph schema\n  $EDITOR \"$(loregraph schema --path)\"\n  loregraph schema apply patch.yaml --dry-run",
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			for page, more := (schemaPage{}), true; more && err == nil; {
-				more = false
-				err = show(a, cmd, "get_schema", page, func(p *printer, out schemaReply) {
+			for offset := new(0); offset != nil && err == nil; {
+				in := engine.GetSchemaRequest{Offset: *offset}
+				offset = nil // --json and --path print one page
+				err = show(a, cmd, engine.GetSchema, in, func(p *printer, out engine.Result[engine.GetSchemaReply]) {
 					if onlyPath {
-						p.line("%s", out.File)
+						p.line("%s", out.Reply.File)
 						return
 					}
-					p.text(out.YAML)
-					page.Offset, more = out.NextOffset, out.NextOffset > 0
+					p.text(out.Reply.YAML)
+					offset = out.Reply.NextOffset
 				})
 			}
 			return err
@@ -49,19 +39,8 @@ func schemaCommand(a *app) *cobra.Command {
 // maxPatch is the size of a whole schema. A larger patch is not even sent to the memory's owner.
 const maxPatch = 1 << 20
 
-type applyArguments struct {
-	YAML   string `json:"yaml"`
-	DryRun bool   `json:"dry_run"`
-}
-
-type applyReply struct {
-	schema.Report
-	Revision int   `json:"revision"`
-	Change   int64 `json:"change"`
-}
-
 func applyCommand(a *app) *cobra.Command {
-	var in applyArguments
+	var in engine.ApplySchemaRequest
 	cmd := &cobra.Command{
 		Use: "apply FILE", Short: `Apply a patch with its migrations; "-" reads stdin`, Args: takes(1, 1),
 		Example: "  echo 'migrations: [{rename_node: {from: technology, to: tool}}]' | loregraph schema apply -",
@@ -74,15 +53,15 @@ func applyCommand(a *app) *cobra.Command {
 				return fault.New(fault.TooLarge, "the patch is over the limit of %d MiB. Check that it is the right file", maxPatch>>20)
 			}
 			in.YAML = string(text)
-			return show(a, cmd, "apply_schema", in, func(p *printer, out applyReply) {
-				printReport(p, out.Report)
+			return show(a, cmd, engine.ApplySchema, in, func(p *printer, out engine.Result[engine.ApplySchemaReply]) {
+				printReport(p, out.Reply.Report)
 				switch {
 				case in.DryRun:
-					p.line("Dry run: revision %d stays in force.", out.Revision)
+					p.line("Dry run: revision %d stays in force.", out.Reply.Revision)
 				case out.Change == 0:
-					p.line("Nothing to change: revision %d stays in force.", out.Revision)
+					p.line("Nothing to change: revision %d stays in force.", out.Reply.Revision)
 				default:
-					p.line("Revision %d is in force (change %d).", out.Revision, out.Change)
+					p.line("Revision %d is in force (change %d).", out.Reply.Revision, out.Change)
 				}
 			})
 		},

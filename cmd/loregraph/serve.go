@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"log/slog"
 	"os"
 	"strings"
@@ -12,13 +13,11 @@ import (
 	"loregraph/internal/caller"
 	"loregraph/internal/fault"
 	"loregraph/internal/httpserver"
+	"loregraph/internal/owner"
 	"loregraph/internal/secrets"
-	"loregraph/internal/server"
 	"loregraph/internal/shell"
 	"loregraph/tools"
 )
-
-func init() { commands = append(commands, serveCommand) }
 
 func httpDefaults() httpserver.Options {
 	return httpserver.Options{Listen: "127.0.0.1:3030", Toolsets: []string{"default"}, Rate: 10_000, Timeout: 2 * time.Minute, Idle: time.Hour}
@@ -103,20 +102,18 @@ func (a *app) prepareHTTP(cmd *cobra.Command, args []string, o *httpserver.Optio
 	if quiet {
 		logging.Level = slog.LevelWarn
 	}
-	if o.Log = slog.New(slog.NewTextHandler(os.Stderr, logging)); a.json {
+	o.Log = slog.New(slog.NewTextHandler(os.Stderr, logging))
+	if a.json {
 		o.Log = slog.New(slog.NewJSONHandler(os.Stderr, logging))
 	}
-	o.ReadOnly = a.readOnly
-	if o.Token, err = tokenFrom("LOREGRAPH_TOKEN"); err != nil {
+	var tokenErr, readTokenErr, callerErr error
+	o.Token, tokenErr = tokenFrom("LOREGRAPH_TOKEN")
+	o.ReadToken, readTokenErr = tokenFrom("LOREGRAPH_READ_TOKEN")
+	o.Caller, callerErr = a.caller()
+	if err := cmp.Or(tokenErr, readTokenErr, callerErr); err != nil {
 		return err
 	}
-	if o.ReadToken, err = tokenFrom("LOREGRAPH_READ_TOKEN"); err != nil {
-		return err
-	}
-	if o.Folders, err = a.allowedFolders(); err != nil {
-		return err
-	}
-	a.hub, err = server.NewHub(server.Options{Memory: a.memoryArgument(), Memories: a.memories, OnlyOwn: true, KeepSecrets: a.keepSecrets, Log: o.Log})
+	a.hub, err = a.process.NewHub(owner.Options{Memory: a.memoryArgument(), Memories: a.memories, OnlyOwn: true, Log: o.Log})
 	return err
 }
 

@@ -2,16 +2,13 @@ package main
 
 import (
 	"crypto/rand"
-	"os/exec"
-	"runtime"
 
+	"github.com/cli/browser"
 	"github.com/spf13/cobra"
 
 	"loregraph/internal/fault"
 	"loregraph/internal/httpserver"
 )
-
-func init() { commands = append(commands, uiCommand) }
 
 func uiCommand(a *app) *cobra.Command {
 	var noOpen bool
@@ -25,8 +22,9 @@ func uiCommand(a *app) *cobra.Command {
 			}
 			link := s.SignInLink(!noOpen)
 			if !noOpen {
+				browser.Stdout, browser.Stderr = nil, nil // the browser's own chatter would mix with the link
 				go func() {
-					if err := browser(link).Run(); err != nil {
+					if err := browser.OpenURL(link); err != nil {
 						cmd.PrintErrf("The browser did not open (%v). Open the link yourself.\n", err)
 					}
 				}()
@@ -58,15 +56,4 @@ func (a *app) listenForPage(cmd *cobra.Command, args []string) (*httpserver.Serv
 		return httpserver.Listen(a.hub, o)
 	}
 	return s, err
-}
-
-func browser(url string) *exec.Cmd {
-	switch runtime.GOOS {
-	case "darwin":
-		return exec.Command("open", url)
-	case "windows":
-		return exec.Command("rundll32", "url.dll,FileProtocolHandler", url)
-	default:
-		return exec.Command("xdg-open", url)
-	}
 }

@@ -6,8 +6,6 @@ import (
 	"loregraph"
 )
 
-func init() { commands = append(commands, versionCommand) }
-
 func versionCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "version", Short: "Print the version", Example: "  loregraph version", Args: takes(0, 0),

@@ -2,6 +2,7 @@
 package caller
 
 import (
+	"cmp"
 	"os"
 	"regexp"
 	"strings"
@@ -32,6 +33,13 @@ type Caller struct {
 	// Environment holds the settings for models. It may hold keys, so it is never logged or stored.
 	Environment map[string]string `json:"environment,omitempty"`
 
+	// SharesConnection says that several agents may be behind Connection, so
+	// that its latest change may be another agent's.
+	SharesConnection bool `json:"shares_connection,omitempty"`
+	// FirstUse says that the connection has not used this tool before.
+	FirstUse bool `json:"first_use,omitempty"`
+	// AfterChange has the operation wait for a change that was made on another server.
+	AfterChange int64 `json:"after_change,omitempty"`
 	// RequestID is set by a caller that may have to ask again, and Retry when it does.
 	// Together they keep a write from being carried out twice.
 	RequestID string `json:"request_id,omitempty"`
@@ -39,6 +47,20 @@ type Caller struct {
 
 	// Progress, if set, hears how a long operation is getting on. It must return at once.
 	Progress func(Progress) `json:"-"`
+}
+
+// Local returns a caller with this process's folder and settings.
+func Local() Caller {
+	folder, _ := os.Getwd() // without one, the client's name alone is the context's key
+	return Caller{WorkingFolder: folder, Environment: Environment()}
+}
+
+// Named returns the caller for a client that gives a name for itself. A name
+// that the user chose comes first, and keeps one context across folders.
+func (c Caller) Named(ownName string) Caller {
+	c.ContextKey = cmp.Or(c.Client, ownName+" in "+c.WorkingFolder)
+	c.Client = cmp.Or(c.Client, ownName, "unknown")
+	return c
 }
 
 // Progress is how far one stage of a long operation has come.

@@ -61,7 +61,7 @@ func createEntity(c *memory.Change, e Entity) error {
 func AddObservations(c *memory.Change, name string, texts []string) ([]string, error) {
 	n, now := nodeNamed(c, name), c.Now()
 	if !entity.Is(c, n, now) {
-		return nil, fault.New(fault.NotFound, "Entity with name %s not found", name)
+		return nil, fault.New(fault.NotFound, "no entity has the name %s. Find its name with search_nodes, or create it with create_entities", fault.Quote(name))
 	}
 	known := map[string]bool{}
 	for _, o := range entity.Observations(c, n, now) {

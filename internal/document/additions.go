@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"loregraph/internal/edit"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
@@ -116,14 +117,14 @@ func deletePassage(c *memory.Change, passage *graph.Node, documentID string) err
 			return err
 		}
 	}
-	return replaceNode(c, passage.ID, documentID, slices.DeleteFunc(edgesOf(c, passage.ID), isDerived))
+	return replaceNode(c, passage.ID, documentID, slices.DeleteFunc(edgesOf(c, passage.ID), edit.IsDerived))
 }
 
 // Withdraw removes all that a document's text gave it. The node stays, with the
 // property "deleted", if it has an added property, label or edge. The edge of a
 // fact about it does not count. saved is from ValueHashes.
 func Withdraw(c *memory.Change, id string, saved map[string]string) (kept bool, err error) {
-	for _, p := range Passages(c, id) {
+	for _, p := range edit.Passages(c, id) {
 		if err := deletePassage(c, p, id); err != nil {
 			return false, err
 		}
@@ -133,7 +134,7 @@ func Withdraw(c *memory.Change, id string, saved map[string]string) (kept bool, 
 	n.Labels = relabel(n.Labels, recordedNames(&n, "labels"), nil)
 	kept = len(added) > 0 || n.Labels != ""
 	for _, e := range edgesOf(c, id) {
-		if isDerived(e) {
+		if edit.IsDerived(e) {
 			c.DeleteEdge(e.ID)
 		} else if e.Type != graph.About {
 			kept = true

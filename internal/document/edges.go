@@ -4,22 +4,18 @@ import (
 	"cmp"
 	"strings"
 
+	"loregraph/internal/edit"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 )
-
-// isDerived reports whether SetEdges made the edge. Any other edge was added by a user.
-func isDerived(e *graph.Edge) bool {
-	return graph.IsSystem(e.Type) && strings.HasPrefix(e.ID, e.Type+":text:")
-}
 
 // SetEdges replaces the edges of one type that follow from a node's text. The
 // wanted edges need only a target and properties. Edges that users added stay.
 func SetEdges(c *memory.Change, sourceID, edgeType string, wanted []graph.Edge) error {
 	stale := map[string]bool{}
 	for _, e := range c.Out(sourceID) {
-		if e.Type == edgeType && isDerived(e) {
+		if e.Type == edgeType && edit.IsDerived(e) {
 			stale[e.ID] = true
 		}
 	}
@@ -39,22 +35,12 @@ func SetEdges(c *memory.Change, sourceID, edgeType string, wanted []graph.Edge) 
 	return nil
 }
 
-// Passages returns the stored passages of a document.
-func Passages(c *memory.Change, id string) (passages []*graph.Node) {
-	for _, e := range c.In(id) {
-		if n := c.Node(e.SourceID); e.Type == graph.PassageOf && isDerived(e) && n != nil && n.Type == graph.Passage {
-			passages = append(passages, n)
-		}
-	}
-	return passages
-}
-
 // Move gives a document and its passages new ids, and takes their edges along.
 func Move(c *memory.Change, from, to string) error {
 	if from == to {
 		return nil
 	}
-	for _, p := range Passages(c, from) {
+	for _, p := range edit.Passages(c, from) {
 		if part, ok := strings.CutPrefix(p.ID, from+"#"); ok && c.Node(to+"#"+part) == nil {
 			if err := moveNode(c, *p, to+"#"+part); err != nil {
 				return err

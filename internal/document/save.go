@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode"
 
+	"loregraph/internal/edit"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
@@ -17,7 +18,7 @@ import (
 
 // RecordKey is the property that holds the hash of a document's text, and the names of the
 // properties and labels that came from it. All others are the user's, and a new text keeps them.
-const RecordKey = "_import"
+const RecordKey = edit.ImportRecord
 
 // reservedKeys are the properties that importers set, and front matter may not.
 var reservedKeys = []string{"title", "folder", "file", "unresolved", "attachments", RecordKey}
@@ -145,7 +146,7 @@ func (d *Document) savePassages(c *memory.Change, archived bool, written moment.
 			return err
 		}
 	}
-	for _, p := range Passages(c, d.ID) {
+	for _, p := range edit.Passages(c, d.ID) {
 		if !current[p.ID] {
 			if err := deletePassage(c, p, d.ID); err != nil {
 				return err

@@ -69,20 +69,20 @@ func (s *checker) isEvent(n *graph.Node) bool {
 	return kind == "event" || kind == "task"
 }
 
-// Gauge computes how strong nodes are at one time. That does not count as a use of them.
-type Gauge struct {
+// Strengths computes how strong nodes are at one time. That does not count as a use of them.
+type Strengths struct {
 	Decay
 	use    *usage.Counts
 	now    moment.Time
 	schema *schema.Schema
 }
 
-func (g Gauge) lastUsed(n *graph.Node) moment.Time {
+func (g Strengths) lastUsed(n *graph.Node) moment.Time {
 	_, used := g.use.Use(n.ID)
 	return max(n.CreatedAt, n.UpdatedAt, used)
 }
 
-func (g Gauge) rate(n *graph.Node) float64 {
+func (g Strengths) rate(n *graph.Node) float64 {
 	if n.ID == graph.BootstrapID || n.HasLabel(graph.Pinned) {
 		return 0
 	}
@@ -92,13 +92,13 @@ func (g Gauge) rate(n *graph.Node) float64 {
 const day = 24 * time.Hour
 
 // Strength is 1 for a node that was just written or read, and falls towards 0.
-func (g Gauge) Strength(n *graph.Node) float64 {
+func (g Strengths) Strength(n *graph.Node) float64 {
 	idle := max(0, g.now.Std().Sub(g.lastUsed(n).Std()))
 	return math.Exp(-g.rate(n) * float64(idle) / float64(day))
 }
 
 // coldFrom returns when a node turns cold if it is left alone, or a time far off.
-func (g Gauge) coldFrom(n *graph.Node) moment.Time {
+func (g Strengths) coldFrom(n *graph.Node) moment.Time {
 	const far = 200 * 365
 	days := float64(far)
 	if rate := g.rate(n); rate > 0 {

@@ -75,9 +75,9 @@ func Start(scope *memory.Scope, use *usage.Counts, update memory.UpdateFunc) (*D
 	return d, nil
 }
 
-// Gauge returns the strengths of nodes at present. Don't call it inside Read or Update.
-func (d *Dreamer) Gauge() Gauge {
-	strengths := Gauge{use: d.use, now: d.memory.Now()}
+// Strengths returns the strengths of nodes at present. Don't call it inside Read or Update.
+func (d *Dreamer) Strengths() Strengths {
+	strengths := Strengths{use: d.use, now: d.memory.Now()}
 	_ = d.memory.Read(func(s *memory.State) error { // fails only if the memory has closed, and then no node is asked about
 		strengths.schema = s.Schema
 		return nil

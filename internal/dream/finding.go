@@ -81,10 +81,10 @@ func compareCandidates(a, b candidate) int {
 type checker struct {
 	graph.View
 	state     *memory.State
-	strengths Gauge
+	strengths Strengths
 }
 
-func newChecker(s *memory.State, now moment.Time, strengths Gauge) *checker {
+func newChecker(s *memory.State, now moment.Time, strengths Strengths) *checker {
 	strengths.schema, strengths.now = s.Schema, now
 	return &checker{graph.View{Graph: s.Graph, ValidAt: now}, s, strengths}
 }

@@ -96,7 +96,7 @@ func (d *Dreamer) Tally(ctx context.Context, meaning Meaning) (t Tally, err erro
 func (d *Dreamer) walk(ctx context.Context, candidates []candidate, visit func(*checker, candidate) bool) error {
 	const atOnce = 200
 	for some := range slices.Chunk(candidates, atOnce) {
-		strengths := d.Gauge()
+		strengths := d.Strengths()
 		stopped := false
 		err := d.memory.Read(func(state *memory.State) error {
 			s := newChecker(state, d.memory.Now(), strengths)

@@ -39,7 +39,7 @@ func (d *Dreamer) queueAt(ctx context.Context, at moment.Time, meaning Meaning) 
 		return nil, err
 	}
 	defer d.scanLock.Release(1)
-	decay := d.Gauge().Decay
+	decay := d.Strengths().Decay
 	for i, q := range d.queues {
 		if q.at == at || (at == 0 && q.vectors == meaning.Count && reflect.DeepEqual(q.decay, decay) && q.expiry.Fresh(d.memory)) {
 			d.queues = append(slices.Delete(d.queues, i, i+1), q)
@@ -84,7 +84,7 @@ func (d *Dreamer) newScan(ctx context.Context, at moment.Time) (sc *scan, err er
 	if err != nil {
 		return nil, err
 	}
-	sc = &scan{checker: newChecker(state, now, d.Gauge())}
+	sc = &scan{checker: newChecker(state, now, d.Strengths())}
 	sc.nodes = slices.DeleteFunc(sc.SortedNodes(), func(n *graph.Node) bool {
 		return !sc.Shows(n) || n.ID == graph.BootstrapID || planning.Owns(n)
 	})

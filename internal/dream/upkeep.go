@@ -159,7 +159,7 @@ func (d *Dreamer) applyFix(ctx context.Context, c candidate) (seq int64, err err
 	if c.kind == Duplicate {
 		op = "merge_nodes"
 	}
-	strengths := d.Gauge()
+	strengths := d.Strengths()
 	err = d.update(ctx, upkeepCaller, op, func(change *memory.Change) error {
 		f := newChecker(change.Base(), change.Now(), strengths).check(c)
 		// A finding that was ever dismissed is left alone, even if its nodes have changed since.

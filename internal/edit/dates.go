@@ -49,7 +49,7 @@ func IntendedDates(c *memory.Change, asked graph.Validity, draft succession.Draf
 // EndRivals applies the rule of succession after some items were written. It returns
 // the ids of the other items of that kind that have ended, and warns of any further effect.
 func EndRivals(c *memory.Change, cause succession.Cause, kind schema.Kind, written ...string) (ended []string) {
-	outcome := c.Ledger().Settle(cause)
+	outcome := c.Ledger().Reconcile(cause)
 	own := map[succession.Ref]bool{}
 	for _, id := range written {
 		own[succession.Ref{Kind: kind, ID: id}] = true

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"loregraph/internal/document"
+	"loregraph/internal/edit"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
@@ -82,7 +83,7 @@ func claimsOfOthers(c *memory.Change, except string) map[claim]string {
 			continue
 		}
 		r := recordOf(codec, doc)
-		for _, p := range document.Passages(c, doc.ID) {
+		for _, p := range edit.Passages(c, doc.ID) {
 			for _, cl := range r[document.Hash(p.Text("text"))] {
 				held[cl] = p.ID
 			}

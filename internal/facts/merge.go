@@ -32,7 +32,7 @@ func Merge(c *memory.Change, keep string, ids []string) (m Merged, err error) {
 			return m, err
 		}
 	}
-	outcome := c.Ledger().Settle(succession.Rearrangement)
+	outcome := c.Ledger().Reconcile(succession.Rearrangement)
 	for _, ref := range outcome.Ended {
 		if ref.Kind == schema.Edge {
 			m.Closed = append(m.Closed, ref.ID)

@@ -33,6 +33,8 @@ type Error struct {
 	*Outdated
 	// Commands are those that Message suggests, and that still lack their flag.
 	Commands []Command `json:"-"`
+	// NeedsSetUp marks a failure that lasts until the user sets something up, so a retry is of no use.
+	NeedsSetUp bool `json:"-"`
 }
 
 // Outdated tells a caller what it would have overwritten. Other errors lack

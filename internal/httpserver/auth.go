@@ -87,7 +87,7 @@ func (d digest) is(secret string) bool {
 }
 
 func (s *Server) fullRights() rights {
-	if s.opts.ReadOnly {
+	if s.opts.Caller.ReadOnly {
 		return readOnly
 	}
 	return readWrite

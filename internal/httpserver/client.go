@@ -3,6 +3,7 @@ package httpserver
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/http"
@@ -16,9 +17,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"loregraph/internal/fault"
-	"loregraph/internal/rawjson"
-	"loregraph/internal/server"
-	"loregraph/tools"
+	"loregraph/internal/mcpserver"
+	"loregraph/internal/toolkit"
 )
 
 const nameHeader = "X-MCP-Client"
@@ -27,15 +27,15 @@ const nameHeader = "X-MCP-Client"
 type client struct {
 	identity
 	activity
-	who *server.Conversation
-	// window is nil unless the client may write, and may be several agents.
-	window *sharedWindow
+	toolSession *toolkit.Session
+	// handle answers its calls.
+	handle toolkit.Handler
 	// logged and told say that the log, and the client, know of its shared name.
 	logged, told atomic.Bool
 
 	build sync.Once
 	mcp   *mcp.Server
-	queue server.Queue // orders the calls of a session of Streamable HTTP
+	queue mcpserver.Queue // orders the calls of a session of Streamable HTTP
 
 	// sse is set for a client of the older SSE transport. Unless it has sent the
 	// header, it gets its name from its first message.
@@ -54,70 +54,76 @@ func identify(r *http.Request, g grant, route, ownName string) (identity, error)
 	return identity{session: g.signIn, name: name, named: header != "", program: digestOf(ownName), route: route, rights: g.rights, address: addressOf(r)}, nil
 }
 
+// connectionID returns the id under which the journal keeps a client's changes.
+// An undo that names no change takes the latest under that id.
+func (id identity) connectionID() string {
+	if id.session == "" && !id.mayBeSeveral() {
+		return fmt.Sprintf("http: %x", digestOf(fmt.Sprint(id.name, id.program, id.address)))
+	}
+	return rand.Text() // a session's own id is a secret
+}
+
+// mayBeSeveral reports whether the requests can come from several agents, such
+// as two windows of one program. REST is for programs, which choose their names.
+func (id identity) mayBeSeveral() bool { return id.session == "" && !id.named && id.route != apiPath }
+
 func (s *Server) newClient(id identity) *client {
-	c := &client{identity: id}
-	c.who = &server.Conversation{Client: id.name, ID: id.windowID(), ReadOnly: id.rights != readWrite, Folders: s.opts.Folders}
-	if id.mayBeSeveral() && !c.who.ReadOnly {
-		c.window = &sharedWindow{}
-	}
-	c.who.Around = func(ctx context.Context, tool *tools.Tool, run func(context.Context) tools.Reply) tools.Reply {
-		nameShared := s.clients.called(c)
-		reply := s.runCall(ctx, c, tool, run)
-		if nameShared {
-			return s.warnOfName(c, tool, reply)
-		}
-		return reply
-	}
+	who := s.opts.Caller
+	who.Client, who.Connection = id.name, id.connectionID()
+	who.ReadOnly = id.rights != readWrite
+	who.SharesConnection = id.mayBeSeveral()
+	c := &client{identity: id, toolSession: &toolkit.Session{Hub: s.hub, Caller: who}}
+	c.handle = func(ctx context.Context, call toolkit.Call) toolkit.Reply { return s.handleCall(ctx, c, call) }
 	return c
 }
 
-func (s *Server) runCall(ctx context.Context, c *client, tool *tools.Tool, run func(context.Context) tools.Reply) (reply tools.Reply) {
-	defer func(start time.Time) { s.metrics.called(tool, reply, time.Since(start)) }(time.Now())
-	if tool.Writes && c.who.ReadOnly && !s.opts.ReadOnly {
-		return tools.Failure(fault.New(fault.ReadOnly, "%s is a write, and this token or route is read-only. Ask the user for one that may write", tool.Name))
+// handleCall counts and times a call, and tells a client once if another has its name.
+func (s *Server) handleCall(ctx context.Context, c *client, call toolkit.Call) toolkit.Reply {
+	nameShared := s.clients.called(c)
+	if nameShared && !c.logged.Swap(true) {
+		s.log.Warn("two live clients share a name, and so a context; give each its own "+nameHeader, "client", c.name, "address", c.address.String())
+	}
+	telling := nameShared && call.Tool.Set != toolkit.Compat && !c.told.Swap(true)
+	if telling {
+		call.Warnings = []string{fmt.Sprintf("Another live client is also called %s, so the two share one context and one name in history. "+
+			"Ask the user to give each its own %s header.", fault.Quote(c.name), nameHeader)}
+	}
+	start := time.Now()
+	reply := s.runCall(ctx, c, call)
+	s.metrics.called(call.Tool, reply, time.Since(start))
+	if telling && reply.Err != nil { // a failure has no place for a warning
+		c.told.Store(false)
+	}
+	return reply
+}
+
+func (s *Server) runCall(ctx context.Context, c *client, call toolkit.Call) toolkit.Reply {
+	tool := call.Tool
+	if tool.Writes && call.Caller.ReadOnly && !s.opts.Caller.ReadOnly {
+		return tool.Failure(fault.New(fault.ReadOnly, "%s is a write, and this token or route is read-only. Ask the user for one that may write", tool.Name))
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.opts.Timeout)
 	defer cancel()
-	if tool.Writes && c.window != nil {
-		reply = c.window.write(ctx, tool, run)
-	} else {
-		reply = run(ctx)
-	}
-	if !reply.Failed {
+	reply := c.toolSession.Call(ctx, call)
+	if reply.Err == nil || !errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return reply
 	}
-	switch late := errors.Is(ctx.Err(), context.DeadlineExceeded); {
-	case late && tool.Resumes:
-		return tools.Failure(fault.New(fault.Unavailable, "%s was stopped after %v. What a model had extracted is kept, and the same call again goes on from there; or raise --timeout", tool.Name, s.opts.Timeout))
-	case late:
-		return tools.Failure(fault.New(fault.Unavailable, "%s was stopped after %v. Ask for less at a time, or raise --timeout; history shows whether it changed anything", tool.Name, s.opts.Timeout))
+	remedy := "Ask for less at a time, or raise --timeout; history shows whether it changed anything"
+	if tool.Resumes {
+		remedy = "What a model had extracted is kept, and the same call again goes on from there; or raise --timeout"
 	}
-	return reply
-}
-
-// warnOfName warns once, in the first reply that has a place for it.
-func (s *Server) warnOfName(c *client, tool *tools.Tool, reply tools.Reply) tools.Reply {
-	if !c.logged.Swap(true) {
-		s.log.Warn("two live clients share a name, and so a context; give each its own "+nameHeader, "client", c.name, "address", c.address.String())
-	}
-	_, isCompat := tool.CompatText(reply)
-	fits := !isCompat && !reply.Failed && rawjson.Object(reply.Text).Get("warnings") == ""
-	if !fits || c.told.Swap(true) {
-		return reply
-	}
-	warning := fmt.Sprintf("Another live client is also called %s, so the two share one context and one name in history. Ask the user to give each its own %s header.", fault.Quote(c.name), nameHeader)
-	reply.Text = strings.TrimSuffix(reply.Text, "}") + `,"warnings": [` + string(rawjson.String(warning)) + "]}"
-	return reply
+	return tool.Failure(fault.New(fault.Unavailable, "%s was stopped after %v. %s", tool.Name, s.opts.Timeout, remedy))
 }
 
 // server returns the client's MCP server, which is built when first needed.
-func (c *client) server(hub *server.Hub, offered []*tools.Tool) *mcp.Server {
-	c.build.Do(func() { c.mcp = hub.MCP(c.who, offered) })
+func (c *client) server(offered []*toolkit.Tool) *mcp.Server {
+	c.build.Do(func() { c.mcp = mcpserver.New(c.toolSession, offered, c.handle) })
 	return c.mcp
 }
 
 func (c *client) close() {
-	if c.build.Do(func() {}); c.mcp != nil {
+	c.build.Do(func() {}) // waits for a build under way, and rules out a later one
+	if c.mcp != nil {
 		for session := range c.mcp.Sessions() {
 			_ = session.Close() // nobody is left to tell
 		}

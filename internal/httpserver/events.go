@@ -1,9 +1,12 @@
 package httpserver
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"time"
+
+	"loregraph/internal/engine"
 )
 
 // eventStream writes server-sent events.
@@ -40,21 +43,23 @@ func (s *Server) serveEvents(w http.ResponseWriter, r *http.Request, g grant) {
 		return
 	}
 	defer s.clients.leave(c)
-	news, err := s.ask(r.Context(), "changes", memoryOf(r))
+	news, err := read(r.Context(), s, memoryOf(r), engine.Changes, engine.ChangesRequest{})
 	if err != nil {
 		refuse(w, err)
 		return
 	}
 	stream, sent := newEventStream(w), time.Now()
 	for r.Method != http.MethodHead {
-		if news.Get("changed") == "true" {
-			err, sent = stream.send("change", `{"change":`+string(news.Get("latest"))+"}"), time.Now()
+		if news.Reply.Changed {
+			err = stream.send("change", fmt.Sprintf(`{"change":%d}`, news.Reply.Latest))
+			sent = time.Now()
 			time.Sleep(gather)
 		} else if time.Since(sent) > heartbeat {
-			err, sent = stream.beat(), time.Now()
+			err = stream.beat()
+			sent = time.Now()
 		}
 		if err == nil {
-			news, err = s.ask(r.Context(), "changes", memoryOf(r).With("after", news.Get("latest")))
+			news, err = read(r.Context(), s, memoryOf(r), engine.Changes, engine.ChangesRequest{After: new(news.Reply.Latest)})
 		}
 		if err != nil || s.signedOut(r, g) {
 			return // a browser connects again, and then hears why

@@ -11,8 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"loregraph/internal/args"
 	"loregraph/internal/fault"
-	"loregraph/tools"
 )
 
 var safetyHeaders = map[string]string{
@@ -32,7 +32,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	for name, value := range safetyHeaders {
 		w.Header().Set(name, value)
 	}
-	r.Body = http.MaxBytesReader(w, r.Body, tools.MaxRequest)
+	r.Body = http.MaxBytesReader(w, r.Body, args.MaxBytes)
 	if err := s.screen(r); err != nil {
 		refuse(out, err)
 	} else {
@@ -54,7 +54,7 @@ func (s *Server) screen(r *http.Request) error {
 		return fault.New(forbidden, "this server does not answer to the host %s. Start it with --allow-host and that name", fault.Quote(r.Host))
 	case !s.trustsOrigin(r):
 		return fault.New(forbidden, "the request comes from a page of another origin, %s. Only the server's own page may call it", fault.Quote(r.Header.Get("Origin")))
-	case r.ContentLength > tools.MaxRequest:
+	case r.ContentLength > args.MaxBytes:
 		return errTooLarge
 	case escaped != "/" && strings.TrimSuffix(escaped, "/") != path.Clean(escaped):
 		// The mux would redirect to the tidied path, which may name another node.

@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loregraph/internal/fault"
-	"loregraph/tools"
+	"loregraph/internal/toolkit"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 type mcpRoute struct {
 	*Server
 	path                string
-	offered             []*tools.Tool
+	offered             []*toolkit.Tool
 	readOnly            bool
 	stateful, stateless http.Handler
 }
@@ -93,7 +93,7 @@ func (m *mcpRoute) handle(w http.ResponseWriter, r *http.Request, g grant) {
 }
 
 func (m *mcpRoute) pass(to http.Handler, w http.ResponseWriter, r *http.Request, c *client) {
-	to.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), serverKey{}, c.server(m.hub, m.offered))))
+	to.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), serverKey{}, c.server(m.offered))))
 }
 
 // serveWithoutSession keeps no order, since one name may stand for many windows.
@@ -107,7 +107,7 @@ func (m *mcpRoute) serveWithoutSession(w http.ResponseWriter, r *http.Request, g
 		return err
 	}
 	defer m.clients.leave(c)
-	m.pass(m.stateless, w, noteChange(r, body.get("params.arguments")), c)
+	m.pass(m.stateless, w, r, c)
 	return nil
 }
 
@@ -123,7 +123,7 @@ func (m *mcpRoute) beginSession(w http.ResponseWriter, r *http.Request, g grant,
 		return err
 	}
 	defer m.clients.leave(c)
-	c.server(m.hub, m.offered).AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+	c.server(m.offered).AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 			result, err := next(ctx, method, req)
 			if method == "initialize" && err == nil {

@@ -11,20 +11,18 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
-	"github.com/tidwall/gjson"
 
+	"loregraph/internal/engine"
 	"loregraph/internal/fault"
-	"loregraph/internal/rawjson"
-	"loregraph/tools"
+	"loregraph/internal/toolkit"
 )
 
 // metrics take label values only from the server's own lists, never from a request.
 type metrics struct {
-	handler         http.Handler
-	requests, calls *prometheus.CounterVec
-	callTime        *prometheus.HistogramVec
-	up              prometheus.Gauge
-	counts          map[string]prometheus.Gauge // by name in the status tool's counts
+	handler                        http.Handler
+	requests, calls                *prometheus.CounterVec
+	callTime                       *prometheus.HistogramVec
+	up, nodes, edges, latestChange prometheus.Gauge
 }
 
 func newMetrics(clients func() int) *metrics {
@@ -42,31 +40,30 @@ func newMetrics(clients func() int) *metrics {
 		callTime: add.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "tool_call_seconds", Help: "How long calls took.", Buckets: prometheus.ExponentialBuckets(0.00025, 4, 10),
 		}, []string{"tool"}),
-		up: gauge("memory_up", "1 if the memory is available."),
-		counts: map[string]prometheus.Gauge{
-			"nodes": gauge("nodes", "Nodes in the memory, facts included."), "edges": gauge("edges", "Edges in the memory."),
-			"changes": gauge("latest_change", "The number of the latest change."),
-		},
+		up:           gauge("memory_up", "1 if the memory is available."),
+		nodes:        gauge("nodes", "Nodes in the memory, facts included."),
+		edges:        gauge("edges", "Edges in the memory."),
+		latestChange: gauge("latest_change", "The number of the latest change."),
 	}
 }
 
-func (m *metrics) called(tool *tools.Tool, reply tools.Reply, took time.Duration) {
+func (m *metrics) called(tool *toolkit.Tool, reply toolkit.Reply, took time.Duration) {
 	outcome := "ok"
-	if reply.Failed {
-		outcome = string(fault.From(reply.Err()).Code)
+	if reply.Err != nil {
+		outcome = string(fault.From(reply.Err).Code)
 	}
 	m.calls.WithLabelValues(tool.Name, outcome).Inc()
 	m.callTime.WithLabelValues(tool.Name).Observe(took.Seconds())
 }
 
 func (s *Server) serveMetrics(w http.ResponseWriter, r *http.Request, _ grant) {
-	if status, err := s.ask(r.Context(), "status", rawjson.Empty); err != nil {
+	if status, err := read(r.Context(), s, "", engine.Status, engine.None{}); err != nil {
 		s.metrics.up.Set(0)
 	} else {
 		s.metrics.up.Set(1)
-		for name, gauge := range s.metrics.counts {
-			gauge.Set(gjson.Get(string(status), "counts."+name).Float())
-		}
+		s.metrics.nodes.Set(float64(status.Reply.Counts.Nodes))
+		s.metrics.edges.Set(float64(status.Reply.Counts.Edges))
+		s.metrics.latestChange.Set(float64(status.Reply.Counts.Changes))
 	}
 	s.metrics.handler.ServeHTTP(w, r)
 }

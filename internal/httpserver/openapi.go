@@ -10,12 +10,14 @@ import (
 	"strconv"
 	"strings"
 
+	"loregraph/internal/args"
+	"loregraph/internal/engine"
+	"loregraph/internal/toolkit"
+
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"loregraph"
-	"loregraph/internal/fault"
-	"loregraph/tools"
 )
 
 // api adds each route to the mux and to the OpenAPI document at once, so that
@@ -24,11 +26,6 @@ import (
 type api struct {
 	huma.API
 	server *Server
-}
-
-type failureReply struct {
-	Success bool        `json:"success"`
-	Error   fault.Error `json:"error"`
 }
 
 func (s *Server) addAPI() {
@@ -54,10 +51,13 @@ func (s *Server) addAPI() {
 
 func (a api) addServerRoutes() {
 	s, session := a.server, jsonReply(schemaFor[sessionReply](a))
-	status, own := schemaFrom(tools.Find("status").OutputSchema()), schemaFor[serverStatus](a)
-	maps.Copy(status.Properties, own.Properties)
+	status := schemaFrom(toolkit.New(engine.Status, toolkit.Spec{}).OutputSchema())
+	maps.Copy(status.Properties, schemaFor[serverStatus](a).Properties)
 	status.Properties["embeddings"] = &huma.Schema{Type: "object", Description: "The state of search by meaning"}
-	memory := parameters(schemaFrom(s.hub.InputSchema(tools.Find("status"))))
+	var memory []*huma.Param
+	if s.hub.TakesNames() {
+		memory = []*huma.Param{{Name: "memory", In: "query", Description: "Another memory's name", Schema: &huma.Schema{Type: "string"}}}
+	}
 	a.addProtected(&huma.Operation{
 		Method: http.MethodGet, Path: "/status", OperationID: "readStatus", Summary: "The memory, its backups and clients, and the server's settings", Parameters: memory,
 	}, jsonReply(status), s.serveStatus)
@@ -78,7 +78,7 @@ func (a api) addTool(route toolRoute) {
 	if route.summary == "" {
 		op.Description = route.tool.Description
 	}
-	input, output := schemaFrom(a.server.hub.InputSchema(route.tool)), jsonReply(schemaFrom(route.tool.OutputSchema()))
+	input, output := schemaFrom(route.tool.InputSchemaOn(a.server.hub)), jsonReply(schemaFrom(route.tool.OutputSchema()))
 	leaveOut(input, route.unused...)
 	if route.takesID() {
 		leaveOut(input, "id")
@@ -89,7 +89,7 @@ func (a api) addTool(route toolRoute) {
 	} else {
 		op.Parameters = append(op.Parameters, parameters(input)...)
 	}
-	if route.creates != "" {
+	if route.creates {
 		op.Responses = map[string]*huma.Response{"201": output}
 		output = &huma.Response{Description: "It was there already", Content: output.Content}
 	}
@@ -113,7 +113,7 @@ func (a api) add(op *huma.Operation, success *huma.Response, handle http.Handler
 		op.Responses = map[string]*huma.Response{}
 	}
 	op.Responses["200"] = success
-	failure := a.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[failureReply](), true, "")
+	failure := a.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[toolkit.Failure](), true, "")
 	for _, status := range statusOf {
 		op.Responses[strconv.Itoa(status)] = &huma.Response{Description: http.StatusText(status), Content: jsonContent(failure)}
 	}
@@ -129,9 +129,9 @@ func schemaFor[T any](a api) *huma.Schema {
 	return huma.SchemaFromType(a.OpenAPI().Components.Schemas, reflect.TypeFor[T]())
 }
 
-func schemaFrom(text json.RawMessage) *huma.Schema {
+func schemaFrom(s args.Schema) *huma.Schema {
 	schema := &huma.Schema{}
-	_ = json.Unmarshal(text, schema) // the inventory writes only keywords that huma has
+	_ = json.Unmarshal(s.JSON(), schema) // args writes only keywords that huma has
 	return schema
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 )
@@ -18,9 +19,8 @@ type Options struct {
 	Listen string
 	// Toolsets are offered at /mcp and /mcp/sse.
 	Toolsets []string
-	ReadOnly bool
-	// Folders are those whose files tools may read.
-	Folders []string
+	// Caller holds what all clients have in common, such as the folders that they may read.
+	Caller caller.Caller
 
 	// With neither Token nor ReadToken the server makes a token and keeps it
 	// beside the memory, unless NoToken is set.

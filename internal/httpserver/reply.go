@@ -9,9 +9,8 @@ import (
 	"strings"
 
 	"loregraph/internal/fault"
-	"loregraph/internal/llm"
 	"loregraph/internal/rawjson"
-	"loregraph/tools"
+	"loregraph/internal/toolkit"
 )
 
 // The failures that only HTTP has.
@@ -42,16 +41,6 @@ var statusOf = map[fault.Code]int{
 	fault.Unavailable:     http.StatusServiceUnavailable,
 }
 
-// failureOf returns a tool's failure. A 503 asks for a retry and counts against
-// the server's health, which does not suit a model that nobody has set up.
-func failureOf(reply tools.Reply) error {
-	err := reply.Err()
-	if fault.Is(err, fault.Unavailable) && strings.HasSuffix(err.Error(), llm.HowToSetUp) {
-		return fault.New(notSetUp, "%v", err)
-	}
-	return err
-}
-
 func sendJSON(w http.ResponseWriter, status int, text string) {
 	w.Header().Set("Content-Type", jsonType)
 	w.WriteHeader(status)
@@ -69,6 +58,10 @@ func sendValue[T any](w http.ResponseWriter, value T) {
 
 // refuse answers with the one shape that every failure has.
 func refuse(w http.ResponseWriter, err error) {
+	// A 503 asks for a retry and counts against the server's health, which does not suit a model that nobody has set up.
+	if fault.From(err).NeedsSetUp {
+		err = fault.New(notSetUp, "%v", err)
+	}
 	code := fault.From(err).Code
 	switch {
 	case code == unauthorized:
@@ -79,7 +72,7 @@ func refuse(w http.ResponseWriter, err error) {
 		w.Header().Set("Retry-After", "1")
 	}
 	// An owner of a later release may have a code that this one lacks.
-	sendJSON(w, cmp.Or(statusOf[code], http.StatusInternalServerError), tools.Failure(err).Text)
+	sendJSON(w, cmp.Or(statusOf[code], http.StatusInternalServerError), toolkit.RenderError(err))
 }
 
 func refuseMethod(w http.ResponseWriter, r *http.Request, allowed ...string) {

@@ -2,14 +2,14 @@ package httpserver
 
 import (
 	"bytes"
-	"encoding/json"
 	"net/http"
 	"net/url"
 	"strings"
 
+	"loregraph/internal/engine"
 	"loregraph/internal/fault"
 	"loregraph/internal/rawjson"
-	"loregraph/internal/server"
+	"loregraph/internal/toolkit"
 	"loregraph/tools"
 )
 
@@ -18,14 +18,14 @@ const apiPath = "/api/v1"
 // toolRoute is a tool under an address.
 type toolRoute struct {
 	method, path string
-	tool         *tools.Tool
+	tool         *toolkit.Tool
 	// id and summary name the operation in the OpenAPI document.
 	id, summary string
 	// fixed are arguments that the route supplies; unused are those that make no sense on it.
 	fixed  rawjson.Object
 	unused []string
-	// creates names the member of the reply that a success has made.
-	creates string
+	// creates says that a success has made an item, whose address lies under path.
+	creates bool
 	// personal routes are for a signed-in person, not for an agent.
 	personal bool
 }
@@ -36,24 +36,28 @@ func (t toolRoute) hasBody() bool { return t.method == http.MethodPost || t.meth
 
 func resourceRoutes() []toolRoute {
 	const get, post, patch, remove = http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete
+	// REST alone offers these. Agents reach edges through their nodes, and the rest is for the page.
+	getEdge := toolkit.New(engine.GetEdge, toolkit.Spec{Title: "Get an edge", Description: "Read one edge by id."})
+	backUp, excerpt := toolkit.New(engine.BackupNow, toolkit.Spec{}), toolkit.New(engine.Excerpt, toolkit.Spec{})
+	approvals, approve := toolkit.New(engine.Approvals, toolkit.Spec{}), toolkit.New(engine.Approve, toolkit.Spec{})
 	return []toolRoute{
-		{method: get, path: "/nodes", tool: tools.Find("search"), id: "listNodes", summary: "List nodes, newest first", fixed: `{"query":""}`, unused: []string{"query", "weights", "explain"}},
-		{method: post, path: "/nodes", tool: tools.Find("add_node"), id: "createNode", creates: "node"},
-		{method: get, path: "/nodes/{id}", tool: tools.Find("get_node"), id: "readNode", summary: "Get a node", unused: []string{"ids"}},
-		{method: patch, path: "/nodes/{id}", tool: tools.Find("update_node"), id: "updateNode"},
-		{method: remove, path: "/nodes/{id}", tool: tools.Find("delete_node"), id: "deleteNode"},
-		{method: get, path: "/edges", tool: tools.Find("list_edges"), id: "listEdges"},
-		{method: post, path: "/edges", tool: tools.Find("add_edge"), id: "createEdge", creates: "edge"},
-		{method: get, path: "/edges/{id}", tool: tools.Find("get_edge"), id: "readEdge"},
-		{method: patch, path: "/edges/{id}", tool: tools.Find("update_edge"), id: "updateEdge"},
-		{method: remove, path: "/edges/{id}", tool: tools.Find("delete_edge"), id: "deleteEdge"},
-		{method: get, path: "/search", tool: tools.Find("search"), id: "searchNodes"},
-		{method: get, path: "/schema", tool: tools.Find("get_schema"), id: "readSchema"},
-		{method: patch, path: "/schema", tool: tools.Find("apply_schema"), id: "updateSchema"},
-		{method: post, path: "/backups", tool: tools.Find("backup_now"), id: "createBackup", summary: "Back the memory up now, beside its automatic backups"},
-		{method: get, path: "/graph", tool: tools.Find("excerpt"), id: "readGraph", summary: "Some nodes in brief, and the edges between them"},
-		{method: get, path: "/approvals", tool: tools.Find("approvals"), id: "listApprovals", summary: "What agents ask approval for; only for a signed-in page", personal: true},
-		{method: post, path: "/approvals", tool: tools.Find("approve"), id: "decideApproval", summary: "Approve or deny a request; only for a signed-in page", personal: true},
+		{method: get, path: "/nodes", tool: tools.Search, id: "listNodes", summary: "List nodes, newest first", fixed: `{"query":""}`, unused: []string{"query", "weights", "explain"}},
+		{method: post, path: "/nodes", tool: tools.AddNode, id: "createNode", creates: true},
+		{method: get, path: "/nodes/{id}", tool: tools.GetNode, id: "readNode", summary: "Get a node", unused: []string{"ids"}},
+		{method: patch, path: "/nodes/{id}", tool: tools.UpdateNode, id: "updateNode"},
+		{method: remove, path: "/nodes/{id}", tool: tools.DeleteNode, id: "deleteNode"},
+		{method: get, path: "/edges", tool: tools.ListEdges, id: "listEdges"},
+		{method: post, path: "/edges", tool: tools.AddEdge, id: "createEdge", creates: true},
+		{method: get, path: "/edges/{id}", tool: getEdge, id: "readEdge"},
+		{method: patch, path: "/edges/{id}", tool: tools.UpdateEdge, id: "updateEdge"},
+		{method: remove, path: "/edges/{id}", tool: tools.DeleteEdge, id: "deleteEdge"},
+		{method: get, path: "/search", tool: tools.Search, id: "searchNodes"},
+		{method: get, path: "/schema", tool: tools.GetSchema, id: "readSchema"},
+		{method: patch, path: "/schema", tool: tools.ApplySchema, id: "updateSchema"},
+		{method: post, path: "/backups", tool: backUp, id: "createBackup", summary: "Back the memory up now, beside its automatic backups"},
+		{method: get, path: "/graph", tool: excerpt, id: "readGraph", summary: "Some nodes in brief, and the edges between them"},
+		{method: get, path: "/approvals", tool: approvals, id: "listApprovals", summary: "What agents ask approval for; only for a signed-in page", personal: true},
+		{method: post, path: "/approvals", tool: approve, id: "decideApproval", summary: "Approve or deny a request; only for a signed-in page", personal: true},
 	}
 }
 
@@ -83,19 +87,18 @@ func (s *Server) serveTool(route toolRoute) grantedHandler {
 			return
 		}
 		defer s.clients.leave(c)
-		who := c.who
-		if g.signIn != "" && route.tool.Name == "get_node" { // the page reads again at every change, which is not use
-			who = &server.Conversation{Client: who.Client, ID: who.ID, ReadOnly: true, Around: who.Around}
-		}
-		reply := s.hub.Call(r.Context(), who, "", route.tool, json.RawMessage(arguments))
-		if reply.Failed {
-			refuse(w, failureOf(reply))
+		who := c.toolSession.Caller.Named("")
+		// The page reads a node again at every change, which must not count as use.
+		who.ReadOnly = who.ReadOnly || (g.signIn != "" && route.tool == tools.GetNode)
+		reply := c.handle(r.Context(), toolkit.Call{Tool: route.tool, Arguments: []byte(arguments), Caller: who})
+		if reply.Err != nil {
+			refuse(w, reply.Err)
 			return
 		}
 		status := http.StatusOK
-		if body := rawjson.Object(reply.Text); route.creates != "" && body.Get("existing") == "" {
+		if route.creates && !reply.Item.Existing {
 			status = http.StatusCreated
-			w.Header().Set("Location", apiPath+route.path+"/"+escapeID(rawjson.Object(body.Get(route.creates)).Get("id").Text()))
+			w.Header().Set("Location", apiPath+route.path+"/"+escapeID(reply.Item.ID))
 		}
 		sendJSON(w, status, reply.Text)
 	}
@@ -145,7 +148,8 @@ func (t toolRoute) arguments(r *http.Request) (rawjson.Object, error) {
 func bodyArguments(r *http.Request) (rawjson.Object, error) {
 	const deepest = 200 // far above what a tool accepts
 	body, err := readBody(r)
-	if body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))); err != nil || len(body) == 0 {
+	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff")))
+	if err != nil || len(body) == 0 {
 		return rawjson.Empty, err
 	}
 	if rawjson.Depth(body) > deepest {

@@ -2,6 +2,7 @@
 package httpserver
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"log/slog"
@@ -11,14 +12,15 @@ import (
 	"strconv"
 	"time"
 
-	"loregraph/internal/server"
+	"loregraph/internal/owner"
+	"loregraph/internal/toolkit"
 	"loregraph/tools"
 )
 
 // Server is a hub's HTTP server.
 type Server struct {
 	opts     Options
-	hub      *server.Hub
+	hub      *owner.Hub
 	log      *slog.Logger
 	listener *net.TCPListener
 	tls      *tls.Config
@@ -28,7 +30,7 @@ type Server struct {
 	tokenFile string
 
 	// agentTools are the chosen sets. apiTools add those that the other MCP routes offer.
-	agentTools, apiTools []*tools.Tool
+	agentTools, apiTools []*toolkit.Tool
 
 	mux     *http.ServeMux
 	limits  limits
@@ -42,22 +44,21 @@ type Server struct {
 }
 
 // Listen checks the options and opens the port. A port that can't be had is a conflict.
-func Listen(hub *server.Hub, o Options) (s *Server, err error) {
+func Listen(hub *owner.Hub, o Options) (s *Server, err error) {
 	s = &Server{opts: o, hub: hub, log: o.Log, started: time.Now(), mux: http.NewServeMux()}
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	if s.agentTools, err = tools.Select(o.Toolsets...); err != nil {
+	var setsErr, rangesErr, tlsErr error
+	s.agentTools, setsErr = tools.Select(o.Toolsets...)
+	s.ranges, rangesErr = o.ranges()
+	s.tls, tlsErr = o.tlsConfig()
+	if err := cmp.Or(setsErr, rangesErr, tlsErr); err != nil {
 		return nil, err
 	}
 	s.apiTools = toolsOf(append([]string{"maintenance", "readonly"}, o.Toolsets...)...)
-	if s.ranges, err = o.ranges(); err != nil {
-		return nil, err
-	}
-	if s.tls, err = o.tlsConfig(); err != nil {
-		return nil, err
-	}
-	if s.listener, err = o.listen(); err != nil {
+	s.listener, err = o.listen()
+	if err != nil {
 		return nil, err
 	}
 	if !o.hasToken() && !o.NoToken {
@@ -92,7 +93,7 @@ func (s *Server) useKeptToken() (err error) {
 func (s *Server) TokenFile() string { return s.tokenFile }
 
 // toolsOf is tools.Select for sets that are known to exist.
-func toolsOf(sets ...string) []*tools.Tool {
+func toolsOf(sets ...string) []*toolkit.Tool {
 	chosen, _ := tools.Select(sets...)
 	return chosen
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"loregraph/internal/fault"
-	"loregraph/internal/server"
+	"loregraph/internal/mcpserver"
 )
 
 const (
@@ -63,7 +63,7 @@ func (s *Server) openSSE(w http.ResponseWriter, r *http.Request, g grant) error 
 		return nil // the client has gone
 	}
 	ended := make(chan error)
-	go func() { ended <- server.ServeConnection(r.Context(), s.streaming, c.server(s.hub, s.agentTools), conn) }()
+	go func() { ended <- mcpserver.ServeConnection(r.Context(), s.streaming, c.server(s.agentTools), conn) }()
 	for {
 		select {
 		case <-ended: // an error means that the client has gone
@@ -100,7 +100,7 @@ func (s *Server) postSSE(w http.ResponseWriter, r *http.Request, g grant) error 
 	c.naming.Do(func() {
 		if !c.named {
 			s.clients.update(c, func(known *identity) { known.name = id.name })
-			c.who.Client = id.name
+			c.toolSession.Caller.Client = id.name
 		}
 	})
 	if s.streaming.Err() != nil { // nothing reads the message any more

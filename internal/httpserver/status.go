@@ -2,19 +2,26 @@ package httpserver
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 	"os"
 	"time"
 
 	"loregraph"
+	"loregraph/internal/embed/meaning"
+	"loregraph/internal/engine"
 	"loregraph/internal/fault"
-	"loregraph/internal/rawjson"
-	"loregraph/internal/server"
-	"loregraph/tools"
+	"loregraph/internal/owner"
 )
 
-// serverStatus is what the server adds to the memory's own status.
+// statusReply is the memory's own status, with what the server adds to it.
+type statusReply struct {
+	Success bool `json:"success"`
+	engine.StatusReply
+	Warnings   []string        `json:"warnings,omitempty"`
+	Embeddings embeddingStatus `json:"embeddings"`
+	serverStatus
+}
+
 type serverStatus struct {
 	Version   string       `json:"version"`
 	PID       int          `json:"pid" doc:"The same as the owner's if this server has the file open"`
@@ -23,6 +30,13 @@ type serverStatus struct {
 	Tools     []string     `json:"tools" doc:"Those that the caller may use through this API"`
 	Clients   []liveClient `json:"clients" doc:"This server's, the latest first"`
 	Settings  settings     `json:"settings"`
+}
+
+// embeddingStatus has either the status or the error, since the rest of the reply is worth showing anyway.
+type embeddingStatus struct {
+	Success bool `json:"success"`
+	*meaning.Status
+	Error *fault.Error `json:"error,omitempty"`
 }
 
 type settings struct {
@@ -40,79 +54,75 @@ type settings struct {
 	IdleSeconds    float64  `json:"idle_seconds"`
 }
 
-// ask runs a tool that only reads, for the server's own purposes.
-func (s *Server) ask(ctx context.Context, tool string, arguments rawjson.Object) (rawjson.Object, error) {
+// read runs an operation for the server's own purposes.
+func read[Request, Reply any](ctx context.Context, s *Server, memory string, op *engine.Operation[Request, Reply], req Request) (engine.Result[Reply], error) {
 	ctx, cancel := context.WithTimeout(ctx, max(s.opts.Timeout, 5*time.Second))
 	defer cancel()
-	reply := s.hub.Call(ctx, &server.Conversation{ReadOnly: true}, "", tools.Find(tool), json.RawMessage(arguments))
-	if reply.Failed {
-		return "", reply.Err()
-	}
-	body, err := rawjson.Clean([]byte(reply.Text))
-	return rawjson.Object(body), err
+	who := s.opts.Caller
+	who.ReadOnly = true
+	return owner.Run(ctx, s.hub, memory, op, who, req)
 }
 
-// memoryOf returns the arguments that pick the memory which a request names.
-func memoryOf(r *http.Request) rawjson.Object {
-	return rawjson.Empty.With("memory", rawjson.String(r.URL.Query().Get("memory")))
-}
+// memoryOf returns the name of the memory that a request picks, if any.
+func memoryOf(r *http.Request) string { return r.URL.Query().Get("memory") }
 
 func (s *Server) serveStatus(w http.ResponseWriter, r *http.Request, g grant) {
-	status, err := s.ask(r.Context(), "status", memoryOf(r))
+	status, err := read(r.Context(), s, memoryOf(r), engine.Status, engine.None{})
 	if err != nil {
 		refuse(w, err)
 		return
 	}
-	embeddings, err := s.ask(r.Context(), "embed_status", memoryOf(r))
-	if err != nil { // the rest is still worth showing
-		embeddings = rawjson.Object(tools.Failure(err).Text)
+	reply := statusReply{
+		Success: true, StatusReply: status.Reply, Warnings: status.Warnings,
+		serverStatus: serverStatus{Version: loregraph.Version, PID: os.Getpid(), StartedAt: s.started.UTC(), Rights: g.rights, Clients: s.clients.list(), Settings: s.settings()},
 	}
-	status = status.With("embeddings", rawjson.Value(embeddings))
-	o, list := s.opts, func(items []string) []string { return append([]string{}, items...) }
-	own := serverStatus{Version: loregraph.Version, PID: os.Getpid(), StartedAt: s.started.UTC(), Rights: g.rights, Clients: s.clients.list(), Settings: settings{
-		Listen: s.bound().String(), Toolsets: list(o.Toolsets), ReadOnly: o.ReadOnly, Token: o.Token != "", ReadToken: o.ReadToken != "", TLS: s.tls != nil,
-		Folders: list(o.Folders), AllowIPs: list(o.AllowIPs), AllowHosts: list(o.AllowHosts), Rate: o.Rate, TimeoutSeconds: o.Timeout.Seconds(), IdleSeconds: o.Idle.Seconds(),
-	}}
+	if model, err := read(r.Context(), s, memoryOf(r), engine.EmbedStatus, engine.None{}); err != nil {
+		reply.Embeddings.Error = fault.From(err)
+	} else {
+		reply.Embeddings = embeddingStatus{Success: true, Status: &model.Reply}
+	}
 	for _, t := range s.apiTools {
 		if !t.Writes || g.rights == readWrite {
-			own.Tools = append(own.Tools, t.Name)
+			reply.Tools = append(reply.Tools, t.Name)
 		}
 	}
 	if g.guest {
-		status = withoutPaths(status)
-		own.hideAddresses()
+		reply.hideMachine()
 	}
-	text, _ := rawjson.Marshal(own) // strings, numbers and times
-	sendValue(w, status.Merge(rawjson.Object(text)))
+	sendValue(w, reply)
 }
 
-// hideAddresses leaves out where the clients are, and which folders and addresses the server trusts.
-func (s *serverStatus) hideAddresses() {
-	for i := range s.Clients {
-		s.Clients[i].Address = ""
+func (s *Server) settings() settings {
+	o := s.opts
+	list := func(items []string) []string { return append([]string{}, items...) } // none shows as []
+	return settings{
+		Listen: s.bound().String(), Toolsets: list(o.Toolsets), ReadOnly: o.Caller.ReadOnly,
+		Token: o.Token != "", ReadToken: o.ReadToken != "", TLS: s.tls != nil,
+		Folders: list(o.Caller.AllowedFolders), AllowIPs: list(o.AllowIPs), AllowHosts: list(o.AllowHosts),
+		Rate: o.Rate, TimeoutSeconds: o.Timeout.Seconds(), IdleSeconds: o.Idle.Seconds(),
 	}
-	s.Settings.Folders = []string{}
-	s.Settings.AllowIPs = []string{}
 }
 
-// withoutPaths blanks the parts of a memory's status that can hold a path or a database's address.
-func withoutPaths(status rawjson.Object) rawjson.Object {
-	blank := rawjson.String("")
-	var backups []rawjson.Value
-	for backup := range status.Get("backups").Items() {
-		backups = append(backups, rawjson.Value(rawjson.Object(backup).With("path", blank)))
+// hideMachine blanks all that can hold a path, or the address of a client or a database.
+func (r *statusReply) hideMachine() {
+	r.Memory.Path, r.Memory.Flag = "", ""
+	r.Settings.Folders, r.Settings.AllowIPs = []string{}, []string{}
+	for i := range r.Backups {
+		r.Backups[i].Path = ""
 	}
-	memory := rawjson.Object(status.Get("memory")).With("path", blank).With("flag", blank)
-	embeddings := rawjson.Object(status.Get("embeddings")).Without("model", "problem")
-	if embeddings.Get("error") != "" {
-		embeddings = rawjson.Object(tools.Failure(fault.New(fault.Unavailable, "the state of the embeddings is not available")).Text)
+	for i := range r.Clients {
+		r.Clients[i].Address = ""
 	}
-	return status.With("memory", rawjson.Value(memory)).With("backups", rawjson.List(backups...)).With("embeddings", rawjson.Value(embeddings))
+	if r.Embeddings.Success {
+		r.Embeddings.Model, r.Embeddings.Problem = "", ""
+	} else {
+		r.Embeddings.Error = &fault.Error{Code: fault.Unavailable, Message: "the state of the embeddings is not available"}
+	}
 }
 
 // serveHealth needs no token, so it keeps the cause, which names paths, to the log.
 func (s *Server) serveHealth(w http.ResponseWriter, r *http.Request) {
-	if _, err := s.ask(r.Context(), "changes", rawjson.Empty); err != nil {
+	if _, err := read(r.Context(), s, "", engine.Changes, engine.ChangesRequest{}); err != nil {
 		s.log.Error("the memory is not available", "error", err)
 		refuse(w, fault.New(fault.Unavailable, "the memory is not available. The server's log says why"))
 		return

@@ -109,9 +109,3 @@ func (j *Job) Choose(importers []Importer, format string) (Importer, error) {
 	}
 	return Importer{}, fault.Invalid("%s is in no format that can be imported (%s), so nothing was changed. Check the path, or name the format with --format", j.Path, strings.Join(names, ", "))
 }
-
-// Text is textfile.Decode.
-func Text(data []byte) string { return textfile.Decode(data) }
-
-// Unreadable is textfile.Unreadable.
-func Unreadable(path string, err error) error { return textfile.Unreadable(path, err) }

@@ -2,8 +2,6 @@ package location
 
 import (
 	"os"
-	"regexp"
-	"strings"
 
 	"loregraph/internal/caller"
 	"loregraph/internal/fault"
@@ -20,22 +18,6 @@ func (l Location) Flag() string {
 		return ""
 	}
 	return " -m " + shell.Word(l.Name)
-}
-
-var (
-	// hint matches a command that works on one memory, as messages quote it.
-	hint       = regexp.MustCompile("`loregraph (?:approve|backup|check|doctor|embed|history|import|restore|ui|undo)\\b(?:'[^']*'|\\\\'|[^`'])*`")
-	quotedWord = regexp.MustCompile(`\\'|'[^']*'`)
-)
-
-// Aim makes the commands in a message reach this memory, unless they name one.
-func (l Location) Aim(message string) string {
-	return hint.ReplaceAllStringFunc(message, func(command string) string {
-		if strings.Contains(quotedWord.ReplaceAllString(command, ""), " -m ") {
-			return command
-		}
-		return strings.TrimSuffix(command, "`") + l.Flag() + "`"
-	})
 }
 
 // Command returns a command that reaches this memory, as a message quotes it.

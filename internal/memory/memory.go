@@ -43,7 +43,7 @@ type Memory struct {
 
 	peers    *peers                    // nil unless the memory is shared
 	past     atomic.Pointer[pastState] // the last one read, since questions about one time come in runs
-	services services
+	replaced chan struct{}
 	backups  sync.Mutex // held while an automatic backup is made or cleaned
 	// daily is held from the question whether a backup is due until it is made, or two callers would make one each.
 	daily sync.Mutex
@@ -51,7 +51,7 @@ type Memory struct {
 
 // New returns a memory that is not open yet.
 func New(loc location.Location, log *slog.Logger) *Memory {
-	m := &Memory{loc: loc, log: log, coordinator: datastore.Alone, changed: make(chan struct{})}
+	m := &Memory{loc: loc, log: log, coordinator: datastore.Alone, changed: make(chan struct{}), replaced: make(chan struct{}, 1)}
 	m.schemaFile = schemafile.New(loc, log, func(entries []Extra) error {
 		return m.saveExtras(context.Background(), m.store, entries...)
 	})

@@ -180,9 +180,8 @@ func (m *Memory) closeStore() {
 	}
 }
 
-// Close stops background work and closes the store.
+// Close closes the store. End every Scope first.
 func (m *Memory) Close() {
-	m.services.stop(true)
 	m.stopFollowing()
 	m.lock()
 	defer m.unlock()

@@ -18,9 +18,7 @@ type peers struct {
 	latest atomic.Int64 // the latest change that was announced
 	poll   atomic.Bool  // read the journal, whatever was announced
 	behind atomic.Bool  // the last try to catch up failed
-	// replaced says that services may hold what a purge or a restore has removed.
-	replaced atomic.Bool
-	saves    atomic.Int64 // counts this process's saves of extras
+	saves  atomic.Int64 // counts this process's saves of extras
 }
 
 // Shared reports whether other servers may write to the memory too.
@@ -78,9 +76,6 @@ func (m *Memory) follow(ctx context.Context) {
 		case <-m.peers.wake:
 		}
 		m.followOnce(ctx)
-		if m.peers.replaced.Swap(false) {
-			m.services.stop(false)
-		}
 	}
 }
 
@@ -122,8 +117,7 @@ func (m *Memory) catchUp(ctx context.Context) error {
 		if err := m.reload(ctx); err != nil {
 			return err
 		}
-		m.peers.replaced.Store(true)
-		m.peers.notify(m.state.Seq)
+		m.signalReplaced()
 	case m.suspect.Load():
 		return m.reload(ctx)
 	case len(missed) > 0:

@@ -46,8 +46,6 @@ func (m *Memory) PreviewPurge(ctx context.Context, planner Planner) error {
 // and the automatic backups. It can't be undone. reply makes the answer for a
 // caller that repeats the request, which must not quote what is erased.
 func (m *Memory) Purge(ctx context.Context, who caller.Caller, planner Planner, reply func(*Purged) string) (*Purged, error) {
-	m.services.stop(false)
-	defer m.services.stop(false) // any started meanwhile saw what is erased
 	m.lock()
 	defer m.unlock()
 	m.backups.Lock() // a backup under way must be among those cleaned

@@ -21,8 +21,6 @@ func (m *Memory) Restore(ctx context.Context, who caller.Caller, from string) (k
 	if err := backup.CheckRestore(m.loc, from); err != nil {
 		return "", err
 	}
-	m.services.stop(false)
-	defer m.services.stop(false) // any started meanwhile saw the old memory
 	m.lock()
 	defer m.unlock()
 	if m.state != nil && !m.suspect.Load() {

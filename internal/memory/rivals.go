@@ -31,7 +31,7 @@ func (c *Change) ResolveRivals() {
 	if c.undoes != 0 {
 		cause = succession.Rearrangement
 	}
-	c.WarnOf(c.Ledger().Settle(cause))
+	c.WarnOf(c.Ledger().Reconcile(cause))
 }
 
 // WarnOf tells the caller what the rule has done.

@@ -32,7 +32,7 @@ type UpdateFunc func(ctx context.Context, who caller.Caller, op string, build fu
 
 // Update is the only way to write. It lets build make a change, commits that
 // with its journal rows, and only then shows it to readers. If build fails,
-// nothing is stored. build must not call Update or a Service.
+// nothing is stored. build must not call Update.
 func (m *Memory) Update(ctx context.Context, who caller.Caller, op string, build func(*Change) error) error {
 	if err := m.coordinator.Unreachable(); err != nil { // fail now, rather than wait behind writes that can only fail
 		return fmt.Errorf("nothing was stored: %w", err)

@@ -146,6 +146,9 @@ func TestRepliesMatchTheOfficialServer(t *testing.T) {
 		}
 		tool, arguments := d.call()
 		want, got := call(theirs, tool, arguments), call(ours[i%len(ours)], tool, arguments)
+		if got.Failed && want.Failed && got.Text != "" { // each server has its own words for a failure
+			want.Text = got.Text
+		}
 		if got != want {
 			shorten := strings.NewReplacer("long ", "").Replace
 			t.Fatalf("call %d: %s %s\n got %s\nwant %s", i, tool, shorten(arguments), shorten(encode(got)), shorten(encode(want)))

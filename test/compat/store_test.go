@@ -69,7 +69,7 @@ func TestWhatIsOnOffer(t *testing.T) {
 	if got := user.Run("call", "create_entities", ana).Stdout; got != ana+"\n" {
 		t.Errorf("call printed %s", got)
 	}
-	user.Refused("Entity with name Bo not found", "call", "add_observations", `{"observations":[{"entityName":"Bo","contents":[]}]}`)
+	user.Refused("no entity has the name", "call", "add_observations", `{"observations":[{"entityName":"Bo","contents":[]}]}`)
 	user.Refused("not offered", "call", "read_graph", "--tools", "all")
 
 	reader := user.Start("--tools", "compat", "--read-only")

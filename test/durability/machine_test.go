@@ -18,7 +18,7 @@ import (
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
 	"loregraph/schema"
-	"loregraph/tools"
+	"loregraph/test/internal/inprocess"
 )
 
 func TestModelOnDuckDB(t *testing.T) {
@@ -42,9 +42,11 @@ func checkModel(t *testing.T, fresh func() location.Location, open func(location
 				x.memory.Close()
 			}
 			var err error
-			if x.memory, err = open(loc); err != nil {
+			opened, err := open(loc)
+			if err != nil {
 				t.Fatal(err)
 			}
+			x.memory = inprocess.New(opened)
 		}
 		restart(t)
 		defer func() { x.memory.Close() }()
@@ -75,7 +77,7 @@ func checkModel(t *testing.T, fresh func() location.Location, open func(location
 // machine does each operation to a memory and to its model.
 type machine struct {
 	model
-	memory   *memory.Memory
+	memory   *inprocess.Memory
 	serial   int
 	times    map[stamped][2]moment.Time // an undo must bring these back too
 	outcomes map[string]int
@@ -93,8 +95,8 @@ var (
 
 // expect makes a call, which must fail with the code, or else be the change seq.
 func (x *machine) expect(t *rapid.T, connection, tool, arguments string, seq int, code string) {
-	call := tools.Call{Tool: tool, Arguments: []byte(arguments), Caller: caller.Caller{Client: "model", Connection: connection}}
-	reply := gjson.Parse(tools.Run(t.Context(), x.memory, call).Text)
+	who := caller.Caller{Client: "model", Connection: connection}
+	reply := gjson.Parse(x.memory.Call(t.Context(), who, tool, arguments).Text)
 	t.Logf("%s %s %s: %s", connection, tool, arguments, reply.Raw)
 	if reply.Get("error.code").Str != code || int(reply.Get("change").Int()) != seq || strings.Contains(reply.Raw, "outside the journal") {
 		t.Fatalf("want change %d and error %q", seq, code)

@@ -16,9 +16,8 @@ import (
 	"loregraph/internal/caller"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
-	"loregraph/internal/memory/memorytest"
 	"loregraph/internal/moment"
-	"loregraph/tools"
+	"loregraph/test/internal/inprocess"
 )
 
 const longestStory = 7
@@ -96,12 +95,12 @@ func (s *statement) setApart(isOther func(place string) bool) {
 // teller tells stories to a memory.
 type teller struct {
 	t       *testing.T
-	memory  *memory.Memory
+	memory  *inprocess.Memory
 	stories []story
 }
 
 func newTeller(t *testing.T, stories []story) teller {
-	x := teller{t, memorytest.Open(t), stories}
+	x := teller{t, inprocess.Open(t), stories}
 	x.call("apply_schema", `{"yaml":"edges: {lives_in: {description: Home, single: true}, married_to: {description: Spouse, single: true, symmetric: true}}"}`)
 	var people []string
 	for number := range stories {
@@ -119,9 +118,8 @@ func operation(tool, arguments string) string {
 
 func (x teller) call(tool, arguments string) gjson.Result {
 	x.t.Helper()
-	call := tools.Call{Tool: tool, Arguments: []byte(arguments), Caller: caller.Caller{Connection: "model"}}
-	reply := tools.Run(x.t.Context(), x.memory, call)
-	if reply.Failed {
+	reply := x.memory.Call(x.t.Context(), caller.Caller{Connection: "model"}, tool, arguments)
+	if reply.Err != nil {
 		x.t.Fatalf("%s %.300s: %s", tool, arguments, reply.Text)
 	}
 	return gjson.Parse(reply.Text)

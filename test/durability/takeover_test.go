@@ -15,7 +15,7 @@ import (
 	"loregraph/internal/caller"
 	"loregraph/internal/memory/memorytest"
 	"loregraph/test/internal/harness"
-	"loregraph/tools"
+	"loregraph/test/internal/inprocess"
 )
 
 // crowd is many servers writing to one memory while its owners are ended.
@@ -131,18 +131,18 @@ func TestOthersDoNotNoticeAnOwnerQuit(t *testing.T) {
 }
 
 func TestARetryGetsTheFirstAnswer(t *testing.T) {
-	m := memorytest.Open(t)
+	m := inprocess.Open(t)
 	backup := m.Location().Path + ".copy"
 	must(t, m.Backup(t.Context(), backup, false))
 	for i, step := range [][2]string{
 		{"add_node", note("ana")}, {"remember", `{"text":"Ana likes tea","about":["ana"]}`}, {"add_node", `{"type":"note"}`},
 		{"undo", `{}`}, {"purge", `{"id":"ana"}`}, {"restore", fmt.Sprintf(`{"path":%q}`, backup)},
 	} {
-		call := tools.Call{Tool: step[0], Arguments: []byte(step[1]), Caller: caller.Caller{Connection: "one", RequestID: fmt.Sprint(i)}}
-		first := tools.Run(t.Context(), m, call)
+		who := caller.Caller{Connection: "one", RequestID: fmt.Sprint(i)}
+		first := m.Call(t.Context(), who, step[0], step[1])
 		m.Close()
-		m, call.Retry = memorytest.OpenAt(t, m.Location()), true
-		if second := tools.Run(t.Context(), m, call); first.Failed || second != first {
+		m, who.Retry = inprocess.Checked(t, memorytest.OpenAt(t, m.Location())), true
+		if second := m.Call(t.Context(), who, step[0], step[1]); first.Err != nil || second != first {
 			t.Errorf("%s: first %s\nthen %s", step[0], first.Text, second.Text)
 		}
 	}

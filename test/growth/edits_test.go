@@ -12,8 +12,7 @@ import (
 	"time"
 
 	"loregraph/internal/caller"
-	"loregraph/internal/memory/memorytest"
-	"loregraph/tools"
+	"loregraph/test/internal/inprocess"
 )
 
 // editCall is a tool with its arguments.
@@ -37,12 +36,12 @@ func editGrowth(b *testing.B, name string, n int, calls editCase) {
 }
 
 func editCost(b *testing.B, n int, calls editCase) time.Duration {
-	m := memorytest.Open(b)
+	m := inprocess.Open(b)
 	defer m.Close()
 	run := func(calls []editCall) time.Duration {
 		for _, c := range calls {
-			reply := tools.Run(b.Context(), m, tools.Call{Tool: c.tool, Arguments: []byte(c.arguments), Caller: caller.Caller{Connection: "growth"}})
-			if reply.Failed {
+			reply := m.Call(b.Context(), caller.Caller{Connection: "growth"}, c.tool, c.arguments)
+			if reply.Err != nil {
 				b.Fatalf("%s: %s", c.tool, reply.Text)
 			}
 		}

@@ -14,8 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loregraph/internal/caller"
-	"loregraph/internal/memory/memorytest"
-	"loregraph/tools"
+	"loregraph/test/internal/inprocess"
 )
 
 // readerCase is a file of a start, n repeats of a unit, and an end. An N in the unit is the number of the repeat.
@@ -84,14 +83,13 @@ type readerCost struct {
 
 // add lets a tool read the file into a new memory, and returns the code of its error, if any.
 func (cost *readerCost) add(b *testing.B, tool, path string) string {
-	m := memorytest.Open(b)
+	m := inprocess.Open(b)
 	arguments, _ := json.Marshal(map[string]string{"path": path}) // strings always encode
-	call := tools.Call{Tool: tool, Arguments: arguments, Caller: caller.Caller{Connection: "bench"}}
-	call.AllowedFolders = []string{filepath.Dir(path)}
+	who := caller.Caller{Connection: "bench", AllowedFolders: []string{filepath.Dir(path)}}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	start := time.Now()
-	reply := tools.Run(b.Context(), m, call)
+	reply := m.Call(b.Context(), who, tool, string(arguments))
 	cost.time += time.Since(start)
 	runtime.ReadMemStats(&after)
 	cost.allocated += after.TotalAlloc - before.TotalAlloc

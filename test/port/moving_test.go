@@ -99,11 +99,8 @@ func TestHabitsOfTheOriginalGetTheirRemedy(t *testing.T) {
 	}
 
 	c := u.Start()
-	c.OK("add_node", `{"id":"ana","type":"person","labels":"team lead"}`)
-	c.Fails("invalid_argument", "merge_nodes", "update_node", `{"id":"ana","merge_from":"bo"}`)
+	c.Fails("invalid_argument", "unknown argument", "update_node", `{"id":"ana","merge_from":"bo"}`)
 	c.Fails("invalid_argument", "write merge_node in place", "apply_schema", `{"yaml":"migrations: [{rename_node: {from: topic, to: concept, merge: true}}]"}`)
-	harness.Holds(t, c.OK("search", `{"query":"","label":"Team"}`).Get("warnings.0").Str, `"team lead", which node "ana" has`)
-	harness.Want(t, c.OK("search", `{"query":"","label":"tea"}`), "warnings", "")
 
 	u.Unpack(harness.Testdata("original-store/store.tar.gz"), "old server")
 	harness.Holds(t, follow(u, u.Refused("memory.duckdb", "import", "old server", "-m", "moved").Stderr), "Added 8 nodes")

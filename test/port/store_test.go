@@ -13,22 +13,20 @@ import (
 	"loregraph/internal/caller"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
-	"loregraph/internal/memory/memorytest"
 	"loregraph/test/internal/harness"
-	"loregraph/tools"
+	"loregraph/test/internal/inprocess"
 )
 
 // store is a real memory in this process, reached through its tools.
 type store struct {
-	*memory.Memory
+	*inprocess.Memory
 	t testing.TB
 }
 
-func open(t testing.TB) store { return store{memorytest.Open(t), t} }
+func open(t testing.TB) store { return store{inprocess.Open(t), t} }
 
 func (s store) call(tool, arguments string) gjson.Result {
-	call := tools.Call{Tool: tool, Arguments: json.RawMessage(arguments), Caller: caller.Caller{Connection: "test"}}
-	return gjson.Parse(tools.Run(s.t.Context(), s.Memory, call).Text)
+	return gjson.Parse(s.Call(s.t.Context(), caller.Caller{Connection: "test"}, tool, arguments).Text)
 }
 
 func (s store) ok(tool, arguments string) gjson.Result {

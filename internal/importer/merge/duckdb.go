@@ -12,6 +12,7 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/importer"
+	"loregraph/internal/textfile"
 	"loregraph/schema"
 )
 
@@ -87,7 +88,7 @@ func ReadSchema(path string, job *importer.Job) *schema.Schema {
 	data, err := job.ReadStart(path, longest+8)
 	var read *schema.Schema
 	if err == nil {
-		read, err = schema.Adopt(importer.Text(data))
+		read, err = schema.Adopt(textfile.Decode(data))
 	}
 	if err != nil {
 		job.Report.Skip(filepath.Base(path), "%v", err)

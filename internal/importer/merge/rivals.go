@@ -55,7 +55,7 @@ func (w *writer) isOutdatedLink(e *graph.Edge) bool {
 
 // endRivals lets dates decide between the imported items and their rivals.
 func (w *writer) endRivals() {
-	outcome := w.c.Ledger().Settle(succession.Edit)
+	outcome := w.c.Ledger().Reconcile(succession.Edit)
 	for _, ref := range outcome.Ended {
 		if n := w.c.Node(ref.ID); ref.Kind == schema.Node && n != nil {
 			w.report.Note("fact %s ends at %s, where a later one with its key begins", fault.Quote(n.ID), n.ValidTo)

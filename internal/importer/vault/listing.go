@@ -147,9 +147,6 @@ func (l *listing) add(file, target string) {
 	}
 }
 
-// Unread starts the reason for skipping a file that should have been imported.
-const Unread = "could not be read"
-
 func (l *listing) skipUnreadable(file string, err error) {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err

@@ -7,6 +7,7 @@ import (
 	"path"
 
 	"loregraph/internal/document"
+	"loregraph/internal/edit"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 )
@@ -107,7 +108,7 @@ func (v *vault) pairEdited(c *memory.Change, p renames, newFiles []*note) {
 		if p.taken[old.ID] {
 			continue
 		}
-		for _, passage := range document.Passages(c, old.ID) {
+		for _, passage := range edit.Passages(c, old.ID) {
 			for _, line := range document.Prose(passage.Text("text")) {
 				if owner, seen := owners[line]; !seen {
 					owners[line] = old

@@ -31,12 +31,17 @@ func OpenAt(t testing.TB, loc location.Location) *memory.Memory {
 	}
 	t.Cleanup(func() {
 		defer m.Close()
-		if m.Read(func(*memory.State) error { return nil }) != nil {
-			return
-		}
-		if report, err := m.Check(context.Background(), caller.Caller{}, false); err != nil || len(report.Problems) > 0 {
-			t.Errorf("check: %+v, %v", report, err)
-		}
+		Check(t, m)
 	})
 	return m
+}
+
+// Check fails the test if the memory is open and does not pass its check.
+func Check(t testing.TB, m *memory.Memory) {
+	if m.Read(func(*memory.State) error { return nil }) != nil {
+		return
+	}
+	if report, err := m.Check(context.Background(), caller.Caller{}, false); err != nil || len(report.Problems) > 0 {
+		t.Errorf("check: %+v, %v", report, err)
+	}
 }

@@ -12,5 +12,5 @@
 //
 // A register holds each group of rivals in order of rank. The Index is the register
 // of the stored graph. A Ledger belongs to one change, and lays a register of that
-// change's writes over the Index. To read the code, start at Ledger.Settle.
+// change's writes over the Index. To read the code, start at Ledger.Reconcile.
 package succession

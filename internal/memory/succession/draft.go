@@ -10,7 +10,7 @@ import (
 )
 
 // Draft is an item that is about to be stored, seen among its rivals. Like every
-// query of a Ledger, it sees only the writes before the last call of Settle.
+// query of a Ledger, it sees only the writes before the last call of Reconcile.
 type Draft struct {
 	register *register
 	item     *item

@@ -23,7 +23,7 @@ type Change interface {
 	DeleteEdge(id string)
 }
 
-// Cause says why the writes that Settle looks at were made.
+// Cause says why the writes that Reconcile looks at were made.
 type Cause int
 
 // The causes differ in what a deletion means, and in whether a new start replaces undated items.
@@ -111,8 +111,8 @@ func (l *Ledger) Accept() {
 	l.current = nil
 }
 
-// Settle applies the rule to what has been written since it was last called.
-func (l *Ledger) Settle(cause Cause) Outcome {
+// Reconcile applies the rule to what has been written since it was last called.
+func (l *Ledger) Reconcile(cause Cause) Outcome {
 	newlySingle := l.followSchema()
 	s := &reconciler{c: l.c, cause: cause, began: l.began, mayClaimMore: map[Ref]bool{}}
 	if cause == Edit {

@@ -17,7 +17,7 @@ type Outcome struct {
 	Unkeyed []Ref // facts that have lost their key with a subject
 }
 
-// reconciler holds the state of one call of Settle.
+// reconciler holds the state of one call of Reconcile.
 type reconciler struct {
 	Outcome
 	*register

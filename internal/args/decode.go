@@ -1,0 +1,233 @@
+// Package args reads the arguments that a model wrote into a request struct,
+// and describes such structs as JSON Schema. Both go by the struct's tags.
+package args
+
+import (
+	"bytes"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"loregraph/internal/fault"
+	"loregraph/internal/memory"
+	"loregraph/internal/rawjson"
+)
+
+// MaxBytes is the size of the largest request.
+const MaxBytes = 16 << 20
+
+// maxDepth leaves room for the levels that a batch puts around properties.
+const maxDepth = memory.MaxNesting + 8
+
+// Parse checks that arguments are JSON within the limits. None at all give the absent Value.
+func Parse(raw []byte) (rawjson.Value, error) {
+	if len(raw) > MaxBytes {
+		return "", fault.New(fault.TooLarge, "the arguments take %d bytes; the limit is 16 MiB. Send them in several calls", len(raw))
+	}
+	if len(bytes.TrimSpace(raw)) == 0 {
+		return "", nil
+	}
+	return parseJSON("the arguments", raw)
+}
+
+func parseJSON(what string, raw []byte) (rawjson.Value, error) {
+	if depth := rawjson.Depth(raw); depth > maxDepth {
+		return "", fault.New(fault.TooLarge, "%s nest %d deep; the limit is %d. Flatten them", what, depth, memory.MaxNesting)
+	}
+	value, err := rawjson.Clean(raw)
+	if err != nil {
+		return "", fault.Invalid("%s are not valid JSON: %v", what, err)
+	}
+	return value, nil
+}
+
+// Decode reads arguments into a request. It is lenient about the slips that
+// models make, and strict about what would otherwise be lost.
+func Decode[Request any](arguments rawjson.Value) (Request, error) {
+	if arguments.Kind() == rawjson.KindNull {
+		arguments = rawjson.Value(rawjson.Empty)
+	}
+	var request Request
+	err := Read("", arguments, &request)
+	return request, err
+}
+
+// Reader is a type that takes forms of its own, such as one id or a list of them.
+type Reader interface {
+	// ReadArgument reads v. path names the argument, for errors.
+	ReadArgument(path string, v rawjson.Value) error
+}
+
+// Read decodes one argument. A Reader uses it for its parts.
+func Read[T any](path string, v rawjson.Value, into *T) error {
+	return decodeValue(path, v, reflect.ValueOf(into).Elem())
+}
+
+func decodeValue(path string, v rawjson.Value, into reflect.Value) error {
+	if self, ok := into.Addr().Interface().(Reader); ok {
+		return self.ReadArgument(path, v)
+	}
+	switch into.Kind() {
+	case reflect.Pointer:
+		into.Set(reflect.New(into.Type().Elem()))
+		return decodeValue(path, v, into.Elem())
+	case reflect.Struct:
+		return decodeStruct(path, v, into)
+	case reflect.Slice:
+		return decodeList(path, v, into)
+	case reflect.Map:
+		return decodeMap(path, v, into)
+	default:
+		return decodeScalar(path, v, into)
+	}
+}
+
+func decodeStruct(path string, v rawjson.Value, into reflect.Value) error {
+	object, err := AsObject(path, v)
+	if err != nil {
+		return err
+	}
+	fields := fieldsOf(into.Type())
+	given, err := match(path, object, fields)
+	if err != nil {
+		return err
+	}
+	for i, f := range fields {
+		value, target := given[i], into.FieldByIndex(f.index)
+		if value == "" {
+			if f.required {
+				return fault.Invalid("%s is required%s", join(path, f.name), explanation(f))
+			}
+			if f.fallback == "" {
+				continue
+			}
+			value = rawjson.String(f.fallback)
+		}
+		if err := decodeValue(join(path, f.name), value, target); err != nil {
+			return err
+		}
+		if err := f.check(join(path, f.name), reflect.Indirect(target)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// match returns the value that the object gives each field, by its name or an alias.
+func match(path string, object rawjson.Object, fields []field) ([]rawjson.Value, error) {
+	place := func(name string) int { return slices.IndexFunc(fields, func(f field) bool { return f.name == name }) }
+	given := make([]rawjson.Value, len(fields))
+	var aliased []rawjson.Member
+	for name, value := range object.All() {
+		switch i := place(name); {
+		case i >= 0:
+			given[i] = fields[i].meant(value)
+		case place(aliases[name]) >= 0:
+			aliased = append(aliased, rawjson.Member{Key: name, Value: value})
+		case !slices.Contains(hostArguments, name):
+			return nil, unknownArgument(path, name, fields)
+		}
+	}
+	for _, alias := range aliased {
+		i := place(aliases[alias.Key])
+		switch value := fields[i].meant(alias.Value); {
+		case value == "":
+		case given[i] == "" || given[i] == `""`:
+			given[i] = value
+		case value != `""` && !fields[i].readsAlike(given[i], value):
+			return nil, fault.Invalid("%s is another name for %s, and the two differ. Give only %[2]s", join(path, alias.Key), fields[i].name)
+		}
+	}
+	return given, nil
+}
+
+// readsAlike reports whether two values mean the same for the field, as "a,b" and ["a", "b"] do for labels.
+func (f field) readsAlike(a, b rawjson.Value) bool {
+	first, second := reflect.New(f.typ), reflect.New(f.typ)
+	return decodeValue("", a, first.Elem()) == nil && decodeValue("", b, second.Elem()) == nil &&
+		reflect.DeepEqual(first.Interface(), second.Interface())
+}
+
+func decodeList(path string, v rawjson.Value, into reflect.Value) (err error) {
+	// An id may start with a bracket too, so text that is no list stays one string.
+	if list, err := asList(path, v); err == nil {
+		v = list
+	} else if into.Type().Elem().Kind() != reflect.String {
+		return err
+	}
+	items := []rawjson.Value{v}
+	if v.Kind() == rawjson.KindList {
+		items = slices.Collect(v.Items())
+	}
+	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
+	for i := 0; i < len(items) && err == nil; i++ {
+		err = decodeValue(path+"["+strconv.Itoa(i)+"]", items[i], into.Index(i))
+	}
+	return err
+}
+
+func decodeMap(path string, v rawjson.Value, into reflect.Value) error {
+	object, err := AsObject(path, v)
+	if err != nil {
+		return err
+	}
+	into.Set(reflect.MakeMap(into.Type()))
+	for key, value := range object.All() {
+		item := reflect.New(into.Type().Elem()).Elem()
+		if err := decodeValue(join(path, key), value, item); err != nil {
+			return err
+		}
+		into.SetMapIndex(reflect.ValueOf(key).Convert(into.Type().Key()), item)
+	}
+	return nil
+}
+
+// AsObject takes an object, or a string that holds one.
+func AsObject(path string, v rawjson.Value) (object rawjson.Object, err error) {
+	if path == "" {
+		path = "the arguments"
+	}
+	if v.Kind() == rawjson.KindString {
+		if text := strings.TrimSpace(v.Text()); strings.HasPrefix(text, "{") {
+			v, err = parseEmbedded("the contents of "+path, text)
+			if err != nil {
+				return "", err
+			}
+		}
+	}
+	if v.Kind() != rawjson.KindObject {
+		return "", mistyped(path, `an object, such as {"name": "Ana"}`, v)
+	}
+	return rawjson.Object(v), nil
+}
+
+func unknownArgument(path, name string, fields []field) error {
+	if len(fields) == 0 {
+		return fault.Invalid("unknown argument %s: this tool takes none", fault.Quote(name))
+	}
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.name
+	}
+	return fault.Invalid("unknown argument %s.%s Known: %s", fault.Quote(join(path, name)), fault.SuggestClose(name, names), strings.Join(names, ", "))
+}
+
+func mistyped(path, want string, got rawjson.Value) error {
+	return fault.Invalid("%s must be %s; got the %s %s", path, want, got.Kind(), fault.Quote(got.Text()))
+}
+
+func explanation(f field) string {
+	if f.doc == "" {
+		return ""
+	}
+	return fmt.Sprintf(" (%s)", f.doc)
+}
+
+func join(path, name string) string {
+	if path == "" {
+		return name
+	}
+	return path + "." + name
+}

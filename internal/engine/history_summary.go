@@ -1,0 +1,184 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"loregraph/datastore"
+	"loregraph/internal/edit"
+	"loregraph/internal/graph"
+	"loregraph/internal/memory"
+)
+
+// Action is what a change did to one item. It is read from the item before and
+// after, since the journal does not store it.
+type Action string
+
+const (
+	itemAdded      Action = "added"
+	itemUpdated    Action = "updated"
+	itemSuperseded Action = "superseded"
+	itemRetracted  Action = "retracted"
+	itemEnded      Action = "ended"
+	itemReopened   Action = "reopened" // its end was taken away
+	itemMerged     Action = "merged"
+	itemDeleted    Action = "deleted"
+)
+
+// actions holds them in the order of a summary.
+var actions = []Action{itemAdded, itemUpdated, itemSuperseded, itemRetracted, itemEnded, itemReopened, itemMerged, itemDeleted}
+
+// redating tells an update that gives an item an end, or takes its end away, from any other.
+func redating(before, after graph.Validity) Action {
+	switch {
+	case after.ValidTo != 0 && (before.ValidTo == 0 || after.ValidTo < before.ValidTo):
+		return itemEnded
+	case after.ValidTo == 0 && before.ValidTo != 0:
+		return itemReopened
+	}
+	return itemUpdated
+}
+
+func edgeAction(p graph.Pair[graph.Edge]) Action {
+	switch {
+	case p.Before == nil:
+		return itemAdded
+	case p.After == nil:
+		return itemDeleted
+	}
+	return redating(p.Before.Validity, p.After.Validity)
+}
+
+// nodeActions returns the action for each of a change's nodes.
+func nodeActions(c *datastore.Change) []Action {
+	replaced, absorbed := map[string]bool{}, map[string]bool{}
+	for _, p := range c.Edges {
+		if p.After != nil && p.After.Type == graph.Supersedes {
+			replaced[p.After.TargetID] = true
+		}
+	}
+	for _, p := range c.Nodes {
+		if p.After != nil {
+			for _, id := range edit.FormerIDs(p.After) {
+				absorbed[id] = true
+			}
+		}
+	}
+	return each(c.Nodes, func(p graph.Pair[graph.Node]) Action {
+		switch {
+		case p.Before == nil:
+			return itemAdded
+		case p.After == nil && absorbed[p.Before.ID]:
+			return itemMerged
+		case p.After == nil:
+			return itemDeleted
+		case replaced[p.After.ID] && p.After.Validity != p.Before.Validity:
+			return itemSuperseded
+		}
+		did := redating(p.Before.Validity, p.After.Validity)
+		if did == itemEnded && p.After.Type == graph.Fact && c.Op != "update_node" {
+			return itemRetracted
+		}
+		return did
+	})
+}
+
+// summarise says what a change did, such as "added 1 fact, superseded 1 fact". As in an
+// import's report, a fact with its edges to its subjects and predecessors counts only as a fact.
+func summarise(c *datastore.Change) string {
+	nodes, edges, facts := map[Action]int{}, map[Action]int{}, map[Action]int{}
+	isFact := map[string]bool{}
+	for i, did := range nodeActions(c) {
+		if n := c.Nodes[i].Latest(); n.Type == graph.Fact {
+			isFact[n.ID] = true
+			facts[did]++
+		} else {
+			nodes[did]++
+		}
+	}
+	for _, p := range c.Edges {
+		e := p.Latest()
+		ofFact := e.Type == graph.About && isFact[e.SourceID] || e.Type == graph.Supersedes && (isFact[e.SourceID] || isFact[e.TargetID])
+		if !ofFact {
+			edges[edgeAction(p)]++
+		}
+	}
+	parts := slices.Concat(tally("node", nodes), tally("edge", edges), tally("fact", facts))
+	if c.SchemaAfter != "" {
+		parts = append(parts, "changed the schema")
+	}
+	if c.Purged > 0 {
+		parts = append(parts, "purged items are not shown")
+	}
+	return cmp.Or(strings.Join(parts, ", "), "replaced the memory with a backup")
+}
+
+func tally(noun string, counts map[Action]int) (parts []string) {
+	for _, did := range actions {
+		if n := counts[did]; n == 1 {
+			parts = append(parts, fmt.Sprintf("%s 1 %s", did, noun))
+		} else if n > 1 {
+			parts = append(parts, fmt.Sprintf("%s %d %ss", did, n, noun))
+		}
+	}
+	return parts
+}
+
+// ChangedFact is a fact in the history of a node that it is about.
+type ChangedFact struct {
+	ID     string `json:"id"`
+	Action Action `json:"action" arg:"enum=added|updated|superseded|retracted|ended|reopened|merged|deleted"`
+	Text   string `json:"text" doc:"Its start"`
+}
+
+// changedFacts returns what a change did to the first few of some facts.
+func changedFacts(c *datastore.Change, wanted map[string]bool) (facts []ChangedFact) {
+	const few, longest = 5, 120
+	if len(wanted) == 0 {
+		return nil
+	}
+	for i, did := range nodeActions(c) {
+		if n := c.Nodes[i].Latest(); wanted[n.ID] && n.Type == graph.Fact && len(facts) < few {
+			text := n.Text("text")
+			if len(text) > longest {
+				text = strings.ToValidUTF8(text[:longest], "") + "…"
+			}
+			facts = append(facts, ChangedFact{n.ID, did, text})
+		}
+	}
+	return facts
+}
+
+// factsAbout returns the ids of the facts that are about a node now, or were
+// in some changes of its history.
+func factsAbout(c *call, id string, entries []memory.Entry) (map[string]bool, error) {
+	if id == "" {
+		return nil, nil
+	}
+	found := map[string]bool{}
+	note := func(edge *graph.Edge) {
+		if edge != nil && edge.Type == graph.About && edge.TargetID == id {
+			found[edge.SourceID] = true
+		}
+	}
+	for _, entry := range entries {
+		for _, p := range entry.Edges {
+			note(p.Before)
+			note(p.After)
+		}
+		// A change to one other node is in this history only because that is such a fact.
+		if len(entry.Nodes) == 1 && len(entry.Edges) == 0 && entry.Nodes[0].Latest().ID != id {
+			found[entry.Nodes[0].Latest().ID] = true
+		}
+	}
+	err := c.memory.Read(func(s *memory.State) error {
+		_, in := s.Graph.Links(id)
+		for _, l := range in {
+			note(l.Edge)
+		}
+		return nil
+	})
+	return found, err
+}

@@ -1,0 +1,101 @@
+package engine
+
+import (
+	"loregraph/internal/exporter"
+	"loregraph/internal/importer"
+	"loregraph/internal/importer/jsonl"
+	"loregraph/internal/importer/merge"
+	"loregraph/internal/importer/table"
+	"loregraph/internal/importer/vault"
+	"loregraph/internal/memory"
+	"loregraph/internal/secrets"
+)
+
+// The operations that move a memory's content to and from other formats.
+var (
+	Import = operation(Traits{Name: "import", Writes: true, Operator: true}, (*call).importPath)
+	Export = operation(Traits{Name: "export", Operator: true, NeedsFiles: true}, (*call).export)
+)
+
+// importers are tried in order.
+var importers = []importer.Importer{merge.DuckDB, jsonl.Own, table.CSV, jsonl.Entities, vault.Importer}
+
+// importing lets one import run at a time in the process, since each counts on all the RAM that is free.
+var importing = make(chan struct{}, 1)
+
+// ImportRequest names a file or a folder by its absolute path.
+type ImportRequest struct {
+	Path   string `json:"path"`
+	DryRun bool   `json:"dry_run"`
+	Strict bool   `json:"strict"`
+	Format string `json:"format"`
+	Large  bool   `json:"large"`
+	// Following is set by the later passes of a watch.
+	Following bool `json:"following"`
+}
+
+func (c *call) importPath(req ImportRequest) (importer.Report, error) {
+	select {
+	case importing <- struct{}{}:
+		defer func() { <-importing }()
+	case <-c.ctx.Done():
+		return importer.Report{}, c.ctx.Err()
+	}
+	job, err := importer.NewJob(req.Path, c.memory, c.progress)
+	if err != nil {
+		return importer.Report{}, err
+	}
+	job.MayDiscard = req.DryRun || req.Strict
+	job.Budget.Large = req.Large
+	job.Following = req.Following
+	job.Secrets = c.secretFilter()
+	format, err := job.Choose(importers, req.Format)
+	if err != nil {
+		return importer.Report{}, err
+	}
+	apply, err := format.Read(c.ctx, job)
+	if err != nil {
+		return importer.Report{}, err
+	}
+	c.warnOfSecrets(job.Secrets)
+	return write(c, func(change *memory.Change) (importer.Report, error) {
+		if err := apply(change); err != nil {
+			return importer.Report{}, err
+		}
+		if err := job.Report.Complete(); req.Strict && err != nil {
+			return importer.Report{}, err
+		}
+		if req.DryRun {
+			change.Discard()
+		}
+		c.progress("Saving", 0, 0)
+		job.Report.DryRun = req.DryRun
+		return withoutSecrets(*job.Report, c.secretFilter()), nil
+	})
+}
+
+// withoutSecrets cleans the texts of a report, which may quote a skipped line.
+func withoutSecrets(report importer.Report, filter *secrets.Filter) importer.Report {
+	report.Notes = each(report.Notes, filter.Text)
+	report.Skipped = each(report.Skipped, func(skip importer.Skip) importer.Skip {
+		skip.Where, skip.Reason = filter.Text(skip.Where), filter.Text(skip.Reason)
+		return skip
+	})
+	return report
+}
+
+// ExportRequest names a file or a folder by its absolute path.
+type ExportRequest struct {
+	Path   string `json:"path"`
+	Format string `json:"format"`
+	Force  bool   `json:"force"`
+}
+
+func (c *call) export(req ExportRequest) (exporter.Result, error) {
+	format, err := exporter.Choose(req.Format, req.Path)
+	if err != nil {
+		return exporter.Result{}, err
+	}
+	c.progress("Exporting", 0, 0)
+	return format.Write(c.ctx, c.memory, req.Path, req.Force)
+}

@@ -1,0 +1,27 @@
+package engine
+
+// Operations lists every operation. The owner of a memory finds here the one
+// that another process asks for.
+var Operations = []AnyOperation{
+	Remember, AddNode, UpdateNode, DeleteNode, MergeNodes, AddEdge, UpdateEdge, DeleteEdge, Batch,
+	Bootstrap, SetContext, Search, Recall, Ask, Related,
+	GetNode, GetEdge, ListEdges, Query, Traverse, FindPath, Timeline, Overview, Excerpt,
+	GetSchema, ApplySchema,
+	History, Undo, Changes,
+	Dreaming, Dismiss, Checkup, Upkeep,
+	IngestDocument, Import, Export,
+	EmbedStatus, EmbedSetup, EmbedBackfill, EmbedOff,
+	Status, Check, Backup, BackupNow, Restore, Purge,
+	SetWorldState, GetWorldState, RegisterSkill, SetConstraint, Plan, ApplyAction, ReportResult, Replay, ExtractSkills, Approvals, Approve,
+	CreateEntities, CreateRelations, AddObservations, DeleteEntities, DeleteObservations, DeleteRelations, ReadGraph, SearchNodes, OpenNodes,
+}
+
+// Find returns the operation of a name, or nil.
+func Find(name string) AnyOperation {
+	for _, op := range Operations {
+		if op.Info().Name == name {
+			return op
+		}
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+package engine
+
+import (
+	"errors"
+	"slices"
+
+	"loregraph/internal/fault"
+	"loregraph/internal/graph"
+	"loregraph/internal/memory"
+	"loregraph/internal/purge"
+)
+
+// Purge erases an item or a text for good, also from the journal and the automatic backups.
+var Purge = operation(Traits{Name: "purge", Writes: true, Operator: true, NeedsFiles: true}, (*call).purge)
+
+// PurgeRequest has either ID or Text.
+type PurgeRequest struct {
+	ID string `json:"id"`
+	// Edge says that ID is an edge's, though a node may have it too.
+	Edge   bool   `json:"edge"`
+	Text   string `json:"text"`
+	DryRun bool   `json:"dry_run"`
+}
+
+// PurgeReply says what a purge has erased, and what may still hold it. It has
+// counts in place of the erased ids, since it is stored for a retry. The
+// result's warnings say why a file could not be cleaned.
+type PurgeReply struct {
+	// Found says that the memory itself held it, and not only a backup.
+	Found bool `json:"found"`
+	// Nodes counts each id of the node, and its passages. NodeIDs lists them, in a dry run only.
+	Nodes   int      `json:"nodes"`
+	NodeIDs []string `json:"node_ids,omitempty"`
+	Edges   int      `json:"edges"`
+	// Changed are the nodes that stay, but have lost a value or a piece of text.
+	Changed []string `json:"changed"`
+	Facts   []string `json:"facts"`
+	// Cleaned are the backups that were rewritten, and Backups the files that could not be.
+	Cleaned []string `json:"cleaned"`
+	Backups []string `json:"backups"`
+}
+
+func (c *call) purge(req PurgeRequest) (PurgeReply, error) {
+	planner, err := req.planner()
+	if err != nil {
+		return PurgeReply{}, err
+	}
+	purged := &memory.Purged{}
+	if req.DryRun {
+		err = c.memory.PreviewPurge(c.ctx, planner)
+	} else {
+		purged, err = c.erase(req, planner)
+	}
+	if errors.Is(err, memory.ErrNothingToPurge) {
+		return PurgeReply{}, fault.New(fault.NotFound, "no node or edge has had the id %s. Find it with search, or a deleted one with history", fault.Quote(req.ID))
+	}
+	if err != nil {
+		return PurgeReply{}, err
+	}
+	result := purgeResult(planner.Summary(), purged)
+	if req.DryRun {
+		result.Reply.NodeIDs = planner.Summary().Nodes
+	}
+	c.change, c.warnings = result.Change, result.Warnings
+	return result.Reply, nil
+}
+
+func (req PurgeRequest) planner() (purge.Planner, error) {
+	switch {
+	case (req.ID == "") == (req.Text == ""):
+		return nil, fault.Invalid("give either the id of a node or an edge to erase, or a text")
+	case req.ID != "":
+		return purge.NewItem(req.ID, req.Edge), nil
+	}
+	return purge.NewText(req.Text)
+}
+
+func purgeResult(s purge.Summary, purged *memory.Purged) Result[PurgeReply] {
+	reply := PurgeReply{
+		Found: s.Found, Nodes: len(s.Nodes), Edges: s.Edges, Changed: orEmpty(s.Changed), Facts: orEmpty(s.Facts),
+		Cleaned: orEmpty(purged.Cleaned), Backups: orEmpty(purged.Remaining),
+	}
+	return Result[PurgeReply]{reply, Outcome{Change: purged.Seq, Warnings: purged.Problems}}
+}
+
+func (c *call) erase(req PurgeRequest, planner purge.Planner) (purged *memory.Purged, err error) {
+	if err := c.deleteBeforePurge(req); err != nil {
+		return nil, err
+	}
+	forRetry := func(purged *memory.Purged) string {
+		stored, _ := encodeResult(purgeResult(planner.Summary(), purged)) // numbers and strings always encode
+		return string(stored)
+	}
+	err = c.engine.restartServices(func() error {
+		purged, err = c.memory.Purge(c.ctx, c.who, planner, forRetry)
+		return err
+	})
+	return purged, err
+}
+
+// deleteBeforePurge deletes a live item in the ordinary way, if that bears on
+// others: a fact that it had replaced holds again, and its own facts lose their
+// keys. Erasing alone would leave those as if the item were still there.
+func (c *call) deleteBeforePurge(req PurgeRequest) error {
+	isEdge, err := c.purgesLiveEdge(req)
+	if err != nil {
+		return err
+	}
+	// This is a change of its own, so it must not pass for the purge when that is retried.
+	deletion := *c
+	deletion.traits.Name, deletion.who.RequestID = "delete", ""
+	_, err = write(&deletion, func(change *memory.Change) (None, error) {
+		if isEdge && change.Edge(req.ID) != nil {
+			change.DeleteEdge(req.ID)
+		} else if !req.Edge && change.Node(req.ID) != nil {
+			change.DeleteNode(req.ID)
+		}
+		change.ResolveRivals()
+		if d := change.Delta(); !slices.ContainsFunc(d.Nodes, survives) && !slices.ContainsFunc(d.Edges, survives) {
+			change.Discard()
+		}
+		return None{}, nil
+	})
+	return err
+}
+
+func survives[T graph.Node | graph.Edge](p graph.Pair[T]) bool { return p.After != nil }
+
+// purgesLiveEdge reports whether the id means an edge that exists. An id means
+// a node if one has ever had it, which only the journal can tell.
+func (c *call) purgesLiveEdge(req PurgeRequest) (live bool, err error) {
+	err = c.memory.Read(func(s *memory.State) error {
+		live = s.Graph.Edge(req.ID) != nil
+		return nil
+	})
+	if err != nil || !live || req.Edge {
+		return live, err
+	}
+	planner := purge.NewItem(req.ID, false)
+	err = c.memory.PreviewPurge(c.ctx, planner)
+	return len(planner.Summary().Nodes) == 0, err
+}

@@ -1,0 +1,114 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"loregraph/internal/edit"
+	"loregraph/internal/facts"
+	"loregraph/internal/graph"
+	"loregraph/internal/memory"
+)
+
+// Remember stores a fact, or retracts one.
+var Remember = writing(Traits{Name: "remember", SharesCommit: true}, (*call).remember)
+
+// RememberRequest is one statement.
+type RememberRequest struct {
+	Text        string     `json:"text" doc:"Required, except to retract"`
+	ID          *string    `json:"id"`
+	About       []string   `json:"about" doc:"Ids of its subjects"`
+	Key         string     `json:"key" doc:"Replaces the fact with this key and these subjects"`
+	Kind        string     `json:"kind" doc:"fact, event, task, knowledge or preference"`
+	Source      string     `json:"source"`
+	Confidence  *float64   `json:"confidence" arg:"min=0,max=1"`
+	Session     string     `json:"session" doc:"Groups the facts of one conversation"`
+	Labels      FactLabels `json:"labels"`
+	Supersedes  FactIDs    `json:"supersedes" doc:"Id of a fact that this corrects"`
+	Contradicts FactIDs    `json:"contradicts" doc:"Id of a fact in conflict; both stay"`
+	Retract     Retraction `json:"retract" doc:"Id of a fact to mark obsolete"`
+	Span
+	Precondition
+}
+
+// RememberReply shows the new fact, or the first retracted one if there is none.
+type RememberReply struct {
+	NodeReply
+	Superseded []string `json:"superseded,omitempty" doc:"Facts that this one has ended"`
+	Retracted  []string `json:"retracted,omitempty"`
+}
+
+func (c *call) remember(change *memory.Change, req RememberRequest) (reply RememberReply, err error) {
+	s := facts.Statement{
+		Text: req.Text, Key: req.Key, Kind: req.Kind, Source: req.Source, Session: req.Session, Labels: req.Labels.Text,
+		Confidence: req.Confidence, About: req.About, Validity: graph.Validity(req.Span), Supersedes: req.Supersedes, Contradicts: req.Contradicts,
+	}
+	s.ID, err = chosenID(req.ID)
+	if err != nil {
+		return reply, err
+	}
+	if err := req.checkFacts(c, change, slices.Concat(req.Supersedes, req.Retract.IDs)); err != nil {
+		return reply, err
+	}
+	if req.Retract.Described || len(req.Retract.IDs) > 0 {
+		saysMore, err := retract(change, &s, req.Retract)
+		if err != nil {
+			return reply, err
+		}
+		reply.Retracted = idsOf(s.Retracted)
+		reply.Node = showNode(s.Retracted[0])
+		reply.Node.Status = facts.Status(change, s.Retracted[0])
+		if err := req.checkFacts(c, change, reply.Retracted); err != nil || !saysMore {
+			return reply, err
+		}
+	}
+
+	stored, err := facts.Remember(change, s)
+	if err != nil {
+		return reply, err
+	}
+	if err := req.checkFacts(c, change, slices.Concat(stored.Superseded, stored.Rivals)); err != nil {
+		return reply, err
+	}
+	reply.Existing, reply.Superseded = stored.Existing, stored.Superseded
+	reply.Node = showNode(stored.Fact)
+	reply.Node.About, reply.Node.Contradicts = stored.Subjects, req.Contradicts
+	reply.Node.Status = facts.Status(change, stored.Fact)
+	if stored.Existing {
+		return reply, nil
+	}
+
+	dealtWith := slices.Concat(stored.Superseded, req.Contradicts, reply.Retracted)
+	similar := c.similar(change, stored.Fact, stored.Subjects)
+	reply.PossibleDuplicates = slices.DeleteFunc(similar, func(m Mention) bool { return slices.Contains(dealtWith, m.ID) })
+	if len(reply.PossibleDuplicates) > 0 {
+		reply.Next = "Both facts are kept. If this one replaces or conflicts with one of possible_duplicates, repeat the call with supersedes or contradicts."
+	}
+	return reply, nil
+}
+
+// retract ends the facts named, and puts them in s.Retracted. It reports whether
+// the request also says something new, and dates that to begin where they end.
+func retract(change *memory.Change, s *facts.Statement, r Retraction) (saysMore bool, err error) {
+	ids := []string(r.IDs)
+	if r.Described {
+		ids, err = facts.Meant(change, *s)
+		if err != nil {
+			return false, err
+		}
+	}
+	repeatsRetracted := slices.ContainsFunc(ids, func(id string) bool {
+		n := change.Node(edit.Resolve(change, id))
+		return id == s.ID || (n != nil && n.Text("text") == s.Text)
+	})
+	saysMore = !r.Described && strings.TrimSpace(s.Text) != "" && !repeatsRetracted
+	at := s.ValidTo
+	if saysMore {
+		if s.ValidFrom == 0 { // then valid_to speaks of the old fact, as it does with no text
+			s.Validity = graph.Validity{ValidFrom: s.ValidTo}
+		}
+		at = s.ValidFrom
+	}
+	s.Retracted, err = facts.Retract(change, ids, at)
+	return saysMore, err
+}

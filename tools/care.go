@@ -1,0 +1,54 @@
+package tools
+
+import (
+	"loregraph/internal/engine"
+	"loregraph/internal/toolkit"
+)
+
+// The tools that look after the memory: its schema, its history and its health.
+var (
+	GetSchema = toolkit.New(engine.GetSchema, toolkit.Spec{
+		Title: "Get the schema", Set: toolkit.Core,
+		Description: `Read the node and edge types as YAML. Call it before your first write; change them with apply_schema. Example: {}`,
+	})
+
+	ApplySchema = toolkit.New(engine.ApplySchema, toolkit.Spec{
+		Title: "Change the schema", Set: toolkit.Core, Destructive: true, Idempotent: true,
+		Description: `Patch the schema, all or nothing; what you leave out stays. Agree it with the user first. ` +
+			`A migrations list takes rename_node, rename_edge, merge_node, merge_edge {from,to}; rename_property {type,from,to}; ` +
+			`remove_property {type,name}; remove_node, remove_edge {type}. ` +
+			`Example yaml: "nodes: {place: {description: A town, properties: {name: string}}}\nedges: {lives_in: {description: Home, to: [place], single: true}}"`,
+	})
+
+	History = toolkit.New(engine.History, toolkit.Spec{
+		Title: "List changes", Set: toolkit.Default,
+		Description: `Who changed what and when, newest first. With change, that change's items before and after. For what was true when, use timeline. Example: {"id":"ana"}`,
+	})
+
+	Undo = toolkit.New(engine.Undo, toolkit.Spec{
+		Title: "Undo a change", Set: toolkit.Default, Destructive: true,
+		Description: `Reverse a change; by default your own latest. Refuses to overwrite a later one. history gives numbers. Example: {} or {"change":42}`,
+	})
+
+	Dreaming = toolkit.New(engine.Dreaming, toolkit.Spec{
+		Title: "Review the memory", Set: toolkit.Core,
+		Description: `Review the memory, to tidy it when the user asks; changes nothing. Focus issues ranks what is amiss, each with a fix; nodes pages through all. ` +
+			`Example: {"focus":"issues"} and then {"cursor":"<next_cursor>"}`,
+	})
+
+	Dismiss = toolkit.New(engine.Dismiss, toolkit.Spec{
+		Title: "Dismiss a finding", Set: toolkit.Default, Idempotent: true,
+		Description: `Hide a wrong finding of dreaming until its nodes change; if it is right, call its fix. Example: {"id":"<finding id>"}`,
+	})
+
+	Checkup = toolkit.New(engine.Checkup, toolkit.Spec{
+		Title: "Check the memory's health", Set: toolkit.Maintenance,
+		Description: `The health of the memory in one short reply: its size, open findings by kind, and the most pressing. To mend them, use dreaming. Example: {}`,
+	})
+
+	Upkeep = toolkit.New(engine.Upkeep, toolkit.Spec{
+		Title: "Control background upkeep", Set: toolkit.Maintenance, Destructive: true,
+		Description: `Upkeep mends what is certain (exact repeats of nodes, facts and edges), each as an undoable change, and leaves the rest to dreaming. ` +
+			`It is off until started; run does one round now. Also sets how fast unused memories fade. Example: {"action":"start"} or {"rates":{"event":0.1}}`,
+	})
+)
