@@ -89,7 +89,8 @@ func (s *store) open(ctx context.Context) error {
 		return err
 	}
 	// A purge was cut short. With no room to finish it, the memory is still of use.
-	if err := s.compact(ctx); s.writer == nil {
+	err = s.compact(ctx)
+	if s.writer == nil { // it failed after it had closed the file
 		return err
 	}
 	return nil

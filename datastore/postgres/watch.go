@@ -90,7 +90,7 @@ func withTimeout(ctx context.Context, work func(context.Context) error) error {
 	return work(ctx)
 }
 
-// probe sees that the database answers, and becomes the leader if there is none.
+// probe checks that the database answers, and becomes the leader if there is none.
 func (s *store) probe(ctx context.Context, conn *pgx.Conn) error {
 	if _, err := s.compareClocks(ctx, conn); err != nil || !s.candidate.Load() || s.leads.Load() {
 		return err
@@ -117,7 +117,7 @@ func (s *store) compareClocks(ctx context.Context, conn *pgx.Conn) (backend uint
 
 func (s *store) Skew() time.Duration { return time.Duration(s.skew.Load()) }
 
-// relay passes notifications on for a second.
+// relay passes notifications on, and returns after a second.
 func relay(ctx context.Context, conn *pgx.Conn, notify func(seq int64)) error {
 	second, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()

@@ -186,6 +186,7 @@ func andMore(count int) string {
 	return fmt.Sprintf(" (and %d more)", count-1)
 }
 
+// noteOddities notes the items that do not fit the schema, loose edges, and a faulty schema file.
 func (m *Memory) noteOddities(r *Report) {
 	c := &Change{base: m.state}
 	for _, kind := range []schema.Kind{schema.Node, schema.Edge} {
