@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
 )
 
@@ -14,11 +15,7 @@ const bootstrapID = "_bootstrap"
 // with its remedy. Undeclared properties are fine and null counts as absent.
 // Loregraph's own types and the bootstrap note are never checked.
 func (s *Schema) Check(kind Kind, row Row) []string {
-	var sentences []string
-	for _, v := range s.violations(kind, row) {
-		sentences = append(sentences, s.explain(kind, row, v))
-	}
-	return sentences
+	return lists.Map(s.violations(kind, row), func(v violation) string { return s.explain(kind, row, v) })
 }
 
 type rule int
@@ -106,10 +103,10 @@ func (s *Schema) explain(kind Kind, row Row, v violation) string {
 		return fmt.Sprintf("the %s type %s requires the property %s. Give it a value", kind, name, key)
 	case mistyped:
 		return fmt.Sprintf("the property %s of %s must be %s, not %s. Change the value, or the property's type with apply_schema",
-			key, name, t.property(v.property).expectation(), show(v.value))
+			key, name, t.Property(v.property).expectation(), show(v.value))
 	case notInEnum:
 		return fmt.Sprintf("the property %s of %s cannot be %s. Use one of %s, or extend its enum with apply_schema",
-			key, name, show(v.value), listSome(t.property(v.property).Enum, show))
+			key, name, show(v.value), listSome(t.Property(v.property).Enum, show))
 	case wrongSource:
 		return fmt.Sprintf("the edge type %s starts at %s, not at %s. Check the direction, or extend its from with apply_schema",
 			name, listSome(t.From, fault.Quote), fault.Quote(row.SourceType))

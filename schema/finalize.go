@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
 )
 
@@ -38,7 +39,7 @@ func (s *section) index(kind Kind) {
 		for _, spelling := range append([]string{t.Name}, t.Aliases...) {
 			s.spellings.add(spelling, t.Name)
 		}
-		t.Formerly = slices.DeleteFunc(unique(t.Formerly), func(name string) bool { return name == t.Name || typeNameFlaw(name) != "" })
+		t.Formerly = slices.DeleteFunc(lists.Unique(t.Formerly), func(name string) bool { return name == t.Name || typeNameFlaw(name) != "" })
 		for _, name := range t.Formerly {
 			s.formerSpellings.add(name, t.Name)
 		}
@@ -51,7 +52,7 @@ func (s *section) index(kind Kind) {
 
 // validEnds returns an edge type's from or to, without the names that are no node types.
 func (s *Schema) validEnds(doc *document, edge *Type, key string, ends []string) []string {
-	return slices.DeleteFunc(unique(ends), func(name string) bool {
+	return slices.DeleteFunc(lists.Unique(ends), func(name string) bool {
 		if s.Type(Node, name) != nil {
 			return false
 		}
@@ -65,7 +66,7 @@ func (s *Schema) validEnds(doc *document, edge *Type, key string, ends []string)
 
 // checkEnum drops each choice that is not of the property's type.
 func checkEnum(doc *document, kind Kind, t *Type, p *Property) {
-	p.Enum = slices.DeleteFunc(unique(p.Enum), func(choice rawjson.Value) bool {
+	p.Enum = slices.DeleteFunc(lists.Unique(p.Enum), func(choice rawjson.Value) bool {
 		if p.Type == "list" || p.hasType(choice) {
 			return false
 		}
@@ -82,7 +83,7 @@ func (s *section) checkAliases(doc *document, kind Kind) {
 		owners[fold(t.Name)] = t
 	}
 	for _, t := range s.types {
-		t.Aliases = slices.DeleteFunc(unique(t.Aliases), func(alias string) bool {
+		t.Aliases = slices.DeleteFunc(lists.Unique(t.Aliases), func(alias string) bool {
 			if flaw := typeNameFlaw(alias); flaw != "" {
 				doc.refuse(doc.line(kind, t.Name, "aliases"), "the alias %s %s", fault.Quote(alias), flaw)
 				return true
@@ -101,17 +102,4 @@ func (s *section) checkAliases(doc *document, kind Kind) {
 			return alias == t.Name
 		})
 	}
-}
-
-// unique returns a new list without the repeats.
-func unique[T comparable](list []T) []T {
-	var kept []T
-	seen := make(map[T]bool, len(list))
-	for _, v := range list {
-		if !seen[v] {
-			seen[v] = true
-			kept = append(kept, v)
-		}
-	}
-	return kept
 }

@@ -10,6 +10,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
 )
 
@@ -116,11 +117,6 @@ func (s *Schema) TypeFor(kind Kind, meaning Meaning) string {
 	if name, ok := s.section(kind).byMeaning[meaning]; ok {
 		return name
 	}
-	return ConventionalType(kind, meaning)
-}
-
-// ConventionalType returns the usual name of the type with a meaning. No rename changes it.
-func ConventionalType(kind Kind, meaning Meaning) string {
 	return conventions()[kind].byMeaning[meaning].Names[0]
 }
 
@@ -143,10 +139,7 @@ func (d *document) setMeanings(kind Kind, t *Type, it *item) {
 	for _, word := range it.scalars() {
 		meaning := Meaning(word.text)
 		if _, ok := known[meaning]; !ok {
-			var names []string
-			for _, other := range slices.Sorted(maps.Keys(known)) {
-				names = append(names, string(other))
-			}
+			names := lists.Map(slices.Sorted(maps.Keys(known)), func(m Meaning) string { return string(m) })
 			d.refuse(it.line, "the %s type %s cannot mean %s.%s The meanings of %s types are %s",
 				kind, fault.Quote(t.Name), fault.Quote(word.text), fault.SuggestClose(word.text, names), kind, strings.Join(names, ", "))
 			return

@@ -110,18 +110,9 @@ func TestFormerNamesServeImportsOnly(t *testing.T) {
 }
 
 func TestRefusalsArePlain(t *testing.T) {
-	const useMerge = `line 1: rename_node has an unknown key "merge". Leave it out; to join two types, write merge_node in place of rename_node`
 	s := mustParse(t, conventionalNames)
-	for text, want := range map[string]string{
-		"migrations: [{rename_node: {from: a, to: b, merge: true}}]": useMerge,
-		"migrations: [{rename_node: {from: a, to: b}, merge: true}]": useMerge,
-		"migrations: [{rename_edge: {from: a, to: b, merge: true}}]": strings.ReplaceAll(useMerge, "_node", "_edge"),
-		"edges: {near: {means: [person]}}":                           `line 1: the edge type "near" cannot mean "person". The meanings of edge types are containment, identity, link`,
-	} {
-		if _, err := s.Patch(text, nil); err == nil || err.Error() != want {
-			t.Errorf("%s: got %v", text, err)
-		}
-	}
-	_, err := s.Patch(repeated("%TAG !t§! x\n", 101)+"---\nnodes: {}", nil)
+	_, err := s.Patch("edges: {near: {means: [person]}}", nil)
+	wantError(t, err, fault.InvalidArgument, `line 1: the edge type "near" cannot mean "person". The meanings of edge types are containment, identity, link`)
+	_, err = s.Patch(repeated("%TAG !t§! x\n", 101)+"---\nnodes: {}", nil)
 	wantError(t, err, fault.TooLarge, "line 101: more than 100 %TAG directives. A schema needs none")
 }

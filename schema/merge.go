@@ -13,7 +13,7 @@ func (s *Schema) Merge(other *Schema, data Data) (*Plan, error) {
 		for _, theirs := range other.section(kind).types {
 			if ours := next.Type(kind, next.localName(kind, theirs.Name, aliases)); ours != nil {
 				for _, p := range theirs.Properties {
-					if ours.property(p.Name) == nil {
+					if ours.Property(p.Name) == nil {
 						ours.addProperty(p)
 					}
 				}

@@ -24,7 +24,7 @@ func (p *planner) migrateProperties(draft *Schema, migrations []migration) error
 		owner := typeKey{m.kind, m.owner}
 		if m.verb == rename {
 			p.propertyMoves[owner] = append(p.propertyMoves[owner], m)
-		} else if used := p.usage.ofProperty(p.Plan, owner, m.from); used > 0 {
+		} else if used := p.usesOfProperty(owner, m.from); used > 0 {
 			return m.refuse(fault.Conflict, "the property %s of %s is in use by %s. Remove it from them first (update_%s with remove), or use rename_property",
 				fault.Quote(m.from), fault.Quote(m.owner), count(used, string(m.kind)), m.kind)
 		}
@@ -45,9 +45,9 @@ func (p *planner) findOwner(draft *Schema, m *migration) error {
 		searched = append(searched, kind)
 		key := typeKey{kind, p.newName(kind, m.owner)}
 		t := draft.Type(kind, key.name)
-		if t.property(m.from) != nil || p.usage.ofProperty(p.Plan, key, m.from) > 0 {
+		if t.Property(m.from) != nil || p.usesOfProperty(key, m.from) > 0 {
 			owners = append(owners, key)
-		} else if t != nil || p.usage.ofType(typeKey{kind, m.owner}) > 0 {
+		} else if t != nil || p.usesOfType(typeKey{kind, m.owner}) > 0 {
 			types = append(types, key)
 		}
 	}
@@ -81,7 +81,7 @@ func (p *planner) checkOverwrites(migrations []migration) error {
 		return nil
 	}
 	clashes := map[migration][]string{}
-	for kind, row := range p.usage.rows() {
+	for kind, row := range p.rows() {
 		for _, m := range p.propertyMoves[typeKey{kind, p.newName(kind, row.Type)}] {
 			from, to := row.Properties.Get(m.from), row.Properties.Get(m.to)
 			if from.Kind() != rawjson.KindNull && to.Kind() != rawjson.KindNull && !rawjson.Equal(from, to) {
@@ -102,13 +102,17 @@ func (p *planner) checkOverwrites(migrations []migration) error {
 // declared, the definition of the new one stays. Call closeGaps after the last.
 func (s *Schema) migrateProperty(m migration) {
 	t := s.Type(m.kind, m.owner)
-	switch {
-	case t.property(m.from) == nil:
-	case m.verb == rename && t.property(m.to) == nil:
-		t.renameProperty(m.from, m.to)
-	default:
-		t.removeProperty(m.from)
+	property := t.Property(m.from)
+	if property == nil {
+		return
 	}
+	if m.verb == rename && t.Property(m.to) == nil {
+		property.Name = m.to
+		t.places[m.to] = t.places[m.from]
+	} else {
+		*property = Property{}
+	}
+	delete(t.places, m.from)
 }
 
 // renameKey renames a key in its place. A value already under the new key stays.

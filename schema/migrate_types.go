@@ -24,7 +24,7 @@ func (p *planner) migrateTypes(draft *Schema, migrations []migration) error {
 func (p *planner) checkTypeMigration(m migration) error {
 	from, to := fault.Quote(m.from), fault.Quote(m.to)
 	declared := p.old.section(m.kind)
-	used := p.usage.ofType(typeKey{m.kind, m.from})
+	used := p.usesOfType(typeKey{m.kind, m.from})
 	switch {
 	case declared.byName[m.from] == nil && used == 0:
 		return m.refuse(fault.InvalidArgument, "the %s type %s is neither declared nor in use.%s", m.kind, from, fault.SuggestClose(m.from, declared.names()))
@@ -36,7 +36,7 @@ func (p *planner) checkTypeMigration(m migration) error {
 	case m.verb == rename && declared.byName[m.to] != nil:
 		return m.refuse(fault.Conflict, "the %s type %s already exists. Choose another name, or join the two with merge_%s", m.kind, to, m.kind)
 	}
-	if used := p.usage.ofType(typeKey{m.kind, m.to}); m.verb == rename && used > 0 {
+	if used := p.usesOfType(typeKey{m.kind, m.to}); m.verb == rename && used > 0 {
 		return m.refuse(fault.Conflict, "%s is already in use by %s. Choose another name, or declare it and join the two with merge_%s", to, count(used, string(m.kind)), m.kind)
 	}
 	return nil
@@ -73,7 +73,7 @@ func (t *Type) absorb(name string, other *Type) {
 	}
 	t.Aliases = append(t.Aliases, other.Aliases...)
 	for _, p := range other.Properties {
-		if t.property(p.Name) == nil {
+		if t.Property(p.Name) == nil {
 			p.Required = false // the rows of t never had to have it
 			t.addProperty(p)
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
 )
 
@@ -95,10 +96,10 @@ func (d *document) overlayType(kind Kind, t *Type, definition *item) {
 			d.refuse(property.line, "the property %s %s", fault.Quote(property.key), flaw)
 			continue
 		}
-		if t.property(property.key) == nil {
+		if t.Property(property.key) == nil {
 			t.addProperty(Property{Name: property.key, Type: anyType})
 		}
-		d.overlayProperty(t.property(property.key), property)
+		d.overlayProperty(t.Property(property.key), property)
 	}
 }
 
@@ -156,9 +157,6 @@ func setFlag(flag *bool, it *item) {
 
 func setNames(names *[]string, it *item) {
 	if it != nil {
-		*names = nil
-		for _, name := range it.scalars() {
-			*names = append(*names, name.text)
-		}
+		*names = lists.Map(it.scalars(), (*item).string)
 	}
 }

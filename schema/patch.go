@@ -108,7 +108,7 @@ func (p *planner) checkOmissions(before, next *Schema) error {
 				continue
 			}
 			for _, property := range t.Properties {
-				if kept.property(property.Name) != nil {
+				if kept.Property(property.Name) != nil {
 					continue
 				}
 				if used := p.rowsWithProperty(key, property.Name); used > 0 {
@@ -122,20 +122,20 @@ func (p *planner) checkOmissions(before, next *Schema) error {
 }
 
 func (p *planner) rowsAfterMoves(t typeKey) int {
-	used := p.usage.ofType(t)
+	used := p.usesOfType(t)
 	for source, target := range p.typeMoves {
 		if source.kind == t.kind && target == t.name {
-			used += p.usage.ofType(source)
+			used += p.usesOfType(source)
 		}
 	}
 	return used
 }
 
 func (p *planner) rowsWithProperty(t typeKey, property string) int {
-	used := p.usage.ofProperty(p.Plan, t, property)
+	used := p.usesOfProperty(t, property)
 	for _, m := range p.propertyMoves[t] {
 		if m.to == property {
-			used = max(used, p.usage.ofProperty(p.Plan, t, m.from)) // a row may have both
+			used = max(used, p.usesOfProperty(t, m.from)) // a row may have both
 		}
 	}
 	return used

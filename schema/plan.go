@@ -50,13 +50,16 @@ type planner struct {
 	*Plan
 	old        *Schema
 	doc        *document
-	usage      usage
+	data       Data
 	migrations []migration // those of types first
+	// These are counted only when first asked for, since most patches never ask.
+	typeUses     map[typeKey]int
+	propertyUses map[typeKey]map[string]int
 }
 
 func (s *Schema) planner(doc *document, data Data) *planner {
 	plan := &Plan{Report: emptyReport(), typeMoves: map[typeKey]string{}, propertyMoves: map[typeKey][]migration{}}
-	return &planner{Plan: plan, old: s, doc: doc, usage: usage{data: data}}
+	return &planner{Plan: plan, old: s, doc: doc, data: data}
 }
 
 // finish checks the draft in itself and against the rows. commentsCount says
@@ -97,7 +100,7 @@ func (p *planner) checkRows() error {
 	turnsStrict := p.Next.Strict && !p.old.Strict
 	var faulty int
 	var examples []string
-	for kind, row := range p.usage.rows() {
+	for kind, row := range p.rows() {
 		moved, changed := p.Migrate(kind, row)
 		if changed {
 			p.Report.MigratedRows++

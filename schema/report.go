@@ -52,12 +52,12 @@ func (r *Report) lists(kind Kind) reportLists {
 func (p *planner) compare() {
 	p.Report.TotalNodes, p.Report.TotalEdges = len(p.Next.nodes.types), len(p.Next.edges.types)
 	for _, kind := range kinds {
-		lists := p.Report.lists(kind)
+		report := p.Report.lists(kind)
 		earlier := map[string]*Type{}
 		for _, t := range p.old.section(kind).types {
 			name := p.newName(kind, t.Name)
 			if p.Next.Type(kind, name) == nil {
-				*lists.removed = append(*lists.removed, t.Name)
+				*report.removed = append(*report.removed, t.Name)
 			} else if earlier[name] == nil || name == t.Name {
 				earlier[name] = t
 			}
@@ -65,11 +65,11 @@ func (p *planner) compare() {
 		for _, t := range p.Next.section(kind).types {
 			if was := earlier[t.Name]; was != nil {
 				if was.definition(kind) != t.definition(kind) {
-					*lists.updated = append(*lists.updated, t.Name)
+					*report.updated = append(*report.updated, t.Name)
 				}
 				continue
 			}
-			*lists.added = append(*lists.added, t.Name)
+			*report.added = append(*report.added, t.Name)
 			if twin, ok := p.old.Resolve(kind, t.Name); ok && p.Next.Type(kind, twin) != nil {
 				p.Warnings = append(p.Warnings, fmt.Sprintf("the new %s type %s looks like %s. If they are one type, join them with merge_%s",
 					kind, fault.Quote(t.Name), fault.Quote(twin), kind))

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
 )
 
@@ -136,11 +137,7 @@ func (s *section) remove(name string) {
 }
 
 func (s *section) names() []string {
-	names := make([]string, len(s.types))
-	for i, t := range s.types {
-		names[i] = t.Name
-	}
-	return names
+	return lists.Map(s.types, func(t *Type) string { return t.Name })
 }
 
 func (t *Type) clone() *Type {
@@ -151,8 +148,8 @@ func (t *Type) clone() *Type {
 	return &c
 }
 
-// property returns the named property, or nil. A nil Type has none.
-func (t *Type) property(name string) *Property {
+// Property returns the named property, or nil. A nil Type has none.
+func (t *Type) Property(name string) *Property {
 	if t != nil {
 		if i, ok := t.places[name]; ok {
 			return &t.Properties[i]
@@ -169,20 +166,7 @@ func (t *Type) addProperty(p Property) {
 	t.Properties = append(t.Properties, p)
 }
 
-// removeProperty leaves a gap, so that many removals cost one pass of closeGaps.
-func (t *Type) removeProperty(name string) {
-	t.Properties[t.places[name]] = Property{}
-	delete(t.places, name)
-}
-
-func (t *Type) renameProperty(from, to string) {
-	i := t.places[from]
-	delete(t.places, from)
-	t.Properties[i].Name = to
-	t.places[to] = i
-}
-
-// closeGaps finishes the removals of properties from a draft.
+// closeGaps finishes the removals of properties from a draft. They leave gaps, so that many cost one pass.
 func (s *Schema) closeGaps() {
 	for _, t := range slices.Concat(s.nodes.types, s.edges.types) {
 		if len(t.Properties) == len(t.places) {

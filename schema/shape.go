@@ -16,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
 )
 
@@ -75,11 +76,7 @@ func instance(it *item) any {
 		}
 		return members
 	case rawjson.KindList:
-		elements := make([]any, len(it.children))
-		for i, child := range it.children {
-			elements[i] = instance(child)
-		}
-		return elements
+		return lists.Map(it.children, instance)
 	case rawjson.KindString:
 		return it.text
 	case rawjson.KindNumber:
@@ -120,10 +117,6 @@ func (f flaw) explain() error {
 	case "additionalProperties":
 		known := rawjson.Object(gjson.Get(shapeJSON, f.rule+"properties").Raw).Keys()
 		for _, child := range f.children {
-			// Later versions of mcp-memory-graphdb merge types in this way.
-			if kind := f.renamedKind(); child.key == "merge" && kind != "" {
-				return invalidAt(child.line, `rename_%s has an unknown key "merge". Leave it out; to join two types, write merge_%s in place of rename_%s`, kind, kind, kind)
-			}
 			if !slices.Contains(known, child.key) {
 				return invalidAt(child.line, "%s has an unknown key %s.%s It takes %s",
 					name, fault.Quote(child.key), fault.SuggestClose(child.key, known), strings.Join(known, ", "))
@@ -137,15 +130,4 @@ func (f flaw) explain() error {
 		}
 	}
 	return invalidAt(f.line, "%s must be %s", name, title)
-}
-
-// renamedKind returns the kind of type that is renamed by the migration with the flaw, if any.
-func (f flaw) renamedKind() Kind {
-	for _, kind := range kinds {
-		step := "rename_" + string(kind)
-		if f.rule == "definitions.move." && f.key == step || f.rule == "definitions.migration." && f.member(step) != nil {
-			return kind
-		}
-	}
-	return ""
 }

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -85,9 +86,7 @@ type expander struct {
 // expand converts n. alias is the line of the alias that led to it, or 0.
 func (e *expander) expand(n *yaml.Node, depth, alias int) (*item, error) {
 	if n.Kind == yaml.AliasNode {
-		if alias == 0 {
-			alias = n.Line
-		}
+		alias = cmp.Or(alias, n.Line)
 		n = n.Alias
 	}
 	if alias != 0 {

@@ -13,21 +13,13 @@ type typeKey struct {
 	name string
 }
 
-// usage counts the rows that use each type and property. It reads the rows
-// only when first asked, since most patches never ask.
-type usage struct {
-	data       Data
-	types      map[typeKey]int
-	properties map[typeKey]map[string]int
-}
-
-func (u *usage) rows() iter.Seq2[Kind, Row] {
+func (p *planner) rows() iter.Seq2[Kind, Row] {
 	return func(yield func(Kind, Row) bool) {
-		if u.data == nil {
+		if p.data == nil {
 			return
 		}
 		for _, kind := range kinds {
-			for row := range u.data.Rows(kind) {
+			for row := range p.data.Rows(kind) {
 				if !yield(kind, row) {
 					return
 				}
@@ -36,34 +28,35 @@ func (u *usage) rows() iter.Seq2[Kind, Row] {
 	}
 }
 
-func (u *usage) ofType(t typeKey) int {
-	if u.types == nil {
-		u.types = map[typeKey]int{}
-		for kind, row := range u.rows() {
-			u.types[typeKey{kind, row.Type}]++
+// usesOfType counts the rows of a type, before any move.
+func (p *planner) usesOfType(t typeKey) int {
+	if p.typeUses == nil {
+		p.typeUses = map[typeKey]int{}
+		for kind, row := range p.rows() {
+			p.typeUses[typeKey{kind, row.Type}]++
 		}
 	}
-	return u.types[t]
+	return p.typeUses[t]
 }
 
-// ofProperty counts the rows with a value for the property, among those that
+// usesOfProperty counts the rows with a value for the property, among those that
 // are of type t once the plan has moved them.
-func (u *usage) ofProperty(p *Plan, t typeKey, property string) int {
-	if u.properties == nil {
-		u.properties = map[typeKey]map[string]int{}
-		for kind, row := range u.rows() {
+func (p *planner) usesOfProperty(t typeKey, property string) int {
+	if p.propertyUses == nil {
+		p.propertyUses = map[typeKey]map[string]int{}
+		for kind, row := range p.rows() {
 			final := typeKey{kind, p.newName(kind, row.Type)}
-			if u.properties[final] == nil {
-				u.properties[final] = map[string]int{}
+			if p.propertyUses[final] == nil {
+				p.propertyUses[final] = map[string]int{}
 			}
 			for key, value := range row.Properties.All() {
 				if value.Kind() != rawjson.KindNull {
-					u.properties[final][key]++
+					p.propertyUses[final][key]++
 				}
 			}
 		}
 	}
-	return u.properties[t][property]
+	return p.propertyUses[t][property]
 }
 
 // count returns "1 node" or "2 nodes".

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
 )
 
@@ -116,11 +117,7 @@ func opening(members int) string {
 func list[T any](values []T, spell func(T) string) string { return "[" + join(values, spell) + "]" }
 
 func join[T any](values []T, spell func(T) string) string {
-	parts := make([]string, len(values))
-	for i, v := range values {
-		parts[i] = spell(v)
-	}
-	return strings.Join(parts, ", ")
+	return strings.Join(lists.Map(values, spell), ", ")
 }
 
 // meaningList tells a type that means nothing from one that leaves it to its name.

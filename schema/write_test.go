@@ -49,7 +49,7 @@ func randomSchema(r *rand.Rand) *Schema {
 				if flag() {
 					p.Description, p.Enum = text(), []rawjson.Value{rawjson.String(text()), "9007199254740993", "1e999", "true"}
 				}
-				if nameFlaw(p.Name) == "" && t.property(p.Name) == nil {
+				if nameFlaw(p.Name) == "" && t.Property(p.Name) == nil {
 					t.addProperty(p)
 				}
 			}

@@ -11,6 +11,7 @@ import (
 
 	"loregraph/internal/community/cluster"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/snapshot"
 )
@@ -116,10 +117,7 @@ func newCommunity(nodes []*graph.Node, group []int) Community {
 	}
 	c := Community{Members: slices.Concat(things, statements)}
 	c.Key = c.Members[:min(keyMembers, cmp.Or(len(things), len(statements)))]
-	var names []string
-	for _, n := range c.Key[:min(named, len(c.Key))] {
-		names = append(names, n.ShortName())
-	}
+	names := lists.Map(c.Key[:min(named, len(c.Key))], (*graph.Node).ShortName)
 	c.Label = strings.Join(names, ", ")
 	return c
 }

@@ -11,7 +11,7 @@ import (
 	"loregraph/internal/edit"
 	"loregraph/internal/facts"
 	"loregraph/internal/graph"
-	"loregraph/internal/memory"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory/succession"
 	"loregraph/schema"
 )
@@ -97,7 +97,7 @@ func (s *checker) interchangeable(a, b *graph.Node) bool {
 
 // findLikelyDuplicates looks among the user's own types.
 func (sc *scan) findLikelyDuplicates(ctx context.Context, nodes []*graph.Node, vectors match.Vectors) error {
-	things := slices.DeleteFunc(slices.Clone(nodes), func(n *graph.Node) bool { return graph.IsSystem(n.Type) })
+	things := lists.Filter(nodes, func(n *graph.Node) bool { return !graph.IsSystem(n.Type) })
 	families := sc.similarTypes(schema.Node)
 	matcher := match.New(sc.state.Schema, func(name string) string { return cmp.Or(families[name], name) })
 	pairs, err := matcher.Pairs(ctx, sc.View, things, vectors)
@@ -138,10 +138,7 @@ func (sc *scan) addDuplicate(score float64, older, newer *graph.Node, confirm fu
 		}
 		f := nodeFinding(reason, call("merge_nodes", text("keep", keep.ID), list("merge", other.ID)), keep, other)
 		if exact && s.interchangeable(keep, other) {
-			f.auto = &autoFix{other.ID, func(c *memory.Change) error {
-				_, err := facts.Merge(c, keep.ID, []string{other.ID})
-				return err
-			}}
+			f.surplus = other.ID
 		}
 		return f
 	}, min(older.ID, newer.ID), max(older.ID, newer.ID))

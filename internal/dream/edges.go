@@ -8,7 +8,7 @@ import (
 	"loregraph/internal/edit"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
-	"loregraph/internal/memory"
+	"loregraph/internal/lists"
 )
 
 // checkEdges finds dangling and repeated edges, and returns the others that hold now.
@@ -127,10 +127,7 @@ func (sc *scan) addRepeated(score float64, keptID, id string) {
 		switch {
 		case kept.Validity == e.Validity && edit.Content(kept.Properties) == edit.Content(e.Properties):
 			f := edgeFinding(s, fmt.Sprintf("The edge %s is stored twice.", s.describeEdge(e)), deleteEdge(e), kept, e)
-			f.auto = &autoFix{e.ID, func(c *memory.Change) error {
-				c.DeleteEdge(e.ID)
-				return nil
-			}}
+			f.surplus = e.ID
 			return f
 		case isBare(e) && s.replacesBare(kept):
 			return edgeFinding(s, fmt.Sprintf("The edge %s is stored with properties or dates, and again without.", s.describeEdge(e)), deleteEdge(e), kept, e)
@@ -141,7 +138,7 @@ func (sc *scan) addRepeated(score float64, keptID, id string) {
 
 // findRivalEdges finds nodes with two valid edges of a single type, as an adopted file or an earlier release can hold them.
 func (sc *scan) findRivalEdges(edges []*graph.Edge) {
-	edges = slices.DeleteFunc(slices.Clone(edges), func(e *graph.Edge) bool { return !sc.edgeType(e.Type).Single })
+	edges = lists.Filter(edges, func(e *graph.Edge) bool { return sc.edgeType(e.Type).Single })
 	slices.SortFunc(edges, func(a, b *graph.Edge) int {
 		return cmp.Or(cmp.Compare(edgeDates(b).knownFrom(), edgeDates(a).knownFrom()), graph.CompareEdges(b, a))
 	})

@@ -8,6 +8,7 @@ import (
 	"loregraph/internal/dream/match"
 	"loregraph/internal/facts"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/search"
@@ -76,8 +77,9 @@ func uninflected(word string) string {
 
 // checkFacts finds the facts that repeat or contradict one another.
 func (sc *scan) checkFacts(nodes []*graph.Node, vectors match.Vectors) {
-	var all []statement
-	var factNodes []*graph.Node
+	isFact := func(n *graph.Node) bool { return n.Type == graph.Fact }
+	nodes = lists.Filter(nodes, isFact)
+	all := lists.Map(nodes, sc.statement)
 	bySkeleton := map[[2]string][]statement{} // by subjects and skeleton
 	byKey := map[[2]string]statement{}        // by subjects and key
 	seen := map[[2]string]bool{}
@@ -87,10 +89,7 @@ func (sc *scan) checkFacts(nodes []*graph.Node, vectors match.Vectors) {
 		seen[pair] = true
 		return isNew
 	}
-	for _, n := range sc.nodes {
-		if n.Type != graph.Fact {
-			continue
-		}
+	for _, n := range lists.Filter(sc.nodes, isFact) {
 		for _, other := range facts.Opponents(sc.View, n) {
 			if isNewPair(n, other) {
 				sc.addContradiction(0.9, n, other, "they were stored as contradicting", func(s *checker, a, b statement) bool {
@@ -99,29 +98,23 @@ func (sc *scan) checkFacts(nodes []*graph.Node, vectors match.Vectors) {
 			}
 		}
 	}
-	for _, n := range nodes {
-		if n.Type != graph.Fact {
-			continue
-		}
-		st := sc.statement(n)
-		if key := [2]string{st.subjects, succession.Key(n)}; key[1] != "" {
-			if rival, ok := byKey[key]; ok && rivalsByKey(nil, rival, st) && isNewPair(rival.Node, n) {
-				sc.addContradiction(0.85, rival.Node, n, "they have the same key and subjects", rivalsByKey)
+	for _, st := range all {
+		if key := [2]string{st.subjects, succession.Key(st.Node)}; key[1] != "" {
+			if rival, ok := byKey[key]; ok && rivalsByKey(nil, rival, st) && isNewPair(rival.Node, st.Node) {
+				sc.addContradiction(0.85, rival.Node, st.Node, "they have the same key and subjects", rivalsByKey)
 			}
 			byKey[key] = st
 		}
 		if skeleton := [2]string{st.subjects, st.skeleton}; st.skeleton != "" {
 			bySkeleton[skeleton] = append(bySkeleton[skeleton], st)
 		}
-		all = append(all, st)
-		factNodes = append(factNodes, n)
 	}
 	for _, group := range bySkeleton {
 		if len(group) > 1 {
 			sc.compareWordings(group, isNewPair)
 		}
 	}
-	vectors.Close(factNodes, func(i, j int, cosine float64) {
+	vectors.Close(nodes, func(i, j int, cosine float64) {
 		const rewording = 0.95
 		if a, b := all[i], all[j]; cosine >= rewording && agree(a, b) && a.subjects != "" && isNewPair(a.Node, b.Node) {
 			sc.addDuplicate(0.55, a.Node, b.Node, func(_ *checker, x, y *graph.Node) (string, bool) {

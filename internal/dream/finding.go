@@ -11,6 +11,7 @@ import (
 
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
@@ -51,13 +52,8 @@ type Finding struct {
 	// What it is about, as it was when checked. A finding about a whole type has neither.
 	nodes []*graph.Node
 	edges []*graph.Edge
-	auto  *autoFix
-}
-
-// autoFix is a fix that is certain, and that upkeep may therefore apply.
-type autoFix struct {
-	removes string // the id of the node or edge
-	apply   func(*memory.Change) error
+	// surplus is the id of a node or an edge that is certain to be a repeat. Only such a finding may be fixed by upkeep.
+	surplus string
 }
 
 // candidate is a finding as a scan left it in the queue. Its check makes the
@@ -156,11 +152,7 @@ func digest(parts ...string) string {
 
 // nodeFinding starts a finding on some nodes.
 func nodeFinding(reason string, fix Fix, nodes ...*graph.Node) *Finding {
-	f := &Finding{Reason: reason, Fix: fix, nodes: nodes}
-	for _, n := range nodes {
-		f.NodeIDs = append(f.NodeIDs, n.ID)
-	}
-	return f
+	return &Finding{Reason: reason, Fix: fix, NodeIDs: lists.Map(nodes, graph.NodeID), nodes: nodes}
 }
 
 // edgeFinding starts a finding on some edges.
@@ -191,23 +183,19 @@ const longestFix = 24_000
 
 func call(tool string, args ...rawjson.Member) Fix { return Fix{tool, rawjson.NewObject(args...)} }
 
-func text(key, value string) rawjson.Member { return member(key, rawjson.String(value)) }
-
 // member, text, object and list build the arguments of a fix.
 func member(key string, value rawjson.Value) rawjson.Member {
 	return rawjson.Member{Key: key, Value: value}
 }
+
+func text(key, value string) rawjson.Member { return member(key, rawjson.String(value)) }
 
 func object(key string, members ...rawjson.Member) rawjson.Member {
 	return member(key, rawjson.Value(rawjson.NewObject(members...)))
 }
 
 func list(key string, texts ...string) rawjson.Member {
-	values := make([]rawjson.Value, len(texts))
-	for i, t := range texts {
-		values[i] = rawjson.String(t)
-	}
-	return member(key, rawjson.List(values...))
+	return member(key, rawjson.List(lists.Map(texts, rawjson.String)...))
 }
 
 // batch joins fixes into one change.

@@ -141,12 +141,9 @@ func explainHub(s *checker, n *graph.Node) (string, Fix) {
 		"If it stands for several things, split it; the fix accepts it as it is.", quoted(n), s.degree(n.ID), 2*float64(s.EdgeCount())/float64(s.NodeCount())), Fix{}
 }
 
-// archived is the label of what is out of use. Search finds it, but never as something recent.
-const archived = "archived"
-
 // coldScore leaves out passages and the like, which follow their files.
 func coldScore(s *checker, n *graph.Node) float64 {
-	if graph.IsSystem(n.Type) && n.Type != graph.Fact || n.HasLabel(archived) {
+	if graph.IsSystem(n.Type) && n.Type != graph.Fact || n.HasLabel(graph.Archived) {
 		return 0
 	}
 	strength := s.strengths.Strength(n)
@@ -158,6 +155,6 @@ func explainCold(s *checker, n *graph.Node) (string, Fix) {
 	reason := fmt.Sprintf("%s has not been read or changed since %s, and its strength is below %v. "+
 		"If it has stopped being true, end it; the fix labels it as archived, which hides nothing.",
 		quoted(n), s.strengths.lastUsed(n).Std().Format(time.DateOnly), s.strengths.ColdBelow)
-	labels := append(graph.SplitLabels(n.Labels), archived)
+	labels := append(graph.SplitLabels(n.Labels), graph.Archived)
 	return reason, call("update_node", text("id", n.ID), text("labels", strings.Join(labels, ",")))
 }

@@ -10,6 +10,7 @@ import (
 	"loregraph/internal/dream/match"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/search"
 	"loregraph/schema"
@@ -81,17 +82,15 @@ func stemOf(name string) string {
 }
 
 func isTypo(a, b string) bool {
-	return max(len(a), len(b)) >= 6 && a[0] == b[0] && !strings.ContainsAny(a+b, "0123456789") && match.Edits(a, b) == 1
+	return max(len(a), len(b)) >= 6 && a[0] == b[0] && !strings.ContainsAny(a+b, "0123456789") && search.Edits(a, b) == 1
 }
 
 // checkTypes finds the types that are undeclared, or are another spelling of a declared one.
 func (sc *scan) checkTypes(kind schema.Kind, rows map[string][]schema.Row) {
 	alike := sc.similarTypes(kind)
 	for name := range sc.typeCounts(kind) {
-		var examples []string
-		for _, row := range rows[name][:min(len(rows[name]), mostExamples)] {
-			examples = append(examples, row.ID)
-		}
+		first := rows[name][:min(len(rows[name]), mostExamples)]
+		examples := lists.Map(first, func(row schema.Row) string { return row.ID })
 		switch like := alike[name]; {
 		case len(examples) == 0:
 		case sc.declared(kind, like):
@@ -175,9 +174,9 @@ func (sc *scan) checkProperties(kind schema.Kind, t *schema.Type, rows []schema.
 		}
 	}
 	for key, u := range uses {
-		if name := t.Name; u.count >= least && u.count*share >= len(rows) && !hasProperty(t, key) {
+		if name := t.Name; u.count >= least && u.count*share >= len(rows) && t.Property(key) == nil {
 			sc.add(UndeclaredProperty, 0.35, func(s *checker) *Finding {
-				if t := s.state.Schema.Type(kind, name); t == nil || hasProperty(t, key) {
+				if t := s.state.Schema.Type(kind, name); t == nil || t.Property(key) != nil {
 					return nil
 				}
 				return s.typeFinding(kind, name, u.examples, fmt.Sprintf("does not declare the property %s, which %d have", fault.Quote(key), u.count),
@@ -188,8 +187,4 @@ func (sc *scan) checkProperties(kind schema.Kind, t *schema.Type, rows []schema.
 			}
 		}
 	}
-}
-
-func hasProperty(t *schema.Type, key string) bool {
-	return slices.ContainsFunc(t.Properties, func(p schema.Property) bool { return p.Name == key })
 }

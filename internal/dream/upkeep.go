@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"loregraph/internal/caller"
+	"loregraph/internal/facts"
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
@@ -133,7 +134,7 @@ func (d *Dreamer) fixAll(ctx context.Context, r *Round, wanted func() bool) erro
 	sc.checkEdges()
 	slices.SortFunc(sc.candidates, compareCandidates)
 	for _, c := range sc.candidates {
-		if f := sc.check(c); f == nil || f.auto == nil {
+		if f := sc.check(c); f == nil || f.surplus == "" {
 			continue
 		}
 		if ctx.Err() != nil || !wanted() {
@@ -163,15 +164,19 @@ func (d *Dreamer) applyFix(ctx context.Context, c candidate) (seq int64, err err
 	err = d.update(ctx, upkeepCaller, op, func(change *memory.Change) error {
 		f := newChecker(change.Base(), change.Now(), strengths).check(c)
 		// A finding that was ever dismissed is left alone, even if its nodes have changed since.
-		if f == nil || f.auto == nil || d.dismissal(c) != "" {
+		if f == nil || f.surplus == "" || d.dismissal(c) != "" {
 			return nil
 		}
 		// So is an item that an undo has brought back: somebody wants it.
-		undos, err := d.memory.HeadersInUpdate(ctx, memory.Filter{ItemID: f.auto.removes, ExactItem: true, OnlyUndos: true, Limit: 1})
+		undos, err := d.memory.HeadersInUpdate(ctx, memory.Filter{ItemID: f.surplus, ExactItem: true, OnlyUndos: true, Limit: 1})
 		if err != nil || len(undos) > 0 {
 			return err
 		}
-		err = f.auto.apply(change)
+		if c.kind == Duplicate {
+			_, err = facts.Merge(change, f.NodeIDs[0], []string{f.surplus})
+		} else {
+			change.DeleteEdge(f.surplus)
+		}
 		seq = change.Seq()
 		return err
 	})

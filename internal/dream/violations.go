@@ -8,6 +8,7 @@ import (
 
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
 	"loregraph/schema"
 )
@@ -40,7 +41,7 @@ func (sc *scan) checkSchema(edges []*graph.Edge) {
 			rows[schema.Node][n.Type] = append(rows[schema.Node][n.Type], nodeRow(n))
 		}
 	}
-	edges = slices.DeleteFunc(slices.Clone(edges), func(e *graph.Edge) bool { return graph.IsSystem(e.Type) })
+	edges = lists.Filter(edges, func(e *graph.Edge) bool { return !graph.IsSystem(e.Type) })
 	slices.SortFunc(edges, graph.CompareEdges)
 	for _, e := range edges {
 		rows[schema.Edge][e.Type] = append(rows[schema.Edge][e.Type], sc.edgeRow(e))
@@ -120,7 +121,7 @@ func (s *checker) fixValues(kind schema.Kind, t *schema.Type, row schema.Row) (h
 // respellings returns the values that say the same in another form.
 func respellings(v rawjson.Value, enum []rawjson.Value) []rawjson.Value {
 	written := strings.TrimSpace(v.Text())
-	forms := slices.DeleteFunc(slices.Clone(enum), func(e rawjson.Value) bool { return !strings.EqualFold(e.Text(), written) })
+	forms := lists.Filter(enum, func(e rawjson.Value) bool { return strings.EqualFold(e.Text(), written) })
 	if parsed, err := rawjson.Clean([]byte(strings.ToLower(written))); err == nil && (parsed.Kind() == rawjson.KindNumber || parsed.Kind() == rawjson.KindBoolean) {
 		forms = append(forms, parsed, rawjson.String(written))
 	}

@@ -6,7 +6,6 @@ import (
 
 	"loregraph/internal/graph"
 	"loregraph/internal/memory/succession"
-	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
 )
 
@@ -56,8 +55,8 @@ func mergeValues(kept *graph.Node, others []*graph.Node) (graph.Node, []Conflict
 			}
 		}
 		u.compare(n, "_type", &field{value: rawjson.String(kept.Type)}, rawjson.String(n.Type))
-		u.compare(n, "_valid_from", &field{value: dateValue(kept.ValidFrom)}, dateValue(n.ValidFrom))
-		u.compare(n, "_valid_to", &field{value: dateValue(kept.ValidTo)}, dateValue(n.ValidTo))
+		u.compare(n, "_valid_from", &field{value: succession.TimeValue(kept.ValidFrom)}, succession.TimeValue(n.ValidFrom))
+		u.compare(n, "_valid_to", &field{value: succession.TimeValue(kept.ValidTo)}, succession.TimeValue(n.ValidTo))
 	}
 	merged := *kept
 	merged.Labels = JoinLabels(kept.Labels, labels...)
@@ -123,13 +122,6 @@ func (f *field) current() rawjson.Value {
 		return f.texts.list()
 	}
 	return f.value
-}
-
-func dateValue(t moment.Time) rawjson.Value {
-	if t == 0 {
-		return "null"
-	}
-	return rawjson.String(t.String())
 }
 
 // IsTextList reports whether a value is a list of strings. A merge joins such lists

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -51,7 +52,7 @@ func Heir(s *memory.State, id string) *graph.Node {
 	if id == "" || s.Graph.Node(id) != nil {
 		return nil
 	}
-	return first(byFormerID.Find(s, id))
+	return cmp.Or(byFormerID.Find(s, id)...) // the oldest
 }
 
 // heirIn is Heir with the writes of a change counted.
@@ -59,14 +60,7 @@ func heirIn(c *memory.Change, id string) *graph.Node {
 	if id == "" || c.Node(id) != nil {
 		return nil
 	}
-	return first(c.Find(byFormerID, id))
-}
-
-func first(nodes []*graph.Node) *graph.Node {
-	if len(nodes) == 0 {
-		return nil
-	}
-	return nodes[0]
+	return cmp.Or(c.Find(byFormerID, id)...)
 }
 
 // Resolve returns the id of the node that id was merged into, with a warning, or else id itself.

@@ -11,6 +11,7 @@ import (
 
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
@@ -170,9 +171,8 @@ func DeleteNode(c *memory.Change, id string) (edges int, err error) {
 // warnOfFactsWithoutSubject names those of the facts that have no subject left.
 func warnOfFactsWithoutSubject(c *memory.Change, ids []string) {
 	const mostNamed = 20
-	slices.Sort(ids)
 	var lone []string
-	for _, id := range slices.Compact(ids) {
+	for _, id := range lists.SortedSet(ids) {
 		if c.Node(id) != nil && !slices.ContainsFunc(c.Out(id), func(e *graph.Edge) bool { return e.Type == graph.About }) {
 			lone = append(lone, fault.Quote(id))
 		}
@@ -192,7 +192,7 @@ func NoNode(id string) error {
 
 // CheckValidity refuses a span that ends before it begins.
 func CheckValidity(v graph.Validity) error {
-	if v.ValidTo != 0 && v.ValidTo <= v.ValidFrom {
+	if v.NeverHolds() {
 		return fault.Invalid("valid_to (%s) must be later than valid_from (%s); it is the first moment at which the item no longer holds", v.ValidTo, v.ValidFrom)
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
@@ -35,9 +36,8 @@ func Fingerprint(n *graph.Node) string {
 	if content == "" {
 		return ""
 	}
-	labels := graph.SplitLabels(n.Labels)
-	slices.Sort(labels)
-	return n.Type + "\x00" + strings.Join(slices.Compact(labels), ",") + "\x00" + content
+	labels := lists.SortedSet(graph.SplitLabels(n.Labels))
+	return n.Type + "\x00" + strings.Join(labels, ",") + "\x00" + content
 }
 
 var byFingerprint = memory.NewIndex(func(n *graph.Node) []string {
@@ -64,9 +64,7 @@ func repeatedEdge(c *memory.Change, draft *graph.Edge) *graph.Edge {
 	symmetric := t != nil && t.Symmetric
 	var candidates []*graph.Edge
 	if t != nil && t.Single {
-		for _, id := range c.Ledger().DraftEdge(*draft).SameTime() {
-			candidates = append(candidates, c.Edge(id))
-		}
+		candidates = lists.Map(c.Ledger().DraftEdge(*draft).SameTime(), c.Edge)
 	} else {
 		candidates = c.Between(draft.SourceID, draft.TargetID)
 		if symmetric {

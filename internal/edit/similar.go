@@ -8,6 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/search"
 )
@@ -103,14 +104,9 @@ func similarNames(a, b string) bool {
 // similarStatements reports whether two statements share half their words. That is
 // true of a rewording, and also of a denial or a new value.
 func similarStatements(a, b string) bool {
-	first := slices.Compact(slices.Sorted(slices.Values(search.Terms(a))))
-	second := slices.Compact(slices.Sorted(slices.Values(search.Terms(b))))
-	shared := 0
-	for _, term := range first {
-		if _, ok := slices.BinarySearch(second, term); ok {
-			shared++
-		}
-	}
+	first, second := lists.Unique(search.Terms(a)), lists.Unique(search.Terms(b))
+	either := lists.Unique(slices.Concat(first, second))
+	shared := len(first) + len(second) - len(either)
 	return shared > 0 && 2*shared >= max(len(first), len(second)) && !differInSigns(a, b)
 }
 

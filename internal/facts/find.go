@@ -6,6 +6,7 @@ import (
 	"loregraph/internal/edit"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 )
 
@@ -45,25 +46,17 @@ func subjectsOf(c *memory.Change, factID string) []string {
 			subjects = append(subjects, e.TargetID)
 		}
 	}
-	return sortedSet(subjects)
+	return lists.SortedSet(subjects)
 }
 
 // resolveAll returns ids sorted, with each that was merged away replaced by the id that it leads to.
-func resolveAll(c *memory.Change, subjects []string) (ids []string) {
-	for _, id := range subjects {
-		ids = append(ids, edit.Resolve(c, id))
-	}
-	return sortedSet(ids)
-}
-
-func linked(c *memory.Change, edgeType, source, target string) bool {
-	return slices.ContainsFunc(c.Between(source, target), func(e *graph.Edge) bool { return e.Type == edgeType })
+func resolveAll(c *memory.Change, subjects []string) []string {
+	return lists.SortedSet(lists.Map(subjects, func(id string) string { return edit.Resolve(c, id) }))
 }
 
 // lookUp returns the facts that an argument names.
 func lookUp(c *memory.Change, argument string, ids []string) ([]*graph.Node, error) {
 	var facts []*graph.Node
-	seen := map[*graph.Node]bool{}
 	for _, id := range ids {
 		n := c.Node(edit.Resolve(c, id))
 		switch {
@@ -71,12 +64,10 @@ func lookUp(c *memory.Change, argument string, ids []string) ([]*graph.Node, err
 			return nil, fault.New(fault.NotFound, "%s: no fact has the id %s. Find its id with search or timeline", argument, fault.Quote(id))
 		case n.Type != graph.Fact:
 			return nil, fault.Invalid("%s: %s is a %s, not a fact. Give a fact's id; change other nodes with update_node", argument, fault.Quote(id), fault.Quote(n.Type))
-		case !seen[n]:
-			seen[n] = true
-			facts = append(facts, n)
 		}
+		facts = append(facts, n)
 	}
-	return facts, nil
+	return lists.Unique(facts), nil
 }
 
 // Subjects returns the ids of what a fact is about.
@@ -92,21 +83,18 @@ func Subjects(g *graph.Graph, fact *graph.Node) []string {
 }
 
 // SubjectSet is Subjects sorted and with no repeats, so that two sets can be compared.
-func SubjectSet(g *graph.Graph, fact *graph.Node) []string { return sortedSet(Subjects(g, fact)) }
+func SubjectSet(g *graph.Graph, fact *graph.Node) []string { return lists.SortedSet(Subjects(g, fact)) }
 
 // Opponents returns the facts that contradict one, while both hold.
 func Opponents(view graph.View, fact *graph.Node) []*graph.Node {
 	var opponents []*graph.Node
-	seen := map[*graph.Node]bool{}
-	out, in := view.Links(fact.ID)
-	for _, l := range slices.Concat(out, in) {
+	for _, l := range slices.Concat(view.Links(fact.ID)) {
 		other := view.At(l.Other)
-		if l.Edge.Type == graph.Contradicts && other != nil && fact.Covers(view.ValidAt) && other.Covers(view.ValidAt) && !seen[other] {
-			seen[other] = true
+		if l.Edge.Type == graph.Contradicts && other != nil && fact.Covers(view.ValidAt) && other.Covers(view.ValidAt) {
 			opponents = append(opponents, other)
 		}
 	}
-	return opponents
+	return lists.Unique(opponents)
 }
 
 // Status returns a fact's status, with the writes of the change counted.
@@ -116,24 +104,4 @@ func Status(c *memory.Change, fact *graph.Node) graph.Status {
 
 func isSuperseded(c *memory.Change, fact *graph.Node) bool {
 	return slices.ContainsFunc(c.In(fact.ID), func(e *graph.Edge) bool { return e.Type == graph.Supersedes })
-}
-
-// sortedSet sorts ids in place, and drops repeats.
-func sortedSet(ids []string) []string {
-	slices.Sort(ids)
-	return slices.Compact(ids)
-}
-
-func idsOf(nodes []*graph.Node) (ids []string) {
-	for _, n := range nodes {
-		ids = append(ids, n.ID)
-	}
-	return ids
-}
-
-func nodesOf(c *memory.Change, ids []string) (nodes []*graph.Node) {
-	for _, id := range ids {
-		nodes = append(nodes, c.Node(id))
-	}
-	return nodes
 }

@@ -12,6 +12,7 @@ import (
 	"loregraph/internal/edit"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/rawjson"
@@ -98,7 +99,7 @@ func Remember(c *memory.Change, s Statement) (Result, error) {
 
 	w.store(draft)
 	for _, other := range w.contradicted {
-		if !linked(c, graph.Contradicts, other.ID, w.Fact.ID) { // one link serves both directions
+		if !succession.Linked(c.Unchecked(), graph.Contradicts, other.ID, w.Fact.ID) { // one link serves both directions
 			w.link(graph.Edge{Type: graph.Contradicts, SourceID: w.Fact.ID, TargetID: other.ID})
 		}
 	}
@@ -148,7 +149,7 @@ func (w *writer) findNamedFacts() (err error) {
 	if err != nil {
 		return err
 	}
-	contradicted := sortedSet(idsOf(w.contradicted))
+	contradicted := lists.SortedSet(lists.Map(w.contradicted, graph.NodeID))
 	for _, old := range w.corrected {
 		if _, both := slices.BinarySearch(contradicted, old.ID); both {
 			return fault.Invalid("fact %s is both superseded and contradicted. Choose one", fault.Quote(old.ID))
@@ -182,7 +183,7 @@ func (w *writer) draft() graph.Node {
 		}
 		w.Rivals = slices.Concat(holders, w.c.Ledger().Holding(w.s.Key, w.Subjects, given.CreatedAt))
 	}
-	draft := w.s.inherit(given, slices.Concat(w.replaced, nodesOf(w.c, holders)))
+	draft := w.s.inherit(given, slices.Concat(w.replaced, lists.Map(holders, w.c.Node)))
 	if w.s.ID == "" {
 		w.Fact = w.findRepeat(given, draft)
 	} else {
@@ -194,7 +195,7 @@ func (w *writer) draft() graph.Node {
 
 // amongRivals tells where a fact with a key would stand among its rivals.
 func (w *writer) amongRivals(fact graph.Node) succession.Draft {
-	return w.c.Ledger().DraftFact(fact, w.Subjects, idsOf(w.contradicted))
+	return w.c.Ledger().DraftFact(fact, w.Subjects, lists.Map(w.contradicted, graph.NodeID))
 }
 
 // node returns the fact as the caller gave it.
@@ -240,7 +241,7 @@ func (s *Statement) inherit(fact graph.Node, replaced []*graph.Node) graph.Node 
 func (w *writer) findRepeat(given, draft graph.Node) *graph.Node {
 	var candidates []*graph.Node
 	if edit.HasKey(&draft) {
-		candidates = nodesOf(w.c, w.amongRivals(draft).SameTime())
+		candidates = lists.Map(w.amongRivals(draft).SameTime(), w.c.Node)
 	} else {
 		candidates = slices.DeleteFunc(withText(w.c, w.s.Text, w.Subjects), func(n *graph.Node) bool {
 			return !edit.SameSpan(n.Validity, n.CreatedAt, draft.Validity, draft.CreatedAt)
@@ -274,12 +275,7 @@ func (w *writer) endRivals() {
 		return
 	}
 	ended := edit.EndRivals(w.c, w.cause, schema.Node, w.Fact.ID)
-	seen := map[string]bool{}
-	w.Superseded = slices.DeleteFunc(append(ended, w.Superseded...), func(id string) bool {
-		repeat := seen[id]
-		seen[id] = true
-		return repeat
-	})
+	w.Superseded = lists.Unique(append(ended, w.Superseded...))
 	w.Fact = cmp.Or(w.c.Node(w.Fact.ID), w.Fact) // a later rival may have given it an end
 }
 
@@ -294,7 +290,7 @@ func (w *writer) save(n graph.Node) *graph.Node {
 
 // link stores an edge, unless it is a loop or is there already.
 func (w *writer) link(e graph.Edge) {
-	if w.err == nil && e.SourceID != e.TargetID && !linked(w.c, e.Type, e.SourceID, e.TargetID) {
+	if w.err == nil && e.SourceID != e.TargetID && !succession.Linked(w.c.Unchecked(), e.Type, e.SourceID, e.TargetID) {
 		_, w.err = w.c.SaveEdge(e)
 	}
 }

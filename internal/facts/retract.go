@@ -2,11 +2,11 @@ package facts
 
 import (
 	"cmp"
-	"slices"
 
 	"loregraph/internal/edit"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
@@ -27,7 +27,7 @@ func Retract(c *memory.Change, ids []string, at moment.Time) ([]*graph.Node, err
 			return nil, err
 		}
 	}
-	edit.EndRivals(c, succession.Edit, schema.Node, idsOf(facts)...)
+	edit.EndRivals(c, succession.Edit, schema.Node, lists.Map(facts, graph.NodeID)...)
 	for i, fact := range facts {
 		facts[i] = cmp.Or(c.Node(fact.ID), c.Node(wholeID(fact)), fact)
 	}
@@ -71,8 +71,8 @@ func Meant(c *memory.Change, s Statement) ([]string, error) {
 	}
 	c.ResolveRivals()
 	subjects, now := resolveAll(c, s.About), c.Now()
-	ids := idsOf(slices.DeleteFunc(withText(c, s.Text, subjects), func(n *graph.Node) bool { return !n.Covers(now) }))
-	ids = append(ids, c.Ledger().Holding(s.Key, subjects, now)...)
+	active := lists.Filter(withText(c, s.Text, subjects), func(n *graph.Node) bool { return n.Covers(now) })
+	ids := append(lists.Map(active, graph.NodeID), c.Ledger().Holding(s.Key, subjects, now)...)
 	if len(ids) == 0 {
 		return nil, fault.New(fault.NotFound, "no active fact has that text or key with those subjects. Find the fact with search, and give its id as retract")
 	}

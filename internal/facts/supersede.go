@@ -42,7 +42,7 @@ func (w *writer) correctionDates() (dates graph.Validity, inPlace bool) {
 		stated.Validity = old.Validity
 	}
 	switch {
-	case neverHolds(stated.Validity):
+	case stated.NeverHolds():
 		return given, false
 	case given.ValidFrom != 0:
 		// It takes the old end, unless a retraction set that: then it may be the next value.
@@ -59,7 +59,7 @@ func (w *writer) correctionDates() (dates graph.Validity, inPlace bool) {
 // latestCorrection returns a fact or, if a correction has taken all its time, that correction.
 func latestCorrection(c *memory.Change, fact *graph.Node) *graph.Node {
 	seen := map[*graph.Node]bool{} // imported links may form a cycle
-	for neverHolds(fact.Validity) && !seen[fact] {
+	for fact.NeverHolds() && !seen[fact] {
 		seen[fact] = true
 		for _, e := range c.In(fact.ID) {
 			if successor := c.Node(e.SourceID); e.Type == graph.Supersedes && successor != nil {
@@ -164,8 +164,6 @@ func statedOf(fact *graph.Node) succession.Stated {
 
 // wholeID returns a fact's id or, for a later part of an interrupted fact, the id of the first part.
 func wholeID(fact *graph.Node) string { return succession.WholeID(fact.ID, fact.Properties) }
-
-func neverHolds(v graph.Validity) bool { return !v.Covers(v.ValidFrom) }
 
 // endedAt returns the stated dates of a fact that ends at a time. One that has
 // not begun by then is withdrawn, and no longer keeps others from holding.

@@ -1,6 +1,9 @@
 package graph
 
-import "context"
+import (
+	"cmp"
+	"context"
+)
 
 // Work is counted in steps, not in time, so that a question is cut at the same
 // place on every machine. A step is about what looking at one link costs.
@@ -19,7 +22,8 @@ type budget struct {
 	err     error // why the context ended
 }
 
-func newBudget(ctx context.Context, steps int) *budget {
+func (v View) newBudget(ctx context.Context) *budget {
+	steps := cmp.Or(v.steps, questionSteps)
 	return &budget{ctx: ctx, left: steps, checkAt: steps}
 }
 

@@ -20,11 +20,13 @@ func named(names ...string) []PatternNode {
 
 func TestCutWalksSaySo(t *testing.T) {
 	v := star(100)
-	around, err := v.traverse(newBudget(t.Context(), 20), "hub", Steps{}, 1, nil, 500)
+	v.steps = 20
+	around, err := v.Traverse(t.Context(), "hub", Steps{}, 1, nil, 500)
 	if err != nil || !around.Cut || len(around.Nodes) < 2 || len(around.Nodes) > 20 || len(around.Edges) != len(around.Nodes)-1 {
 		t.Errorf("got %d nodes, %d edges, cut %t, %v", len(around.Nodes), len(around.Edges), around.Cut, err)
 	}
-	path, err := v.findPath(newBudget(t.Context(), 2), "n1", "n2", Steps{Direction: Both}, 6)
+	v.steps = 2
+	path, err := v.FindPath(t.Context(), "n1", "n2", Steps{Direction: Both}, 6)
 	if err != nil || path.Found || !path.Cut {
 		t.Errorf("got %+v, %v", path, err)
 	}
@@ -36,7 +38,8 @@ func TestCutMatchesHoldOnlyTrueRows(t *testing.T) {
 		d := newDice(seed)
 		w, p := d.world(6, 20), d.pattern(6)
 		p.Offset, p.Limit, p.CountOnly = 0, math.MaxInt, false
-		got, err := w.view.match(newBudget(t.Context(), d.IntN(300)), p)
+		w.view.steps = 1 + d.IntN(300)
+		got, err := w.view.Match(t.Context(), p)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -86,7 +89,9 @@ func TestMatchSkipsBindingsThatAddNoRow(t *testing.T) {
 		"fan": {fan, leaves, nil}, "counted": {counted, leaves, []int{leaves * leaves}}, "overflowing": {overflowing, leaves, []int{math.MaxInt}},
 		"zigzag": {zigzag, leaves, nil}, "hopeless": {hopeless, 0, nil},
 	} {
-		got, err := star(leaves).match(newBudget(t.Context(), 100*leaves), c.pattern)
+		v := star(leaves)
+		v.steps = 100 * leaves
+		got, err := v.Match(t.Context(), c.pattern)
 		if err != nil || got.Cut || got.Total != c.total || !slices.Equal(got.Counts, c.counts) {
 			t.Errorf("%s: got %s, %v", name, describe(got), err)
 		}

@@ -24,6 +24,7 @@ const (
 	Mentions    = "_mentions"    // edge type: from a passage to a node that it names
 	BootstrapID = "_bootstrap"   // node id: the agent's note on how to work
 	Pinned      = "pinned"       // label: show the node at the start of a chat
+	Archived    = "archived"     // label: out of use; search finds the node, but never as something recent
 )
 
 // Validity is when something was true. From is inclusive and To exclusive; an
@@ -37,6 +38,9 @@ type Validity struct {
 func (v Validity) Covers(t moment.Time) bool {
 	return v.ValidFrom <= t && (v.ValidTo == 0 || t < v.ValidTo)
 }
+
+// NeverHolds reports whether the item ends as soon as it begins, or sooner.
+func (v Validity) NeverHolds() bool { return !v.Covers(v.ValidFrom) }
 
 // Node is a thing. A stored Node is never altered: an edit makes a copy, so
 // readers may keep the pointer.

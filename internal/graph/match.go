@@ -23,10 +23,7 @@ type Matches struct {
 // Match finds the ways to bind the pattern's names to nodes. Two names may
 // bind the same node. An ID that the view does not show matches nothing.
 func (v View) Match(ctx context.Context, p Pattern) (Matches, error) {
-	return v.match(newBudget(ctx, questionSteps), p)
-}
-
-func (v View) match(b *budget, p Pattern) (Matches, error) {
+	b := v.newBudget(ctx)
 	q, err := v.compile(b, p)
 	if err != nil {
 		return Matches{}, err
@@ -37,7 +34,7 @@ func (v View) match(b *budget, p Pattern) (Matches, error) {
 	m := matcher{plan: newPlan(q, p.GroupCount), budget: b, binding: make([]Handle, len(q.variables))}
 	defer m.release()
 	m.rows = newRowTable(v, b, m.plan)
-	defer m.rows.release()
+	defer m.rows.byNode.release()
 	if weight := m.countBranches(m.branches); weight > 0 {
 		m.extend(m.trunk, weight)
 	}

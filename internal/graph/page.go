@@ -4,23 +4,19 @@ import (
 	"cmp"
 	"math/rand/v2"
 	"slices"
+
+	"loregraph/internal/lists"
 )
 
 // page orders the rows and returns those that the pattern asks for.
 func (t *rowTable) page(p Pattern) (Matches, error) {
 	found := Matches{Total: len(t.counts), Cut: t.budget.spent()}
-	for _, i := range t.returned {
-		found.Names = append(found.Names, t.names[i])
-	}
+	found.Names = lists.Map(t.returned, func(i int) string { return t.names[i] })
 	if p.CountOnly || p.Offset >= found.Total {
 		return found, nil
 	}
-	rows := make([]int, found.Total)
-	for i := range rows {
-		rows[i] = i
-	}
 	first := NewTop(p.Limit, t.compare)
-	for i, row := range dropFirst(rows, p.Offset, t.compare) {
+	for i, row := range dropFirst(lists.Indexes(found.Total), p.Offset, t.compare) {
 		if i%checkEvery == 0 && t.budget.ctx.Err() != nil {
 			return Matches{}, t.budget.ctx.Err()
 		}

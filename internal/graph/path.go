@@ -15,10 +15,6 @@ type Path struct {
 
 // FindPath returns a shortest path of at most maxDepth edges.
 func (v View) FindPath(ctx context.Context, from, to string, steps Steps, maxDepth int) (Path, error) {
-	return v.findPath(newBudget(ctx, questionSteps), from, to, steps, maxDepth)
-}
-
-func (v View) findPath(b *budget, from, to string, steps Steps, maxDepth int) (Path, error) {
 	if err := steps.Direction.validate(); err != nil {
 		return Path{}, err
 	}
@@ -30,7 +26,7 @@ func (v View) findPath(b *budget, from, to string, steps Steps, maxDepth int) (P
 	if err != nil {
 		return Path{}, err
 	}
-	w := v.walker(b, steps)
+	w := v.walker(v.newBudget(ctx), steps)
 	ahead, behind := newFrontier(w, start), newFrontier(w.reversed(), end)
 	defer ahead.seen.release()
 	defer behind.seen.release()
@@ -45,7 +41,7 @@ func (v View) findPath(b *budget, from, to string, steps Steps, maxDepth int) (P
 		}
 	}
 	if !met {
-		return Path{Cut: b.spent()}, b.err
+		return Path{Cut: w.budget.spent()}, w.budget.err
 	}
 	path := Path{Found: true, Nodes: []*Node{v.At(meeting)}}
 	ahead.retrace(meeting, &path)

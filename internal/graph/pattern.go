@@ -82,8 +82,11 @@ func (v View) compile(b *budget, p Pattern) (*query, error) {
 		q.variables = append(q.variables, &variable{PatternNode: n, view: v, budget: b, filter: where})
 	}
 	for i, e := range p.Edges {
-		w := v.walker(b, e.steps(p.Symmetric))
-		if err := q.relate(e, w); err != nil {
+		steps := Steps{Direction: e.Direction, Symmetric: p.Symmetric}
+		if e.Type != "" {
+			steps.EdgeTypes = []string{e.Type}
+		}
+		if err := q.relate(e, v.walker(b, steps)); err != nil {
 			return nil, fmt.Errorf("edges[%d]: %w", i, err)
 		}
 	}
@@ -96,14 +99,6 @@ func (v View) compile(b *budget, p Pattern) (*query, error) {
 		}
 	}
 	return q, nil
-}
-
-func (e PatternEdge) steps(symmetric map[string]bool) Steps {
-	s := Steps{Direction: e.Direction, Symmetric: symmetric}
-	if e.Type != "" {
-		s.EdgeTypes = []string{e.Type}
-	}
-	return s
 }
 
 func (q *query) relate(e PatternEdge, w walker) error {

@@ -31,8 +31,6 @@ func newRowTable(v View, b *budget, p *plan) *rowTable {
 	return t
 }
 
-func (t *rowTable) release() { t.byNode.release() }
-
 // number returns the number of a row that came before, and else gives it the next.
 func (t *rowTable) number(identity []byte) (row int, known bool) {
 	switch {

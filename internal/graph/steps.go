@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 )
 
 // Direction is which way a walk follows edges. The zero Direction is Outward.
@@ -43,7 +44,7 @@ type walker struct {
 
 func (v View) walker(b *budget, s Steps) walker {
 	w := walker{
-		view: v, budget: b, types: slices.Compact(slices.Sorted(slices.Values(s.EdgeTypes))),
+		view: v, budget: b, types: lists.Unique(s.EdgeTypes),
 		out: s.Direction != Inward, in: s.Direction == Inward || s.Direction == Both,
 	}
 	for name, symmetric := range s.Symmetric {

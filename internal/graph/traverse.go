@@ -17,10 +17,6 @@ type Neighbourhood struct {
 // Traverse returns up to limit nodes within depth steps of id, itself
 // included. If nodeTypes is not empty, the walk enters only nodes of those types.
 func (v View) Traverse(ctx context.Context, id string, steps Steps, depth int, nodeTypes []string, limit int) (Neighbourhood, error) {
-	return v.traverse(newBudget(ctx, questionSteps), id, steps, depth, nodeTypes, limit)
-}
-
-func (v View) traverse(b *budget, id string, steps Steps, depth int, nodeTypes []string, limit int) (Neighbourhood, error) {
 	if err := steps.Direction.validate(); err != nil {
 		return Neighbourhood{}, err
 	}
@@ -29,7 +25,7 @@ func (v View) traverse(b *budget, id string, steps Steps, depth int, nodeTypes [
 		return Neighbourhood{}, err
 	}
 	t := traversal{
-		walker: v.walker(b, steps), nodeTypes: map[string]bool{}, listed: map[*Edge]bool{},
+		walker: v.walker(v.newBudget(ctx), steps), nodeTypes: map[string]bool{}, listed: map[*Edge]bool{},
 		met: v.getSet(), kept: v.getSet(),
 	}
 	defer t.met.release()
@@ -42,8 +38,8 @@ func (v View) traverse(b *budget, id string, steps Steps, depth int, nodeTypes [
 	for level, distance := []Handle{start}, 1; distance <= depth && len(level) > 0; distance++ {
 		level = t.widen(level, distance, limit-len(t.found.Nodes))
 	}
-	t.found.Cut = t.found.Cut || b.spent()
-	return t.found, b.err
+	t.found.Cut = t.found.Cut || t.budget.spent()
+	return t.found, t.budget.err
 }
 
 type traversal struct {

@@ -12,6 +12,7 @@ type View struct {
 	ValidAt moment.Time
 	// AllTimes also shows what had ended, or not yet begun, at ValidAt.
 	AllTimes bool
+	steps    int // if not zero, it replaces questionSteps
 }
 
 // Shows reports whether the node exists and belongs in the view.

@@ -1,12 +1,13 @@
 package recall
 
 import (
+	"cmp"
 	"slices"
 
-	"strings"
-
+	"loregraph/internal/edit"
 	"loregraph/internal/facts"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/search"
 )
@@ -46,11 +47,7 @@ func (b *builder) addNode(n *graph.Node) bool {
 			}
 		}
 	}
-	items := make([]Item, len(group))
-	for i, member := range group {
-		items[i] = b.nodeItem(member)
-	}
-	if !b.add(items...) {
+	if !b.add(lists.Map(group, b.nodeItem)...) {
 		return false
 	}
 	for _, member := range group {
@@ -102,10 +99,7 @@ func (b *builder) opponents(fact *graph.Node) []*graph.Node {
 		return opponents
 	}
 	subjects := facts.SubjectSet(b.view.Graph, fact)
-	first := ""
-	if len(subjects) > 0 {
-		first = subjects[0]
-	}
+	first := cmp.Or(subjects...) // empty for a fact with no subject
 	for _, other := range b.keyedFacts(first)[key] {
 		if other.Text("text") != fact.Text("text") && slices.Equal(facts.SubjectSet(b.view.Graph, other), subjects) && !slices.Contains(opponents, other) {
 			opponents = append(opponents, other)
@@ -121,7 +115,7 @@ func (b *builder) keyedFacts(subject string) map[string][]*graph.Node {
 	}
 	byKey := map[string][]*graph.Node{}
 	add := func(n *graph.Node) {
-		if b.view.Shows(n) && n.Type == graph.Fact && strings.Contains(string(n.Properties), `"key"`) {
+		if b.view.Shows(n) && edit.HasKey(n) {
 			key := succession.Key(n)
 			byKey[key] = append(byKey[key], n)
 		}

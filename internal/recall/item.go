@@ -8,6 +8,7 @@ import (
 	"loregraph/internal/edit"
 	"loregraph/internal/facts"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/search"
@@ -40,9 +41,7 @@ func (b *builder) nodeItem(n *graph.Node) Item {
 	case graph.Fact:
 		item.Text, item.About = n.Text("text"), facts.Subjects(b.view.Graph, n)
 		item.Source = cmp.Or(item.Source, n.Text("session"))
-		for _, other := range b.opponents(n) {
-			item.Contradicts = append(item.Contradicts, other.ID)
-		}
+		item.Contradicts = lists.Map(b.opponents(n), graph.NodeID)
 	case graph.Passage:
 		item.Text = n.Text("text")
 	default:
@@ -53,9 +52,14 @@ func (b *builder) nodeItem(n *graph.Node) Item {
 
 func edgeItem(view graph.View, e *graph.Edge) Item {
 	item := newItem(e.ID, e.Type, e.Properties, e.Validity, e.CreatedAt)
-	item.Text = describe(view.Caption(e.SourceID)+" "+e.Type+" "+view.Caption(e.TargetID), e.Properties)
+	item.Text = describe(inWords(view, e), e.Properties)
 	item.About = []string{e.SourceID, e.TargetID}
 	return item
+}
+
+// inWords returns an edge as in "Ana works_on Atlas".
+func inWords(view graph.View, e *graph.Edge) string {
+	return view.Caption(e.SourceID) + " " + e.Type + " " + view.Caption(e.TargetID)
 }
 
 // describe returns a heading followed by the properties, as in "Ana; role: lead".

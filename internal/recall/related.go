@@ -68,13 +68,10 @@ func Related(view graph.View, n *graph.Node, hints Hints, most int) []Relative {
 		return cmp.Or(cmp.Compare(b.score, a.score), graph.CompareNodes(b.Node, a.Node))
 	})
 	for other, its := range connections {
-		r := Relative{Node: other}
-		strongest := 0.0
+		strongest := slices.MaxFunc(its, func(a, b connection) int { return cmp.Compare(a.strength, b.strength) })
+		r := Relative{Node: other, Reason: strongest.reason}
 		for _, t := range its {
 			r.score += t.strength
-			if t.strength > strongest {
-				r.Reason, strongest = t.reason, t.strength
-			}
 		}
 		top.Add(r)
 	}
@@ -89,16 +86,13 @@ func Related(view graph.View, n *graph.Node, hints Hints, most int) []Relative {
 
 func addLinks(view graph.View, n *graph.Node, add func(*graph.Node, connection)) {
 	const partStrength = 0.5 // a node's own facts and passages would crowd out all else
-	out, in := view.Links(n.ID)
-	for _, l := range slices.Concat(out, in) {
+	for _, l := range slices.Concat(view.Links(n.ID)) {
 		e, strength := l.Edge, 1.0
 		if e.TargetID == n.ID && (e.Type == graph.About || e.Type == graph.PassageOf) {
 			strength = partStrength
 		}
 		if view.ShowsEdge(e) {
-			add(view.At(l.Other), connection{ByLink, strength, func() string {
-				return view.Caption(e.SourceID) + " " + e.Type + " " + view.Caption(e.TargetID)
-			}})
+			add(view.At(l.Other), connection{ByLink, strength, func() string { return inWords(view, e) }})
 		}
 	}
 }
@@ -107,7 +101,7 @@ func addLinks(view graph.View, n *graph.Node, add func(*graph.Node, connection))
 func addLabels(view graph.View, n *graph.Node, add func(*graph.Node, connection)) {
 	const mostLabels = 16
 	labels := slices.DeleteFunc(graph.SplitLabels(n.Labels), func(label string) bool {
-		return strings.EqualFold(label, graph.Pinned) || strings.EqualFold(label, "archived")
+		return strings.EqualFold(label, graph.Pinned) || strings.EqualFold(label, graph.Archived)
 	})
 	for _, label := range labels[:min(len(labels), mostLabels)] {
 		var labelled []*graph.Node

@@ -7,6 +7,7 @@ import (
 
 	"loregraph/internal/community"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/search"
 )
 
@@ -35,16 +36,16 @@ func Survey(view graph.View, partition *community.Partition, question string, fo
 			break
 		}
 	}
-	var lists [][]*graph.Node
+	var sources [][]*graph.Node // each gives one node in a round
+	if found.Found() {          // the best hits count even if they are in no community
+		sources = append(sources, strongHits(found))
+	}
 	for _, r := range ranked {
-		lists = append(lists, r.samples(rounds))
+		sources = append(sources, lists.Unique(slices.Concat(r.hits, newest(r.Members, rounds/2), r.Key)))
 	}
-	lists = append(lists, newest(partition.Unlinked, rounds))
-	if found.Found() { // the best hits count even if they are in no community
-		lists = slices.Insert(lists, 0, strongHits(found))
-	}
+	sources = append(sources, newest(partition.Unlinked, rounds))
 	for round := range rounds {
-		for _, list := range lists {
+		for _, list := range sources {
 			if round < len(list) {
 				b.addNode(view.Node(list[round].ID)) // by id, since a write may have changed the node after the partition was made
 			}
@@ -79,24 +80,11 @@ func rankCommunities(partition *community.Partition, found search.Result) []rank
 
 func (r rankedCommunity) summary() Item {
 	item := Item{ID: r.Key[0].ID, Type: communityType, Text: fmt.Sprintf("%s: a group of %d linked nodes", r.Label, len(r.Members))}
-	for _, n := range r.Key {
-		item.About = append(item.About, n.ID)
-	}
+	item.About = lists.Map(r.Key, graph.NodeID)
 	for _, n := range r.Members {
 		item.StoredAt = max(item.StoredAt, n.UpdatedAt.Seconds())
 	}
 	return item
-}
-
-// samples returns the members to show: hits, the newest, and the key members.
-func (r rankedCommunity) samples(most int) []*graph.Node {
-	var samples []*graph.Node
-	for _, n := range slices.Concat(r.hits, newest(r.Members, most/2), r.Key) {
-		if len(samples) < most && !slices.Contains(samples, n) {
-			samples = append(samples, n)
-		}
-	}
-	return samples
 }
 
 func newest(nodes []*graph.Node, most int) []*graph.Node {

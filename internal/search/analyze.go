@@ -91,10 +91,6 @@ type analyzer struct {
 	nameEntries []nameEntry
 }
 
-func newAnalyzer(known *vocabulary) *analyzer {
-	return &analyzer{known: known, foreign: map[foreignWord]wordID{}}
-}
-
 func (a *analyzer) id(spelling string) wordID {
 	number, isNew := a.spellings.add(spelling)
 	if !isNew {

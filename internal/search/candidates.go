@@ -17,9 +17,8 @@ type candidate struct {
 // pool gathers the evidence that costs too much to find for every match.
 type pool struct {
 	*search
-	seeds []entry        // the best matches, best first
-	near  []graph.Handle // the candidates that addMeaning found
-	unit  float64        // the best match's own score; other evidence is scaled by it
+	seeds []entry // the best matches, best first
+	unit  float64 // the best match's own score; other evidence is scaled by it
 }
 
 func newPool(s *search, seeds []entry) *pool {

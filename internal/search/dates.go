@@ -46,11 +46,10 @@ func nearness(periods []period, d day) float64 {
 // findPeriods reads the dates in a question, and marks the tokens that spell them.
 func findPeriods(tokens []questionToken, now time.Time) []period {
 	const mostPeriods = 64
-	words := make([]string, len(tokens), len(tokens)+4)
+	words := make([]string, len(tokens)+4) // the blanks at the end let readers look ahead freely
 	for i, t := range tokens {
 		words[i] = t.text
 	}
-	words = append(words, "", "", "", "") // so that readers may look ahead freely
 	var periods []period
 	for i := 0; i < len(tokens) && len(periods) < mostPeriods; i++ {
 		before := ""

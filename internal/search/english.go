@@ -16,7 +16,7 @@ func isNegation(word string) bool { return strings.HasSuffix(word, "n't") }
 
 // irregular maps the forms that no suffix rule reaches to their base. Forms
 // that are mostly another word (left, bit, rose, ground) are left out.
-var irregular = byFirstForm(",", " ", `arise arose arisen,awake awoke,beat beaten,become became,begin began begun,bend bent,
+var irregular = ByFirstForm(",", " ", `arise arose arisen,awake awoke,beat beaten,become became,begin began begun,bend bent,
 	bite bitten,bleed bled,blow blew blown,break broke broken,breed bred,bring brought,build built,
 	burn burnt,buy bought,catch caught,choose chose chosen,come came,deal dealt,dig dug,draw drew drawn,
 	dream dreamt,drink drank drunk,drive drove driven,eat ate eaten,fall fell fallen,feed fed,feel felt,

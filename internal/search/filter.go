@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/moment"
 )
 
@@ -85,11 +86,9 @@ func (s *search) list(passes func(graph.Handle) bool) []entry {
 			best.Add(item)
 		}
 	}
-	var entries []entry
-	for _, item := range best.Sorted() {
-		entries = append(entries, entry{node: item.node, matched: !listsAll, words: s.matches[item.node].words})
-	}
-	return entries
+	return lists.Map(best.Sorted(), func(item timed) entry {
+		return entry{node: item.node, matched: !listsAll, words: s.matches[item.node].words}
+	})
 }
 
 // allNodes yields every node, last handle first, as touchedNodes does.

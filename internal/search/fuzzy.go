@@ -87,7 +87,7 @@ func (v *vocabulary) nearSpellings(text string, offer func(guessed)) {
 		shared := sharedStart(typed, other)
 		switch {
 		case len(other) < 4:
-		case (shared > 0 || len(typed) >= 7) && withinEdits(typed, other, edits):
+		case (shared > 0 || len(typed) >= 7) && editsUpTo(typed, other, edits+1) <= edits:
 			offer(guessed{w.word, asTypo})
 		case shared >= 5 && len(typed)-shared <= 3 && len(other)-shared <= 2,
 			shared == len(other) && len(typed)-shared == 2 && typed[shared] == 'e': // Häuser, Frauen
@@ -104,20 +104,24 @@ func sharedStart(a, b []rune) int {
 	return n
 }
 
-// withinEdits reports whether so many letters added, dropped, changed or
-// swapped turn a into b.
-func withinEdits(a, b []rune, edits int) bool {
+// Edits counts the letters added, dropped, changed or swapped with a neighbour
+// between two texts. It stops at 3, which is what makes it quick.
+func Edits(a, b string) int { return editsUpTo([]rune(a), []rune(b), 3) }
+
+func editsUpTo(a, b []rune, most int) int {
 	n := sharedStart(a, b)
 	a, b = a[n:], b[n:]
-	switch {
-	case len(a) == 0 || len(b) == 0:
-		return len(a)+len(b) <= edits
-	case edits == 0 || max(len(a)-len(b), len(b)-len(a)) > edits:
-		return false
-	case len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] && withinEdits(a[2:], b[2:], edits-1):
-		return true
+	if gap := max(len(a)-len(b), len(b)-len(a)); len(a) == 0 || len(b) == 0 || gap >= most {
+		return min(gap, most)
 	}
-	return withinEdits(a[1:], b[1:], edits-1) || withinEdits(a[1:], b, edits-1) || withinEdits(a, b[1:], edits-1)
+	if most == 1 {
+		return 1
+	}
+	rest := min(editsUpTo(a[1:], b[1:], most-1), editsUpTo(a[1:], b, most-1), editsUpTo(a, b[1:], most-1))
+	if len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] {
+		rest = min(rest, editsUpTo(a[2:], b[2:], most-1))
+	}
+	return 1 + rest
 }
 
 // letterSet has a bit for each letter of a word, modulo 32. Words whose sets differ much can't be near.

@@ -130,7 +130,7 @@ func (x *Index) remove(handles []graph.Handle) (blanked groups[termID, graph.Han
 			x.use(t.word(), -1)
 			x.blank(x.entries[t.word()].term, h, blanked)
 		}
-		nameEntries = appendNameEntries(nameEntries, h, x.documents[h].node)
+		nameEntries = appendNameEntries(nameEntries, h, nameKeys(x.documents[h].node))
 		x.documents[h], x.profiles[h] = document{}, profile{}
 	}
 	x.names.remove(nameEntries)

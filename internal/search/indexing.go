@@ -31,7 +31,7 @@ func (x *Index) analyzeAll(g *graph.Graph, handles []graph.Handle) (nameEntries 
 	shares := slices.Collect(slices.Chunk(handles, share))
 	analyzers := make([]*analyzer, len(shares))
 	inParallel(len(shares), len(shares) > 1, func(i int) {
-		analyzers[i] = newAnalyzer(&x.vocabulary)
+		analyzers[i] = &analyzer{known: &x.vocabulary, foreign: map[foreignWord]wordID{}}
 		for _, h := range shares[i] {
 			x.describe(g, h, analyzers[i])
 		}
@@ -62,7 +62,7 @@ func (x *Index) describe(g *graph.Graph, h graph.Handle, a *analyzer) {
 	p.noteSubjects(g, h)
 	x.symbols[h] = a.analyze(n, d, p)
 	x.updated[h] = n.UpdatedAt
-	a.nameEntries = appendNameEntries(a.nameEntries, h, n)
+	a.nameEntries = appendNameEntries(a.nameEntries, h, nameKeys(n))
 }
 
 // adopt adds an analyzer's words to the vocabulary, and returns their ids, indexed by local id.

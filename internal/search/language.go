@@ -18,6 +18,8 @@ import (
 	"github.com/blevesearch/snowballstem/spanish"
 	"github.com/blevesearch/snowballstem/swedish"
 	"github.com/blevesearch/snowballstem/tamil"
+
+	"loregraph/internal/lists"
 )
 
 // Terms returns the words of text that carry its meaning, folded and stemmed,
@@ -31,13 +33,8 @@ func Terms(text string) []string {
 		votes.add(stopsIn(word))
 	})
 	stops := votes.winner().set() | inEnglish
-	terms := words[:0]
-	for _, word := range words {
-		if stopsIn(word)&stops == 0 {
-			terms = append(terms, stem(word))
-		}
-	}
-	return terms
+	words = slices.DeleteFunc(words, func(word string) bool { return stopsIn(word)&stops != 0 })
+	return lists.Map(words, stem)
 }
 
 // stem picks a stemmer by script alone, so a word has one stem wherever it stands.

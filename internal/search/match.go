@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 )
 
 // The parameters of BM25.
@@ -24,10 +25,7 @@ type match struct {
 // matchWords scores the nodes that hold a word of the question, rarest word first. It
 // stops reading whole posting lists once the remaining words can lift no new node to the top.
 func (s *search) matchWords() {
-	order := make([]int, len(s.words))
-	for i := range order {
-		order[i] = i
-	}
+	order := lists.Indexes(len(s.words))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s.postingCount(a), s.postingCount(b)) })
 	var p pruner
 	for done, i := range order {

@@ -1,7 +1,5 @@
 package search
 
-import "loregraph/internal/graph"
-
 const (
 	mostSimilar = 200
 	// unrelated is the cosine that texts with nothing in common reach in most models.
@@ -42,12 +40,6 @@ func (p *pool) addMeaning() {
 		h, _ := p.view.Handle(near.ID)
 		score := p.weights[byMeaning] * p.unit * (near.Similarity - floor) / (p.similar[0].Similarity - floor)
 		p.candidateFor(h).evidence[byMeaning] = score
-		p.near = append(p.near, h)
 		p.spreadFrom(h, func(c *candidate, share float64) { c.evidence[bySpread] += share * score })
 	}
-}
-
-// meaningOf returns the evidence of a candidate's own meaning.
-func (p *pool) meaningOf(h graph.Handle) float64 {
-	return p.candidates[p.places[h]].evidence[byMeaning]
 }

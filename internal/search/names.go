@@ -33,12 +33,11 @@ func nameKey(name string) string {
 	return key.String()
 }
 
-// nameKeys returns the keys under which a node is known, each once.
-func nameKeys(n *graph.Node) []string {
+// nameKeys returns the keys under which a node is known.
+func nameKeys(n *graph.Node) (keys []string) {
 	if n.Type == graph.Fact {
 		return nil
 	}
-	var keys []string
 	if !isUUID(n.ID) {
 		keys = append(keys, nameKey(n.ID))
 	}
@@ -50,8 +49,7 @@ func nameKeys(n *graph.Node) []string {
 			keys = append(keys, nameKey(leaf.Text()))
 		}
 	}
-	slices.Sort(keys)
-	return slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return key == "" })
+	return keys
 }
 
 // findSubjects notes the nodes that the question names. The longest name wins:

@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 )
 
 // nameHash stands for a name's key. A collision among a million names has a chance of
@@ -19,9 +20,12 @@ type nameEntry struct {
 	node graph.Handle
 }
 
-func appendNameEntries(nameEntries []nameEntry, h graph.Handle, n *graph.Node) []nameEntry {
-	for _, key := range nameKeys(n) {
-		nameEntries = append(nameEntries, nameEntry{hashName(key), h})
+// appendNameEntries adds an entry for each of a node's keys. It skips repeats and the empty key.
+func appendNameEntries(nameEntries []nameEntry, h graph.Handle, keys []string) []nameEntry {
+	for _, key := range lists.SortedSet(keys) {
+		if key != "" {
+			nameEntries = append(nameEntries, nameEntry{hashName(key), h})
+		}
 	}
 	return nameEntries
 }

@@ -262,7 +262,7 @@ func (r *notationReader) standsAlone(i, end int) bool {
 // units leads from each way to write a unit to its first. Units are found in
 // any letter case, except the spellings with a capital or a twin that has one:
 // Mb is not MB, and mW is not MW.
-var units = byFirstForm(" ", ",", `b,byte,bytes kb mb gb tb pb kib mib gib tib bit,bits kbit,Kb mbit,Mb gbit,Gb tbit,Tb
+var units = ByFirstForm(" ", ",", `b,byte,bytes kb mb gb tb pb kib mib gib tib bit,bits kbit,Kb mbit,Mb gbit,Gb tbit,Tb
 		bps kbps mbps gbps KBps MBps GBps
 		ns us ms s,sec,secs,second,seconds min,mins,minute,minutes h,hr,hrs,hour,hours d,day,days
 		w,wk,week,weeks mo,month,months y,yr,yrs,year,years am pm bc,bce

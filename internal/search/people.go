@@ -3,7 +3,6 @@ package search
 import (
 	"iter"
 	"maps"
-	"slices"
 	"strings"
 
 	"loregraph/internal/graph"
@@ -54,25 +53,20 @@ func (p *people) nameEntries(documents []document, handles iter.Seq[graph.Handle
 			isPerson = p.schema.Means(schema.Node, n.Type, schema.Person)
 			p.isPerson[n.Type] = isPerson
 		}
-		if !isPerson {
-			continue
-		}
-		for _, key := range shortNames(n) {
-			nameEntries = append(nameEntries, nameEntry{hashName(key), h})
+		if isPerson {
+			nameEntries = appendNameEntries(nameEntries, h, shortNames(n))
 		}
 	}
 	return nameEntries
 }
 
-// shortNames returns the keys of a person's first and last name, each once.
-func shortNames(n *graph.Node) []string {
-	var keys []string
+// shortNames returns the keys of a person's first and last name.
+func shortNames(n *graph.Node) (keys []string) {
 	for leaf := range n.Properties.Get("name").Leaves() {
 		key := nameKey(leaf.Text())
 		if first, _, ok := strings.Cut(key, " "); ok && isASCII(key[:1]) {
 			keys = append(keys, first, key[strings.LastIndexByte(key, ' ')+1:])
 		}
 	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
+	return keys
 }

@@ -48,7 +48,7 @@ func newProfile(n *graph.Node) profile {
 		p.traits |= isFact
 		p.fresh = p.date
 	}
-	if n.HasLabel("archived") {
+	if n.HasLabel(graph.Archived) {
 		p.traits |= archived
 	}
 	return p

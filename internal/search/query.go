@@ -91,7 +91,7 @@ func (q *Query) UsesMeaning() bool {
 		return false
 	}
 	text := strings.TrimSpace(plain(q.Text))
-	_, mode := readSubstring(text, len(questionTokens(text)) > 0)
+	_, mode := readLiteral(text, len(questionTokens(text)) > 0)
 	return mode == matchAnyWord
 }
 

@@ -48,14 +48,14 @@ type question struct {
 	words     []questionWord
 	periods   []period
 	asksWhen  bool
-	isPhrased bool // a sentence rather than key words
-	substring
+	isPhrased bool   // a sentence rather than key words
+	literal   string // the text as a run of characters
 }
 
 func (s *search) readQuestion() {
 	text := strings.TrimSpace(plain(s.query.Text))
 	s.tokens = questionTokens(text)
-	s.substring, s.matchMode = readSubstring(cmp.Or(text, s.query.Text), len(s.tokens) > 0)
+	s.literal, s.matchMode = readLiteral(cmp.Or(text, s.query.Text), len(s.tokens) > 0)
 	s.periods = findPeriods(s.tokens, s.view.ValidAt.Std())
 	s.findSubjects(s.tokens)
 	onlyStops := !slices.ContainsFunc(s.tokens, func(t questionToken) bool { return !t.stop })

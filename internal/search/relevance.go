@@ -26,12 +26,13 @@ func (s *search) judge(entries []entry) Result {
 			unknown += w.coverageWeight()
 		}
 	}
-	for _, e := range entries[:min(len(entries), looked)] {
+	entries = entries[:min(len(entries), looked)]
+	for _, e := range entries {
 		held = max(held, s.covered(e))
 	}
 	r := Result{Coverage: min(1, held/max(all, 1e-9))}
 	missing := s.missing()
-	similar, withoutWords := s.closeInMeaning(entries[:min(len(entries), looked)])
+	similar, withoutWords := s.closeInMeaning(entries)
 	switch {
 	case withoutWords: // as in another language, where names are spelled otherwise too
 		r.found = true

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 )
 
 // search is one query under way.
@@ -12,19 +13,20 @@ type search struct {
 	*Index
 	*scratch
 	question
-	view      graph.View
-	query     Query
-	weights   perSignal
-	today     day
-	need      int // hits up to the end of the page, and one more
-	subjects  []graph.Handle
-	exact     []graph.Handle
-	similar   []Similar
-	matchMode matchMode
-	maxBoost  maxBoost
-	unread    []int // the words whose posting lists pruning has skipped
-	required  mark  // the marks that a node needs to pass the filters
-	typeHash  uint32
+	view          graph.View
+	query         Query
+	weights       perSignal
+	today         day
+	need          int // hits up to the end of the page, and one more
+	subjects      []graph.Handle
+	exact         []graph.Handle
+	similar       []Similar
+	matchMode     matchMode
+	maxBoost      maxBoost
+	unread        []int // the words whose posting lists pruning has skipped
+	required      mark  // the marks that a node needs to pass the filters
+	typeHash      uint32
+	holdersMarked bool // markLiteralHolders has run
 }
 
 // Search returns one page of the nodes that match. The view must be of the
@@ -89,8 +91,6 @@ func (s *search) page(entries []entry, r Result) Result {
 		}
 		r.Hits = append(r.Hits, hit)
 	}
-	for _, h := range s.subjects {
-		r.Subjects = append(r.Subjects, s.documents[h].node)
-	}
+	r.Subjects = lists.Map(s.subjects, func(h graph.Handle) *graph.Node { return s.documents[h].node })
 	return r
 }

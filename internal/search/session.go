@@ -81,13 +81,15 @@ func (p *pool) addSessions() {
 		session := p.sessionOf(e.node)
 		bestWords[session] = max(bestWords[session], float64(p.matches[e.node].score))
 	}
-	for _, h := range p.near {
-		session := p.sessionOf(h)
-		bestMeaning[session] = max(bestMeaning[session], p.meaningOf(h))
+	for i := range p.candidates {
+		if c := &p.candidates[i]; c.evidence[byMeaning] > 0 {
+			session := p.sessionOf(c.node)
+			bestMeaning[session] = max(bestMeaning[session], c.evidence[byMeaning])
+		}
 	}
 	for i := range p.candidates {
 		c := &p.candidates[i]
-		score := float64(p.matches[c.node].score) + p.meaningOf(c.node)
+		score := float64(p.matches[c.node].score) + c.evidence[byMeaning]
 		if session := p.sessionOf(c.node); session != "" {
 			score = bestWords[session] + bestMeaning[session]
 		}

@@ -5,10 +5,11 @@ import (
 	"slices"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 )
 
 // Signal names one reason for a node to rank high.
-type Signal string
+type Signal = string
 
 // Weights overrides the default weights of signals. Zero turns a signal off.
 type Weights map[Signal]float64
@@ -47,10 +48,12 @@ func (p *perSignal) sum() (total float64) {
 	return total
 }
 
-var signalTable = [signalCount]struct {
+type signalRow struct {
 	name   Signal
-	weight float64
-}{
+	weight float64 // by default
+}
+
+var signalTable = [signalCount]signalRow{
 	byWords:      {"words", 1},
 	byLabels:     {"labels", 0.5},
 	byPhrase:     {"phrase", 0.3},
@@ -70,24 +73,18 @@ var signalTable = [signalCount]struct {
 
 // Signals returns every signal, in the order in which they apply.
 func Signals() []Signal {
-	names := make([]Signal, signalCount)
-	for i, row := range signalTable {
-		names[i] = row.name
-	}
-	return names
+	return lists.Map(signalTable[:], func(row signalRow) Signal { return row.name })
 }
 
 func (w Weights) resolve() (resolved perSignal, err error) {
 	const heaviest = 100
-	names := make([]string, signalCount)
 	for i, row := range signalTable {
 		resolved[i] = row.weight
-		names[i] = string(row.name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(w)) {
-		i := slices.Index(names, string(name))
+		i := slices.Index(Signals(), name)
 		if i < 0 {
-			return resolved, fault.Invalid("weights has no signal %s.%s", fault.Quote(string(name)), fault.SuggestClose(string(name), names))
+			return resolved, fault.Invalid("weights has no signal %s.%s", fault.Quote(name), fault.SuggestClose(name, Signals()))
 		}
 		resolved[i] = w[name]
 		if inRange := w[name] >= 0 && w[name] <= heaviest; !inRange {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 )
 
 // matchMode is what a node must hold to count as a match.
@@ -20,22 +21,17 @@ const (
 // shortID is the shortest piece of a UUID that finds its node.
 const shortID = 8
 
-// substring is the query read as a run of characters.
-type substring struct {
-	literal string
-	marked  bool // markLiteralHolders has run
-}
-
-// readSubstring also decides whether the query must match literally: if it is quoted, looks like code, or has no words.
-func readSubstring(text string, hasWords bool) (substring, matchMode) {
+// readLiteral returns the query as a run of characters, and whether it must match
+// as one: it must if it is quoted, looks like code, or has no words.
+func readLiteral(text string, hasWords bool) (string, matchMode) {
 	literal := strings.ToLower(text)
 	if parts := strings.Split(literal, `"`); len(parts) == 3 && parts[0] == "" && parts[1] != "" && parts[2] == "" {
-		return substring{literal: parts[1]}, matchLiteral
+		return parts[1], matchLiteral
 	}
 	if !hasWords || looksLikeCode(literal) {
-		return substring{literal: literal}, matchLiteral
+		return literal, matchLiteral
 	}
-	return substring{literal: literal}, matchAnyWord
+	return literal, matchAnyWord
 }
 
 // looksLikeCode tells a path, an address or a scrap of code from prose.
@@ -53,10 +49,10 @@ func (s *search) markLiteralHolders() {
 	const mostPieces = 3
 	const few = 16    // reading this many nodes costs less than another look at the vocabulary
 	const telling = 3 // bytes; most nodes hold any shorter piece
-	if s.marked {
+	if s.holdersMarked {
 		return
 	}
-	s.marked = true
+	s.holdersMarked = true
 	var pieces []string
 	tokenize(s.literal, func(token string, _ shape) {
 		pieces = append(pieces, strings.FieldsFunc(token, func(r rune) bool { return r == '\'' || r == '+' || r == '#' })...)
@@ -103,8 +99,7 @@ func (s *search) eachHolder(piece string, visit func(graph.Handle)) {
 	for id := range s.holding(piece) {
 		terms = append(terms, s.entries[id].term)
 	}
-	slices.Sort(terms)
-	for _, term := range slices.Compact(terms) {
+	for _, term := range lists.SortedSet(terms) {
 		for _, p := range s.postings[term] {
 			visit(p.node)
 		}

@@ -188,8 +188,8 @@ func emitParts(word string, emit func(string, shape)) {
 	}
 }
 
-// byFirstForm reads a table in which each row lists the forms of one word. It maps every form to the row's first.
-func byFirstForm(betweenRows, betweenForms, table string) map[string]string {
+// ByFirstForm reads a table in which each row lists the forms of one word. It maps every form to the row's first.
+func ByFirstForm(betweenRows, betweenForms, table string) map[string]string {
 	firsts := map[string]string{}
 	for row := range strings.SplitSeq(strings.Join(strings.Fields(table), " "), betweenRows) {
 		forms := strings.Split(strings.TrimSpace(row), betweenForms)

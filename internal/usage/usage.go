@@ -6,13 +6,12 @@ package usage
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
-	"sync"
-	"time"
-
 	"crypto/rand"
+	"encoding/binary"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
@@ -56,22 +55,22 @@ type Counts struct {
 	mu       sync.RWMutex
 	counters map[string]counter
 	unsaved  map[string]counter // the part of each counter that is not stored yet
-	pairCounts
+	pairs    map[string][]*pair // by either end
+	changed  map[*pair]bool     // the pairs that the next save must write
 }
 
 // Start loads the counts, and saves new ones in the background until the scope ends.
 func Start(scope *memory.Scope) (*Counts, error) {
-	c := &Counts{unsaved: map[string]counter{}}
+	c := &Counts{unsaved: map[string]counter{}, pairs: map[string][]*pair{}, changed: map[*pair]bool{}}
 	if err := cmp.Or(c.load(context.Background(), scope.Memory), c.loadPairs(scope.Memory)); err != nil {
 		return nil, err
 	}
 	scope.Go(func(ctx context.Context) {
-		ticker := time.NewTicker(saveEvery)
-		defer ticker.Stop()
+		tick := time.Tick(saveEvery)
 		loaded := time.Now()
 		for {
 			select {
-			case <-ticker.C:
+			case <-tick:
 			case <-ctx.Done():
 				c.save(context.WithoutCancel(ctx), scope.Memory)
 				return
@@ -174,14 +173,7 @@ func (p *pair) other(id string) string {
 	return p.ends[0]
 }
 
-// pairCounts is the part of Counts that knows pairs.
-type pairCounts struct {
-	pairs   map[string][]*pair // by either end
-	changed map[*pair]bool
-}
-
-func (c *pairCounts) loadPairs(m *memory.Memory) error {
-	c.pairs, c.changed = map[string][]*pair{}, map[*pair]bool{}
+func (c *Counts) loadPairs(m *memory.Memory) error {
 	halves := map[string]*pair{}
 	err := m.Extras(context.Background(), pairSpace, func(e memory.Extra) {
 		key, side, _ := strings.Cut(e.Key, "/")
@@ -204,7 +196,7 @@ func (c *pairCounts) loadPairs(m *memory.Memory) error {
 
 var sides = [2]string{"a", "b"}
 
-func (c *pairCounts) recordPairs(ids []string, now moment.Time) {
+func (c *Counts) recordPairs(ids []string, now moment.Time) {
 	ids = ids[:min(len(ids), mostPaired)]
 	for i, a := range ids {
 		for _, b := range ids[:i] {
@@ -226,7 +218,7 @@ func (c *pairCounts) recordPairs(ids []string, now moment.Time) {
 }
 
 // link adds a pair. If a node has mostPartners already, its rarest and oldest pair is dropped.
-func (c *pairCounts) link(p *pair) {
+func (c *Counts) link(p *pair) {
 	for _, id := range p.ends {
 		if len(c.pairs[id]) >= mostPartners {
 			c.unlink(slices.MinFunc(c.pairs[id], func(a, b *pair) int {
@@ -237,7 +229,7 @@ func (c *pairCounts) link(p *pair) {
 	}
 }
 
-func (c *pairCounts) unlink(p *pair) {
+func (c *Counts) unlink(p *pair) {
 	for _, id := range p.ends {
 		c.pairs[id] = slices.DeleteFunc(c.pairs[id], func(q *pair) bool { return q == p })
 	}
@@ -245,12 +237,12 @@ func (c *pairCounts) unlink(p *pair) {
 }
 
 // markDeleted has the next save delete a pair's stored halves.
-func (c *pairCounts) markDeleted(p *pair) {
+func (c *Counts) markDeleted(p *pair) {
 	p.count = 0
 	c.changed[p] = true
 }
 
-func (c *pairCounts) takeUnsavedPairs(g *graph.Graph) (entries []memory.Extra) {
+func (c *Counts) takeUnsavedPairs(g *graph.Graph) (entries []memory.Extra) {
 	for p := range c.changed {
 		var value []byte
 		var merge func([]byte) []byte

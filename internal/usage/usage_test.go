@@ -6,7 +6,7 @@ import (
 )
 
 func TestPartnersAreBoundedAndTheFrequentStay(t *testing.T) {
-	c := &Counts{counters: map[string]counter{}, unsaved: map[string]counter{}, pairCounts: pairCounts{map[string][]*pair{}, map[*pair]bool{}}}
+	c := &Counts{counters: map[string]counter{}, unsaved: map[string]counter{}, pairs: map[string][]*pair{}, changed: map[*pair]bool{}}
 	c.Record("hub", "friend")
 	c.Record("friend", "hub")
 	for i := range 100 {

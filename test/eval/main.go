@@ -57,8 +57,8 @@ func signalTrials(withModel bool) []trial {
 	var off []trial
 	for _, name := range search.Signals() {
 		if name != "words" && (withModel || name != "meaning") {
-			on = append(on, trial{name: "words and " + string(name), weights: only(name)})
-			off = append(off, trial{name: "all but " + string(name), weights: search.Weights{name: 0}})
+			on = append(on, trial{name: "words and " + name, weights: only(name)})
+			off = append(off, trial{name: "all but " + name, weights: search.Weights{name: 0}})
 		}
 	}
 	return append(on, off...)

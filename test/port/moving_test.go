@@ -100,7 +100,6 @@ func TestHabitsOfTheOriginalGetTheirRemedy(t *testing.T) {
 
 	c := u.Start()
 	c.Fails("invalid_argument", "unknown argument", "update_node", `{"id":"ana","merge_from":"bo"}`)
-	c.Fails("invalid_argument", "write merge_node in place", "apply_schema", `{"yaml":"migrations: [{rename_node: {from: topic, to: concept, merge: true}}]"}`)
 
 	u.Unpack(harness.Testdata("original-store/store.tar.gz"), "old server")
 	harness.Holds(t, follow(u, u.Refused("memory.duckdb", "import", "old server", "-m", "moved").Stderr), "Added 8 nodes")

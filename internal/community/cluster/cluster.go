@@ -12,6 +12,8 @@ import (
 	"gonum.org/v1/gonum/graph/community"
 	"gonum.org/v1/gonum/graph/iterator"
 	"gonum.org/v1/gonum/graph/simple"
+
+	"loregraph/internal/lists"
 )
 
 // Edge joins two members, which are numbered from zero.
@@ -28,12 +30,12 @@ func Split(ctx context.Context, members int, edges []Edge) ([]int, error) {
 		net.addEdge(t.A, t.B, 1)
 	}
 	net.mergeArcs()
-	fine, groups := net, singletons(members)
+	fine, groups := net, lists.Indexes(members) // each member starts in a group of its own
 	for net.linkedMembers() > mostForLouvain {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		coarse, size := renumber(net.moveMembers(singletons(len(net.arcs))))
+		coarse, size := renumber(net.moveMembers(lists.Indexes(len(net.arcs))))
 		if size == len(net.arcs) {
 			return fine.moveMembers(groups), nil // no move gains anything, which is where Louvain ends too
 		}
@@ -42,15 +44,6 @@ func Split(ctx context.Context, members int, edges []Edge) ([]int, error) {
 	}
 	regroup(groups, net.louvain())
 	return fine.moveMembers(groups), nil // a member that was grouped early may fit better elsewhere
-}
-
-// singletons puts each of n members in a group of its own.
-func singletons(n int) []int {
-	numbers := make([]int, n)
-	for i := range numbers {
-		numbers[i] = i
-	}
-	return numbers
 }
 
 // regroup moves the members of each group g to the group next[g].
@@ -179,7 +172,7 @@ func (n *network) moveMembers(groups []int) []int {
 
 // louvain names each member's community by one of its members.
 func (n *network) louvain() []int {
-	groups := singletons(len(n.arcs))
+	groups := lists.Indexes(len(n.arcs))
 	g := ordered{simple.NewWeightedUndirectedGraph(0, 0)}
 	for i, arcs := range n.arcs {
 		for _, a := range arcs {

@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"loregraph/internal/lists"
 )
 
 // planted makes groups of equal size, with one tie in ten leading anywhere.
@@ -46,7 +48,7 @@ func TestPlantedGroupsAreFoundAlikeEveryTime(t *testing.T) {
 
 func TestMembersWithNoTiesStayApart(t *testing.T) {
 	for members := range 4 {
-		if groups, err := Split(t.Context(), members, nil); err != nil || !slices.Equal(groups, singletons(members)) {
+		if groups, err := Split(t.Context(), members, nil); err != nil || !slices.Equal(groups, lists.Indexes(members)) {
 			t.Errorf("%d members: %v, %v", members, groups, err)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 )
 
 const (
@@ -154,7 +155,7 @@ func (v Vectors) Close(nodes []*graph.Node, yield func(a, b int, cosine float64)
 			entries = append(entries, entry{band<<16 | signs[i][band/4]>>(band%4*16)&(1<<width-1), int32(i), true})
 		}
 	}
-	for _, c := range distinct(pairsByKey(entries)) {
+	for _, c := range lists.SortedSet(pairsByKey(entries)) {
 		a, b := c.records()
 		differing := 0
 		for i := range signs[a] {
@@ -171,25 +172,17 @@ func (v Vectors) Close(nodes []*graph.Node, yield func(a, b int, cosine float64)
 
 func (m *Matcher) candidates(view graph.View, records []*record) []indexPair {
 	entries := make([]entry, 0, 12*len(records))
-	for i, r := range records {
-		m.keys(r, func(key uint64, whole bool) { entries = append(entries, entry{key, int32(i), whole}) })
-	}
 	identities := map[string]bool{}
 	for name := range view.EdgeTypes() {
 		identities[name] = m.isIdentityEdge(name)
 	}
 	for i, r := range records {
-		out, in := view.Links(r.ID)
-		for _, l := range slices.Concat(out, in) {
+		m.keys(r, func(key uint64, whole bool) { entries = append(entries, entry{key, int32(i), whole}) })
+		for _, l := range slices.Concat(view.Links(r.ID)) {
 			if identities[l.Edge.Type] { // both ends get the edge's id as a key, and so are compared
 				entries = append(entries, entry{mix(3, hash(l.Edge.ID)), int32(i), false})
 			}
 		}
 	}
 	return pairsByKey(entries)
-}
-
-func distinct(found []indexPair) []indexPair {
-	slices.Sort(found)
-	return slices.Compact(found)
 }

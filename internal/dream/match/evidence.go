@@ -21,7 +21,7 @@ type evidence struct {
 func (t *evidence) add(weight float64, what, subject string) {
 	t.weight += weight
 	switch {
-	case !t.explain || what == "":
+	case !t.explain:
 	case weight < 0:
 		t.cons = append(t.cons, what+subject)
 	default:
@@ -97,7 +97,7 @@ func (m *Matcher) compareFields(t *evidence, a, b *field) {
 		t.add(-0.5, "another ", a.key)
 		return
 	}
-	shortest, distance := min(len(a.text), len(b.text)), Edits(a.text, b.text)
+	shortest, distance := min(len(a.text), len(b.text)), search.Edits(a.text, b.text)
 	sameDigits := search.Digits(a.text) == search.Digits(b.text)
 	switch {
 	case a.role == edition, qualifiers[a.text] != "" && qualifiers[b.text] != "" && qualifiers[a.text] != qualifiers[b.text]:

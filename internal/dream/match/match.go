@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/schema"
 )
 
@@ -50,7 +51,7 @@ func (m *Matcher) Pairs(ctx context.Context, view graph.View, nodes []*graph.Nod
 		candidates = append(candidates, c)
 		cosines[c] = cosine
 	})
-	candidates = distinct(candidates)
+	candidates = lists.SortedSet(candidates)
 	nameClues := make([]clue, len(candidates))
 	lookalikes := make([]int, len(records)) // by record: how many others have a similar name
 	for i, c := range candidates {

@@ -113,7 +113,7 @@ func (m *Matcher) compareSpellings(a, b name) clue {
 		a, b, left, right = b, a, right, left
 	}
 	shared := len(a.words) - len(left)
-	if len(left) > 0 && len(a.words) != len(b.words) && len(a.joined) >= 8 && Edits(a.joined, b.joined) == 1 {
+	if len(left) > 0 && len(a.words) != len(b.words) && len(a.joined) >= 8 && search.Edits(a.joined, b.joined) == 1 {
 		return misspelled
 	}
 	// Each difference lowers the weight, and the largest one gives the text.
@@ -159,7 +159,7 @@ func (m *Matcher) compareWords(a, b string, shareWord bool) clue {
 	if unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) {
 		return otherWord // one sign is a whole syllable or word
 	}
-	length, distance := utf8.RuneCountInString(b), Edits(a, b)
+	length, distance := utf8.RuneCountInString(b), search.Edits(a, b)
 	extends := strings.HasPrefix(b, a)
 	// A typo is rare. Two spellings that are each in use are two words, and so
 	// are those that differ in their first or last letter, as Mario and Maria do.
@@ -239,35 +239,6 @@ func IsNumber(word string) bool {
 var titles = strings.Fields("the and dr prof mr mrs ms inc ltd llc gmbh corp plc")
 
 // qualifiers are words that exist to tell two like things apart, each with its plain form.
-var qualifiers = func() map[string]string {
-	table := map[string]string{"production": "prod", "development": "dev", "stage": "staging", "testing": "test", "junior": "jr", "senior": "sr"}
-	for word := range strings.FieldsSeq(`prod staging dev test qa sandbox alpha beta old new legacy jr sr ii iii iv
-		north south east west primary secondary replica backup frontend backend client server`) {
-		table[word] = word
-	}
-	return table
-}()
-
-// Edits counts the letters added, dropped, changed or swapped with a neighbour
-// between two texts. It stops at 3, which is what makes it quick.
-func Edits(a, b string) int {
-	const far = 3
-	return edits([]rune(a), []rune(b), far)
-}
-
-func edits(a, b []rune, most int) int {
-	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	if gap := max(len(a)-len(b), len(b)-len(a)); len(a) == 0 || len(b) == 0 || gap >= most {
-		return min(gap, most)
-	}
-	if most == 1 {
-		return 1
-	}
-	rest := min(edits(a[1:], b[1:], most-1), edits(a[1:], b, most-1), edits(a, b[1:], most-1))
-	if len(a) > 1 && len(b) > 1 && slices.Equal(a[:2], []rune{b[1], b[0]}) {
-		rest = min(rest, edits(a[2:], b[2:], most-1))
-	}
-	return 1 + rest
-}
+var qualifiers = search.ByFirstForm(" ", ",", `prod,production dev,development staging,stage test,testing
+	jr,junior sr,senior qa sandbox alpha beta old new legacy ii iii iv
+	north south east west primary secondary replica backup frontend backend client server`)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/moment"
 	"loregraph/schema"
 )
@@ -51,48 +52,30 @@ func (d Draft) Holders() []string {
 	if t == 0 {
 		t = min(d.item.created, endOf(d.item.span)-1)
 	}
-	var ids []string
-	for _, rival := range d.overlapping(t, t+1) {
-		if d.item.isRival(rival) {
-			ids = append(ids, rival.ID)
-		}
-	}
-	return ids
+	return idsOf(lists.Filter(d.overlapping(t, t+1), d.item.isRival))
 }
 
 // Overtaken returns the ids of the rivals that hold now, and give way to the draft because they are undated.
 func (d Draft) Overtaken() []string {
-	var ids []string
-	for _, rival := range d.register.overtaken(d.item, d.item.created) {
-		if rival.span.Covers(d.item.created) {
-			ids = append(ids, rival.ID)
-		}
-	}
-	return ids
+	now := d.item.created
+	return idsOf(lists.Filter(d.register.overtaken(d.item, now), func(rival *item) bool { return rival.span.Covers(now) }))
 }
 
 // SameTime returns the ids of the items that hold just when the draft would.
 // If one of them also says the same, the draft is a repeat.
 func (d Draft) SameTime() []string {
 	it := d.item
-	var ids []string
 	if it.isUndated() { // a start that the memory supplied counts as no start
-		for _, other := range d.overlapping(it.created, it.created+1) {
+		return idsOf(lists.Filter(d.overlapping(it.created, it.created+1), func(other *item) bool {
 			sameEnd := other.stated.ValidTo == it.stated.ValidTo || (it.stated.ValidTo == 0 && d.endsLike(other))
-			if (other.start() == 0 || other.start() == other.created) && sameEnd {
-				ids = append(ids, other.ID)
-			}
-		}
-		return ids
+			return (other.start() == 0 || other.start() == other.created) && sameEnd
+		}))
 	}
 	stretches := d.register.stretches(it)
 	own := stretches[nearest(stretches, it.created)]
-	for _, other := range d.overlapping(own.ValidFrom, endOf(own.Validity)) {
-		if other.span == own.Validity && (len(stretches) == 1 || other.stated.Validity == it.stated.Validity) {
-			ids = append(ids, other.ID)
-		}
-	}
-	return ids
+	return idsOf(lists.Filter(d.overlapping(own.ValidFrom, endOf(own.Validity)), func(other *item) bool {
+		return other.span == own.Validity && (len(stretches) == 1 || other.stated.Validity == it.stated.Validity)
+	}))
 }
 
 // endsLike reports whether a rival would end an undated draft at the time when other ends.
@@ -113,12 +96,10 @@ func (d Draft) overlapping(start, end moment.Time) []*item {
 
 // Holding returns the ids of the facts with a key and these sorted subjects that hold at a time.
 func (l *Ledger) Holding(key string, subjects []string, t moment.Time) []string {
-	var ids []string
-	for _, it := range l.register().tree(keyGroup(key, subjects)).overlapping(t, t+1, nil) {
-		ids = append(ids, it.ID)
-	}
-	return ids
+	return idsOf(l.register().tree(keyGroup(key, subjects)).overlapping(t, t+1, nil))
 }
+
+func idsOf(items []*item) []string { return lists.Map(items, func(it *item) string { return it.ID }) }
 
 // OpenRivals returns the ids of the rivals of a fact that were stated with no
 // end, and start after it but no later than a time.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/schema"
 )
 
@@ -141,17 +142,10 @@ func (x *Index) Follow(_ *graph.Graph, d graph.Delta) {
 // touched returns the items that some writes may have changed, each once.
 func (r rules) touched(writes graph.Delta) []Ref {
 	var refs []Ref
-	seen := map[Ref]bool{}
-	add := func(kind schema.Kind, id string) {
-		if ref := (Ref{kind, id}); !seen[ref] {
-			seen[ref] = true
-			refs = append(refs, ref)
-		}
-	}
 	for _, p := range writes.Nodes {
 		for _, n := range [2]*graph.Node{p.Before, p.After} {
 			if n != nil && n.Type == graph.Fact {
-				add(schema.Node, n.ID)
+				refs = append(refs, Ref{schema.Node, n.ID})
 			}
 		}
 	}
@@ -163,16 +157,15 @@ func (r rules) touched(writes graph.Delta) []Ref {
 			_, single := r[e.Type]
 			switch {
 			case single:
-				add(schema.Edge, e.ID)
+				refs = append(refs, Ref{schema.Edge, e.ID})
 			case e.Type == graph.About:
-				add(schema.Node, e.SourceID)
+				refs = append(refs, Ref{schema.Node, e.SourceID})
 			case e.Type == graph.Contradicts:
-				add(schema.Node, e.SourceID)
-				add(schema.Node, e.TargetID)
+				refs = append(refs, Ref{schema.Node, e.SourceID}, Ref{schema.Node, e.TargetID})
 			}
 		}
 	}
-	return refs
+	return lists.Unique(refs)
 }
 
 // stored adapts a graph.Graph to the Graph interface.
@@ -189,9 +182,5 @@ func (s stored) In(id string) []*graph.Edge {
 }
 
 func edgesOf(links []graph.Link) []*graph.Edge {
-	edges := make([]*graph.Edge, len(links))
-	for i, l := range links {
-		edges[i] = l.Edge
-	}
-	return edges
+	return lists.Map(links, func(l graph.Link) *graph.Edge { return l.Edge })
 }

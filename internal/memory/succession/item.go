@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/moment"
 	"loregraph/schema"
 )
@@ -105,7 +106,7 @@ func (r rules) read(g Graph, ref Ref) *item {
 
 func factItem(g Graph, n *graph.Node, subjects, opponents []string) *item {
 	it := &item{Ref: Ref{schema.Node, n.ID}, node: n, span: n.Validity, stated: StatedOf(n.Properties, n.Validity), created: n.CreatedAt}
-	it.subjects = slices.Compact(slices.Sorted(slices.Values(subjects)))
+	it.subjects = lists.SortedSet(slices.Clone(subjects))
 	for _, id := range opponents {
 		if other := g.Node(id); other != nil {
 			it.opponents = append(it.opponents, WholeID(id, other.Properties))

@@ -28,7 +28,7 @@ type reconciler struct {
 	toFit      []Ref   // the items that have to be fitted among their rivals
 	newlyDated []Ref   // those of them whose dates a caller has just given
 	vacated    []*item // former versions of items, whose time may go back to their rivals
-	// claiming has the items that may claim more time than before. Only these cut their rivals
+	// mayClaimMore has the items that may claim more time than before. Only these cut their rivals
 	// short. An item that was merely ended must not: Accept may have let it overlap a rival.
 	mayClaimMore map[Ref]bool
 }
@@ -192,7 +192,7 @@ func (s *reconciler) startUndated() {
 		}
 	}
 	// An import, a merge or an undo may bring in an item that is older than an undated one.
-	for _, whole := range slices.Clone(s.toFit) {
+	for _, whole := range s.toFit {
 		it := s.anyPart(whole)
 		if it == nil || !s.mayClaimMore[whole] {
 			continue

@@ -23,18 +23,23 @@ func TimeKeys() []string {
 	return []string{"valid_from", "valid_to", "ended", formerStart, formerEnd, formerClaim, endedAt}
 }
 
+// PropertyKeys returns the names of all properties that this package reads on facts and edges.
+func PropertyKeys() []string {
+	return append(TimeKeys(), StatedKey, FormerKey, "borrowed_start", "part_of")
+}
+
 // SupersedesLink returns the edge from a fact to one that it is about to end at a time.
 func SupersedesLink(successor, old *graph.Node, at moment.Time) graph.Edge {
 	link := graph.Edge{Type: graph.Supersedes, SourceID: successor.ID, TargetID: old.ID}
 	stated := StatedOf(old.Properties, old.Validity)
 	if stated.ValidTo != 0 {
-		link.Properties = link.Properties.With(formerEnd, writeTime(stated.ValidTo))
+		link.Properties = link.Properties.With(formerEnd, TimeValue(stated.ValidTo))
 	}
 	if stated.ClaimTo != 0 {
 		link.Properties = link.Properties.With(formerClaim, writeClaim(stated.ClaimTo))
 	}
 	if at != StatedOf(successor.Properties, successor.Validity).ValidFrom {
-		link.Properties = link.Properties.With(endedAt, writeTime(at))
+		link.Properties = link.Properties.With(endedAt, TimeValue(at))
 	}
 	return link
 }
@@ -46,7 +51,7 @@ func Withdraw(successor, old *graph.Node, at moment.Time) (Stated, graph.Edge) {
 	at = cmp.Or(stated.ValidFrom, at)
 	link := SupersedesLink(successor, old, at)
 	if stated.ValidFrom == 0 {
-		link.Properties = link.Properties.With(formerStart, writeTime(0))
+		link.Properties = link.Properties.With(formerStart, TimeValue(0))
 	}
 	stated.ValidFrom, stated.ValidTo, stated.ClaimTo = at, at, 0
 	return stated, link
@@ -68,7 +73,7 @@ func Reopen(c Change, link *graph.Edge, successor *graph.Node, until moment.Time
 	}
 	end := min(cmp.Or(readTime(link.Properties.Get(formerEnd), 0), forever), cmp.Or(until, forever))
 	formerFrom := stated.ValidFrom
-	if link.Properties.Get(formerStart) == writeTime(0) {
+	if link.Properties.Get(formerStart) == TimeValue(0) {
 		formerFrom = 0
 	}
 	if end <= stated.ValidTo && formerFrom == stated.ValidFrom {

@@ -2,7 +2,6 @@ package succession
 
 import (
 	"maps"
-	"slices"
 	"strings"
 
 	"loregraph/internal/graph"
@@ -12,9 +11,9 @@ import (
 // endRepeated ends the items that a new item repeats with an end. "Works at Initech,
 // until 2020" gives the stored job its end. It is not a rival that interrupts the job.
 func (s *reconciler) endRepeated() {
-	for _, whole := range slices.Clone(s.toFit) {
+	for _, whole := range s.toFit {
 		it := s.anyPart(whole)
-		if it == nil || !s.mayClaimMore[whole] || it.stated.ValidTo == 0 || isEmpty(it.stated.Validity) {
+		if it == nil || !s.mayClaimMore[whole] || it.stated.ValidTo == 0 || it.stated.NeverHolds() {
 			continue
 		}
 		old := s.repeatedBy(it)
@@ -25,7 +24,7 @@ func (s *reconciler) endRepeated() {
 		if it.start() != 0 && (old.start() == 0 || old.hasSuppliedStart()) {
 			stated.ValidFrom, stated.BorrowedStart = it.start(), false
 		}
-		if it.node != nil && !s.linked(graph.Supersedes, it.ID, old.ID) {
+		if it.node != nil && !Linked(s.c, graph.Supersedes, it.ID, old.ID) {
 			s.c.PutEdge(SupersedesLink(it.node, old.node, it.stated.ValidTo))
 		}
 		s.redate(old, stated.WithEnd(max(it.stated.ValidTo, stated.ValidFrom), s.c.Now()))

@@ -17,7 +17,7 @@ type stretch struct {
 // stretches applies the rule to one item. The result is in order of time. For
 // an item that never holds, it is one empty stretch.
 func (r *register) stretches(it *item) []stretch {
-	if isEmpty(it.stated.Validity) {
+	if it.stated.NeverHolds() {
 		return []stretch{{Validity: it.stated.Validity}}
 	}
 	if rival := r.replacement(it, func(*item) bool { return true }); rival != nil {

@@ -66,10 +66,10 @@ func WholeID(id string, properties rawjson.Object) string {
 func (s Stated) Record(properties rawjson.Object, validity graph.Validity) rawjson.Object {
 	var members []rawjson.Member
 	if s.ValidFrom != validity.ValidFrom {
-		members = append(members, rawjson.Member{Key: "valid_from", Value: writeTime(s.ValidFrom)})
+		members = append(members, rawjson.Member{Key: "valid_from", Value: TimeValue(s.ValidFrom)})
 	}
 	if s.ValidTo != validity.ValidTo {
-		members = append(members, rawjson.Member{Key: "valid_to", Value: writeTime(s.ValidTo)})
+		members = append(members, rawjson.Member{Key: "valid_to", Value: TimeValue(s.ValidTo)})
 	}
 	if s.ClaimTo != 0 {
 		members = append(members, rawjson.Member{Key: "ended", Value: writeClaim(s.ClaimTo)})
@@ -125,7 +125,7 @@ func (s Stated) claimEnd() moment.Time {
 	switch {
 	case s.ClaimTo != 0:
 		return max(s.ClaimTo, endOf(s.Validity))
-	case isEmpty(s.Validity):
+	case s.NeverHolds():
 		return 0
 	}
 	return endOf(s.Validity)
@@ -153,7 +153,8 @@ func readTime(value rawjson.Value, fallback moment.Time) moment.Time {
 	return t
 }
 
-func writeTime(t moment.Time) rawjson.Value {
+// TimeValue returns a time as JSON, which is null for the zero Time.
+func TimeValue(t moment.Time) rawjson.Value {
 	if t == 0 {
 		return "null"
 	}
@@ -172,7 +173,7 @@ func writeClaim(t moment.Time) rawjson.Value {
 	if t == forever {
 		return "true"
 	}
-	return writeTime(t)
+	return TimeValue(t)
 }
 
 // endOf returns the end of a validity, which is forever if it is open.
@@ -185,5 +186,3 @@ func between(start, end moment.Time) graph.Validity {
 	}
 	return graph.Validity{ValidFrom: start, ValidTo: end}
 }
-
-func isEmpty(v graph.Validity) bool { return endOf(v) <= v.ValidFrom }

@@ -26,7 +26,7 @@ type bounds struct {
 
 func newTree(it *item, priority uint32, left, right *tree) *tree {
 	b := bounds{lastClaimEnd: it.claimEnd(), firstStart: forever}
-	if !isEmpty(it.span) {
+	if !it.span.NeverHolds() {
 		b.firstStart, b.lastEnd = it.span.ValidFrom, endOf(it.span)
 	}
 	for _, child := range [2]*tree{left, right} {

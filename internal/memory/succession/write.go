@@ -69,12 +69,13 @@ func (s *reconciler) remove(part *item) {
 	s.reindex(s.c, part.Ref)
 }
 
-func (s *reconciler) linked(edgeType, source, target string) bool {
-	return slices.ContainsFunc(s.c.Between(source, target), func(e *graph.Edge) bool { return e.Type == edgeType })
+// Linked reports whether an edge of a type leads from source to target.
+func Linked(c Change, edgeType, source, target string) bool {
+	return slices.ContainsFunc(c.Between(source, target), func(e *graph.Edge) bool { return e.Type == edgeType })
 }
 
 func (s *reconciler) link(edgeType, source, target string) {
-	if !s.linked(edgeType, source, target) {
+	if !Linked(s.c, edgeType, source, target) {
 		s.c.PutEdge(graph.Edge{Type: edgeType, SourceID: source, TargetID: target})
 	}
 }
