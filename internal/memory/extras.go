@@ -2,7 +2,6 @@ package memory
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -34,7 +33,7 @@ func (m *Memory) saveExtras(ctx context.Context, store datastore.Store, entries 
 	if err == nil {
 		return nil
 	}
-	if m.peers == nil && !errors.Is(err, datastore.ErrClosed) {
+	if datastore.IsUncertain(err) {
 		m.suspect.Store(true)
 	}
 	return fmt.Errorf("nothing was stored: %w", err)

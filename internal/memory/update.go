@@ -109,14 +109,6 @@ func (m *Memory) update(ctx context.Context, who caller.Caller, op string, build
 	return nil
 }
 
-type inLineKey struct{}
-
-// WhenInLine returns a context with which UpdateShared calls tell as soon as
-// no later write can overtake this one.
-func WhenInLine(ctx context.Context, tell func()) context.Context {
-	return context.WithValue(ctx, inLineKey{}, tell)
-}
-
 // UpdateShared is Update for a write that may share its commit with others
 // that are waiting, since the commit is most of a write's cost. It is still a
 // change of its own. build must leave the schema alone, and must not rely on
@@ -128,9 +120,6 @@ func (m *Memory) UpdateShared(ctx context.Context, who caller.Caller, op string,
 	}
 	w := &write{ctx: ctx, who: who, op: op, build: build}
 	m.waiting.add(w)
-	if tell, ok := ctx.Value(inLineKey{}).(func()); ok && !m.rehearsing { // after a rehearsal the real write is still to come
-		tell()
-	}
 	m.lock()
 	defer m.unlock()
 	for !w.done { // an earlier writer may have committed this write with its own

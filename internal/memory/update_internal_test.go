@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"loregraph/datastore"
 	"loregraph/internal/caller"
@@ -36,14 +37,13 @@ func TestALargeWriteThatFailsSparesThoseWaitingWithIt(t *testing.T) {
 	m.lock()
 	m.store = nearlyFull{m.store}
 	var writers sync.WaitGroup
-	for _, id := range []string{"first", "second", "large", "last"} {
+	for i, id := range []string{"first", "second", "large", "last"} {
 		node := graph.Node{ID: id, Type: "note"}
 		if id == "large" {
 			node.Properties = rawjson.Object(`{"content":"` + strings.Repeat("x", 500<<10) + `"}`)
 		}
-		inLine := make(chan struct{})
 		writers.Go(func() {
-			err := m.UpdateShared(WhenInLine(t.Context(), func() { close(inLine) }), caller.Caller{}, "add_node", func(c *Change) error {
+			err := m.UpdateShared(t.Context(), caller.Caller{}, "add_node", func(c *Change) error {
 				_, err := c.SaveNode(node)
 				return err
 			})
@@ -51,12 +51,21 @@ func TestALargeWriteThatFailsSparesThoseWaitingWithIt(t *testing.T) {
 				t.Errorf("%s: %v", id, err)
 			}
 		})
-		<-inLine
+		m.AwaitQueued(i + 1)
 	}
 	m.unlock()
 	writers.Wait()
 	report, err := m.Check(t.Context(), caller.Caller{}, false)
 	if err != nil || report.Nodes != 3 || len(report.Problems) > 0 {
 		t.Errorf("check: %+v, %v", report, err)
+	}
+}
+
+// AwaitQueued returns once n writes are waiting for the writer's lock.
+func (m *Memory) AwaitQueued(n int) {
+	for queued := 0; queued < n; time.Sleep(time.Millisecond) {
+		m.waiting.mu.Lock()
+		queued = len(m.waiting.writes)
+		m.waiting.mu.Unlock()
 	}
 }

@@ -109,11 +109,9 @@ func TestWritesThatShareACommitStayChangesOfTheirOwn(t *testing.T) {
 	var writers sync.WaitGroup
 	// The writes queue up behind this one, so they are all built before any is committed.
 	must(t, m.Update(t.Context(), ana, "hold", func(*memory.Change) error {
-		for _, label := range []string{"1", "2", "bad", "3"} {
-			queued := make(chan struct{})
-			ctx := memory.WhenInLine(t.Context(), func() { close(queued) })
+		for i, label := range []string{"1", "2", "bad", "3"} {
 			writers.Go(func() {
-				err := m.UpdateShared(ctx, caller.Caller{Client: label}, "append", func(c *memory.Change) error {
+				err := m.UpdateShared(t.Context(), caller.Caller{Client: label}, "append", func(c *memory.Change) error {
 					if c.Base().Seq != 0 {
 						t.Errorf("write %s has a commit of its own", label)
 					}
@@ -130,7 +128,7 @@ func TestWritesThatShareACommitStayChangesOfTheirOwn(t *testing.T) {
 					t.Errorf("write %s: %v", label, err)
 				}
 			})
-			<-queued
+			m.AwaitQueued(i + 1)
 		}
 		return nil
 	}))

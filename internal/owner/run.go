@@ -112,7 +112,7 @@ func (l *link) runHere(ctx context.Context, j *job) (owner *remote, err error) {
 			e, owner, err = l.connect(untilSuspended, j.Repairs)
 			switch {
 			case e == nil:
-			case j.SharesCommit: // it is quick, and would lose its place in line
+			case j.SharesCommit: // it is quick, so it is simply finished
 				err = j.runHere(ctx, e, j.who)
 			default:
 				err = j.runHere(untilSuspended, e, j.who)
