@@ -7,6 +7,7 @@ linters:
     - copyloopvar
     - depguard
     - errorlint
+    - forbidigo
     - gocritic
     - misspell
     - nolintlint
@@ -16,58 +17,135 @@ linters:
     - unparam
     - usestdlibvars
   settings:
-    # Imports point one way: cmd → server → tools → features → memory → graph, schema, datastore.
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - { pattern: '^testing\.(T|B|F|TB)\.Skip(f|Now)?$', msg: use skip.Without so that test.sh lists the skip }
+    # Imports point down the table of layers in docs/development.md.
     depguard:
       rules:
         sql-only-in-datastore:
-          files: ["!**/datastore/**", "!**/test/**", "!$test"]
+          files: ["!${base-path}/{datastore,test}/**", "!$test"]
           deny:
             - { pkg: database/sql, desc: only datastore holds SQL }
             - { pkg: github.com/duckdb, desc: only datastore holds SQL }
             - { pkg: github.com/jackc, desc: only datastore holds SQL }
-        below-server:
-          files: ["!**/cmd/**", "!**/internal/server/**", "!**/internal/httpserver/**", "!**/test/**"]
+        one-place-picks-postgres:
+          files: ["!${base-path}/{datastore,internal/location,test}/**", "!$test"]
+          deny: [{ pkg: loregraph/datastore/postgres, desc: use the datastore.Store that location opens }]
+
+        # Each of these rules names a layer, from the top down. It exempts that layer and those above it.
+        httpserver:
+          files:
+            - "!${base-path}/{cmd,packaging,test}/**"
+            - "!${base-path}/internal/httpserver/**"
+          deny: [{ pkg: loregraph/internal/httpserver }]
+        mcpserver:
+          files:
+            - "!${base-path}/{cmd,packaging,test}/**"
+            - "!${base-path}/internal/{httpserver,mcpserver}/**"
+          deny: [{ pkg: loregraph/internal/mcpserver }]
+        tools:
+          files:
+            - "!${base-path}/{cmd,packaging,test,tools}/**"
+            - "!${base-path}/internal/{httpserver,mcpserver}/**"
+          deny: [{ pkg: loregraph/tools }]
+        toolkit:
+          files:
+            - "!${base-path}/{cmd,packaging,test,tools}/**"
+            - "!${base-path}/internal/{httpserver,mcpserver,toolkit}/**"
+          deny: [{ pkg: loregraph/internal/toolkit }]
+        owner:
+          files:
+            - "!${base-path}/{cmd,packaging,test,tools}/**"
+            - "!${base-path}/internal/{httpserver,mcpserver,toolkit,owner}/**"
+          deny: [{ pkg: loregraph/internal/owner }]
+        engine:
+          files:
+            - "!${base-path}/{cmd,packaging,test,tools}/**"
+            - "!${base-path}/internal/{httpserver,mcpserver,toolkit,owner,engine}/**"
+          deny: [{ pkg: loregraph/internal/engine }]
+        features-4:
+          files:
+            - "!${base-path}/{cmd,packaging,test,tools}/**"
+            - "!${base-path}/internal/{httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge}/**"
           deny:
-            - { pkg: loregraph/internal/server, desc: only cmd imports server }
-        below-tools:
-          files: ["!**/cmd/**", "!**/internal/server/**", "!**/internal/httpserver/**", "!**/tools/**", "!**/test/**", "!**/packaging/pack/**"]
+            - { pkg: loregraph/internal/compat }
+            - { pkg: loregraph/internal/dream }
+            - { pkg: loregraph/internal/exporter }
+            - { pkg: loregraph/internal/purge }
+        features-3:
+          files:
+            - "!${base-path}/{cmd,packaging,test,tools}/**"
+            - "!${base-path}/internal/{httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge,extract,importer,recall}/**"
           deny:
-            - { pkg: loregraph/tools, desc: only cmd and server import tools }
-        below-features:
-          files: ["**/internal/memory/**"]
+            - { pkg: loregraph/internal/extract }
+            - { pkg: loregraph/internal/importer }
+            - { pkg: loregraph/internal/recall }
+        features-2:
+          files:
+            - "!${base-path}/{cmd,packaging,test,tools}/**"
+            - "!${base-path}/internal/{httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge,extract,importer,recall,document,entity,facts}/**"
+          deny:
+            - { pkg: loregraph/internal/document }
+            - { pkg: loregraph/internal/entity }
+            - { pkg: loregraph/internal/facts }
+        features-1:
+          files:
+            - "!${base-path}/{cmd,packaging,test,tools}/**"
+            - "!${base-path}/internal/{httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge,extract,importer,recall,document,entity,facts,community,edit,embed,llm}/**"
+          deny:
+            - { pkg: loregraph/internal/community }
+            - { pkg: loregraph/internal/edit }
+            - { pkg: loregraph/internal/embed }
+            - { pkg: loregraph/internal/llm }
+
+        # Each of these rules names the lowest layers, and denies them the rest of the project.
+        memory:
+          files: ["${base-path}/internal/memory/**", "!$test"]
+          list-mode: lax
+          allow:
+            - loregraph/datastore
+            - loregraph/schema
+            - loregraph/internal/backup
+            - loregraph/internal/graph
+            - loregraph/internal/location
+            - loregraph/internal/memory
+            - loregraph/internal/schemafile
+            - loregraph/internal/caller
+            - loregraph/internal/disk
+            - loregraph/internal/fault
+            - loregraph/internal/moment
+            - loregraph/internal/rawjson
+            - loregraph/internal/shell
+          deny: [{ pkg: loregraph/ }]
+        storage:
+          files: ["${base-path}/{datastore,schema}/**", "${base-path}/internal/{backup,graph,location,schemafile}/**", "!$test"]
           list-mode: lax
           allow:
             - loregraph/datastore
             - loregraph/schema
             - loregraph/internal/graph
+            - loregraph/internal/location
+            - loregraph/internal/schemafile
+            - loregraph/internal/caller
+            - loregraph/internal/disk
             - loregraph/internal/fault
             - loregraph/internal/moment
             - loregraph/internal/rawjson
             - loregraph/internal/shell
-            - loregraph/internal/disk
-            - loregraph/internal/memory
-          deny:
-            - { pkg: loregraph/, desc: memory lies below the features }
+          deny: [{ pkg: loregraph/ }]
         base:
-          files:
-            - "**/datastore/**"
-            - "**/schema/**"
-            - "**/internal/graph/**"
-            - "**/internal/fault/**"
-            - "**/internal/moment/**"
-            - "**/internal/rawjson/**"
-            - "**/internal/disk/**"
+          files: ["${base-path}/internal/{caller,disk,fault,gcpace,jobcontrol,moment,rawjson,secrets,shell,textfile}/**", "!$test"]
           list-mode: lax
           allow:
-            - loregraph/internal/graph
             - loregraph/internal/fault
-            - loregraph/internal/moment
             - loregraph/internal/rawjson
-            - loregraph/internal/disk
-          deny:
-            - { pkg: loregraph/, desc: the base packages import nothing above them }
+          deny: [{ pkg: loregraph/ }]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - { path: test/skip/skip.go, linters: [forbidigo] }
 
 formatters:
   enable: [gofmt]
