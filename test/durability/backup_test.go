@@ -216,7 +216,7 @@ func TestABackupLeavesAFileThatAppearedMeanwhile(t *testing.T) {
 
 func TestTheBackupBeforeAnUpgradeIsTheSameBytes(t *testing.T) {
 	u := harness.NewUser(t)
-	file := filepath.Join(u.Unpack(harness.Shared(t, "original-store/store.tar.gz"), "old"), "memory.duckdb")
+	file := filepath.Join(u.Unpack(harness.Testdata("original-store/store.tar.gz"), "old"), "memory.duckdb")
 	for _, withLog := range []bool{false, true} {
 		folder := filepath.Join(u.Dir, fmt.Sprint("with log ", withLog))
 		must(t, os.CopyFS(folder, os.DirFS(filepath.Dir(file))))

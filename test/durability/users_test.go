@@ -50,16 +50,16 @@ func TestOnlyItsUserReachesAMemory(t *testing.T) {
 		}
 		return err
 	}))
-	if os.Getuid() != 0 {
-		return // only root can act as another account
-	}
-	for _, mode := range []os.FileMode{0o700, 0o777} {
-		must(t, os.Chmod(u.Home, mode))
-		must(t, os.Chmod(filepath.Dir(u.File("memory")), mode))
-		if out, err := unprivileged(u.Command("call", "get_node", `{"id":"a"}`)); err == nil || !strings.Contains(out, "not yours") {
-			t.Errorf("in folders of mode %o another account got: %s", mode, out)
+	t.Run("another account is refused", func(t *testing.T) {
+		harness.NeedRoot(t)
+		for _, mode := range []os.FileMode{0o700, 0o777} {
+			must(t, os.Chmod(u.Home, mode))
+			must(t, os.Chmod(filepath.Dir(u.File("memory")), mode))
+			if out, err := unprivileged(u.Command("call", "get_node", `{"id":"a"}`)); err == nil || !strings.Contains(out, "not yours") {
+				t.Errorf("in folders of mode %o another account got: %s", mode, out)
+			}
 		}
-	}
+	})
 }
 
 func TestReadOnlyFolderOrFile(t *testing.T) {
