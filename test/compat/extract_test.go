@@ -67,7 +67,8 @@ func TestAFailingServerIsAskedOnce(t *testing.T) {
 	user, m := withModel(t)
 	reply := user.Start("--tools", "all").OK("ingest_document", plan)
 	harness.Want(t, reply, "[passages,layers.failed.#]", "[2,2]")
-	if m.then(nil); len(m.requests) != 1 || strings.Contains(reply.Raw, secret) || !strings.Contains(reply.Get("warnings").Raw, "LOREGRAPH_LLM_KEY") {
+	m.then(nil)
+	if len(m.requests) != 1 || strings.Contains(reply.Raw, secret) || !strings.Contains(reply.Get("warnings").Raw, "LOREGRAPH_LLM_KEY") {
 		t.Errorf("after %d requests: %s", len(m.requests), reply.Raw)
 	}
 }

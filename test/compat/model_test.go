@@ -41,7 +41,8 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.requests = append(m.requests, gjson.ParseBytes(body)); m.meanwhile != nil {
+	m.requests = append(m.requests, gjson.ParseBytes(body))
+	if m.meanwhile != nil {
 		m.meanwhile()
 	}
 	if len(m.replies) == 0 {

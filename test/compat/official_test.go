@@ -153,7 +153,8 @@ func TestRepliesMatchTheOfficialServer(t *testing.T) {
 			shorten := strings.NewReplacer("long ", "").Replace
 			t.Fatalf("call %d: %s %s\n got %s\nwant %s", i, tool, shorten(arguments), shorten(encode(got)), shorten(encode(want)))
 		}
-		if longest = max(longest, len(got.Text)); got.Failed {
+		longest = max(longest, len(got.Text))
+		if got.Failed {
 			failures++
 		}
 	}

@@ -34,7 +34,8 @@ func llamaServer(t *testing.T) (url string) {
 	url = "http://" + free.Addr().String()
 	for range 600 {
 		if health, err := http.Get(url + "/health"); err == nil {
-			if _ = health.Body.Close(); health.StatusCode == http.StatusOK {
+			_ = health.Body.Close()
+			if health.StatusCode == http.StatusOK {
 				return url
 			}
 		}

@@ -144,13 +144,15 @@ func TestDreamingShowsEachNodeOnceWithTypesTogether(t *testing.T) {
 			for _, n := range page.Get("nodes").Array() {
 				ids, types = append(ids, n.Get("id").Str), append(types, n.Get("type").Str)
 			}
-			if arguments = ""; page.Get("has_more").Bool() {
+			arguments = ""
+			if page.Get("has_more").Bool() {
 				arguments = fmt.Sprintf(`{"limit":7,%q:%s}`, field, page.Get("next_"+field).Raw)
 			} else {
 				want(t, page, "[total,next_offset,next_cursor]", "[46,null,null]")
 			}
 		}
-		if slices.Sort(ids); len(ids) != 46 || len(slices.Compact(ids)) != 46 || len(slices.Compact(types)) != 3 {
+		slices.Sort(ids)
+		if len(ids) != 46 || len(slices.Compact(ids)) != 46 || len(slices.Compact(types)) != 3 {
 			t.Errorf("paged by %s: %v", field, ids)
 		}
 	}

@@ -122,7 +122,8 @@ func TestAClientMaySendEverythingBeforeItReads(t *testing.T) {
 	for ; answers.Scan(); got++ {
 		want(t, gjson.Parse(answers.Text()), "[id,result.structuredContent.node.id]", fmt.Sprintf(`[%d,"a"]`, 2+got))
 	}
-	if harness.Must(t, server.Wait()); got != calls {
+	harness.Must(t, server.Wait())
+	if got != calls {
 		t.Errorf("%d answers to %d calls", got, calls)
 	}
 }
@@ -133,7 +134,8 @@ func TestAServerThatCannotAnswerSaysSoAndEnds(t *testing.T) {
 	server, in, out := startRaw(t, &stderr)
 	harness.Must(t, out.Close())
 	_, err := io.WriteString(in, callLine(2, "get_node", `{"id":"a"}`))
-	if harness.Must(t, err); server.Wait() == nil {
+	harness.Must(t, err)
+	if server.Wait() == nil {
 		t.Error("it ended as if all were well")
 	}
 	holds(t, stderr.String(), "broken pipe")

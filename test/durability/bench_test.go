@@ -26,7 +26,8 @@ func BenchmarkForwarding(b *testing.B) {
 				for i, c := range clients {
 					start := time.Now()
 					result, err := c.CallTool(b.Context(), &mcp.CallToolParams{Name: call[0], Arguments: json.RawMessage(call[1])})
-					if took[i] = append(took[i], time.Since(start)); err != nil || result.IsError {
+					took[i] = append(took[i], time.Since(start))
+					if err != nil || result.IsError {
 						b.Fatal(result, err)
 					}
 				}

@@ -141,7 +141,8 @@ func verifyRecovery(t *testing.T, u *harness.User, want outcome) (nodes int) {
 	harness.Want(t, u.Run("check", "--json").JSON(), "notes", `[]`)
 	file, err := duckdb.ReadFile(t.Context(), u.File("memory"))
 	must(t, err)
-	if nodes = len(file.Nodes); nodes != want.nodes[0] && nodes != want.nodes[1] {
+	nodes = len(file.Nodes)
+	if nodes != want.nodes[0] && nodes != want.nodes[1] {
 		t.Errorf("%d nodes, want one of %v", nodes, want.nodes)
 	}
 	declares := func(kind int) bool { return kind < 0 || strings.Contains(file.Schema, " "+kindName(kind)+":") }

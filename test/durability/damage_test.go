@@ -43,7 +43,8 @@ func TestFullDisk(t *testing.T) {
 					stored++
 					continue
 				}
-				if refused++; !strings.Contains(reply.Raw, "disk is full") || !strings.Contains(reply.Raw, "was not stored") {
+				refused++
+				if !strings.Contains(reply.Raw, "disk is full") || !strings.Contains(reply.Raw, "was not stored") {
 					t.Fatal(reply.Raw)
 				}
 				client.Fails("not_found", id, "get_node", `{"id":%q}`, id)
@@ -125,7 +126,8 @@ func TestATornOrOrphanedLog(t *testing.T) {
 	must(t, os.Remove(file))
 	u.Write(file+".wal", log)
 	u.Refused("is missing, though its log", "search", "a")
-	if u.Refused("is missing, though its log", "doctor"); exists(file) {
+	u.Refused("is missing, though its log", "doctor")
+	if exists(file) {
 		t.Error("an empty memory took its place")
 	}
 	u.Run("restore", "good.duckdb")
@@ -142,7 +144,8 @@ func TestANewerOrForeignFileIsLeftUntouched(t *testing.T) {
 		before := u.Read(u.File(name))
 		u.Refused(want, "call", "add_node", note("b"), "-m", name)
 		u.Refused(want, "doctor", "-m", name)
-		if u.Refused(want, "restore", u.File(name)); u.Read(u.File(name)) != before {
+		u.Refused(want, "restore", u.File(name))
+		if u.Read(u.File(name)) != before {
 			t.Errorf("%s was changed", name)
 		}
 	}

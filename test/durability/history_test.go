@@ -27,7 +27,8 @@ func TestUndoBringsBackACascade(t *testing.T) {
 	}
 	before := look()
 	harness.Want(t, c.OK("delete_node", `{"id":"n0"}`), "deleted_edges", "40")
-	if c.OK("undo", `{}`); look() != before {
+	c.OK("undo", `{}`)
+	if look() != before {
 		t.Errorf("got %s\nwant %s", look(), before)
 	}
 }

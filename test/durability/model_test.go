@@ -31,7 +31,8 @@ type item struct {
 type world map[key]item
 
 func (w world) set(k key, it item) {
-	if w[k] = it; it == (item{}) {
+	w[k] = it
+	if it == (item{}) {
 		delete(w, k)
 	}
 }
@@ -100,7 +101,8 @@ func (m *model) undo(connection string, seq int) int {
 		next.set(k, sides[0])
 	}
 	if old.kinds[0] != old.kinds[1] {
-		if kind = old.kinds[0]; m.kind != old.kinds[1] {
+		kind = old.kinds[0]
+		if m.kind != old.kinds[1] {
 			return 0
 		}
 	}
@@ -133,7 +135,8 @@ func (m *model) purge(id string) int {
 					sides[i] = item{}
 				}
 			}
-			if c.sides[k] = sides; sides == [2]item{} {
+			c.sides[k] = sides
+			if sides == [2]item{} {
 				delete(c.sides, k)
 			}
 		}

@@ -37,12 +37,14 @@ func (x *machine) draw(t *rapid.T, w world) (tool, arguments, code string) {
 		it = item{Type: rapid.SampledFrom([]string{kindName(x.kind), "note"}).Draw(t, "type"), Value: x.serial, stamp: x.serial}
 		tool, arguments = "add_node", fmt.Sprintf(`{%s,"type":%q}`, common, it.Type)
 	case rapid.IntRange(0, 2).Draw(t, "verb") < 2:
-		if it.Value = x.serial; !k.edge {
+		it.Value = x.serial
+		if !k.edge {
 			it.stamp = x.serial
 		}
 		tool, arguments = "update_"+noun, "{"+common+"}"
 	default:
-		if it = (item{}); !k.edge && code == "" {
+		it = (item{})
+		if !k.edge && code == "" {
 			w.deleteNode(k.id)
 		}
 		tool, arguments = "delete_"+noun, fmt.Sprintf(`{"id":%q}`, k.id)

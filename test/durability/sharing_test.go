@@ -59,7 +59,8 @@ func TestUnusualPaths(t *testing.T) {
 	u.Run("call", "add_node", note("b"), "-m", deep, "--client", "caf\xe9")
 	socket := gjson.Get(u.Read(deep+".owner"), "socket").Str
 	must(t, owner.Close())
-	if wantNodes(u, 2, "-m", deep); exists(filepath.Dir(socket)) {
+	wantNodes(u, 2, "-m", deep)
+	if exists(filepath.Dir(socket)) {
 		t.Errorf("%s was left behind", socket)
 	}
 	u.Refused(`path that holds \"?\"`, "call", "add_node", note("a"), "-m", "./why?/m.duckdb")
@@ -95,7 +96,8 @@ func TestLeftoversOfADeadOwnerAreHarmless(t *testing.T) {
 	u := harness.NewUser(t)
 	file, owner := u.File("memory"), startOwner(u)
 	owner.OK("add_node", note("a"))
-	if kill(owner); !exists(file+".sock") || !exists(file+".owner") || !exists(file+".lock") {
+	kill(owner)
+	if !exists(file+".sock") || !exists(file+".owner") || !exists(file+".lock") {
 		t.Fatal("the kill left nothing behind")
 	}
 	wantNodes(u, 1)

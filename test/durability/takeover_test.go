@@ -87,7 +87,8 @@ func runCrowd(t *testing.T, writers, writes, ends int, end func(*harness.Client)
 	for _, client := range c.live.Range {
 		_ = client.(*harness.Client).Close()
 	}
-	if c.verify(t); c.done.Load() != int64(writers*writes) {
+	c.verify(t)
+	if c.done.Load() != int64(writers*writes) {
 		t.Errorf("%d writes were acknowledged", c.done.Load())
 	}
 }

@@ -93,7 +93,7 @@ func proxied(t *testing.T, database *harness.Postgres, passes func(answer []byte
 	return strings.Replace(database.URL(""), database.Address, proxy.Addr().String(), 1)
 }
 
-func TestACommitWithNoAnswerIsSettled(t *testing.T) {
+func TestACommitWithNoAnswerIsLookedUp(t *testing.T) {
 	var armed atomic.Bool
 	c := harness.NewUser(t).Start(proxied(t, harness.StartPostgres(t), func(answer []byte) bool {
 		return !bytes.Contains(answer, []byte("COMMIT\x00")) || !armed.Swap(false)

@@ -103,7 +103,8 @@ func TestServersShareAMemory(t *testing.T) {
 			_ = json.NewDecoder(r.Body).Decode(&request)
 			var vectors [][]float32
 			for _, text := range request.Input {
-				if vectors = append(vectors, []float32{1, float32(len(text))}); !strings.Contains(text, "question") {
+				vectors = append(vectors, []float32{1, float32(len(text))})
+				if !strings.Contains(text, "question") {
 					embedded.Add(1)
 				}
 			}
