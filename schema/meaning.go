@@ -18,18 +18,11 @@ import (
 // Code asks for a meaning and never for a type's name, since names change.
 type Meaning string
 
-// The meanings of node types.
+// The meanings of node types. The others in conventions.yaml only choose how fast a node fades.
 const (
 	Person  Meaning = "person"
 	Thing   Meaning = "thing"    // the type of a node that was given none
 	StandIn Meaning = "stand_in" // a node that is known only as the end of a relation
-
-	// These choose how fast a node fades.
-	Event      Meaning = "event"
-	Task       Meaning = "task"
-	Knowledge  Meaning = "knowledge"
-	Fact       Meaning = "fact"
-	Preference Meaning = "preference"
 )
 
 // The meanings of edge types.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
 )
 
@@ -37,12 +38,8 @@ func (p *planner) migrateProperties(draft *Schema, migrations []migration) error
 // findOwner finds the type whose property a migration means. It may be given by its old name or its new.
 func (p *planner) findOwner(draft *Schema, m *migration) error {
 	var types, owners []typeKey
-	var searched []Kind
-	for _, kind := range kinds {
-		if m.kind != "" && m.kind != kind {
-			continue
-		}
-		searched = append(searched, kind)
+	searched := lists.Filter(kinds[:], func(kind Kind) bool { return m.kind == "" || m.kind == kind })
+	for _, kind := range searched {
 		key := typeKey{kind, p.newName(kind, m.owner)}
 		t := draft.Type(kind, key.name)
 		if t.Property(m.from) != nil || p.usesOfProperty(key, m.from) > 0 {

@@ -33,9 +33,7 @@ func typeNameFlaw(name string) string {
 
 // overlay sets on a draft what the document says, and leaves the rest.
 func (d *document) overlay(s *Schema) {
-	if strict := d.root.get("strict"); strict != nil {
-		s.Strict = strict.isTrue()
-	}
+	setFlag(&s.Strict, d.root.get("strict"))
 	for _, kind := range kinds {
 		for _, definition := range entries(d.root.get(kind.key())) {
 			if flaw := typeNameFlaw(definition.key); flaw != "" {

@@ -30,11 +30,11 @@ func (s *Schema) Patch(text string, data Data) (*Plan, error) {
 
 // defines returns the line on which the patch defines the source of m, or 0.
 func (p *planner) defines(m migration) int {
-	section, name := p.doc.root.get(m.kind.key()), m.from
+	section := p.doc.root.get(m.kind.key())
 	if m.owner != "" {
 		section = section.get(m.owner).get("properties")
 	}
-	if definition := section.member(name); definition != nil {
+	if definition := section.member(m.from); definition != nil {
 		return definition.line
 	}
 	return 0

@@ -107,14 +107,9 @@ func divide(ctx context.Context, view graph.View) (*Partition, error) {
 
 func newCommunity(nodes []*graph.Node, group []int) Community {
 	const keyMembers, named = 5, 3
-	var things, statements []*graph.Node
-	for _, i := range group {
-		if n := nodes[i]; n.IsStatement() {
-			statements = append(statements, n)
-		} else {
-			things = append(things, n)
-		}
-	}
+	members := lists.Map(group, func(i int) *graph.Node { return nodes[i] })
+	statements := lists.Filter(members, (*graph.Node).IsStatement)
+	things := slices.DeleteFunc(members, (*graph.Node).IsStatement)
 	c := Community{Members: slices.Concat(things, statements)}
 	c.Key = c.Members[:min(keyMembers, cmp.Or(len(things), len(statements)))]
 	names := lists.Map(c.Key[:min(named, len(c.Key))], (*graph.Node).ShortName)

@@ -34,10 +34,8 @@ func (s *checker) declared(kind schema.Kind, name string) bool {
 func (s *checker) similarTypes(kind schema.Kind) map[string]string {
 	const mostCompared = 300 // for typos; other spellings are looked up
 	used := s.typeCounts(kind)
-	names := slices.Collect(maps.Keys(used))
-	for _, t := range s.state.Schema.Types(kind) {
-		names = append(names, t.Name)
-	}
+	names := lists.Map(s.state.Schema.Types(kind), func(t *schema.Type) string { return t.Name })
+	names = slices.AppendSeq(names, maps.Keys(used))
 	rank := func(name string) float64 { return scoreIf(s.declared(kind, name), 1e12) + float64(used[name]) }
 	slices.SortFunc(names, func(a, b string) int { return cmp.Or(cmp.Compare(rank(b), rank(a)), cmp.Compare(a, b)) })
 	alike, byStem := map[string]string{}, map[string]string{}

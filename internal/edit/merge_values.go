@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/rawjson"
 )
@@ -171,11 +172,8 @@ func (t *orderedMap[T]) at(key string) *T {
 }
 
 func (t *orderedMap[T]) object(value func(*T) rawjson.Value) rawjson.Object {
-	members := make([]rawjson.Member, len(t.keys))
-	for i, key := range t.keys {
-		members[i] = rawjson.Member{Key: key, Value: value(t.entries[key])}
-	}
-	return rawjson.NewObject(members...)
+	member := func(key string) rawjson.Member { return rawjson.Member{Key: key, Value: value(t.entries[key])} }
+	return rawjson.NewObject(lists.Map(t.keys, member)...)
 }
 
 // valueSet builds a JSON list that has no value twice.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
 )
 
@@ -121,14 +122,12 @@ func (q *query) project(names []string) error {
 	if len(names) == 0 {
 		names = q.names
 	}
-	for _, name := range names {
+	for _, name := range lists.Unique(names) {
 		i, err := q.index(name)
 		if err != nil {
 			return err
 		}
-		if !slices.Contains(q.returned, i) {
-			q.returned = append(q.returned, i)
-		}
+		q.returned = append(q.returned, i)
 	}
 	return nil
 }

@@ -46,19 +46,16 @@ func nearness(periods []period, d day) float64 {
 // findPeriods reads the dates in a question, and marks the tokens that spell them.
 func findPeriods(tokens []questionToken, now time.Time) []period {
 	const mostPeriods = 64
-	words := make([]string, len(tokens)+4) // the blanks at the end let readers look ahead freely
+	words := make([]string, 1+len(tokens)+4) // the blanks at both ends let readers look back and ahead freely
 	for i, t := range tokens {
-		words[i] = t.text
+		words[1+i] = t.text
 	}
 	var periods []period
 	for i := 0; i < len(tokens) && len(periods) < mostPeriods; i++ {
-		before := ""
-		if i > 0 {
-			before = words[i-1]
-		}
-		found, used := calendarDate(before, words[i:], now)
+		before, rest := words[i], words[i+1:]
+		found, used := calendarDate(before, rest, now)
 		if used == 0 {
-			found, used = relativeDate(words[i:], now)
+			found, used = relativeDate(rest, now)
 		}
 		for j := range used {
 			tokens[i+j].dates = true

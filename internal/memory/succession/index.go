@@ -51,20 +51,16 @@ func (r *register) reindex(g Graph, ref Ref) (before, after *item) {
 	}
 	r.items[ref] = after
 	if r.parent == nil { // with a parent, nil must stay to hide the parent's entry
-		r.dropEmpty(before)
-	}
-	return before, after
-}
-
-func (r *register) dropEmpty(old *item) {
-	for _, place := range groupsOf(old) {
-		if r.trees[place] == nil {
-			delete(r.trees, place)
+		for _, place := range groupsOf(before) {
+			if r.trees[place] == nil {
+				delete(r.trees, place)
+			}
+		}
+		if after == nil {
+			delete(r.items, ref)
 		}
 	}
-	if old != nil && r.items[old.Ref] == nil {
-		delete(r.items, old.Ref)
-	}
+	return before, after
 }
 
 // groupsOf returns the groups whose trees hold an item.

@@ -34,13 +34,12 @@ type reconciler struct {
 }
 
 func (s *reconciler) run(touched, newlySingle []Ref) {
-	var changes [][2]*item
-	for _, ref := range touched {
-		before, after := s.reindex(s.c, ref)
-		changes = append(changes, [2]*item{before, after})
+	befores, afters := make([]*item, len(touched)), make([]*item, len(touched))
+	for i, ref := range touched {
+		befores[i], afters[i] = s.reindex(s.c, ref)
 	}
-	for _, change := range changes {
-		s.noteWrite(change[0], change[1])
+	for i := range touched {
+		s.noteWrite(befores[i], afters[i])
 	}
 	for _, ref := range newlySingle {
 		if it := s.item(ref); it != nil {
