@@ -86,7 +86,7 @@ func TestEachSignalDecides(t *testing.T) {
 		}},
 	}
 	for _, signal := range Signals() {
-		t.Run(string(signal), func(t *testing.T) {
+		t.Run(signal, func(t *testing.T) {
 			c, f := cases[signal], newFixture(t)
 			c.fill(f)
 			q := c.query
