@@ -6,7 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"unicode/utf8"
+	"strconv"
+	"strings"
 )
 
 // Code is the kind of a failure, as replies name it.
@@ -94,14 +95,12 @@ func Is(err error, code Code) bool {
 }
 
 // Quote quotes a user's text for a message, and keeps the message short.
-func Quote(text string) string {
-	const most = 120
-	if len(text) <= most {
-		return fmt.Sprintf("%q", text)
+func Quote(text string) string { return strconv.Quote(Shorten(text, 120)) }
+
+// Shorten returns a text of more than size bytes as its start and "…".
+func Shorten(text string, size int) string {
+	if len(text) <= size {
+		return text
 	}
-	end := most
-	for end > 0 && !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return fmt.Sprintf("%q", text[:end]+"…")
+	return strings.ToValidUTF8(text[:size], "") + "…"
 }

@@ -49,14 +49,10 @@ func (b *Budget) AddItems(items, bytes int) error {
 	return b.check()
 }
 
-// AddNodes says how many of the items that were counted are nodes.
-func (b *Budget) AddNodes(nodes int) error {
+// AddNodes says how many of the items that were counted are nodes, and counts
+// the words of their texts, which search will index.
+func (b *Budget) AddNodes(nodes int, texts ...string) error {
 	b.nodes += int64(nodes)
-	return b.check()
-}
-
-// AddWords counts the words of texts that search will index.
-func (b *Budget) AddWords(texts ...string) error {
 	for _, text := range texts {
 		b.words.add(text)
 	}

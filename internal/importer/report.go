@@ -3,7 +3,6 @@ package importer
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"loregraph/internal/fault"
 )
@@ -95,10 +94,4 @@ func (r *Report) Complete() error {
 	return fault.Invalid("nothing was imported, because of --strict: %s: %s%s. Mend the input, or drop --strict to import the rest", r.firstFailure.Where, r.firstFailure.Reason, others)
 }
 
-func brief(text string) string {
-	const longest = 400
-	if len(text) <= longest {
-		return text
-	}
-	return strings.ToValidUTF8(text[:longest], "") + "…"
-}
+func brief(text string) string { return fault.Shorten(text, 400) }

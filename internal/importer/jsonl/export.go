@@ -77,17 +77,7 @@ var Own = importer.Importer{
 		// A large schema takes the header past the end of Head.
 		return strings.HasPrefix(job.Head, `{"kind":"`+headerKind+`"`) || !job.HasExtension(proseExtensions...) && anyObject(job.Head, isExportLine)
 	},
-	Read: func(ctx context.Context, job *importer.Job) (importer.Apply, error) {
-		text, err := readText(ctx, job, job.Path)
-		if err != nil {
-			return nil, err
-		}
-		batch, err := readExport(ctx, text, job)
-		if err != nil {
-			return nil, err
-		}
-		return batch.Admit(ctx, job)
-	},
+	Read: readExport,
 }
 
 func isExportLine(o rawjson.Object) bool {
@@ -101,7 +91,11 @@ type exportReader struct {
 	expected int // the nodes and edges that the headers announce
 }
 
-func readExport(ctx context.Context, text string, job *importer.Job) (*merge.Batch, error) {
+func readExport(ctx context.Context, job *importer.Job) (importer.Apply, error) {
+	text, err := readText(ctx, job, job.Path)
+	if err != nil {
+		return nil, err
+	}
 	var reader exportReader
 	bad := 0
 	for r := range records(text) {
@@ -128,10 +122,10 @@ func readExport(ctx context.Context, text string, job *importer.Job) (*merge.Bat
 	case found+bad < reader.expected:
 		job.Report.Skip("the end of the file", "the file is cut short: it holds %d of the %d nodes and edges that were exported", found, reader.expected)
 	}
-	return &reader.Batch, nil
+	return reader.Admit(ctx, job)
 }
 
-func (o *exportReader) take(r record) (err error) {
+func (e *exportReader) take(r record) (err error) {
 	if len(r.Object) > longestItem {
 		return errLong
 	}
@@ -142,20 +136,20 @@ func (o *exportReader) take(r record) (err error) {
 		if err := decode(r.Object, &line); err != nil {
 			return err
 		}
-		o.Nodes = append(o.Nodes, merge.Node{Node: line.Node, Origin: origin})
+		e.Nodes = append(e.Nodes, merge.Node{Node: line.Node, Origin: origin})
 	case edgeKind:
 		var line edgeLine
 		if err := decode(r.Object, &line); err != nil {
 			return err
 		}
-		o.Edges = append(o.Edges, merge.Edge{Edge: line.Edge, Origin: origin})
+		e.Edges = append(e.Edges, merge.Edge{Edge: line.Edge, Origin: origin})
 	case headerKind:
-		o.headers++
-		o.expected += r.number("nodes") + r.number("edges")
-		if o.headers > 1 {
+		e.headers++
+		e.expected += r.number("nodes") + r.number("edges")
+		if e.headers > 1 {
 			return errors.New("a second export starts here; its rows are read, but not its schema. Import each file by itself")
 		}
-		o.Schema, err = schema.Parse(r.Get("schema").Text())
+		e.Schema, err = schema.Parse(r.Get("schema").Text())
 	default:
 		err = errors.New(`its "kind" is neither "node" nor "edge"`)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"loregraph/internal/importer"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/textfile"
 )
 
 // record is one object of a file, or what is wrong with a line.
@@ -43,7 +44,7 @@ const longestItem = 16 << 20
 // records yields the objects of a text: one or more to a line, spread over
 // lines, or in a list. It passes over comments and code fences, and after an
 // error it goes on with the next line.
-func records(text string) iter.Seq[record] { return scan(text, object) }
+func records(text string) iter.Seq[record] { return scan(text, true) }
 
 // contentSize leaves out the keys and times of an export's row, which are not stored as text.
 func contentSize(o rawjson.Object) int {
@@ -54,7 +55,8 @@ func contentSize(o rawjson.Object) int {
 	return len(o)
 }
 
-func scan(text string, read func(string) (rawjson.Object, int, error)) iter.Seq[record] {
+// scan is records. Without validate it is faster, and does not check what stands between an object's brackets.
+func scan(text string, validate bool) iter.Seq[record] {
 	return func(yield func(record) bool) {
 		for at, line := 0, 1; at < len(text); {
 			rest, size := text[at:], 1
@@ -65,7 +67,7 @@ func scan(text string, read func(string) (rawjson.Object, int, error)) iter.Seq[
 				size = lineLength(rest)
 			case strings.IndexByte(" \t\r\n,[]\x00\x1a\x1e", rest[0]) < 0:
 				r := record{line: line, offset: at}
-				r.Object, size, r.err = read(rest)
+				r.Object, size, r.err = object(rest, validate)
 				if r.err != nil {
 					size = lineLength(rest)
 				}
@@ -84,17 +86,11 @@ func lineLength(text string) int {
 	return len(line)
 }
 
-// rawObject is object with no check of what stands between the brackets.
-func rawObject(text string) (rawjson.Object, int, error) {
-	size, err := objectLength(text)
-	return rawjson.Object(text[:size]), size, err
-}
-
 // object reads the object at the start of text, and returns its length there.
-func object(text string) (rawjson.Object, int, error) {
+func object(text string, validate bool) (rawjson.Object, int, error) {
 	size, err := objectLength(text)
-	if err != nil {
-		return "", 0, err
+	if err != nil || !validate {
+		return rawjson.Object(text[:size]), size, err
 	}
 	value, err := rawjson.Clean([]byte(text[:size]))
 	if err != nil {
@@ -147,11 +143,12 @@ func objectLength(text string) (int, error) {
 // readText returns a file's text, once the budget has allowed the file and its records.
 // It counts the records without decoding them, so a file with too many is refused at once.
 func readText(ctx context.Context, job *importer.Job, path string) (string, error) {
-	text, err := job.ReadText(path)
+	data, err := job.ReadFile(path)
 	if err != nil {
 		return "", err
 	}
-	for r := range scan(text, rawObject) {
+	text := textfile.Decode(data)
+	for r := range scan(text, false) {
 		if err := cmp.Or(ctx.Err(), job.Budget.AddItems(1, contentSize(r.Object))); err != nil {
 			return "", err
 		}

@@ -70,52 +70,49 @@ type writer struct {
 	copies map[succession.Ref]bool
 }
 
-// apply returns the step that writes the batch.
-func (b *Batch) apply(ctx context.Context, job *importer.Job) importer.Apply {
-	b.removeSecrets(job.Secrets)
-	return func(c *memory.Change) error {
-		w := &writer{
-			Batch: b, c: c, report: job.Report, types: map[spelling]string{}, moved: map[string]string{},
-			nodeIDs: map[string]bool{}, edgeIDs: map[string]bool{}, facts: map[string]map[string]bool{},
-		}
-		exact := w.isExactCopy()
-		finish, err := w.takeSchema()
-		if err != nil {
-			return err
-		}
-		w.declareTypes()
-		for _, n := range b.Nodes {
-			w.nodeIDs[n.ID] = true
-		}
-		for _, e := range b.Edges {
-			w.edgeIDs[e.ID] = true
-		}
-		if !exact {
-			w.findCopies()
-		}
-		total := len(b.Nodes) + len(b.Edges)
-		for i := 0; i < total && ctx.Err() == nil; i++ {
-			if i < len(b.Nodes) {
-				w.skip(b.Nodes[i].Origin, w.node(b.Nodes[i]))
-			} else {
-				e := b.Edges[i-len(b.Nodes)]
-				w.skip(e.Origin, w.edge(e))
-			}
-			if w.report.Nodes > 0 {
-				if err := job.FoundSomething(); err != nil {
-					return err
-				}
-			}
-			job.Progress("Merging", i+1, total)
-		}
-		finish()
-		if exact {
-			c.Ledger().Accept()
-		} else {
-			w.endRivals()
-		}
-		return ctx.Err()
+// write stores the batch in a change.
+func (b *Batch) write(ctx context.Context, job *importer.Job, c *memory.Change) error {
+	w := &writer{
+		Batch: b, c: c, report: job.Report, types: map[spelling]string{}, moved: map[string]string{},
+		nodeIDs: map[string]bool{}, edgeIDs: map[string]bool{}, facts: map[string]map[string]bool{},
 	}
+	exact := w.isExactCopy()
+	finish, err := w.takeSchema()
+	if err != nil {
+		return err
+	}
+	w.declareTypes()
+	for _, n := range b.Nodes {
+		w.nodeIDs[n.ID] = true
+	}
+	for _, e := range b.Edges {
+		w.edgeIDs[e.ID] = true
+	}
+	if !exact {
+		w.findCopies()
+	}
+	total := len(b.Nodes) + len(b.Edges)
+	for i := 0; i < total && ctx.Err() == nil; i++ {
+		if i < len(b.Nodes) {
+			w.skip(b.Nodes[i].Origin, w.node(b.Nodes[i]))
+		} else {
+			e := b.Edges[i-len(b.Nodes)]
+			w.skip(e.Origin, w.edge(e))
+		}
+		if w.report.Nodes > 0 {
+			if err := job.FoundSomething(); err != nil {
+				return err
+			}
+		}
+		job.Progress("Merging", i+1, total)
+	}
+	finish()
+	if exact {
+		c.Ledger().Accept()
+	} else {
+		w.endRivals()
+	}
+	return ctx.Err()
 }
 
 // skip reports an item as skipped if writing it gave an error.

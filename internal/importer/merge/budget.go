@@ -28,7 +28,7 @@ func (b *Batch) Admit(ctx context.Context, job *importer.Job) (importer.Apply, e
 		for _, observation := range n.Observations {
 			texts = append(texts, string(observation))
 		}
-		if err := cmp.Or(ctx.Err(), job.Budget.AddNodes(1+len(n.Observations)), job.Budget.AddWords(texts...)); err != nil {
+		if err := cmp.Or(ctx.Err(), job.Budget.AddNodes(1+len(n.Observations), texts...)); err != nil {
 			return nil, err
 		}
 	}
@@ -38,7 +38,7 @@ func (b *Batch) Admit(ctx context.Context, job *importer.Job) (importer.Apply, e
 			// An end that is no node of the batch may become a placeholder.
 			if !e.Verbatim && !ids[end] {
 				ids[end] = true
-				if err := cmp.Or(job.Budget.AddItems(1, len(end)), job.Budget.AddNodes(1), job.Budget.AddWords(end)); err != nil {
+				if err := cmp.Or(job.Budget.AddItems(1, len(end)), job.Budget.AddNodes(1, end)); err != nil {
 					return nil, err
 				}
 			}
@@ -50,7 +50,8 @@ func (b *Batch) Admit(ctx context.Context, job *importer.Job) (importer.Apply, e
 	if err := cmp.Or(countRepeats(job, b.Nodes, nodeParts), countRepeats(job, b.Edges, edgeParts)); err != nil {
 		return nil, err
 	}
-	return b.apply(ctx, job), nil
+	b.removeSecrets(job.Secrets)
+	return func(c *memory.Change) error { return b.write(ctx, job, c) }, nil
 }
 
 // FactsSize returns about how many bytes some facts and their edges hold besides their text.

@@ -68,9 +68,7 @@ func (w *writer) node(in Node) error {
 	return nil
 }
 
-func withName(name string) rawjson.Object {
-	return rawjson.NewObject(rawjson.Member{Key: "name", Value: rawjson.String(name)})
-}
+func withName(name string) rawjson.Object { return rawjson.Empty.With("name", rawjson.String(name)) }
 
 // sameRow reports whether two items with one id were stored at the same instant,
 // and so are one item, whatever has become of its type.

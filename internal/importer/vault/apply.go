@@ -55,9 +55,9 @@ func (v *vault) apply(ctx context.Context, c *memory.Change) error {
 // moveOrRemove deals with the stored notes whose files are gone. It moves those that
 // are among the new files, and removes the others.
 func (v *vault) moveOrRemove(c *memory.Change, newFiles []*note) error {
-	renamed := v.findRenames(c, newFiles)
+	v.findRenames(c, newFiles)
 	for _, n := range v.gone {
-		if renamed.taken[n.ID] {
+		if v.renamed[n.ID] {
 			continue
 		}
 		kept, err := document.Withdraw(c, n.ID, v.stamps[n.Text("file")].valuesOf(n))
@@ -69,7 +69,7 @@ func (v *vault) moveOrRemove(c *memory.Change, newFiles []*note) error {
 		}
 	}
 	for _, n := range newFiles {
-		old := renamed.from[n]
+		old := n.renamedFrom
 		if old == nil {
 			continue
 		}

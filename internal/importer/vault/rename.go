@@ -12,34 +12,28 @@ import (
 	"loregraph/internal/memory"
 )
 
-// renames pairs files that are new to the folder with the stored notes that they used to be.
-type renames struct {
-	from  map[*note]*graph.Node
-	taken map[string]bool // the ids of the nodes in from
-}
-
-// pair does nothing if either side is paired already.
-func (p renames) pair(n *note, old *graph.Node) {
-	if old != nil && p.from[n] == nil && !p.taken[old.ID] {
-		p.from[n] = old
-		p.taken[old.ID] = true
+// pair records that a new file is a stored note under another name, unless either is paired already.
+func (v *vault) pair(n *note, old *graph.Node) {
+	if old != nil && n.renamedFrom == nil && !v.renamed[old.ID] {
+		n.renamedFrom = old
+		v.renamed[old.ID] = true
 	}
 }
 
-// findRenames tries the surest evidence first: the same path on disk, a moved
-// folder, the same name and text, the same text, and last a similar text.
-func (v *vault) findRenames(c *memory.Change, newFiles []*note) renames {
-	p := renames{from: map[*note]*graph.Node{}, taken: map[string]bool{}}
+// findRenames pairs files that are new to the folder with the stored notes that they used
+// to be. It tries the surest evidence first: the same path on disk, a moved folder, the
+// same name and text, the same text, and last a similar text.
+func (v *vault) findRenames(c *memory.Change, newFiles []*note) {
 	for _, n := range newFiles {
 		// It came in before by itself, or with a folder inside this one.
 		for _, old := range c.Find(byPath, fullPath(v.folder, n.file)) {
 			if len(folderOf(old)) > len(v.folder) {
-				p.pair(n, old)
+				v.pair(n, old)
 			}
 		}
 	}
 	if len(v.stored) == 0 {
-		v.pairMovedFolder(c, p, newFiles)
+		v.pairMovedFolder(c, newFiles)
 	}
 	for _, keyOf := range []func(file, hash string) string{
 		func(file, hash string) string { return hash + path.Base(file) },
@@ -47,24 +41,23 @@ func (v *vault) findRenames(c *memory.Change, newFiles []*note) renames {
 	} {
 		alike := map[string][]*graph.Node{}
 		for _, old := range v.gone {
-			if key := keyOf(old.Text("file"), document.StoredHash(old)); !p.taken[old.ID] {
+			if key := keyOf(old.Text("file"), document.StoredHash(old)); !v.renamed[old.ID] {
 				alike[key] = append(alike[key], old)
 			}
 		}
 		for _, n := range newFiles {
-			if key := keyOf(n.file, n.doc.Hash); p.from[n] == nil && len(alike[key]) > 0 {
-				p.pair(n, alike[key][0])
+			if key := keyOf(n.file, n.doc.Hash); n.renamedFrom == nil && len(alike[key]) > 0 {
+				v.pair(n, alike[key][0])
 				alike[key] = alike[key][1:]
 			}
 		}
 	}
-	v.pairEdited(c, p, newFiles)
-	return p
+	v.pairEdited(c, newFiles)
 }
 
 // pairMovedFolder notices that the whole folder has moved: another is no longer
 // there, and most of its notes are here, unchanged and under the same paths.
-func (v *vault) pairMovedFolder(c *memory.Change, p renames, newFiles []*note) {
+func (v *vault) pairMovedFolder(c *memory.Change, newFiles []*note) {
 	here := map[string]*note{}
 	for _, n := range newFiles {
 		here[n.file] = n
@@ -94,18 +87,18 @@ func (v *vault) pairMovedFolder(c *memory.Change, p renames, newFiles []*note) {
 	v.report.Note("%s has moved here, and its notes with it", best)
 	for _, old := range folders[best] {
 		if n := here[old.Text("file")]; n != nil {
-			p.pair(n, old)
+			v.pair(n, old)
 		}
 	}
 }
 
 // pairEdited pairs a note that was both renamed and edited with the one
 // that had most of its lines: more than half of the text of each.
-func (v *vault) pairEdited(c *memory.Change, p renames, newFiles []*note) {
+func (v *vault) pairEdited(c *memory.Change, newFiles []*note) {
 	owners := map[string]*graph.Node{} // by line
 	sizes := map[*graph.Node]int{}
 	for _, old := range v.gone {
-		if p.taken[old.ID] {
+		if v.renamed[old.ID] {
 			continue
 		}
 		for _, passage := range edit.Passages(c, old.ID) {
@@ -135,7 +128,7 @@ func (v *vault) pairEdited(c *memory.Change, p renames, newFiles []*note) {
 			}
 		}
 		if 2*shared[best] > max(size, sizes[best]) {
-			p.pair(n, best)
+			v.pair(n, best)
 		}
 	}
 }

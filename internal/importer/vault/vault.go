@@ -48,10 +48,11 @@ func fullPath(folder, file string) string { return filepath.Join(folder, filepat
 // vault is one import of a folder: its files, and what the memory holds of them.
 type vault struct {
 	*listing
-	stored map[string]*graph.Node // by file
-	stamps map[string]stamp       // by file
-	notes  []*note
-	gone   []*graph.Node // the stored notes whose files no longer exist
+	stored  map[string]*graph.Node // by file
+	stamps  map[string]stamp       // by file
+	notes   []*note
+	gone    []*graph.Node   // the stored notes whose files no longer exist
+	renamed map[string]bool // by id: the stored notes that are some note's renamedFrom
 	// following says that only changes in the files count, so that a watch does not take back an undo.
 	following bool
 	undone    map[string]bool // by file: its import was undone, and it has not changed since
@@ -59,15 +60,16 @@ type vault struct {
 
 // note is a file that the memory will hold after the import.
 type note struct {
-	file, id  string
-	stamp     stamp
-	previous  stamp              // that of the stored note, which may have had another name
-	doc       *document.Document // nil if the file was not read
-	leftAlone bool               // the file can't be seen, or its import was undone
+	file, id    string
+	stamp       stamp
+	renamedFrom *graph.Node        // the stored note that a new file used to be, if any
+	previous    stamp              // that of the stored note, which may have had another name
+	doc         *document.Document // nil if the file was not read
+	leftAlone   bool               // the file can't be seen, or its import was undone
 }
 
 func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
-	v := &vault{following: job.Following, undone: map[string]bool{}}
+	v := &vault{following: job.Following, undone: map[string]bool{}, renamed: map[string]bool{}}
 	if err := v.load(ctx, job); err != nil {
 		return nil, err
 	}
@@ -179,7 +181,7 @@ func (n *note) charge(budget *importer.Budget) error {
 	for _, link := range d.Links {
 		bytes += idsAndSource + link.Size()
 	}
-	return cmp.Or(budget.AddNodes(1+len(d.Passages)), budget.AddWords(texts...), budget.AddItems(items, bytes))
+	return cmp.Or(budget.AddNodes(1+len(d.Passages), texts...), budget.AddItems(items, bytes))
 }
 
 // isCurrent reports whether the memory holds the file as it is.
