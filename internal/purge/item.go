@@ -49,11 +49,12 @@ func (p *itemPurge) Plan(records datastore.Records) (datastore.Eraser, error) {
 		}
 		return edgeEraser{origins: lineage.edges}, nil
 	}
-	eraser := newNodeEraser(p.id, lineage.closure(p.instances, p.spared), len(lineage.named) == 0)
-	if len(eraser.instances) == 0 && !lineage.isFormerID {
+	instances := lineage.closure(p.instances, p.spared)
+	if len(instances) == 0 && !lineage.isFormerID {
 		return nil, nil
 	}
-	if err := eraser.readRecords(records); err != nil {
+	eraser, err := newNodeEraser(records, p.id, instances, len(lineage.named) == 0)
+	if err != nil {
 		return nil, err
 	}
 	if isFirst {
@@ -94,7 +95,7 @@ type nodeEraser struct {
 	edges     map[edgeSpan]bool
 	copies    *copies
 
-	erasedNow map[string]bool // during readRecords: the ids that name one of the instances at this point
+	erasedNow map[string]bool // while reading: the ids that name one of the instances at this point
 	facts     map[string]bool // those that were about one of the instances
 }
 
@@ -109,9 +110,9 @@ func spanOf(e *graph.Edge) edgeSpan {
 	return edgeSpan{instance{e.ID, e.CreatedAt}, e.SourceID, e.TargetID}
 }
 
-// newNodeEraser returns an eraser that is ready after readRecords. onlyMerged says
-// that the id is in the records only as one that was merged into another node.
-func newNodeEraser(id string, instances map[instance]bool, onlyMerged bool) *nodeEraser {
+// newNodeEraser goes through the records to find the edges and the copies. onlyMerged
+// says that the id is in the records only as one that was merged into another node.
+func newNodeEraser(records datastore.Records, id string, instances map[instance]bool, onlyMerged bool) (*nodeEraser, error) {
 	x := &nodeEraser{
 		id: id, instances: instances, ids: map[string]bool{id: true}, edges: map[edgeSpan]bool{},
 		copies: newCopies(instances), erasedNow: map[string]bool{id: true}, facts: map[string]bool{},
@@ -122,31 +123,28 @@ func newNodeEraser(id string, instances map[instance]bool, onlyMerged bool) *nod
 	if onlyMerged {
 		x.copies.unrecorded = id
 	}
-	return x
+	err := replay(records, x.read)
+	return x, cmp.Or(err, x.copies.err())
 }
 
-// readRecords goes through the records to find the edges and the copies.
-func (x *nodeEraser) readRecords(records datastore.Records) error {
-	err := replay(records, func(c *datastore.Change) {
-		merged := x.copies.follow(c)
-		for _, p := range c.Edges {
-			x.noteEdge(p.Before, false)
+func (x *nodeEraser) read(c *datastore.Change) {
+	merged := x.copies.follow(c)
+	for _, p := range c.Edges {
+		x.noteEdge(p.Before, false)
+	}
+	for _, p := range c.Nodes {
+		switch id := p.Latest().ID; {
+		case !x.ids[id]:
+		case p.After != nil:
+			x.erasedNow[id] = x.instances[instanceOf(p.After)]
+		default:
+			x.erasedNow[id] = id == x.id // an edge to the deleted node would still reveal its id
 		}
-		for _, p := range c.Nodes {
-			switch id := p.Latest().ID; {
-			case !x.ids[id]:
-			case p.After != nil:
-				x.erasedNow[id] = x.instances[instanceOf(p.After)]
-			default:
-				x.erasedNow[id] = id == x.id // an edge to the deleted node would still reveal its id
-			}
-		}
-		for _, p := range c.Edges {
-			movedByMerge := p.Before != nil && x.edges[spanOf(p.Before)] && (merged[p.Before.SourceID] || merged[p.Before.TargetID])
-			x.noteEdge(p.After, movedByMerge)
-		}
-	})
-	return cmp.Or(err, x.copies.err())
+	}
+	for _, p := range c.Edges {
+		movedByMerge := p.Before != nil && x.edges[spanOf(p.Before)] && (merged[p.Before.SourceID] || merged[p.Before.TargetID])
+		x.noteEdge(p.After, movedByMerge)
+	}
 }
 
 // noteEdge marks a version of an edge, which may be nil, if it joins a node that is erased.

@@ -28,7 +28,7 @@ func renamesAmong(gone, arrived []*note) (renames []rename) {
 		return nil
 	}
 	pair := func(old, added *note) {
-		if old != nil && !old.paired && !added.paired {
+		if !old.paired && !added.paired {
 			old.paired, added.paired = true, true
 			renames = append(renames, renamesOf(old, added)...)
 		}
@@ -51,10 +51,7 @@ func renamesAmong(gone, arrived []*note) (renames []rename) {
 			}
 		}
 	}
-	lines := indexLines(gone)
-	for _, added := range arrived {
-		pair(lines.origin(added), added)
-	}
+	pairEdited(gone, arrived, pair)
 	return renames
 }
 
@@ -101,43 +98,36 @@ func renamesOf(old, added *note) []rename {
 	return renames
 }
 
-// lineIndex finds the note that another was made from, when it was both renamed and edited.
-type lineIndex struct {
-	owners map[noteKey]*note // nil for a line that several notes have
-	sizes  map[*note]int
-}
-
-func indexLines(notes []*note) lineIndex {
-	index := lineIndex{map[noteKey]*note{}, map[*note]int{}}
-	for _, n := range notes {
-		if n.paired {
+// pairEdited finds the notes that were both renamed and edited. It pairs a new
+// note with one that has gone, if it holds more than half of that one's text.
+func pairEdited(gone, arrived []*note, pair func(old, added *note)) {
+	owners := map[noteKey]*note{} // by line; nil for one that several notes have
+	sizes := map[*note]int{}
+	for _, old := range gone {
+		if old.paired {
 			continue
 		}
-		for _, line := range n.prose() {
-			key := noteKey{n.CreatedAt, line}
-			if owner, seen := index.owners[key]; !seen {
-				index.owners[key] = n
-			} else if owner != n {
-				index.owners[key] = nil
+		for _, line := range old.prose() {
+			key := noteKey{old.CreatedAt, line}
+			if owner, seen := owners[key]; !seen {
+				owners[key] = old
+			} else if owner != old {
+				owners[key] = nil
 			}
-			index.sizes[n] += len(line)
+			sizes[old] += len(line)
 		}
 	}
-	return index
-}
-
-// origin returns the note more than half of whose text is in the added one, or nil.
-func (index lineIndex) origin(added *note) *note {
-	shared := map[*note]int{}
-	for _, line := range added.prose() {
-		if old := index.owners[noteKey{added.CreatedAt, line}]; old != nil {
+	for _, added := range arrived {
+		shared := map[*note]int{}
+		for _, line := range added.prose() {
+			old := owners[noteKey{added.CreatedAt, line}]
 			shared[old] += len(line)
-			if 2*shared[old] > index.sizes[old] {
-				return old
+			if old != nil && 2*shared[old] > sizes[old] {
+				pair(old, added)
+				break
 			}
 		}
 	}
-	return nil
 }
 
 func (n *note) prose() []string {
