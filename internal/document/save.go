@@ -23,6 +23,11 @@ const RecordKey = edit.ImportRecord
 // reservedKeys are the properties that importers set, and front matter may not.
 var reservedKeys = []string{"title", "folder", "file", "unresolved", "attachments", RecordKey}
 
+// PropertyKeys returns the names of the properties that Loregraph reads on documents and passages.
+func PropertyKeys() []string {
+	return append([]string{"hash", "properties", "labels", "text", "heading", "source", "line"}, reservedKeys...)
+}
+
 func newRecord(hash string, properties, labels []string) rawjson.Value {
 	return rawjson.Value(rawjson.Empty.With("hash", rawjson.String(hash)).With("properties", nameSet(properties)).With("labels", nameSet(labels)))
 }

@@ -48,17 +48,17 @@ func openLocal(model string, options Options) (Provider, error) {
 	if err != nil {
 		return nil, l.unusable(err)
 	}
-	r, poolingErr := readPooling(l.folder)
+	pooling, poolingErr := readPooling(l.folder)
 	sum, sumErr := fingerprint(l.folder)
 	if err := errors.Join(poolingErr, sumErr); err != nil {
 		_ = l.Close()
 		return nil, l.unusable(err)
 	}
-	l.pooling = r
+	l.pooling = pooling
 	l.id = "local:" + filepath.Base(model) + "@" + sum
 	l.window = l.model.MaxTokens() - marks
-	if r.Window > marks {
-		l.window = min(l.window, r.Window-marks)
+	if pooling.Window > marks {
+		l.window = min(l.window, pooling.Window-marks)
 	}
 	return l, nil
 }

@@ -32,27 +32,27 @@ type pooling struct {
 }
 
 func readPooling(folder string) (pooling, error) {
-	r := pooling{Mean: true}
+	p := pooling{Mean: true}
 	var modules []struct {
 		Type string `json:"type"`
 	}
-	if err := errors.Join(readJSON(folder, modulesFile, &modules), readJSON(folder, poolingFile, &r), readJSON(folder, settingsFile, &r)); err != nil {
-		return r, err
+	if err := errors.Join(readJSON(folder, modulesFile, &modules), readJSON(folder, poolingFile, &p), readJSON(folder, settingsFile, &p)); err != nil {
+		return p, err
 	}
 	for _, module := range modules {
 		switch name := module.Type[strings.LastIndex(module.Type, ".")+1:]; name {
 		case "Transformer", "Pooling", "Normalize":
 		default:
-			return r, fmt.Errorf("its module %q is not supported", name)
+			return p, fmt.Errorf("its module %q is not supported", name)
 		}
 	}
-	if r.Mode != "" {
-		r.Mean, r.First = r.Mode == "mean", r.Mode == "cls"
+	if p.Mode != "" {
+		p.Mean, p.First = p.Mode == "mean", p.Mode == "cls"
 	}
-	if r.Mean == r.First || r.Max {
-		return r, errors.New("only pooling by the mean or by the first token is supported")
+	if p.Mean == p.First || p.Max {
+		return p, errors.New("only pooling by the mean or by the first token is supported")
 	}
-	return r, nil
+	return p, nil
 }
 
 // readJSON leaves into as it is if there is no such file.

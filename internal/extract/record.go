@@ -16,6 +16,9 @@ import (
 // in the keys of objects, where search does not find it.
 const recordKey = "_extracted"
 
+// PropertyKeys returns the names of the properties in which extraction keeps its records.
+func PropertyKeys() []string { return []string{recordKey} }
+
 // record says what was extracted from each passage, by the hash of the passage's
 // text. An empty list means that the passage gave nothing. A nil list means that
 // it was read, but that its claims were not stored.

@@ -2,10 +2,10 @@ package install
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"loregraph/internal/disk"
 )
@@ -32,12 +32,9 @@ func (m Machine) claudeDesktopConfigs() (paths []string) {
 	const name = "claude_desktop_config.json"
 	if m.OS == "windows" {
 		packages := filepath.Join(m.folder("LOCALAPPDATA", "AppData", "Local"), "Packages")
-		entries, _ := os.ReadDir(packages) // without the folder there is no package
-		for _, entry := range entries {
-			private := filepath.Join(packages, entry.Name(), "LocalCache", "Roaming", "Claude")
-			if strings.HasPrefix(entry.Name(), "Claude_") && disk.Exists(private) {
-				paths = append(paths, filepath.Join(private, name))
-			}
+		copies, _ := fs.Glob(os.DirFS(packages), "Claude_*/LocalCache/Roaming/Claude") // the pattern is valid
+		for _, private := range copies {
+			paths = append(paths, filepath.Join(packages, private, name))
 		}
 	}
 	return append(paths, filepath.Join(m.settings(), "Claude", name))

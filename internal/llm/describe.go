@@ -78,14 +78,11 @@ func byRelevance(entries []*entry, topic string) (named, others []*entry) {
 	inOrder := slices.SortedStableFunc(slices.Values(entries), func(a, b *entry) int {
 		return cmp.Or(b.shared-a.shared, a.place-b.place)
 	})
-	for _, e := range inOrder {
-		if e.shared > 0 && len(named) < mostNamed {
-			named = append(named, e)
-		} else {
-			others = append(others, e)
-		}
+	n := 0
+	for n < min(len(inOrder), mostNamed) && inOrder[n].shared > 0 {
+		n++
 	}
-	return named, others
+	return inOrder[:n], inOrder[n:]
 }
 
 // mostNamed keeps the types that share one common word from taking all the room.

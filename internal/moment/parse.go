@@ -2,6 +2,7 @@ package moment
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -52,23 +53,16 @@ func Parse(text string) (Time, error) {
 	}
 	date = ordinal.ReplaceAllString(weekday.ReplaceAllString(date, ""), "$1")
 	date = strings.Join(strings.Fields(strings.ReplaceAll(date, ",", " ")), " ")
-	day, ok := readDate(date, dayLayouts)
-	if !ok && clock == nil {
-		day, ok = readDate(date, periodLayouts)
+	layouts := dayLayouts
+	if clock == nil {
+		layouts = slices.Concat(dayLayouts, periodLayouts)
 	}
-	if !ok {
-		return 0, unreadable(text)
-	}
-	return inRange(day.Add(sinceMidnight), text)
-}
-
-func readDate(date string, layouts []string) (time.Time, bool) {
 	for _, layout := range layouts {
-		if t, err := time.Parse(layout, date); err == nil {
-			return t, true
+		if day, err := time.Parse(layout, date); err == nil {
+			return inRange(day.Add(sinceMidnight), text)
 		}
 	}
-	return time.Time{}, false
+	return 0, unreadable(text)
 }
 
 // readClock turns a match of clockPart into the time since midnight UTC.

@@ -85,22 +85,19 @@ func (c *Chooser) For(ctx context.Context, who caller.Caller) (*Model, error) {
 		return nil, err
 	}
 	model, err := c.locked(func() error {
-		if last, ok := c.applied[who.Connection]; ok && maps.Equal(last, who.Environment) {
-			if c.model == nil && !asked {
-				c.start(c.stored, who, false)
-			}
-			return nil
-		}
-		if len(c.applied) >= mostConnections {
+		last, seen := c.applied[who.Connection]
+		isNew := !seen || !maps.Equal(last, who.Environment)
+		if isNew && len(c.applied) >= mostConnections {
 			clear(c.applied)
 		}
 		c.applied[who.Connection] = who.Environment
-		if asked {
+		switch {
+		case asked && isNew:
 			return c.applyRequested(ctx, wanted, who)
-		}
-		if c.model == nil {
+		case asked:
+		case c.model == nil:
 			c.start(c.stored, who, false)
-		} else if c.model.failing() && canOpen(who, c.model.choice) {
+		case isNew && c.model.failing() && canOpen(who, c.model.choice):
 			c.start(c.model.choice, who, false)
 		}
 		return nil

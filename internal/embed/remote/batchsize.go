@@ -26,37 +26,37 @@ type batchSize struct {
 	shrunk  time.Time
 }
 
-func (p *batchSize) limit() int {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.room
+func (b *batchSize) limit() int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.room
 }
 
 // accepted notes a batch that went through. Some time after a refusal the room
 // grows again, up to most, since the cause may have been the count of requests.
-func (p *batchSize) accepted(size, most int) {
+func (b *batchSize) accepted(size, most int) {
 	const rest = 2 * time.Minute
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.largest = max(p.largest, size)
-	if time.Since(p.shrunk) > rest {
-		p.room = min(2*p.room, most)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.largest = max(b.largest, size)
+	if time.Since(b.shrunk) > rest {
+		b.room = min(2*b.room, most)
 	}
 }
 
 // refused notes a 429, and reports whether the batch may be too large. One of a
 // size that has gone through before only came too soon, unless it has waited long.
-func (p *batchSize) refused(size int, waitedLong bool) bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if size <= p.largest && !waitedLong {
+func (b *batchSize) refused(size int, waitedLong bool) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if size <= b.largest && !waitedLong {
 		return false
 	}
-	p.largest = min(p.largest, size-1)
-	p.room = max(size/2, 1)
+	b.largest = min(b.largest, size-1)
+	b.room = max(size/2, 1)
 	if !waitedLong {
-		p.room = max(p.room, p.largest)
+		b.room = max(b.room, b.largest)
 	}
-	p.shrunk = time.Now()
+	b.shrunk = time.Now()
 	return true
 }
