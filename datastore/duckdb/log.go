@@ -17,22 +17,10 @@ import (
 const watchLogEvery = 250 * time.Millisecond
 
 // statLog returns nil if there is no log.
-func (s *store) statLog() os.FileInfo {
-	info, err := os.Stat(s.path + logSuffix)
-	if err != nil {
-		return nil
-	}
-	return info
-}
+func (s *store) statLog() os.FileInfo { return disk.Stat(s.path + logSuffix) }
 
 // logIsIntact reports whether the log is as it was last seen. The caller holds s.writing.
-func (s *store) logIsIntact() bool {
-	now := s.statLog()
-	if now == nil || s.log == nil {
-		return now == nil && s.log == nil
-	}
-	return disk.Unchanged(now, s.log)
-}
+func (s *store) logIsIntact() bool { return disk.Unchanged(s.statLog(), s.log) }
 
 // logIsAtRisk reports whether the next start might miss changes that are in the log. The caller holds s.writing.
 func (s *store) logIsAtRisk() bool {

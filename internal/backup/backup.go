@@ -18,6 +18,7 @@ import (
 	"loregraph/datastore/duckdb"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 	"loregraph/internal/location"
 	"loregraph/internal/moment"
 	"loregraph/internal/schemafile"
@@ -73,12 +74,9 @@ func parsePath(loc location.Location, path string) (Backup, bool) {
 }
 
 // files lists the paths of all that is in the memory's folder of backups.
-func files(loc location.Location) (paths []string) {
+func files(loc location.Location) []string {
 	entries, _ := os.ReadDir(loc.BackupFolder()) // no folder, no files
-	for _, entry := range entries {
-		paths = append(paths, filepath.Join(loc.BackupFolder(), entry.Name()))
-	}
-	return paths
+	return lists.Map(entries, func(entry os.DirEntry) string { return filepath.Join(loc.BackupFolder(), entry.Name()) })
 }
 
 // List returns the memory's automatic backups, newest first.

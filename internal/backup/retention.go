@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"loregraph/internal/lists"
 	"loregraph/internal/moment"
 )
 
@@ -39,7 +40,7 @@ func sortNewestFirst(backups []Backup, now moment.Time) []Backup {
 
 // datedBackups picks the backups of a reason that are not postdated.
 func datedBackups(backups []Backup, reason Reason, now moment.Time) []Backup {
-	return slices.DeleteFunc(slices.Clone(backups), func(b Backup) bool { return b.Reason != reason || b.isPostdated(now) })
+	return lists.Filter(backups, func(b Backup) bool { return b.Reason == reason && !b.isPostdated(now) })
 }
 
 // isDailyDue reports whether to back up a memory whose last change has the

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"io"
 	"os"
@@ -74,23 +75,30 @@ func Write(path string, fill func(io.Writer) error) error {
 }
 
 // Create makes a private file with what fill writes, and fails if the name is
-// taken. Unlike Write, it may leave a part of the file behind.
+// taken. Unlike Write, it leaves a part of the file behind in a crash.
 func Create(path string, fill func(io.Writer) error) error {
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, FileMode)
 	if err != nil {
 		return err
 	}
 	buffered := bufio.NewWriter(f)
-	return cmp.Or(fill(buffered), buffered.Flush(), f.Close())
+	err = cmp.Or(fill(buffered), buffered.Flush(), f.Close())
+	if err != nil {
+		_ = os.Remove(path)
+	}
+	return err
+}
+
+// Text returns a fill for Write or Create that writes a text.
+func Text(text string) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	}
 }
 
 // WriteText is Write for a text that is ready.
-func WriteText(path, text string) error {
-	return Write(path, func(w io.Writer) error {
-		_, err := io.WriteString(w, text)
-		return err
-	})
-}
+func WriteText(path, text string) error { return Write(path, Text(text)) }
 
 // Copy is Write with the content of another file.
 func Copy(from, to string) error {
@@ -107,23 +115,30 @@ func Copy(from, to string) error {
 
 // SameBytes reports whether two files have the same content, or are both missing.
 func SameBytes(a, b string) bool {
-	sumA, errA := checksum(a)
-	sumB, errB := checksum(b)
+	sumA, errA := ChecksumOf(os.Open, a)
+	sumB, errB := ChecksumOf(os.Open, b)
 	if errA != nil || errB != nil {
 		return errors.Is(errA, os.ErrNotExist) && errors.Is(errB, os.ErrNotExist)
 	}
 	return sumA == sumB
 }
 
-func checksum(path string) (string, error) {
-	f, err := os.Open(path)
+// Checksum stands for the content of a file. The zero Checksum is an unknown content.
+type Checksum struct {
+	SHA256 string
+	Size   int64
+}
+
+// ChecksumOf reads a whole file. open is os.Open, or the Open of an os.Root.
+func ChecksumOf(open func(name string) (*os.File, error), name string) (Checksum, error) {
+	f, err := open(name)
 	if err != nil {
-		return "", err
+		return Checksum{}, err
 	}
 	defer f.Close()
 	sum := sha256.New()
-	_, err = io.Copy(sum, f)
-	return string(sum.Sum(nil)), err
+	size, err := io.Copy(sum, f)
+	return Checksum{hex.EncodeToString(sum.Sum(nil)), size}, err
 }
 
 // Remove deletes a file, if there is one.
@@ -156,11 +171,16 @@ func Exists(path string) bool {
 	return err == nil
 }
 
+// Stat describes the file that a path leads to. It returns nil if there is none.
+func Stat(path string) os.FileInfo {
+	info, _ := os.Stat(path) // whoever opens the file learns why
+	return info
+}
+
 // Size returns the bytes in a file, or 0 if there is none.
 func Size(path string) int64 {
-	info, err := os.Stat(path)
-	if err != nil {
-		return 0
+	if info := Stat(path); info != nil {
+		return info.Size()
 	}
-	return info.Size()
+	return 0
 }

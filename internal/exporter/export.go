@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"loregraph/datastore/duckdb"
+	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/importer/jsonl"
@@ -98,12 +99,12 @@ func writeCSV(_ context.Context, out *folder, s source) error {
 	if err := out.write(table.EdgesFile, func(w io.Writer) error { return table.WriteEdges(w, s.Graph) }); err != nil {
 		return err
 	}
-	return out.writeText(table.SchemaFile, s.Schema.YAML())
+	return out.write(table.SchemaFile, disk.Text(s.Schema.YAML()))
 }
 
 func writeParquet(ctx context.Context, out *folder, s source) error {
 	if err := duckdb.WriteParquet(ctx, s.Graph, out.add("nodes.parquet"), out.add("edges.parquet")); err != nil {
 		return err
 	}
-	return out.writeText(table.SchemaFile, s.Schema.YAML())
+	return out.write(table.SchemaFile, disk.Text(s.Schema.YAML()))
 }

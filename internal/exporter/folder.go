@@ -15,9 +15,9 @@ import (
 
 // folder is an export in the making, out of sight until it is whole.
 type folder struct {
-	draft  string
-	origin origin
-	files  []string // with slashes
+	draft string
+	files []string // with slashes
+	sums  checksums
 }
 
 // add enters a file in the export, and returns where to write it.
@@ -34,34 +34,28 @@ func (f *folder) write(name string, fill func(io.Writer) error) error {
 	return disk.Create(full, fill)
 }
 
-func (f *folder) writeText(name, text string) error {
-	return f.write(name, func(w io.Writer) error {
-		_, err := io.WriteString(w, text)
-		return err
-	})
-}
-
-// fill makes the draft, lets write put the files in it, and returns their checksums.
-func (f *folder) fill(write func(*folder) error) (checksums, error) {
-	if err := os.Mkdir(f.draft, disk.FolderMode); err != nil {
-		return nil, err
-	}
-	if err := write(f); err != nil {
-		return nil, err
-	}
-	root, err := os.OpenRoot(f.draft)
+// withDraft lets write fill a new folder beside a path, and shows that to use.
+// It then deletes whatever use has not moved away.
+func withDraft(beside string, write, use func(*folder) error) error {
+	draft, discard, err := disk.NewDraft(beside)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	defer root.Close()
-	sums := checksums{}
+	defer discard()
+	if err := os.Mkdir(draft, disk.FolderMode); err != nil {
+		return err
+	}
+	f := &folder{draft: draft, sums: checksums{}}
+	if err := write(f); err != nil {
+		return err
+	}
 	for _, name := range f.files {
-		sums[name], err = checksumOf(root, name)
+		f.sums[name], err = disk.ChecksumOf(os.Open, filepath.Join(draft, name))
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return sums, nil
+	return use(f)
 }
 
 // writeFolder makes a new folder appear at once. In one that exists, files
@@ -84,21 +78,13 @@ func writeFolder(ctx context.Context, m *memory.Memory, target string, from orig
 		beside = filepath.Join(target, "export")
 	}
 	defer m.Location().WillWriteIn(filepath.Dir(beside))()
-	draft, discard, err := disk.NewDraft(beside)
-	if err != nil {
-		return err
-	}
-	defer discard()
-	out := &folder{draft: draft, origin: from}
-	sums, err := out.fill(write)
-	if err != nil {
-		return err
-	}
-	if exists {
-		return out.moveInto(ctx, m, target, sums, force)
-	}
-	if err := writeManifest(out.draft, from, sums); err != nil {
-		return err
-	}
-	return os.Rename(out.draft, target)
+	return withDraft(beside, write, func(out *folder) error {
+		if exists {
+			return out.moveInto(ctx, m, target, from, force)
+		}
+		if err := writeManifest(out.draft, from, out.sums); err != nil {
+			return err
+		}
+		return os.Rename(out.draft, target)
+	})
 }

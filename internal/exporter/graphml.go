@@ -68,15 +68,11 @@ func writeGraphML(w io.Writer, s source) error {
 		doc.Graph.Edges = append(doc.Graph.Edges, xmlItem{xmlID(e.ID), xmlID(e.SourceID), xmlID(e.TargetID), data("edge", edgeAttributes,
 			e.Type, e.Type, string(e.Properties), e.CreatedAt.String(), e.ValidFrom.String(), e.ValidTo.String())})
 	}
-	if _, err := io.WriteString(w, xml.Header); err != nil {
-		return err
-	}
 	encoder := xml.NewEncoder(w)
 	encoder.Indent("", " ")
-	if err := encoder.Encode(doc); err != nil {
-		return err
-	}
-	_, err := io.WriteString(w, "\n")
+	_, _ = io.WriteString(w, xml.Header) // disk.Write reports a failed write
+	err := encoder.Encode(doc)
+	_, _ = io.WriteString(w, "\n")
 	return err
 }
 

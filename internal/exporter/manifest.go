@@ -2,7 +2,6 @@ package exporter
 
 import (
 	"bufio"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -27,25 +26,8 @@ const (
 	maxManifest = 256 << 20
 )
 
-// checksum stands for the content of a file. The zero checksum is an unknown content.
-type checksum struct {
-	sha256 string
-	size   int64
-}
-
-func checksumOf(root *os.Root, name string) (checksum, error) {
-	file, err := root.Open(name)
-	if err != nil {
-		return checksum{}, err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	size, err := io.Copy(hash, file)
-	return checksum{fmt.Sprintf("%x", hash.Sum(nil)), size}, err
-}
-
 // checksums holds the checksum of each file, by its name with slashes.
-type checksums map[string]checksum
+type checksums map[string]disk.Checksum
 
 // origin says what an export was made from, and how. It is the first line of the manifest.
 type origin struct {
@@ -61,7 +43,7 @@ type manifest struct {
 	written time.Time
 	origin  origin
 	// files has two checksums for a name if an export was cut off while it replaced that file.
-	files map[string][]checksum
+	files map[string][]disk.Checksum
 	// unchecked says that the list has names alone, with no checksums.
 	unchecked bool
 }
@@ -87,7 +69,7 @@ func readManifest(root *os.Root) (manifest, error) {
 		return manifest{}, err
 	}
 	defer file.Close()
-	m := manifest{written: info.ModTime(), files: map[string][]checksum{}}
+	m := manifest{written: info.ModTime(), files: map[string][]disk.Checksum{}}
 	lines := bufio.NewScanner(file)
 	for lines.Scan() {
 		if from, ok := parseOrigin(lines.Text()); ok {
@@ -97,7 +79,7 @@ func readManifest(root *os.Root) (manifest, error) {
 		name, sum := parseManifestLine(lines.Text())
 		if _, err := root.Lstat(name); err == nil && name != manifestName && len(m.files[name]) < 2 {
 			m.files[name] = append(m.files[name], sum)
-			m.unchecked = m.unchecked || sum == checksum{}
+			m.unchecked = m.unchecked || sum == disk.Checksum{}
 		}
 	}
 	if lines.Err() != nil {
@@ -124,13 +106,13 @@ func (m manifest) format() string {
 	return "markdown"
 }
 
-func parseManifestLine(line string) (name string, sum checksum) {
+func parseManifestLine(line string) (name string, sum disk.Checksum) {
 	parts := manifestLine.FindStringSubmatch(line)
 	if parts == nil {
-		return line, checksum{}
+		return line, disk.Checksum{}
 	}
 	size, _ := strconv.ParseInt(parts[2], 10, 64) // 18 digits always fit
-	return parts[3], checksum{parts[1], size}
+	return parts[3], disk.Checksum{SHA256: parts[1], Size: size}
 }
 
 func writeManifest(folder string, from origin, lists ...checksums) error {
@@ -139,7 +121,7 @@ func writeManifest(folder string, from origin, lists ...checksums) error {
 		_, _ = fmt.Fprintf(w, originLine+"\n", from.format, from.Began, from.Seq, from.At)
 		for _, list := range lists {
 			for _, name := range slices.Sorted(maps.Keys(list)) {
-				_, _ = fmt.Fprintf(w, "%s %d %s\n", list[name].sha256, list[name].size, name)
+				_, _ = fmt.Fprintf(w, "%s %d %s\n", list[name].SHA256, list[name].Size, name)
 			}
 		}
 		return nil

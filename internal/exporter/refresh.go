@@ -14,6 +14,7 @@ import (
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
 )
@@ -28,7 +29,7 @@ type refresh struct {
 	next    checksums
 }
 
-func (f *folder) moveInto(ctx context.Context, m *memory.Memory, target string, next checksums, force bool) error {
+func (f *folder) moveInto(ctx context.Context, m *memory.Memory, target string, from origin, force bool) error {
 	root, err := os.OpenRoot(target)
 	if err != nil {
 		return err
@@ -38,9 +39,9 @@ func (f *folder) moveInto(ctx context.Context, m *memory.Memory, target string, 
 	if err != nil {
 		return err
 	}
-	r := refresh{memory: m, root: root, force: force, earlier: earlier, next: next}
+	r := refresh{memory: m, root: root, force: force, earlier: earlier, next: f.sums}
 	if !force {
-		if err := r.checkOrigin(ctx, f.origin.format); err != nil {
+		if err := r.checkOrigin(ctx, from.format); err != nil {
 			return err
 		}
 	}
@@ -49,11 +50,11 @@ func (f *folder) moveInto(ctx context.Context, m *memory.Memory, target string, 
 		return err
 	}
 	// Until all files have moved, the list holds the old and the new, so that a rerun can finish the job.
-	if err := writeManifest(target, f.origin, unedited, next); err != nil {
+	if err := writeManifest(target, from, unedited, f.sums); err != nil {
 		return err
 	}
 	for name := range r.earlier.files {
-		if _, stays := next[name]; !stays && r.checkNotOwn(name) == nil && root.Remove(name) == nil {
+		if _, stays := f.sums[name]; !stays && r.checkNotOwn(name) == nil && root.Remove(name) == nil {
 			_ = root.Remove(path.Dir(name)) // only if that left it empty
 		}
 	}
@@ -65,7 +66,7 @@ func (f *folder) moveInto(ctx context.Context, m *memory.Memory, target string, 
 			return err
 		}
 	}
-	return writeManifest(target, f.origin, next)
+	return writeManifest(target, from, f.sums)
 }
 
 // checkOrigin fails if the folder holds an export of another memory, or in another format.
@@ -96,15 +97,14 @@ func (r refresh) checkNotOwn(name string) error {
 // somebody's work would be lost. It returns the files that are as exported.
 func (r refresh) check(ctx context.Context) (checksums, error) {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(r.next)), maps.Keys(r.earlier.files))
-	slices.Sort(names)
 	// Some disks take ana.md and Ana.md for one file.
-	exported := map[string][]checksum{}
+	exported := map[string][]disk.Checksum{}
 	for name, sums := range r.earlier.files {
 		exported[foldName(name)] = append(exported[foldName(name)], sums...)
 	}
 	unedited := checksums{}
 	var edited []string
-	for _, name := range slices.Compact(names) {
+	for _, name := range lists.SortedSet(names) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -132,11 +132,11 @@ func (r refresh) check(ctx context.Context) (checksums, error) {
 }
 
 // matches reports whether a file has one of the checksums. It reads no file whose size rules that out.
-func (r refresh) matches(name string, info fs.FileInfo, sums []checksum) (checksum, bool) {
-	if !info.Mode().IsRegular() || !slices.ContainsFunc(sums, func(s checksum) bool { return s.size == info.Size() }) {
-		return checksum{}, false
+func (r refresh) matches(name string, info fs.FileInfo, sums []disk.Checksum) (disk.Checksum, bool) {
+	if !info.Mode().IsRegular() || !slices.ContainsFunc(sums, func(s disk.Checksum) bool { return s.Size == info.Size() }) {
+		return disk.Checksum{}, false
 	}
-	sum, err := checksumOf(r.root, name)
+	sum, err := disk.ChecksumOf(r.root.Open, name)
 	return sum, err == nil && slices.Contains(sums, sum)
 }
 
@@ -171,17 +171,13 @@ func (r refresh) recoverChecksums(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	draft, discard, err := disk.NewDraft(r.fullPath("export"))
-	if err != nil {
-		return err
-	}
-	defer discard()
-	again := &folder{draft: draft}
-	sums, err := again.fill(func(out *folder) error {
+	write := func(out *folder) error {
 		return format.folder(ctx, out, source{then, graph.View{Graph: then.Graph, ValidAt: at}})
-	})
-	for name := range r.earlier.files {
-		r.earlier.files[name] = append(r.earlier.files[name], sums[name])
 	}
-	return err
+	return withDraft(r.fullPath("export"), write, func(again *folder) error {
+		for name := range r.earlier.files {
+			r.earlier.files[name] = append(r.earlier.files[name], again.sums[name])
+		}
+		return nil
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"loregraph/internal/disk"
 	"loregraph/internal/edit"
 	"loregraph/internal/graph"
 	"loregraph/internal/rawjson"
@@ -34,7 +35,7 @@ func writeVault(ctx context.Context, out *folder, s source) error {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		if err := out.writeText(folders[n.Type]+"/"+v.notes[n.ID]+".md", text); err != nil {
+		if err := out.write(folders[n.Type]+"/"+v.notes[n.ID]+".md", disk.Text(text)); err != nil {
 			return err
 		}
 	}

@@ -89,11 +89,7 @@ func (f *File) Changed() bool {
 	if last == nil {
 		return f.loc.SchemaFiles() != nil
 	}
-	info, err := os.Stat(last.path)
-	if err != nil || last.info == nil {
-		return err == nil || last.info != nil
-	}
-	return !disk.Unchanged(info, last.info)
+	return !disk.Unchanged(disk.Stat(last.path), last.info)
 }
 
 // Status returns the file's path, and what is wrong with the file, if anything.
@@ -121,7 +117,7 @@ func (f *File) Sync(current *schema.Schema, apply func(text string) (changed boo
 	if text, err := read(f.path); err == nil && isOtherProgramsFile(text) {
 		f.find() // another program has taken the name
 	}
-	info, _ := os.Stat(f.path) // before reading, so that an edit made meanwhile is seen next time
+	info := disk.Stat(f.path) // before reading, so that an edit made meanwhile is seen next time
 	text, err := read(f.path)
 	if errors.Is(err, os.ErrNotExist) || (err == nil && f.record.knows(text)) {
 		f.Write(current)
@@ -178,12 +174,11 @@ func (f *File) Write(current *schema.Schema) {
 	want := markLine(f.loc) + current.YAML()
 	if text != want {
 		if err := disk.WriteText(f.path, want); err != nil {
-			info, _ := os.Stat(f.path)
-			f.setStatus(info, fmt.Sprintf("%s could not be written, so it may show an older schema: %v", f.path, err))
+			f.setStatus(disk.Stat(f.path), fmt.Sprintf("%s could not be written, so it may show an older schema: %v", f.path, err))
 			return
 		}
 	}
-	info, _ := os.Stat(f.path)
+	info := disk.Stat(f.path)
 	f.agreed = digest(want)
 	// From here on an older text in the file is the user's doing.
 	only, place := []string{f.agreed}, digest(f.path)

@@ -1,8 +1,6 @@
 package schemafile
 
 import (
-	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -74,15 +72,8 @@ func (r record) isInOurPlace(loc location.Location, path string) bool {
 // reserve creates a file that holds only the mark, and reports false if the name
 // is taken. Of two new memories that try at once, only one can create it.
 func reserve(loc location.Location, path string) bool {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, disk.FileMode)
-	if err != nil {
-		return !disk.Exists(path) // Write says why it can't be written
-	}
-	_, err = file.WriteString(markLine(loc))
-	if errors.Join(err, file.Close()) != nil {
-		_ = os.Remove(path)
-	}
-	return true
+	err := disk.Create(path, disk.Text(markLine(loc)))
+	return err == nil || !disk.Exists(path) // Write says why it can't be written
 }
 
 // Exists reports whether a schema file beside the memory bears its mark.
