@@ -154,15 +154,15 @@ func (s *session) Run(ctx context.Context, st tables.Statement, rows []tables.Ro
 		query, args := st.One(rows[0])
 		return s.execPrepared(ctx, query, args)
 	}
-	names, types := make([]string, len(st.Columns)), make([]duckdb.TypeInfo, len(st.Columns))
+	types := make([]duckdb.TypeInfo, len(st.Columns))
 	for i, c := range st.Columns {
 		info, err := duckdb.NewTypeInfo(duckTypes[c.Kind])
 		if err != nil {
 			return err
 		}
-		names[i], types[i] = c.Name, info
+		types[i] = info
 	}
-	appender, err := duckdb.NewQueryAppender(s.conn, st.Many, "batch", types, names)
+	appender, err := duckdb.NewQueryAppender(s.conn, st.Many, "batch", types, tables.Names(st.Columns))
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,6 @@ import (
 	"loregraph/datastore"
 	"loregraph/datastore/internal/tables"
 	"loregraph/internal/disk"
-	"loregraph/internal/graph"
 )
 
 // Names under which files are attached.
@@ -150,15 +149,11 @@ func (s *session) adopt(ctx context.Context, start *datastore.Change) error {
 	if err := s.Exec(ctx, addValidity+"CHECKPOINT;"); err != nil {
 		return err
 	}
-	nodes, err := s.Nodes(ctx, datastore.Format)
+	nodes, edges, err := s.Graph(ctx, datastore.Format)
 	if err != nil {
 		return err
 	}
-	edges, err := s.Edges(ctx, datastore.Format)
-	if err != nil {
-		return err
-	}
-	start.Delta = graph.Delta{Nodes: tables.Additions(nodes), Edges: tables.Additions(edges)}
+	start.Delta = tables.Additions(nodes, edges)
 	start.JournalOnly = true
 	err = s.transact(ctx, func() error {
 		if err := s.Exec(ctx, addFormat1); err != nil {

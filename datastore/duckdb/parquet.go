@@ -3,6 +3,7 @@ package duckdb
 import (
 	"context"
 
+	"loregraph/datastore/internal/tables"
 	"loregraph/internal/graph"
 )
 
@@ -13,7 +14,7 @@ func WriteParquet(ctx context.Context, g *graph.Graph, nodesPath, edgesPath stri
 			if err := s.Exec(ctx, createGraph+addValidity); err != nil {
 				return err
 			}
-			if err := s.AddGraph(ctx, g.SortedNodes(), g.SortedEdges()); err != nil {
+			if err := s.Apply(ctx, tables.Additions(g.SortedNodes(), g.SortedEdges())); err != nil {
 				return err
 			}
 			if err := s.Exec(ctx, "COPY nodes TO "+quote(nodesPath)+" (FORMAT parquet)"); err != nil {

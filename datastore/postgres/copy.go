@@ -84,9 +84,8 @@ type checksum struct{ rows, sum uint64 }
 
 // scan visits every row of a table, and returns their checksum.
 func scan(ctx context.Context, db tables.DB, t tables.Table, visit func(tables.Row) error) (total checksum, err error) {
-	names := make([]string, len(t.Columns))
+	names := tables.Names(t.Columns)
 	for i, c := range t.Columns {
-		names[i] = c.Name
 		if c.Kind == tables.TextColumn {
 			names[i] += "::VARCHAR"
 		}

@@ -10,6 +10,7 @@ import (
 
 	"loregraph/datastore"
 	"loregraph/datastore/internal/tables"
+	"loregraph/internal/lists"
 
 	"github.com/cenkalti/backoff/v5"
 	"github.com/jackc/pgx/v5"
@@ -29,10 +30,7 @@ func (s *store) Purge(ctx context.Context, eraser datastore.Eraser, header datas
 // vacuum rewrites the tables' files without the erased rows. It also renews
 // the planner's statistics, which hold samples of each column's values.
 func (s *store) vacuum(ctx context.Context) error {
-	var names []string
-	for _, t := range tables.All {
-		names = append(names, pgx.Identifier{s.schema, t.Name}.Sanitize())
-	}
+	names := lists.Map(tables.All, func(t tables.Table) string { return pgx.Identifier{s.schema, t.Name}.Sanitize() })
 	return s.attempt(ctx, func(ctx context.Context) error {
 		return s.pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error {
 			if err := awaitOlderTransactions(ctx, conn); err != nil {

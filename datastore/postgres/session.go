@@ -83,12 +83,8 @@ func (s *session) Run(ctx context.Context, st tables.Statement, rows []tables.Ro
 	if err := s.flush(ctx); err != nil {
 		return err
 	}
-	names := make([]string, len(st.Columns))
-	for i, c := range st.Columns {
-		names[i] = c.Name
-	}
 	source := pgx.CopyFromSlice(len(rows), func(i int) ([]any, error) { return withoutNUL(rows[i]), nil })
-	_, err := s.conn.CopyFrom(ctx, pgx.Identifier{st.Into}, names, source)
+	_, err := s.conn.CopyFrom(ctx, pgx.Identifier{st.Into}, tables.Names(st.Columns), source)
 	return err
 }
 

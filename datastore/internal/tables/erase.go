@@ -39,11 +39,7 @@ func (s DB) Erase(ctx context.Context, format int, eraser datastore.Eraser) erro
 // eraseGraph applies an eraser to the nodes and edges. Format 0 lacks their
 // last two columns, which are those for validity.
 func (s DB) eraseGraph(ctx context.Context, format int, eraser datastore.Eraser) error {
-	nodes, err := s.Nodes(ctx, format)
-	if err != nil {
-		return err
-	}
-	edges, err := s.Edges(ctx, format)
+	nodes, edges, err := s.Graph(ctx, format)
 	if err != nil {
 		return err
 	}

@@ -50,14 +50,19 @@ func (s DB) Setting(ctx context.Context, key string) (string, error) {
 }
 
 // Contents reads a memory of any format. Format 0 has only nodes and edges.
-func (s DB) Contents(ctx context.Context, format int, into *datastore.Contents) error {
-	var nodeErr, edgeErr error
-	into.Nodes, nodeErr = s.Nodes(ctx, format)
-	into.Edges, edgeErr = s.Edges(ctx, format)
-	if err := cmp.Or(nodeErr, edgeErr); err != nil || format == 0 {
+func (s DB) Contents(ctx context.Context, format int, into *datastore.Contents) (err error) {
+	into.Nodes, into.Edges, err = s.Graph(ctx, format)
+	if err != nil || format == 0 {
 		return err
 	}
 	return s.Head(ctx, into)
+}
+
+// Graph reads every node and edge of a memory of that format.
+func (s DB) Graph(ctx context.Context, format int) ([]*graph.Node, []*graph.Edge, error) {
+	nodes, nodeErr := s.Nodes(ctx, format)
+	edges, edgeErr := s.Edges(ctx, format)
+	return nodes, edges, cmp.Or(nodeErr, edgeErr)
 }
 
 // Head reads all of the contents but the nodes and edges.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"loregraph/internal/lists"
 )
 
 // Conn is a connection to either database.
@@ -47,6 +49,11 @@ const (
 type Column struct {
 	Name string
 	Kind ColumnType
+}
+
+// Names returns the names of the columns.
+func Names(columns []Column) []string {
+	return lists.Map(columns, func(c Column) string { return c.Name })
 }
 
 // Table lists the columns that Loregraph writes.
@@ -116,11 +123,8 @@ var (
 func (t Table) Insert() Statement { return t.edits().insert }
 
 func (t Table) edits() edits {
-	var names, batch []string
-	for _, c := range t.Columns {
-		names = append(names, c.Name)
-		batch = append(batch, "batch."+c.Name)
-	}
+	names := Names(t.Columns)
+	batch := lists.Map(names, func(name string) string { return "batch." + name })
 	equal := func(prefix string, names, values []string, separator string) string {
 		terms := make([]string, len(names))
 		for i, name := range names {

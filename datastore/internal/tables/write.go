@@ -8,6 +8,7 @@ import (
 
 	"loregraph/datastore"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 )
 
 // combine returns what consecutive changes do to the tables, and their journal rows.
@@ -52,10 +53,7 @@ func (s DB) Write(ctx context.Context, changes ...*datastore.Change) error {
 		return err
 	}
 	if !c.JournalOnly {
-		if err := writePairs(ctx, s, nodeEdits, c.Nodes, nodeRow); err != nil {
-			return err
-		}
-		if err := writePairs(ctx, s, edgeEdits, c.Edges, edgeRow); err != nil {
+		if err := s.Apply(ctx, c.Delta); err != nil {
 			return err
 		}
 	}
@@ -68,6 +66,14 @@ func (s DB) Write(ctx context.Context, changes ...*datastore.Change) error {
 		return err
 	}
 	return s.Run(ctx, journalEdits.insert, journal)
+}
+
+// Apply writes a delta to the tables of nodes and edges, and keeps no journal.
+func (s DB) Apply(ctx context.Context, d graph.Delta) error {
+	if err := writePairs(ctx, s, nodeEdits, d.Nodes, nodeRow); err != nil {
+		return err
+	}
+	return writePairs(ctx, s, edgeEdits, d.Edges, edgeRow)
 }
 
 func writePairs[T graph.Node | graph.Edge](ctx context.Context, s DB, e edits, pairs []graph.Pair[T], toRow func(*T) Row) error {
@@ -116,19 +122,9 @@ func (s DB) SaveExtras(ctx context.Context, entries []datastore.Extra) error {
 	return s.Run(ctx, extraEdits.insert, kept)
 }
 
-// AddGraph fills empty tables with a graph's nodes and edges, and keeps no journal.
-func (s DB) AddGraph(ctx context.Context, nodes []*graph.Node, edges []*graph.Edge) error {
-	if err := writePairs(ctx, s, nodeEdits, Additions(nodes), nodeRow); err != nil {
-		return err
-	}
-	return writePairs(ctx, s, edgeEdits, Additions(edges), edgeRow)
+// Additions returns the delta that adds the items.
+func Additions(nodes []*graph.Node, edges []*graph.Edge) graph.Delta {
+	return graph.Delta{Nodes: lists.Map(nodes, addition), Edges: lists.Map(edges, addition)}
 }
 
-// Additions returns the pairs that add the items.
-func Additions[T graph.Node | graph.Edge](items []*T) []graph.Pair[T] {
-	pairs := make([]graph.Pair[T], len(items))
-	for i, item := range items {
-		pairs[i].After = item
-	}
-	return pairs
-}
+func addition[T graph.Node | graph.Edge](item *T) graph.Pair[T] { return graph.Pair[T]{After: item} }
