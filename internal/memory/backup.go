@@ -29,16 +29,14 @@ func (m *Memory) IsBackup(ctx context.Context, path string) bool {
 }
 
 // BackupNow adds a backup to the automatic ones, and returns its path.
-func (m *Memory) BackupNow(ctx context.Context) (path string, err error) {
+func (m *Memory) BackupNow(ctx context.Context) (string, error) {
 	last, err := m.position()
 	if err != nil {
 		return "", err
 	}
-	err = m.withStore(ctx, func(store datastore.Store) error {
-		path, err = m.addBackup(ctx, store, backup.BeforeEdits, last.Seq)
-		return err
+	return fromStore(ctx, m, func(store datastore.Store) (string, error) {
+		return m.addBackup(ctx, store, backup.BeforeEdits, last.Seq)
 	})
-	return path, err
 }
 
 // BackupIfDue makes the daily backup, unless one was made within a day or
@@ -60,10 +58,7 @@ func (m *Memory) BackupIfDue(ctx context.Context) {
 	if !backup.IsDue(m.loc, last.Seq, last.At) {
 		return
 	}
-	err = m.withStore(ctx, func(store datastore.Store) error {
-		_, err := m.addBackup(ctx, store, backup.Daily, last.Seq)
-		return err
-	})
+	_, err = fromStore(ctx, m, func(store datastore.Store) (string, error) { return m.addBackup(ctx, store, backup.Daily, last.Seq) })
 	if err != nil && ctx.Err() == nil {
 		m.log.Warn("the daily backup failed", "error", err)
 	}

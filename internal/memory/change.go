@@ -21,7 +21,6 @@ type Change struct {
 	nodes   overlay[graph.Node]
 	edges   overlay[graph.Edge]
 	out, in map[string][]string // ids of the edges written here, by end
-	written []*graph.Node       // every version of a node written here, for the indexes
 	indexed map[*Index]*pendingKeys
 	ledger  *succession.Ledger // follows what is written here; nil until it is needed
 
@@ -44,7 +43,10 @@ func (m *Memory) newChange(earlier []*datastore.Change) *Change {
 
 // replay returns a change that does to the state what the records do together.
 func (m *Memory) replay(records []*datastore.Change) *Change {
-	c := &Change{base: m.state, clock: &m.clock, schema: m.state.Schema, ahead: int64(len(records))}
+	c := &Change{
+		base: m.state, clock: &m.clock, schema: m.state.Schema, ahead: int64(len(records)),
+		out: map[string][]string{}, in: map[string][]string{}, indexed: map[*Index]*pendingKeys{}, warned: map[string]bool{},
+	}
 	for _, record := range records {
 		for _, p := range record.Nodes {
 			c.putNode(p.Latest().ID, p.After)
@@ -83,9 +85,6 @@ func (c *Change) Now() moment.Time { return c.clock.Tick() }
 // Warn tells the caller something, once however often it is said.
 func (c *Change) Warn(format string, args ...any) {
 	text := fmt.Sprintf(format, args...)
-	if c.warned == nil {
-		c.warned = map[string]bool{}
-	}
 	if !c.warned[text] {
 		c.warned[text] = true
 		c.warnings = append(c.warnings, text)

@@ -10,6 +10,7 @@ import (
 	"loregraph/internal/caller"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/schema"
 )
 
@@ -147,14 +148,9 @@ func (it items) changesTo(other items) graph.Delta {
 }
 
 func differences[T graph.Node | graph.Edge](from, to map[string]*T) []graph.Pair[T] {
-	var pairs []graph.Pair[T]
 	ids := slices.AppendSeq(slices.Collect(maps.Keys(from)), maps.Keys(to))
 	ids = slices.DeleteFunc(ids, func(id string) bool { return same(from[id], to[id]) })
-	slices.Sort(ids)
-	for _, id := range slices.Compact(ids) {
-		pairs = append(pairs, graph.Pair[T]{Before: from[id], After: to[id]})
-	}
-	return pairs
+	return lists.Map(lists.SortedSet(ids), func(id string) graph.Pair[T] { return graph.Pair[T]{Before: from[id], After: to[id]} })
 }
 
 func byID[T graph.Node | graph.Edge](items []*T, idOf func(*T) string) map[string]*T {
@@ -188,7 +184,7 @@ func andMore(count int) string {
 
 // noteOddities notes the items that do not fit the schema, loose edges, and a faulty schema file.
 func (m *Memory) noteOddities(r *Report) {
-	c := &Change{base: m.state}
+	c := m.newChange(nil)
 	for _, kind := range []schema.Kind{schema.Node, schema.Edge} {
 		var misfits, dangling []string
 		for row := range c.Rows(kind) {

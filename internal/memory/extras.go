@@ -27,9 +27,7 @@ func (m *Memory) saveExtras(ctx context.Context, store datastore.Store, entries 
 		return err
 	}
 	err := store.SaveExtras(ctx, entries)
-	if m.peers != nil {
-		m.peers.saves.Add(1)
-	}
+	m.peers.saves.Add(1)
 	if err == nil {
 		return nil
 	}
@@ -52,7 +50,7 @@ func (s *Scope) Track(space string, cache sync.Locker, take func([]Extra)) error
 		}
 		return err
 	}
-	if err := read(context.Background(), func() bool { return true }); err != nil || s.peers == nil {
+	if err := read(context.Background(), func() bool { return true }); err != nil || !s.Shared() {
 		return err
 	}
 	s.Go(func(ctx context.Context) {

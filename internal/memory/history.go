@@ -17,24 +17,20 @@ type Entry struct {
 }
 
 // History returns the changes that pass the filter, newest first.
-func (m *Memory) History(ctx context.Context, filter Filter) (entries []Entry, err error) {
-	err = m.withStore(ctx, func(store datastore.Store) error {
+func (m *Memory) History(ctx context.Context, filter Filter) ([]Entry, error) {
+	return fromStore(ctx, m, func(store datastore.Store) ([]Entry, error) {
 		headers, err := store.Headers(ctx, filter)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		undone, err := undoneBy(ctx, store)
-		entries = make([]Entry, len(headers))
+		entries := make([]Entry, len(headers))
 		for i := 0; err == nil && i < len(headers); i++ {
 			entries[i].UndoneBy = undone[headers[i].Seq]
 			entries[i].Change, err = readChange(ctx, store, headers[i].Seq)
 		}
-		return err
+		return entries, err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return entries, nil
 }
 
 // Entry returns one change.
@@ -78,12 +74,8 @@ func undoneBy(ctx context.Context, store datastore.Store) (map[int64]int64, erro
 }
 
 // Headers is History without the items, which may be many.
-func (m *Memory) Headers(ctx context.Context, filter Filter) (headers []datastore.Header, err error) {
-	err = m.withStore(ctx, func(store datastore.Store) error {
-		headers, err = store.Headers(ctx, filter)
-		return err
-	})
-	return headers, err
+func (m *Memory) Headers(ctx context.Context, filter Filter) ([]datastore.Header, error) {
+	return fromStore(ctx, m, func(store datastore.Store) ([]datastore.Header, error) { return store.Headers(ctx, filter) })
 }
 
 // HeadersInUpdate is Headers for a change that is being built. In PostgreSQL it

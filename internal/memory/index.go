@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 )
 
 // Index finds nodes by keys computed from them, such as a folded name.
@@ -27,23 +28,14 @@ func NewIndex(keys func(*graph.Node) []string) *Index {
 
 // Find returns the nodes that have the key, oldest first.
 func (x *Index) Find(s *State, key string) []*graph.Node {
-	var nodes []*graph.Node
-	for _, h := range x.derived.Of(s).handles[hash(key)] {
-		nodes = append(nodes, s.Graph.At(h))
-	}
-	return x.matching(nodes, key)
+	return x.matching(lists.Map(x.derived.Of(s).handles[hash(key)], s.Graph.At), key)
 }
 
 // Find is Index.Find on the state that the change has made so far.
 func (c *Change) Find(x *Index, key string) []*graph.Node {
-	var nodes []*graph.Node
-	for _, h := range x.derived.Of(c.base).handles[hash(key)] {
-		nodes = append(nodes, c.Node(c.base.Graph.At(h).ID))
-	}
-	for _, id := range c.pending(x).ids[key] {
-		nodes = append(nodes, c.Node(id))
-	}
-	return x.matching(nodes, key)
+	stored := lists.Map(x.derived.Of(c.base).handles[hash(key)], func(h graph.Handle) *graph.Node { return c.Node(c.base.Graph.At(h).ID) })
+	written := lists.Map(c.pending(x).ids[key], c.Node)
+	return x.matching(append(stored, written...), key)
 }
 
 // FindCost returns how many nodes Find would look at.
@@ -52,26 +44,25 @@ func (c *Change) FindCost(x *Index, key string) int {
 }
 
 func (c *Change) pending(x *Index) *pendingKeys {
-	if c.indexed == nil {
-		c.indexed = map[*Index]*pendingKeys{}
-	}
 	pending := c.indexed[x]
 	if pending == nil {
 		pending = &pendingKeys{ids: map[string][]string{}}
 		c.indexed[x] = pending
 	}
-	for ; pending.seen < len(c.written); pending.seen++ {
-		n := c.written[pending.seen]
-		for _, k := range x.keys(n) {
-			pending.ids[k] = append(pending.ids[k], n.ID)
+	for _, write := range c.nodes.log[pending.seen:] {
+		if n := write.After; n != nil {
+			for _, key := range x.keys(n) {
+				pending.ids[key] = append(pending.ids[key], n.ID)
+			}
 		}
 	}
+	pending.seen = len(c.nodes.log)
 	return pending
 }
 
 // pendingKeys indexes the nodes that a change has written.
 type pendingKeys struct {
-	seen int
+	seen int // how many of the writes are in ids
 	ids  map[string][]string
 }
 

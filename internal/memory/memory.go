@@ -41,7 +41,7 @@ type Memory struct {
 	rehearsing   bool
 	triedToStore atomic.Bool
 
-	peers    *peers                    // nil unless the memory is shared
+	peers    peers
 	past     atomic.Pointer[pastState] // the last one read, since questions about one time come in runs
 	replaced chan struct{}
 	backups  sync.Mutex // held while an automatic backup is made or cleaned

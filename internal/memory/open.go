@@ -155,6 +155,15 @@ func (m *Memory) withStore(ctx context.Context, work func(datastore.Store) error
 	}
 }
 
+// fromStore is withStore for work that has a result.
+func fromStore[T any](ctx context.Context, m *Memory, work func(datastore.Store) (T, error)) (result T, err error) {
+	err = m.withStore(ctx, func(store datastore.Store) error {
+		result, err = work(store)
+		return err
+	})
+	return result, err
+}
+
 func (m *Memory) currentStore() datastore.Store {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
@@ -182,7 +191,9 @@ func (m *Memory) closeStore() {
 
 // Close closes the store. End every Scope first.
 func (m *Memory) Close() {
-	m.stopFollowing()
+	if m.peers.jobs != nil {
+		m.peers.jobs.End()
+	}
 	m.lock()
 	defer m.unlock()
 	m.closeStore()

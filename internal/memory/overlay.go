@@ -110,24 +110,15 @@ func (c *Change) current(links []graph.Link, written []string, keep func(*graph.
 }
 
 // putNode writes a node with no checks; nil deletes it.
-func (c *Change) putNode(id string, n *graph.Node) {
-	c.nodes.set(id, c.base.Graph.Node(id), n)
-	if n != nil {
-		c.written = append(c.written, n)
-	}
-}
+func (c *Change) putNode(id string, n *graph.Node) { c.nodes.set(id, c.base.Graph.Node(id), n) }
 
 // putEdge writes an edge with no checks; nil deletes it.
 func (c *Change) putEdge(id string, e *graph.Edge) {
 	c.edges.set(id, c.base.Graph.Edge(id), e)
-	if e == nil {
-		return
+	if e != nil {
+		c.out[e.SourceID] = append(c.out[e.SourceID], id)
+		c.in[e.TargetID] = append(c.in[e.TargetID], id)
 	}
-	if c.out == nil {
-		c.out, c.in = map[string][]string{}, map[string][]string{}
-	}
-	c.out[e.SourceID] = append(c.out[e.SourceID], id)
-	c.in[e.TargetID] = append(c.in[e.TargetID], id)
 }
 
 // inherit makes what has been written so far the starting point, so that it is no part of net.

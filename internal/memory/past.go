@@ -32,11 +32,7 @@ func (m *Memory) ReadAt(ctx context.Context, knownAt moment.Time, look func(*Sta
 	if past := m.past.Load(); past != nil && past.state.at <= knownAt && knownAt < past.until {
 		return look(past.state)
 	}
-	var state *State
-	err = m.withStore(ctx, func(store datastore.Store) error {
-		state, err = m.rewind(ctx, store, knownAt)
-		return err
-	})
+	state, err := fromStore(ctx, m, func(store datastore.Store) (*State, error) { return m.rewind(ctx, store, knownAt) })
 	if err != nil {
 		return err
 	}
@@ -56,7 +52,8 @@ func (m *Memory) rewind(ctx context.Context, store datastore.Store, t moment.Tim
 	if err != nil {
 		return nil, err
 	}
-	back := &Change{base: state}
+	var nodes overlay[graph.Node]
+	var edges overlay[graph.Edge]
 	var schemaText string
 	until := m.Now()
 	err = store.Changes(ctx, last.Seq+1, state.Seq, func(c *datastore.Change) error {
@@ -64,14 +61,14 @@ func (m *Memory) rewind(ctx context.Context, store datastore.Store, t moment.Tim
 		if schemaText == "" {
 			schemaText = c.SchemaBefore
 		}
-		keepFirst(&back.nodes, c.Nodes, state.Graph.Node, graph.NodeID)
-		keepFirst(&back.edges, c.Edges, state.Graph.Edge, graph.EdgeID)
+		keepFirst(&nodes, c.Nodes, state.Graph.Node, graph.NodeID)
+		keepFirst(&edges, c.Edges, state.Graph.Edge, graph.EdgeID)
 		return ctx.Err()
 	})
 	if err != nil {
 		return nil, err
 	}
-	state.Graph.Apply(back.Delta())
+	state.Graph.Apply(graph.Delta{Nodes: nodes.net(), Edges: edges.net()})
 	if schemaText != "" {
 		state.Schema, err = schema.Parse(schemaText)
 		if err != nil {

@@ -2,7 +2,6 @@ package memory
 
 import (
 	"context"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -13,7 +12,7 @@ import (
 
 // peers keeps a shared memory up with what other servers write.
 type peers struct {
-	stop   func()
+	jobs   *Scope // nil unless the memory is shared
 	wake   chan struct{}
 	latest atomic.Int64 // the latest change that was announced
 	poll   atomic.Bool  // read the journal, whatever was announced
@@ -25,9 +24,7 @@ type peers struct {
 func (m *Memory) Shared() bool { return m.loc.Shared() }
 
 // Stale reports whether other servers may have made changes that this one can't see.
-func (m *Memory) Stale() bool {
-	return m.peers != nil && (m.peers.behind.Load() || m.coordinator.Unreachable() != nil)
-}
+func (m *Memory) Stale() bool { return m.peers.behind.Load() || m.coordinator.Unreachable() != nil }
 
 // RunForLeader says that this process lasts, and so may do the background work.
 func (m *Memory) RunForLeader() { m.coordinator.RunForLeader() }
@@ -37,21 +34,11 @@ func (m *Memory) RunForLeader() { m.coordinator.RunForLeader() }
 func (m *Memory) Leads() bool { return m.coordinator.Leads() }
 
 func (m *Memory) startFollowing() {
-	ctx, cancel := context.WithCancel(context.Background())
-	var jobs sync.WaitGroup
 	m.coordinator = m.store
-	m.peers = &peers{wake: make(chan struct{}, 1), stop: func() {
-		cancel()
-		jobs.Wait()
-	}}
-	jobs.Go(func() { m.coordinator.Watch(ctx, m.peers.notify) })
-	jobs.Go(func() { m.follow(ctx) })
-}
-
-func (m *Memory) stopFollowing() {
-	if m.peers != nil {
-		m.peers.stop()
-	}
+	m.peers.wake = make(chan struct{}, 1)
+	m.peers.jobs = m.NewScope()
+	m.peers.jobs.Go(func(ctx context.Context) { m.coordinator.Watch(ctx, m.peers.notify) })
+	m.peers.jobs.Go(m.follow)
 }
 
 // notify makes follow catch up with the change seq, or with whatever is new if that is 0.
@@ -61,8 +48,13 @@ func (p *peers) notify(seq int64) {
 	} else {
 		p.latest.Store(seq)
 	}
+	signal(p.wake)
+}
+
+// signal sends on a channel with room for one, unless the last signal has not been taken yet.
+func signal(c chan<- struct{}) {
 	select {
-	case p.wake <- struct{}{}:
+	case c <- struct{}{}:
 	default:
 	}
 }
@@ -117,7 +109,7 @@ func (m *Memory) catchUp(ctx context.Context) error {
 		if err := m.reload(ctx); err != nil {
 			return err
 		}
-		m.signalReplaced()
+		signal(m.replaced)
 	case m.suspect.Load():
 		return m.reload(ctx)
 	case len(missed) > 0:
@@ -138,7 +130,7 @@ func (m *Memory) Await(ctx context.Context, seq int64) error {
 		if err != nil || have.Seq >= seq {
 			return err
 		}
-		if m.peers != nil && m.coordinator.Unreachable() == nil {
+		if m.Shared() && m.coordinator.Unreachable() == nil {
 			m.peers.notify(0)
 			select {
 			case <-changed:

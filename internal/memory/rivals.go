@@ -2,13 +2,13 @@ package memory
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/google/uuid"
 
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory/succession"
 	"loregraph/schema"
 )
@@ -56,8 +56,7 @@ func (c *Change) warnOfItems(refs []succession.Ref, what string) {
 		}
 		names = append(names, noun+fault.Quote(ref.ID))
 	}
-	slices.Sort(names)
-	names = slices.Compact(names)
+	names = lists.SortedSet(names)
 	if len(names) > mostNamed {
 		names = append(names[:mostNamed], fmt.Sprintf("and %d more", len(names)-mostNamed))
 	}

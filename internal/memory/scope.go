@@ -32,10 +32,3 @@ func (s *Scope) End() {
 // Replaced signals that another server has purged or replaced the memory's
 // content. Whatever was cached from it may hold what is now gone.
 func (m *Memory) Replaced() <-chan struct{} { return m.replaced }
-
-func (m *Memory) signalReplaced() {
-	select {
-	case m.replaced <- struct{}{}:
-	default: // the last signal has not been taken yet
-	}
-}

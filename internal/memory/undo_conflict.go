@@ -131,11 +131,7 @@ func (u *undoing) checkRow(kind schema.Kind, row schema.Row) error {
 	if (kind == schema.Node && nodeUndone) || (kind == schema.Edge && edgeUndone) {
 		return nil
 	}
-	next := row
-	if kind == schema.Edge {
-		next = u.c.edgeRow(u.c.Edge(row.ID))
-	}
-	if len(u.c.schema.Check(kind, next)) <= len(u.c.base.Schema.Check(kind, row)) {
+	if len(u.c.schema.Check(kind, row)) <= len(u.c.base.Schema.Check(kind, row)) {
 		return nil
 	}
 	return u.refuseIfTouched(item{kind, row.ID}, fmt.Sprintf("%s %s of type %s relies on the newer schema", kind, fault.Quote(row.ID), fault.Quote(row.Type)))
