@@ -115,6 +115,7 @@ linters:
             - loregraph/internal/caller
             - loregraph/internal/disk
             - loregraph/internal/fault
+            - loregraph/internal/lists
             - loregraph/internal/moment
             - loregraph/internal/rawjson
             - loregraph/internal/shell
@@ -131,12 +132,13 @@ linters:
             - loregraph/internal/caller
             - loregraph/internal/disk
             - loregraph/internal/fault
+            - loregraph/internal/lists
             - loregraph/internal/moment
             - loregraph/internal/rawjson
             - loregraph/internal/shell
           deny: [{ pkg: loregraph/ }]
         base:
-          files: ["${base-path}/internal/{caller,disk,fault,gcpace,jobcontrol,moment,rawjson,secrets,shell,textfile}/**", "!$test"]
+          files: ["${base-path}/internal/{caller,disk,fault,gcpace,jobcontrol,lists,moment,rawjson,secrets,shell,textfile}/**", "!$test"]
           list-mode: lax
           allow:
             - loregraph/internal/fault

@@ -4,18 +4,22 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"loregraph/internal/fault"
 )
 
 // Check holds a request to the ranges and choices of its tags, as Decode does.
 // It is for a request that was built in Go, such as from a command's flags, whose
-// text may also be in another encoding than UTF-8.
+// text may also be in another encoding than UTF-8. It fills in no defaults.
 func Check[Request any](request *Request) error {
 	value := reflect.ValueOf(request).Elem()
 	for _, f := range fieldsOf(value.Type()) {
 		v := value.FieldByIndex(f.index)
-		if v.Kind() == reflect.String {
+		if v.Kind() == reflect.String && !utf8.ValidString(v.String()) {
+			if f.path {
+				return fault.Invalid("the path %s is not UTF-8. Rename the file or its folder", fault.Quote(v.String()))
+			}
 			v.SetString(strings.ToValidUTF8(v.String(), "\uFFFD"))
 		}
 		if v.IsZero() && f.fallback == "" { // it was left out

@@ -14,13 +14,14 @@ import (
 //
 //	Limit int `json:"limit" doc:"How many" arg:"min=1,max=200,default=50"`
 //
-// arg also takes "required", "literal" and "enum=a|b".
+// arg also takes "required", "literal", "path" and "enum=a|b".
 type field struct {
 	name, doc string
 	index     []int
 	typ       reflect.Type
 	required  bool
 	literal   bool // "null" is a value like any other
+	path      bool // it names a file, so no byte of it may be replaced
 	omitted   bool // left out of a reply when empty
 	fallback  string
 	min, max  *float64
@@ -50,6 +51,8 @@ func fieldsOf(t reflect.Type) []field {
 				f.required = true
 			case "literal":
 				f.literal = true
+			case "path":
+				f.path = true
 			case "default":
 				f.fallback = value
 			case "min":

@@ -21,6 +21,8 @@ type Caller struct {
 
 	// ReadOnly refuses every write, and keeps reads from counting as use.
 	ReadOnly bool `json:"read_only,omitempty"`
+	// Browsing marks the page, which reads a node again at every change. That does not count as use.
+	Browsing bool `json:"browsing,omitempty"`
 	// KeepSecrets stores credentials as they are given.
 	KeepSecrets bool `json:"keep_secrets,omitempty"`
 	// LongReplies says that no model reads the replies, so they may be longer than a model's host allows.

@@ -1,47 +1,21 @@
 package engine
 
 import (
+	"loregraph/internal/backup"
 	"loregraph/internal/disk"
-	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 )
 
-// The operations that keep a memory sound.
+// The operations that make backups, and bring one back.
 var (
-	Check     = operation(Traits{Name: "check", Operator: true, NeedsFiles: true}, (*call).check)
 	Backup    = operation(Traits{Name: "backup", Operator: true, NeedsFiles: true}, (*call).backup)
 	BackupNow = operation(Traits{Name: "backup_now", Writes: true, Operator: true, NeedsFiles: true}, (*call).backupNow)
 	Restore   = operation(Traits{Name: "restore", Writes: true, Operator: true, Repairs: true}, (*call).restore)
 )
 
-// CheckRequest with Accept enters in the journal the rows that another program has edited.
-type CheckRequest struct {
-	Accept bool `json:"accept"`
-}
-
-// CheckReply has Problems if the memory is not what Loregraph wrote, and Notes on oddities of its content.
-type CheckReply struct {
-	OK bool `json:"ok"`
-	Size
-	Changes  int64    `json:"changes"`
-	Problems []string `json:"problems"`
-	Notes    []string `json:"notes"`
-}
-
-func (c *call) check(req CheckRequest) (CheckReply, error) {
-	if req.Accept && c.who.ReadOnly {
-		return CheckReply{}, fault.New(fault.ReadOnly, "--accept writes to the journal. Leave out --read-only")
-	}
-	r, err := c.memory.Check(c.ctx, c.who, req.Accept)
-	if err != nil {
-		return CheckReply{}, err
-	}
-	return CheckReply{len(r.Problems) == 0, Size{r.Nodes, r.Edges, r.Facts, r.FactEdges}, r.Changes, orEmpty(r.Problems), orEmpty(r.Notes)}, nil
-}
-
 // BackupRequest names the file to write by its absolute path.
 type BackupRequest struct {
-	Path  string `json:"path"`
+	Path  string `json:"path" arg:"path"`
 	Force bool   `json:"force"`
 }
 
@@ -65,7 +39,7 @@ func (c *call) backupNow(None) (BackupReply, error) {
 
 // RestoreRequest names a backup by its absolute path.
 type RestoreRequest struct {
-	Path string `json:"path"`
+	Path string `json:"path" arg:"path"`
 }
 
 // RestoreReply has the size of the restored memory. Kept is the copy of what it replaced.
@@ -75,6 +49,9 @@ type RestoreReply struct {
 }
 
 func (c *call) restore(req RestoreRequest) (reply RestoreReply, err error) {
+	if err := backup.CheckRestore(c.memory.Location(), req.Path); err != nil { // before any service is stopped for it
+		return reply, err
+	}
 	err = c.engine.restartServices(func() error {
 		reply.Kept, err = c.memory.Restore(c.ctx, c.who, req.Path)
 		return err

@@ -34,8 +34,9 @@ type call struct {
 // newCall makes the memory as fresh as the caller asks.
 func (e *Engine) newCall(ctx context.Context, who caller.Caller, traits Traits) (c *call, err error) {
 	c = &call{ctx: ctx, who: who, traits: traits, engine: e, memory: e.memory, services: e.services.Load()}
-	// A write waits for a restart, since what it told a stopped service would be forgotten.
-	if (c.services == nil || traits.Writes && !traits.SharesCommit) && !traits.Repairs {
+	// During a purge or a restore, these services are stopped. That will do for a read.
+	// Other operations wait for the new ones, since a stopped service refuses to save.
+	if !traits.Repairs && (c.services == nil || traits.Writes) {
 		c.services, err = e.runningServices()
 		if err != nil {
 			return nil, err

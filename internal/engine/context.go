@@ -14,12 +14,13 @@ const contextSpace = "context"
 
 // contexts holds the context of each caller, by its ContextKey.
 type contexts struct {
-	mu  sync.Mutex
-	ids map[string]string
+	scope *memory.Scope
+	mu    sync.Mutex
+	ids   map[string]string
 }
 
 func startContexts(scope *memory.Scope) (*contexts, error) {
-	c := &contexts{ids: map[string]string{}}
+	c := &contexts{scope: scope, ids: map[string]string{}}
 	err := scope.Track(contextSpace, &c.mu, func(entries []memory.Extra) {
 		clear(c.ids)
 		for _, e := range entries {
@@ -76,7 +77,7 @@ func (c *call) setContext(req SetContextRequest) (reply SetContextReply, err err
 	}
 	c.contexts.mu.Lock()
 	defer c.contexts.mu.Unlock()
-	if err := c.memory.SaveExtras(c.ctx, memory.Extra{Space: contextSpace, Key: c.who.ContextKey, NodeID: id, Value: []byte(id)}); err != nil {
+	if err := c.contexts.scope.SaveExtras(c.ctx, memory.Extra{Space: contextSpace, Key: c.who.ContextKey, NodeID: id, Value: []byte(id)}); err != nil {
 		return reply, err
 	}
 	c.contexts.ids[c.who.ContextKey] = id

@@ -234,3 +234,37 @@ func TestAPanicFailsOnlyItsOwnCall(t *testing.T) {
 		t.Errorf("the next write is change %d", change)
 	}
 }
+
+func TestACallThatOutlivesAPurgeStoresNothingOfIt(t *testing.T) {
+	e := open(t)
+	do(t, e, AddNode, `{"id":"atlas","type":"project"}`)
+	begun, err := e.newCall(t.Context(), ana, SetContext.Traits)
+	if err != nil {
+		t.Fatal(err)
+	}
+	do(t, e, Purge, `{"id":"atlas"}`)
+	do(t, e, AddNode, `{"id":"atlas","type":"project"}`) // so that the call gets as far as saving
+	_, err = begun.setContext(SetContextRequest{ID: new("atlas")})
+	wantFailure(t, err, fault.Unavailable, "Try again")
+}
+
+func TestARetriedPurgeSparesANewNodeWithTheID(t *testing.T) {
+	e := open(t)
+	do(t, e, Remember, `{"id":"new","text":"The port is 1","key":"port"}`)
+	who := caller.Caller{RequestID: "once"}
+	if _, err := try(t, e, who, Purge, `{"id":"new"}`); err != nil {
+		t.Fatal(err)
+	}
+	do(t, e, Remember, `{"id":"old","text":"The port is 2","key":"port"}`)
+	do(t, e, Remember, `{"id":"new","text":"The port is 3","key":"port"}`)
+	who.Retry = true
+	if result, err := try(t, e, who, Purge, `{"id":"new"}`); err != nil || result.Change != 2 {
+		t.Errorf("the retry gets %+v, %v", result, err)
+	}
+	do(t, e, GetNode, `{"id":"new"}`)
+}
+
+func TestAPathIsNeverRespelt(t *testing.T) {
+	_, err := Backup.Run(t.Context(), open(t), ana, BackupRequest{Path: filepath.Join(t.TempDir(), "caf\xe9.duckdb")})
+	wantFailure(t, err, fault.InvalidArgument, "is not UTF-8")
+}

@@ -105,7 +105,9 @@ func (c *call) getNode(req GetNodeRequest) (reply GetNodeReply, err error) {
 		}
 		return nil
 	})
-	c.recordUse(idsOf(found))
+	if !c.who.Browsing {
+		c.recordUse(idsOf(found))
+	}
 	return reply, err
 }
 

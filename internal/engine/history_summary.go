@@ -78,7 +78,7 @@ func nodeActions(c *datastore.Change) []Action {
 			return itemSuperseded
 		}
 		did := redating(p.Before.Validity, p.After.Validity)
-		if did == itemEnded && p.After.Type == graph.Fact && c.Op != "update_node" {
+		if did == itemEnded && p.After.Type == graph.Fact && c.Op != UpdateNode.Name { // the journal has no other sign of a retraction
 			return itemRetracted
 		}
 		return did

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"loregraph/internal/exporter"
 	"loregraph/internal/importer"
 	"loregraph/internal/importer/jsonl"
 	"loregraph/internal/importer/merge"
@@ -11,11 +10,8 @@ import (
 	"loregraph/internal/secrets"
 )
 
-// The operations that move a memory's content to and from other formats.
-var (
-	Import = operation(Traits{Name: "import", Writes: true, Operator: true}, (*call).importPath)
-	Export = operation(Traits{Name: "export", Operator: true, NeedsFiles: true}, (*call).export)
-)
+// Import adds what a file or a folder holds, as one change.
+var Import = operation(Traits{Name: "import", Writes: true, Operator: true}, (*call).importPath)
 
 // importers are tried in order.
 var importers = []importer.Importer{merge.DuckDB, jsonl.Own, table.CSV, jsonl.Entities, vault.Importer}
@@ -25,7 +21,7 @@ var importing = make(chan struct{}, 1)
 
 // ImportRequest names a file or a folder by its absolute path.
 type ImportRequest struct {
-	Path   string `json:"path"`
+	Path   string `json:"path" arg:"path"`
 	DryRun bool   `json:"dry_run"`
 	Strict bool   `json:"strict"`
 	Format string `json:"format"`
@@ -82,20 +78,4 @@ func withoutSecrets(report importer.Report, filter *secrets.Filter) importer.Rep
 		return skip
 	})
 	return report
-}
-
-// ExportRequest names a file or a folder by its absolute path.
-type ExportRequest struct {
-	Path   string `json:"path"`
-	Format string `json:"format"`
-	Force  bool   `json:"force"`
-}
-
-func (c *call) export(req ExportRequest) (exporter.Result, error) {
-	format, err := exporter.Choose(req.Format, req.Path)
-	if err != nil {
-		return exporter.Result{}, err
-	}
-	c.progress("Exporting", 0, 0)
-	return format.Write(c.ctx, c.memory, req.Path, req.Force)
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	jsonv2 "github.com/go-json-experiment/json"
+
 	"loregraph/internal/edit"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
@@ -69,9 +71,9 @@ func (p Precondition) checkNode(c *call, change *memory.Change, id string, parts
 		return nil
 	}
 	if pair.After != nil {
-		check.present = showForConflict(showNode(pair.After), parts)
+		check.present = nodeForConflict(pair.After, parts)
 		if successor := latestSuccessor(change, c.lookback, presentID); successor != nil {
-			check.replacedBy = showForConflict(showNode(successor), parts)
+			check.replacedBy = nodeForConflict(successor, parts)
 		}
 	}
 	return check.conflict()
@@ -88,7 +90,8 @@ func (p Precondition) checkEdge(c *call, change *memory.Change, id string, parts
 		return nil
 	}
 	if pair.After != nil {
-		check.present = showForConflict(showEdge(pair.After), parts)
+		shown := showEdge(pair.After)
+		check.present = showForConflict(&shown, &shown.Properties, parts)
 	}
 	return check.conflict()
 }
@@ -130,25 +133,32 @@ func latestSuccessor(change *memory.Change, lookback *memory.Lookback, id string
 	}
 }
 
-// showForConflict returns an item's JSON. If that is too long for its share of
-// a reply, it keeps only the properties in question, shortened if need be.
-func showForConflict[T Node | Edge](item T, parts overwritten) json.RawMessage {
+// showForConflict returns an item's JSON. If that is too long for its share of a
+// reply, it keeps only the properties in question, shortened if need be.
+// properties points to the item's own.
+func showForConflict[T Node | Edge](item *T, properties *rawjson.Object, parts overwritten) json.RawMessage {
 	const share = MaxReply * 2 / 5
 	shown, _ := rawjson.Marshal(item) // it came from the graph, so it encodes
 	if shrink.Fits(shown, share) {
 		return json.RawMessage(shown)
 	}
-	object := rawjson.Object(shown).With("truncated", "true")
 	if !parts.allProperties {
 		wanted := map[string]bool{}
 		for _, key := range parts.properties {
 			wanted[key] = true
 		}
-		members := rawjson.Object(object.Get("properties")).Members()
-		members = slices.DeleteFunc(members, func(m rawjson.Member) bool { return !wanted[m.Key] })
-		object = object.With("properties", rawjson.Value(rawjson.NewObject(members...)))
+		*properties = rawjson.NewObject(slices.DeleteFunc(properties.Members(), func(m rawjson.Member) bool { return !wanted[m.Key] })...)
 	}
-	return json.RawMessage(shrink.Force(rawjson.Value(object), share))
+	cut, _ := jsonv2.Marshal(struct {
+		Item      *T   `json:",embed"`
+		Truncated bool `json:"truncated"`
+	}{item, true})
+	return json.RawMessage(shrink.Force(rawjson.Value(cut), share))
+}
+
+func nodeForConflict(n *graph.Node, parts overwritten) json.RawMessage {
+	shown := showNode(n)
+	return showForConflict(&shown, &shown.Properties, parts)
 }
 
 // itemCheck compares one item with what it was at the caller's change number.

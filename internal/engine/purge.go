@@ -84,6 +84,10 @@ func purgeResult(s purge.Summary, purged *memory.Purged) Result[PurgeReply] {
 }
 
 func (c *call) erase(req PurgeRequest, planner purge.Planner) (purged *memory.Purged, err error) {
+	// An empty write finds out whether a retry has been carried out. If so, an item with the id is a new one.
+	if _, err := write(c, func(*memory.Change) (None, error) { return None{}, nil }); err != nil {
+		return nil, err
+	}
 	if err := c.deleteBeforePurge(req); err != nil {
 		return nil, err
 	}

@@ -88,7 +88,7 @@ func (c *call) remember(change *memory.Change, req RememberRequest) (reply Remem
 }
 
 // retract ends the facts named, and puts them in s.Retracted. It reports whether
-// the request also says something new, and dates that to begin where they end.
+// the request also has a new text. If so, s gets the date at which the old facts end as its start.
 func retract(change *memory.Change, s *facts.Statement, r Retraction) (saysMore bool, err error) {
 	ids := []string(r.IDs)
 	if r.Described {

@@ -3,7 +3,6 @@ package engine
 import (
 	"os"
 	"slices"
-	"time"
 
 	"loregraph"
 	"loregraph/datastore"
@@ -13,11 +12,8 @@ import (
 	"loregraph/internal/moment"
 )
 
-// The operations by which a server watches a memory that another process may own.
-var (
-	Status  = operation(Traits{Name: "status", Operator: true, NeedsFiles: true}, (*call).status)
-	Changes = operation(Traits{Name: "changes", Operator: true, NeedsFiles: true, Idles: true}, (*call).changes)
-)
+// Status describes the memory to a server, which may not be its owner.
+var Status = operation(Traits{Name: "status", Operator: true, NeedsFiles: true}, (*call).status)
 
 // StatusReply says where a memory is, how large, and who uses it.
 type StatusReply struct {
@@ -90,38 +86,4 @@ func (c *call) recentClients() ([]RecentClient, error) {
 		}
 	}
 	return clients, err
-}
-
-// ChangesRequest waits briefly for a new change if After is the latest.
-type ChangesRequest struct {
-	After *int64 `json:"after"`
-}
-
-// ChangesReply has the number of the latest change.
-type ChangesReply struct {
-	Latest  int64 `json:"latest"`
-	Changed bool  `json:"changed"`
-}
-
-func (c *call) changes(req ChangesRequest) (reply ChangesReply, err error) {
-	// The wait is short because an owner that is closing lets calls finish.
-	const wait = time.Second
-	look := func(s *memory.State) error {
-		reply.Latest = s.Seq
-		return nil
-	}
-	next := c.memory.Changed()
-	if err := c.memory.Read(look); err != nil || req.After == nil || reply.Latest != *req.After {
-		reply.Changed = true
-		return reply, err
-	}
-	select {
-	case <-next:
-		reply.Changed = true // a restore may end on the same number
-		err = c.memory.Read(look)
-	case <-time.After(wait):
-	case <-c.ctx.Done():
-		err = c.ctx.Err()
-	}
-	return reply, err
 }

@@ -26,8 +26,8 @@ type Traits struct {
 	NeedsFiles bool
 	// Repairs says that it also works on a memory too damaged to open.
 	Repairs bool
-	// Idles says that it is long because it waits, not because it works.
-	Idles bool
+	// LongPoll says that it takes long because it waits, not because it works.
+	LongPoll bool
 	// WaitsOnModel says that it always waits on a model, with no progress to report.
 	WaitsOnModel bool
 	// Resumes says that it keeps what it has done when it is stopped, and goes on from there when repeated.

@@ -26,6 +26,8 @@ type toolRoute struct {
 	unused []string
 	// creates says that a success has made an item, whose address lies under path.
 	creates bool
+	// alias is another name for the argument query.
+	alias string
 	// personal routes are for a signed-in person, not for an agent.
 	personal bool
 }
@@ -51,7 +53,7 @@ func resourceRoutes() []toolRoute {
 		{method: get, path: "/edges/{id}", tool: getEdge, id: "readEdge"},
 		{method: patch, path: "/edges/{id}", tool: tools.UpdateEdge, id: "updateEdge"},
 		{method: remove, path: "/edges/{id}", tool: tools.DeleteEdge, id: "deleteEdge"},
-		{method: get, path: "/search", tool: tools.Search, id: "searchNodes"},
+		{method: get, path: "/search", tool: tools.Search, id: "searchNodes", alias: "q"},
 		{method: get, path: "/schema", tool: tools.GetSchema, id: "readSchema"},
 		{method: patch, path: "/schema", tool: tools.ApplySchema, id: "updateSchema"},
 		{method: post, path: "/backups", tool: backUp, id: "createBackup", summary: "Back the memory up now, beside its automatic backups"},
@@ -88,8 +90,7 @@ func (s *Server) serveTool(route toolRoute) grantedHandler {
 		}
 		defer s.clients.leave(c)
 		who := c.toolSession.Caller.Named("")
-		// The page reads a node again at every change, which must not count as use.
-		who.ReadOnly = who.ReadOnly || (g.signIn != "" && route.tool == tools.GetNode)
+		who.Browsing = g.signIn != ""
 		reply := c.handle(r.Context(), toolkit.Call{Tool: route.tool, Arguments: []byte(arguments), Caller: who})
 		if reply.Err != nil {
 			refuse(w, reply.Err)
@@ -122,9 +123,9 @@ func (t toolRoute) arguments(r *http.Request) (rawjson.Object, error) {
 	if err != nil {
 		return "", fault.Invalid("the query is malformed (%v). Percent-encode its values", err)
 	}
-	if t.path == "/search" && query.Has("q") && !query.Has("query") {
-		query["query"] = query["q"]
-		query.Del("q")
+	if t.alias != "" && query.Has(t.alias) && !query.Has("query") {
+		query["query"] = query[t.alias]
+		query.Del(t.alias)
 	}
 	if t.takesID() {
 		query.Add("id", r.PathValue("id"))

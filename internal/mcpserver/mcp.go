@@ -73,7 +73,7 @@ func (e *endpoint) call(ctx context.Context, req *mcp.CallToolRequest, t *toolki
 	reporting, finish := notifyProgress(ctx, req.Params.GetProgressToken(), func(progress *mcp.ProgressNotificationParams) {
 		_ = req.Session.NotifyProgress(ctx, progress) // a broken connection shows at the response
 	})
-	call.Caller.Progress = alsoToListener(reporting, nil)
+	call.Caller.Progress = progressListener(reporting)
 	reply := e.handle(ctx, call)
 	finish()
 	call.Caller.Progress = nil

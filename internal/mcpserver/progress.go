@@ -14,22 +14,19 @@ type progressKey struct{}
 
 // withProgress returns a context whose call also reports its progress to hear.
 func withProgress(ctx context.Context, hear func(caller.Progress)) context.Context {
-	return context.WithValue(ctx, progressKey{}, alsoToListener(ctx, hear))
+	earlier := progressListener(ctx)
+	return context.WithValue(ctx, progressKey{}, func(p caller.Progress) {
+		earlier(p)
+		hear(p)
+	})
 }
 
-// alsoToListener joins hear, which may be nil, with the listener that ctx has.
-func alsoToListener(ctx context.Context, hear func(caller.Progress)) func(caller.Progress) {
-	listener, ok := ctx.Value(progressKey{}).(func(caller.Progress))
-	if !ok {
-		return hear
-	}
-	if hear == nil {
+// progressListener returns what reports to all who have asked through withProgress.
+func progressListener(ctx context.Context) func(caller.Progress) {
+	if listener, ok := ctx.Value(progressKey{}).(func(caller.Progress)); ok {
 		return listener
 	}
-	return func(p caller.Progress) {
-		listener(p)
-		hear(p)
-	}
+	return func(caller.Progress) {}
 }
 
 // notifyProgress turns the progress of the call that gets the returned context

@@ -14,7 +14,7 @@ func TestProgressRisesAcrossStagesAndRestarts(t *testing.T) {
 	ctx, finish := notifyProgress(t.Context(), "token", func(p *mcp.ProgressNotificationParams) {
 		sent = append(sent, [2]float64{p.Progress, p.Total})
 	})
-	report := alsoToListener(ctx, nil)
+	report := progressListener(ctx)
 	for _, done := range []int64{0, 2, 2, 1, 3} {
 		report(caller.Progress{Stage: "reading", Done: done, Total: 3})
 	}

@@ -3,6 +3,8 @@ package memory
 import (
 	"context"
 	"sync"
+
+	"loregraph/internal/fault"
 )
 
 // Scope is the lifetime of some background jobs on a memory.
@@ -11,6 +13,7 @@ type Scope struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 	jobs   sync.WaitGroup
+	saving sync.RWMutex // held for reading by each SaveExtras
 }
 
 // NewScope returns a scope that lasts until End.
@@ -23,9 +26,22 @@ func (m *Memory) NewScope() *Scope {
 // must and return: End waits for it, and the memory is still open.
 func (s *Scope) Go(job func(ctx context.Context)) { s.jobs.Go(func() { job(s.ctx) }) }
 
-// End stops the jobs and waits for them. The caller must hold no lock of the memory's.
+// SaveExtras fails once the scope has ended. What a service knows may have been
+// purged by then, and must not be stored again.
+func (s *Scope) SaveExtras(ctx context.Context, entries ...Extra) error {
+	s.saving.RLock()
+	defer s.saving.RUnlock()
+	if s.ctx.Err() != nil {
+		return fault.New(fault.Unavailable, "nothing was stored, because the memory was purged, restored or closed meanwhile. Try again")
+	}
+	return s.Memory.SaveExtras(ctx, entries...)
+}
+
+// End stops the jobs, and waits for them and for any save. The caller must hold no lock of the memory's.
 func (s *Scope) End() {
+	s.saving.Lock()
 	s.cancel()
+	s.saving.Unlock()
 	s.jobs.Wait()
 }
 

@@ -17,7 +17,7 @@ func rehearse(ctx context.Context, j *job) (answered bool, err error) {
 	if j.Writes {
 		who.Environment = nil // no model is asked twice
 	}
-	stores, failure := engine.Rehearse(ctx, func(e *engine.Engine) { err = j.runHere(ctx, e, who) })
+	stores, failure := engine.Rehearse(ctx, func(e *engine.Engine) { err = j.run(ctx, e, who) })
 	if ctx.Err() != nil {
 		return true, ctx.Err()
 	}
@@ -26,7 +26,7 @@ func rehearse(ctx context.Context, j *job) (answered bool, err error) {
 
 // serves reports whether a server was started for the memory, which is reason enough to create it.
 func (h *Hub) serves(loc location.Location) bool {
-	return h.lasting.Load() && loc.Path == h.home.Path
+	return h.isServer.Load() && loc.Path == h.home.Path
 }
 
 // hasUsed reports whether this hub has found the memory before. It then never creates it again.
@@ -37,8 +37,8 @@ func (h *Hub) hasUsed(loc location.Location) bool {
 	return l != nil && l.existed.Load()
 }
 
-// refuseSlip fails for a new memory whose name is probably another's, mistyped.
-func (h *Hub) refuseSlip(loc location.Location) error {
+// refuseTypo fails for a new memory whose name is probably another's, mistyped.
+func (h *Hub) refuseTypo(loc location.Location) error {
 	if loc.Name == location.DefaultName || slices.Contains(h.others, loc) {
 		return nil
 	}

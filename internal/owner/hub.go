@@ -31,12 +31,12 @@ type Options struct {
 
 // Hub is one process's way to its memories.
 type Hub struct {
-	process *Process
-	log     *slog.Logger
-	home    location.Location
-	anyName bool
-	others  []location.Location
-	lasting atomic.Bool
+	process  *Process
+	log      *slog.Logger
+	home     location.Location
+	anyName  bool
+	others   []location.Location
+	isServer atomic.Bool
 
 	mu    sync.Mutex
 	links map[string]*link // by path
@@ -68,7 +68,7 @@ func (p *Process) NewHub(o Options) (*Hub, error) {
 func HubOf(e *engine.Engine) *Hub {
 	h := &Hub{process: &Process{}, log: e.Memory().Log(), home: e.Memory().Location(), links: map[string]*link{}}
 	l := h.link(h.home)
-	l.shared = e
+	l.direct = e
 	l.existed.Store(true)
 	return h
 }
@@ -78,7 +78,7 @@ func (h *Hub) Location() location.Location { return h.home }
 
 // Warm says that the process is a server, and starts to open its memory.
 func (h *Hub) Warm() {
-	h.lasting.Store(true)
+	h.isServer.Store(true)
 	go h.link(h.home).warm()
 }
 
@@ -95,7 +95,7 @@ func (h *Hub) link(loc location.Location) *link {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.links[loc.Path] == nil {
-		l := &link{loc: loc, process: h.process, lasting: &h.lasting, log: h.log.With("memory", loc.Name)}
+		l := &link{loc: loc, process: h.process, isServer: &h.isServer, log: h.log.With("memory", loc.Name)}
 		h.links[loc.Path] = l
 		h.process.links.Store(l, nil)
 	}

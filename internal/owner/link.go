@@ -25,18 +25,18 @@ type link struct {
 	loc     location.Location
 	log     *slog.Logger
 	process *Process
-	// lasting is set in a server, where work ahead of the calls pays off.
-	lasting *atomic.Bool
+	// isServer is set in a server, where work ahead of the calls pays off.
+	isServer *atomic.Bool
 	// existed is set once the memory has been seen to exist. If it is gone after
 	// that, an empty one in its place would hide the loss.
 	existed atomic.Bool
 	known   knownMemory
 
-	// At most one of owner, remote and shared is set.
+	// At most one of owner, remote and direct is set.
 	mu     sync.Mutex
 	owner  *owner
 	remote *remote
-	shared *engine.Engine // of a memory that needs no owner, since every process opens it
+	direct *engine.Engine // for a memory that needs no owner, since every process opens it
 	closed bool
 }
 
@@ -65,7 +65,7 @@ func (l *link) connect(ctx context.Context, evenIfDamaged bool) (*engine.Engine,
 	defer l.mu.Unlock()
 	var err error
 	switch {
-	case l.owner != nil || l.remote != nil || l.shared != nil:
+	case l.owner != nil || l.remote != nil || l.direct != nil:
 	case l.closed:
 		err = errShuttingDown
 	case l.loc.Shared():
@@ -80,7 +80,7 @@ func (l *link) connect(ctx context.Context, evenIfDamaged bool) (*engine.Engine,
 	case l.owner != nil:
 		return l.owner.engine, nil, nil
 	}
-	return l.shared, l.remote, err
+	return l.direct, l.remote, err
 }
 
 // findOwner reaches the owner, or makes this process the owner. Only errLocked is worth another try.
@@ -92,7 +92,7 @@ func (l *link) findOwner(evenIfDamaged bool) (err error) {
 	if err == nil && l.remote == nil {
 		loaded := gcpace.Load()
 		l.owner, err = own(l.loc, l.log, &l.known, evenIfDamaged)
-		if l.owner != nil && l.lasting.Load() {
+		if l.owner != nil && l.isServer.Load() {
 			go prepareToServe(l.owner.engine, loaded)
 		} else {
 			loaded()
@@ -124,9 +124,9 @@ func (l *link) openShared() error {
 		e.Close()
 		return err
 	}
-	l.shared = e
+	l.direct = e
 	l.existed.Store(true)
-	if l.lasting.Load() {
+	if l.isServer.Load() {
 		go e.Warm()
 	}
 	return nil
@@ -151,7 +151,7 @@ func (l *link) forget(owner *remote) {
 // to that, and this one costs nothing.
 func (l *link) open(ctx context.Context) error {
 	j, _ := newJob(engine.Changes, caller.Caller{ReadOnly: true}, engine.ChangesRequest{})
-	return l.run(ctx, j)
+	return l.deliver(ctx, j)
 }
 
 // warm opens the memory ahead of the calls. For a shared one it goes on trying,
@@ -179,15 +179,15 @@ func (l *link) isClosed() bool {
 func (l *link) release() (wasOpen bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	wasOpen = l.owner != nil || l.shared != nil
+	wasOpen = l.owner != nil || l.direct != nil
 	if l.owner != nil {
 		l.owner.handOver(shortGrace)
 	}
-	if l.shared != nil {
-		l.known.set(l.shared.Memory().Identity()) // a copy may have filled it meanwhile
-		l.shared.Close()
+	if l.direct != nil {
+		l.known.set(l.direct.Memory().Identity()) // a copy may have filled it meanwhile
+		l.direct.Close()
 	}
-	l.owner, l.shared = nil, nil
+	l.owner, l.direct = nil, nil
 	return wasOpen
 }
 
@@ -202,8 +202,8 @@ func (l *link) close() {
 	if l.remote != nil {
 		l.remote.close()
 	}
-	if l.shared != nil {
-		l.shared.Close()
+	if l.direct != nil {
+		l.direct.Close()
 	}
-	l.owner, l.remote, l.shared = nil, nil, nil
+	l.owner, l.remote, l.direct = nil, nil, nil
 }

@@ -23,7 +23,7 @@ func (p *Process) Suspend() (resume func()) {
 	var served []*link
 	for key := range p.links.Range {
 		l := key.(*link)
-		if l.release() && l.lasting.Load() {
+		if l.release() && l.isServer.Load() {
 			served = append(served, l)
 		}
 	}

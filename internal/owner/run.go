@@ -27,7 +27,7 @@ func Run[Request, Reply any](ctx context.Context, h *Hub, name string, op *engin
 	if err != nil {
 		return *result, err
 	}
-	created, err := h.run(ctx, loc, j)
+	created, err := h.dispatch(ctx, loc, j)
 	if err != nil {
 		return *result, fault.WithFlag(err, loc.Flag())
 	}
@@ -41,17 +41,17 @@ func Run[Request, Reply any](ctx context.Context, h *Hub, name string, op *engin
 type job struct {
 	engine.Traits
 	who           caller.Caller
-	runHere       func(context.Context, *engine.Engine, caller.Caller) error
+	run           func(context.Context, *engine.Engine, caller.Caller) error
 	encodeRequest func() ([]byte, error)
 	decodeResult  func([]byte) error
 }
 
-// newJob also returns the result, which runHere or decodeResult fills in.
+// newJob also returns the result, which run or decodeResult fills in.
 func newJob[Request, Reply any](op *engine.Operation[Request, Reply], who caller.Caller, req Request) (*job, *engine.Result[Reply]) {
 	result := new(engine.Result[Reply])
 	return &job{
 		Traits: op.Traits, who: who,
-		runHere: func(ctx context.Context, e *engine.Engine, who caller.Caller) (err error) {
+		run: func(ctx context.Context, e *engine.Engine, who caller.Caller) (err error) {
 			*result, err = op.Run(ctx, e, who, req)
 			return err
 		},
@@ -63,13 +63,13 @@ func newJob[Request, Reply any](op *engine.Operation[Request, Reply], who caller
 	}, result
 }
 
-// run creates a memory only for a job that stores something. A rehearsal finds that
+// dispatch creates a memory only for a job that stores something. A rehearsal finds that
 // out beforehand, since deleting a memory could lose what another process has written.
-func (h *Hub) run(ctx context.Context, loc location.Location, j *job) (created bool, err error) {
+func (h *Hub) dispatch(ctx context.Context, loc location.Location, j *job) (created bool, err error) {
 	if h.serves(loc) || h.hasUsed(loc) || !loc.Absent() {
-		return false, h.link(loc).run(ctx, j)
+		return false, h.link(loc).deliver(ctx, j)
 	}
-	if err := h.refuseSlip(loc); err != nil {
+	if err := h.refuseTypo(loc); err != nil {
 		return false, err
 	}
 	if !j.NeedsFiles {
@@ -77,17 +77,18 @@ func (h *Hub) run(ctx context.Context, loc location.Location, j *job) (created b
 			return false, err
 		}
 	}
-	return true, h.link(loc).run(ctx, j)
+	return true, h.link(loc).deliver(ctx, j)
 }
 
-func (l *link) run(ctx context.Context, j *job) error {
+// deliver gets a job carried out, and tries again if its owner goes away meanwhile.
+func (l *link) deliver(ctx context.Context, j *job) error {
 	const mostAttempts = 100
-	if !j.Idles {
+	if !j.LongPoll {
 		defer gcpace.BulkIfLong()()
 	}
 	var owner *remote
 	_, err := backoff.Retry(ctx, func() (_ struct{}, err error) {
-		owner, err = l.runHere(ctx, j)
+		owner, err = l.tryLocally(ctx, j)
 		if owner != nil {
 			err = l.forward(ctx, owner, j)
 		}
@@ -104,8 +105,9 @@ func (l *link) run(ctx context.Context, j *job) error {
 	return err
 }
 
-// runHere carries out a job in this process, or else returns the owner that must.
-func (l *link) runHere(ctx context.Context, j *job) (owner *remote, err error) {
+// tryLocally carries out a job in this process, or else returns the owner that must.
+// If Ctrl-Z cuts the job short, it runs again after the process resumes.
+func (l *link) tryLocally(ctx context.Context, j *job) (owner *remote, err error) {
 	for {
 		suspended := l.process.do(ctx, func(untilSuspended context.Context) {
 			var e *engine.Engine
@@ -113,9 +115,9 @@ func (l *link) runHere(ctx context.Context, j *job) (owner *remote, err error) {
 			switch {
 			case e == nil:
 			case j.SharesCommit: // it is quick, so it is simply finished
-				err = j.runHere(ctx, e, j.who)
+				err = j.run(ctx, e, j.who)
 			default:
-				err = j.runHere(untilSuspended, e, j.who)
+				err = j.run(untilSuspended, e, j.who)
 			}
 		})
 		// A write that got through stands. A read may have been cut short.

@@ -87,7 +87,7 @@ func (o *owner) answer(ctx context.Context, w *wire, call incomingCall) error {
 		return w.send(lateFrame, nil)
 	}
 	stop := sendAliveFrames(w)
-	result, failed := o.run(ctx, w, call)
+	result, failed := o.execute(ctx, w, call)
 	stop()
 	switch {
 	case failed == nil:
@@ -99,7 +99,7 @@ func (o *owner) answer(ctx context.Context, w *wire, call incomingCall) error {
 	return w.send(failureFrame, []byte(body))
 }
 
-func (o *owner) run(ctx context.Context, w *wire, call incomingCall) ([]byte, *failure) {
+func (o *owner) execute(ctx context.Context, w *wire, call incomingCall) ([]byte, *failure) {
 	op := engine.Find(call.Operation)
 	if op == nil {
 		return nil, failureOf(fault.Invalid("there is no operation %s", fault.Quote(call.Operation)))
@@ -114,7 +114,7 @@ func (o *owner) run(ctx context.Context, w *wire, call incomingCall) ([]byte, *f
 		failed.OtherMemory = true
 		return nil, failed
 	}
-	if !op.Info().Idles {
+	if !op.Info().LongPoll {
 		defer gcpace.BulkIfLong()()
 	}
 	call.Caller.Progress = func(p caller.Progress) {
