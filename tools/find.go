@@ -8,7 +8,7 @@ import (
 // The tools that find what is known, by words and by meaning.
 var (
 	Bootstrap = toolkit.New(engine.Bootstrap, toolkit.Spec{
-		Title: "Start a chat", Set: toolkit.Core,
+		Title: "Start a chat", Set: toolkit.Core, Success: "False until the note is written; that is no error",
 		Description: `Call this first in every chat: your own note on who the user is and how to work, with the pinned nodes. Example: {}`,
 	})
 

@@ -52,4 +52,7 @@ func printNode(p *printer, result engine.Result[engine.GetNodeReply]) {
 	if out.MoreEdges+out.MoreFacts > 0 {
 		p.line("\nNot shown: %s and %s.", count(out.MoreEdges, "edge"), count(out.MoreFacts, "fact"))
 	}
+	if result.Truncation != "" {
+		p.line("\n%s", result.Truncation)
+	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -71,11 +72,16 @@ func undoCommand(a *app) *cobra.Command {
 change made from the command line. An undo is a change too, and can be undone.`,
 		Example: "  loregraph undo 42", Args: takes(0, 1), PreRunE: a.needMemory, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			change = cmp.Or(strings.Join(args, ""), change)
+			if cmd.Flags().Changed("change") {
+				args = slices.Compact(append(args, change))
+			}
+			if len(args) > 1 {
+				return fault.Invalid("two changes are named, %s and %s. Give one", fault.Quote(args[0]), fault.Quote(args[1]))
+			}
 			var in engine.UndoRequest
-			// A script's "None" or 0 must not undo the latest change.
-			if err := readFlag("change", change, &in.Change); err != nil || (change != "" && in.Change < 1) {
-				return fault.Invalid("CHANGE must be a number from history; got %s", fault.Quote(change))
+			// A script's unset variable must not undo the latest change.
+			if len(args) == 1 && (readFlag("change", args[0], &in.Change) != nil || in.Change < 1) {
+				return fault.Invalid("CHANGE must be a number from history; got %s", fault.Quote(args[0]))
 			}
 			return show(a, cmd, engine.Undo, in, func(p *printer, out engine.Result[engine.UndoReply]) {
 				p.line("Undid change %d (%s): %s. This is change %d.", out.Reply.Undone, out.Reply.Op, out.Reply.Summary, out.Change)

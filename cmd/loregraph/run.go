@@ -44,6 +44,10 @@ func show[Request, Reply any](a *app, cmd *cobra.Command, op *engine.Operation[R
 	if a.json {
 		return printJSON(cmd, op.Traits, result)
 	}
+	result, err = toolkit.Shorten(result, replyLimit(op.Traits))
+	if err != nil {
+		return err
+	}
 	if result.CreatedMemory != "" {
 		cmd.PrintErrf("Created the memory %s.\n", plain(result.CreatedMemory))
 	}
@@ -53,9 +57,11 @@ func show[Request, Reply any](a *app, cmd *cobra.Command, op *engine.Operation[R
 	return printFor(cmd, func(p *printer) { forPeople(p, result) })
 }
 
+func replyLimit(op engine.Traits) int { return toolkit.Limit(op, caller.Caller{LongReplies: true}) }
+
 // printJSON prints a result in the form of a tool's reply.
 func printJSON[Reply any](cmd *cobra.Command, op engine.Traits, result engine.Result[Reply]) error {
-	text, err := toolkit.Render(result, toolkit.Limit(op, caller.Caller{LongReplies: true}))
+	text, err := toolkit.Render(result, replyLimit(op))
 	if err == nil {
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), text)
 	}

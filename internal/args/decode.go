@@ -215,6 +215,9 @@ func unknownArgument(path, name string, fields []field) error {
 }
 
 func mistyped(path, want string, got rawjson.Value) error {
+	if got.Kind() == rawjson.KindNull {
+		return fault.Invalid("%s must be %s; got null", path, want)
+	}
 	return fault.Invalid("%s must be %s; got the %s %s", path, want, got.Kind(), fault.Quote(got.Text()))
 }
 

@@ -25,7 +25,7 @@ func (d *Dreamer) Dismiss(ctx context.Context, id string, meaning Meaning) (*Fin
 	if len(f.nodes)+len(f.edges) > 0 && len(f.NodeIDs) > 0 {
 		entry.NodeID = f.NodeIDs[0]
 	}
-	if err := d.memory.SaveExtras(ctx, entry); err != nil {
+	if err := d.scope.SaveExtras(ctx, entry); err != nil {
 		return nil, err
 	}
 	d.mu.Lock()

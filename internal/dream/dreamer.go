@@ -32,6 +32,7 @@ type settings struct {
 // Dreamer is the queue of findings of one memory, with its settings and its upkeep.
 type Dreamer struct {
 	memory *memory.Memory
+	scope  *memory.Scope // saves the settings and the dismissals
 	update memory.UpdateFunc
 	use    *usage.Counts
 
@@ -40,6 +41,10 @@ type Dreamer struct {
 	queues     []*queue            // the one used last comes last
 	upkeepLock *semaphore.Weighted // held during a round of upkeep
 	wake       chan struct{}
+
+	// changingSettings is held while new settings are saved. mu must not be: a save
+	// may wait for the memory's writer, and a fix of upkeep takes mu as that writer.
+	changingSettings sync.Mutex
 
 	mu        sync.Mutex
 	settings  settings
@@ -51,7 +56,7 @@ type Dreamer struct {
 // update, and runs in the background from the first call of Wake or SetUpkeep.
 func Start(scope *memory.Scope, use *usage.Counts, update memory.UpdateFunc) (*Dreamer, error) {
 	d := &Dreamer{
-		memory: scope.Memory, update: update, use: use, settings: settings{Off, defaultDecay}, dismissed: map[string]string{},
+		memory: scope.Memory, scope: scope, update: update, use: use, settings: settings{Off, defaultDecay}, dismissed: map[string]string{},
 		scanLock: semaphore.NewWeighted(1), upkeepLock: semaphore.NewWeighted(1), wake: make(chan struct{}, 1),
 	}
 	err := scope.Track(settingsSpace, &d.mu, func(entries []memory.Extra) {
@@ -97,18 +102,20 @@ func (d *Dreamer) SetDecay(ctx context.Context, rates map[string]float64, coldBe
 }
 
 func (d *Dreamer) changeSettings(ctx context.Context, change func(*settings) error) error {
+	d.changingSettings.Lock()
+	defer d.changingSettings.Unlock()
 	d.mu.Lock()
-	defer d.mu.Unlock()
 	next := d.settings
+	d.mu.Unlock()
 	if err := change(&next); err != nil {
 		return err
 	}
-	value, err := json.Marshal(next)
-	if err == nil {
-		err = d.memory.SaveExtras(ctx, memory.Extra{Space: settingsSpace, Key: "settings", Value: value})
+	value, _ := json.Marshal(next) // strings and finite numbers
+	if err := d.scope.SaveExtras(ctx, memory.Extra{Space: settingsSpace, Key: "settings", Value: value}); err != nil {
+		return err
 	}
-	if err == nil {
-		d.settings = next
-	}
-	return err
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.settings = next
+	return nil
 }

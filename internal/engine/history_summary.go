@@ -8,6 +8,7 @@ import (
 
 	"loregraph/datastore"
 	"loregraph/internal/edit"
+	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 )
@@ -141,11 +142,7 @@ func changedFacts(c *datastore.Change, wanted map[string]bool) (facts []ChangedF
 	}
 	for i, did := range nodeActions(c) {
 		if n := c.Nodes[i].Latest(); wanted[n.ID] && n.Type == graph.Fact && len(facts) < few {
-			text := n.Text("text")
-			if len(text) > longest {
-				text = strings.ToValidUTF8(text[:longest], "") + "…"
-			}
-			facts = append(facts, ChangedFact{n.ID, did, text})
+			facts = append(facts, ChangedFact{n.ID, did, fault.Shorten(n.Text("text"), longest)})
 		}
 	}
 	return facts

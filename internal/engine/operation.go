@@ -32,6 +32,7 @@ type Outcome struct {
 	CreatedMemory string   `json:"created_memory,omitempty" doc:"The name of the new memory that this write made"`
 	Warnings      []string `json:"warnings,omitempty"`
 	Truncated     bool     `json:"truncated,omitempty"`
+	Truncation    string   `json:"truncation,omitempty" doc:"How to get what was cut"`
 }
 
 // None is the request of an operation that takes nothing.

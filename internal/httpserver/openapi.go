@@ -113,7 +113,7 @@ func (a api) add(op *huma.Operation, success *huma.Response, handle http.Handler
 		op.Responses = map[string]*huma.Response{}
 	}
 	op.Responses["200"] = success
-	failure := a.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[toolkit.Failure](), true, "")
+	failure := a.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[toolkit.FailureReply](), true, "")
 	for _, status := range statusOf {
 		op.Responses[strconv.Itoa(status)] = &huma.Response{Description: http.StatusText(status), Content: jsonContent(failure)}
 	}

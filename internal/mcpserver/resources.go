@@ -1,23 +1,22 @@
 package mcpserver
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"loregraph/internal/args"
 	"loregraph/internal/caller"
 	"loregraph/internal/engine"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/owner"
+	"loregraph/internal/rawjson"
 	"loregraph/internal/toolkit"
 	"loregraph/tools"
 )
@@ -133,9 +132,11 @@ func readEdges(r reader, query string) (string, error) {
 
 // readPage reads the page at the offset in an address's query.
 func readPage[Request, Reply any](r reader, query string, op *engine.Operation[Request, Reply], request func(offset int) Request, extent func(*Reply) (count int, more bool)) (string, error) {
-	offset, err := strconv.Atoi(cmp.Or(strings.TrimPrefix(query, "?offset="), "0"))
-	if err != nil || offset > math.MaxInt32 {
-		return "", fault.Invalid("offset must be a whole number of ordinary size")
+	var offset int
+	if _, text, _ := strings.Cut(query, "?offset="); text != "" && !args.MeansAbsent(text) {
+		if err := args.Read("offset", rawjson.String(text), &offset); err != nil {
+			return "", err
+		}
 	}
 	result, err := owner.Run(r.ctx, r.hub, "", op, r.who, request(offset))
 	if err != nil {

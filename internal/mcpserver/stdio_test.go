@@ -188,7 +188,7 @@ func TestALongReadLetsEverythingPass(t *testing.T) {
 func TestALongWriteLetsOnlyReadsPass(t *testing.T) {
 	withStdioClient(t, func(_ *testing.T, c *stdioClient) {
 		c.send(callOf(1, longWriteTool), callOf(2, readTool), callOf(3, writeTool), callOf(4, readTool))
-		alsoToListener(c.contextOf(1), nil)(caller.Progress{Stage: "extracting", Total: 2})
+		progressListener(c.contextOf(1))(caller.Progress{Stage: "extracting", Total: 2})
 		c.waitUntilLong()
 		c.endCall(2)
 		c.wantRunning(1)

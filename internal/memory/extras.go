@@ -37,8 +37,9 @@ func (m *Memory) saveExtras(ctx context.Context, store datastore.Store, entries 
 	return fmt.Errorf("nothing was stored: %w", err)
 }
 
-// Track shows a small space to take: now, and each second if other servers may
-// change it. take runs with cache locked, and replaces what the service has cached.
+// Track keeps a service's cache of one small space up to date. It calls take with
+// all entries of the space: once now, and each second if other servers may change
+// them. take runs with cache locked.
 func (s *Scope) Track(space string, cache sync.Locker, take func([]Extra)) error {
 	read := func(ctx context.Context, current func() bool) error {
 		var entries []Extra

@@ -21,7 +21,6 @@ type envelope[Body any] struct {
 	Success bool `json:"success"`
 	Body    Body `json:",embed"`
 	engine.Outcome
-	Truncation string `json:"truncation,omitempty" doc:"How to get what was cut"`
 }
 
 // Encode returns a value as replies are written: as encoding/json would, but with
@@ -77,9 +76,21 @@ func Render[Reply any](result engine.Result[Reply], limit int) (string, error) {
 	}
 }
 
+// Shorten cuts a result as Render does, for a command that prints it in another form.
+func Shorten[Reply any](result engine.Result[Reply], limit int) (engine.Result[Reply], error) {
+	text, err := Render(result, limit)
+	if err != nil {
+		return result, err
+	}
+	var cut envelope[Reply]
+	err = json.Unmarshal([]byte(text), &cut, jsonv1.DefaultOptionsV1())
+	return engine.Result[Reply]{Reply: cut.Body, Outcome: cut.Outcome}, err
+}
+
 func wrap[Body any](success bool, body Body, outcome engine.Outcome, cuts []string) (string, error) {
 	outcome.Truncated = outcome.Truncated || len(cuts) > 0
-	return Encode(envelope[Body]{success, body, outcome, strings.Join(cuts, " ")})
+	outcome.Truncation = strings.Join(cuts, " ")
+	return Encode(envelope[Body]{success, body, outcome})
 }
 
 // room returns how many bytes the envelope leaves for its body.
@@ -88,15 +99,15 @@ func room(limit int, outcome engine.Outcome, cuts []string) int {
 	return limit - len(empty)
 }
 
-// Failure is the reply for an error.
-type Failure struct {
+// FailureReply is the reply for an error.
+type FailureReply struct {
 	Success bool        `json:"success"`
 	Error   fault.Error `json:"error"`
 }
 
 // RenderError returns the text of the reply for an error.
 func RenderError(err error) string {
-	text, _ := Encode(Failure{Error: shortError(err)}) // only strings and valid JSON
+	text, _ := Encode(FailureReply{Error: shortError(err)}) // only strings and valid JSON
 	return text
 }
 

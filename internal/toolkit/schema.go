@@ -29,8 +29,8 @@ func (t *Tool) OutputSchema() args.Schema {
 	if t.Set == Compat {
 		return t.output()
 	}
-	s := args.Schema{Type: "object", Required: []string{"success"}}.With("success", args.Schema{Type: "boolean"})
-	s.Properties = s.Properties.Merge(t.output().Properties).Merge(args.OutputSchema[envelope[engine.None]]().Properties)
+	s := args.Schema{Type: "object", Required: []string{"success"}}.With("success", args.Schema{Type: "boolean", Description: t.Success})
+	s.Properties = s.Properties.Merge(t.output().Properties).Merge(args.OutputSchema[engine.Outcome]().Properties)
 	if !t.Writes {
 		s.Properties = s.Properties.Without("change", "created_memory")
 	}

@@ -43,7 +43,7 @@ func (s *Session) Call(ctx context.Context, call Call) Reply {
 	if err := t.Allow(call.Caller); err != nil {
 		return t.Failure(err)
 	}
-	if err := call.splitArguments(); err != nil {
+	if err := call.splitArguments(s.Hub.Location().Name); err != nil {
 		return t.Failure(err)
 	}
 	_, used := s.used.Load(t)
@@ -59,7 +59,7 @@ func (s *Session) Call(ctx context.Context, call Call) Reply {
 }
 
 // splitArguments takes out the two arguments that every tool has besides its own.
-func (call *Call) splitArguments() (err error) {
+func (call *Call) splitArguments(ownMemory string) (err error) {
 	call.own, err = args.Parse(call.Arguments)
 	if err != nil || call.own.Kind() != rawjson.KindObject {
 		return err
@@ -67,7 +67,7 @@ func (call *Call) splitArguments() (err error) {
 	object := rawjson.Object(call.own)
 	if name := object.Get("memory"); name != "" && !call.Tool.local {
 		object = object.Without("memory")
-		call.memory, err = memoryName(name)
+		call.memory, err = memoryName(name, ownMemory)
 		if err != nil {
 			return err
 		}
@@ -88,12 +88,12 @@ type freshness struct {
 	AfterChange int64 `json:"after_change" arg:"min=0"`
 }
 
-func memoryName(v rawjson.Value) (string, error) {
+func memoryName(v rawjson.Value, own string) (string, error) {
 	switch kind := v.Kind(); {
 	case args.MeansAbsent(v.Text()):
 		return "", nil
 	case kind != rawjson.KindString && kind != rawjson.KindNumber && kind != rawjson.KindNull:
-		return "", fault.Invalid("memory must be a name, not a JSON %s. Leave it out to use the server's own", kind)
+		return "", fault.Invalid("memory must be a name, not a JSON %s. Leave it out to use %s", kind, fault.Quote(own))
 	}
 	return v.Text(), nil
 }

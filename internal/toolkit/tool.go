@@ -3,12 +3,14 @@
 package toolkit
 
 import (
+	"cmp"
 	"context"
 
 	"loregraph/internal/args"
 	"loregraph/internal/engine"
 	"loregraph/internal/owner"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/secrets"
 )
 
 // Set is the smallest toolset that holds a tool.
@@ -30,6 +32,8 @@ type Spec struct {
 	Set                Set
 	Destructive        bool // it may overwrite or remove, not only add
 	Idempotent         bool
+	// Success explains the reply's field of that name, if it can be false with no error.
+	Success string
 }
 
 // Tool is an operation as an agent sees it.
@@ -61,7 +65,7 @@ type Reply struct {
 func New[Request, Result any](op *engine.Operation[Request, Result], spec Spec) *Tool {
 	t := &Tool{Traits: op.Traits, Spec: spec, input: args.InputSchema[Request], output: args.OutputSchema[Result]}
 	t.run = func(ctx context.Context, hub *owner.Hub, call Call) (Reply, error) {
-		req, err := args.Decode[Request](call.own)
+		req, err := decode(call, args.Decode[Request])
 		if err != nil {
 			return Reply{}, err
 		}
@@ -85,7 +89,7 @@ func New[Request, Result any](op *engine.Operation[Request, Result], spec Spec) 
 func NewCompat[Request, Result any](op *engine.Operation[Request, Result], spec Spec, plain func(Result) string) *Tool {
 	t := New(op, spec)
 	t.run = func(ctx context.Context, hub *owner.Hub, call Call) (Reply, error) {
-		req, err := args.DecodeExactly[Request](call.own)
+		req, err := decode(call, args.DecodeExactly[Request])
 		if err != nil {
 			return Reply{}, err
 		}
@@ -114,6 +118,18 @@ func NewLocal[Result any](name string, spec Spec, answer func(*owner.Hub) (Resul
 		return Reply{Text: text}, err
 	}
 	return t
+}
+
+// decode reads a call's own arguments. The engine takes credentials out of a
+// write's request, but arguments that can't be read never get there. So their
+// error, which may quote them, is made again from arguments that have none.
+func decode[Request any](call Call, read func(rawjson.Value) (Request, error)) (Request, error) {
+	req, err := read(call.own)
+	if err != nil && call.Tool.Writes && !call.Caller.KeepSecrets {
+		_, cleanErr := read(new(secrets.Filter).JSON(call.own))
+		err = cmp.Or(cleanErr, err)
+	}
+	return req, err
 }
 
 // Failure returns the tool's reply for an error.

@@ -180,5 +180,8 @@ func TestAFilterTakesANodeWhoseIDReadsAsAbsent(t *testing.T) {
 	u.Run("import", u.Write("more.csv", "source,target\nNone,cy\n"))
 	harness.Want(t, u.Run("call", "list_edges", `{"source_id":"None"}`).JSON(), "edges.#.source_id", `["None"]`)
 	harness.Want(t, u.Run("search", "ana", "--within", "None", "--json").JSON(), "count", "0")
-	u.Refused("must be a number", "undo", "None")
+	for _, unset := range []string{"None", "", "0"} {
+		u.Refused("must be a number", "undo", unset)
+	}
+	u.Refused("two changes are named", "undo", "1", "--change", "2")
 }
