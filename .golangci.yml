@@ -148,6 +148,8 @@ linters:
     presets: [std-error-handling]
     rules:
       - { path: test/skip/skip.go, linters: [forbidigo] }
+      # The check does not know this option of the JSON library.
+      - { text: 'SA5008: .*unknown `embed`', linters: [staticcheck] }
 
 formatters:
   enable: [gofmt]

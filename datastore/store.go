@@ -23,11 +23,11 @@ type Store interface {
 	Load(ctx context.Context) (*Contents, error)
 	// Commit stores consecutive changes with their journal rows, all or none.
 	// Once it has returned nil, a crash can't lose them.
-	Commit(ctx context.Context, changes ...*Change) error
+	Commit(ctx context.Context, changes ...*Record) error
 	// Headers finds changes in the journal, newest first.
 	Headers(ctx context.Context, filter Filter) ([]Header, error)
 	// Changes reads the journal from first to last, both included, in order.
-	Changes(ctx context.Context, first, last int64, visit func(*Change) error) error
+	Changes(ctx context.Context, first, last int64, visit func(*Record) error) error
 	// Extras reads the entries of one space.
 	Extras(ctx context.Context, space string, visit func(Extra)) error
 	// SaveExtras stores entries, and deletes those with no value.
@@ -64,7 +64,7 @@ type Coordinator interface {
 	// Since reads the changes that other processes have made after the change seq.
 	// It reports false if the journal has no change seq with the time at, as
 	// after the database was restored from a backup.
-	Since(ctx context.Context, seq int64, at moment.Time, visit func(*Change) error) (follows bool, err error)
+	Since(ctx context.Context, seq int64, at moment.Time, visit func(*Record) error) (follows bool, err error)
 	// Watch calls notify with the number of each new change, and about once a
 	// second with 0, until ctx ends.
 	Watch(ctx context.Context, notify func(seq int64))
@@ -92,7 +92,7 @@ func (alone) RunForLeader()                      {}
 func (alone) Leads() bool                        { return true }
 func (alone) Skew() time.Duration                { return 0 }
 
-func (alone) Since(context.Context, int64, moment.Time, func(*Change) error) (bool, error) {
+func (alone) Since(context.Context, int64, moment.Time, func(*Record) error) (bool, error) {
 	return true, nil
 }
 
@@ -100,7 +100,7 @@ func (alone) Since(context.Context, int64, moment.Time, func(*Change) error) (bo
 type Setup struct {
 	// Start returns the journal's first entry, with the schema. adopted says
 	// that the file is one of mcp-memory-graphdb.
-	Start func(adopted bool) *Change
+	Start func(adopted bool) *Record
 	// UpgradeBackup copies the file, which nothing has written to yet, before its
 	// format changes. It is nil for a file that is itself a copy.
 	UpgradeBackup func() error

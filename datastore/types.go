@@ -30,8 +30,8 @@ type Header struct {
 	Undoes     int64
 }
 
-// Change is one entry of the journal.
-type Change struct {
+// Record is one entry of the journal.
+type Record struct {
 	Header
 	graph.Delta
 	SchemaBefore, SchemaAfter string // YAML; empty if the schema stayed
@@ -88,11 +88,11 @@ type Eraser interface {
 	Keeps(Extra) bool
 }
 
-// Records is what a memory or a backup holds, from which a purge is planned.
-type Records struct {
+// Holdings is what a memory or a backup holds, from which a purge is planned.
+type Holdings struct {
 	Nodes  []*graph.Node
 	Edges  []*graph.Edge
 	Schema string
 	// Journal reads every change, in order. It may be called more than once.
-	Journal func(visit func(*Change) error) error
+	Journal func(visit func(*Record) error) error
 }

@@ -12,8 +12,8 @@ import (
 // A setting that leaked from the inserter, or stayed after a pause, would slow or
 // fail only large memories, which no other test has.
 func TestTuningForSmallCommitsSparesOtherWork(t *testing.T) {
-	start := func(bool) *datastore.Change {
-		return &datastore.Change{Header: datastore.Header{At: moment.Now(), Op: "create"}}
+	start := func(bool) *datastore.Record {
+		return &datastore.Record{Header: datastore.Header{At: moment.Now(), Op: "create"}}
 	}
 	opened, err := Open(t.Context(), filepath.Join(t.TempDir(), "m.duckdb"), datastore.Setup{Start: start})
 	if err != nil {

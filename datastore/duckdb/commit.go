@@ -9,8 +9,8 @@ import (
 )
 
 // Commit writes the changes' rows and their journal rows in one transaction.
-func (s *store) Commit(ctx context.Context, changes ...*datastore.Change) error {
-	if slices.ContainsFunc(changes, func(c *datastore.Change) bool { return c.Len() > bulkItems }) {
+func (s *store) Commit(ctx context.Context, changes ...*datastore.Record) error {
+	if slices.ContainsFunc(changes, func(c *datastore.Record) bool { return c.Len() > bulkItems }) {
 		defer s.bulk(ctx)()
 	}
 	onlyInserts := !slices.ContainsFunc(changes, altersRows)
@@ -18,7 +18,7 @@ func (s *store) Commit(ctx context.Context, changes ...*datastore.Change) error 
 }
 
 // altersRows reports whether storing the change means finding rows that are there.
-func altersRows(c *datastore.Change) bool {
+func altersRows(c *datastore.Record) bool {
 	return c.SchemaAfter != "" || len(c.Extras) > 0 || slices.ContainsFunc(c.Nodes, existed) || slices.ContainsFunc(c.Edges, existed)
 }
 

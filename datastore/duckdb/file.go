@@ -56,7 +56,7 @@ func ReadHead(ctx context.Context, path string) (*datastore.Contents, error) {
 // CopyAndCommit copies a file with its log, brings the copy to the present
 // format, and commits to it the change that next returns. The copy then has no
 // log. Every row is read, so it fails on a damaged file.
-func CopyAndCommit(ctx context.Context, from, to string, setup datastore.Setup, next func(*datastore.Contents) (*datastore.Change, error)) error {
+func CopyAndCommit(ctx context.Context, from, to string, setup datastore.Setup, next func(*datastore.Contents) (*datastore.Record, error)) error {
 	err := withEngine(func(e *engine) error {
 		if _, err := e.inspect(ctx, from, otherCatalog); err != nil {
 			return err

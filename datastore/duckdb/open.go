@@ -144,7 +144,7 @@ func (s *store) create(ctx context.Context) error {
 
 // adopt brings the two bare tables to format 1. The journal starts with every
 // row that is there, so that it accounts for the whole graph.
-func (s *session) adopt(ctx context.Context, start *datastore.Change) error {
+func (s *session) adopt(ctx context.Context, start *datastore.Record) error {
 	// Schema changes are checkpointed at once: DuckDB may fail to replay them from its log.
 	if err := s.Exec(ctx, addValidity+"CHECKPOINT;"); err != nil {
 		return err

@@ -19,7 +19,7 @@ func (s *store) Purge(ctx context.Context, eraser datastore.Eraser, header datas
 		if err := db.SetSetting(ctx, "compact", "pending"); err != nil {
 			return err
 		}
-		return db.Write(ctx, &datastore.Change{Header: header, Purged: 1})
+		return db.Write(ctx, &datastore.Record{Header: header, Purged: 1})
 	})
 	if err != nil {
 		return err
@@ -63,7 +63,7 @@ func (s *store) compact(ctx context.Context) error {
 // PurgeBackup erases from a file that no process has open what plan tells it
 // to, and reports whether there was anything. plan returns nil if there is not.
 // The file keeps its format, so that the program that wrote it can still open it.
-func PurgeBackup(ctx context.Context, path string, plan func(datastore.Records) (datastore.Eraser, error)) (purged bool, err error) {
+func PurgeBackup(ctx context.Context, path string, plan func(datastore.Holdings) (datastore.Eraser, error)) (purged bool, err error) {
 	var eraser datastore.Eraser
 	var format int
 	err = ReadTables(ctx, path, func(db tables.DB, found int) (err error) {
@@ -72,13 +72,13 @@ func PurgeBackup(ctx context.Context, path string, plan func(datastore.Records) 
 		if err := db.Contents(ctx, format, &file); err != nil {
 			return err
 		}
-		journal := func(visit func(*datastore.Change) error) error {
+		journal := func(visit func(*datastore.Record) error) error {
 			if format == 0 {
 				return nil
 			}
 			return db.Changes(ctx, 0, file.Seq, visit)
 		}
-		eraser, err = plan(datastore.Records{Nodes: file.Nodes, Edges: file.Edges, Schema: file.Schema, Journal: journal})
+		eraser, err = plan(datastore.Holdings{Nodes: file.Nodes, Edges: file.Edges, Schema: file.Schema, Journal: journal})
 		return err
 	})
 	if err != nil || eraser == nil {

@@ -94,7 +94,7 @@ func (s *store) Load(ctx context.Context) (*datastore.Contents, error) {
 	return &contents, err
 }
 
-func (s *store) Changes(ctx context.Context, first, last int64, visit func(*datastore.Change) error) error {
+func (s *store) Changes(ctx context.Context, first, last int64, visit func(*datastore.Record) error) error {
 	if last-first > bulkItems {
 		defer s.bulk(ctx)()
 	}

@@ -13,7 +13,7 @@ import (
 
 func openLoaded(t *testing.T) (datastore.Store, string) {
 	path := filepath.Join(t.TempDir(), "m.duckdb")
-	s, err := Open(t.Context(), path, datastore.Setup{Start: func(bool) *datastore.Change { return emptyChange(0) }})
+	s, err := Open(t.Context(), path, datastore.Setup{Start: func(bool) *datastore.Record { return emptyChange(0) }})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -24,8 +24,8 @@ func openLoaded(t *testing.T) (datastore.Store, string) {
 	return s, path
 }
 
-func emptyChange(seq int64) *datastore.Change {
-	return &datastore.Change{Header: datastore.Header{Seq: seq, At: moment.Now(), Op: "test"}}
+func emptyChange(seq int64) *datastore.Record {
+	return &datastore.Record{Header: datastore.Header{Seq: seq, At: moment.Now(), Op: "test"}}
 }
 
 func TestAFileThatWasMovedTakesNoWrite(t *testing.T) {

@@ -87,13 +87,13 @@ func (s *store) Unlock() {
 	}
 }
 
-func (s *store) Commit(ctx context.Context, changes ...*datastore.Change) error {
+func (s *store) Commit(ctx context.Context, changes ...*datastore.Record) error {
 	return s.commit(ctx, changes, nil)
 }
 
 // commit adds changes to the journal, if that still ends just before them.
 // An eraser, if there is one, is applied first.
-func (s *store) commit(ctx context.Context, changes []*datastore.Change, eraser datastore.Eraser) error {
+func (s *store) commit(ctx context.Context, changes []*datastore.Record, eraser datastore.Eraser) error {
 	ctx = context.WithoutCancel(ctx)
 	last := changes[len(changes)-1]
 	if last.RequestID == "" {
@@ -108,7 +108,7 @@ func (s *store) commit(ctx context.Context, changes []*datastore.Change, eraser 
 		if latest.Int(0) != changes[0].Seq-1 {
 			return fault.New(fault.Conflict, "another server wrote first. Try again")
 		}
-		if eraser != nil || slices.ContainsFunc(changes, func(c *datastore.Change) bool { return len(c.Extras) > 0 }) {
+		if eraser != nil || slices.ContainsFunc(changes, func(c *datastore.Record) bool { return len(c.Extras) > 0 }) {
 			db.batch.Queue(s.lockStatement(extrasLock))
 		}
 		if eraser != nil {

@@ -18,7 +18,7 @@ import (
 )
 
 func (s *store) Purge(ctx context.Context, eraser datastore.Eraser, header datastore.Header) error {
-	if err := s.commit(ctx, []*datastore.Change{{Header: header, Purged: 1}}, eraser); err != nil {
+	if err := s.commit(ctx, []*datastore.Record{{Header: header, Purged: 1}}, eraser); err != nil {
 		return err
 	}
 	if err := s.vacuum(context.WithoutCancel(ctx)); err != nil {

@@ -97,7 +97,7 @@ func (s *store) Load(ctx context.Context) (*datastore.Contents, error) {
 	return &contents, err
 }
 
-func (s *store) Since(ctx context.Context, seq int64, at moment.Time, visit func(*datastore.Change) error) (follows bool, err error) {
+func (s *store) Since(ctx context.Context, seq int64, at moment.Time, visit func(*datastore.Record) error) (follows bool, err error) {
 	err = s.read(ctx, func(ctx context.Context, db tables.DB) error {
 		follows, err = db.Since(ctx, seq, at, visit)
 		return err

@@ -14,7 +14,7 @@ import (
 
 // Purge erases from each automatic backup what plan tells it to. It returns the
 // backups that it has rewritten, and tells failed of those that it could not.
-func Purge(ctx context.Context, loc location.Location, plan func(datastore.Records) (datastore.Eraser, error), failed func(path string, err error)) (cleaned []string) {
+func Purge(ctx context.Context, loc location.Location, plan func(datastore.Holdings) (datastore.Eraser, error), failed func(path string, err error)) (cleaned []string) {
 	for _, b := range List(loc) {
 		rewritten, err := duckdb.PurgeBackup(ctx, b.Path, plan)
 		if err != nil {

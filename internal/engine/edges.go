@@ -9,9 +9,9 @@ import (
 
 // The operations that write edges.
 var (
-	AddEdge    = writing(Traits{Name: "add_edge", SharesCommit: true}, (*call).addEdge)
-	UpdateEdge = writing(Traits{Name: "update_edge", SharesCommit: true}, (*call).updateEdge)
-	DeleteEdge = writing(Traits{Name: "delete_edge", SharesCommit: true}, (*call).deleteEdge)
+	AddEdge    = writing(Traits{Name: "add_edge", GroupCommit: true}, (*call).addEdge)
+	UpdateEdge = writing(Traits{Name: "update_edge", GroupCommit: true}, (*call).updateEdge)
+	DeleteEdge = writing(Traits{Name: "delete_edge", GroupCommit: true}, (*call).deleteEdge)
 )
 
 // AddEdgeRequest is a new edge.

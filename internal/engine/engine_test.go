@@ -226,7 +226,7 @@ func TestABareUndoOnASharedConnectionNeedsToBeSure(t *testing.T) {
 
 func TestAPanicFailsOnlyItsOwnCall(t *testing.T) {
 	e := open(t)
-	faulty := writing(Traits{Name: "faulty", SharesCommit: true}, func(*call, *memory.Change, None) (None, error) { panic("a bug") })
+	faulty := writing(Traits{Name: "faulty", GroupCommit: true}, func(*call, *memory.Change, None) (None, error) { panic("a bug") })
 	if _, err := faulty.Run(t.Context(), e, ana, None{}); err == nil || !strings.Contains(err.Error(), "a bug") {
 		t.Errorf("got %v", err)
 	}

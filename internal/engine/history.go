@@ -88,11 +88,11 @@ func (c *call) listItems(req HistoryRequest) (HistoryReply, error) {
 	if err != nil {
 		return HistoryReply{}, err
 	}
-	total := itemCount(entry.Change)
+	total := itemCount(entry.Record)
 	end := min(total, req.Offset+cmp.Or(req.Limit, usualLimit))
 	items := []ChangedItem{}
 	for i := req.Offset; i < end; i++ {
-		items = append(items, itemAt(entry.Change, i))
+		items = append(items, itemAt(entry.Record, i))
 	}
 	return HistoryReply{Count: len(items), Changes: []HistoryEntry{showEntry(entry)}, Items: items, Total: total, HasMore: end < total}, nil
 }
@@ -113,10 +113,10 @@ func (c *call) listChanges(req HistoryRequest) (HistoryReply, error) {
 	isAbout, err := factsAbout(c, id, entries)
 	changes := each(entries, func(entry memory.Entry) HistoryEntry {
 		shown := showEntry(entry)
-		if i := slices.Index(itemIDs(entry.Change), id); i >= 0 && id != "" {
-			shown.Item = new(itemAt(entry.Change, i))
+		if i := slices.Index(itemIDs(entry.Record), id); i >= 0 && id != "" {
+			shown.Item = new(itemAt(entry.Record, i))
 		}
-		shown.Facts = changedFacts(entry.Change, isAbout)
+		shown.Facts = changedFacts(entry.Record, isAbout)
 		return shown
 	})
 	return HistoryReply{Count: len(changes), Changes: changes, HasMore: more}, err
@@ -137,20 +137,20 @@ func (c *call) unlessAbsent(name string, byName memory.Filter) (string, error) {
 func showEntry(entry memory.Entry) HistoryEntry {
 	const few = 5
 	return HistoryEntry{
-		Change: entry.Seq, At: entry.At, Client: entry.Client, Op: entry.Op, Summary: summarise(entry.Change),
-		IDs: first(itemIDs(entry.Change), few), Undoes: entry.Undoes, UndoneBy: entry.UndoneBy,
+		Change: entry.Seq, At: entry.At, Client: entry.Client, Op: entry.Op, Summary: summarise(entry.Record),
+		IDs: first(itemIDs(entry.Record), few), Undoes: entry.Undoes, UndoneBy: entry.UndoneBy,
 	}
 }
 
 // The items of a change are its nodes, then its edges, then the schema.
-func itemCount(c *datastore.Change) int { return c.Len() + min(1, len(c.SchemaAfter)) }
+func itemCount(c *datastore.Record) int { return c.Len() + min(1, len(c.SchemaAfter)) }
 
-func itemIDs(c *datastore.Change) []string {
+func itemIDs(c *datastore.Record) []string {
 	return append(each(c.Nodes, func(p graph.Pair[graph.Node]) string { return p.Latest().ID }),
 		each(c.Edges, func(p graph.Pair[graph.Edge]) string { return p.Latest().ID })...)
 }
 
-func itemAt(c *datastore.Change, i int) ChangedItem {
+func itemAt(c *datastore.Record, i int) ChangedItem {
 	switch {
 	case i < len(c.Nodes):
 		return showPair("node", c.Nodes[i].Latest().ID, c.Nodes[i])

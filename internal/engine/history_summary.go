@@ -53,7 +53,7 @@ func edgeAction(p graph.Pair[graph.Edge]) Action {
 }
 
 // nodeActions returns the action for each of a change's nodes.
-func nodeActions(c *datastore.Change) []Action {
+func nodeActions(c *datastore.Record) []Action {
 	replaced, absorbed := map[string]bool{}, map[string]bool{}
 	for _, p := range c.Edges {
 		if p.After != nil && p.After.Type == graph.Supersedes {
@@ -88,7 +88,7 @@ func nodeActions(c *datastore.Change) []Action {
 
 // summarise says what a change did, such as "added 1 fact, superseded 1 fact". As in an
 // import's report, a fact with its edges to its subjects and predecessors counts only as a fact.
-func summarise(c *datastore.Change) string {
+func summarise(c *datastore.Record) string {
 	nodes, edges, facts := map[Action]int{}, map[Action]int{}, map[Action]int{}
 	isFact := map[string]bool{}
 	for i, did := range nodeActions(c) {
@@ -135,7 +135,7 @@ type ChangedFact struct {
 }
 
 // changedFacts returns what a change did to the first few of some facts.
-func changedFacts(c *datastore.Change, wanted map[string]bool) (facts []ChangedFact) {
+func changedFacts(c *datastore.Record, wanted map[string]bool) (facts []ChangedFact) {
 	const few, longest = 5, 120
 	if len(wanted) == 0 {
 		return nil

@@ -11,10 +11,10 @@ import (
 
 // The operations that write nodes.
 var (
-	AddNode    = writing(Traits{Name: "add_node", SharesCommit: true}, (*call).addNode)
-	UpdateNode = writing(Traits{Name: "update_node", SharesCommit: true}, (*call).updateNode)
-	DeleteNode = writing(Traits{Name: "delete_node", SharesCommit: true}, (*call).deleteNode)
-	MergeNodes = writing(Traits{Name: "merge_nodes", SharesCommit: true}, (*call).mergeNodes)
+	AddNode    = writing(Traits{Name: "add_node", GroupCommit: true}, (*call).addNode)
+	UpdateNode = writing(Traits{Name: "update_node", GroupCommit: true}, (*call).updateNode)
+	DeleteNode = writing(Traits{Name: "delete_node", GroupCommit: true}, (*call).deleteNode)
+	MergeNodes = writing(Traits{Name: "merge_nodes", GroupCommit: true}, (*call).mergeNodes)
 )
 
 // AddNodeRequest is a new node.

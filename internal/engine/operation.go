@@ -117,8 +117,8 @@ func (c *call) resolveRivals(change *memory.Change) error {
 // write builds a change, checks it and commits it. It is the engine's only way to change the graph.
 func write[Reply any](c *call, build func(*memory.Change) (Reply, error)) (reply Reply, err error) {
 	update := c.memory.Update
-	if c.traits.SharesCommit {
-		update = c.memory.UpdateShared
+	if c.traits.GroupCommit {
+		update = c.memory.UpdateGrouped
 	}
 	err = update(c.ctx, c.who, c.traits.Name, func(change *memory.Change) (err error) {
 		reply, err = build(change)

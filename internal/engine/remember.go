@@ -11,7 +11,7 @@ import (
 )
 
 // Remember stores a fact, or retracts one.
-var Remember = writing(Traits{Name: "remember", SharesCommit: true}, (*call).remember)
+var Remember = writing(Traits{Name: "remember", GroupCommit: true}, (*call).remember)
 
 // RememberRequest is one statement.
 type RememberRequest struct {

@@ -12,8 +12,8 @@ type Traits struct {
 	Name string
 	// Writes says that it changes the memory.
 	Writes bool
-	// SharesCommit marks a quick edit, which may be stored in one commit with others.
-	SharesCommit bool
+	// GroupCommit marks a quick edit, which may be stored in one commit with others.
+	GroupCommit bool
 	// Planning lets it write the nodes of planning. A person must approve if it loosens a constraint.
 	Planning bool
 	// Operator marks what only a person's command or page asks for. It needs no

@@ -31,7 +31,7 @@ func (c *call) undo(change *memory.Change, req UndoRequest) (UndoReply, error) {
 	if err != nil {
 		return UndoReply{}, err
 	}
-	summary := summarise(&datastore.Change{Delta: change.Delta(), SchemaAfter: old.SchemaBefore})
+	summary := summarise(&datastore.Record{Delta: change.Delta(), SchemaAfter: old.SchemaBefore})
 	return UndoReply{Undone: old.Seq, Op: old.Op, Summary: summary}, nil
 }
 

@@ -154,7 +154,7 @@ func (q *Queue) watchCurrent(ctx context.Context) context.Context {
 	q.mu.Lock()
 	call := q.current
 	q.mu.Unlock()
-	if call == nil || call.tool == nil || call.tool.SharesCommit { // a plain write never steps aside
+	if call == nil || call.tool == nil || call.tool.GroupCommit { // a plain write never steps aside
 		return ctx
 	}
 	startClock := sync.OnceFunc(func() { time.AfterFunc(longAfter(), func() { q.stepAside(call) }) })

@@ -34,7 +34,7 @@ type Change struct {
 }
 
 // newChange starts a change that sees the earlier ones as if they were stored.
-func (m *Memory) newChange(earlier []*datastore.Change) *Change {
+func (m *Memory) newChange(earlier []*datastore.Record) *Change {
 	c := m.replay(earlier)
 	c.nodes.inherit()
 	c.edges.inherit()
@@ -42,7 +42,7 @@ func (m *Memory) newChange(earlier []*datastore.Change) *Change {
 }
 
 // replay returns a change that does to the state what the records do together.
-func (m *Memory) replay(records []*datastore.Change) *Change {
+func (m *Memory) replay(records []*datastore.Record) *Change {
 	c := &Change{
 		base: m.state, clock: &m.clock, schema: m.state.Schema, ahead: int64(len(records)),
 		out: map[string][]string{}, in: map[string][]string{}, indexed: map[*Index]*pendingKeys{}, warned: map[string]bool{},
@@ -62,7 +62,7 @@ func (m *Memory) replay(records []*datastore.Change) *Change {
 func (c *Change) Base() *State { return c.base }
 
 // Ahead returns, by id, the nodes that Base lacks or has out of date, as the
-// earlier writes of a shared commit left them. A deleted one is nil.
+// earlier writes of a group commit left them. A deleted one is nil.
 func (c *Change) Ahead() map[string]*graph.Node {
 	if c.ahead == 0 {
 		return nil

@@ -84,7 +84,7 @@ const acceptOp = "accept"
 
 // accept journals the rows that another program has edited.
 func (m *Memory) accept(ctx context.Context, who caller.Caller, outside graph.Delta) error {
-	record := &datastore.Change{Header: m.headerAfter(m.state.Seq, who, acceptOp), Delta: outside, JournalOnly: true}
+	record := &datastore.Record{Header: m.headerAfter(m.state.Seq, who, acceptOp), Delta: outside, JournalOnly: true}
 	if err := m.commit(ctx, m.state.Schema, record); err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ type journalReplay struct {
 	schema string
 }
 
-func (r *journalReplay) add(c *datastore.Change) error {
+func (r *journalReplay) add(c *datastore.Record) error {
 	if c.Seq != r.next && c.Op != restoreOp { // a restore passes over the numbers of what it replaced
 		r.report.problem("the journal lacks changes %d to %d. Restore a backup", r.next, c.Seq-1)
 	}

@@ -12,7 +12,7 @@ type Filter = datastore.Filter
 
 // Entry is one change as history tells it.
 type Entry struct {
-	*datastore.Change
+	*datastore.Record
 	UndoneBy int64 // the undo that has reversed it, if that still stands
 }
 
@@ -27,7 +27,7 @@ func (m *Memory) History(ctx context.Context, filter Filter) ([]Entry, error) {
 		entries := make([]Entry, len(headers))
 		for i := 0; err == nil && i < len(headers); i++ {
 			entries[i].UndoneBy = undone[headers[i].Seq]
-			entries[i].Change, err = readChange(ctx, store, headers[i].Seq)
+			entries[i].Record, err = readChange(ctx, store, headers[i].Seq)
 		}
 		return entries, err
 	})
@@ -45,8 +45,8 @@ func (m *Memory) Entry(ctx context.Context, seq int64) (Entry, error) {
 	return entries[0], nil
 }
 
-func readChange(ctx context.Context, store datastore.Store, seq int64) (change *datastore.Change, err error) {
-	err = store.Changes(ctx, seq, seq, func(c *datastore.Change) error {
+func readChange(ctx context.Context, store datastore.Store, seq int64) (change *datastore.Record, err error) {
+	err = store.Changes(ctx, seq, seq, func(c *datastore.Record) error {
 		change = c
 		return nil
 	})

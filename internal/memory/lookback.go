@@ -37,7 +37,7 @@ func (l *Lookback) Latest() int64 { return l.change.base.Seq + l.change.ahead }
 // memory: it lies in the future, or a restore has replaced the memory since.
 func (l *Lookback) Reach(ctx context.Context, seq int64) (known bool, err error) {
 	if seq < l.oldest {
-		err := l.store.Changes(ctx, seq+1, l.oldest, func(c *datastore.Change) error {
+		err := l.store.Changes(ctx, seq+1, l.oldest, func(c *datastore.Record) error {
 			if c.Op == restoreOp {
 				l.lastRestore = max(l.lastRestore, c.Seq)
 			}
@@ -83,7 +83,7 @@ func (v versions[T]) add(seq int64, pairs []graph.Pair[T], idOf func(*T) string)
 // pair is Lookback.Node for either kind of item.
 func (v versions[T]) pair(id string, seq, latest int64, written *overlay[T], stored *T) graph.Pair[T] {
 	found := stored
-	// The writes ahead in a shared commit are in neither the state nor the journal yet.
+	// The writes ahead in a group commit are in neither the state nor the journal yet.
 	if i, ok := written.place[id]; ok {
 		found = written.pairs[i].Before
 	}

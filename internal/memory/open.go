@@ -65,9 +65,9 @@ func (m *Memory) load(ctx context.Context, keepUnsaved bool) (err error) {
 
 // firstChange returns the maker of a journal's first entry, which gives the memory its
 // schema. An adopted file, which mcp-memory-graphdb wrote at origin, takes the one beside it.
-func (m *Memory) firstChange(origin string) func(adopted bool) *datastore.Change {
-	return func(adopted bool) *datastore.Change {
-		start := &datastore.Change{Header: datastore.Header{At: m.clock.Tick(), Op: "create"}, SchemaAfter: loregraph.DefaultSchema}
+func (m *Memory) firstChange(origin string) func(adopted bool) *datastore.Record {
+	return func(adopted bool) *datastore.Record {
+		start := &datastore.Record{Header: datastore.Header{At: m.clock.Tick(), Op: "create"}, SchemaAfter: loregraph.DefaultSchema}
 		if parsed, err := schema.Parse(start.SchemaAfter); err == nil {
 			start.SchemaAfter = parsed.YAML()
 		}
@@ -118,9 +118,9 @@ func (m *Memory) recoverUnsaved(ctx context.Context, store datastore.Store) erro
 	if err != nil || file.Seq >= m.state.Seq {
 		return err
 	}
-	var records []*datastore.Change
+	var records []*datastore.Record
 	for seq := file.Seq; seq < m.state.Seq; seq++ {
-		records = append(records, &datastore.Change{Header: m.headerAfter(seq, caller.Caller{Client: "loregraph"}, "recover")})
+		records = append(records, &datastore.Record{Header: m.headerAfter(seq, caller.Caller{Client: "loregraph"}, "recover")})
 	}
 	last := records[len(records)-1]
 	last.Delta = itemsOf(file.Nodes, file.Edges).changesTo(m.state.items())

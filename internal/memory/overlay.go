@@ -11,7 +11,7 @@ type overlay[T graph.Node | graph.Edge] struct {
 	pairs []graph.Pair[T]
 	place map[string]int // id → index in pairs
 	// log has every write in order, each with the version that it replaced. The
-	// first of them may be inherited from earlier changes of a shared commit.
+	// first of them may be inherited from earlier changes of a group commit.
 	log       []graph.Pair[T]
 	inherited int
 }

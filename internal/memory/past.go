@@ -56,7 +56,7 @@ func (m *Memory) rewind(ctx context.Context, store datastore.Store, t moment.Tim
 	var edges overlay[graph.Edge]
 	var schemaText string
 	until := m.Now()
-	err = store.Changes(ctx, last.Seq+1, state.Seq, func(c *datastore.Change) error {
+	err = store.Changes(ctx, last.Seq+1, state.Seq, func(c *datastore.Record) error {
 		until = min(until, c.At)
 		if schemaText == "" {
 			schemaText = c.SchemaBefore

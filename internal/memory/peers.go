@@ -90,10 +90,10 @@ func (m *Memory) followOnce(ctx context.Context) {
 func (m *Memory) catchUp(ctx context.Context) error {
 	// All servers go by the database's clock, so what one has just written holds on the others.
 	m.clock.SetSkew(m.coordinator.Skew())
-	var missed []*datastore.Change
+	var missed []*datastore.Record
 	var rewritten bool
 	next := m.state.Schema
-	follows, err := m.coordinator.Since(ctx, m.state.Seq, m.state.at, func(c *datastore.Change) (err error) {
+	follows, err := m.coordinator.Since(ctx, m.state.Seq, m.state.at, func(c *datastore.Record) (err error) {
 		missed = append(missed, c)
 		// After these, applying the journal to the state would not give the tables' rows.
 		rewritten = rewritten || c.Purged > 0 || c.Op == acceptOp
@@ -115,7 +115,7 @@ func (m *Memory) catchUp(ctx context.Context) error {
 	case len(missed) > 0:
 		last := missed[len(missed)-1].Header
 		m.clock.Observe(last.At)
-		m.show(next, &datastore.Change{Header: last, Delta: m.replay(missed).Delta()})
+		m.show(next, &datastore.Record{Header: last, Delta: m.replay(missed).Delta()})
 	}
 	return nil
 }

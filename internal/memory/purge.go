@@ -15,7 +15,7 @@ import (
 // Planner says what a purge erases. It is asked about the memory first, and
 // then about each backup. It returns nil for records that hold nothing to erase.
 type Planner interface {
-	Plan(datastore.Records) (datastore.Eraser, error)
+	Plan(datastore.Holdings) (datastore.Eraser, error)
 }
 
 // Purged is what a purge did, and what it could not do.
@@ -92,10 +92,10 @@ func (m *Memory) Purge(ctx context.Context, who caller.Caller, planner Planner, 
 }
 
 // records returns what the memory holds. Only the writer may use them.
-func (m *Memory) records(ctx context.Context) datastore.Records {
-	return datastore.Records{
+func (m *Memory) records(ctx context.Context) datastore.Holdings {
+	return datastore.Holdings{
 		Nodes: m.state.Graph.SortedNodes(), Edges: m.state.Graph.SortedEdges(), Schema: m.state.Schema.YAML(),
-		Journal: func(visit func(*datastore.Change) error) error { return m.store.Changes(ctx, 0, m.state.Seq, visit) },
+		Journal: func(visit func(*datastore.Record) error) error { return m.store.Changes(ctx, 0, m.state.Seq, visit) },
 	}
 }
 

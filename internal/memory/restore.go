@@ -57,13 +57,13 @@ func (m *Memory) restore(ctx context.Context, who caller.Caller, from string) (k
 	// The restore is journalled in the copy of the backup. So one rename both
 	// replaces the memory and tells a repeated request that this is done.
 	setup := datastore.Setup{Start: m.firstChange(from)}
-	err = duckdb.CopyAndCommit(ctx, from, incoming, setup, func(file *datastore.Contents) (*datastore.Change, error) {
+	err = duckdb.CopyAndCommit(ctx, from, incoming, setup, func(file *datastore.Contents) (*datastore.Record, error) {
 		if _, err := schema.Parse(file.Schema); err != nil {
 			return nil, fault.New(fault.Unavailable, "the schema in %s is damaged (%v). Try another backup", from, err)
 		}
 		m.clock.Observe(file.At)
 		// Callers still hold numbers of the replaced changes, so none is used again.
-		record := &datastore.Change{Header: m.headerAfter(max(file.Seq, seq), who, restoreOp)}
+		record := &datastore.Record{Header: m.headerAfter(max(file.Seq, seq), who, restoreOp)}
 		record.Reply = kept
 		return record, m.MayStore()
 	})

@@ -11,7 +11,7 @@ import (
 // Undo makes c the reverse of the change seq, and returns that change. With
 // seq 0 it takes the connection's latest change that still stands. Call it
 // inside Update. It refuses where it would overwrite a later change.
-func (m *Memory) Undo(ctx context.Context, c *Change, connection string, seq int64) (*datastore.Change, error) {
+func (m *Memory) Undo(ctx context.Context, c *Change, connection string, seq int64) (*datastore.Record, error) {
 	undone, err := undoneBy(ctx, m.store)
 	if err != nil {
 		return nil, err
@@ -71,7 +71,7 @@ type undoing struct {
 	ctx    context.Context
 	store  datastore.Store
 	c      *Change
-	old    *datastore.Change
+	old    *datastore.Record
 	undone map[int64]int64           // as undoneBy returns it
 	later  map[item]datastore.Header // as readLater fills it; nil until a conflict is possible
 }

@@ -23,7 +23,7 @@ var schemaItem = item{}
 func (u *undoing) readLater() error {
 	u.later = map[item]datastore.Header{}
 	standing := map[item]bool{}
-	return u.store.Changes(u.ctx, u.old.Seq+1, u.c.base.Seq, func(c *datastore.Change) error {
+	return u.store.Changes(u.ctx, u.old.Seq+1, u.c.base.Seq, func(c *datastore.Record) error {
 		stands := u.undone[c.Seq] == 0 && c.Undoes <= u.old.Seq
 		touch := func(it item) {
 			if stands || !standing[it] {

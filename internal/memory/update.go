@@ -109,11 +109,11 @@ func (m *Memory) update(ctx context.Context, who caller.Caller, op string, build
 	return nil
 }
 
-// UpdateShared is Update for a write that may share its commit with others
+// UpdateGrouped is Update for a write that may share its commit with others
 // that are waiting, since the commit is most of a write's cost. It is still a
 // change of its own. build must leave the schema alone, and must not rely on
 // Base, which lacks the writes ahead of it in the commit.
-func (m *Memory) UpdateShared(ctx context.Context, who caller.Caller, op string, build func(*Change) error) error {
+func (m *Memory) UpdateGrouped(ctx context.Context, who caller.Caller, op string, build func(*Change) error) error {
 	// A retry's first attempt may be among those not yet in the journal.
 	if who.Retry || m.coordinator.Unreachable() != nil {
 		return m.Update(ctx, who, op, build)
@@ -136,7 +136,7 @@ var errInterrupted = fault.New(fault.Unavailable, "the write met a fault in Lore
 // commitWaiting builds waiting writes one on another, and commits them together.
 func (m *Memory) commitWaiting(ctx context.Context) {
 	var batch []*write
-	var records []*datastore.Change
+	var records []*datastore.Record
 	outcome := errInterrupted // stays if there is a panic
 	defer func() {
 		for _, w := range batch {
@@ -146,7 +146,7 @@ func (m *Memory) commitWaiting(ctx context.Context) {
 		}
 	}()
 	failure := m.prepare(ctx, caller.Caller{})
-	for items, bytes := 0, 0; len(batch) < maxSharedWrites && items < maxSharedItems; {
+	for items, bytes := 0, 0; len(batch) < maxGroupWrites && items < maxGroupItems; {
 		w := m.waiting.take()
 		if w == nil {
 			break
@@ -164,7 +164,7 @@ func (m *Memory) commitWaiting(ctx context.Context) {
 		bytes += storedBytes(record)
 		// A large write gets a commit of its own, after those ahead of it. Not so in a shared memory:
 		// the first commit would let another server write before this record, which is built already.
-		if bytes > maxSharedBytes && len(records) > 0 && !m.Shared() {
+		if bytes > maxGroupBytes && len(records) > 0 && !m.Shared() {
 			failure = m.commit(ctx, m.state.Schema, records...)
 			records = nil
 			if failure != nil {
@@ -178,7 +178,7 @@ func (m *Memory) commitWaiting(ctx context.Context) {
 		records = append(records, record)
 		// Later writes learn of earlier ones' nodes from Ahead, but not of their edges. After a merge has
 		// moved facts to another subject, a later write would not see them there, and could store a duplicate.
-		if bytes > maxSharedBytes || slices.ContainsFunc(record.Edges, isMoved) {
+		if bytes > maxGroupBytes || slices.ContainsFunc(record.Edges, isMoved) {
 			break
 		}
 	}
@@ -189,8 +189,8 @@ func (m *Memory) commitWaiting(ctx context.Context) {
 }
 
 // record turns a change into what the store keeps of it.
-func (m *Memory) record(c *Change, who caller.Caller, op string) *datastore.Change {
-	record := &datastore.Change{Header: m.headerAfter(m.state.Seq+c.ahead, who, op), Delta: c.Delta(), Extras: c.extras}
+func (m *Memory) record(c *Change, who caller.Caller, op string) *datastore.Record {
+	record := &datastore.Record{Header: m.headerAfter(m.state.Seq+c.ahead, who, op), Delta: c.Delta(), Extras: c.extras}
 	record.Undoes = c.undoes
 	if who.RequestID != "" {
 		record.Reply = c.reply
@@ -208,7 +208,7 @@ func (m *Memory) headerAfter(seq int64, who caller.Caller, op string) datastore.
 }
 
 // commit stores changes, and then shows them to readers.
-func (m *Memory) commit(ctx context.Context, next *schema.Schema, records ...*datastore.Change) error {
+func (m *Memory) commit(ctx context.Context, next *schema.Schema, records ...*datastore.Record) error {
 	if err := m.MayStore(); err != nil {
 		return err
 	}
@@ -225,7 +225,7 @@ func (m *Memory) commit(ctx context.Context, next *schema.Schema, records ...*da
 }
 
 // show applies stored changes to the state that readers see.
-func (m *Memory) show(next *schema.Schema, records ...*datastore.Change) {
+func (m *Memory) show(next *schema.Schema, records ...*datastore.Record) {
 	last := records[len(records)-1]
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -257,17 +257,17 @@ func (m *Memory) findOutcome(ctx context.Context, seq int64, failure error) erro
 	return nil
 }
 
-// Limits on a shared commit. Each of its writes begins by replaying the earlier
+// Limits on a group commit. Each of its writes begins by replaying the earlier
 // ones, so without them the work would grow with the square of their number.
 const (
-	maxSharedWrites = 64
-	maxSharedItems  = 1000
-	// maxSharedBytes keeps a large write, which may not fit on the disk, from
+	maxGroupWrites = 64
+	maxGroupItems  = 1000
+	// maxGroupBytes keeps a large write, which may not fit on the disk, from
 	// taking small ones down with it.
-	maxSharedBytes = 32 << 10
+	maxGroupBytes = 32 << 10
 )
 
-// write is one call of UpdateShared.
+// write is one call of UpdateGrouped.
 type write struct {
 	ctx   context.Context
 	who   caller.Caller
@@ -303,7 +303,7 @@ func (q *writeQueue) take() (first *write) {
 }
 
 // storedBytes estimates how much a change adds to the disk, by its largest part.
-func storedBytes(c *datastore.Change) int {
+func storedBytes(c *datastore.Record) int {
 	const perItem = 100
 	bytes := perItem * c.Len()
 	for _, p := range c.Nodes {

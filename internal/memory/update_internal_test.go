@@ -21,8 +21,8 @@ import (
 // nearlyFull is a store that has no room for a change with a node named "large".
 type nearlyFull struct{ datastore.Store }
 
-func (s nearlyFull) Commit(ctx context.Context, changes ...*datastore.Change) error {
-	if slices.ContainsFunc(changes, func(c *datastore.Change) bool { return c.Nodes[0].After.ID == "large" }) {
+func (s nearlyFull) Commit(ctx context.Context, changes ...*datastore.Record) error {
+	if slices.ContainsFunc(changes, func(c *datastore.Record) bool { return c.Nodes[0].After.ID == "large" }) {
 		return datastore.UncertainError{Err: errors.New("the disk is full")}
 	}
 	return s.Store.Commit(ctx, changes...)
@@ -43,7 +43,7 @@ func TestALargeWriteThatFailsSparesThoseWaitingWithIt(t *testing.T) {
 			node.Properties = rawjson.Object(`{"content":"` + strings.Repeat("x", 500<<10) + `"}`)
 		}
 		writers.Go(func() {
-			err := m.UpdateShared(t.Context(), caller.Caller{}, "add_node", func(c *Change) error {
+			err := m.UpdateGrouped(t.Context(), caller.Caller{}, "add_node", func(c *Change) error {
 				_, err := c.SaveNode(node)
 				return err
 			})

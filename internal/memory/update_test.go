@@ -95,8 +95,8 @@ func TestARetryGetsTheFirstAnswer(t *testing.T) {
 		return note(fmt.Sprint("n", builds), "")(c)
 	}
 	retry := caller.Caller{RequestID: "r1", Retry: true}
-	must(t, m.UpdateShared(t.Context(), retry, "add", build)) // its first attempt never arrived
-	err := m.UpdateShared(t.Context(), retry, "add", build)
+	must(t, m.UpdateGrouped(t.Context(), retry, "add", build)) // its first attempt never arrived
+	err := m.UpdateGrouped(t.Context(), retry, "add", build)
 	if repeat, ok := errors.AsType[*memory.RepeatedError](err); !ok || repeat.Seq != 1 || repeat.Reply != "the answer" {
 		t.Errorf("the retry gets %v", err)
 	}
@@ -111,7 +111,7 @@ func TestWritesThatShareACommitStayChangesOfTheirOwn(t *testing.T) {
 	must(t, m.Update(t.Context(), ana, "hold", func(*memory.Change) error {
 		for i, label := range []string{"1", "2", "bad", "3"} {
 			writers.Go(func() {
-				err := m.UpdateShared(t.Context(), caller.Caller{Client: label}, "append", func(c *memory.Change) error {
+				err := m.UpdateGrouped(t.Context(), caller.Caller{Client: label}, "append", func(c *memory.Change) error {
 					if c.Base().Seq != 0 {
 						t.Errorf("write %s has a commit of its own", label)
 					}

@@ -51,7 +51,7 @@ func (h *Hub) refuseTypo(loc location.Location) error {
 	}
 	// The hub's own memory may lie elsewhere, or be just about to be created.
 	for _, other := range append(existing, h.home) {
-		if other != loc && location.IsSlip(loc.Name, other.Name) {
+		if other != loc && location.IsTypo(loc.Name, other.Name) {
 			return fault.New(fault.NotFound, "there is no memory %s, and none was made. Did you mean %s? If a second memory is meant, `loregraph create %s` makes it",
 				fault.Quote(loc.Name), fault.Quote(other.Name), shell.Word(loc.Argument()))
 		}

@@ -114,7 +114,7 @@ func (l *link) tryLocally(ctx context.Context, j *job) (owner *remote, err error
 			e, owner, err = l.connect(untilSuspended, j.Repairs)
 			switch {
 			case e == nil:
-			case j.SharesCommit: // it is quick, so it is simply finished
+			case j.GroupCommit: // it is quick, so it is simply finished
 				err = j.run(ctx, e, j.who)
 			default:
 				err = j.run(untilSuspended, e, j.who)

@@ -26,7 +26,7 @@ func NewItem(id string, onlyEdge bool) Planner { return &itemPurge{id: id, onlyE
 
 func (p *itemPurge) Summary() Summary { return p.summary }
 
-func (p *itemPurge) Plan(records datastore.Records) (datastore.Eraser, error) {
+func (p *itemPurge) Plan(records datastore.Holdings) (datastore.Eraser, error) {
 	lineage, err := readLineage(records, p.id)
 	if err != nil {
 		return nil, err
@@ -112,7 +112,7 @@ func spanOf(e *graph.Edge) edgeSpan {
 
 // newNodeEraser goes through the records to find the edges and the copies. onlyMerged
 // says that the id is in the records only as one that was merged into another node.
-func newNodeEraser(records datastore.Records, id string, instances map[instance]bool, onlyMerged bool) (*nodeEraser, error) {
+func newNodeEraser(records datastore.Holdings, id string, instances map[instance]bool, onlyMerged bool) (*nodeEraser, error) {
 	x := &nodeEraser{
 		id: id, instances: instances, ids: map[string]bool{id: true}, edges: map[edgeSpan]bool{},
 		copies: newCopies(instances), erasedNow: map[string]bool{id: true}, facts: map[string]bool{},
@@ -127,7 +127,7 @@ func newNodeEraser(records datastore.Records, id string, instances map[instance]
 	return x, cmp.Or(err, x.copies.err())
 }
 
-func (x *nodeEraser) read(c *datastore.Change) {
+func (x *nodeEraser) read(c *datastore.Record) {
 	merged := x.copies.follow(c)
 	for _, p := range c.Edges {
 		x.noteEdge(p.Before, false)
@@ -177,7 +177,7 @@ func (x *nodeEraser) Keeps(entry datastore.Extra) bool {
 	return !quotes && !x.ids[entry.NodeID] && !isVectorOf(entry, x.copies.holders)
 }
 
-func (x *nodeEraser) summary(records datastore.Records) Summary {
+func (x *nodeEraser) summary(records datastore.Holdings) Summary {
 	edgeIDs := map[string]bool{}
 	for span := range x.edges {
 		edgeIDs[span.id] = true

@@ -31,7 +31,7 @@ type lineage struct {
 	deleted               map[noteKey]instance  // while reading: the notes that have gone
 }
 
-func readLineage(records datastore.Records, id string) (*lineage, error) {
+func readLineage(records datastore.Holdings, id string) (*lineage, error) {
 	ln := &lineage{
 		id: id, deleted: map[noteKey]instance{}, edges: map[instance]bool{}, alive: map[instance]bool{}, known: map[instance]bool{},
 		same: map[instance][]instance{}, mergedInto: map[instance]instance{},
@@ -48,7 +48,7 @@ func readLineage(records datastore.Records, id string) (*lineage, error) {
 
 func (ln *lineage) knowsNode() bool { return len(ln.named) > 0 || ln.isFormerID }
 
-func (ln *lineage) read(c *datastore.Change) {
+func (ln *lineage) read(c *datastore.Record) {
 	gone, arrived := notesIn(c.Reverse()), notesIn(c.Delta)
 	ln.readRecreated(gone, arrived)
 	for _, p := range c.Nodes {

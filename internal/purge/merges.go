@@ -23,7 +23,7 @@ type merge struct {
 	absorbed []*graph.Node
 }
 
-func mergesIn(c *datastore.Change) []merge {
+func mergesIn(c *datastore.Record) []merge {
 	var merges []merge
 	deleted := map[string]*graph.Node{}
 	for _, p := range c.Nodes {
@@ -113,7 +113,7 @@ func (cs *copies) mark(n *graph.Node, copied values) {
 
 // follow takes in the next change. It returns the ids that the change merged
 // away, of the nodes that are erased or hold copies.
-func (cs *copies) follow(c *datastore.Change) (merged map[string]bool) {
+func (cs *copies) follow(c *datastore.Record) (merged map[string]bool) {
 	for _, p := range c.Nodes {
 		for _, n := range versions(p) {
 			if cs.instances[instanceOf(n)] {

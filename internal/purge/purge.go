@@ -61,15 +61,15 @@ func originOfEdge(e *graph.Edge) instance { return originOf(e.ID, e.CreatedAt, e
 
 // replay visits the journal, and then the present rows as if one last change
 // had added them. They may be in no journal, if another program wrote them.
-func replay(records datastore.Records, visit func(*datastore.Change)) error {
-	err := records.Journal(func(c *datastore.Change) error {
+func replay(records datastore.Holdings, visit func(*datastore.Record)) error {
+	err := records.Journal(func(c *datastore.Record) error {
 		visit(c)
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	present := &datastore.Change{}
+	present := &datastore.Record{}
 	for _, n := range records.Nodes {
 		present.Nodes = append(present.Nodes, graph.Pair[graph.Node]{After: n})
 	}

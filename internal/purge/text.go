@@ -92,11 +92,11 @@ func (p *textPurge) isIn(text string) bool {
 
 // Plan returns the eraser for the records. It is never nil: the text may lie in
 // a stored reply, or in a block that the file no longer uses.
-func (p *textPurge) Plan(records datastore.Records) (datastore.Eraser, error) {
+func (p *textPurge) Plan(records datastore.Holdings) (datastore.Eraser, error) {
 	x := &textEraser{textPurge: p, newIDs: map[string]string{}, changed: map[string]bool{}}
 	taken, edges := map[string]bool{}, map[string]bool{}
 	schemas := []string{records.Schema}
-	err := replay(records, func(c *datastore.Change) {
+	err := replay(records, func(c *datastore.Record) {
 		schemas = append(schemas, c.SchemaAfter)
 		for _, pair := range c.Nodes {
 			for _, n := range versions(pair) {

@@ -98,7 +98,7 @@ func Original(database string) (path, text string) {
 
 // Adopt gives start, the first change of a database of mcp-memory-graphdb, the
 // schema from the file beside that database, if there is a sound one.
-func (f *File) Adopt(database string, start *datastore.Change) {
+func (f *File) Adopt(database string, start *datastore.Record) {
 	path, text := Original(database)
 	theirs, err := schema.Adopt(withoutMark(text))
 	if path == "" || err != nil {

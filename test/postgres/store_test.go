@@ -52,15 +52,15 @@ func checkStore(t *testing.T, address string) {
 	node := func(id, labels string) *graph.Node {
 		return &graph.Node{ID: id, Type: "note", Labels: labels, Properties: `{"z":1,"a":12345678901234567890}`, CreatedAt: began, UpdatedAt: began}
 	}
-	change := func(h datastore.Header, pairs ...graph.Pair[graph.Node]) *datastore.Change {
-		return &datastore.Change{Header: h, Delta: graph.Delta{Nodes: pairs}}
+	change := func(h datastore.Header, pairs ...graph.Pair[graph.Node]) *datastore.Record {
+		return &datastore.Record{Header: h, Delta: graph.Delta{Nodes: pairs}}
 	}
 	type pair = graph.Pair[graph.Node]
 
 	loc, err := location.Locate(address)
 	must(t, err)
-	store, err := loc.Open(ctx, datastore.Setup{Start: func(bool) *datastore.Change {
-		return &datastore.Change{Header: header(0, ""), SchemaAfter: "first"}
+	store, err := loc.Open(ctx, datastore.Setup{Start: func(bool) *datastore.Record {
+		return &datastore.Record{Header: header(0, ""), SchemaAfter: "first"}
 	}})
 	must(t, err)
 	defer func() { store.Close() }()
@@ -74,8 +74,8 @@ func checkStore(t *testing.T, address string) {
 		must(t, store.Concurrent().Extras(ctx, "s", func(e datastore.Extra) { values[e.Key] = string(e.Value) }))
 		return values
 	}
-	journal := func(first, last int64) (changes []*datastore.Change) {
-		must(t, store.Concurrent().Changes(ctx, first, last, func(c *datastore.Change) error {
+	journal := func(first, last int64) (changes []*datastore.Record) {
+		must(t, store.Concurrent().Changes(ctx, first, last, func(c *datastore.Record) error {
 			changes = append(changes, c)
 			return nil
 		}))
@@ -92,7 +92,7 @@ func checkStore(t *testing.T, address string) {
 	store.Unlock()
 	committed := &datastore.Contents{Nodes: []*graph.Node{node("a", "new")}, Schema: "second", Seq: 2, At: second.At, Began: began}
 	equal("after a commit", load(), committed)
-	equal("the journal", journal(1, 2), []*datastore.Change{first, second})
+	equal("the journal", journal(1, 2), []*datastore.Record{first, second})
 	for filter, want := range map[datastore.Filter][]datastore.Header{
 		{}:                 {second.Header, first.Header},
 		{Client: "ana"}:    {first.Header},
@@ -130,7 +130,7 @@ func checkStore(t *testing.T, address string) {
 	equal("nodes after a purge", len(load().Nodes), 0)
 	equal("extras after a purge", extras(), map[string]string{"kept": "1"})
 	first.Nodes, first.Purged = first.Nodes[1:], 1
-	equal("the journal after a purge", journal(1, 1), []*datastore.Change{first})
+	equal("the journal after a purge", journal(1, 1), []*datastore.Record{first})
 
 	must(t, store.Close())
 	if _, err := store.Load(ctx); !errors.Is(err, datastore.ErrClosed) {

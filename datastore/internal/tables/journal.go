@@ -77,8 +77,8 @@ const changesQuery = `SELECT ` + headerColumns + `, kind, before, after FROM jou
 
 // changeReader gathers the rows of changesQuery into changes.
 type changeReader struct {
-	visit   func(*datastore.Change) error
-	current *datastore.Change
+	visit   func(*datastore.Record) error
+	current *datastore.Record
 }
 
 func (c *changeReader) add(r Row) error {
@@ -86,7 +86,7 @@ func (c *changeReader) add(r Row) error {
 		if err := c.flush(); err != nil {
 			return err
 		}
-		c.current = &datastore.Change{Header: header(r)}
+		c.current = &datastore.Record{Header: header(r)}
 	}
 	if err := addItem(c.current, r.Text(7), r.Text(8), r.Text(9)); err != nil {
 		return fmt.Errorf("a journal row of change %d is corrupt: %w", c.current.Seq, err)
@@ -104,7 +104,7 @@ func (c *changeReader) flush() error {
 }
 
 // Changes reads the journal from first to last, both included, in order.
-func (s DB) Changes(ctx context.Context, first, last int64, visit func(*datastore.Change) error) error {
+func (s DB) Changes(ctx context.Context, first, last int64, visit func(*datastore.Record) error) error {
 	reader := changeReader{visit: visit}
 	for from := first; from <= last; from += changesPerQuery {
 		if err := s.Query(ctx, changesQuery, Row{from, min(from+changesPerQuery-1, last)}, reader.add); err != nil {
@@ -115,7 +115,7 @@ func (s DB) Changes(ctx context.Context, first, last int64, visit func(*datastor
 }
 
 // Since is datastore.Coordinator's Since. It needs one query, so it sees one moment in any transaction.
-func (s DB) Since(ctx context.Context, seq int64, at moment.Time, visit func(*datastore.Change) error) (follows bool, err error) {
+func (s DB) Since(ctx context.Context, seq int64, at moment.Time, visit func(*datastore.Record) error) (follows bool, err error) {
 	// Of the change seq itself, the first row's time is enough.
 	const query = `SELECT ` + headerColumns + `, kind, CASE WHEN change > $1 THEN before END, CASE WHEN change > $1 THEN after END FROM (
 		(SELECT * FROM journal WHERE change = $1 AND item = 0) UNION ALL (SELECT * FROM journal WHERE change > $1)) AS tail ORDER BY change, item`

@@ -29,7 +29,7 @@ func (read Reader) Headers(ctx context.Context, filter datastore.Filter) (header
 }
 
 // Changes reads the journal from first to last, both included, in order.
-func (read Reader) Changes(ctx context.Context, first, last int64, visit func(*datastore.Change) error) error {
+func (read Reader) Changes(ctx context.Context, first, last int64, visit func(*datastore.Record) error) error {
 	return read(ctx, func(ctx context.Context, db DB) error { return db.Changes(ctx, first, last, visit) })
 }
 

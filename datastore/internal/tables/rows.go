@@ -65,7 +65,7 @@ func edgeRow(e *graph.Edge) Row {
 }
 
 // journalRows returns one row per item. Only the first holds the request's id and the reply.
-func journalRows(c *datastore.Change) ([]Row, error) {
+func journalRows(c *datastore.Record) ([]Row, error) {
 	rows := make([]Row, 0, c.Len()+1)
 	add := func(kind, id, source, target, before, after string) {
 		var request, reply driver.Value
@@ -128,7 +128,7 @@ func decodePair[T graph.Node | graph.Edge](before, after string) (p graph.Pair[T
 }
 
 // addItem puts one journal row into the change that it belongs to.
-func addItem(c *datastore.Change, kind, before, after string) error {
+func addItem(c *datastore.Record, kind, before, after string) error {
 	switch kind {
 	case kindNode:
 		p, err := decodePair[graph.Node](before, after)

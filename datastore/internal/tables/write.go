@@ -12,8 +12,8 @@ import (
 )
 
 // combine returns what consecutive changes do to the tables, and their journal rows.
-func combine(changes []*datastore.Change) (net *datastore.Change, journal []Row, err error) {
-	net = &datastore.Change{}
+func combine(changes []*datastore.Record) (net *datastore.Record, journal []Row, err error) {
+	net = &datastore.Record{}
 	for _, c := range changes {
 		rows, err := journalRows(c)
 		if err != nil || len(changes) == 1 {
@@ -47,7 +47,7 @@ func netPairs[T graph.Node | graph.Edge](pairs []graph.Pair[T], idOf func(*T) st
 }
 
 // Write stores consecutive changes and their journal rows. Run it in a transaction.
-func (s DB) Write(ctx context.Context, changes ...*datastore.Change) error {
+func (s DB) Write(ctx context.Context, changes ...*datastore.Record) error {
 	c, journal, err := combine(changes)
 	if err != nil {
 		return err

@@ -6,11 +6,11 @@ import (
 	"unicode"
 )
 
-// IsSlip reports whether typed is probably the name known with one mistake: a
+// IsTypo reports whether typed is probably the name known with one mistake: a
 // letter added, dropped or changed, two letters swapped, or another letter
 // case. Names that people use side by side are no slips: work and work2, or
 // team-a and team-b.
-func IsSlip(typed, known string) bool {
+func IsTypo(typed, known string) bool {
 	if strings.EqualFold(withoutSeparators(typed), withoutSeparators(known)) {
 		return true
 	}

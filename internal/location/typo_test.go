@@ -2,7 +2,7 @@ package location
 
 import "testing"
 
-func TestIsSlip(t *testing.T) {
+func TestIsTypo(t *testing.T) {
 	slips := [][2]string{
 		{"home", "ohme"}, {"atlas", "atlsa"}, {"work", "Work"}, {"atlas", "ALTAS"}, {"work", "wor"}, {"work", "ork"},
 		{"work", "works"}, {"work", "wirk"}, {"work", "w0rk"}, {"dev", "dve"}, {"dev", "dv"}, {"work1", "wrok1"}, {"work1", "work-1"},
@@ -15,8 +15,8 @@ func TestIsSlip(t *testing.T) {
 	}
 	for want, pairs := range map[bool][][2]string{true: slips, false: meant} {
 		for _, names := range pairs {
-			if IsSlip(names[0], names[1]) != want || IsSlip(names[1], names[0]) != want {
-				t.Errorf("IsSlip of %q is not %v both ways", names, want)
+			if IsTypo(names[0], names[1]) != want || IsTypo(names[1], names[0]) != want {
+				t.Errorf("IsTypo of %q is not %v both ways", names, want)
 			}
 		}
 	}
