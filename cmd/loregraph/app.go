@@ -123,11 +123,7 @@ func memoryNames() []string { return namesBeside(location.Location{}) }
 
 func namesBeside(own location.Location) []string {
 	known, _ := own.Neighbours() // only hints depend on it
-	names := make([]string, len(known))
-	for i, loc := range known {
-		names[i] = loc.Name
-	}
-	return names
+	return location.Names(known)
 }
 
 // takes checks the number of a command's arguments.

@@ -10,6 +10,7 @@ import (
 
 	"loregraph/internal/engine"
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 	"loregraph/internal/purge"
 	"loregraph/internal/secrets"
 	"loregraph/internal/textfile"
@@ -134,10 +135,7 @@ func placesOfText(out engine.PurgeReply) string {
 // someOf names the first few of some ids.
 func someOf(ids []string) string {
 	const most = 10
-	var quoted []string
-	for _, id := range ids[:min(len(ids), most)] {
-		quoted = append(quoted, fault.Quote(id))
-	}
+	quoted := lists.Map(ids[:min(len(ids), most)], fault.Quote)
 	if len(ids) > most {
 		quoted = append(quoted, "and "+count(len(ids)-most, "other"))
 	}

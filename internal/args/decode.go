@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 )
@@ -207,10 +208,7 @@ func unknownArgument(path, name string, fields []field) error {
 	if len(fields) == 0 {
 		return fault.Invalid("unknown argument %s: this tool takes none", fault.Quote(name))
 	}
-	names := make([]string, len(fields))
-	for i, f := range fields {
-		names[i] = f.name
-	}
+	names := lists.Map(fields, func(f field) string { return f.name })
 	return fault.Invalid("unknown argument %s.%s Known: %s", fault.Quote(join(path, name)), fault.SuggestClose(name, names), strings.Join(names, ", "))
 }
 

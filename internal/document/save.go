@@ -11,6 +11,7 @@ import (
 
 	"loregraph/internal/edit"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
@@ -76,10 +77,7 @@ func nameSet(names []string) rawjson.Value {
 	if len(names) == 0 {
 		return ""
 	}
-	members := make([]rawjson.Member, len(names))
-	for i, name := range names {
-		members[i] = rawjson.Member{Key: name, Value: "null"}
-	}
+	members := lists.Map(names, func(name string) rawjson.Member { return rawjson.Member{Key: name, Value: "null"} })
 	return rawjson.Value(rawjson.NewObject(members...))
 }
 

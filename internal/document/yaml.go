@@ -6,6 +6,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 )
@@ -47,10 +48,7 @@ func (c *converter) convert(n *yaml.Node, depth int) rawjson.Value {
 		if target, ok := bareWikilink(n); ok {
 			return rawjson.String("[[" + c.convert(target, depth).Text() + "]]")
 		}
-		items := make([]rawjson.Value, len(n.Content))
-		for i, item := range n.Content {
-			items[i] = c.convert(item, depth+1)
-		}
+		items := lists.Map(n.Content, func(item *yaml.Node) rawjson.Value { return c.convert(item, depth+1) })
 		return rawjson.List(items...)
 	}
 	return scalar(n)

@@ -1,6 +1,9 @@
 package engine
 
-import "loregraph/internal/shrink"
+import (
+	"loregraph/internal/lists"
+	"loregraph/internal/shrink"
+)
 
 // Shortener is a reply that can drop the tail of its lists and keep its paging right.
 type Shortener interface {
@@ -38,11 +41,7 @@ func nextOffset(offset int, more bool) *int {
 
 // each maps a slice. The result is never nil, so that it shows as [].
 func each[From, To any](items []From, convert func(From) To) []To {
-	converted := make([]To, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
+	return orEmpty(lists.Map(items, convert))
 }
 
 // orEmpty makes a nil list show as [].

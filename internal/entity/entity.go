@@ -14,6 +14,7 @@ import (
 
 	"loregraph/internal/edit"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
@@ -39,11 +40,7 @@ func (s stored) Schema() *schema.Schema { return s.schema }
 
 func (s stored) In(id string) []*graph.Edge {
 	_, in := s.Links(id)
-	edges := make([]*graph.Edge, len(in))
-	for i, l := range in {
-		edges[i] = l.Edge
-	}
-	return edges
+	return lists.Map(in, func(l graph.Link) *graph.Edge { return l.Edge })
 }
 
 // Is reports whether a node, which may be nil, counts as an entity now.

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
 	"loregraph/internal/search"
@@ -46,12 +47,7 @@ var byName = memory.NewIndex(func(n *graph.Node) []string {
 	if graph.IsSystem(n.Type) {
 		return nil
 	}
-	var keys []string
-	for _, name := range namesOf(n) {
-		keys = append(keys, wordsKey(name))
-	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
+	return lists.SortedSet(lists.Map(namesOf(n), wordsKey))
 })
 
 // findKnown fills r.known with the stored nodes, and the entities of earlier passages, that the text names.

@@ -11,6 +11,7 @@ import (
 
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
 )
 
@@ -36,10 +37,7 @@ func (e Entry) fields() []field {
 	if e.Type != "" {
 		all = append(all, field{[]string{"type"}, quote(e.Type)})
 	}
-	args := make([]string, len(e.Args))
-	for i, arg := range e.Args {
-		args[i] = quote(arg)
-	}
+	args := lists.Map(e.Args, quote)
 	all = append(all, field{[]string{"command"}, quote(e.Command)}, field{[]string{"args"}, "[" + strings.Join(args, ", ") + "]"})
 	for _, name := range slices.Sorted(maps.Keys(e.Env)) {
 		all = append(all, field{[]string{"env", name}, quote(e.Env[name])})

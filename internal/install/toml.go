@@ -9,6 +9,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"loregraph/internal/lists"
 )
 
 // tomlFormat is TOML, with tables written as headers, dotted keys or in braces.
@@ -90,10 +92,7 @@ var bareKey = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
 func dotted(path []string) string { return strings.Join(path, ".") }
 
 func (f tomlFormat) add(text string, path []string, fields []field) string {
-	pairs := make([]string, len(fields))
-	for i, one := range fields {
-		pairs[i] = dotted(one.path) + " = " + one.literal
-	}
+	pairs := lists.Map(fields, func(f field) string { return dotted(f.path) + " = " + f.literal })
 	// No header may extend a table in braces.
 	if slices.ContainsFunc(statements(text), func(s statement) bool { return s.value > 0 && hasPrefix(path, s.path) }) {
 		return f.set(text, path, "{ "+strings.Join(pairs, ", ")+" }")

@@ -16,6 +16,7 @@ import (
 	"loregraph/internal/caller"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 )
 
 // DefaultName is the memory used when none is named.
@@ -133,4 +134,9 @@ func (l Location) Absent() bool {
 func (l Location) ReplacedError() error {
 	return fault.New(fault.Unavailable, "the memory %s was deleted, moved or replaced while in use: the one at %s is another, and was not used. "+
 		"Put the first one back, or restart this client with the name or path of the memory that it should use", fault.Quote(l.Name), l.Path)
+}
+
+// Names returns the name of each location.
+func Names(locations []Location) []string {
+	return lists.Map(locations, func(l Location) string { return l.Name })
 }

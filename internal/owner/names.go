@@ -50,11 +50,7 @@ func (h *Hub) pick(name string, op engine.Traits) (location.Location, error) {
 	if err != nil {
 		return loc, err
 	}
-	names := make([]string, len(known))
-	for i, l := range known {
-		names[i] = l.Name
-	}
-	return loc, fault.New(fault.NotFound, "there is no memory %s here.%s list_memories lists them", fault.Quote(loc.Name), fault.SuggestClose(loc.Name, names))
+	return loc, fault.New(fault.NotFound, "there is no memory %s here.%s list_memories lists them", fault.Quote(loc.Name), fault.SuggestClose(loc.Name, location.Names(known)))
 }
 
 // locate finds the memory of a name. A name that was in use keeps to its

@@ -9,6 +9,7 @@ import (
 
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 )
@@ -107,9 +108,6 @@ func (b *Book) skill(name string) (*Skill, error) {
 	if s := b.byName[name]; s != nil {
 		return s, nil
 	}
-	names := make([]string, len(b.Skills))
-	for i, s := range b.Skills {
-		names[i] = s.Name
-	}
+	names := lists.Map(b.Skills, func(s *Skill) string { return s.Name })
 	return nil, fault.New(fault.NotFound, "there is no skill %s.%s register_skill adds one", fault.Quote(name), fault.SuggestClose(name, names))
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
 )
 
@@ -170,10 +171,7 @@ func checkKinds(start rawjson.Object, tests []*test, usable [][]*Skill) error {
 	for key, v := range start.All() {
 		note(key, v)
 	}
-	var rules []Condition
-	for _, t := range tests {
-		rules = append(rules, t.Condition)
-	}
+	rules := lists.Map(tests, func(t *test) Condition { return t.Condition })
 	for _, e := range effectsOf(slices.Concat(usable...)) {
 		rules = append(rules, Condition(e))
 		if e.Op != Delete {

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loregraph/internal/disk"
+	"loregraph/internal/lists"
 )
 
 // File is the file that Open reads.
@@ -78,11 +79,7 @@ func steps(step gjson.Result) []string {
 	if len(parts) == 0 {
 		return []string{step.Get("type").Str}
 	}
-	var names []string
-	for _, part := range parts {
-		names = append(names, part.Get("type").Str)
-	}
-	return names
+	return lists.Map(parts, func(part gjson.Result) string { return part.Get("type").Str })
 }
 
 // marks reads the template for a single text: a mark, the text, a mark.

@@ -9,6 +9,7 @@ import (
 
 	"loregraph/internal/document"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 )
@@ -87,9 +88,5 @@ func jsonList(targets []string) rawjson.Value {
 	if len(targets) == 0 {
 		return ""
 	}
-	var values []rawjson.Value
-	for _, target := range sortedSet(targets) {
-		values = append(values, rawjson.String(target))
-	}
-	return rawjson.List(values...)
+	return rawjson.List(lists.Map(sortedSet(targets), rawjson.String)...)
 }
