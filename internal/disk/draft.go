@@ -88,10 +88,12 @@ func lockNewToken(dir, text string) (token string, unlock func(), err error) {
 			_ = os.Remove(path)
 			return "", nil, err
 		}
-		lock := flock.New(path)
+		// A deleted file must not be made again: whoever still had the old one
+		// open could lock it, and would then delete the live draft.
+		lock := flock.New(path, flock.SetFlag(os.O_RDWR))
 		locked, err := lock.TryLock()
 		// On a file system with no locks nobody can take this one, so the draft is safe.
-		if err != nil || (locked && Exists(path)) {
+		if (locked || err != nil) && Exists(path) {
 			return token, func() { removeLock(lock) }, nil
 		}
 		// Another process found the file before it was locked, and took it for abandoned.
