@@ -65,6 +65,6 @@ type ApproveReply struct {
 }
 
 func (c *call) approve(req ApproveRequest) (ApproveReply, error) {
-	r, err := planning.Decide(c.ctx, c.memory, req.ID, req.Terms, !req.Deny)
+	r, err := planning.Decide(c.ctx, c.scope, req.ID, req.Terms, !req.Deny)
 	return ApproveReply{r}, err
 }

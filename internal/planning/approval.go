@@ -113,8 +113,8 @@ func Require(ctx context.Context, m *memory.Memory, c *memory.Change, client str
 }
 
 // Decide approves or denies a request. With terms, it must be the one that the person was shown.
-func Decide(ctx context.Context, m *memory.Memory, id, terms string, approve bool) (Request, error) {
-	requests, err := Requests(ctx, m)
+func Decide(ctx context.Context, scope *memory.Scope, id, terms string, approve bool) (Request, error) {
+	requests, err := Requests(ctx, scope.Memory)
 	if err != nil {
 		return Request{}, err
 	}
@@ -126,7 +126,7 @@ func Decide(ctx context.Context, m *memory.Memory, id, terms string, approve boo
 	r.Approved = approve
 	r.Expires = moment.Now().Add(approvalLifetime)
 	if !approve {
-		return r, m.SaveExtras(ctx, memory.Extra{Space: RequestSpace, Key: r.ID})
+		return r, scope.SaveExtras(ctx, memory.Extra{Space: RequestSpace, Key: r.ID})
 	}
-	return r, m.SaveExtras(ctx, r.extra())
+	return r, scope.SaveExtras(ctx, r.extra())
 }

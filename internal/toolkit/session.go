@@ -74,7 +74,7 @@ func (call *Call) splitArguments(ownMemory string) (err error) {
 	}
 	if change := object.Get("after_change"); change != "" {
 		object = object.Without("after_change")
-		wanted, err := args.Decode[freshness](rawjson.Value(rawjson.Empty.With("after_change", change)))
+		wanted, err := decode(*call, rawjson.Value(rawjson.Empty.With("after_change", change)), args.Decode[freshness])
 		if err != nil {
 			return err
 		}

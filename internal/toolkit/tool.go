@@ -65,7 +65,7 @@ type Reply struct {
 func New[Request, Result any](op *engine.Operation[Request, Result], spec Spec) *Tool {
 	t := &Tool{Traits: op.Traits, Spec: spec, input: args.InputSchema[Request], output: args.OutputSchema[Result]}
 	t.run = func(ctx context.Context, hub *owner.Hub, call Call) (Reply, error) {
-		req, err := decode(call, args.Decode[Request])
+		req, err := decode(call, call.own, args.Decode[Request])
 		if err != nil {
 			return Reply{}, err
 		}
@@ -89,7 +89,7 @@ func New[Request, Result any](op *engine.Operation[Request, Result], spec Spec) 
 func NewCompat[Request, Result any](op *engine.Operation[Request, Result], spec Spec, plain func(Result) string) *Tool {
 	t := New(op, spec)
 	t.run = func(ctx context.Context, hub *owner.Hub, call Call) (Reply, error) {
-		req, err := decode(call, args.DecodeExactly[Request])
+		req, err := decode(call, call.own, args.DecodeExactly[Request])
 		if err != nil {
 			return Reply{}, err
 		}
@@ -123,10 +123,10 @@ func NewLocal[Result any](name string, spec Spec, answer func(*owner.Hub) (Resul
 // decode reads a call's own arguments. The engine takes credentials out of a
 // write's request, but arguments that can't be read never get there. So their
 // error, which may quote them, is made again from arguments that have none.
-func decode[Request any](call Call, read func(rawjson.Value) (Request, error)) (Request, error) {
-	req, err := read(call.own)
+func decode[Request any](call Call, arguments rawjson.Value, read func(rawjson.Value) (Request, error)) (Request, error) {
+	req, err := read(arguments)
 	if err != nil && call.Tool.Writes && !call.Caller.KeepSecrets {
-		_, cleanErr := read(new(secrets.Filter).JSON(call.own))
+		_, cleanErr := read(new(secrets.Filter).JSON(arguments))
 		err = cmp.Or(cleanErr, err)
 	}
 	return req, err

@@ -12,6 +12,7 @@ func TestAnErrorOfAWriteQuotesNoCredential(t *testing.T) {
 	for tool, arguments := range map[string]string{
 		"remember":        `{"text":"x","valid_from":"` + token + `"}`,
 		"add_node":        `{"type":"note","properties":"` + token + `"}`,
+		"update_node":     `{"id":"a","after_change":"` + token + `"}`,
 		"batch":           `{"ops":["` + token + `"]}`,
 		"create_entities": `{"entities":"` + token + `"}`,
 	} {
