@@ -36,7 +36,7 @@ func timeExtras(c contender, dir string, data corpus, o options) (extras []extra
 	fresh, updated, err := startAfterUpdates(c, filepath.Join(dir, "updated"))
 	return append(extras,
 		extra{"First answer from a memory of one node", milliseconds(fresh)},
-		extra{"The same, after a million updates of it", milliseconds(updated)}), err
+		extra{"The same, after 50,000 updates of it", milliseconds(updated)}), err
 }
 
 func timeReads(c contender, dir string, server *conn, data corpus, o options) ([]extra, error) {
@@ -67,9 +67,9 @@ func timeReads(c contender, dir string, server *conn, data corpus, o options) ([
 	}, err
 }
 
-// startAfterUpdates times the start of a memory of one node, before and after a million updates of it.
+// startAfterUpdates times the start of a memory of one node, before and after 50,000 updates of it.
 func startAfterUpdates(c contender, dir string) (fresh, updated time.Duration, err error) {
-	const updates, ahead = 1_000_000, 500
+	const updates, ahead = 50_000, 500
 	node := corpus{}.node(0)
 	err = withServer(context.Background(), c, dir, func(server *conn) error {
 		_, err := server.do(graphDialect.write(node))
