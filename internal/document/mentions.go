@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/search"
 )
@@ -31,8 +32,7 @@ var byName = memory.NewIndex(func(n *graph.Node) (keys []string) {
 			}
 		}
 	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
+	return lists.SortedSet(keys)
 })
 
 // wordsOf returns the folded words of a text. In a script with no spaces, each letter is

@@ -41,7 +41,10 @@ func nextOffset(offset int, more bool) *int {
 
 // each maps a slice. The result is never nil, so that it shows as [].
 func each[From, To any](items []From, convert func(From) To) []To {
-	return orEmpty(lists.Map(items, convert))
+	if len(items) == 0 {
+		return []To{}
+	}
+	return lists.Map(items, convert)
 }
 
 // orEmpty makes a nil list show as [].

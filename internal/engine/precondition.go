@@ -13,6 +13,7 @@ import (
 	"loregraph/internal/edit"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/shrink"
@@ -236,8 +237,7 @@ func changedParts(then, now *itemState, parts overwritten) []string {
 			changed = append(changed, "properties."+key)
 		}
 	}
-	slices.Sort(changed)
-	return slices.Compact(changed)
+	return lists.SortedSet(changed)
 }
 
 func (k *itemCheck) conflict() error {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 )
@@ -62,8 +63,7 @@ func (k Constraint) name() string {
 		c.Value = rawjson.Canonical(c.Value)
 		texts = append(texts, c.String())
 	}
-	slices.Sort(texts)
-	return "state:" + digest(strings.Join(slices.Compact(texts), "\n"))
+	return "state:" + digest(strings.Join(lists.SortedSet(texts), "\n"))
 }
 
 func digest(text string) string {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 )
@@ -52,7 +52,7 @@ func (b *Book) Replay(s *memory.State, number int) ([]Replayed, error) {
 func differences(was, is rawjson.Object) string {
 	var found []string
 	before, after := maps.Collect(was.All()), maps.Collect(is.All())
-	for _, key := range slices.Compact(slices.Sorted(slices.Values(append(was.Keys(), is.Keys()...)))) {
+	for _, key := range lists.SortedSet(append(was.Keys(), is.Keys()...)) {
 		if !rawjson.Equal(before[key], after[key]) {
 			found = append(found, fmt.Sprintf("%s is %s, not %s", key, cmp.Or(after[key], "missing"), cmp.Or(before[key], "missing")))
 		}
