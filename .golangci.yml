@@ -58,17 +58,17 @@ linters:
         owner:
           files:
             - "!${base-path}/{cmd,packaging,test,tools}/**"
-            - "!${base-path}/internal/{httpserver,mcpserver,toolkit,owner}/**"
+            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner}/**"
           deny: [{ pkg: loregraph/internal/owner }]
         engine:
           files:
             - "!${base-path}/{cmd,packaging,test,tools}/**"
-            - "!${base-path}/internal/{httpserver,mcpserver,toolkit,owner,engine}/**"
+            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine}/**"
           deny: [{ pkg: loregraph/internal/engine }]
         features-4:
           files:
             - "!${base-path}/{cmd,packaging,test,tools}/**"
-            - "!${base-path}/internal/{httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge}/**"
+            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge}/**"
           deny:
             - { pkg: loregraph/internal/compat }
             - { pkg: loregraph/internal/dream }
@@ -77,23 +77,25 @@ linters:
         features-3:
           files:
             - "!${base-path}/{cmd,packaging,test,tools}/**"
-            - "!${base-path}/internal/{httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge,extract,importer,recall}/**"
+            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge,extract,importer,recall,briefing}/**"
           deny:
+            - { pkg: loregraph/internal/briefing }
             - { pkg: loregraph/internal/extract }
             - { pkg: loregraph/internal/importer }
             - { pkg: loregraph/internal/recall }
         features-2:
           files:
             - "!${base-path}/{cmd,packaging,test,tools}/**"
-            - "!${base-path}/internal/{httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge,extract,importer,recall,document,entity,facts}/**"
+            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge,extract,importer,recall,briefing,chat,document,entity,facts}/**"
           deny:
+            - { pkg: loregraph/internal/chat }
             - { pkg: loregraph/internal/document }
             - { pkg: loregraph/internal/entity }
             - { pkg: loregraph/internal/facts }
         features-1:
           files:
             - "!${base-path}/{cmd,packaging,test,tools}/**"
-            - "!${base-path}/internal/{httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge,extract,importer,recall,document,entity,facts,community,edit,embed,llm}/**"
+            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge,extract,importer,recall,briefing,chat,document,entity,facts,community,edit,embed,llm}/**"
           deny:
             - { pkg: loregraph/internal/community }
             - { pkg: loregraph/internal/edit }

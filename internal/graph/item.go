@@ -91,8 +91,10 @@ func (n *Node) HasLabel(label string) bool {
 	return false
 }
 
-// IsStatement reports whether there is a node, and it is a fact or a passage.
-func (n *Node) IsStatement() bool { return n != nil && (n.Type == Fact || n.Type == Passage) }
+// IsStatement reports whether there is a node, and it is a fact, a passage or a message.
+func (n *Node) IsStatement() bool {
+	return n != nil && (n.Type == Fact || n.Type == Passage || n.Type == Message)
+}
 
 // Text returns one property as text, or nothing if it is absent.
 func (n *Node) Text(key string) string { return n.Properties.Get(key).Text() }

@@ -1,0 +1,47 @@
+// Package chat keeps conversations: each as a _chat node, with a _message node
+// for each thing said. Hooks and imports both store through it, so that what
+// comes by both ways is stored once.
+package chat
+
+import (
+	"loregraph/internal/graph"
+	"loregraph/internal/memory"
+	"loregraph/internal/moment"
+)
+
+// CaptureOp is the name in the journal of a change that a hook has captured.
+const CaptureOp = "capture"
+
+// Transcript is a chat, or a part of one, as its source gives it.
+type Transcript struct {
+	// ID is the source's own id of the chat, such as a client's session id.
+	ID string `json:"id"`
+	// Client is the program in which it was held, such as claude-code or chatgpt.
+	Client string `json:"client,omitempty"`
+	Title  string `json:"title,omitempty"`
+	// Folder is the folder in which it was held. It may no longer exist.
+	Folder   string    `json:"folder,omitempty"`
+	Messages []Message `json:"messages"`
+}
+
+// Message is one thing said.
+type Message struct {
+	// ID becomes the id of the node. Most sources leave it empty.
+	ID   string      `json:"id,omitempty"`
+	Role string      `json:"role"` // graph.RoleUser or graph.RoleAssistant
+	Text string      `json:"text"`
+	At   moment.Time `json:"at,omitzero"`
+}
+
+// NodeID returns the id of the node for a chat that its source knows by an id.
+func NodeID(sourceID string) string { return "chat:" + sourceID }
+
+var chats = memory.NewIndex(func(n *graph.Node) []string {
+	if n.Type == graph.Chat {
+		return []string{graph.Chat}
+	}
+	return nil
+})
+
+// All returns every chat, in the order in which they were stored.
+func All(s *memory.State) []*graph.Node { return chats.Find(s, graph.Chat) }

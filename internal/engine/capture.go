@@ -1,0 +1,34 @@
+package engine
+
+import (
+	"loregraph/internal/chat"
+	"loregraph/internal/lists"
+	"loregraph/internal/memory"
+	"loregraph/internal/project"
+)
+
+// Capture stores what a hook has heard.
+var Capture = operation(Traits{Name: chat.CaptureOp, Writes: true, GroupCommit: true, Operator: true}, (*call).capture)
+
+// CaptureRequest has the latest messages of some chats. It may be sent again, and adds nothing twice.
+type CaptureRequest struct {
+	Chats []chat.Transcript `json:"chats"`
+}
+
+func (c *call) capture(req CaptureRequest) (chat.Stored, error) {
+	purged, err := chat.ReadPurged(c.ctx, c.memory)
+	if err != nil {
+		return chat.Stored{}, err
+	}
+	folders := lists.Map(req.Chats, func(t chat.Transcript) project.Folder { return project.Locate(t.Folder, c.who.HomeFolder) })
+	return write(c, func(change *memory.Change) (total chat.Stored, err error) {
+		for i, t := range req.Chats {
+			stored, err := chat.Store(change, t, chat.Options{Folder: folders[i], Secrets: c.secretFilter(), Purged: purged})
+			if err != nil {
+				return total, err
+			}
+			total.Messages += stored.Messages
+		}
+		return total, nil
+	})
+}
