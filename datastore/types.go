@@ -52,6 +52,7 @@ type Filter struct {
 	Connection string
 	RequestID  string
 	Op         string
+	ExceptOp   string
 	Since      moment.Time // inclusive
 	Until      moment.Time // inclusive
 	Below      int64       // Seq is less than this

@@ -53,6 +53,7 @@ func headersQuery(f datastore.Filter) (query string, args Row) {
 	where(f.Connection != "", "connection = ?", f.Connection)
 	where(f.RequestID != "", "request_id = ?", f.RequestID)
 	where(f.Op != "", "op = ?", f.Op)
+	where(f.ExceptOp != "", "op <> ?", f.ExceptOp)
 	// A change that is dated ahead of the clock was made no later than those after it.
 	const since = "changed_at >= ? AND (changed_at <= now() OR change > (SELECT coalesce(max(change), 0) FROM journal WHERE changed_at < ?))"
 	where(f.Since != 0, since, timeValue(f.Since))
