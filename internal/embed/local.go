@@ -80,6 +80,8 @@ func (l *local) Close() error { return l.model.Close() }
 
 func (l *local) ID() string { return l.id }
 
+func (l *local) IsLocal() bool { return true }
+
 func (l *local) Documents(ctx context.Context, texts []string) ([][]float32, error) {
 	vectors := make([][]float32, len(texts))
 	for i, text := range texts {

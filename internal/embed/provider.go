@@ -20,6 +20,8 @@ type Provider interface {
 	// ID names the model. Vectors may be compared only if they were made under
 	// the same ID. It holds no key.
 	ID() string
+	// IsLocal reports whether the texts stay on this machine.
+	IsLocal() bool
 	// Documents returns a vector for each text, in order. A long text gets the
 	// mean of its parts, up to a limit beyond which it is left out: 16 of a local
 	// model's windows (about 3,000 words for DefaultModel), or 32,000 bytes.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
+	"net"
 	"net/http"
 	"net/url"
 	"slices"
@@ -73,6 +74,13 @@ func (e *Endpoint) addSecret(value string, shortest int) {
 
 // String returns the scheme and host alone, since any other part may hold a key.
 func (e *Endpoint) String() string { return e.base.Scheme + "://" + e.base.Host }
+
+// IsLocal reports whether the address is one of this machine's own. Many set OLLAMA_HOST to 0.0.0.0, which is.
+func (e *Endpoint) IsLocal() bool {
+	host := e.base.Hostname()
+	ip := net.ParseIP(host)
+	return strings.EqualFold(host, "localhost") || ip.IsLoopback() || ip.IsUnspecified()
+}
 
 // Request returns a request, with the key, for a path below the base.
 func (e *Endpoint) Request(ctx context.Context, method, path string, body []byte) (*http.Request, error) {

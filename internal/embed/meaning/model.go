@@ -183,7 +183,15 @@ func (m *Model) status() Status {
 	return s
 }
 
-// IsLocal reports whether the model runs in this process.
-func (m *Model) IsLocal() bool { return m.choice.Spec.Kind == embed.Local }
+// InProcess reports whether the model runs in this process.
+func (m *Model) InProcess() bool { return m.choice.Spec.Kind == embed.Local }
+
+// IsLocal reports whether the model runs on this machine, in this process or in a server.
+// A server counts only once the model has loaded, since its address is not known before.
+func (m *Model) IsLocal() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.InProcess() || (m.provider != nil && m.provider.IsLocal())
+}
 
 func (m *Model) failing() bool { return m.Status().State == Failing }

@@ -38,6 +38,9 @@ type Client struct {
 // ID names the model, and never holds a key.
 func (c *Client) ID() string { return c.id }
 
+// IsLocal reports whether the server is on this machine.
+func (c *Client) IsLocal() bool { return c.server.IsLocal() }
+
 // Close has nothing to release: connections are shared, and expire when idle.
 func (c *Client) Close() error { return nil }
 
