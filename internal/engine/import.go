@@ -2,6 +2,7 @@ package engine
 
 import (
 	"loregraph/internal/importer"
+	"loregraph/internal/importer/chats"
 	"loregraph/internal/importer/jsonl"
 	"loregraph/internal/importer/merge"
 	"loregraph/internal/importer/table"
@@ -14,7 +15,7 @@ import (
 var Import = operation(Traits{Name: "import", Writes: true, Operator: true}, (*call).importPath)
 
 // importers are tried in order.
-var importers = []importer.Importer{merge.DuckDB, jsonl.Own, table.CSV, jsonl.Entities, vault.Importer}
+var importers = []importer.Importer{merge.DuckDB, jsonl.Own, table.CSV, jsonl.Entities, chats.Importer, vault.Importer}
 
 // importing lets one import run at a time in the process, since each counts on all the RAM that is free.
 var importing = make(chan struct{}, 1)
