@@ -87,7 +87,13 @@ type Eraser interface {
 	Text(text string) string
 	// Keeps reports whether an entry stays.
 	Keeps(Extra) bool
+	// Marks returns entries of MarkSpace, which are stored together with the purge.
+	Marks() []Extra
 }
+
+// MarkSpace has the entries by which purged things are known, should they come
+// again. No later purge erases them, and a restore carries them over.
+const MarkSpace = "purged"
 
 // Holdings is what a memory or a backup holds, from which a purge is planned.
 type Holdings struct {

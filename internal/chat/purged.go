@@ -2,15 +2,144 @@ package chat
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"strconv"
+	"strings"
 
+	"loregraph/datastore"
+	"loregraph/internal/graph"
 	"loregraph/internal/memory"
+	"loregraph/internal/secrets"
+)
+
+// A client's transcript still has what a purge has erased here. So a purge leaves
+// marks, by which Store knows it again. A mark's key is CHAT/KIND/DETAIL, where
+// CHAT is a hash of the chat's id. These are the kinds.
+const (
+	wholeChat   = "chat"
+	lostTitle   = "title"
+	oneMessage  = "message" // DETAIL is a hash of its role and text
+	textFrame   = "frame"   // DETAIL is a hash of the message's id, and the value is a frame
+	framedBytes = "length"  // DETAIL is the length that a message with a frame had
 )
 
 // Purged tells which chats and messages were purged, and so must not be stored again. Its zero value holds none.
-type Purged struct{}
+type Purged struct {
+	marks  map[string]bool    // by key
+	frames map[string][]frame // by CHAT, with an entry for each chat that has any mark
+}
 
-// ReadPurged reads the memory's record of purges. It must not be called during a read or a write.
-func ReadPurged(context.Context, *memory.Memory) (Purged, error) { return Purged{}, nil }
+// frame is what stands before and after the text that was erased from a message.
+// A hash of the whole message would let anyone try guesses at a short password,
+// since the rest of the message is still in the memory.
+type frame struct {
+	Head int    `json:"head"` // in bytes
+	Tail int    `json:"tail"`
+	Hash string `json:"hash"`
+}
 
-// Holds reports whether a message, or its whole chat, was purged. The text is as Clean returns it.
-func (Purged) Holds(chatID, role, text string) bool { return false }
+// purgedCache keeps the marks for as long as a State lasts. Only the writer uses it.
+type purgedCache struct{ purged *Purged }
+
+func (*purgedCache) Follow(*graph.Graph, graph.Delta) {}
+
+var purgedCaches = memory.Derive(func(*graph.Graph) *purgedCache { return &purgedCache{} })
+
+// ReadPurged returns the memory's record of purges. Call it while the change is
+// being built, and for that change alone: no purge can come in between then.
+func ReadPurged(ctx context.Context, m *memory.Memory, change *memory.Change) (Purged, error) {
+	cache := purgedCaches.Of(change.Base())
+	if cache.purged == nil {
+		purged := Purged{map[string]bool{}, map[string][]frame{}}
+		if err := m.PurgeMarks(ctx, purged.add); err != nil {
+			return Purged{}, err
+		}
+		cache.purged = &purged
+	}
+	return *cache.purged, nil
+}
+
+func (p Purged) add(mark memory.Extra) {
+	p.marks[mark.Key] = true
+	chat, rest, _ := strings.Cut(mark.Key, "/")
+	frames := p.frames[chat]
+	var f frame
+	if strings.HasPrefix(rest, textFrame) && json.Unmarshal(mark.Value, &f) == nil {
+		frames = append(frames, f)
+	}
+	p.frames[chat] = frames
+}
+
+// HoldsChat reports whether a whole chat was purged.
+func (p Purged) HoldsChat(chatID string) bool { return p.marks[markKey(chatID, wholeChat, "")] }
+
+// HoldsTitle reports whether a purge has erased the title of a chat, or a part of it.
+// Its source must not give it a title again.
+func (p Purged) HoldsTitle(chatID string) bool { return p.marks[markKey(chatID, lostTitle, "")] }
+
+// Holds reports whether a message, a piece of its text or its whole chat was purged. The text is as Clean returns it.
+func (p Purged) Holds(chatID, role, text string) bool {
+	frames, hasMarks := p.frames[chatHash(chatID)]
+	if !hasMarks || p.HoldsChat(chatID) {
+		return hasMarks
+	}
+	text = markedForm(text)
+	if p.marks[markKey(chatID, oneMessage, shortHash(chatID, role, text))] {
+		return true
+	}
+	if !p.marks[markKey(chatID, framedBytes, strconv.Itoa(len(text)))] {
+		return false
+	}
+	for _, f := range frames {
+		if f.Head+f.Tail <= len(text) && f == newFrame(chatID, role, text[:f.Head], text[len(text)-f.Tail:]) {
+			return true
+		}
+	}
+	return false
+}
+
+// ChatMark keeps a whole chat out.
+func ChatMark(chatID string) memory.Extra { return newMark(chatID, wholeChat, "") }
+
+// TitleMark keeps the title that a chat's source has for it out.
+func TitleMark(chatID string) memory.Extra { return newMark(chatID, lostTitle, "") }
+
+// MessageMark keeps a message out of a chat.
+func MessageMark(chatID string, message *graph.Node) memory.Extra {
+	return newMark(chatID, oneMessage, shortHash(chatID, message.Text("role"), markedForm(message.Text("text"))))
+}
+
+// TextMarks keep a message out as it was before a purge replaced some of its text. left is the text after that.
+// If the message loses more text later, the new frame replaces this one, and this length stays.
+func TextMarks(chatID string, message *graph.Node, left string) []memory.Extra {
+	pieces := strings.Split(markedForm(left), markedForm(secrets.Placeholder))
+	framed := newMark(chatID, textFrame, shortHash(chatID, message.ID))
+	framed.Value, _ = json.Marshal(newFrame(chatID, message.Text("role"), pieces[0], pieces[len(pieces)-1])) // numbers and a string always encode
+	return []memory.Extra{framed, newMark(chatID, framedBytes, strconv.Itoa(len(markedForm(message.Text("text")))))}
+}
+
+func newFrame(chatID, role, head, tail string) frame {
+	return frame{len(head), len(tail), shortHash(chatID, role, head, tail)}
+}
+
+// markedForm is the same for a hook's and a transcript's copy of a text, with or without --keep-secrets.
+func markedForm(text string) string { return strings.Join(strings.Fields(secrets.Remove(text)), "") }
+
+func newMark(chatID, kind, detail string) memory.Extra {
+	return memory.Extra{Space: datastore.MarkSpace, Key: markKey(chatID, kind, detail), Value: []byte("true")}
+}
+
+func markKey(chatID, kind, detail string) string { return chatHash(chatID) + "/" + kind + "/" + detail }
+
+func chatHash(chatID string) string {
+	sum := sha256.Sum256([]byte(chatID))
+	return hex.EncodeToString(sum[:12])
+}
+
+// shortHash is long enough to tell apart the messages of one chat, and too short to prove a guess at a long text.
+func shortHash(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:4])
+}

@@ -16,12 +16,12 @@ type CaptureRequest struct {
 }
 
 func (c *call) capture(req CaptureRequest) (chat.Stored, error) {
-	purged, err := chat.ReadPurged(c.ctx, c.memory)
-	if err != nil {
-		return chat.Stored{}, err
-	}
 	folders := lists.Map(req.Chats, func(t chat.Transcript) project.Folder { return project.Locate(t.Folder, c.who.HomeFolder) })
 	return write(c, func(change *memory.Change) (total chat.Stored, err error) {
+		purged, err := chat.ReadPurged(c.ctx, c.memory, change)
+		if err != nil {
+			return total, err
+		}
 		for i, t := range req.Chats {
 			stored, err := chat.Store(change, t, chat.Options{Folder: folders[i], Secrets: c.secretFilter(), Purged: purged})
 			if err != nil {

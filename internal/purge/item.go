@@ -77,6 +77,7 @@ type edgeEraser struct {
 }
 
 func (edgeEraser) Node(n *graph.Node) *graph.Node { return n }
+func (edgeEraser) Marks() []datastore.Extra       { return nil }
 func (edgeEraser) Keeps(datastore.Extra) bool     { return true }
 
 func (x edgeEraser) Edge(e *graph.Edge) *graph.Edge {
@@ -170,6 +171,8 @@ func (x *nodeEraser) Edge(e *graph.Edge) *graph.Edge {
 	}
 	return e
 }
+
+func (x *nodeEraser) Marks() []datastore.Extra { return nil }
 
 func (x *nodeEraser) Keeps(entry datastore.Extra) bool {
 	// These quote nodes in free text. The person or the model is simply asked again.

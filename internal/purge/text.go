@@ -306,6 +306,8 @@ func (x *textEraser) yamlNode(n *yaml.Node) (changed bool) {
 	return changed
 }
 
+func (x *textEraser) Marks() []datastore.Extra { return nil }
+
 func (x *textEraser) Keeps(entry datastore.Extra) bool {
 	_, hasNewID := x.newIDs[entry.NodeID]
 	quotes := x.isIn(entry.Key) || x.isIn(entry.NodeID) || x.isIn(string(entry.Value))

@@ -28,6 +28,7 @@ type nodeEraser struct{ id string }
 func (nodeEraser) Edge(e *graph.Edge) *graph.Edge     { return e }
 func (nodeEraser) YAML(text string) string            { return text }
 func (nodeEraser) Text(text string) string            { return text }
+func (nodeEraser) Marks() []datastore.Extra           { return nil }
 func (x nodeEraser) Keeps(entry datastore.Extra) bool { return entry.NodeID != x.id }
 
 func (x nodeEraser) Node(n *graph.Node) *graph.Node {

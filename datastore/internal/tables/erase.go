@@ -73,7 +73,7 @@ func erasedPairs[T graph.Node | graph.Edge](items []*T, erase func(*T) *T, idOf 
 
 func (s DB) eraseExtras(ctx context.Context, eraser datastore.Eraser) error {
 	var erased []Row
-	err := s.Query(ctx, `SELECT space, key, node_id, value FROM extras`, nil, func(r Row) error {
+	err := s.Query(ctx, `SELECT space, key, node_id, value FROM extras WHERE space <> $1`, Row{datastore.MarkSpace}, func(r Row) error {
 		if !eraser.Keeps(datastore.Extra{Space: r.Text(0), Key: r.Text(1), NodeID: r.Text(2), Value: r.Bytes(3)}) {
 			erased = append(erased, Row{r[0], r[1]})
 		}
@@ -82,7 +82,10 @@ func (s DB) eraseExtras(ctx context.Context, eraser datastore.Eraser) error {
 	if err != nil {
 		return err
 	}
-	return s.Run(ctx, extraEdits.remove, erased)
+	if err := s.Run(ctx, extraEdits.remove, erased); err != nil {
+		return err
+	}
+	return s.SaveExtras(ctx, eraser.Marks())
 }
 
 // journalEntry is the part of a journal row that a purge may alter.
