@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"strings"
@@ -20,12 +21,13 @@ func purgeCommand(a *app) *cobra.Command {
 	var in engine.PurgeRequest
 	var yes, byText bool
 	cmd := &cobra.Command{
-		Use: "purge (ID | --text) --yes", Short: "Erase a node, an edge or a secret for good", GroupID: careGroup,
+		Use: "purge (ID | --text) --yes", Short: "Erase a node, an edge, a chat or a secret for good", GroupID: careGroup,
 		Long: `Erase something from the graph, the history, the bytes of the file and the
 automatic backups. It can't be undone. Without --yes, it only says what would go.
 
 ID is a node or an edge, live or deleted. With a node go its edges, its passages,
-what it was under its former ids, and whatever a merge copied from it.
+what it was under its former ids, and whatever a merge copied from it. With a
+chat go its messages. No import or hook stores a purged chat or message again.
 
 --text reads a string from standard input, where no shell history keeps it, and
 replaces it with "` + secrets.Placeholder + `" in every version of everything.`,
@@ -110,6 +112,11 @@ func refusePurge(a *app, cmd *cobra.Command, in engine.PurgeRequest) error {
 		would = "find nothing in the memory, and look in its backups"
 	case in.Text != "":
 		would = "replace the text in " + placesOfText(out)
+		if out.Messages > 0 {
+			would += ". " + strings.TrimSuffix(transcriptStays, ".")
+		}
+	case out.WholeChat || out.Messages > 0:
+		return fault.Invalid("purge would erase %s. That can't be undone. %sAdd --yes to go ahead", talkInWords(out), afterChatPurge(out))
 	case out.Nodes == 0:
 		would = "erase the edge and its history"
 	default:
@@ -121,11 +128,54 @@ func refusePurge(a *app, cmd *cobra.Command, in engine.PurgeRequest) error {
 	return fault.Invalid("purge would %s. That can't be undone. Add --yes to go ahead", would)
 }
 
-func placesOfText(out engine.PurgeReply) string {
-	if len(out.Changed)+out.Edges == 0 {
-		return "the schema"
+const transcriptStays = "The client's own transcript still holds the text, but no import or hook will store that again."
+
+// talkInWords says what the purge of a chat or a message takes.
+func talkInWords(out engine.PurgeReply) string {
+	if out.WholeChat {
+		return strings.TrimSpace("the chat "+quotedIfAny(out.Title)) + " with " + count(out.Messages, "message")
 	}
-	places := count(len(out.Changed), "node")
+	words := "the message"
+	if len(out.InChats) > 0 {
+		words += " from the chat " + someOf(out.InChats)
+	}
+	if out.LostTitle {
+		words += ", and that chat's title, which may come from it"
+	}
+	return words
+}
+
+func quotedIfAny(text string) string {
+	if text == "" {
+		return ""
+	}
+	return fault.Quote(text)
+}
+
+// afterChatPurge says where the text of a chat or a message may still be found.
+func afterChatPurge(out engine.PurgeReply) string {
+	var words string
+	if len(out.Facts) > 0 {
+		words += "These facts cite it or are about it, and stay: " + someOf(out.Facts) + ". "
+	}
+	if out.Repeats > 0 {
+		words += "The chat keeps " + count(out.Repeats, "other message") + " with the same text. "
+	}
+	return words + transcriptStays + " "
+}
+
+func placesOfText(out engine.PurgeReply) string {
+	var places string
+	if out.Messages > 0 {
+		places = count(out.Messages, "message") + " of " + count(len(out.InChats), "chat") + " (" + someOf(out.InChats) + ")"
+	}
+	switch {
+	case len(out.Changed)+out.Edges == 0:
+		return cmp.Or(places, "the schema")
+	case places != "":
+		places += ", "
+	}
+	places += count(len(out.Changed), "node")
 	if len(out.Changed) > 0 {
 		places += " (" + someOf(out.Changed) + ")"
 	}
@@ -155,6 +205,8 @@ func printPurge(p *printer, in engine.PurgeRequest, result engine.Result[engine.
 		p.line("The memory itself did not hold it.")
 	case in.Text != "":
 		p.line("Replaced the text in every version of %s.", placesOfText(out))
+	case out.WholeChat || out.Messages > 0:
+		p.line("Erased %s.", talkInWords(out))
 	case out.Nodes == 0:
 		p.line("Erased the edge from %s.", places)
 	case out.Nodes == 1:
@@ -165,7 +217,9 @@ func printPurge(p *printer, in engine.PurgeRequest, result engine.Result[engine.
 	if in.Text == "" && len(out.Changed) > 0 {
 		p.line("Took what a merge had copied from it out of %s.", someOf(out.Changed))
 	}
-	if len(out.Facts) > 0 {
+	if out.WholeChat || out.Messages > 0 {
+		p.line("%s", strings.TrimSpace(afterChatPurge(out)))
+	} else if len(out.Facts) > 0 {
 		p.line("These facts belonged to it and remain; purge any that repeat the secret: %s", strings.Join(out.Facts, ", "))
 	}
 	if in.Text == "" && out.Found {

@@ -41,6 +41,22 @@ func FileFormat(ctx context.Context, path string) (format int, err error) {
 	return format, err
 }
 
+// ReadMarks returns the marks that purges have left in a file.
+func ReadMarks(ctx context.Context, path string) (marks []datastore.Extra, err error) {
+	err = ReadTables(ctx, path, func(db tables.DB, format int) error {
+		if format == 0 {
+			return nil
+		}
+		return db.Extras(ctx, datastore.MarkSpace, func(e datastore.Extra) { marks = append(marks, e) })
+	})
+	return marks, err
+}
+
+// AddExtras stores entries in a file of the present format, which then has no log.
+func AddExtras(ctx context.Context, path string, entries []datastore.Extra) error {
+	return editCopy(ctx, path, datastore.Setup{}, func(s *store) error { return s.SaveExtras(ctx, entries) })
+}
+
 // ReadFile returns what a file holds, as the present format would have it.
 func ReadFile(ctx context.Context, path string) (*datastore.Contents, error) {
 	var contents datastore.Contents
@@ -71,24 +87,31 @@ func CopyAndCommit(ctx context.Context, from, to string, setup datastore.Setup, 
 	if err != nil {
 		return err
 	}
-	defer func() { _ = RemoveLogs(to) }()
-	s, err := openOnce(ctx, to, setup)
+	return editCopy(ctx, to, setup, func(s *store) error {
+		contents, err := s.Load(ctx)
+		if err != nil {
+			return err
+		}
+		change, err := next(contents)
+		if err != nil {
+			return err
+		}
+		return s.Commit(ctx, change)
+	})
+}
+
+// editCopy opens a file for an edit, and leaves it with no log.
+func editCopy(ctx context.Context, path string, setup datastore.Setup, edit func(*store) error) error {
+	defer func() { _ = RemoveLogs(path) }()
+	s, err := openOnce(ctx, path, setup)
 	if err != nil {
 		return err
 	}
 	defer s.Close()
-	contents, err := s.Load(ctx)
-	if err != nil {
-		return err
-	}
-	change, err := next(contents)
-	if err != nil {
-		return err
-	}
-	if err := s.Commit(ctx, change); err != nil {
+	if err := edit(s); err != nil {
 		return err
 	}
 	s.attached.Lock() // keeps the timers' work away
 	defer s.attached.Unlock()
-	return Explain(to, s.checkpoint(ctx))
+	return Explain(path, s.checkpoint(ctx))
 }

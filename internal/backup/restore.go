@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"loregraph/datastore"
 	"loregraph/datastore/duckdb"
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
@@ -49,11 +50,14 @@ func SafetyCopyPath(loc location.Location, seq int64, isRestore bool) (string, e
 // closed, and keeps what was there as the safety copy. Once the memory has
 // opened again, the caller deletes its RestoreFile.
 func Replace(ctx context.Context, loc location.Location, schema *schemafile.File, incoming, safetyCopy string) error {
-	if _, err := duckdb.FileFormat(ctx, loc.Path); errors.Is(err, duckdb.ErrHeld) {
+	marks, err := latestMarks(ctx, loc)
+	if err != nil {
 		return err
 	}
-	var err error
-	if safetyCopy != "" {
+	if len(marks) > 0 { // an older backup does not know what was purged since
+		err = duckdb.AddExtras(ctx, incoming, marks)
+	}
+	if err == nil && safetyCopy != "" {
 		err = schema.Clear(func(schemaPath string) error { return setAside(loc, schemaPath, safetyCopy) })
 	}
 	if err == nil {
@@ -63,6 +67,21 @@ func Replace(ctx context.Context, loc location.Location, schema *schemafile.File
 		return fmt.Errorf("the memory was not replaced: %w", err)
 	}
 	return nil
+}
+
+// latestMarks returns the marks of purges from the memory's file or, if that is damaged
+// or gone, from the newest backup that can be read. It fails if a process holds the file.
+func latestMarks(ctx context.Context, loc location.Location) ([]datastore.Extra, error) {
+	marks, err := duckdb.ReadMarks(ctx, loc.Path)
+	if err == nil || errors.Is(err, duckdb.ErrHeld) {
+		return marks, err
+	}
+	for _, b := range List(loc) {
+		if marks, err := duckdb.ReadMarks(ctx, b.Path); err == nil {
+			return marks, nil
+		}
+	}
+	return nil, nil
 }
 
 // setAside copies the file byte for byte, with its logs and its schema file. It

@@ -67,6 +67,9 @@ func UpdateEdge(c *memory.Change, id string, p Patch) (EdgeResult, error) {
 	if old == nil {
 		return EdgeResult{}, NoEdge(id)
 	}
+	if err := checkChatEdge(old); err != nil {
+		return EdgeResult{}, err
+	}
 	if p.isEmpty() {
 		return EdgeResult{}, fault.Invalid("nothing to change. Give properties, remove, valid_from or valid_to")
 	}
@@ -79,6 +82,19 @@ func UpdateEdge(c *memory.Change, id string, p Patch) (EdgeResult, error) {
 		warnIfCutShort(c, p.ValidTo, result.Edge.Validity)
 	}
 	return result, err
+}
+
+// DeleteEdge deletes an edge.
+func DeleteEdge(c *memory.Change, id string) error {
+	e := c.Edge(id)
+	if e == nil {
+		return NoEdge(id)
+	}
+	if err := checkChatEdge(e); err != nil {
+		return err
+	}
+	c.DeleteEdge(id)
+	return nil
 }
 
 // NoEdge is the error for an id that no edge has.

@@ -78,6 +78,8 @@ func nodesToMerge(c *memory.Change, keep string, ids []string) (kept *graph.Node
 		case n == kept || slices.Contains(others, n): // merged already, or listed twice
 		case n.ID == graph.BootstrapID || kept.ID == graph.BootstrapID:
 			return nil, nil, fault.Invalid("the bootstrap note can't be merged. Edit it with update_node")
+		case n.IsChatOrMessage() || kept.IsChatOrMessage():
+			return nil, nil, fault.Invalid("chats and messages are the record of what was said, and can't be merged. Delete one that is not wanted with delete_node")
 		case n.Type != kept.Type && (hasFixedType(n) || hasFixedType(kept)):
 			return nil, nil, fault.Invalid("%s is a %s and %s is a %s, which can't be one node. Link them instead",
 				fault.Quote(n.ID), fault.Quote(n.Type), fault.Quote(kept.ID), fault.Quote(kept.Type))

@@ -139,6 +139,9 @@ func UpdateNode(c *memory.Change, id string, p NodePatch) (*graph.Node, error) {
 	if err := patchNode(c, &n, old, p.Patch); err != nil {
 		return nil, err
 	}
+	if err := checkChatEdit(old, &n); err != nil {
+		return nil, err
+	}
 	if n.Type == graph.Fact && strings.TrimSpace(n.Text("text")) == "" {
 		return nil, fault.Invalid("a fact needs its text. To withdraw the fact, call remember with retract")
 	}
@@ -159,7 +162,7 @@ func UpdateNode(c *memory.Change, id string, p NodePatch) (*graph.Node, error) {
 	return saved, nil
 }
 
-// DeleteNode deletes a node with its passages and edges, and returns how many edges those were.
+// DeleteNode deletes a node with its passages or messages and its edges, and returns how many edges those were.
 // An id that was merged away is refused, since its node now holds more than the caller may know.
 func DeleteNode(c *memory.Change, id string) (edges int, err error) {
 	if n := heirIn(c, id); n != nil {
@@ -169,7 +172,8 @@ func DeleteNode(c *memory.Change, id string) (edges int, err error) {
 		return 0, NoNode(id)
 	}
 	var facts []string
-	for _, n := range append(Passages(c, id), c.Node(id)) {
+	warnOfChats(c, c.Node(id))
+	for _, n := range append(slices.Concat(Passages(c, id), Messages(c, id)), c.Node(id)) {
 		for _, e := range c.In(n.ID) {
 			if graph.IsFactLink(e.Type) {
 				facts = append(facts, e.SourceID)
@@ -213,7 +217,8 @@ func CheckValidity(v graph.Validity) error {
 }
 
 func nodeType(c *memory.Change, id, name string) (string, error) {
-	if graph.IsSystem(strings.TrimSpace(name)) && id != graph.BootstrapID {
+	own := graph.Node{Type: strings.TrimSpace(name)}
+	if graph.IsSystem(own.Type) && (id != graph.BootstrapID || own.IsChatOrMessage()) {
 		return "", fault.Invalid(`the type %s starts with "_", which marks Loregraph's own types. Store a fact with remember, or choose another type`, fault.Quote(name))
 	}
 	return declaredType(c, schema.Node, name), nil

@@ -85,9 +85,5 @@ type DeleteEdgeReply struct {
 func (r DeleteEdgeReply) Item() Item { return Item{ID: r.ID} }
 
 func (c *call) deleteEdge(change *memory.Change, req IDRequest) (DeleteEdgeReply, error) {
-	if change.Edge(req.ID) == nil {
-		return DeleteEdgeReply{}, edit.NoEdge(req.ID)
-	}
-	change.DeleteEdge(req.ID)
-	return DeleteEdgeReply(req), nil
+	return DeleteEdgeReply(req), edit.DeleteEdge(change, req.ID)
 }

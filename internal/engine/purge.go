@@ -28,13 +28,23 @@ type PurgeRequest struct {
 type PurgeReply struct {
 	// Found says that the memory itself held it, and not only a backup.
 	Found bool `json:"found"`
-	// Nodes counts each id of the node, and its passages. NodeIDs lists them, in a dry run only.
+	// Nodes counts each id of the node, and its passages or messages. NodeIDs lists all but the messages, in a dry run only.
 	Nodes   int      `json:"nodes"`
 	NodeIDs []string `json:"node_ids,omitempty"`
 	Edges   int      `json:"edges"`
 	// Changed are the nodes that stay, but have lost a value or a piece of text.
 	Changed []string `json:"changed"`
 	Facts   []string `json:"facts"`
+	// WholeChat says that the node was a chat. Title is its title, in a dry run only.
+	WholeChat bool   `json:"whole_chat,omitempty"`
+	Title     string `json:"title,omitempty"`
+	// Messages counts those that were erased or have lost a piece of text, and InChats are their chats, if those stay.
+	Messages int      `json:"messages,omitempty"`
+	InChats  []string `json:"in_chats,omitempty"`
+	// LostTitle says that the title of a message's chat went with it.
+	LostTitle bool `json:"lost_title,omitempty"`
+	// Repeats counts the messages of that chat which say just the same, and stay.
+	Repeats int `json:"repeats,omitempty"`
 	// Cleaned are the backups that were rewritten, and Backups the files that could not be.
 	Cleaned []string `json:"cleaned"`
 	Backups []string `json:"backups"`
@@ -57,12 +67,18 @@ func (c *call) purge(req PurgeRequest) (PurgeReply, error) {
 	if err != nil {
 		return PurgeReply{}, err
 	}
-	result := purgeResult(planner.Summary(), purged)
+	result := purgeResult(req, planner.Summary(), purged)
+	c.change, c.warnings = result.Change, result.Warnings
 	if req.DryRun {
 		result.Reply.NodeIDs = planner.Summary().Nodes
+		err = c.memory.Read(func(s *memory.State) error {
+			if n := s.Graph.Node(req.ID); n != nil && result.Reply.WholeChat {
+				result.Reply.Title = n.Name()
+			}
+			return nil
+		})
 	}
-	c.change, c.warnings = result.Change, result.Warnings
-	return result.Reply, nil
+	return result.Reply, err
 }
 
 func (req PurgeRequest) planner() (purge.Planner, error) {
@@ -75,10 +91,14 @@ func (req PurgeRequest) planner() (purge.Planner, error) {
 	return purge.NewText(req.Text)
 }
 
-func purgeResult(s purge.Summary, purged *memory.Purged) Result[PurgeReply] {
+func purgeResult(req PurgeRequest, s purge.Summary, purged *memory.Purged) Result[PurgeReply] {
 	reply := PurgeReply{
 		Found: s.Found, Nodes: len(s.Nodes), Edges: s.Edges, Changed: orEmpty(s.Changed), Facts: orEmpty(s.Facts),
 		Cleaned: orEmpty(purged.Cleaned), Backups: orEmpty(purged.Remaining),
+		WholeChat: s.WholeChat, Messages: s.Messages, InChats: s.InChats, LostTitle: s.LostTitle, Repeats: s.Repeats,
+	}
+	if req.ID != "" {
+		reply.Nodes += s.Messages
 	}
 	return Result[PurgeReply]{reply, Outcome{Change: purged.Seq, Warnings: purged.Problems}}
 }
@@ -92,11 +112,15 @@ func (c *call) erase(req PurgeRequest, planner purge.Planner) (purged *memory.Pu
 		return nil, err
 	}
 	forRetry := func(purged *memory.Purged) string {
-		stored, _ := encodeResult(purgeResult(planner.Summary(), purged)) // numbers and strings always encode
+		stored, _ := encodeResult(purgeResult(req, planner.Summary(), purged)) // numbers and strings always encode
 		return string(stored)
 	}
 	err = c.engine.restartServices(func() error {
 		purged, err = c.memory.Purge(c.ctx, c.who, planner, forRetry)
+		if marks := planner.Marks(); err == nil && purged.Seq == 0 && len(marks) > 0 {
+			// Only backups held the chat, but it is the memory that must keep it out.
+			_, err = c.memory.Purge(c.ctx, c.who, purge.NewMarking(marks), func(*memory.Purged) string { return forRetry(purged) })
+		}
 		return err
 	})
 	return purged, err
@@ -137,10 +161,10 @@ func (c *call) purgesLiveEdge(req PurgeRequest) (live bool, err error) {
 		live = s.Graph.Edge(req.ID) != nil
 		return nil
 	})
-	if err != nil || !live || req.Edge {
+	if err != nil || !live {
 		return live, err
 	}
-	planner := purge.NewItem(req.ID, false)
+	planner := purge.NewItem(req.ID, req.Edge)
 	err = c.memory.PreviewPurge(c.ctx, planner)
-	return len(planner.Summary().Nodes) == 0, err
+	return len(planner.Summary().Nodes)+planner.Summary().Messages == 0, err
 }

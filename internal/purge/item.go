@@ -7,6 +7,7 @@ import (
 
 	"loregraph/datastore"
 	"loregraph/internal/extract"
+	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/planning"
 )
@@ -18,11 +19,14 @@ type itemPurge struct {
 	instances map[instance]bool // what the first plan erases; nil before that
 	spared    map[instance]bool // other notes that once had the id
 	summary   Summary
+	chatPurge
 }
 
 // NewItem returns the purge of the node with an id or, if no node has had it
 // or onlyEdge is set, of the edge.
-func NewItem(id string, onlyEdge bool) Planner { return &itemPurge{id: id, onlyEdge: onlyEdge} }
+func NewItem(id string, onlyEdge bool) Planner {
+	return &itemPurge{id: id, onlyEdge: onlyEdge, chatPurge: newChatPurge()}
+}
 
 func (p *itemPurge) Summary() Summary { return p.summary }
 
@@ -44,12 +48,20 @@ func (p *itemPurge) Plan(records datastore.Holdings) (datastore.Eraser, error) {
 		if len(lineage.edges) == 0 {
 			return nil, nil
 		}
+		if lineage.heldMessage != "" { // without it, the purge of the chat would miss the message
+			return nil, fault.Invalid("that edge joins a message to its chat. Purge the message, %s, instead", fault.Quote(lineage.heldMessage))
+		}
 		if isFirst {
 			p.summary = Summary{Found: true, Edges: 1}
 		}
 		return edgeEraser{origins: lineage.edges}, nil
 	}
 	instances := lineage.closure(p.instances, p.spared)
+	if isFirst {
+		p.extend(instances, lineage.talk, lineage.alive)
+	} else {
+		p.extend(instances, lineage.talk, nil)
+	}
 	if len(instances) == 0 && !lineage.isFormerID {
 		return nil, nil
 	}
@@ -57,9 +69,11 @@ func (p *itemPurge) Plan(records datastore.Holdings) (datastore.Eraser, error) {
 	if err != nil {
 		return nil, err
 	}
+	eraser.marks, eraser.untitled = p.marks, maps.Clone(p.untitled)
 	if isFirst {
 		p.instances = eraser.instances
 		p.summary = eraser.summary(records)
+		p.summarise(&p.summary, instances, lineage.talk)
 	}
 	return eraser, nil
 }
@@ -90,6 +104,8 @@ func (x edgeEraser) Edge(e *graph.Edge) *graph.Edge {
 // nodeEraser erases some instances, their edges, and what merges copied from them.
 type nodeEraser struct {
 	unchangedText
+	marks
+	untitled  untitled
 	id        string
 	instances map[instance]bool
 	ids       map[string]bool // of the instances
@@ -162,7 +178,7 @@ func (x *nodeEraser) Node(n *graph.Node) *graph.Node {
 	if x.instances[instanceOf(n)] {
 		return nil
 	}
-	return x.copies.without(n)
+	return x.untitled.from(x.copies.without(n))
 }
 
 func (x *nodeEraser) Edge(e *graph.Edge) *graph.Edge {
@@ -172,12 +188,10 @@ func (x *nodeEraser) Edge(e *graph.Edge) *graph.Edge {
 	return e
 }
 
-func (x *nodeEraser) Marks() []datastore.Extra { return nil }
-
 func (x *nodeEraser) Keeps(entry datastore.Extra) bool {
 	// These quote nodes in free text. The person or the model is simply asked again.
 	quotes := entry.Space == planning.RequestSpace || entry.Space == extract.DraftSpace
-	return !quotes && !x.ids[entry.NodeID] && !isVectorOf(entry, x.copies.holders)
+	return !quotes && !x.ids[entry.NodeID] && !isVectorOf(entry, x.copies.holders) && !isVectorOf(entry, x.untitled)
 }
 
 func (x *nodeEraser) summary(records datastore.Holdings) Summary {

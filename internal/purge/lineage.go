@@ -18,6 +18,9 @@ type lineage struct {
 	latest     instance          // the last of them to be written
 	edges      map[instance]bool // the origins of the edges that had it
 	isFormerID bool              // some node lists it among those merged into it
+	// heldMessage is the id of a message, if an edge that had the id joined it to its chat.
+	heldMessage string
+	talk        *talk
 
 	alive      map[instance]bool       // at the end of the records
 	known      map[instance]bool       // at any time
@@ -33,7 +36,7 @@ type lineage struct {
 
 func readLineage(records datastore.Holdings, id string) (*lineage, error) {
 	ln := &lineage{
-		id: id, deleted: map[noteKey]instance{}, edges: map[instance]bool{}, alive: map[instance]bool{}, known: map[instance]bool{},
+		id: id, talk: newTalk(), deleted: map[noteKey]instance{}, edges: map[instance]bool{}, alive: map[instance]bool{}, known: map[instance]bool{},
 		same: map[instance][]instance{}, mergedInto: map[instance]instance{},
 		firstOwner: map[instance]instance{}, lastOwner: map[instance]instance{}, current: map[string]instance{}, texts: map[instance][]string{},
 	}
@@ -49,6 +52,7 @@ func readLineage(records datastore.Holdings, id string) (*lineage, error) {
 func (ln *lineage) knowsNode() bool { return len(ln.named) > 0 || ln.isFormerID }
 
 func (ln *lineage) read(c *datastore.Record) {
+	ln.talk.read(c)
 	gone, arrived := notesIn(c.Reverse()), notesIn(c.Delta)
 	ln.readRecreated(gone, arrived)
 	for _, p := range c.Nodes {
@@ -68,6 +72,9 @@ func (ln *lineage) read(c *datastore.Record) {
 		for _, e := range versions(p) {
 			if e.ID == ln.id {
 				ln.edges[originOfEdge(e)] = true
+				if e.Type == graph.MessageOf {
+					ln.heldMessage = e.SourceID
+				}
 			}
 		}
 		if p.After != nil && p.After.Type == graph.PassageOf {

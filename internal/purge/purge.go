@@ -22,6 +22,8 @@ type Planner interface {
 	memory.Planner
 	// Summary tells of the first plan.
 	Summary() Summary
+	// Marks keep out the chats and messages that the plans so far have found.
+	Marks() []datastore.Extra
 }
 
 // Summary is what a purge does to a memory.
@@ -33,6 +35,17 @@ type Summary struct {
 	Changed []string
 	// Facts stay, and may repeat what is erased: they were about it, or drawn from it.
 	Facts []string
+
+	// WholeChat says that the erased node is a chat.
+	WholeChat bool
+	// Messages counts those that are erased or changed. Nodes and Changed leave them out.
+	Messages int
+	// InChats are the chats that stay, and have those messages.
+	InChats []string
+	// LostTitle says that the title of an erased message's chat goes with it.
+	LostTitle bool
+	// Repeats counts the other messages of that chat with the same role and text, which stay.
+	Repeats int
 }
 
 // instance is one node from its creation on. Its id alone would not do, since

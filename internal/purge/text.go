@@ -13,6 +13,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"loregraph/datastore"
+	"loregraph/internal/chat"
 	"loregraph/internal/document"
 	"loregraph/internal/edit"
 	"loregraph/internal/extract"
@@ -35,7 +36,7 @@ const (
 // isReserved reports whether a text is part of a name that Loregraph reads in
 // users' data. A memory in which that name was replaced would not work.
 func isReserved(text string) bool {
-	names := []string{secrets.Placeholder, graph.BootstrapID, graph.Pinned, graph.Event, graph.Task, "name", edit.MergedIDs, edit.MergedValues}
+	names := []string{secrets.Placeholder, graph.BootstrapID, graph.Pinned, graph.Event, graph.Task, "name", chat.NodeID(""), edit.MergedIDs, edit.MergedValues}
 	names = slices.Concat(names, facts.PropertyKeys(), succession.PropertyKeys(), document.PropertyKeys(), extract.PropertyKeys())
 	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, text) })
 }
@@ -46,6 +47,7 @@ type textPurge struct {
 	replacer  *strings.Replacer
 	planned   bool
 	summary   Summary
+	marks
 }
 
 // NewText returns the purge of a text, which is matched exactly.
@@ -67,7 +69,7 @@ func NewText(text string) (Planner, error) {
 	for _, spelling := range spellings {
 		pairs = append(pairs, spelling, secrets.Placeholder)
 	}
-	return &textPurge{spellings: spellings, replacer: strings.NewReplacer(pairs...)}, nil
+	return &textPurge{spellings: spellings, replacer: strings.NewReplacer(pairs...), marks: marks{}}, nil
 }
 
 // longLines returns the lines of a text that are worth erasing by themselves. A
@@ -93,11 +95,13 @@ func (p *textPurge) isIn(text string) bool {
 // Plan returns the eraser for the records. It is never nil: the text may lie in
 // a stored reply, or in a block that the file no longer uses.
 func (p *textPurge) Plan(records datastore.Holdings) (datastore.Eraser, error) {
-	x := &textEraser{textPurge: p, newIDs: map[string]string{}, changed: map[string]bool{}}
+	x := &textEraser{textPurge: p, newIDs: map[string]string{}, changed: map[string]bool{}, untitled: untitled{}}
+	chats := newTalk()
 	taken, edges := map[string]bool{}, map[string]bool{}
 	schemas := []string{records.Schema}
 	err := replay(records, func(c *datastore.Record) {
 		schemas = append(schemas, c.SchemaAfter)
+		chats.read(c)
 		for _, pair := range c.Nodes {
 			for _, n := range versions(pair) {
 				x.noteID(n.ID, x.idOf(n), taken)
@@ -121,14 +125,12 @@ func (p *textPurge) Plan(records datastore.Holdings) (datastore.Eraser, error) {
 		return nil, err
 	}
 	x.makeIDsUnique(taken)
+	x.markChats(chats)
 	inSchema, err := x.checkSchemas(schemas)
 	if !p.planned {
 		p.planned = true
 		p.summary = Summary{Found: inSchema || len(x.changed)+len(edges) > 0, Edges: len(edges)}
-		for id := range x.changed {
-			p.summary.Changed = append(p.summary.Changed, x.id(id))
-		}
-		slices.Sort(p.summary.Changed)
+		x.summariseChanged(&p.summary, chats)
 	}
 	return x, err
 }
@@ -136,8 +138,9 @@ func (p *textPurge) Plan(records datastore.Holdings) (datastore.Eraser, error) {
 // textEraser replaces the text with secrets.Placeholder.
 type textEraser struct {
 	*textPurge
-	newIDs  map[string]string // for each id that contains the text, the id that replaces it
-	changed map[string]bool   // the ids of the nodes that have held it
+	newIDs   map[string]string // for each id that contains the text, the id that replaces it
+	changed  map[string]bool   // the ids of the nodes that have held it
+	untitled untitled
 }
 
 // idOf returns what is left of a node's id. A passage's id is made from its
@@ -214,7 +217,11 @@ func (x *textEraser) typeName(name string) string {
 func (x *textEraser) Node(n *graph.Node) *graph.Node {
 	erased := *n
 	erased.ID, erased.Type, erased.Labels = x.id(n.ID), x.typeName(n.Type), x.Text(n.Labels)
-	erased.Properties = rawjson.Object(x.json(rawjson.Value(n.Properties)))
+	if n.IsChatOrMessage() {
+		erased.Properties = x.chatProperties(x.untitled.from(n).Properties)
+	} else {
+		erased.Properties = rawjson.Object(x.json(rawjson.Value(n.Properties)))
+	}
 	if erased == *n {
 		return n
 	}
@@ -305,8 +312,6 @@ func (x *textEraser) yamlNode(n *yaml.Node) (changed bool) {
 	}
 	return changed
 }
-
-func (x *textEraser) Marks() []datastore.Extra { return nil }
 
 func (x *textEraser) Keeps(entry datastore.Extra) bool {
 	_, hasNewID := x.newIDs[entry.NodeID]

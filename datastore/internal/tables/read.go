@@ -35,11 +35,14 @@ func (read Reader) Changes(ctx context.Context, first, last int64, visit func(*d
 
 // Extras reads the entries of one space.
 func (read Reader) Extras(ctx context.Context, space string, visit func(datastore.Extra)) error {
-	return read(ctx, func(ctx context.Context, db DB) error {
-		return db.Query(ctx, `SELECT key, node_id, value FROM extras WHERE space = $1`, Row{space}, func(r Row) error {
-			visit(datastore.Extra{Space: space, Key: r.Text(0), NodeID: r.Text(1), Value: r.Bytes(2)})
-			return nil
-		})
+	return read(ctx, func(ctx context.Context, db DB) error { return db.Extras(ctx, space, visit) })
+}
+
+// Extras reads the entries of one space.
+func (s DB) Extras(ctx context.Context, space string, visit func(datastore.Extra)) error {
+	return s.Query(ctx, `SELECT key, node_id, value FROM extras WHERE space = $1`, Row{space}, func(r Row) error {
+		visit(datastore.Extra{Space: space, Key: r.Text(0), NodeID: r.Text(1), Value: r.Bytes(2)})
+		return nil
 	})
 }
 

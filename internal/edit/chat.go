@@ -1,0 +1,65 @@
+package edit
+
+import (
+	"loregraph/internal/fault"
+	"loregraph/internal/graph"
+	"loregraph/internal/lists"
+	"loregraph/internal/memory"
+	"loregraph/internal/rawjson"
+)
+
+// Chats are the record of what was said, and facts cite them as evidence. So
+// they may be labelled, named and deleted, but not rewritten.
+
+// checkChatEdit refuses a new version of a chat or a message that differs in more than its labels and a chat's title.
+func checkChatEdit(old, n *graph.Node) error {
+	if !old.IsChatOrMessage() {
+		return nil
+	}
+	before, after := old.Properties, n.Properties
+	allowed := "labels"
+	if old.Type == graph.Chat {
+		if title := after.Get("title"); title != "" && title.Kind() != rawjson.KindString {
+			return fault.Invalid("a chat's title is text. Give a string, or remove it")
+		}
+		before, after = before.Without("title"), after.Without("title")
+		allowed = "labels and its title"
+	}
+	if n.Validity != old.Validity || !rawjson.Equal(rawjson.Value(before), rawjson.Value(after)) {
+		return fault.Invalid("%s is the record of what was said, so only its %s can change. Store a correction with remember, or delete it with delete_node", fault.Quote(old.ID), allowed)
+	}
+	return nil
+}
+
+// checkChatEdge refuses to change or delete an edge that holds a chat together.
+func checkChatEdge(e *graph.Edge) error {
+	if e.Type != graph.MessageOf && e.Type != graph.HeldIn {
+		return nil
+	}
+	return fault.Invalid("edge %s records where something was said, so it stays as it is. It goes when %s is deleted with delete_node", fault.Quote(e.ID), fault.Quote(e.SourceID))
+}
+
+// Messages returns the messages of a chat, in no order.
+func Messages(c *memory.Change, id string) (messages []*graph.Node) {
+	for _, e := range c.In(id) {
+		if n := c.Node(e.SourceID); e.Type == graph.MessageOf && n != nil && n.Type == graph.Message {
+			messages = append(messages, n)
+		}
+	}
+	return messages
+}
+
+// warnOfChats says what the deletion of a node means for chats. Call it before the node goes.
+func warnOfChats(c *memory.Change, n *graph.Node) {
+	const comesBack = "An import of the client's transcript would bring it back; only the command loregraph purge erases it for good"
+	switch {
+	case n.Type == graph.Chat:
+		c.Warn("the chat's messages (%d) are deleted with it. %s", len(Messages(c, n.ID)), comesBack)
+	case n.Type == graph.Message:
+		c.Warn("the message is deleted. %s", comesBack)
+	default:
+		if held := lists.Filter(c.In(n.ID), func(e *graph.Edge) bool { return e.Type == graph.HeldIn }); len(held) > 0 {
+			c.Warn("the chats that were held in it (%d) remain, and now have no project", len(held))
+		}
+	}
+}
