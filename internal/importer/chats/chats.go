@@ -37,8 +37,11 @@ func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 	if len(transcripts) == 0 {
 		return nil, fault.Invalid("%s holds no chat that can be read", job.Path)
 	}
-	purged, err := chat.ReadPurged(ctx, job.Memory)
 	return func(change *memory.Change) error {
+		purged, err := chat.ReadPurged(ctx, job.Memory, change)
+		if err != nil {
+			return err
+		}
 		for _, t := range transcripts {
 			stored, err := chat.Store(change, *t, chat.Options{Whole: true, Secrets: job.Secrets, Purged: purged})
 			if err != nil {
@@ -47,5 +50,5 @@ func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 			job.Report.Nodes += stored.Chats + stored.Messages
 		}
 		return nil
-	}, err
+	}, nil
 }
