@@ -33,8 +33,10 @@ type Message struct {
 	At   moment.Time `json:"at,omitzero"`
 }
 
-// NodeID returns the id of the node for a chat that its source knows by an id.
-func NodeID(sourceID string) string { return "chat:" + sourceID }
+// PropertyKeys returns the names of the properties of chats and messages.
+func PropertyKeys() []string {
+	return []string{"client", "title", "folder", "role", "text", graph.HeardKey, graph.RepeatsKey}
+}
 
 var chats = memory.NewIndex(func(n *graph.Node) []string {
 	if n.Type == graph.Chat {

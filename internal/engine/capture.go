@@ -7,7 +7,8 @@ import (
 	"loregraph/internal/project"
 )
 
-// Capture stores what a hook has heard.
+// Capture stores what a hook has heard. A faulty transcript is counted as refused, with a
+// warning, and the others are stored. So an error means that the request is worth sending again.
 var Capture = operation(Traits{Name: chat.CaptureOp, Writes: true, GroupCommit: true, Operator: true}, (*call).capture)
 
 // CaptureRequest has the latest messages of some chats. It may be sent again, and adds nothing twice.
@@ -27,7 +28,7 @@ func (c *call) capture(req CaptureRequest) (chat.Stored, error) {
 			if err != nil {
 				return total, err
 			}
-			total.Messages += stored.Messages
+			total.Add(stored)
 		}
 		return total, nil
 	})

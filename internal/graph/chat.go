@@ -19,6 +19,14 @@ const (
 	RoleAssistant = "assistant"
 )
 
+// The hidden properties of chats. Each holds a time, as the number of a moment.Time.
+const (
+	// HeardKey is when a hook heard a message. One that was only imported lacks it.
+	HeardKey = "_heard"
+	// RepeatsKey is the time up to which a resumed or forked chat repeats the messages of another.
+	RepeatsKey = "_repeats_until"
+)
+
 // IsChatOrMessage reports whether there is a node, and it is a chat or a message.
 func (n *Node) IsChatOrMessage() bool { return n != nil && (n.Type == Chat || n.Type == Message) }
 

@@ -29,7 +29,7 @@ const (
 )
 
 // HiddenKeys are the properties that replies do not show, and search does not read.
-var HiddenKeys = []string{StatedKey, WithdrawnKey, TimedKey, DaysKey}
+var HiddenKeys = []string{StatedKey, WithdrawnKey, TimedKey, DaysKey, HeardKey, RepeatsKey}
 
 // Kind returns a fact's kind in lower case, and nothing for any other node.
 func (n *Node) Kind() string {

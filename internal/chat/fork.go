@@ -1,0 +1,72 @@
+package chat
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"loregraph/internal/graph"
+	"loregraph/internal/lists"
+	"loregraph/internal/memory"
+	"loregraph/internal/moment"
+)
+
+var byMinute = memory.NewIndex(func(n *graph.Node) []string {
+	if n.Type != graph.Message {
+		return nil
+	}
+	return []string{minuteOf(n.ValidFrom)}
+})
+
+func minuteOf(t moment.Time) string {
+	return strconv.FormatInt(int64(t)/time.Minute.Microseconds(), 36)
+}
+
+// markRepeats marks the messages that a resumed or forked chat repeats from another, under the same times.
+// One message is too little evidence, since the same prompt may be given to several chats at once.
+func (s *storer) markRepeats(messages []*incoming) {
+	twins := lists.Map(messages, s.twinOf)
+	// A hook's time is only near the transcript's. Two chats may run side by side with the
+	// same words, so such twins count only if the chat then goes its own way.
+	for i := len(twins) - 1; i >= 0 && twins[i] != nil && twins[i].ValidFrom != messages[i].At; i-- {
+		twins[i] = nil
+	}
+	// What was once known as repeated stays out, also when the other chat has been purged since.
+	known := timeIn(s.change.Node(s.id), graph.RepeatsKey)
+	for i, m := range messages {
+		isExchange := func(other int) bool {
+			return other >= 0 && other < len(twins) && twins[other] != nil && messages[other].At != m.At
+		}
+		switch {
+		case m.node == nil && m.ID == "" && m.time <= known:
+			m.repeated = true
+		case twins[i] != nil && (isExchange(i-1) || isExchange(i+1) || (twins[i].ValidFrom == m.At && m.At != m.At.Seconds())):
+			m.repeated = true
+			s.repeatsUntil = m.time
+		}
+	}
+}
+
+// twinOf returns a message in another chat of the same client that has the same words and time, or nil.
+func (s *storer) twinOf(m *incoming) *graph.Node {
+	// Where very many messages share a minute, their source has made the times up.
+	const crowd = 100
+	if m.node != nil || m.ID != "" || !s.isDated(m.Message) {
+		return nil
+	}
+	for _, minute := range slices.Compact([]string{minuteOf(m.At.Add(-skew)), minuteOf(m.At.Add(skew))}) {
+		if s.change.FindCost(byMinute, minute) > crowd {
+			continue
+		}
+		for _, n := range s.change.Find(byMinute, minute) {
+			if n.ValidFrom != m.time && (apart(n.ValidFrom, m.At) > skew || heardAt(n) == 0) {
+				continue
+			}
+			other, w := s.change.Node(chatOf(s.change, n.ID)), wordsOf(n)
+			if other != nil && other.ID != s.id && other.Text("client") == s.client && (w.same(m.words) || w.sameReply(m.words)) {
+				return n
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,100 @@
+package chat
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"loregraph/internal/graph"
+	"loregraph/internal/moment"
+)
+
+// echo is how soon the same event comes again from a client that runs two sets of hooks.
+const echo = 3 * time.Second
+
+// storeHeard stores what a hook has heard. Each message is compared only with those said around its time.
+func (s *storer) storeHeard(messages []*incoming) error {
+	const reach = 16
+	taken := map[string]bool{} // the stored messages that earlier ones of this transcript have proved to be
+	var at moment.Time
+	for _, m := range messages {
+		at = max(at, m.time)
+		if m.At > s.now {
+			at = s.now
+		}
+		// The time as given is what a turn that is sent again will have.
+		heard := max(at, m.At)
+		place := firstFrom(s.messages, at+1, func(n *graph.Node) moment.Time { return n.ValidFrom })
+		before, after := within(s.messages, place-reach, place), within(s.messages, place, place+reach)
+		n, err := s.recognise(m, heard, before, after, taken)
+		if err != nil {
+			return err
+		}
+		if n != nil {
+			s.counts.Known++
+			taken[n.ID] = true
+			continue
+		}
+		n, err = s.add(m, at, heard)
+		if err != nil {
+			return err
+		}
+		if n != nil {
+			s.messages = slices.Insert(s.messages, place, n)
+			taken[n.ID] = true
+		}
+	}
+	return nil
+}
+
+// recognise returns the stored message that m is, or nil. before and after are the messages on either side of its time.
+func (s *storer) recognise(m *incoming, heard moment.Time, before, after []*graph.Node, taken map[string]bool) (*graph.Node, error) {
+	if m.ID != "" && chatOf(s.change, m.ID) == s.id {
+		return s.change.Node(m.ID), nil
+	}
+	isAlike := func(n *graph.Node) bool {
+		w := wordsOf(n)
+		return w.same(m.words) || w.sameReply(m.words)
+	}
+	around := slices.Concat(before, after)
+	// A turn that is sent again has the same time.
+	for _, n := range around {
+		if heardAt(n) == heard && !taken[n.ID] && isAlike(n) {
+			return n, nil
+		}
+	}
+	// An event that arrives twice has no other between its two arrivals.
+	for _, n := range heardNextTo(around, heard) {
+		if apart(heardAt(n), heard) <= echo && isAlike(n) {
+			return n, nil
+		}
+	}
+	// An import may have been first. Then it is the message just before or after. In a quick chat
+	// others may lie between, but then the import must have come after the hook.
+	var imported *graph.Node
+	for i, n := range around {
+		distance := apart(n.ValidFrom, heard)
+		mayBe := i == len(before)-1 || (i == len(before) && distance <= skew) || (distance <= echo && n.CreatedAt >= heard)
+		isNearer := imported == nil || distance < apart(imported.ValidFrom, heard)
+		if mayBe && isNearer && heardAt(n) == 0 && isAlike(n) {
+			imported = n
+		}
+	}
+	if imported == nil {
+		return nil, nil
+	}
+	// It is marked as heard, so that the next "yes" is not taken for it too.
+	marked := *imported
+	marked.Properties = withTime(marked.Properties, graph.HeardKey, heard)
+	n, err := s.change.SaveNode(marked)
+	s.messages[slices.Index(s.messages, imported)] = n
+	return n, err
+}
+
+// heardNextTo returns the message that a hook heard last up to a time, and the one that it heard first after that.
+func heardNextTo(messages []*graph.Node, t moment.Time) []*graph.Node {
+	heard := slices.DeleteFunc(slices.Clone(messages), func(n *graph.Node) bool { return heardAt(n) == 0 })
+	slices.SortStableFunc(heard, func(a, b *graph.Node) int { return cmp.Compare(heardAt(a), heardAt(b)) })
+	next := firstFrom(heard, t+1, heardAt)
+	return within(heard, next-1, next+1)
+}

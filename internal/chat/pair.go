@@ -1,0 +1,205 @@
+package chat
+
+import (
+	"slices"
+	"strings"
+
+	"loregraph/internal/graph"
+	"loregraph/internal/lists"
+	"loregraph/internal/moment"
+)
+
+// pairing finds which messages of a transcript are stored already. Each
+// stored message stands for at most one, so "yes" said three times stays three.
+type pairing struct {
+	messages []*incoming
+	stored   []*candidate
+}
+
+// candidate is a stored message.
+type candidate struct {
+	*graph.Node
+	words words
+	// index is that of the transcript's message that it has proved to be, or -1.
+	index int
+}
+
+// pair sets the node of each message that the chat has. It goes from the surest evidence to the weakest.
+func (s *storer) pair(messages []*incoming) {
+	if len(messages) == 0 {
+		return
+	}
+	p := pairing{messages, lists.Map(s.messages, func(n *graph.Node) *candidate { return &candidate{n, wordsOf(n), -1} })}
+	isDated := slices.ContainsFunc(messages, func(m *incoming) bool { return s.isDated(m.Message) })
+	isLaterPart := isDated && !p.startsAlike()
+	start := messages[0].time.Add(-skew)
+	hasIDs := p.byID()
+	p.stored = slices.DeleteFunc(p.stored, func(c *candidate) bool {
+		// What its source knows by another id is another message, and so is what an earlier part of the chat has brought.
+		hasOtherID := hasIDs && !strings.HasPrefix(c.ID, messagePrefix)
+		return c.index < 0 && (hasOtherID || (isLaterPart && c.ValidFrom < start && heardAt(c.Node) == 0))
+	})
+	places := map[words][]int{}
+	for i, m := range messages {
+		if m.node == nil && !m.repeated {
+			places[m.words] = append(places[m.words], i)
+		}
+	}
+	if isDated {
+		p.byWordsAndTime(places)
+	}
+	p.byWords(places)
+	p.byLikeness()
+}
+
+func (p pairing) join(c *candidate, index int) {
+	c.index = index
+	p.messages[index].node = c.Node
+}
+
+// startsAlike reports whether the transcript begins as the stored chat does.
+func (p pairing) startsAlike() bool {
+	const enough = 3
+	for i := range min(enough, len(p.stored), len(p.messages)) {
+		if !p.stored[i].words.same(p.messages[i].words) {
+			return false
+		}
+	}
+	return true
+}
+
+// byID pairs the messages that have their source's id, whatever their text is now. It reports whether any message has an id.
+func (p pairing) byID() (hasIDs bool) {
+	stored := map[string]*candidate{}
+	for _, c := range p.stored {
+		stored[c.ID] = c
+	}
+	seen := map[string]*incoming{}
+	for i, m := range p.messages {
+		switch first := seen[m.ID]; {
+		case m.ID == "":
+		case first != nil:
+			m.repeated = first.words == m.words && first.At == m.At // the same line twice
+		default:
+			seen[m.ID] = m
+			if c := stored[m.ID]; c != nil {
+				p.join(c, i)
+			}
+		}
+	}
+	return len(seen) > 0
+}
+
+// byWordsAndTime pairs messages with the same words at about the same time. places has the indexes of each wording.
+func (p pairing) byWordsAndTime(places map[words][]int) {
+	groups := map[words][]*candidate{}
+	for _, c := range p.stored {
+		if c.index < 0 {
+			groups[c.words] = append(groups[c.words], c)
+		}
+	}
+	for w, group := range groups {
+		indexes := places[w]
+		timeOf := func(i int) moment.Time { return p.messages[indexes[i]].time }
+		// Giving each the earliest that fits makes the most pairs.
+		chosen := make([]int, len(group))
+		next := 0
+		for i, c := range group {
+			for next < len(indexes) && timeOf(next) < c.ValidFrom.Add(-skew) {
+				next++
+			}
+			chosen[i] = -1
+			if next < len(indexes) && timeOf(next) <= c.ValidFrom.Add(skew) {
+				chosen[i] = next
+				next++
+			}
+		}
+		// Then each moves on to a nearer one, as far as the later pairs leave room.
+		end := len(indexes)
+		for i, c := range slices.Backward(group) {
+			if chosen[i] < 0 {
+				continue
+			}
+			for chosen[i]+1 < end && apart(timeOf(chosen[i]+1), c.ValidFrom) < apart(timeOf(chosen[i]), c.ValidFrom) {
+				chosen[i]++
+			}
+			end = chosen[i]
+			p.join(c, indexes[end])
+		}
+	}
+}
+
+// byWords pairs the other messages with the same words, in order.
+func (p pairing) byWords(places map[words][]int) {
+	lastPaired := -1
+	for _, c := range p.stored {
+		lastPaired = max(lastPaired, c.index)
+	}
+	end := p.messages[len(p.messages)-1].time
+	for _, c := range p.stored {
+		if c.index >= 0 {
+			continue
+		}
+		// A transcript lags behind the hooks. What was heard after its end is not an earlier message with the same words.
+		indexes := places[c.words]
+		for len(indexes) > 0 && (p.messages[indexes[0]].node != nil || (c.ValidFrom > end && indexes[0] < lastPaired && heardAt(c.Node) != 0)) {
+			indexes = indexes[1:]
+		}
+		places[c.words] = indexes
+		if len(indexes) > 0 {
+			p.join(c, indexes[0])
+		}
+	}
+}
+
+// byLikeness pairs messages that have lost a secret, and replies of which one side has only the last part.
+func (p pairing) byLikeness() {
+	previous := -1
+	for _, c := range p.stored {
+		if c.index < 0 {
+			if i := p.likeliest(c, previous); i >= 0 {
+				p.join(c, i)
+				p.markEarlierParts(c)
+			}
+		}
+		if c.index >= 0 {
+			previous = c.index
+		}
+	}
+}
+
+// likeliest returns the index of the unpaired message that c most likely is, or -1. previous is the index of the stored message before c.
+func (p pairing) likeliest(c *candidate, previous int) int {
+	const reach = 16
+	best, bestApart := -1, skew+1
+	consider := func(from, to int, inTurn bool) {
+		for i := max(from, 0); i < min(to, len(p.messages)); i++ {
+			m := p.messages[i]
+			inTurn = inTurn && m.Role == graph.RoleAssistant
+			distance := min(apart(m.time, c.ValidFrom), skew)
+			if m.node != nil || m.repeated || distance >= bestApart || m.words == c.words { // byWords has judged equal ones
+				continue
+			}
+			if c.words.same(m.words) || ((inTurn || distance < skew) && c.words.sameReply(m.words)) {
+				best, bestApart = i, distance
+			}
+		}
+	}
+	consider(previous+1, previous+1+reach, previous >= 0)
+	byTime := firstFrom(p.messages, c.ValidFrom, func(m *incoming) moment.Time { return m.time })
+	consider(byTime-reach, byTime+reach, false)
+	if best < 0 && strings.Contains(c.words.text, gap) { // a miss would bring a secret back
+		consider(0, len(p.messages), false)
+	}
+	return best
+}
+
+// markEarlierParts marks what the assistant said earlier in a turn, if the stored reply has the whole turn.
+func (p pairing) markEarlierParts(c *candidate) {
+	for _, m := range slices.Backward(p.messages[:c.index]) {
+		if m.Role != graph.RoleAssistant || m.node != nil {
+			return
+		}
+		m.repeated = strings.Contains(c.words.text, m.words.text)
+	}
+}

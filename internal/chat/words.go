@@ -1,0 +1,62 @@
+package chat
+
+import (
+	"strings"
+	"unicode"
+
+	"loregraph/internal/graph"
+	"loregraph/internal/secrets"
+)
+
+// words is what a message is known by: who said it, and its text with no white space.
+// A hook and a transcript may join the parts of a reply differently.
+type words struct{ role, text string }
+
+func wordsOf(n *graph.Node) words { return words{n.Text("role"), squeeze(n.Text("text"))} }
+
+func squeeze(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// gap is where a secret was removed, by the filter or by a purge.
+var gap = squeeze(secrets.Placeholder)
+
+// same reports whether two messages are equal, or would be if one had not lost a secret.
+func (a words) same(b words) bool {
+	return a.role == b.role && (a.text == b.text || fillsGaps(a.text, b.text) || fillsGaps(b.text, a.text))
+}
+
+// sameReply reports whether one may be all that the assistant said in a turn, and the other its last part.
+func (a words) sameReply(b words) bool {
+	if a.role != graph.RoleAssistant || b.role != graph.RoleAssistant {
+		return false
+	}
+	endA, endB := afterLastGap(a.text), afterLastGap(b.text)
+	return strings.HasSuffix(endA, endB) || strings.HasSuffix(endB, endA)
+}
+
+func afterLastGap(text string) string {
+	if i := strings.LastIndex(text, gap); i >= 0 {
+		return text[i+len(gap):]
+	}
+	return text
+}
+
+// fillsGaps reports whether text is pattern with something in each of its gaps. A pattern with no gap fits nothing.
+func fillsGaps(pattern, text string) bool {
+	piece, pattern, hasGap := strings.Cut(pattern, gap)
+	text, found := strings.CutPrefix(text, piece)
+	for hasGap && found {
+		piece, pattern, hasGap = strings.Cut(pattern, gap)
+		if !hasGap {
+			return strings.HasSuffix(text, piece)
+		}
+		_, text, found = strings.Cut(text, piece)
+	}
+	return false
+}
