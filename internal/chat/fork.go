@@ -62,8 +62,8 @@ func (s *storer) twinOf(m *incoming) *graph.Node {
 			if n.ValidFrom != m.time && (apart(n.ValidFrom, m.At) > skew || heardAt(n) == 0) {
 				continue
 			}
-			other, w := s.change.Node(chatOf(s.change, n.ID)), wordsOf(n)
-			if other != nil && other.ID != s.id && other.Text("client") == s.client && (w.same(m.words) || w.sameReply(m.words)) {
+			other := s.change.Node(chatOf(s.change, n.ID))
+			if other != nil && other.ID != s.id && other.Text("client") == s.client && wordsOf(n).resembles(m.words) {
 				return n
 			}
 		}

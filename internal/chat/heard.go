@@ -14,7 +14,6 @@ const echo = 3 * time.Second
 
 // storeHeard stores what a hook has heard. Each message is compared only with those said around its time.
 func (s *storer) storeHeard(messages []*incoming) error {
-	const reach = 16
 	taken := map[string]bool{} // the stored messages that earlier ones of this transcript have proved to be
 	var at moment.Time
 	for _, m := range messages {
@@ -52,10 +51,7 @@ func (s *storer) recognise(m *incoming, heard moment.Time, before, after []*grap
 	if m.ID != "" && chatOf(s.change, m.ID) == s.id {
 		return s.change.Node(m.ID), nil
 	}
-	isAlike := func(n *graph.Node) bool {
-		w := wordsOf(n)
-		return w.same(m.words) || w.sameReply(m.words)
-	}
+	isAlike := func(n *graph.Node) bool { return wordsOf(n).resembles(m.words) }
 	around := slices.Concat(before, after)
 	// A turn that is sent again has the same time.
 	for _, n := range around {
@@ -69,12 +65,14 @@ func (s *storer) recognise(m *incoming, heard moment.Time, before, after []*grap
 			return n, nil
 		}
 	}
-	// An import may have been first. Then it is the message just before or after. In a quick chat
-	// others may lie between, but then the import must have come after the hook.
+	// An import may have been first.
 	var imported *graph.Node
 	for i, n := range around {
 		distance := apart(n.ValidFrom, heard)
-		mayBe := i == len(before)-1 || (i == len(before) && distance <= skew) || (distance <= echo && n.CreatedAt >= heard)
+		isNeighbour := (i == len(before)-1 || i == len(before)) && distance <= skew
+		wasJustImported := i == len(before)-1 && apart(n.CreatedAt, heard) <= skew
+		// In a quick chat others may lie between the two times. But then the import came after the hook.
+		mayBe := isNeighbour || wasJustImported || (distance <= echo && n.CreatedAt >= heard)
 		isNearer := imported == nil || distance < apart(imported.ValidFrom, heard)
 		if mayBe && isNearer && heardAt(n) == 0 && isAlike(n) {
 			imported = n

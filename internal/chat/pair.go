@@ -41,15 +41,16 @@ func (s *storer) pair(messages []*incoming) {
 	})
 	places := map[words][]int{}
 	for i, m := range messages {
-		if m.node == nil && !m.repeated {
+		if m.isNew() {
 			places[m.words] = append(places[m.words], i)
 		}
 	}
 	if isDated {
 		p.byWordsAndTime(places)
+		p.byLikeness(p.nearest)
 	}
 	p.byWords(places)
-	p.byLikeness()
+	p.byLikeness(p.nextInTurn)
 }
 
 func (p pairing) join(c *candidate, index int) {
@@ -142,7 +143,7 @@ func (p pairing) byWords(places map[words][]int) {
 		}
 		// A transcript lags behind the hooks. What was heard after its end is not an earlier message with the same words.
 		indexes := places[c.words]
-		for len(indexes) > 0 && (p.messages[indexes[0]].node != nil || (c.ValidFrom > end && indexes[0] < lastPaired && heardAt(c.Node) != 0)) {
+		for len(indexes) > 0 && (!p.messages[indexes[0]].isNew() || (c.ValidFrom > end && indexes[0] < lastPaired && heardAt(c.Node) != 0)) {
 			indexes = indexes[1:]
 		}
 		places[c.words] = indexes
@@ -153,11 +154,12 @@ func (p pairing) byWords(places map[words][]int) {
 }
 
 // byLikeness pairs messages that have lost a secret, and replies of which one side has only the last part.
-func (p pairing) byLikeness() {
+// find returns an index or -1. It is told the index of the stored message before c.
+func (p pairing) byLikeness(find func(c *candidate, previous int) int) {
 	previous := -1
 	for _, c := range p.stored {
 		if c.index < 0 {
-			if i := p.likeliest(c, previous); i >= 0 {
+			if i := find(c, previous); i >= 0 {
 				p.join(c, i)
 				p.markEarlierParts(c)
 			}
@@ -168,30 +170,43 @@ func (p pairing) byLikeness() {
 	}
 }
 
-// likeliest returns the index of the unpaired message that c most likely is, or -1. previous is the index of the stored message before c.
-func (p pairing) likeliest(c *candidate, previous int) int {
-	const reach = 16
-	best, bestApart := -1, skew+1
-	consider := func(from, to int, inTurn bool) {
-		for i := max(from, 0); i < min(to, len(p.messages)); i++ {
+// nearest finds a like message at about the same time. Where many share that time, it is the one after previous.
+func (p pairing) nearest(c *candidate, previous int) int {
+	best, bestApart := -1, skew
+	byTime := firstFrom(p.messages, c.ValidFrom, func(m *incoming) moment.Time { return m.time })
+	for _, from := range []int{previous + 1, byTime - reach, byTime} {
+		for i := max(from, 0); i < min(from+reach, len(p.messages)); i++ {
 			m := p.messages[i]
-			inTurn = inTurn && m.Role == graph.RoleAssistant
-			distance := min(apart(m.time, c.ValidFrom), skew)
-			if m.node != nil || m.repeated || distance >= bestApart || m.words == c.words { // byWords has judged equal ones
-				continue
-			}
-			if c.words.same(m.words) || ((inTurn || distance < skew) && c.words.sameReply(m.words)) {
+			if distance := apart(m.time, c.ValidFrom); m.isNew() && distance < bestApart && c.words.resembles(m.words) {
 				best, bestApart = i, distance
 			}
 		}
 	}
-	consider(previous+1, previous+1+reach, previous >= 0)
-	byTime := firstFrom(p.messages, c.ValidFrom, func(m *incoming) moment.Time { return m.time })
-	consider(byTime-reach, byTime+reach, false)
-	if best < 0 && strings.Contains(c.words.text, gap) { // a miss would bring a secret back
-		consider(0, len(p.messages), false)
-	}
 	return best
+}
+
+// nextInTurn finds a like message by its place, whatever its time.
+func (p pairing) nextInTurn(c *candidate, previous int) int {
+	for i := previous + 1; previous >= 0 && i < min(previous+reach, len(p.messages)); i++ {
+		m := p.messages[i]
+		if m.isNew() && c.words.resembles(m.words) {
+			return i
+		}
+		if m.Role == graph.RoleUser {
+			break
+		}
+	}
+	if !strings.Contains(c.words.text, gap) {
+		return -1
+	}
+	// A miss would bring a secret back, so this looks everywhere.
+	for step := range p.messages {
+		i := (previous + 1 + step) % len(p.messages)
+		if m := p.messages[i]; m.isNew() && c.words.same(m.words) {
+			return i
+		}
+	}
+	return -1
 }
 
 // markEarlierParts marks what the assistant said earlier in a turn, if the stored reply has the whole turn.

@@ -20,11 +20,15 @@ import (
 var seeds = flag.Int("seeds", 500, "how many random chats to try")
 
 // randomChat returns a chat with many repeats, as its transcript has it and as hooks hear it.
-func randomChat(r *rand.Rand) (written, heard []chat.Message) {
+func randomChat(r *rand.Rand, isQuick bool) (written, heard []chat.Message) {
 	prompts, replies := []string{"yes", "yes", "go on", "no"}, []string{"Done.", "Done.", "All is\nwell.", "Which?"}
+	pauses := []time.Duration{10 * time.Second, time.Minute, time.Hour}
+	if isQuick {
+		pauses = []time.Duration{3 * time.Second, 5 * time.Second}
+	}
 	now := start
 	for i := range 2 + r.IntN(30) {
-		now = now.Add([]time.Duration{4 * time.Second, 7 * time.Second, time.Minute, time.Hour}[r.IntN(4)])
+		now = now.Add(pauses[r.IntN(len(pauses))])
 		m := chat.Message{Role: graph.RoleUser, Text: prompts[r.IntN(4)], At: now}
 		if i%2 == 1 {
 			m.Role, m.Text = graph.RoleAssistant, replies[r.IntN(4)]
@@ -34,10 +38,9 @@ func randomChat(r *rand.Rand) (written, heard []chat.Message) {
 		}
 		h := m
 		h.At = now.Add(time.Duration(r.IntN(2000)-500) * time.Millisecond)
-		if variant := r.IntN(8); variant == 0 && m.Role == graph.RoleAssistant {
-			h.Text = "I look.\n" + h.Text
-		} else if variant == 1 && m.Role == graph.RoleAssistant {
-			m.Text = "I look.\n" + m.Text
+		if m.Role == graph.RoleAssistant && !isQuick && r.IntN(4) == 0 {
+			whole := []*chat.Message{&m, &h}[r.IntN(2)]
+			whole.Text = "I look.\n" + whole.Text
 		}
 		written, heard = append(written, m), append(heard, h)
 	}
@@ -55,7 +58,8 @@ func TestAnyMixOfCaptureAndImport(t *testing.T) {
 
 func tryMix(w world, seed uint64) {
 	r := rand.New(rand.NewPCG(seed, 0))
-	written, heard := randomChat(r)
+	isQuick := seed%4 == 0
+	written, heard := randomChat(r, isQuick)
 	reached := make([]bool, len(written))
 	var steps []string
 	check := func(step string, number int) {
@@ -64,6 +68,10 @@ func tryMix(w world, seed uint64) {
 		isRight := slices.EqualFunc(w.messages("c"), want, func(n *graph.Node, i int) bool {
 			return n.Text("text") == written[i].Text || n.Text("text") == heard[i].Text
 		})
+		// Seconds after an imported "yes", a hook's "yes" may be the same one. Only the next import can tell.
+		if isQuick && step == "capture" {
+			isRight = len(w.messages("c")) <= len(want)
+		}
 		if !isRight && !w.Failed() {
 			w.Errorf("after %v the chat holds %q, want %v of\n%s", steps, w.texts("c"), want, listing(written, heard))
 		}

@@ -19,6 +19,9 @@ import (
 // skew is how far apart a hook's time and a transcript's may be, and still count as the same.
 const skew = 15 * time.Second
 
+// reach is how many messages on either side of one are compared with it in full.
+const reach = 16
+
 // Options say how a transcript is stored.
 type Options struct {
 	// Whole says that the transcript has the chat from its start, as in an import.
@@ -96,6 +99,8 @@ type incoming struct {
 	// repeated says that its words are stored as a part of another message or chat.
 	repeated bool
 }
+
+func (m *incoming) isNew() bool { return m.node == nil && !m.repeated }
 
 func (s *storer) flawOf(t Transcript) string {
 	if strings.TrimSpace(t.ID) == "" {

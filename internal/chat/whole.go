@@ -46,7 +46,7 @@ func (s *storer) place(m *incoming, at moment.Time, previous *graph.Node) (*grap
 	if previous != nil {
 		earliest = max(at, previous.ValidFrom)
 	}
-	if m.node == nil && !m.repeated {
+	if m.isNew() {
 		return s.add(m, earliest, 0)
 	}
 	s.counts.Known++

@@ -31,10 +31,11 @@ func (a words) same(b words) bool {
 	return a.role == b.role && (a.text == b.text || fillsGaps(a.text, b.text) || fillsGaps(b.text, a.text))
 }
 
-// sameReply reports whether one may be all that the assistant said in a turn, and the other its last part.
-func (a words) sameReply(b words) bool {
+// resembles is same, but one reply may also be all that the assistant said in a turn, and the other its last part.
+// That is weak evidence, since many replies end alike: the two must be close in time or place too.
+func (a words) resembles(b words) bool {
 	if a.role != graph.RoleAssistant || b.role != graph.RoleAssistant {
-		return false
+		return a.same(b)
 	}
 	endA, endB := afterLastGap(a.text), afterLastGap(b.text)
 	return strings.HasSuffix(endA, endB) || strings.HasSuffix(endB, endA)
