@@ -22,6 +22,7 @@ import (
 func commands() []func(*app) *cobra.Command {
 	return []func(*app) *cobra.Command{
 		mcpCommand, serveCommand, uiCommand, installCommand, uninstallCommand, demoCommand,
+		hookCommand, captureCommand,
 		searchCommand, recallCommand, askCommand, getCommand, callCommand, approveCommand,
 		createCommand, schemaCommand, importCommand, exportCommand, copyCommand,
 		historyCommand, undoCommand, dreamCommand, embedCommand, purgeCommand,
@@ -43,6 +44,7 @@ can use one memory at once.`,
   claude mcp add memory -- loregraph    give it to Claude Code
   loregraph search "who works on Atlas?" -m work`,
 		Version: loregraph.Version, SilenceUsage: true, SilenceErrors: true, SuggestionsMinimumDistance: 2,
+		PersistentPreRun: a.storeWaitingFirst,
 	}, true)
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.memory, "memory", "m", "", `the memory's name or path (default $LOREGRAPH_MEMORY, else "memory")`)
@@ -101,7 +103,7 @@ func (a *app) serving(cmd *cobra.Command, helpOnTerminal bool) *cobra.Command {
 		}
 		who.Connection = rand.Text()
 		session := &toolkit.Session{Hub: hub, Caller: who}
-		hub.Warm()
+		a.warm(cmd.Context())
 		return mcpserver.ServeStdio(cmd.Context(), mcpserver.New(session, chosen, session.Call), os.Stdin, os.Stdout)
 	}
 	return cmd

@@ -149,7 +149,7 @@ func tokenFrom(variable string) (string, error) {
 
 // serveHTTP says where the server is, and runs it until it is told to stop.
 func (a *app) serveHTTP(cmd *cobra.Command, s *httpserver.Server, url string, forPeople func(*printer)) error {
-	a.hub.Warm()
+	a.warm(cmd.Context())
 	where := struct {
 		Memory    string `json:"memory"`
 		URL       string `json:"url"`

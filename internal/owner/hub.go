@@ -26,7 +26,9 @@ type Options struct {
 	Memories []string
 	// OnlyOwn keeps a hub with no Memory and no Memories to the default memory.
 	OnlyOwn bool
-	Log     *slog.Logger
+	// Fleeting is for a process that a person waits for. It leaves the daily backup to others.
+	Fleeting bool
+	Log      *slog.Logger
 }
 
 // Hub is one process's way to its memories.
@@ -36,6 +38,7 @@ type Hub struct {
 	home     location.Location
 	anyName  bool
 	others   []location.Location
+	fleeting bool
 	isServer atomic.Bool
 
 	mu    sync.Mutex
@@ -48,7 +51,7 @@ func (p *Process) NewHub(o Options) (*Hub, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Hub{log: newNonBlockingLog(o.Log), home: home, process: p, links: map[string]*link{}}
+	h := &Hub{log: newNonBlockingLog(o.Log), home: home, process: p, fleeting: o.Fleeting, links: map[string]*link{}}
 	unnamed := caller.IsUnset(o.Memory) && len(o.Memories) == 0
 	h.anyName = slices.Contains(o.Memories, AnyMemory) || (unnamed && !o.OnlyOwn)
 	for _, name := range o.Memories {
@@ -82,6 +85,9 @@ func (h *Hub) Warm() {
 	go h.link(h.home).warm()
 }
 
+// IsServer reports whether Warm was called.
+func (h *Hub) IsServer() bool { return h.isServer.Load() }
+
 // Close gives up the memories that this process owns, so that others take over.
 func (h *Hub) Close() {
 	h.mu.Lock()
@@ -95,7 +101,7 @@ func (h *Hub) link(loc location.Location) *link {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.links[loc.Path] == nil {
-		l := &link{loc: loc, process: h.process, isServer: &h.isServer, log: h.log.With("memory", loc.Name)}
+		l := &link{loc: loc, process: h.process, isServer: &h.isServer, fleeting: h.fleeting, log: h.log.With("memory", loc.Name)}
 		h.links[loc.Path] = l
 		h.process.links.Store(l, nil)
 	}

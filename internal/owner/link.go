@@ -27,6 +27,9 @@ type link struct {
 	process *Process
 	// isServer is set in a server, where work ahead of the calls pays off.
 	isServer *atomic.Bool
+	fleeting bool
+	// lockedOut is set while another process has the lock and does not listen.
+	lockedOut atomic.Bool
 	// existed is set once the memory has been seen to exist. If it is gone after
 	// that, an empty one in its place would hide the loss.
 	existed atomic.Bool
@@ -91,6 +94,7 @@ func (l *link) findOwner(evenIfDamaged bool) (err error) {
 	l.remote, err = reach(l.loc, &l.known)
 	if err == nil && l.remote == nil {
 		loaded := gcpace.Load()
+		l.lockedOut.Store(false)
 		l.owner, err = own(l.loc, l.log, &l.known, evenIfDamaged)
 		if l.owner != nil && l.isServer.Load() {
 			go prepareToServe(l.owner.engine, loaded)
@@ -102,11 +106,29 @@ func (l *link) findOwner(evenIfDamaged bool) (err error) {
 		return backoff.Permanent(err)
 	}
 	if l.owner == nil && l.remote == nil {
+		l.lockedOut.Store(true)
 		return errLocked
+	}
+	if l.remote != nil && l.isServer.Load() {
+		go l.succeed(l.remote)
 	}
 	l.noteExistence()
 	return nil
 }
+
+// succeed opens the memory as soon as its owner has gone, and not only at the
+// next call. Hooks need an owner that lasts, also in a chat that calls no tool.
+func (l *link) succeed(owner *remote) {
+	if owner.awaitEnd() {
+		time.Sleep(successionPause)
+		l.forget(owner)
+		l.warm()
+	}
+}
+
+// successionPause keeps a server from loading the memory when it is about to end
+// as well, and from spinning if an owner keeps hanging up.
+const successionPause = 200 * time.Millisecond
 
 func prepareToServe(e *engine.Engine, loaded func()) {
 	e.Warm()
@@ -196,7 +218,9 @@ func (l *link) close() {
 	defer l.mu.Unlock()
 	defer l.process.links.Delete(l)
 	l.closed = true
-	if l.owner != nil {
+	if l.owner != nil && l.fleeting {
+		l.owner.handOver(0)
+	} else if l.owner != nil {
 		l.owner.close()
 	}
 	if l.remote != nil {

@@ -35,6 +35,7 @@ type remote struct {
 
 	mu     sync.Mutex
 	idle   []*wire
+	watch  *wire // the connection on which awaitEnd waits
 	closed bool
 }
 
@@ -94,7 +95,29 @@ func (r *remote) close() {
 	for _, w := range r.idle {
 		_ = w.Close()
 	}
+	if r.watch != nil {
+		_ = r.watch.Close()
+	}
 	r.idle, r.closed = nil, true
+}
+
+// awaitEnd waits until the owner has gone. It returns false if this process has let go of it first.
+func (r *remote) awaitEnd() bool {
+	if w, err := r.connect(); err == nil {
+		defer w.Close()
+		if r.setWatch(w) {
+			_ = w.SetReadDeadline(time.Time{})
+			_, _ = w.in.Peek(1) // an owner sends nothing unasked, so this ends with the connection
+		}
+	}
+	return r.setWatch(nil)
+}
+
+func (r *remote) setWatch(w *wire) (open bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.watch = w
+	return !r.closed
 }
 
 // call has the owner carry out a job.

@@ -1,0 +1,48 @@
+package hooks
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+// deadlineVariable marks a hook's child, and gives it the parent's deadline.
+const deadlineVariable = "LOREGRAPH_HOOK_DEADLINE"
+
+// childGrace is how long a child may be late before it is killed.
+const childGrace = 50 * time.Millisecond
+
+func isChild() bool { return os.Getenv(deadlineVariable) != "" }
+
+func deadline(limit time.Duration) time.Time {
+	if parents, err := time.Parse(time.RFC3339Nano, os.Getenv(deadlineVariable)); err == nil {
+		return parents
+	}
+	return time.Now().Add(limit)
+}
+
+// runInChild runs the same command again, and waits for it. It is for a hook
+// that must open the memory itself. That may crash, as when RAM runs out, and Go
+// then exits with code 2, which clients take as an order to block the prompt.
+func runInChild(ctx context.Context, in io.Reader, out io.Writer) error {
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	end, _ := ctx.Deadline()
+	var stderr strings.Builder
+	child := exec.CommandContext(ctx, program, os.Args[1:]...)
+	child.Env = append(os.Environ(), deadlineVariable+"="+end.Format(time.RFC3339Nano))
+	child.Stdin, child.Stdout, child.Stderr = in, out, &stderr
+	child.Cancel, child.WaitDelay = nil, windUp+childGrace
+	err = child.Run()
+	if err == nil || (ctx.Err() != nil && child.ProcessState != nil && stderr.Len() == 0) {
+		return nil // a child that was only late has recorded why
+	}
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n")
+	return fmt.Errorf("the hook crashed while it had the memory open (%w: %s). The memory may be damaged, or too large for the RAM that is free", err, firstLine)
+}

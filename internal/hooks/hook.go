@@ -1,0 +1,188 @@
+// Package hooks answers the events of a client's chat: it gives the briefing at
+// the start and a reminder with each prompt, and keeps what was said. A hook
+// stands between a person and their prompt, so it ends in time whatever
+// happens, and tells of its failures only in files that `doctor` reads.
+package hooks
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"loregraph/internal/caller"
+	"loregraph/internal/location"
+	"loregraph/internal/moment"
+	"loregraph/internal/owner"
+)
+
+// Command is a hook's command line.
+type Command struct {
+	Client  string
+	Memory  string
+	Capture bool
+	// FixedProject says that the caller's folder comes before the event's.
+	FixedProject bool
+	// Caller is a function since it looks at the disk, which may hang.
+	Caller func() (caller.Caller, error)
+	// Mistake is what is wrong with the command line, if anything.
+	Mistake error
+}
+
+const (
+	// usualLimit is the time for a hook's work, and windUp that for closing the
+	// memory. They leave a loaded machine half a second to start and end the process within 2 s.
+	usualLimit = 1300 * time.Millisecond
+	windUp     = 200 * time.Millisecond
+	// limitVariable gives a hook another limit.
+	limitVariable = "LOREGRAPH_HOOK_TIMEOUT"
+
+	// connection keeps the hooks' changes apart from those of agents and commands.
+	connection = "hook"
+)
+
+// hook is one run of a hook.
+type hook struct {
+	Command
+	process *owner.Process
+	limit   time.Duration
+	in      io.Reader
+	out     io.Writer
+
+	// These are read when the time is up, while the work may still be going on.
+	target   atomic.Pointer[target]
+	hasEvent atomic.Bool
+	child    atomic.Bool
+}
+
+// target is the memory that the command names.
+type target struct {
+	address string
+	hub     *owner.Hub // nil if the path leads nowhere
+	folder  folder
+}
+
+// Run answers the event on standard input. The process must end when it
+// returns, since work that ran out of time is not waited for. To the memory that is like a crash, which it survives.
+func Run(ctx context.Context, process *owner.Process, command Command) {
+	h := &hook{Command: command, process: process, limit: usualLimit, in: os.Stdin, out: os.Stdout}
+	if limit, err := time.ParseDuration(os.Getenv(limitVariable)); err == nil {
+		h.limit = limit
+	}
+	if !slices.Contains(Clients(), h.Client) {
+		h.Mistake = cmp.Or(h.Mistake, fmt.Errorf("the hook's command names no client that has hooks. Give one of %s", strings.Join(Clients(), ", ")))
+		h.Client = ""
+	}
+	ctx, cancel := context.WithDeadline(ctx, deadline(h.limit))
+	defer cancel()
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		h.finish(ctx, inBackground(func() error { return h.work(ctx) }))
+	}()
+	select {
+	case <-ended:
+		return
+	case <-ctx.Done():
+	}
+	select {
+	case <-ended:
+		return
+	case <-time.After(windUp):
+	}
+	if h.child.Load() { // it ends by itself at this moment, or else is killed
+		select {
+		case <-ended:
+		case <-time.After(2 * childGrace):
+		}
+	}
+}
+
+// inBackground turns a panic into an error. A panic would end the process with code 2, which blocks the prompt.
+func inBackground(work func() error) <-chan error {
+	result := make(chan error, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				result <- fmt.Errorf("the hook met a fault in Loregraph (%v); please report it", cause)
+			}
+		}()
+		result <- work()
+	}()
+	return result
+}
+
+// finish waits for the work or for the deadline, records a failure, and closes the memory.
+func (h *hook) finish(ctx context.Context, work <-chan error) {
+	var err error
+	select {
+	case err = <-work:
+	case <-ctx.Done():
+		err = ctx.Err()
+		if h.child.Load() { // it records its own lateness
+			err = <-work
+		}
+	}
+	t := cmp.Or(h.target.Load(), &target{})
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) && !h.child.Load() {
+		err = h.whyLate(t)
+	}
+	if err != nil && !errors.Is(ctx.Err(), context.Canceled) {
+		recordFailure(h.Client, t.address, err)
+	}
+	if t.hub != nil {
+		<-inBackground(func() error {
+			t.hub.Close()
+			return nil
+		})
+	}
+}
+
+func (h *hook) work(ctx context.Context) error {
+	t, unreachable := h.locate()
+	h.target.Store(t)
+	if t.hub != nil && !isChild() && !t.hub.HasOwner() {
+		h.child.Store(true)
+		return runInChild(ctx, h.in, h.out)
+	}
+	e, err := readEvent(h.Client, h.in)
+	h.hasEvent.Store(true)
+	if err != nil || e.kind == "" {
+		return cmp.Or(h.Mistake, err)
+	}
+	var who caller.Caller
+	if t.address != "" {
+		who, err = h.Caller()
+	}
+	if t.address == "" || err != nil {
+		_, _ = h.out.Write(e.answer(""))
+		return cmp.Or(err, unreachable)
+	}
+	x := h.newExchange(t, e, who)
+	if err := x.run(ctx, unreachable); err != nil || !x.reached {
+		return err
+	}
+	return writeJSON(t.folder.path(workedFolder, h.Client), moment.Now())
+}
+
+// locate finds the memory. With an error the target may still have an address, for which turns can wait.
+func (h *hook) locate() (*target, error) {
+	if h.Mistake != nil {
+		return &target{}, h.Mistake
+	}
+	address, err := location.Address(h.Memory)
+	if err != nil {
+		return &target{}, err
+	}
+	t := &target{address: address}
+	t.folder, _ = makeFolder(address) // saving the chat's state reports it
+	t.hub, err = h.process.NewHub(owner.Options{Memory: h.Memory, OnlyOwn: true, Fleeting: true, Log: slog.New(slog.DiscardHandler)})
+	return t, err
+}
