@@ -75,7 +75,7 @@ func printAnswer(p *printer, result engine.Result[engine.RecallReply]) {
 
 // citation returns what identifies an item, dates it and tells where it stands.
 func citation(item recall.Item) []string {
-	parts := []string{item.ID, item.Source, cmp.Or(item.FirstDay, localDay(cmp.Or(item.ValidFrom, item.StoredAt))), string(item.Status)}
+	parts := []string{item.ID, item.Role, item.Source, cmp.Or(item.FirstDay, localDay(cmp.Or(item.ValidFrom, item.StoredAt))), string(item.Status)}
 	if item.When != graph.WhenPast {
 		parts = append(parts, item.When)
 	}

@@ -47,7 +47,7 @@ func searchCommand(a *app) *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().StringVar(&in.Type, "type", "", "only nodes of this type; _fact for facts")
+	cmd.Flags().StringVar(&in.Type, "type", "", "only nodes of this type; _fact for facts, _message for what was said")
 	cmd.Flags().StringVar(&in.Label, "label", "", "only nodes with this label")
 	cmd.Flags().IntVar(&in.Limit, "limit", 20, "how many to show, at most 100")
 	cmd.Flags().IntVar(&in.Offset, "offset", 0, "how many to skip")
@@ -68,8 +68,11 @@ func printNodeLine(p *printer, indent string, n engine.Node) {
 
 // gist is a node's content in a line: a fact's text, or the values of anything else.
 func gist(n engine.Node) string {
-	if n.Type == graph.Fact {
+	switch n.Type {
+	case graph.Fact:
 		return n.Properties.Get("text").Text()
+	case graph.Message:
+		return n.Properties.Get("role").Text() + ": " + n.Properties.Get("text").Text()
 	}
 	var values []string
 	for value := range rawjson.Value(n.Properties).Leaves() {
@@ -82,6 +85,8 @@ func gist(n engine.Node) string {
 func datesOf(n engine.Node) string {
 	due, _ := moment.Parse(n.Properties.Get("due").Text()) // what is no date counts as none
 	switch from, to := localDays(n.Validity, n.Days); {
+	case n.Type == graph.Message:
+		return " (on " + from + ")"
 	case n.Done != 0:
 		return " (done " + localDay(n.Done) + ")"
 	case due != 0 && n.ValidTo == 0:

@@ -12,6 +12,7 @@ import (
 	"loregraph/internal/community"
 	"loregraph/internal/dream"
 	"loregraph/internal/embed/meaning"
+	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/search"
 	"loregraph/internal/usage"
@@ -21,6 +22,9 @@ import (
 type Engine struct {
 	memory *memory.Memory
 	index  *memory.Derived[*search.Index]
+	talk   *memory.Derived[*search.Index]
+	// talkIndexed says that the index of chats has been built, so that a hook can afford to search them.
+	talkIndexed atomic.Bool
 
 	// services is nil until they have started, and after a failed restart.
 	services atomic.Pointer[services]
@@ -45,7 +49,7 @@ type services struct {
 
 // New returns the engine of a memory. It opens nothing.
 func New(m *memory.Memory) *Engine {
-	e := &Engine{memory: m, index: memory.Derive(search.NewIndex)}
+	e := &Engine{memory: m, index: memory.Derive(search.NewIndex), talk: memory.Derive(search.NewTalkIndex)}
 	e.closing, e.close = context.WithCancel(context.Background())
 	return e
 }
@@ -76,8 +80,16 @@ func (e *Engine) Warm() {
 	e.restarting.Unlock()
 	_ = e.memory.Read(func(s *memory.State) error { // a memory that has closed needs no index
 		e.index.Of(s)
+		if s.Graph.NodeTypes()[graph.Message] > 0 {
+			e.talkIndex(s)
+		}
 		return nil
 	})
+}
+
+func (e *Engine) talkIndex(s *memory.State) *search.Index {
+	defer e.talkIndexed.Store(true)
+	return e.talk.Of(s)
 }
 
 // Close lets the services save what they hold, and closes the memory.

@@ -23,7 +23,7 @@ type RemindRequest struct {
 }
 
 func (c *call) remind(req RemindRequest) (reply briefing.Text, err error) {
-	r, err := c.newRetrieval(search.Query{Text: req.Prompt, ForAnswer: true, Limit: 5}, Filters{})
+	r, err := c.newRetrieval(search.Query{Text: req.Prompt, ForAnswer: true, Limit: 30}, Filters{})
 	if err != nil {
 		return reply, err
 	}

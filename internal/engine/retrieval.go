@@ -24,6 +24,8 @@ type retrieval struct {
 	// model and vector are nil if the search goes by words alone.
 	model  *meaning.Model
 	vector []float32
+
+	withoutTalk bool // chats are not searched
 }
 
 // newRetrieval adds filters and what is known of the caller to a query, and has the
@@ -61,7 +63,11 @@ func (r *retrieval) run(v view) (search.Result, error) {
 	if r.model != nil {
 		query.Meaning = nearTo(r.model, v, r.vector)
 	}
-	return r.call.engine.index.Of(v.state).Search(v.View, query)
+	indexes := search.Indexes{Knowledge: r.call.engine.index.Of(v.state)}
+	if !r.withoutTalk {
+		indexes.Talk = func() *search.Index { return r.call.engine.talkIndex(v.state) }
+	}
+	return indexes.Search(v.View, query)
 }
 
 func nodesOf(found search.Result) []*graph.Node {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/graph"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/search"
 	"loregraph/internal/shrink"
@@ -16,7 +17,7 @@ var Search = operation(Traits{Name: "search"}, (*call).search)
 // SearchRequest lists the newest nodes if Query is empty. It may be nil only with a filter.
 type SearchRequest struct {
 	Query   *string        `json:"query"`
-	Type    string         `json:"type" doc:"_fact for facts alone"`
+	Type    string         `json:"type" doc:"_fact, _message or other"`
 	Label   string         `json:"label"`
 	Session string         `json:"session"`
 	Limit   int            `json:"limit" arg:"min=1,max=100,default=20"`
@@ -90,16 +91,23 @@ func (c *call) search(req SearchRequest) (reply SearchReply, err error) {
 
 func showHits(v view, found search.Result, req SearchRequest) SearchReply {
 	const summarySize = 200
+	passageSize := 600
+	if req.Detail == "summary" {
+		passageSize = summarySize
+	}
 	reply := SearchReply{Count: len(found.Hits), HasMore: found.HasMore, Hidden: found.Hidden}
 	reply.Nodes = each(found.Hits, func(h search.Hit) Hit {
 		shown := Hit{Node: v.show(h.Node), Explain: h.Signals}
 		if h.Project != nil {
 			shown.Project = h.Project.ID
 		}
+		if h.Node.Type == graph.Message {
+			shown.Properties = shown.Properties.With("text", rawjson.String(h.Passage(passageSize)))
+		}
 		if req.Explain {
 			shown.Score = &h.Score
 		}
-		if req.Detail == "summary" {
+		if req.Detail == "summary" && h.Node.Type != graph.Message {
 			shown.Properties = rawjson.Object(shrink.Value(rawjson.Value(shown.Properties), summarySize))
 		}
 		return shown

@@ -21,6 +21,7 @@ type Item struct {
 	Type   string `json:"type"`
 	Text   string `json:"text"`
 	Source string `json:"source"`
+	Role   string `json:"role,omitempty" doc:"Of a message: who said it. Its source is its chat"`
 	graph.Validity
 	graph.Days
 	StoredAt    moment.Time  `json:"stored_at,omitzero"` // the date of an item that has no other

@@ -48,16 +48,19 @@ func Gather(view graph.View, q Question, results ...search.Result) Answer {
 	found := fuse(results)
 	hits := worthShowing(found)
 	edges := edgesWorthShowing(found, hits)
-	b.Hidden, b.Found = found.Hidden, len(hits)+len(edges) > 0
+	isAnswered := confidenceOf(hits, edges) == High
+	messages, moreMessages := messagesWorthShowing(talkOf(results), isAnswered)
+	b.Hidden, b.Found = found.Hidden, len(hits)+len(edges)+len(messages) > 0
 	if !b.Found {
 		return b.Answer
 	}
-	b.Confidence = confidenceOf(hits, edges)
-	b.More = found.Beyond
-	if most := mostGuesses(hits); b.Confidence == Low && len(hits) > most {
+	b.More = found.Beyond + moreMessages
+	if most := mostGuesses(hits); !isAnswered && len(hits) > most {
 		b.More += len(hits) - most
 		hits = hits[:most]
 	}
+	hits = search.Interleave(view, hits, messages)
+	b.Confidence = confidenceOf(hits, edges)
 	b.More += max(0, len(edges)-mostEdges)
 	edges = edges[:min(len(edges), mostEdges)]
 
@@ -71,7 +74,7 @@ func Gather(view graph.View, q Question, results ...search.Result) Answer {
 	}
 	addEdges(true)
 	for _, hit := range hits {
-		if b.count(b.addNode(hit.Node, hit.Project)) {
+		if b.count(b.addHit(hit)) {
 			shown = append(shown, hit.Match)
 		}
 	}
@@ -85,6 +88,13 @@ func Gather(view graph.View, q Question, results ...search.Result) Answer {
 // leads reports whether an edge comes before the hits: it answers the question, and better than they do.
 func leads(e search.EdgeHit, hits []search.Hit) bool {
 	return e.Asked && e.Coverage >= enoughCoverage && e.Coverage > bestCoverage(hits)
+}
+
+func (b *builder) addHit(hit search.Hit) bool {
+	if hit.Node.Type == graph.Message {
+		return b.addMessage(hit)
+	}
+	return b.addNode(hit.Node, hit.Project)
 }
 
 // count notes a match that did not fit.

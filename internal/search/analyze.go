@@ -54,6 +54,8 @@ var bookkeeping = map[string][]string{
 	graph.Fact:     append([]string{"session", "confidence", "due"}, graph.HiddenKeys...),
 	graph.Document: {"_import", "folder"},
 	graph.Passage:  {"line", "file"},
+	graph.Message:  {"role"},
+	graph.Chat:     {"folder"},
 }
 
 // eachValue visits the searchable property values of a node.
@@ -147,7 +149,7 @@ func (a *analyzer) analyze(n *graph.Node, d *document, p *profile) (symbols symb
 	}
 	eachValue(n, func(key, text string) {
 		read(text, fieldOf(n, key))
-		if n.Type != graph.Fact || key != "text" {
+		if (n.Type != graph.Fact && n.Type != graph.Message) || key != "text" {
 			return
 		}
 		if holdsQuestion(text) {
@@ -158,7 +160,7 @@ func (a *analyzer) analyze(n *graph.Node, d *document, p *profile) (symbols symb
 	})
 	read(n.Labels, inLabel)
 	switch {
-	case isUUID(n.ID):
+	case isUUID(n.ID), n.IsChatOrMessage():
 	case n.Type == graph.Fact:
 		read(n.ID, inFactID)
 	default:

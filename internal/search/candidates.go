@@ -12,10 +12,11 @@ type candidate struct {
 	ofKind, inPeriod bool    // it is of the kind, or in the period, that is asked for
 	// answers says that it may be an answer even with none of these: it is near in meaning,
 	// replaces a match, or follows one in a conversation.
-	answers  bool
-	evidence perSignal
-	use      float64 // the boost for being used
-	lift     float64 // what putOwnFirst has added
+	answers    bool
+	evidence   perSignal
+	similarity float64 // to the question
+	use        float64 // the boost for being used
+	lift       float64 // what putOwnFirst has added
 }
 
 // pool gathers the evidence that costs too much to find for every match.

@@ -12,6 +12,10 @@ func (s *search) markFilters() {
 	s.typeHash, s.kindHash = hashWord(q.Type), hashWord(q.Kind)
 	if q.Within != "" {
 		s.required |= isWithin
+	}
+	if q.Within != "" && s.ofTalk {
+		s.markChatsWithin(q.Within)
+	} else if q.Within != "" {
 		s.markSurroundings(q.Within, isWithin)
 		if h, _ := s.view.Handle(q.Within); s.isProject(h) {
 			s.within = h

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/moment"
 )
 
@@ -26,6 +27,7 @@ type document struct {
 // Index answers searches of one graph. Any number of searches may run at once, but none during Follow.
 type Index struct {
 	vocabulary
+	ofTalk      bool          // it holds the chats and messages, and else all other nodes
 	documents   []document    // by handle
 	profiles    []profile     // by handle
 	symbols     []symbolSet   // by handle
@@ -35,38 +37,71 @@ type Index struct {
 	people      atomic.Pointer[people]
 	sessions    groups[string, graph.Handle] // each session's facts in the order stored
 	spokenIn    map[string]int               // by session: how many of its facts sound like talk
+	chatsIn     map[string]int               // by project: how many chats were held in it
 	nodeCount   int
 	totalLength int
 	inLanguage  [len(languages)]int // how many nodes
 	leastSaving int                 // the constant of that name, unless a test turns pruning on or off
 }
 
-// NewIndex indexes every node of g.
-func NewIndex(g *graph.Graph) *Index {
-	x := &Index{leastSaving: leastSaving, sessions: groups[string, graph.Handle]{}, spokenIn: map[string]int{}}
+// NewIndex indexes every node of g but the chats and their messages.
+func NewIndex(g *graph.Graph) *Index { return newIndex(g, false) }
+
+func newIndex(g *graph.Graph, ofTalk bool) *Index {
+	x := &Index{ofTalk: ofTalk, leastSaving: leastSaving, sessions: groups[string, graph.Handle]{}, spokenIn: map[string]int{}, chatsIn: map[string]int{}}
 	handles := make([]graph.Handle, 0, g.NodeCount())
-	for h := range g.Nodes() {
-		handles = append(handles, h)
+	for h, n := range g.Nodes() {
+		if x.holds(n) {
+			handles = append(handles, h)
+		}
+		if n.Type == graph.Chat {
+			for _, l := range g.Out(h) {
+				x.countChat(l.Edge, 1)
+			}
+		}
 	}
 	x.add(g, handles)
 	x.peopleBy(nil) // built now by the conventional type names, which fits most schemas, so that the first search is quick
 	return x
 }
 
+func (x *Index) holds(n *graph.Node) bool { return n != nil && n.IsChatOrMessage() == x.ofTalk }
+
+// countChat adds an edge to chatsIn (by is 1) or subtracts it (-1), if it says where a chat was held.
+func (x *Index) countChat(e *graph.Edge, by int) {
+	if e != nil && e.Type == graph.HeldIn {
+		x.chatsIn[e.TargetID] += by
+	}
+}
+
+// linkCount counts the edges that lead to a node, without those of chats: a project's facts must rank the same with and without them.
+func (s *search) linkCount(h graph.Handle) int {
+	return len(s.view.In(h)) - s.chatsIn[s.view.At(h).ID]
+}
+
 // Follow brings the index in step with g, to which d has just been applied.
 func (x *Index) Follow(g *graph.Graph, d graph.Delta) {
 	var old, current []graph.Handle
-	for _, p := range d.Nodes {
-		h, _ := g.Handle(p.Latest().ID)
+	changed := func(id string) {
+		h, _ := g.Handle(id)
 		if int(h) < len(x.documents) && x.documents[h].node != nil {
 			old = append(old, h)
 		}
-		if g.At(h) != nil {
+		if x.holds(g.At(h)) {
 			current = append(current, h)
 		}
 	}
-	slices.Sort(old)
-	slices.Sort(current)
+	for _, p := range d.Nodes {
+		changed(p.Latest().ID)
+	}
+	for _, p := range d.Edges {
+		if e := p.Latest(); x.ofTalk && e.Type == graph.MessageOf {
+			changed(e.SourceID)
+		}
+		x.countChat(p.Before, -1)
+		x.countChat(p.After, 1)
+	}
+	old, current = lists.SortedSet(old), lists.SortedSet(current)
 	people := x.people.Load()
 	people.names.remove(people.nameEntries(x.documents, slices.Values(old)))
 	blanked := x.remove(old)
@@ -75,7 +110,7 @@ func (x *Index) Follow(g *graph.Graph, d graph.Delta) {
 	x.sweep(blanked)
 	for _, p := range d.Edges {
 		for _, e := range [...]*graph.Edge{p.Before, p.After} {
-			if e != nil && graph.IsFactLink(e.Type) {
+			if e != nil && !x.ofTalk && graph.IsFactLink(e.Type) {
 				h, _ := g.Handle(e.SourceID)
 				x.profiles[h].noteSubjects(g, h)
 			}
@@ -109,7 +144,7 @@ func (x *Index) add(g *graph.Graph, handles []graph.Handle) {
 		func() {
 			x.names.add(names)
 			x.roles.add(roles)
-			x.sessions.add(x.tally(handles, 1), x.compareStored)
+			x.sessions.add(x.tally(handles, 1), x.compareInSession)
 		},
 	}
 	inParallel(len(steps), len(handles) > leastPerWorker, func(i int) { steps[i]() })
@@ -125,7 +160,7 @@ func extended[T any](table []T, size int) []T {
 
 // remove forgets the nodes at handles, which are sorted. It blanks their postings, for sweep to remove.
 func (x *Index) remove(handles []graph.Handle) (blanked groups[termID, graph.Handle]) {
-	x.sessions.remove(x.tally(handles, -1), x.compareStored)
+	x.sessions.remove(x.tally(handles, -1), x.compareInSession)
 	blanked = groups[termID, graph.Handle]{}
 	var names, roles []nameEntry
 	for _, h := range handles {

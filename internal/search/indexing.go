@@ -57,12 +57,15 @@ func (x *Index) describe(g *graph.Graph, h graph.Handle, a *analyzer) {
 	if n.Type == graph.Fact {
 		d.session = n.Text("session")
 	}
-	if d.session != "" {
-		p.traits |= inSession
-	}
 	p.handle = h
 	p.noteSubjects(g, h)
 	x.symbols[h] = a.analyze(n, d, p)
+	if n.Type == graph.Message {
+		describeMessage(g, d, p)
+	}
+	if d.session != "" {
+		p.traits |= inSession
+	}
 	x.updated[h] = n.UpdatedAt
 	a.names = appendNameEntries(a.names, h, nameKeys(n))
 	a.roles = appendNameEntries(a.roles, h, roleKeys(n))

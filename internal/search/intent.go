@@ -20,6 +20,8 @@ const (
 	wantsComing                      // upcoming events
 	wantsEarlier                     // values that were replaced
 	saysHere                         // the caller's project
+	wantsTalk                        // what was said in a chat
+	wantsReply                       // what the assistant said
 	framing                          // nothing: the phrase only frames the question
 
 	// These count only in pairs. Alone, they are words like any other.
@@ -36,7 +38,8 @@ const (
 
 var intentNames = map[string]intent{
 	"tasks": wantsTasks, "overdue": wantsTasks | wantsOverdue, "finished": wantsFinished, "latest": wantsLatest, "coming": wantsComing,
-	"earlier": wantsEarlier, "here": saysHere, "framing": framing, "before": saysBefore, "past": saysPast, "done": saysDone, "not": saysNot,
+	"earlier": wantsEarlier, "here": saysHere, "talk": wantsTalk, "reply": wantsTalk | wantsReply,
+	"framing": framing, "before": saysBefore, "past": saysPast, "done": saysDone, "not": saysNot,
 }
 
 // handoffKey is the key under which agents are told to store where a chat stopped.

@@ -21,7 +21,7 @@ func (s *search) setMaxBoost() {
 	}
 	const rounding = 1.0001
 	forAll := rounding * factor(true, byRecency) * factor(s.asksWhen, byWhen) * factor(s.isPhrased, bySubstance) *
-		factor(s.saysI, bySelf) * factor(s.prefersProject(), byProject) * factor(s.showsOtherTimes(), byCurrent)
+		factor(s.ofTalk, bySpeaker) * factor(s.saysI, bySelf) * factor(s.prefersProject(), byProject) * factor(s.showsOtherTimes(), byCurrent)
 	s.hasHub = !s.markNearSubjects()
 	s.markNearDates()
 	for i := range s.maxBoost {
@@ -47,7 +47,7 @@ func (s *search) markNearDates() {
 func (s *search) markNearSubjects() (marked bool) {
 	const most = 2000
 	for _, h := range s.subjects {
-		if len(s.view.In(h)) > most {
+		if s.linkCount(h) > most {
 			return false
 		}
 		s.mark(h, nearSubject)

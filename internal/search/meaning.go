@@ -95,7 +95,7 @@ func (p *pool) addMeaning() {
 			continue
 		}
 		c := p.candidateFor(h)
-		c.evidence[byMeaning] = full * strength
+		c.evidence[byMeaning], c.similarity = full*strength, near.Similarity
 		if !isNear {
 			continue
 		}

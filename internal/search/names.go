@@ -31,7 +31,7 @@ func nameKey(name string) string {
 
 // nameKeys returns the keys under which a node is known.
 func nameKeys(n *graph.Node) (keys []string) {
-	if n.Type == graph.Fact {
+	if n.Type == graph.Fact || n.IsChatOrMessage() {
 		return nil
 	}
 	if !isUUID(n.ID) {

@@ -16,7 +16,7 @@ type traits uint32
 const (
 	exists traits = 1 << iota
 	isFact
-	isStatement // a fact or a passage
+	isStatement // a fact, a passage or a message
 	hasKind
 	isEvent
 	isTask
@@ -29,6 +29,7 @@ const (
 	manySubjects // profile.subjects is incomplete, so the edges must be read
 	tellsTime
 	asks
+	saidByUser
 	spoken // it sounds like talk: it asks, exclaims or says "you"
 )
 
@@ -46,7 +47,7 @@ type profile struct {
 	fresh      moment.Time // what recency counts from
 	subjects   [2]graph.Handle
 	handle     graph.Handle // its own
-	storedIn   graph.Handle
+	storedIn   graph.Handle // a fact's project, or a message's chat
 	typeHash   uint32
 	kindHash   uint32
 	length     uint16
@@ -88,7 +89,9 @@ func newProfile(n *graph.Node) profile {
 		p.traits |= isFact
 		p.fresh = p.end
 	}
-	if succession.Key(n) == handoffKey {
+	if n.IsChatOrMessage() {
+		p.fresh = start
+	} else if succession.Key(n) == handoffKey {
 		p.traits |= isHandoff
 	}
 	if n.HasLabel(graph.Archived) {

@@ -32,10 +32,14 @@ func (s *search) findProjects() {
 	if h, ok := s.view.Handle(s.query.Project); ok && s.view.At(h) != nil {
 		s.current = []graph.Handle{h}
 	}
-	for _, h := range s.subjects {
-		if s.isProject(h) && !slices.Contains(s.current, h) {
-			s.named = append(s.named, h)
-		}
+	subjects := slices.Clone(s.subjects)
+	for _, n := range s.query.named {
+		h, _ := s.view.Handle(n.ID)
+		subjects = append(subjects, h)
+	}
+	s.named = lists.Filter(subjects, func(h graph.Handle) bool { return s.isProject(h) && !slices.Contains(s.current, h) })
+	if s.ofTalk {
+		return // a chat is tied to nothing but its project
 	}
 	// Asked in one project about another, that one is the context.
 	for _, h := range s.named {
@@ -61,7 +65,11 @@ func (s *search) markMentions() {
 }
 
 func (s *search) isProject(h graph.Handle) bool {
-	return s.query.IsProject != nil && s.profiles[h].traits&(exists|isStatement) == exists && s.query.IsProject(s.documents[h].node)
+	if s.query.IsProject == nil || s.profiles[h].traits&isStatement != 0 {
+		return false
+	}
+	n := s.view.At(h)
+	return n != nil && s.query.IsProject(n)
 }
 
 // projectsAbove returns a node if it is a project, and else the nearest projects that contain it.
@@ -80,7 +88,7 @@ func (s *search) containers(h graph.Handle) []graph.Handle {
 	}
 	s.above[h] = nil // containment may run in a circle
 	for _, l := range s.view.Out(h) {
-		contains := l.Edge.Type == graph.PassageOf || s.query.Schema.Means(schema.Edge, l.Edge.Type, schema.Containment)
+		contains := l.Edge.Type == graph.PassageOf || l.Edge.Type == graph.HeldIn || s.query.Schema.Means(schema.Edge, l.Edge.Type, schema.Containment)
 		if contains && s.view.ShowsEdge(l.Edge) {
 			found = appendMissing(found, s.projectsAbove(l.Other))
 		}
@@ -104,6 +112,9 @@ func (s *search) projectsOf(h graph.Handle) (found []graph.Handle) {
 	p := &s.profiles[h]
 	if s.query.IsProject == nil {
 		return nil
+	}
+	if s.ofTalk && p.storedIn != noNode {
+		return s.containers(p.storedIn)
 	}
 	if p.traits&isFact == 0 {
 		return s.projectsAbove(h)

@@ -66,7 +66,11 @@ type Query struct {
 	// Schema says which types are people and which edges mean containment.
 	// If it is nil, the names of the types decide.
 	Schema *schema.Schema
+
+	named []*graph.Node // the nodes that the text names, for the index of talk, which knows no names
 }
+
+func (q *Query) hasText() bool { return strings.TrimSpace(q.Text) != "" }
 
 const (
 	defaultLimit = 20

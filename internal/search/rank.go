@@ -32,16 +32,19 @@ func (s *search) compareEntries(a, b entry) int {
 func (s *search) rank() []entry {
 	matches := s.bestMatches()
 	pool := newPool(s, matches[:min(len(matches), poolSize)])
-	if s.matchMode == matchAnyWord {
+	switch {
+	case s.matchMode != matchAnyWord:
+		pool.addFactsOfSubjects()
+	case s.ofTalk:
+		pool.addTalk()
+	default:
 		pool.addKinds()
 		pool.addOwnFacts()
 		pool.addPeriods()
 		pool.addSuccessors()
 		pool.addMeaning()
 		pool.addSpread()
-	}
-	pool.addFactsOfSubjects()
-	if s.matchMode == matchAnyWord {
+		pool.addFactsOfSubjects()
 		pool.addLatest()
 		pool.addSessions()
 	}
@@ -94,6 +97,9 @@ func (s *search) boost(h graph.Handle, factors *perSignal) float64 {
 			factors[by] = w[by] * strength
 		}
 	}
+	if s.ofTalk {
+		apply(bySpeaker, s.speakerShare(p))
+	}
 	if len(s.subjects) > 0 {
 		apply(bySubject, s.subjectShare(h))
 	}
@@ -106,7 +112,7 @@ func (s *search) boost(h graph.Handle, factors *perSignal) float64 {
 	if s.asksWhen && p.traits&tellsTime != 0 {
 		apply(byWhen, 1)
 	}
-	if s.isPhrased {
+	if s.isPhrased && !s.ofTalk {
 		apply(bySubstance, s.substance(h))
 	}
 	elsewhere := s.prefersProject() && s.isElsewhere(h)

@@ -21,7 +21,16 @@ type Hit struct {
 	Matched bool
 	// Exact says that the whole query is its id or name.
 	Exact bool
+	// Similarity is the cosine between it and the question, if the model puts it among the nearest.
+	Similarity float64
 	Match
+	passages *passageFinder // for a message
+}
+
+// Strength is how much of the question a hit meets, by words or by meaning, from 0 to 1.
+func (h Hit) Strength() float64 {
+	const sameMeaning = 0.7 // the cosine of a question and a plain answer to it
+	return max(h.Coverage, min(1, (h.Similarity-unrelatedToSentence)/(sameMeaning-unrelatedToSentence)))
 }
 
 // Result is one page of hits, best first.
@@ -33,6 +42,7 @@ type Result struct {
 	Hidden   Hidden
 	Subjects []*graph.Node // the nodes that the question names
 	Edges    []EdgeHit     // for ForAnswer alone
+	Talk     *Result       // for ForAnswer alone: the messages, if any were searched
 	needs    []need
 	pruned   bool
 }
@@ -41,6 +51,13 @@ func (s *search) page(entries []entry) Result {
 	end := s.query.Offset + s.query.Limit
 	r := Result{HasMore: len(entries) > end, Hidden: s.countHidden(entries), needs: s.needs, pruned: len(s.unread) > 0}
 	r.Hits = lists.Map(entries[min(s.query.Offset, len(entries)):min(end, len(entries))], s.hit)
+	if s.ofTalk {
+		passages := &passageFinder{&s.vocabulary, s.termsOfWords(), s.question}
+		for i := range r.Hits {
+			r.Hits[i].passages = passages
+		}
+		return r
+	}
 	r.Subjects = lists.Map(s.subjects, func(h graph.Handle) *graph.Node { return s.documents[h].node })
 	if s.query.ForAnswer && s.query.Kind == "" && s.query.During == (graph.Validity{}) {
 		r.Edges = s.findEdges()
@@ -56,11 +73,11 @@ func (s *search) hit(e entry) Hit {
 	hit.Match = Match{Coverage: s.coverage(e), words: e.words, whole: s.meetsWhole(e)}
 	hit.Exact = s.matches[e.node].marks&(isNamed|isIdentified) != 0
 	if c := e.candidate; c != nil {
-		hit.Matched = e.matched || c.answers
+		hit.Matched, hit.Similarity = e.matched || c.answers, c.similarity
 	}
-	hit.Matched = hit.Matched && !s.isBesideThePoint(e, hit.Coverage)
+	hit.Matched = hit.Matched && !s.isBesideThePoint(e, hit.Coverage) && !s.isEcho(e)
 	if other := s.projectToShow(e.node); other != noNode {
-		hit.Project = s.documents[other].node
+		hit.Project = s.view.At(other)
 	}
 	if s.prefersProject() && s.isElsewhere(e.node) {
 		hit.Relevance *= 1 + s.weights[byProject]
@@ -75,7 +92,7 @@ func (s *search) hit(e entry) Hit {
 func (s *search) isBesideThePoint(e entry, coverage float64) bool {
 	p := &s.profiles[e.node]
 	switch {
-	case !s.asksForKindOrTime():
+	case !s.asksForKindOrTime() || s.ofTalk:
 		return false
 	case s.matches[e.node].marks&(isSubject|isSelf) != 0: // the Ana of "what did Ana do today?"
 		return true

@@ -48,10 +48,13 @@ func (x *Index) Search(view graph.View, q Query) (Result, error) {
 	q.Kind, q.Zone = strings.ToLower(strings.TrimSpace(q.Kind)), cmp.Or(q.Zone, time.UTC)
 	q.Sort = cmp.Or(q.Sort, SortRelevance)
 	q.Limit, q.Offset = min(cmp.Or(q.Limit, defaultLimit), x.nodeCount), min(q.Offset, x.nodeCount)
+	if x.ofTalk && q.Type == "" && view.Node(strings.TrimSpace(q.Text)) == nil {
+		q.Type = graph.Message // a chat's title mostly repeats its first message
+	}
 	s := x.newSearch(view, q)
 	defer s.release()
 	s.weights = weights
-	if strings.TrimSpace(q.Text) != "" {
+	if q.hasText() {
 		s.readQuestion()
 	}
 	// The filters of recall say all that "what did we do?" asks.
@@ -63,6 +66,8 @@ func (x *Index) Search(view graph.View, q Query) (Result, error) {
 	s.markFilters()
 	s.findProjects()
 	switch {
+	case x.ofTalk && q.ForAnswer && (s.literal == "" || s.asksOnlyForKindOrTime()):
+		return s.page(s.listChats()), nil
 	case s.literal != "":
 	case q.Sort == SortRelevance && (q.ForAnswer || hasFilter):
 		return s.page(s.listByDate(anyNode)), nil
@@ -77,7 +82,7 @@ func (x *Index) Search(view graph.View, q Query) (Result, error) {
 		s.matchMode = matchAllWords
 		entries = s.find()
 	}
-	if len(entries) == 0 && q.ForAnswer && hasFilter && s.matchMode == matchAnyWord {
+	if len(entries) == 0 && q.ForAnswer && hasFilter && !x.ofTalk && s.matchMode == matchAnyWord {
 		entries = s.listByDate(anyNode) // they match by kind or time, if by no word
 	}
 	return s.page(entries), nil

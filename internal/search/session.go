@@ -34,7 +34,7 @@ func (x *Index) isTalk(h graph.Handle) bool {
 func (s *search) around(h graph.Handle) (before, after [2]graph.Handle) {
 	const farthest = 8 // how many facts are looked at each way, hidden ones included
 	facts := s.sessions[s.documents[h].session]
-	at, _ := slices.BinarySearchFunc(facts, h, s.compareStored)
+	at, _ := slices.BinarySearchFunc(facts, h, s.compareInSession)
 	walk := func(step int) [2]graph.Handle {
 		near, found := [2]graph.Handle{noNode, noNode}, 0
 		for i, n := at+step, 0; i >= 0 && i < len(facts) && n < farthest && found < len(near); i, n = i+step, n+1 {
@@ -55,7 +55,7 @@ func (p *pool) spreadFrom(h graph.Handle, give func(to *candidate, share float64
 		answer = 2   // the fact after a question is likely its answer
 		second = 0.5 // the second fact before gets less than the first
 	)
-	if p.weights[bySpread] == 0 || p.sessionOf(h) == "" {
+	if p.weights[bySpread] == 0 || p.ofTalk || p.sessionOf(h) == "" {
 		return
 	}
 	weight := p.weights[bySpread]

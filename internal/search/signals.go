@@ -28,7 +28,10 @@ const (
 	byReplaced
 	bySpread
 	bySession
+	byExchange
+	byNearby
 	byMeaning
+	bySpeaker
 	bySubject
 	bySelf
 	byDate // evidence too
@@ -67,7 +70,10 @@ var signalTable = [signalCount]signalRow{
 	byReplaced:  {"replaced", 0.8},
 	bySpread:    {"spread", 0.35},
 	bySession:   {"session", 0.25},
+	byExchange:  {"exchange", 1},
+	byNearby:    {"nearby", 0.2},
 	byMeaning:   {"meaning", 0.75},
+	bySpeaker:   {"speaker", 2.4},
 	bySubject:   {"subject", 0.8},
 	bySelf:      {"self", 0.5},
 	byDate:      {"date", 2},

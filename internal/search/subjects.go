@@ -123,15 +123,19 @@ func (p *pool) addFactsOfSubjects() {
 }
 
 // addFactsAbout adds the newest facts about a node, and returns how many links it has looked at.
-func (p *pool) addFactsAbout(h graph.Handle, most int) int {
-	links := p.view.In(h)
-	links = links[max(0, len(links)-most):]
-	for _, l := range slices.Backward(links) {
+func (p *pool) addFactsAbout(h graph.Handle, most int) (seen int) {
+	for _, l := range slices.Backward(p.view.In(h)) {
+		if seen == most {
+			break
+		}
+		if l.Edge.Type != graph.HeldIn {
+			seen++
+		}
 		if graph.IsFactLink(l.Edge.Type) && p.view.ShowsEdge(l.Edge) && p.admits(l.Other) {
 			p.candidateFor(l.Other)
 		}
 	}
-	return len(links)
+	return seen
 }
 
 // wordsPassedOn returns the words of the question that name a node, or that it holds
@@ -141,7 +145,7 @@ func (p *pool) wordsPassedOn(h graph.Handle) (passed []passedWord) {
 	const mostTokens, ofName, ofText = 100, 0.8, 0.5
 	tokens := p.documents[h].tokens
 	tokens = tokens[:min(len(tokens), mostTokens)]
-	rarity := p.rarity(len(p.view.In(h)))
+	rarity := p.rarity(p.linkCount(h))
 	for i, w := range p.words {
 		var share float64
 		if slices.Contains(w.named, h) {

@@ -20,6 +20,7 @@ const longestPhrase = 8
 type wordTables struct {
 	intents             map[string]intent   // by the singulars of a phrase's words
 	relatives, synonyms map[string][]string // by phraseKey
+	standing            []string            // by nameKey
 }
 
 var wordLists = sync.OnceValue(func() wordTables {
@@ -30,6 +31,9 @@ var wordLists = sync.OnceValue(func() wordTables {
 			key := strings.Join(lists.Map(strings.Fields(nameKey(phrase)), singular), " ")
 			w.intents[key] |= intentNames[name]
 		}
+	}
+	for line := range linesOf("standing") {
+		w.standing = append(w.standing, lists.Map(strings.Split(line, ","), nameKey)...)
 	}
 	return w
 })

@@ -128,7 +128,7 @@ func (s *search) weigh(w questionWord) questionWord {
 		holders = max(holders, len(s.postings[f.term]))
 	}
 	for _, h := range w.named {
-		links += len(s.view.In(h))
+		links += s.linkCount(h)
 	}
 	w.rarity, w.share = s.rarity(holders), 1
 	isLinked := len(w.named) > 0 && links >= holders && s.weights[bySubject] > 0

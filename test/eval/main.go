@@ -34,7 +34,7 @@ func main() {
 	flag.StringVar(&o.data, "data", filepath.Join(harness.Root(), "..", "shared", "data"), "the `folder` of the sets that are not part of the project")
 	flag.BoolVar(&o.brief, "brief", false, "leave out the trials of single signals")
 	flag.BoolVar(&o.misses, "misses", false, "print each question that the default weights miss")
-	flag.Func("sets", "a `list` of groups (everyday, chat, beam, locomo), sets (coding) or paths, with commas; all if absent", func(list string) error {
+	flag.Func("sets", "a `list` of groups (everyday, chat, beam, beam-chats, locomo), sets (coding) or paths, with commas; all if absent", func(list string) error {
 		o.sets = append(o.sets, strings.Split(list, ",")...)
 		return nil
 	})

@@ -160,8 +160,11 @@ func (s server) ask(ctx context.Context, by method, text string, weights search.
 		Weights search.Weights `json:"weights,omitempty"`
 	}
 	tool, req := "recall", request{Query: text, ValidAt: askedAt, Weights: weights}
-	if by == bySearch {
+	switch by {
+	case bySearch:
 		tool, req = "search", request{Query: text, Type: "_fact", Limit: searchDepth, Weights: weights}
+	case byChatSearch:
+		tool, req = "search", request{Query: text, Type: "_message", Limit: searchDepth, Weights: weights}
 	}
 	reply, err := call(ctx, s, tool, req)
 	if warnings := gjson.Get(reply, "warnings"); warnings.Exists() {

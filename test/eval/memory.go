@@ -68,14 +68,29 @@ func (m memory) fill(ctx context.Context, s *set) error {
 			return err
 		}
 	}
+	if err := m.store(ctx, s); err != nil {
+		return err
+	}
+	return os.WriteFile(mark, nil, 0o600)
+}
+
+func (m memory) store(ctx context.Context, s *set) error {
+	if s.method == byChatSearch {
+		return m.importChats(ctx, s.turns)
+	}
 	writer, err := m.serve(ctx, m.outside)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(writer.replay(ctx, withRoot(s.ops, m.root())), writer.Close()); err != nil {
+	return errors.Join(writer.replay(ctx, withRoot(s.ops, m.root())), writer.Close())
+}
+
+func (m memory) importChats(ctx context.Context, turns []turn) error {
+	file := filepath.Join(m.folder, "chats.jsonl")
+	if err := os.WriteFile(file, chatLines(turns), 0o600); err != nil {
 		return err
 	}
-	return os.WriteFile(mark, nil, 0o600)
+	return m.run(ctx, m.binary, "import", "--format", "chat", file)
 }
 
 func (m memory) makeRepository(ctx context.Context, p project) error {

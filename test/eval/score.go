@@ -36,7 +36,7 @@ func readAnswer(s *set, q question, reply string) answer {
 		denied: parsed.Get("found").Type == gjson.False, confidence: parsed.Get("confidence").Str,
 	}
 	list, depth := "items", recallDepth
-	if s.method == bySearch {
+	if s.method != byRecall {
 		list, depth = "nodes", searchDepth
 	}
 	for i, found := range parsed.Get(list).Array() {

@@ -20,6 +20,8 @@ const (
 	byRecall method = iota
 	// bySearch asks search. A question scores the share of its evidence that is among the first ten facts.
 	bySearch
+	// byChatSearch is bySearch for turns that are imported as chats, and found as messages.
+	byChatSearch
 )
 
 // set is one file of data: what one memory holds, and what it is asked.
@@ -28,6 +30,7 @@ type set struct {
 	method      method
 	digest      [sha256.Size]byte // of the file
 	ops         []op
+	turns       []turn
 	questions   []question
 }
 
@@ -73,6 +76,9 @@ func readSet(from source) (*set, error) {
 		return nil, fmt.Errorf("%s: %w", from.path, err)
 	}
 	s.name, s.group = from.name(), from.group
+	if from.group == beamAsChats {
+		s.method = byChatSearch
+	}
 	return s, nil
 }
 
@@ -86,7 +92,7 @@ func parseSet(text []byte) (*set, error) {
 	}
 	s := &set{method: byRecall, ops: file.Ops, digest: sha256.Sum256(text)}
 	if len(file.Turns) > 0 {
-		s.method, s.ops = bySearch, opsOf(file.Turns)
+		s.method, s.ops, s.turns = bySearch, opsOf(file.Turns), file.Turns
 	}
 	for _, q := range file.Questions {
 		if s.method == bySearch && len(q.Evidence) == 0 {
@@ -142,6 +148,15 @@ func opsOf(turns []turn) (ops []op) {
 		ops = append(ops, op{"remember", encode(statement{t.ID, t.Text, []string{t.Speaker}, t.Session, t.At})})
 	}
 	return ops
+}
+
+// chatLines returns a conversation with an assistant in the import format "chat".
+func chatLines(turns []turn) (lines []byte) {
+	for _, t := range turns {
+		line := encode(map[string]string{"chat": t.Session, "role": t.Speaker, "text": t.Text, "at": t.At, "id": t.ID})
+		lines = append(append(lines, line...), '\n')
+	}
+	return lines
 }
 
 // encode is for values made of strings, which always encode.

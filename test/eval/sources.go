@@ -18,6 +18,9 @@ type source struct{ group, path string }
 
 func (s source) name() string { return strings.TrimSuffix(filepath.Base(s.path), ".json") }
 
+// beamAsChats is the group whose turns are imported as chats.
+const beamAsChats = "beam-chats"
+
 // groups lists the known folders of sets. data holds those that are not part of the project.
 func groups(data string) []source {
 	own := filepath.Join(harness.Root(), "test", "eval", "testdata")
@@ -25,6 +28,7 @@ func groups(data string) []source {
 		{"everyday", filepath.Join(own, "everyday")},
 		{"chat", filepath.Join(own, "chat")},
 		{"beam", filepath.Join(data, "assistant")},
+		{beamAsChats, filepath.Join(data, "assistant")},
 		{"locomo", filepath.Join(data, "recall")},
 	}
 }
