@@ -20,11 +20,14 @@ import (
 )
 
 type diagnosis struct {
-	OK       bool           `json:"ok"`
-	Version  string         `json:"version"`
-	Format   int            `json:"format"`
-	Home     string         `json:"home"`
+	OK      bool   `json:"ok"`
+	Version string `json:"version"`
+	Format  int    `json:"format"`
+	Home    string `json:"home"`
+	// Problem is why the memories could not be found.
+	Problem  string         `json:"problem,omitempty"`
 	Memories []memoryHealth `json:"memories"`
+	Hooks    hooksHealth    `json:"hooks"`
 }
 
 type memoryHealth struct {
@@ -42,20 +45,21 @@ type memoryHealth struct {
 
 func doctorCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "doctor", Short: "Say where memories are, who owns them, and what is wrong", GroupID: careGroup,
-		Example: "  loregraph doctor\n  loregraph doctor -m ./old/memory.duckdb", Args: takes(0, 0), PreRunE: a.needMemory,
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			d := diagnosis{OK: true, Version: loregraph.Version, Format: datastore.Format, Memories: []memoryHealth{}}
+		Use: "doctor", Short: "Say where memories are, who owns them, how the hooks fare, and what is wrong", GroupID: careGroup,
+		Example: "  loregraph doctor\n  loregraph doctor -m ./old/memory.duckdb", Args: takes(0, 0),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			d := diagnosis{Version: loregraph.Version, Format: datastore.Format, Memories: []memoryHealth{}}
 			d.Home, err = location.Home()
 			if err != nil {
 				return err
 			}
-			memories := []location.Location{a.hub.Location()}
-			if caller.IsUnset(a.memoryArgument()) {
-				memories, err = location.List()
-				if err != nil {
-					return err
-				}
+			d.Hooks = a.examineHooks(d.Home)
+			d.OK = d.Hooks.ok()
+			memories, err := a.memoriesToExamine(cmd, args)
+			if err != nil && d.Hooks.isEmpty() {
+				return err
+			} else if err != nil { // what the hooks have recorded matters most when the memory is away
+				d.OK, d.Problem = false, err.Error()
 			}
 			for _, loc := range memories {
 				health := examine(a, cmd, loc)
@@ -68,6 +72,16 @@ func doctorCommand(a *app) *cobra.Command {
 			return errReported
 		},
 	}
+}
+
+func (a *app) memoriesToExamine(cmd *cobra.Command, args []string) ([]location.Location, error) {
+	if err := a.needMemory(cmd, args); err != nil {
+		return nil, err
+	}
+	if caller.IsUnset(a.memoryArgument()) {
+		return location.List()
+	}
+	return []location.Location{a.hub.Location()}, nil
 }
 
 func examine(a *app, cmd *cobra.Command, loc location.Location) memoryHealth {
@@ -120,7 +134,9 @@ func (h *memoryHealth) examineFile() {
 
 func (d diagnosis) print(p *printer) {
 	p.line("Loregraph %s, file format %d\nMemories are kept in %s", d.Version, d.Format, d.Home)
-	if len(d.Memories) == 0 {
+	if d.Problem != "" {
+		p.line("\nProblem: %s", d.Problem)
+	} else if len(d.Memories) == 0 {
 		p.line("\nThere are none yet. One is created when a client first connects; `loregraph demo` makes a sample.")
 		p.line("`loregraph embed setup` turns on search by meaning (a download of %d MB).", embed.DefaultMegabytes)
 	}
@@ -153,6 +169,7 @@ func (d diagnosis) print(p *printer) {
 			p.line("    %s", b.Path)
 		}
 	}
+	d.Hooks.print(p)
 }
 
 func (h memoryHealth) printEmbeddings(p *printer) {

@@ -36,6 +36,7 @@ It always ends within 2 seconds with code 0. doctor tells of its failures.`,
 		RunE:      func(cmd *cobra.Command, args []string) error { return run(cmd, args, takes(1, 1)(cmd, args)) },
 	}
 	cmd.Flags().BoolVar(&capture, "capture", false, "also keep each prompt and final reply")
+	addEntryFlags(cmd)
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return run(cmd, cmd.Flags().Args(), cmd.Root().FlagErrorFunc()(cmd, err))
 	})

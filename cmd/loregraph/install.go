@@ -80,8 +80,8 @@ func (s *clientSetup) takeMemories(args []string) []string {
 
 // installFlags are those that only install has.
 type installFlags struct {
-	toolsets                []string
-	rules, model, onlyPrint bool
+	toolsets                                []string
+	rules, hooks, capture, model, onlyPrint bool
 }
 
 func installCommand(a *app) *cobra.Command {
@@ -92,15 +92,18 @@ func installCommand(a *app) *cobra.Command {
 		Long: `Add Loregraph to a client's settings, for all your projects. The file is backed up,
 and the rest of it is kept. Without CLIENT, list the clients.
 
-On a terminal it asks about --rules and --model. Elsewhere each is off unless given.`,
-		Example: `  loregraph install claude-code --rules --model
+On a terminal it asks about --rules, --hooks, --capture and --model. Elsewhere each is
+off unless given. What is on stays on: --hooks=false and --capture=false turn those off.`,
+		Example: `  loregraph install claude-code --rules --capture --model
   loregraph install cursor -m work --name work-memory
   loregraph install codex --print`,
 	}
 	cmd.Flags().StringSliceVar(&flags.toolsets, "tools", nil, "the toolsets to offer, if not the default")
 	cmd.Flags().BoolVar(&flags.rules, "rules", false, "also add rules that teach the agent to use its memory")
+	cmd.Flags().BoolVar(&flags.hooks, "hooks", false, "also brief the agent when a chat starts, and remind it on each prompt")
+	cmd.Flags().BoolVar(&flags.capture, "capture", false, "also keep each prompt and final reply in the memory; it implies --hooks")
 	cmd.Flags().BoolVar(&flags.model, "model", false, fmt.Sprintf("also search by meaning, with a model that runs here (a download of %d MB)", embed.DefaultMegabytes))
-	cmd.Flags().BoolVar(&flags.onlyPrint, "print", false, "print the entry, and change nothing")
+	cmd.Flags().BoolVar(&flags.onlyPrint, "print", false, "print the entry and its hooks, and change nothing")
 	a.reachFlags(cmd)
 	return s.command(cmd, func() error { return s.install(cmd, flags) })
 }
@@ -119,9 +122,16 @@ func (s *clientSetup) install(cmd *cobra.Command, flags installFlags) error {
 	if err != nil {
 		return err
 	}
+	hooks, err := s.newHookSetup(cmd, entry, flags)
+	if err != nil {
+		return err
+	}
 	if flags.onlyPrint {
 		model.addTo(&entry)
-		return s.print(cmd, entry, flags.rules)
+		if flags.capture {
+			hooks.explainCapture(cmd)
+		}
+		return s.print(cmd, entry, flags.rules, hooks.hook(entry))
 	}
 	if err := s.target.CheckEntry(s.name, entry); err != nil { // before a person is asked anything
 		return err
@@ -130,14 +140,18 @@ func (s *clientSetup) install(cmd *cobra.Command, flags installFlags) error {
 	if err != nil {
 		return err
 	}
+	if err := hooks.decide(cmd); err != nil {
+		return err
+	}
 	if err := model.decide(cmd); err != nil {
 		return err
 	}
 	model.addTo(&entry)
-	result, err := s.machine.Install(s.target, s.name, entry, rules)
+	result, err := s.machine.Install(s.target, s.name, entry, install.Extras{Rules: rules, Hook: hooks.hook(entry), NoHook: !hooks.on})
 	if err != nil {
 		return err
 	}
+	result.Warnings = append(result.Warnings, hooks.warnings...)
 	model.finish(cmd, &result)
 	return s.tell(cmd, result, "Installed %s in %s", "%s is already in %s", func(p *printer) {
 		p.line("It runs: %s %s", entry.Command, strings.Join(entry.Args, " "))
@@ -145,7 +159,8 @@ func (s *clientSetup) install(cmd *cobra.Command, flags installFlags) error {
 			p.line("Add --rules to teach the agent when to use its memory, in %s:\n  %s --rules", s.target.Rules, s.commandLine(cmd, entryFlags))
 		}
 		model.describe(p, *result.Model, s.commandLine(cmd, nil))
-		if result.Config.Changed {
+		hooks.describe(p, result.Hooks, s.commandLine(cmd, nil))
+		if result.Config.Changed || (result.Hooks != nil && result.Hooks.Changed) {
 			p.line("Restart %s, then ask it to remember something.", s.target.Title)
 		}
 	})
@@ -168,7 +183,7 @@ func (s *clientSetup) decideRules(cmd *cobra.Command, flag bool) (wanted, offer 
 func uninstallCommand(a *app) *cobra.Command {
 	s := &clientSetup{app: a}
 	cmd := &cobra.Command{
-		Use: "uninstall [CLIENT]", Short: "Take Loregraph out of a client's settings; the memory stays",
+		Use: "uninstall [CLIENT]", Short: "Take Loregraph and its hooks out of a client's settings; the memory stays",
 		Example: "  loregraph uninstall cursor\n  loregraph uninstall cursor --name work-memory",
 	}
 	return s.command(cmd, func() error {

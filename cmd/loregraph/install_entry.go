@@ -69,10 +69,10 @@ func (a *app) clientEntry(sets []string) (e install.Entry, err error) {
 	return e, err
 }
 
-// onlyAboutExtras reports whether --rules or --model came without any flag that goes into the entry.
+// onlyAboutExtras reports whether a flag such as --rules came without any flag that goes into the entry.
 func onlyAboutExtras(cmd *cobra.Command) bool {
 	entryFlags := []string{"memory", "tools", "memories", "client", "project", "allow", "read-only", "keep-secrets"}
-	extras := []string{"rules", "model"}
+	extras := []string{"rules", "hooks", "capture", "model"}
 	return slices.ContainsFunc(extras, cmd.Flags().Changed) && !slices.ContainsFunc(entryFlags, cmd.Flags().Changed)
 }
 
@@ -82,7 +82,7 @@ func lastingMemory(arg string) (string, error) {
 		return "", nil
 	}
 	if address, err := url.Parse(arg); err == nil && strings.Contains(arg, "://") {
-		if _, has := address.User.Password(); has || address.Query().Has("password") {
+		if _, has := address.User.Password(); has || address.Query().Has("password") || address.Query().Has("sslpassword") {
 			return "", fault.Invalid("the address holds a password, which would be written to the client's settings. Leave it out, and put it in ~/.pgpass")
 		}
 	}

@@ -2,8 +2,8 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,14 +15,24 @@ func (s *clientSetup) mayAsk(cmd *cobra.Command, flag string) bool {
 	return !cmd.Flags().Changed(flag) && !s.json && term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd()))
 }
 
-// ask puts a question to which Enter means yes. All questions come before the
-// first change, so that Ctrl-C at any of them leaves everything as it was.
+// ask puts a question to which Enter means yes.
 func (s *clientSetup) ask(cmd *cobra.Command, question string) (bool, error) {
+	return s.putQuestion(cmd, question, "[Y/n]", "y")
+}
+
+// askConsent puts a question to which Enter means no, for what nobody should get by habit.
+func (s *clientSetup) askConsent(cmd *cobra.Command, question string) (bool, error) {
+	return s.putQuestion(cmd, question, "[y/N]", "n")
+}
+
+// putQuestion waits for yes or no. All questions come before the first
+// change, so that Ctrl-C at any of them leaves everything as it was.
+func (s *clientSetup) putQuestion(cmd *cobra.Command, question, choices, onEnter string) (bool, error) {
 	if s.answers == nil {
 		s.answers = bufio.NewReader(os.Stdin)
 	}
 	for {
-		cmd.PrintErrf("%s [Y/n] ", question)
+		cmd.PrintErrf("%s %s ", question, choices)
 		typed := make(chan string, 1)
 		go func() {
 			line, err := s.answers.ReadString('\n')
@@ -30,11 +40,11 @@ func (s *clientSetup) ask(cmd *cobra.Command, question string) (bool, error) {
 				cmd.PrintErrln()
 				line = "no"
 			}
-			typed <- strings.ToLower(strings.TrimSpace(line))
+			typed <- cmp.Or(strings.ToLower(strings.TrimSpace(line)), onEnter)
 		}()
 		select {
 		case answer := <-typed:
-			if yes := slices.Contains([]string{"", "y", "yes"}, answer); yes || answer == "n" || answer == "no" {
+			if yes := answer == "y" || answer == "yes"; yes || answer == "n" || answer == "no" {
 				return yes, nil
 			}
 			question = "Please answer y or n."

@@ -32,8 +32,25 @@ func (s *clientSetup) tell(cmd *cobra.Command, r install.Result, changed, same s
 		if r.Rules != nil {
 			files("the block of rules", *r.Rules, r.OtherRules)
 		}
+		if r.Hooks != nil {
+			tellHooks(p, *r.Hooks)
+		}
 		more(p)
 	})
+}
+
+func tellHooks(p *printer, h install.HooksChange) {
+	switch {
+	case h.Command == "":
+		p.line("Removed the hooks from %s", h.Path)
+	case h.Changed:
+		p.line("Installed the hooks in %s", h.Path)
+	default:
+		p.line("The hooks are already in %s", h.Path)
+	}
+	if h.Backup != "" {
+		p.line("  The old file is kept as %s", h.Backup)
+	}
 }
 
 // commandLine returns a command that installs the same entry from any folder.
@@ -54,12 +71,14 @@ func (s *clientSetup) commandLine(cmd *cobra.Command, entryFlags []string) strin
 	return strings.Join(words, " ")
 }
 
-func (s *clientSetup) print(cmd *cobra.Command, entry install.Entry, withRules bool) (err error) {
+func (s *clientSetup) print(cmd *cobra.Command, entry install.Entry, withRules bool, hook *install.Hook) (err error) {
 	var out struct {
 		Config    string `json:"config"`
 		Text      string `json:"text"`
 		Rules     string `json:"rules,omitempty"`
 		RulesText string `json:"rules_text,omitempty"`
+		Hooks     string `json:"hooks,omitempty"`
+		HooksText string `json:"hooks_text,omitempty"`
 	}
 	out.Config = s.target.Config
 	out.Text, err = s.target.EntryText(s.name, entry)
@@ -69,9 +88,16 @@ func (s *clientSetup) print(cmd *cobra.Command, entry install.Entry, withRules b
 	if withRules {
 		out.Rules, out.RulesText = s.target.Rules, s.target.RulesText()
 	}
+	if hook != nil {
+		out.Hooks, out.HooksText = s.target.Hooks, s.target.HooksText(s.name, *hook)
+	}
 	return report(s.app, cmd, out, func(p *printer) {
 		cmd.PrintErrln("For", plain(out.Config)+":")
 		p.text(out.Text)
+		if hook != nil {
+			p.line("\nFor %s:", cmp.Or(out.Hooks, "the hooks of "+s.target.Title))
+			p.text(out.HooksText)
+		}
 		if withRules {
 			p.line("\nFor %s:", cmp.Or(out.Rules, "the preferences of "+s.target.Title))
 			p.text(out.RulesText)

@@ -29,9 +29,9 @@ func adoptSettings(variables map[string]string) error {
 
 // entryServer is the memory and the rights that an entry gives its server.
 type entryServer struct {
-	memory   string
-	location location.Location
-	readOnly bool
+	memory, project, client, home string
+	location                      location.Location
+	readOnly                      bool
 }
 
 // serverOf reads an entry's arguments as its server will.
@@ -42,7 +42,11 @@ func (a *app) serverOf(entry install.Entry) *entryServer {
 	if err != nil || cmd.ParseFlags(args) != nil || parsed.takeMemory(cmd, cmd.Flags().Args()) != nil {
 		return nil
 	}
-	memory := parsed.memoryArgument()
+	return parsed.server()
+}
+
+func (a *app) server() *entryServer {
+	memory := a.memoryArgument()
 	isPath := strings.ContainsAny(memory, `/\`) && !strings.Contains(memory, "://")
 	isRelative := isPath && !filepath.IsAbs(memory) && !strings.HasPrefix(memory, "~")
 	if isRelative || strings.Contains(memory+os.Getenv(install.HomeVariable), "${") {
@@ -52,5 +56,27 @@ func (a *app) serverOf(entry install.Entry) *entryServer {
 	if err != nil {
 		return nil
 	}
-	return &entryServer{memory: memory, location: loc, readOnly: parsed.readOnly}
+	home, _ := location.Home() // a memory with a path needs none
+	return &entryServer{memory: memory, project: a.project, client: a.client, home: home, location: loc, readOnly: a.readOnly}
+}
+
+// targetOf reads a hook's flags as the hook will. Like serverOf, it may return nil.
+func (a *app) targetOf(hook install.Hook) *entryServer {
+	parsed := a.visit("")
+	cmd, _, err := parsed.root().Find([]string{"hook"})
+	if err != nil || cmd.ParseFlags(hook.Flags) != nil {
+		return nil
+	}
+	defer borrowSettings(hookVariables(cmd))()
+	return parsed.server()
+}
+
+// borrowSettings gives this process the variables that pick an entry's memory, until restore is called.
+func borrowSettings(variables map[string]string) (restore func()) {
+	own := map[string]string{}
+	for _, name := range []string{install.HomeVariable, "XDG_DATA_HOME", "LOREGRAPH_MEMORY"} {
+		own[name] = os.Getenv(name)
+		_ = os.Setenv(name, variables[name]) // an empty one counts as not set
+	}
+	return func() { setVariables(own) }
 }

@@ -18,21 +18,21 @@ const (
 
 // checkExtensions removes a byte order mark if the client may fail on it. Comments
 // and commas are the user's own writing, so they get only a warning.
-func (c config) checkExtensions(r *Result) {
-	if c.client.refuses&leadingMark != 0 && c.mark != "" {
-		c.mark = ""
-		r.Warn("%s began with a byte order mark, which %s may fail on. It was taken out", c.path, c.client.Title)
+func (f *file) checkExtensions(r *Result, client string, refuses extensions) {
+	if refuses&leadingMark != 0 && f.mark != "" {
+		f.mark = ""
+		r.Warn("%s began with a byte order mark, which %s may fail on. It was taken out", f.path, client)
 	}
-	root, _, err := parseJSON(c.text)
+	root, _, err := parseJSON(f.text)
 	if err != nil { // TOML
 		return
 	}
-	found := extensionsOf(root) & c.client.refuses
+	found := extensionsOf(root) & refuses
 	if found&comments != 0 {
-		r.Warn("%s has comments. They were kept, but %s can't read the file until you take them out", c.path, c.client.Title)
+		r.Warn("%s has comments. They were kept, but %s can't read the file until you take them out", f.path, client)
 	}
 	if found&trailingCommas != 0 {
-		r.Warn("%s has a trailing comma, before a } or ]. It was kept, but %s can't read the file until you take it out", c.path, c.client.Title)
+		r.Warn("%s has a trailing comma, before a } or ]. It was kept, but %s can't read the file until you take it out", f.path, client)
 	}
 }
 

@@ -11,7 +11,7 @@ func TestAMarkGoesWhereTheClientMayFailOnIt(t *testing.T) {
 		text, err := c.EntryText(DefaultName, short) // the mark alone needs a change
 		check(t, err)
 		write(t, c.Config, byteOrderMark+text, 0o600)
-		r, err := m.Install(c, DefaultName, short, false)
+		r, err := m.Install(c, DefaultName, short, Extras{})
 		check(t, err)
 		warned := strings.Contains(strings.Join(r.Warnings, "\n"), "byte order mark")
 		if c.Name == "codex" || c.Name == "vscode" {
@@ -41,7 +41,7 @@ func TestWhatAClientCannotReadGetsAWarning(t *testing.T) {
 		m := newMachine(t)
 		client := find(t, m, c.client)
 		write(t, client.Config, c.text, 0o600)
-		r, err := m.Install(client, DefaultName, short, false)
+		r, err := m.Install(client, DefaultName, short, Extras{})
 		check(t, err)
 		if said := strings.Join(r.Warnings, "\n"); strings.Contains(said, "has comments") != c.comment || strings.Contains(said, "trailing comma") != c.comma {
 			t.Errorf("%+v: %q", c, said)

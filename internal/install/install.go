@@ -1,4 +1,4 @@
-// Package install adds Loregraph to an MCP client's settings and rules, and
+// Package install adds Loregraph to an MCP client's settings, rules and hooks, and
 // takes it out again. It leaves the rest of those files as they are.
 package install
 
@@ -23,6 +23,8 @@ type Result struct {
 	Config Change  `json:"config"`
 	Rules  *Change `json:"rules,omitempty"`
 	Model  *Model  `json:"model,omitempty"`
+	// Hooks is absent if the entry has none and had none.
+	Hooks *HooksChange `json:"hooks,omitempty"`
 	// What Uninstall changed in further files, where the client has more than one place.
 	OtherConfigs []Change `json:"other_configs,omitempty"`
 	OtherRules   []Change `json:"other_rules,omitempty"`
@@ -53,8 +55,16 @@ func (c Client) EntryText(name string, e Entry) (string, error) {
 	return c.format.add("", []string{c.section, name}, e.fields()), nil
 }
 
-// Install adds the entry or brings it up to date, and likewise the rules if they are wanted.
-func (m Machine) Install(c Client, name string, e Entry, withRules bool) (Result, error) {
+// Extras is what Install sets up beside the entry. It leaves alone what is not named.
+type Extras struct {
+	Rules bool
+	Hook  *Hook
+	// NoHook takes the entry's hooks out.
+	NoHook bool
+}
+
+// Install adds the entry or brings it up to date, and likewise the extras.
+func (m Machine) Install(c Client, name string, e Entry, extras Extras) (Result, error) {
 	e.Type = c.transport
 	r := Result{Client: c.Name, Name: name, Entry: &e, Warnings: e.warnings(m)}
 	settings, previous, err := c.edit(name, &e)
@@ -70,18 +80,25 @@ func (m Machine) Install(c Client, name string, e Entry, withRules bool) (Result
 	if !c.Found && !settings.exists {
 		r.Warn("%s was not found, so its settings file was made. If it keeps them elsewhere, use --config", c.Title)
 	}
-	settings.checkExtensions(&r)
+	settings.checkExtensions(&r, c.Title, c.refuses)
 	var rules []*file
-	if withRules && c.Rules == "" {
+	if extras.Rules && c.Rules == "" {
 		r.Warn("%s reads no rules file. `loregraph install %s --rules --print` shows the text to paste into its preferences", c.Title, c.Name)
-	} else if withRules {
+	} else if extras.Rules {
 		f, err := c.editRules(c.Rules, true)
 		if err != nil {
 			return r, err
 		}
 		rules = append(rules, f)
 	}
-	err = r.save([]*file{settings.file}, rules)
+	var hooks *file
+	if extras.Hook != nil || extras.NoHook {
+		hooks, err = r.editHooks(c, settings.file, extras.Hook)
+		if err != nil {
+			return r, err
+		}
+	}
+	err = r.save([]*file{settings.file}, rules, hooks)
 	return r, err
 }
 
@@ -139,9 +156,12 @@ func (r *Result) Warn(format string, args ...any) {
 	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
 }
 
-// save writes one or more files of settings, and any of rules.
-func (r *Result) save(settings, rules []*file) error {
+// save writes one or more files of settings, any of rules, and that of the hooks, which may be nil.
+func (r *Result) save(settings, rules []*file, hooks *file) error {
 	files := slices.Concat(settings, rules)
+	if hooks != nil && !slices.Contains(settings, hooks) {
+		files = append(files, hooks)
+	}
 	for _, f := range files {
 		if err := f.checkWritable(); err != nil {
 			return err
@@ -158,8 +178,11 @@ func (r *Result) save(settings, rules []*file) error {
 		changes = append(changes, change)
 	}
 	r.Config, r.OtherConfigs = changes[0], changes[1:len(settings)]
-	if ofRules := changes[len(settings):]; len(ofRules) > 0 {
+	if ofRules := changes[len(settings):][:len(rules)]; len(ofRules) > 0 {
 		r.Rules, r.OtherRules = &ofRules[0], ofRules[1:]
+	}
+	if len(files) > len(settings)+len(rules) {
+		r.Hooks.Backup = changes[len(files)-1].Backup
 	}
 	return nil
 }

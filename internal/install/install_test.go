@@ -85,7 +85,7 @@ func TestLinksModesAndMarksAreKeptAndBackedUp(t *testing.T) {
 	check(t, os.MkdirAll(filepath.Dir(c.Config), 0o700))
 	check(t, os.Symlink("../../../dotfiles/code.json", c.Config))
 
-	r, err := m.Install(c, DefaultName, short, true)
+	r, err := m.Install(c, DefaultName, short, Extras{Rules: true})
 	check(t, err)
 	if read(t, r.Config.Backup) != settings || read(t, r.Rules.Backup) != rules {
 		t.Error("a backup differs")
@@ -95,7 +95,7 @@ func TestLinksModesAndMarksAreKeptAndBackedUp(t *testing.T) {
 			t.Errorf("got %q", text)
 		}
 	}
-	if again, err := m.Install(c, DefaultName, short, true); err != nil || again.Config != (Change{Path: c.Config}) || *again.Rules != (Change{Path: c.Rules}) {
+	if again, err := m.Install(c, DefaultName, short, Extras{Rules: true}); err != nil || again.Config != (Change{Path: c.Config}) || *again.Rules != (Change{Path: c.Rules}) {
 		t.Errorf("a second run: %+v, %v", again, err)
 	}
 
@@ -116,7 +116,7 @@ func TestRulesGoWithTheLastEntryThatReadsThem(t *testing.T) {
 		left         bool
 	}{{"gemini", "work", true}, {"gemini", DefaultName, true}, {"antigravity", DefaultName, false}, {"cursor", "work", true}, {"cursor", DefaultName, false}}
 	for _, s := range steps {
-		_, err := m.Install(find(t, m, s.client), s.name, short, true)
+		_, err := m.Install(find(t, m, s.client), s.name, short, Extras{Rules: true})
 		check(t, err)
 	}
 	skill := find(t, m, "cursor").Rules
@@ -149,7 +149,7 @@ func TestARefusalChangesNothing(t *testing.T) {
 		c := find(t, m, "gemini")
 		write(t, c.Config, bad.settings, 0o600)
 		write(t, c.Rules, bad.rules, bad.mode)
-		if _, err := m.Install(c, DefaultName, short, true); err == nil || !strings.Contains(err.Error(), bad.want) {
+		if _, err := m.Install(c, DefaultName, short, Extras{Rules: true}); err == nil || !strings.Contains(err.Error(), bad.want) {
 			t.Errorf("got %v, want %q", err, bad.want)
 		}
 		if files, _ := os.ReadDir(filepath.Dir(c.Config)); len(files) != 2 || read(t, c.Config) != bad.settings || read(t, c.Rules) != bad.rules {

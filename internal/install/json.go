@@ -6,9 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"loregraph/internal/lists"
 )
 
 // jsonFormat is JSON, with comments and trailing commas allowed.
@@ -28,16 +31,30 @@ func parseJSON(text string) (hujson.Value, string, error) {
 	return root, text, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 }
 
-func named(name string) func(hujson.ObjectMember) bool {
-	return func(m hujson.ObjectMember) bool { return m.Name.Value.(hujson.Literal).String() == name }
+// member is a member of an object, or an element of an array, whose key is its index.
+type member struct {
+	key   string
+	start int
+	value hujson.Value
 }
 
-// membersOf returns nothing for a value that is not an object.
-func membersOf(v hujson.Value) []hujson.ObjectMember {
-	if object, ok := v.Value.(*hujson.Object); ok {
-		return object.Members
+func named(key string) func(member) bool {
+	return func(m member) bool { return m.key == key }
+}
+
+// membersOf returns nothing for a value that is neither an object nor an array.
+func membersOf(v hujson.Value) (members []member) {
+	switch value := v.Value.(type) {
+	case *hujson.Object:
+		for _, m := range value.Members {
+			members = append(members, member{m.Name.Value.(hujson.Literal).String(), m.Name.StartOffset, m.Value})
+		}
+	case *hujson.Array:
+		for i, element := range value.Elements {
+			members = append(members, member{strconv.Itoa(i), element.StartOffset, element})
+		}
 	}
-	return nil
+	return members
 }
 
 // descend follows path as far as it exists, and returns the keys that are left.
@@ -47,7 +64,7 @@ func descend(at hujson.Value, path []string) (hujson.Value, []string) {
 		if i < 0 {
 			break
 		}
-		at = membersOf(at)[i].Value
+		at = membersOf(at)[i].value
 	}
 	return at, path
 }
@@ -66,9 +83,9 @@ func (jsonFormat) decode(text string, path []string) (settings table, err error)
 			return nil, problemAt(text, at.StartOffset, "%s must be an object in braces", cmp.Or(strings.Join(path[:depth], "."), "the whole file"))
 		}
 		if depth < len(path) {
-			same := slices.DeleteFunc(slices.Clone(membersOf(at)), func(m hujson.ObjectMember) bool { return !named(path[depth])(m) })
+			same := lists.Filter(membersOf(at), named(path[depth]))
 			if len(same) > 1 {
-				return nil, problemAt(text, same[1].Name.StartOffset, "%q stands twice, and one hides the other", path[depth])
+				return nil, problemAt(text, same[1].start, "%q stands twice, and one hides the other", path[depth])
 			}
 		}
 	}
@@ -92,6 +109,8 @@ func (f jsonFormat) set(text string, path []string, literal string) string {
 	switch {
 	case len(left) == 0:
 		return splice(text, at.StartOffset, at.EndOffset, literal)
+	case at.Value.Kind() == '[': // an index past the end
+		return addMember(text, root, at, literal)
 	case at.Value.Kind() != '{': // null
 		return f.set(splice(text, at.StartOffset, at.EndOffset, "{}"), path, literal)
 	case len(left) > 1:
@@ -105,14 +124,14 @@ func indentAt(text string, at int) string {
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 }
 
-// addMember puts a member last in an object, laid out like its neighbours.
+// addMember puts a member last in an object or an array, laid out like its neighbours.
 func addMember(text string, root, object hujson.Value, member string) string {
 	spansLines := func(v hujson.Value) bool { return strings.Contains(text[v.StartOffset:v.EndOffset], "\n") }
 	members, top := membersOf(object), membersOf(root)
 	outer := indentAt(text, object.StartOffset)
 	step := "  " // one level of indentation
 	if len(top) > 0 {
-		step = cmp.Or(indentAt(text, top[0].Name.StartOffset), step)
+		step = cmp.Or(indentAt(text, top[0].start), step)
 	}
 	// The member goes after the last text before the closing brace, at the end of that line.
 	brace := object.EndOffset - 1
@@ -132,12 +151,12 @@ func addMember(text string, root, object hujson.Value, member string) string {
 	last := members[len(members)-1]
 	gap := " "
 	if spansLines(object) {
-		gap = "\n" + indentAt(text, last.Name.StartOffset)
+		gap = "\n" + indentAt(text, last.start)
 	}
-	if last.Value.AfterExtra != nil { // it has a trailing comma
+	if last.value.AfterExtra != nil { // it has a trailing comma
 		return splice(text, at, at, gap+member+",")
 	}
-	return splice(splice(text, at, at, gap+member), last.Value.EndOffset, last.Value.EndOffset, ",")
+	return splice(splice(text, at, at, gap+member), last.value.EndOffset, last.value.EndOffset, ",")
 }
 
 func (jsonFormat) remove(text string, path []string) string {
@@ -145,10 +164,10 @@ func (jsonFormat) remove(text string, path []string) string {
 	object, _ := descend(root, path[:len(path)-1])
 	members := membersOf(object)
 	i := slices.IndexFunc(members, named(path[len(path)-1]))
-	commaAfter := func(m hujson.ObjectMember) int { return m.Value.EndOffset + len(m.Value.AfterExtra) }
+	commaAfter := func(m member) int { return m.value.EndOffset + len(m.value.AfterExtra) }
 
-	start, end := members[i].Name.StartOffset, members[i].Value.EndOffset
-	hasComma := i < len(members)-1 || members[i].Value.AfterExtra != nil
+	start, end := members[i].start, members[i].value.EndOffset
+	hasComma := i < len(members)-1 || members[i].value.AfterExtra != nil
 	size := len(text)
 	if hasComma {
 		text = splice(text, commaAfter(members[i]), commaAfter(members[i])+1, "")

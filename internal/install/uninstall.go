@@ -9,8 +9,8 @@ import (
 	"loregraph/internal/disk"
 )
 
-// Uninstall removes the entry, and the rules once no entry is left that they
-// serve, from every file that an install may have put them in.
+// Uninstall removes the entry, its hooks, and the rules once no entry is left that
+// they serve, from every file that an install may have put them in.
 func (m Machine) Uninstall(c Client, name string) (Result, error) {
 	r := Result{Client: c.Name, Name: name}
 	settings, inUse, err := r.removeEntry(c)
@@ -30,7 +30,11 @@ func (m Machine) Uninstall(c Client, name string) (Result, error) {
 			rules = append(rules, f)
 		}
 	}
-	err = r.save(settings, rules)
+	hooks, err := r.editHooks(c, settings[0], nil)
+	if err != nil {
+		return r, err
+	}
+	err = r.save(settings, rules, hooks)
 	if folder := filepath.Dir(c.Rules); err == nil && rules != nil && filepath.Base(folder) == DefaultName {
 		_ = os.Remove(folder) // the skill's folder stays if the user has files in it
 	}

@@ -19,7 +19,7 @@ func TestUninstallFollowsAClientThatHasMoved(t *testing.T) {
 			m.OS = c.os
 			write(t, filepath.Join(m.Home, c.before), "Mine\n", 0o600)
 			first := find(t, m, c.client)
-			_, err := m.Install(first, DefaultName, short, true)
+			_, err := m.Install(first, DefaultName, short, Extras{Rules: true})
 			check(t, err)
 			write(t, filepath.Join(m.Home, c.after), "Mine\n", 0o600)
 			moved := find(t, m, c.client)
@@ -27,7 +27,7 @@ func TestUninstallFollowsAClientThatHasMoved(t *testing.T) {
 				t.Errorf("%s: the entry is not found: %+v", c.client, e)
 			}
 			if again {
-				_, err = m.Install(moved, DefaultName, short, true)
+				_, err = m.Install(moved, DefaultName, short, Extras{Rules: true})
 				check(t, err)
 			}
 			r, err := m.Uninstall(moved, DefaultName)
@@ -47,7 +47,7 @@ func TestAnOldPlaceDoesNotStandInTheWay(t *testing.T) {
 	m := newMachine(t)
 	c, old := find(t, m, "antigravity"), filepath.Join(m.Home, ".gemini", "antigravity", "mcp_config.json")
 	cycle := func() Result {
-		_, err := m.Install(c, DefaultName, short, false)
+		_, err := m.Install(c, DefaultName, short, Extras{})
 		check(t, err)
 		r, err := m.Uninstall(c, DefaultName)
 		if err != nil || !r.Config.Changed || len(r.OtherConfigs) > 0 {
@@ -68,7 +68,7 @@ func TestUninstallFromOneFileLeavesTheOthers(t *testing.T) {
 	m := newMachine(t)
 	write(t, filepath.Join(m.Home, ".gemini", "antigravity", "state"), "", 0o600)
 	old := find(t, m, "antigravity")
-	_, err := m.Install(old, DefaultName, short, false)
+	_, err := m.Install(old, DefaultName, short, Extras{})
 	check(t, err)
 	write(t, filepath.Join(m.Home, ".gemini", "config", "state"), "", 0o600)
 	_, err = m.Uninstall(find(t, m, "antigravity").WithConfig(filepath.Join(m.Home, "own.json")), DefaultName)

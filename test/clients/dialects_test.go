@@ -3,6 +3,7 @@
 package clients
 
 import (
+	"crypto/rand"
 	"fmt"
 	"strings"
 
@@ -33,7 +34,7 @@ func (api messagesAPI) call(id string, c toolCall) []string {
 }
 
 func (api messagesAPI) say(text string) []string {
-	return api.message("last", `{"type":"text","text":""}`, `{"type":"text_delta","text":`+harness.Quote(text)+`}`, "end_turn")
+	return api.message(rand.Text(), `{"type":"text","text":""}`, `{"type":"text_delta","text":`+harness.Quote(text)+`}`, "end_turn")
 }
 
 func (messagesAPI) message(id, block, delta, stopReason string) []string {
@@ -71,7 +72,7 @@ func (responsesAPI) response(item string) []string {
 	return []string{
 		`{"type":"response.created","response":{"id":"response"}}`,
 		`{"type":"response.output_item.done","item":` + item + `}`,
-		`{"type":"response.completed","response":{"id":"response"}}`,
+		`{"type":"response.completed","response":{"id":"response","usage":{"input_tokens":5000,"output_tokens":1,"total_tokens":5001}}}`,
 	}
 }
 

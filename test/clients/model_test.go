@@ -36,13 +36,14 @@ type model struct {
 	url     string
 	dialect dialect
 	script  []toolCall
+	reply   string
 
 	mu       sync.Mutex
 	requests []gjson.Result
 }
 
-func startModel(t testing.TB, d dialect, script ...toolCall) *model {
-	m := &model{dialect: d, script: script}
+func startModel(t testing.TB, d dialect, reply string, script []toolCall) *model {
+	m := &model{dialect: d, script: script, reply: reply}
 	server := httptest.NewServer(m)
 	t.Cleanup(server.Close)
 	m.url = server.URL
@@ -60,7 +61,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	m.requests = append(m.requests, request)
 	m.mu.Unlock()
 
-	events := m.dialect.say("Done.")
+	events := m.dialect.say(m.reply)
 	if turn := len(m.dialect.results(request)); turn < len(m.script) {
 		events = m.dialect.call(fmt.Sprint("call_", turn), m.script[turn])
 	}
@@ -73,15 +74,18 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// results returns the tool results that the model has been shown, in the order of its script.
-func (m *model) results() []string {
+// lastRequest holds all that the model had in view at the end of the chat.
+func (m *model) lastRequest() gjson.Result {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if len(m.requests) == 0 {
-		return nil
+		return gjson.Result{}
 	}
-	return m.dialect.results(m.requests[len(m.requests)-1])
+	return m.requests[len(m.requests)-1]
 }
+
+// results returns the tool results that the model has been shown, in the order of its script.
+func (m *model) results() []string { return m.dialect.results(m.lastRequest()) }
 
 // textOf returns content that is either a string or a list of parts with text.
 func textOf(content gjson.Result) string {

@@ -41,13 +41,14 @@ func TestTheLongestRepliesReachTheModelWhole(t *testing.T) {
 	ops = append(ops, `{"tool":"add_node","args":{"id":"long","type":"note","properties":{"a":`+harness.Quote(strings.Repeat(`"`, 50_000))+`}}}`)
 	script = append(script, toolCall{"get_node", `{"id":"long","property":"a"}`})
 
-	for _, h := range []host{claudeCode, codex, geminiCLI} {
+	for _, h := range hosts {
 		t.Run(h.program, func(t *testing.T) {
 			t.Parallel()
 			u := harness.NewUser(t)
 			direct := u.Start()
 			direct.OK("batch", `{"ops":[`+strings.Join(ops, ",")+`]}`)
-			for i, result := range h.chat(u, "What do you know?", script...).results() {
+			h.install(u)
+			for i, result := range h.chat(u, turn{prompt: "What do you know?", script: script}).results() {
 				sent := direct.OK(script[i].tool, script[i].arguments)
 				harness.Want(t, sent, "has_more", "true")
 				if !reflect.DeepEqual(replyIn(t, result), replyIn(t, sent.Raw)) {
@@ -61,9 +62,11 @@ func TestTheLongestRepliesReachTheModelWhole(t *testing.T) {
 func TestGeminiCLIMayAddItsOwnArgument(t *testing.T) {
 	t.Parallel()
 	u := harness.NewUser(t)
-	m := geminiCLI.chat(u, "Ana likes tea.",
-		toolCall{"remember", `{"text":"Ana likes tea","wait_for_previous":true}`},
-		toolCall{"search", `{"query":"tea","wait_for_previous":false}`})
+	geminiCLI.install(u)
+	m := geminiCLI.chat(u, turn{prompt: "Ana likes tea.", script: []toolCall{
+		{"remember", `{"text":"Ana likes tea","wait_for_previous":true}`},
+		{"search", `{"query":"tea","wait_for_previous":false}`},
+	}})
 	harness.Holds(t, m.requests[0].Get("tools").Raw, "wait_for_previous")
 	harness.Holds(t, m.results()[1], "Ana likes tea")
 	harness.Holds(t, u.Run("search", "tea").Stdout, "Ana likes tea")

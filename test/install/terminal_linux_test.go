@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"syscall"
@@ -16,8 +17,10 @@ import (
 )
 
 const (
-	modelQuestion = "Set up search by meaning? [Y/n]"
-	controlC      = "\x03"
+	modelQuestion   = "Set up search by meaning? [Y/n]"
+	hooksQuestion   = "hooks.json? [Y/n]"
+	captureQuestion = "Capture your chats? [y/N]"
+	controlC        = "\x03"
 )
 
 // terminal is a command that runs on a pseudo-terminal.
@@ -105,12 +108,16 @@ func TestATerminalIsAskedOnceAndEnterMeansYes(t *testing.T) {
 	u.Run("call", "remember", car)
 	term := onTerminal(t, u, "install", "cursor")
 	term.answer("Add rules", "\n")
+	term.answer(hooksQuestion, "\n")
+	term.answer(captureQuestion, "y\n")
 	term.answer(modelQuestion, "\n")
 	screen := term.end(0)
 	for _, part := range []string{"all-MiniLM-L6-v2 (91 MB)", h.url, "none of your text leaves this machine", "Search by meaning is on"} {
 		holds(t, screen, part)
 	}
 	wantMeaning(startCursor(u))
+	holds(t, hookLine(u, "cursor"), "--capture")
+	holds(t, hookLine(u, "cursor"), "--env=LOREGRAPH_EMBED_ENABLED=true")
 
 	// Each of these would wait for ever at a question.
 	holds(t, onTerminal(t, u, "install", "cursor").end(0), "Search by meaning is on")
@@ -122,7 +129,7 @@ func TestATerminalIsAskedOnceAndEnterMeansYes(t *testing.T) {
 func TestATerminalMayDecline(t *testing.T) {
 	h := newHub(t)
 	u := h.newcomer(t)
-	term := onTerminal(t, u, "install", "cursor", "--rules")
+	term := onTerminal(t, u, "install", "cursor", "--rules", "--capture")
 	term.answer(modelQuestion, controlC)
 	holds(t, term.end(1), "Nothing was changed")
 	onTerminal(t, u, "install", "cursor", "--print").end(0)
@@ -137,6 +144,24 @@ func TestATerminalMayDecline(t *testing.T) {
 	onTerminal(t, u, "install", "claude-desktop", "--model=false").end(0)
 	if h.requests.Load() > 0 || disk.Exists(u.Home) {
 		t.Error("a model was fetched, or a memory made")
+	}
+}
+
+func TestCaptureNeedsAYes(t *testing.T) {
+	u := ownHome(harness.NewUser(t))
+	args := []string{"install", "cursor", "--rules=false", "--model=false"}
+	term := onTerminal(t, u, args...)
+	term.answer(hooksQuestion, "n\n")
+	if screen := term.end(0); strings.Contains(screen, captureQuestion) || disk.Exists(filepath.Join(u.Dir, hookFiles["cursor"])) {
+		t.Errorf("hooks were declined:\n%s", screen)
+	}
+	term = onTerminal(t, u, args...)
+	term.answer(hooksQuestion, "y\n")
+	term.answer(captureQuestion, "\n")
+	before, _, _ := strings.Cut(term.end(0), captureQuestion)
+	holds(t, before, "model providers")
+	if line := hookLine(u, "cursor"); strings.Contains(line, "--capture") {
+		t.Errorf("Enter turned capture on: %s", line)
 	}
 }
 
