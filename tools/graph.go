@@ -9,7 +9,7 @@ import (
 var (
 	GetNode = toolkit.New(engine.GetNode, toolkit.Spec{
 		Title: "Get nodes", Set: toolkit.Core,
-		Description: `Read nodes by id or ids. With no id, use search. Example: {"id":"ana","include":["facts"]}`,
+		Description: `Read nodes by id or ids, a chat, or around a message. With no id, use search. Example: {"id":"ana","include":["facts"]}`,
 	})
 
 	ListEdges = toolkit.New(engine.ListEdges, toolkit.Spec{
@@ -25,21 +25,21 @@ var (
 
 	Traverse = toolkit.New(engine.Traverse, toolkit.Spec{
 		Title: "Explore", Set: toolkit.Default,
-		Description: `The nodes and edges around a node, nearest first. Example: {"id":"atlas"}`,
+		Description: `What is around a node, nearest first. Example: {"id":"atlas"}`,
 	})
 
 	FindPath = toolkit.New(engine.FindPath, toolkit.Spec{
 		Title: "Find a path", Set: toolkit.Default,
-		Description: `A shortest chain of edges between two nodes. Example: {"from":"ana","to":"duckdb"}`,
+		Description: `A shortest path between two nodes. Example: {"from":"ana","to":"duckdb"}`,
 	})
 
 	Timeline = toolkit.New(engine.Timeline, toolkit.Spec{
 		Title: "Show a timeline", Set: toolkit.Default,
-		Description: `A node's facts and edges by date, ended ones too. For who edited what, use history. Example: {"id":"ana"}`,
+		Description: `A node's facts and edges by date, ended ones too. For edits, use history. Example: {"id":"ana"}`,
 	})
 
 	Overview = toolkit.New(engine.Overview, toolkit.Spec{
 		Title: "Survey the memory", Set: toolkit.Default,
-		Description: `Counts by type, and the memory's clusters. Example: {}`,
+		Description: `Counts by type, and clusters. Example: {}`,
 	})
 )

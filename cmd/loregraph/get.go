@@ -41,6 +41,9 @@ func printNode(p *printer, result engine.Result[engine.GetNodeReply]) {
 		p.line("  labels\t%s", n.Labels)
 	}
 	p.line("  created\t%s\n  updated\t%s", localTime(n.CreatedAt), localTime(n.UpdatedAt))
+	if out.Chat != nil {
+		p.line("\nChat\n  %s\n  To read it, give this id to `loregraph chats`.", describeChat(*out.Chat))
+	}
 	if len(out.Edges) > 0 {
 		p.line("\nEdges")
 	}

@@ -1,11 +1,7 @@
 package chat
 
 import (
-	"cmp"
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"loregraph/internal/secrets"
@@ -16,30 +12,19 @@ const MaxText = 128 << 10
 
 const cutNote = "\n\n[The middle of this message was cut, since it is longer than 128 KiB.]\n\n"
 
-const ownTag, privateTag = "loregraph", "private"
-
-// wrapperTags enclose what the person did not write: our own text, and what clients add to a prompt.
-var wrapperTags = []string{
-	ownTag,
-	"system-reminder", "task-notification", "user-prompt-submit-hook", "ide_opened_file", "ide_selection", // Claude Code
-	"local-command-caveat", "local-command-stdout", "local-command-stderr", "bash-stdout", "bash-stderr",
-	"environment_context", "hook_prompt", "subagent_notification", "turn_aborted", "user_shell_command", // Codex
-	"hook_context", "session_context", // Gemini CLI
-}
-
 // Gemini CLI puts the files that a prompt names with @ between these lines.
 const filesStart, filesEnd = "--- Content from referenced files ---", "--- End of content ---"
 
-// tagPattern matches a tag, also with its brackets escaped. The groups are the slash, if any, and the name.
-var tagPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:<|&lt;)(/?)(` + privateTag + `|` + strings.Join(wrapperTags, "|") + `)(?:>|&gt;|\s+>?)`)
-})
-
 // Wrap marks text that a hook puts into a chat, so that Clean can take it out again.
-// A tag within the text loses its bracket, or it could end the block early.
+// A tag within the text gets another bracket, or it could end the block early.
 func Wrap(text string) string {
-	text = tagPattern().ReplaceAllStringFunc(text, func(tag string) string { return "‹" + tag[strings.IndexAny(tag, "<;")+1:] })
-	return "<" + ownTag + ">\n" + text + "\n</" + ownTag + ">"
+	var out strings.Builder
+	done := 0
+	for t := range tagsIn(text) {
+		out.WriteString(text[done:t.start] + "‹")
+		done = t.start + prefixLength(text[t.start:], "<", "&lt;")
+	}
+	return "<" + ownTag + ">\n" + out.String() + text[done:] + "\n</" + ownTag + ">"
 }
 
 // Clean returns what may be kept of a message. It is empty if nothing may. A nil filter keeps credentials.
@@ -62,72 +47,6 @@ func validText(text string) string {
 		return strings.ReplaceAll(text, "\x00", "")
 	}
 	return validText(strings.Map(func(r rune) rune { return r }, text))
-}
-
-// span is a range of bytes in a text. The end is exclusive.
-type span struct{ start, end int }
-
-type tag struct {
-	span
-	name   string
-	closes bool
-}
-
-func tagsIn(text string) (tags []tag) {
-	if !strings.Contains(text, "<") && !strings.Contains(text, "&lt;") {
-		return nil
-	}
-	for _, m := range tagPattern().FindAllStringSubmatchIndex(text, -1) {
-		tags = append(tags, tag{span{m[0], m[1]}, strings.ToLower(text[m[4]:m[5]]), m[3] > m[2]})
-	}
-	return tags
-}
-
-// privateSpans returns what stands in <private>. One that is never closed runs to the end.
-func privateSpans(text string) (spans []span) {
-	depth := 0
-	for _, t := range tagsIn(text) {
-		switch {
-		case t.name != privateTag:
-		case !t.closes:
-			if depth == 0 {
-				spans = append(spans, span{t.start, len(text)})
-			}
-			depth++
-		case depth > 0:
-			depth--
-			if depth == 0 {
-				spans[len(spans)-1].end = t.end
-			}
-		}
-	}
-	return spans
-}
-
-// wrappedSpans returns what stands in wrapperTags. A tag that is never closed is taken for a
-// mention, unless it begins as Wrap's does: then a client has cut our text short.
-func wrappedSpans(text string) (spans []span) {
-	open := map[string]tag{}
-	for _, t := range tagsIn(text) {
-		opener, isOpen := open[t.name]
-		switch {
-		case t.name == privateTag:
-		case t.closes && isOpen:
-			spans = append(spans, span{opener.start, t.end})
-			delete(open, t.name)
-		case !t.closes && (!isOpen || !bordersLine(text, opener.span)):
-			open[t.name] = t // an earlier one in the middle of a line was a mention
-		}
-	}
-	if own, isOpen := open[ownTag]; isOpen && strings.HasPrefix(text[own.end:], "\n") {
-		spans = append(spans, span{own.start, len(text)})
-	}
-	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
-	return spans
-}
-
-func bordersLine(text string, s span) bool {
-	return s.start == 0 || text[s.start-1] == '\n' || strings.HasPrefix(text[s.end:], "\n")
 }
 
 // without takes out spans, which are in order of their starts. It leaves a space between words that would run together.
@@ -154,13 +73,13 @@ func without(text string, spans []span) string {
 func filterAndCut(text string, filter *secrets.Filter) string {
 	const half, margin = (MaxText - len(cutNote)) / 2, 16 << 10
 	if len(text) <= 2*(half+margin) {
-		text = filter.Text(text)
+		text = filter.Chat(text)
 		if len(text) <= MaxText {
 			return text
 		}
 		return strings.ToValidUTF8(text[:half]+cutNote+text[len(text)-half:], "")
 	}
-	head, tail := filter.Text(text[:half+margin]), filter.Text(text[len(text)-half-margin:])
+	head, tail := filter.Chat(text[:half+margin]), filter.Chat(text[len(text)-half-margin:])
 	head = head[:min(half, max(0, len(head)-margin))]
 	tail = tail[len(tail)-min(half, max(0, len(tail)-margin)):]
 	return strings.TrimSpace(strings.ToValidUTF8(head+cutNote+tail, ""))

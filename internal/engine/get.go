@@ -20,7 +20,7 @@ var (
 type GetNodeRequest struct {
 	ID       string   `json:"id" arg:"literal"`
 	IDs      []string `json:"ids" arg:"literal"`
-	Include  []string `json:"include" arg:"enum=edges|facts"`
+	Include  []string `json:"include" arg:"enum=edges|facts|messages"`
 	Property *string  `json:"property" doc:"A long value to page"`
 	Offset   *int     `json:"offset" arg:"min=0"`
 	When
@@ -38,16 +38,21 @@ func (req *GetNodeRequest) dropAbsent() {
 	}
 }
 
-// GetNodeReply has Node for an id, Nodes and Missing for ids, or a ValuePage.
+func (req *GetNodeRequest) wantsMessages() bool { return slices.Contains(req.Include, "messages") }
+
+// GetNodeReply has Node for an id, Nodes and Missing for ids, or a ValuePage. Place is that of the ValuePage or of Messages.
 type GetNodeReply struct {
-	Node      *Node    `json:"node,omitempty"`
-	Nodes     []Node   `json:"nodes,omitzero"`
-	Missing   []string `json:"missing,omitzero"`
-	Edges     []Edge   `json:"edges,omitzero" doc:"Newest first"`
-	Facts     []Node   `json:"facts,omitzero" doc:"Newest first"`
-	MoreEdges int      `json:"more_edges,omitempty" doc:"Edges left out; list_edges pages through all"`
-	MoreFacts int      `json:"more_facts,omitempty" doc:"Facts left out; timeline pages through all"`
+	Node      *Node     `json:"node,omitempty"`
+	Nodes     []Node    `json:"nodes,omitzero"`
+	Missing   []string  `json:"missing,omitzero"`
+	Edges     []Edge    `json:"edges,omitzero" doc:"Newest first"`
+	Facts     []Node    `json:"facts,omitzero" doc:"Newest first"`
+	MoreEdges int       `json:"more_edges,omitempty" doc:"Edges left out; list_edges pages through all"`
+	MoreFacts int       `json:"more_facts,omitempty" doc:"Facts left out; timeline pages through all"`
+	Chat      *Chat     `json:"chat,omitempty" doc:"The chat that the node is, or is in"`
+	Messages  []Message `json:"messages,omitzero" doc:"Oldest first; offset and total count them"`
 	*ValuePage
+	*Place
 	ReadPoint
 }
 
@@ -60,6 +65,10 @@ func (r *GetNodeReply) Shorten() string {
 		r.MoreFacts += len(r.Facts) - len(facts)
 		r.Edges, r.Facts = edges, facts
 		return "Edges or facts were left out; list_edges and timeline page through all."
+	case len(r.Messages) > 1:
+		r.Messages = dropTail(r.Messages)
+		r.Place = new(placeOf(r.Offset, len(r.Messages), r.Total))
+		return "Fewer messages fit; call again with next_offset as offset."
 	case len(r.Missing) > len(r.Nodes):
 		r.Missing = dropTail(r.Missing)
 	case len(r.Nodes) > 1:
@@ -73,7 +82,11 @@ func (r *GetNodeReply) Shorten() string {
 func (c *call) getNode(req GetNodeRequest) (reply GetNodeReply, err error) {
 	const mostIDs = 10_000
 	req.dropAbsent()
+	// With messages, the offset counts them. Some models fill in every argument, so an empty property is none.
 	paging := req.Property != nil || req.Offset != nil
+	if req.wantsMessages() {
+		paging = req.Property != nil && *req.Property != ""
+	}
 	switch {
 	case (req.ID == "") == (req.IDs == nil):
 		return reply, fault.Invalid("give either id or ids")
@@ -89,7 +102,7 @@ func (c *call) getNode(req GetNodeRequest) (reply GetNodeReply, err error) {
 			req.ID = c.resolve(v, req.ID)
 		}
 		if paging {
-			reply.ValuePage, err = pageValue(v, req, ReplyLimit(c.who))
+			reply.ValuePage, reply.Place, err = pageValue(v, req, ReplyLimit(c.who))
 			return err
 		}
 		if req.ID == "" {
@@ -97,8 +110,12 @@ func (c *call) getNode(req GetNodeRequest) (reply GetNodeReply, err error) {
 			reply.Nodes = each(found, v.show)
 		} else if n := v.Node(req.ID); n != nil {
 			found, reply.Node = []*graph.Node{n}, new(v.show(n))
+			c.includeChat(v, n, req, &reply)
 		} else {
 			return edit.NoNode(req.ID)
+		}
+		if req.wantsMessages() && reply.Chat == nil {
+			c.warn("messages are given only for the id of one chat or one message")
 		}
 		if len(req.Include) > 0 {
 			reply.include(v, found, req.Include)
@@ -136,6 +153,9 @@ func (r *GetNodeReply) include(v view, nodes []*graph.Node, what []string) {
 	for _, n := range nodes {
 		out, in := v.Links(n.ID)
 		for i, l := range slices.Concat(out, in) {
+			if l.Edge.Type == graph.MessageOf && i >= len(out) {
+				continue // there may be thousands, and messages gives them in order
+			}
 			if isFact := graph.IsFactLink(l.Edge.Type) && i >= len(out); isFact && v.Follows(l) {
 				facts = append(facts, v.At(l.Other))
 			} else if !isFact && v.ShowsEdge(l.Edge) {

@@ -7,6 +7,7 @@ var Operations = []AnyOperation{
 	Brief, Remind, Capture,
 	Bootstrap, SetContext, Search, Recall, Ask, Related,
 	GetNode, GetEdge, ListEdges, Query, Traverse, FindPath, Timeline, Overview, Excerpt,
+	Chats, ReadChat,
 	GetSchema, ApplySchema,
 	History, Undo, Changes,
 	Dreaming, Dismiss, Checkup, Upkeep,

@@ -111,16 +111,20 @@ func (f *Filter) replace(text string, spans []span, keepLines bool) string {
 
 // find returns where the credentials are, in order and with no overlap.
 func find(text string) []span {
-	spans := slices.Concat(findPrivateKeys(text), findPasswords(text), findTokens(text))
+	return joined(slices.Concat(findPrivateKeys(text), findPasswords(text), findTokens(text)))
+}
+
+// joined sorts spans, and makes one of those that overlap.
+func joined(spans []span) []span {
 	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
-	var joined []span
+	var apart []span
 	for _, s := range spans {
-		last := len(joined) - 1
-		if last >= 0 && s.start <= joined[last].end {
-			joined[last].end = max(joined[last].end, s.end)
+		last := len(apart) - 1
+		if last >= 0 && s.start <= apart[last].end {
+			apart[last].end = max(apart[last].end, s.end)
 		} else {
-			joined = append(joined, s)
+			apart = append(apart, s)
 		}
 	}
-	return joined
+	return apart
 }
