@@ -9,6 +9,7 @@ import (
 
 	"loregraph/internal/disk"
 	"loregraph/internal/engine"
+	"loregraph/internal/hooks/capture"
 	"loregraph/internal/importer"
 	"loregraph/internal/location"
 )
@@ -16,13 +17,21 @@ import (
 func importCommand(a *app) *cobra.Command {
 	var in engine.ImportRequest
 	cmd := &cobra.Command{
-		Use: "import PATH", Short: "Bring in an export, another memory, a CSV file or a folder of notes", GroupID: useGroup,
+		Use: "import PATH", Short: "Bring in past chats, notes, a CSV file, an export or another memory", GroupID: useGroup,
 		Long: `Work out what PATH holds and add it to the memory as one change, which undo
 takes back. PATH is never changed, and a second run adds nothing.
-One import takes up to 256 MiB, and a million nodes and edges.`,
-		Example: "  loregraph import memory.jsonl --dry-run\n  loregraph import people.csv -m work\n  loregraph import ~/Notes",
+One import takes up to 256 MiB, and a million nodes and edges.
+
+Chats may come from Claude Code, Codex, Gemini CLI, ChatGPT or Claude.ai, as a
+file, a folder or a zip of any size. Prompts and final replies are kept.`,
+		Example: "  loregraph import memory.jsonl --dry-run\n  loregraph import people.csv -m work\n  loregraph import ~/Notes\n  loregraph import ~/.claude",
 		Args:    takes(1, 1),
 		PreRunE: func(_ *cobra.Command, args []string) (err error) {
+			rules, unreadable := capture.Load()
+			in.Capture = rules
+			if unreadable != nil { // it stops only an import of the clients' chats
+				in.CaptureFault = unreadable.Error()
+			}
 			in.Path, err = location.Absolute(args[0])
 			return err
 		},
@@ -42,7 +51,7 @@ One import takes up to 256 MiB, and a million nodes and edges.`,
 	}
 	cmd.Flags().BoolVar(&in.DryRun, "dry-run", false, "report what would happen, and change nothing")
 	cmd.Flags().BoolVar(&in.Strict, "strict", false, "import nothing if anything can't be read")
-	cmd.Flags().StringVar(&in.Format, "format", "", "jsonl, mcp-memory, duckdb, csv or markdown (default: worked out from PATH)")
+	cmd.Flags().StringVar(&in.Format, "format", "", "jsonl, mcp-memory, duckdb, csv, markdown, chat, claude-code, codex, gemini, chatgpt or claude-ai (default: worked out from PATH)")
 	cmd.Flags().BoolVar(&in.Large, "large", false, "lift the limits of size, at about 2 GB of memory for each million nodes and edges")
 	addWatchFlag(a, cmd, &in)
 	return cmd
@@ -77,9 +86,14 @@ func printImport(p *printer, flag string, result engine.Result[importer.Report])
 	if more := out.SkippedCount - len(out.Skipped); more > 0 {
 		p.line("Skipped %d more, which are not listed.", more)
 	}
+	added := counted(out.Nodes, out.Edges, out.Facts)
 	counts := []string{fmt.Sprintf("%d merged", out.Merged)}
 	if out.Updated+out.Removed > 0 {
 		counts = append(counts, fmt.Sprintf("%d updated, %d removed", out.Updated, out.Removed))
+	}
+	if c := out.Chats; c != nil {
+		added = count(c.Added, "chat") + " and " + count(c.Messages, "message")
+		counts = []string{count(c.Known, "chat") + " and " + count(c.KnownMessages, "message") + " already known"}
 	}
 	verb, outcome := "Added", fmt.Sprintf("This is change %d; `loregraph undo %[1]d%s` takes it back.", result.Change, flag)
 	if out.DryRun {
@@ -87,5 +101,5 @@ func printImport(p *printer, flag string, result engine.Result[importer.Report])
 	} else if result.Change == 0 {
 		outcome = "Nothing was changed."
 	}
-	p.line("%s %s; %s, %d skipped.\n%s", verb, counted(out.Nodes, out.Edges, out.Facts), strings.Join(counts, ", "), out.SkippedCount, outcome)
+	p.line("%s %s; %s, %d skipped.\n%s", verb, added, strings.Join(counts, ", "), out.SkippedCount, outcome)
 }

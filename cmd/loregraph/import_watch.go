@@ -11,6 +11,7 @@ import (
 	"loregraph/internal/engine"
 	"loregraph/internal/fault"
 	"loregraph/internal/importer"
+	"loregraph/internal/importer/chats"
 	"loregraph/internal/importer/vault"
 	"loregraph/internal/textfile"
 )
@@ -40,7 +41,11 @@ func checkWatchable(in *engine.ImportRequest) error {
 	if err != nil {
 		return textfile.Unreadable(in.Path, err)
 	}
-	if strings.EqualFold(in.Format, vault.Importer.Format) || in.Format == "" && vault.Importer.Recognises(&importer.Job{Path: in.Path, Folder: info.IsDir()}) {
+	job := &importer.Job{Path: in.Path, Folder: info.IsDir(), Report: importer.NewReport()}
+	if in.Format == "" && chats.Recognises(job) {
+		return fault.Invalid("--watch follows only Markdown notes, and %s holds chats. Drop it to import them once. To keep new chats as they happen, run `loregraph install CLIENT --capture`", in.Path)
+	}
+	if strings.EqualFold(in.Format, vault.Importer.Format) || in.Format == "" && vault.Importer.Recognises(job) {
 		return nil
 	}
 	return fault.Invalid("--watch follows only Markdown notes. Drop it to import %s once", in.Path)

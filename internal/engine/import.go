@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"slices"
+
+	"loregraph/internal/hooks/capture"
 	"loregraph/internal/importer"
 	"loregraph/internal/importer/chats"
 	"loregraph/internal/importer/jsonl"
@@ -15,7 +18,11 @@ import (
 var Import = operation(Traits{Name: "import", Writes: true, Operator: true}, (*call).importPath)
 
 // importers are tried in order.
-var importers = []importer.Importer{merge.DuckDB, jsonl.Own, table.CSV, jsonl.Entities, chats.Importer, vault.Importer}
+var importers = slices.Concat(
+	[]importer.Importer{merge.DuckDB, jsonl.Own, table.CSV, jsonl.Entities},
+	chats.Importers,
+	[]importer.Importer{vault.Importer}, // last, since it takes any folder
+)
 
 // importing lets one import run at a time in the process, since each counts on all the RAM that is free.
 var importing = make(chan struct{}, 1)
@@ -29,6 +36,9 @@ type ImportRequest struct {
 	Large  bool   `json:"large"`
 	// Following is set by the later passes of a watch.
 	Following bool `json:"following"`
+	// Capture has the caller's rules, which hold for past chats too. CaptureFault says why they could not be read.
+	Capture      capture.Rules `json:"capture,omitzero"`
+	CaptureFault string        `json:"capture_fault,omitempty"`
 }
 
 func (c *call) importPath(req ImportRequest) (importer.Report, error) {
@@ -46,6 +56,8 @@ func (c *call) importPath(req ImportRequest) (importer.Report, error) {
 	job.Budget.Large = req.Large
 	job.Following = req.Following
 	job.Zone = c.who.Zone()
+	job.HomeFolder = c.who.HomeFolder
+	job.Capture, job.CaptureFault = req.Capture, req.CaptureFault
 	job.Secrets = c.secretFilter()
 	format, err := job.Choose(importers, req.Format)
 	if err != nil {

@@ -16,6 +16,7 @@ const (
 // decoded, and while DuckDB's transaction and the search index hold what was in them.
 const (
 	memoryPerFileByte    = 8
+	memoryPerHeldByte    = 4
 	memoryPerItem        = 1300
 	memoryPerNode        = 800 // on top of that, for the indexes
 	memoryPerContentByte = 17
@@ -31,14 +32,20 @@ type Budget struct {
 
 	path string
 	// freeMemory is 0 until the import outgrows alwaysFits, since measuring it is slow.
-	freeMemory                       int64
-	words                            wordCounter
-	fileBytes, items, nodes, content int64
+	freeMemory                                 int64
+	words                                      wordCounter
+	fileBytes, heldText, items, nodes, content int64
 }
 
 // AddFile counts a file that is about to be read.
 func (b *Budget) AddFile(size int64) error {
 	b.fileBytes += size
+	return b.check()
+}
+
+// AddText counts a text that is kept from a stream. A stream's own size is no cost.
+func (b *Budget) AddText(size int) error {
+	b.heldText += int64(size)
 	return b.check()
 }
 
@@ -72,11 +79,11 @@ func (b *Budget) check() error {
 		return b.overLimit(maxBytes>>20, "MiB")
 	case b.items > MaxItems:
 		return b.overLimit(MaxItems, "nodes and edges")
-	case b.content > maxContent:
+	case max(b.content, b.heldText) > maxContent:
 		return b.overLimit(maxContent>>20, "MiB of stored text")
 	}
 	stored := b.items*memoryPerItem + b.nodes*memoryPerNode + b.content*memoryPerContentByte + b.words.count*memoryPerWord
-	need := max(b.fileBytes*memoryPerFileByte, stored)
+	need := max(b.fileBytes*memoryPerFileByte, b.heldText*memoryPerHeldByte, stored)
 	if need <= alwaysFits {
 		return nil
 	}

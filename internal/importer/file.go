@@ -11,8 +11,8 @@ import (
 	"loregraph/internal/textfile"
 )
 
-// ReadStart returns the first bytes of an ordinary file, up to the limit.
-func (j *Job) ReadStart(path string, limit int64) ([]byte, error) {
+// Open opens an ordinary file for reading.
+func (j *Job) Open(path string) (*os.File, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, textfile.Unreadable(path, err)
@@ -21,13 +21,22 @@ func (j *Job) ReadStart(path string, limit int64) ([]byte, error) {
 		return nil, fault.Invalid("%s is not an ordinary file. Save its content to a file first", path)
 	}
 	// Closing a second handle on the memory's file would release DuckDB's lock on it.
-	if own, err := os.Stat(j.Memory.Location().Path); err == nil && os.SameFile(info, own) {
+	if j.Memory != nil && os.SameFile(info, disk.Stat(j.Memory.Location().Path)) {
 		return nil, fault.Invalid("%s is this memory's own file. Name another memory with -m", path)
 	}
 	// If a pipe has replaced the file since the check, opening it must not wait for a writer.
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, textfile.Unreadable(path, err)
+	}
+	return file, nil
+}
+
+// ReadStart returns the first bytes of an ordinary file, up to the limit.
+func (j *Job) ReadStart(path string, limit int64) ([]byte, error) {
+	file, err := j.Open(path)
+	if err != nil {
+		return nil, err
 	}
 	defer file.Close()
 	data := make([]byte, limit)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/hooks/capture"
 	"loregraph/internal/memory"
 	"loregraph/internal/secrets"
 	"loregraph/internal/textfile"
@@ -38,7 +39,7 @@ type Job struct {
 	Path   string // absolute
 	Folder bool
 	Head   string // the start of a file, as text
-	// Memory is for Read, which may look at what an earlier import stored.
+	// Memory is for Read, which may look at what an earlier import stored. It is nil in a job that is only to be recognised.
 	Memory *memory.Memory
 	// Progress is cheap enough to call for every item.
 	Progress func(stage string, done, total int)
@@ -52,6 +53,11 @@ type Job struct {
 	Zone *time.Location
 	// Secrets takes the credentials out of what is read. It is nil if they are to be kept.
 	Secrets *secrets.Filter
+	// HomeFolder is the caller's, which is no project.
+	HomeFolder string
+	// Capture says what stays out of the clients' chats. CaptureFault says why that is not known, if it is not.
+	Capture      capture.Rules
+	CaptureFault string
 
 	rawHead []byte // Head, before decoding
 }

@@ -23,6 +23,8 @@ type Report struct {
 	// Updated and Removed count the items that followed a change in their source.
 	Updated int `json:"updated"`
 	Removed int `json:"removed"`
+	// Chats is set by an import of chats.
+	Chats *ChatCounts `json:"chats,omitempty"`
 	// Skipped lists the first 10,000 of SkippedCount.
 	Skipped      []Skip   `json:"skipped"`
 	SkippedCount int      `json:"skipped_count"`
@@ -31,6 +33,22 @@ type Report struct {
 	noteCount    int
 	failureCount int // the skips that fail a strict import
 	firstFailure Skip
+}
+
+// ChatCounts says what became of the chats and their messages.
+type ChatCounts struct {
+	Added int `json:"added"`
+	// Known chats were in the memory already. They may have gained messages.
+	Known         int `json:"known"`
+	Messages      int `json:"messages_added"`
+	KnownMessages int `json:"messages_known"`
+	// The messages that stayed out, by the reason.
+	Purged     int `json:"purged"`
+	Excluded   int `json:"excluded"`
+	Paused     int `json:"paused"`
+	OtherRoles int `json:"other_roles"`
+	// UnknownLines counts lines by their source and kind.
+	UnknownLines map[string]int `json:"unknown_lines"`
 }
 
 // Skip is something that was left out.

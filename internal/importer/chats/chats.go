@@ -1,54 +1,113 @@
 // Package chats imports past conversations. It reads each file as a stream, and
-// keeps only what the person and the assistant said to each other.
+// keeps only the person's prompts and the final reply of each turn.
+//
+// An import is one change, so that undo and --strict work as for other formats.
+// The slow work, reading and cleaning, is done before the writer's lock is taken.
 package chats
 
 import (
 	"context"
-	"os"
+	"io"
+	"slices"
 	"strings"
 
-	"loregraph/internal/chat"
+	"loregraph/internal/document"
 	"loregraph/internal/fault"
 	"loregraph/internal/importer"
-	"loregraph/internal/memory"
-	"loregraph/internal/textfile"
+	"loregraph/internal/lists"
+	"loregraph/internal/shell"
 )
 
-// Importer reads JSON Lines with one message to a line.
-var Importer = importer.Importer{
-	Format: "chat",
-	Recognises: func(job *importer.Job) bool {
-		first, _, _ := strings.Cut(strings.TrimSpace(job.Head), "\n")
-		return isPlain(first)
-	},
-	Read: read,
+// source is a program whose chats can be read.
+type source struct {
+	// name is for --format, and is the client of its chats.
+	name string
+	// hasHooks says that the rules of capture apply to its chats.
+	hasHooks bool
+	// recognises looks at a line, or at the start of a whole file. Either may be cut short.
+	recognises func(json string) bool
+	read       func(*reading, io.Reader) error
 }
 
-func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
-	file, err := os.Open(job.Path)
-	if err != nil {
-		return nil, textfile.Unreadable(job.Path, err)
+const plainFormat = "chat"
+
+var sources = []*source{
+	{name: plainFormat, recognises: isPlain, read: readPlain},
+	{name: "claude-code", hasHooks: true, recognises: isClaudeCode, read: readClaudeCode},
+	{name: "codex", hasHooks: true, recognises: isCodex, read: readCodex},
+	{name: "gemini", hasHooks: true, recognises: isGemini, read: readGemini},
+	{name: "chatgpt", recognises: isChatGPT, read: readChatGPT},
+	{name: "claude-ai", recognises: isClaudeAI, read: readClaudeAI},
+}
+
+// Importers has a format for each source. That of a program takes only its own files from
+// a folder or a zip. The format "chat" takes them all, so it is the one that recognises a path.
+var Importers = lists.Map(sources, func(s *source) importer.Importer {
+	return importer.Importer{
+		Format:     s.name,
+		Recognises: func(job *importer.Job) bool { return s.name == plainFormat && Recognises(job) },
+		Read:       func(ctx context.Context, job *importer.Job) (importer.Apply, error) { return read(ctx, job, s) },
 	}
-	defer file.Close()
-	transcripts, err := readPlain(file, job)
+})
+
+// Recognises reports whether a path holds chats. A folder of notes does not
+// count, even with a transcript in it: then the report says what was passed over.
+func Recognises(job *importer.Job) bool {
+	if job.HasExtension(".zip", ".zst") {
+		return true
+	}
+	if !job.Folder && (document.IsMarkdown(job.Path) || job.HasExtension(".html")) {
+		return false
+	}
+	found, err := find(context.Background(), job, importer.NewReport())
+	if err != nil || len(found.files) == 0 {
+		return false // whichever importer takes the path will meet the same error
+	}
+	if found.holdsNotes() {
+		job.Report.Note("%s is a folder of notes, so %s of chats in it stayed out, such as %s. To import chats, run %s",
+			job.Path, count(len(found.files), "file"), found.name(found.files[0].path), command(job, plainFormat))
+		return false
+	}
+	return true
+}
+
+func command(job *importer.Job, format string) string {
+	return "`loregraph import " + shell.Word(job.Path) + " --format " + format + "`"
+}
+
+func read(ctx context.Context, job *importer.Job, named *source) (importer.Apply, error) {
+	job.Progress("Looking for chats", 0, 0)
+	found, err := find(ctx, job, job.Report)
 	if err != nil {
 		return nil, err
 	}
-	if len(transcripts) == 0 {
-		return nil, fault.Invalid("%s holds no chat that can be read", job.Path)
+	found.keep(named)
+	r := newReading(ctx, job, found)
+	if err := r.readFiles(); err != nil {
+		return nil, err
 	}
-	return func(change *memory.Change) error {
-		purged, err := chat.ReadPurged(ctx, job.Memory, change)
-		if err != nil {
-			return err
-		}
-		for _, t := range transcripts {
-			stored, err := chat.Store(change, *t, chat.Options{Whole: true, Secrets: job.Secrets, Purged: purged})
-			if err != nil {
-				return err
-			}
-			job.Report.Nodes += stored.Chats + stored.Messages
-		}
-		return nil
-	}, nil
+	if !r.understood {
+		return nil, nothingRead(job, named)
+	}
+	formats := lists.SortedSet(lists.Map(found.files, func(f file) string { return f.source.name }))
+	job.Report.Format = strings.Join(formats, ",")
+	job.Report.Chats = &r.counts
+	r.noteLines()
+	return r.prepare()
+}
+
+// nothingRead explains an import that found no chat, with the likeliest cause that the report has.
+func nothingRead(job *importer.Job, named *source) error {
+	what := "chats"
+	if named.name != plainFormat {
+		what = named.name + " chats"
+	}
+	cause := "Check the path, and the format"
+	if skipped := job.Report.Skipped; len(skipped) > 0 {
+		first := skipped[max(0, slices.IndexFunc(skipped, func(s importer.Skip) bool { return s.Unreadable }))]
+		cause = first.Where + ": " + first.Reason
+	} else if len(job.Report.Notes) > 0 {
+		cause = job.Report.Notes[0]
+	}
+	return fault.Invalid("%s holds no %s that can be read, so nothing was changed. %s", job.Path, what, job.Secrets.Text(cause))
 }

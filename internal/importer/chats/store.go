@@ -1,0 +1,175 @@
+package chats
+
+import (
+	"cmp"
+
+	"loregraph/internal/chat"
+	"loregraph/internal/fault"
+	"loregraph/internal/graph"
+	"loregraph/internal/importer"
+	"loregraph/internal/memory"
+	"loregraph/internal/project"
+	"loregraph/internal/secrets"
+)
+
+// prepare does all that needs no lock, and returns the write.
+func (r *reading) prepare() (importer.Apply, error) {
+	var ids []string
+	parts := map[string][]*transcript{}
+	for _, t := range r.chats {
+		if parts[t.id] == nil {
+			ids = append(ids, t.id)
+		}
+		parts[t.id] = append(parts[t.id], t)
+	}
+	var ready []chat.Transcript
+	folders := map[string]project.Folder{}
+	excluded := map[string]bool{}
+	for i, id := range ids {
+		t := join(parts[id])
+		if t.source.hasHooks {
+			if r.job.CaptureFault != "" {
+				return nil, fault.New(fault.Unavailable, "nothing was imported: %s", r.job.CaptureFault)
+			}
+			r.applyRules(t, excluded)
+		}
+		clean, err := r.clean(t)
+		if err != nil {
+			return nil, err
+		}
+		if _, known := folders[clean.Folder]; !known {
+			folders[clean.Folder] = project.Locate(clean.Folder, r.job.HomeFolder)
+		}
+		ready = append(ready, clean)
+		r.job.Progress("Checking chats", i+1, len(ids))
+	}
+	r.chats = nil
+	if r.counts.Excluded > 0 {
+		r.job.Report.Note("%s from excluded folders stayed out. `loregraph capture` lists those folders", count(r.counts.Excluded, "message"))
+	}
+	if r.counts.Paused > 0 {
+		r.job.Report.Note("%s from when capture was paused stayed out", count(r.counts.Paused, "message"))
+	}
+	return func(change *memory.Change) error { return r.store(change, ready, folders) }, nil
+}
+
+// applyRules drops what a hook would not have captured. A reply goes with its prompt, which it may quote.
+func (r *reading) applyRules(t *transcript, excluded map[string]bool) {
+	rules := r.job.Capture
+	var kept []message
+	var dropped *int // the count that this turn goes to, if it stays out
+	for _, m := range t.messages {
+		folder := cmp.Or(m.folder, t.folder)
+		if _, known := excluded[folder]; !known {
+			excluded[folder] = rules.Excludes(folder)
+		}
+		switch {
+		case excluded[folder]:
+			dropped = &r.counts.Excluded
+		case rules.PausedAt(m.At):
+			dropped = &r.counts.Paused
+		case m.Role == graph.RoleUser:
+			dropped = nil
+		}
+		if dropped == nil {
+			kept = append(kept, m)
+			continue
+		}
+		*dropped++
+		t.title = "" // the client may have made it from these words
+	}
+	if len(kept) > 0 {
+		t.folder = cmp.Or(kept[0].folder, t.folder)
+	}
+	t.messages = kept
+}
+
+// clean removes what may not be kept. Only the messages that the memory lacks
+// count against the budget, and only their credentials are reported.
+func (r *reading) clean(t *transcript) (chat.Transcript, error) {
+	clean := chat.Transcript{
+		ID: r.job.Secrets.Text(t.id), Client: r.job.Secrets.Text(cmp.Or(t.client, t.source.name)),
+		Folder: r.job.Secrets.Text(t.folder),
+	}
+	stored := map[string]bool{}
+	err := r.job.Memory.Read(func(s *memory.State) error {
+		if n := s.Graph.Node(chat.NodeID(clean.ID)); n != nil {
+			stored[n.Text("title")] = true
+			for _, m := range s.Graph.Messages(n) {
+				stored[m.Text("text")] = true
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return clean, err
+	}
+	cleanText := func(text string) string {
+		if stored[text] || r.job.Secrets == nil {
+			return chat.Clean(text, nil)
+		}
+		var trial secrets.Filter
+		cleaned := chat.Clean(text, &trial)
+		if trial.Removed() > 0 && !stored[cleaned] {
+			return chat.Clean(text, r.job.Secrets)
+		}
+		return cleaned
+	}
+	clean.Title = cleanText(t.title)
+	for _, m := range t.messages {
+		const idsAndRole = 100 // bytes
+		m.Text = cleanText(m.Text)
+		if r.job.Secrets.Text(m.ID) != m.ID {
+			m.ID = ""
+		}
+		if !stored[m.Text] {
+			err = cmp.Or(r.job.Budget.AddNodes(1, m.Text), r.job.Budget.AddItems(2, idsAndRole+importer.StoredSize(m.Text)))
+		}
+		if err := r.stop(err); err != nil {
+			return clean, err
+		}
+		clean.Messages = append(clean.Messages, m.Message)
+	}
+	return clean, nil
+}
+
+func (r *reading) store(change *memory.Change, ready []chat.Transcript, folders map[string]project.Folder) error {
+	purged, err := chat.ReadPurged(r.ctx, r.job.Memory, change)
+	if err != nil {
+		return err
+	}
+	report := r.job.Report
+	for i, t := range ready {
+		// The credentials are gone already, so Store needs no filter.
+		stored, err := chat.Store(change, t, chat.Options{Whole: true, Folder: folders[t.Folder], Purged: purged})
+		if err := r.stop(err); err != nil {
+			return err
+		}
+		r.counts.Added += stored.Chats
+		r.counts.Messages += stored.Messages
+		r.counts.KnownMessages += stored.Known
+		r.counts.Purged += stored.Purged
+		switch {
+		case stored.Refused > 0:
+			report.Skip("chat "+t.ID, "its id is taken by another node")
+		case stored.Chats == 0 && stored.Messages+stored.Known > 0:
+			r.counts.Known++
+		}
+		r.job.Progress("Storing chats", i+1, len(ready))
+	}
+	if r.counts.Purged > 0 {
+		report.Note("%s that you have purged stayed out", count(r.counts.Purged, "message"))
+	}
+	delta := change.Delta()
+	report.Nodes, report.Edges, report.Merged = countNew(delta.Nodes), countNew(delta.Edges), r.counts.Known+r.counts.KnownMessages
+	return nil
+}
+
+func countNew[T graph.Node | graph.Edge](pairs []graph.Pair[T]) (n int) {
+	for _, p := range pairs {
+		if p.Before == nil {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,230 @@
+package chats
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"loregraph/internal/textfile"
+)
+
+// maxRecord is the size of the longest line, or message in a JSON document. One is held at a time.
+const maxRecord = 128 << 20
+
+const zstdMagic = "\x28\xB5\x2F\xFD"
+
+var (
+	errLongRecord = fmt.Errorf("it has a line or a message over the limit of %d MiB", maxRecord>>20)
+	// lenient accepts what JavaScript writes, such as half of an emoji at the end of a shortened text.
+	lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+)
+
+// metered tells its function how many bytes each Read gives. The function may end the reading.
+type metered struct {
+	io.Reader
+	count func(bytes int64) error
+}
+
+func (m metered) Read(p []byte) (int, error) {
+	n, err := m.Reader.Read(p)
+	if stop := m.count(int64(n)); stop != nil {
+		return n, stop
+	}
+	return n, err
+}
+
+// asText returns a file as UTF-8. If it is compressed, unpacked is told of the bytes that come out.
+func asText(raw io.Reader, unpacked func(bytes int64) error) (text io.Reader, release func(), err error) {
+	buffered := bufio.NewReaderSize(raw, 64<<10)
+	text, release = buffered, func() {}
+	if magic, _ := buffered.Peek(len(zstdMagic)); string(magic) == zstdMagic { // an error comes again with the next Read
+		decoder, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxRecord))
+		if err != nil {
+			return nil, nil, err
+		}
+		text, release = metered{decoder, unpacked}, decoder.Close
+	}
+	return transform.NewReader(text, unicode.BOMOverride(transform.Nop)), release, nil
+}
+
+// decode reads a record into a struct. A field of an unexpected type stays empty,
+// since a kind of line that is not known here may use its name for something else.
+func decode(record []byte, into any) error {
+	err := jsonv1.Unmarshal(record, into)
+	if _, ok := errors.AsType[*jsonv1.UnmarshalTypeError](err); ok {
+		return nil
+	}
+	return err
+}
+
+// eachLine calls handle for each line that is not blank. It reports the lines that are not JSON, and goes on.
+func eachLine[Line any](r *reading, in io.Reader, handle func(*Line)) error {
+	lines := bufio.NewReader(in)
+	var text []byte
+	for number := 1; r.err == nil; number++ {
+		r.place = fmt.Sprintf("line %d", number)
+		text = text[:0]
+		err := bufio.ErrBufferFull
+		for errors.Is(err, bufio.ErrBufferFull) {
+			var piece []byte
+			piece, err = lines.ReadSlice('\n')
+			if len(text) <= maxRecord {
+				text = append(text, piece...)
+			}
+		}
+		isLast := errors.Is(err, io.EOF)
+		if err != nil && !isLast {
+			return err
+		}
+		var line Line
+		switch record := bytes.TrimSpace(text); {
+		case len(text) > maxRecord:
+			r.skip("it is over the limit of %d MiB", maxRecord>>20)
+		case len(record) == 0:
+		case record[0] == '{' && decode(validUTF8(record), &line) == nil:
+			handle(&line)
+		case record[0] == '{' && isLast && r.file.source.hasHooks:
+			r.cutLines++ // the client is still writing it
+		default:
+			r.skip("it is not a JSON object")
+		}
+		if isLast {
+			break
+		}
+	}
+	return r.err
+}
+
+func validUTF8(record []byte) []byte {
+	if utf8.Valid(record) {
+		return record
+	}
+	return []byte(textfile.ToUTF8(record))
+}
+
+// stream walks through a JSON document that may be too large to hold.
+type stream struct{ *jsontext.Decoder }
+
+func newStream(in io.Reader) stream {
+	var s stream
+	var read int64
+	s.Decoder = jsontext.NewDecoder(metered{in, func(bytes int64) error {
+		read += bytes
+		if read-bytes-s.InputOffset() > maxRecord {
+			return errLongRecord
+		}
+		return nil
+	}}, lenient)
+	return s
+}
+
+// eachTop calls read for each object at the top of the file, or in a list there.
+func (s stream) eachTop(read func() error) (err error) {
+	for err == nil {
+		switch s.PeekKind() {
+		case '[':
+			err = s.items(read)
+		case '{':
+			err = read()
+		default:
+			if _, err := s.ReadToken(); errors.Is(err, io.EOF) {
+				return nil
+			} else if err != nil {
+				return err
+			}
+			return errors.New("it is not a JSON object or list")
+		}
+	}
+	return err
+}
+
+// items calls read for each item of the list that comes next. read must consume the item.
+func (s stream) items(read func() error) error { return s.inside('[', ']', read) }
+
+// members calls read for each member of the object that comes next. read must consume the value.
+func (s stream) members(read func(name string) error) error {
+	return s.inside('{', '}', func() error {
+		name, err := s.ReadToken()
+		if err != nil {
+			return err
+		}
+		return read(name.String())
+	})
+}
+
+func (s stream) inside(start, end jsontext.Kind, read func() error) error {
+	if s.PeekKind() != start {
+		return s.SkipValue()
+	}
+	_, err := s.ReadToken()
+	for err == nil && s.PeekKind() != end {
+		err = read()
+	}
+	if err == nil {
+		_, err = s.ReadToken()
+	}
+	return err
+}
+
+// value decodes the value that comes next.
+func (s stream) value(into any) error {
+	record, err := s.ReadValue()
+	if err != nil {
+		return err
+	}
+	return decode(record, into)
+}
+
+// content is what a message says, which the sources write as a string, a block, or a list of either.
+type content []block
+
+// block has the fields by which the sources tell a text from the rest. Tools' results are never decoded.
+type block struct {
+	Type    string `json:"type"`
+	Text    string `json:"text"`
+	Thought bool   `json:"thought"`
+	// Gemini CLI's parts have no type.
+	Call   *struct{} `json:"functionCall"`
+	Result *struct{} `json:"functionResponse"`
+}
+
+// UnmarshalJSON reads any of the forms.
+func (c *content) UnmarshalJSON(data []byte) error {
+	if jsontext.Value(data).Kind() == '[' {
+		return decode(data, (*[]block)(c))
+	}
+	*c = content{{}}
+	return decode(data, &(*c)[0])
+}
+
+// UnmarshalJSON takes a string for a block of text.
+func (b *block) UnmarshalJSON(data []byte) error {
+	if jsontext.Value(data).Kind() == '"' {
+		return decode(data, &b.Text)
+	}
+	type fields block // the same, without this method
+	return decode(data, (*fields)(b))
+}
+
+// text joins the blocks that were said.
+func (c content) text(between string) string {
+	var texts []string
+	for _, b := range c {
+		isText := b.Type == "" || strings.HasSuffix(strings.ToLower(b.Type), "text") // also input_text and output_text
+		if isText && !b.Thought && b.Text != "" {
+			texts = append(texts, b.Text)
+		}
+	}
+	return strings.Join(texts, between)
+}

@@ -1,0 +1,141 @@
+package chats
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"loregraph/internal/chat"
+	"loregraph/internal/graph"
+	"loregraph/internal/moment"
+)
+
+// transcript is a chat as one file has it.
+type transcript struct {
+	id, title, folder, client string
+	source                    *source
+	dialogue
+	// Codex goes on in a new file after a rollback. That file began at a time,
+	// and replaces the earlier files' lines from the ordinal resumesAt on.
+	began     moment.Time
+	resumesAt int
+}
+
+type message struct {
+	chat.Message
+	// folder is where the client was at that time, if the source says.
+	folder  string
+	ordinal int
+}
+
+func said(text string, at moment.Time) message {
+	return message{Message: chat.Message{Text: strings.TrimSpace(text), At: at}}
+}
+
+// dialogue collects prompts, and of the assistant's texts only the last of each turn.
+type dialogue struct {
+	messages []message
+	// replying says that the last message is a reply which more work would replace.
+	replying bool
+}
+
+func (d *dialogue) prompt(m message) {
+	m.Role = graph.RoleUser
+	d.messages = append(d.messages, m)
+	d.endTurn()
+}
+
+// reply replaces what the assistant has said so far in this turn.
+func (d *dialogue) reply(m message) {
+	if m.Text == "" {
+		return
+	}
+	d.dropReply()
+	m.Role = graph.RoleAssistant
+	d.messages = append(d.messages, m)
+	d.replying = true
+}
+
+// replyMore adds a paragraph to the reply.
+func (d *dialogue) replyMore(m message) {
+	if !d.replying {
+		d.reply(m)
+	} else if m.Text != "" {
+		last := &d.messages[len(d.messages)-1]
+		last.Text += "\n\n" + m.Text
+		last.At = max(last.At, m.At)
+	}
+}
+
+// dropReply is for a tool call or an interruption: the text before it was not the final reply.
+func (d *dialogue) dropReply() {
+	if d.replying {
+		d.messages = d.messages[:len(d.messages)-1]
+	}
+	d.replying = false
+}
+
+func (d *dialogue) endTurn() { d.replying = false }
+
+// join makes one transcript of those that several files have of a chat.
+func join(parts []*transcript) *transcript {
+	slices.SortStableFunc(parts, func(a, b *transcript) int { return a.began.Std().Compare(b.began.Std()) })
+	whole := parts[0]
+	for _, part := range parts[1:] {
+		if part.resumesAt > 0 {
+			whole.messages = slices.DeleteFunc(whole.messages, func(m message) bool { return m.ordinal >= part.resumesAt })
+		}
+		have := map[chat.Message]int{}
+		for _, m := range whole.messages {
+			have[m.Message]++
+		}
+		for _, m := range part.messages {
+			have[m.Message]--
+			if have[m.Message] < 0 {
+				whole.messages = append(whole.messages, m)
+			}
+		}
+		whole.title, whole.folder = cmp.Or(part.title, whole.title), cmp.Or(whole.folder, part.folder)
+	}
+	if len(parts) > 1 {
+		sortByTime(whole.messages)
+	}
+	return whole
+}
+
+// sortByTime orders messages, if each has a time.
+func sortByTime(messages []message) {
+	if !slices.ContainsFunc(messages, func(m message) bool { return m.At == 0 }) {
+		slices.SortStableFunc(messages, func(a, b message) int { return cmp.Compare(a.At, b.At) })
+	}
+}
+
+// stamp is a time that a program has written. One that can't be read is zero, and the message is kept without it.
+type stamp moment.Time
+
+// UnmarshalJSON reads a text or a Unix time.
+func (s *stamp) UnmarshalJSON(data []byte) error {
+	at, _ := parseTime(strings.Trim(string(data), `"`), time.UTC)
+	*s = stamp(at)
+	return nil
+}
+
+func (s stamp) time() moment.Time { return moment.Time(s) }
+
+// unixTime matches seconds from 1973 to 2286. The digits after them make it milli-, micro- or nanoseconds.
+var unixTime = regexp.MustCompile(`^(\d{9,10})(?:(\d{3}|\d{6}|\d{9})(?:\.\d+)?|\.(\d+))?$`)
+
+func parseTime(text string, zone *time.Location) (moment.Time, error) {
+	if text == "" || text == "null" || text == "0" {
+		return 0, nil
+	}
+	match := unixTime.FindStringSubmatch(text)
+	if match == nil {
+		return moment.ParseIn(text, zone)
+	}
+	micros, err := strconv.ParseInt(match[1]+(match[2] + match[3] + "000000")[:6], 10, 64)
+	return moment.Of(time.UnixMicro(micros)), err
+}

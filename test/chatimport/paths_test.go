@@ -1,0 +1,133 @@
+package chatimport
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"loregraph/test/internal/harness"
+)
+
+func mixture() map[string]string {
+	return map[string]string{
+		".claude/projects/-w/a.jsonl":                claudeChat("a", "/w"),
+		".claude/projects/-w/memory/MEMORY.md":       "# Notes of the client",
+		".claude/CLAUDE.md":                          "# Rules",
+		".claude/history.jsonl":                      `{"display":"ask a","sessionId":"a"}`,
+		".codex/sessions/2025/03/01/rollout-b.jsonl": codexChat("b", "/w"),
+		".codex/skills/s/SKILL.md":                   "# A skill",
+		".gemini/tmp/w/chats/session-c.jsonl":        geminiChat("c", "h"),
+		".gemini/tmp/w/.project_root":                "/w/gemini",
+		"openai/conversations.json":                  "[" + chatGPTChat("d") + "]",
+		"anthropic/conversations.json":               "[" + claudeAIChat("e") + "]",
+	}
+}
+
+func TestFolderOfEverySource(t *testing.T) {
+	u := newUser(t)
+	for name, text := range mixture() {
+		u.Write("all/"+name, text)
+	}
+	u.Write("all.zip", zipped(t, mixture()))
+	harness.Holds(t, u.Run("import", "all", "--dry-run").Stdout, "Would add 5 chats and 10 messages")
+	u.Refused("holds chats", "import", "all", "--watch")
+
+	report := u.imports("all", "--format", "codex")
+	harness.Want(t, report, "[format,chats.added]", `["codex",1]`)
+	harness.Holds(t, report.Get("notes").Raw, "--format claude-ai")
+
+	harness.Holds(t, u.Run("import", "all.zip", "--strict").Stdout, "Added 4 chats and 8 messages; 1 chat and 2 messages already known, 0 skipped.")
+	harness.Want(t, u.stored().nodes["chat:c"], "properties.folder", `"/w/gemini"`)
+	for _, path := range []string{"all", "all/.claude", "all/.claude/projects", "all/.claude/projects/-w"} {
+		report = u.imports(path)
+		harness.Want(t, report, "[nodes,chats.messages_added,change]", `[0,0]`)
+		harness.Holds(t, report.Get("notes").Raw, "Markdown file")
+	}
+	u.Run("undo", "2")
+	u.stored().hasChats("b")
+}
+
+func TestNotesStayNotes(t *testing.T) {
+	u := newUser(t)
+	u.Write("vault/projects/shop/Plan.md", "# Plan")
+	u.Write("vault/projects/shop/a.jsonl", claudeChat("a", "/w"))
+	u.Write("vault/conversations.json", "["+chatGPTChat("b")+"]")
+	report := u.imports("vault", "--strict")
+	harness.Want(t, report, "[format,chats]", `["markdown"]`)
+	harness.Holds(t, report.Get("notes.0").Str, "2 files of chats in it stayed out")
+	harness.Want(t, u.imports("vault", "--format", "chat"), "chats.added", "2")
+	harness.Want(t, u.imports(u.Write("quote.md", claudeChat("c", "/w"))), "format", `"markdown"`)
+}
+
+func TestDamage(t *testing.T) {
+	u := newUser(t)
+	first, rest, _ := strings.Cut(claudeChat("a", "/w"), "\n")
+	u.Write("in/a.jsonl", first+"\n{\"type\":\x00\n"+rest)
+	u.Write("in/b.jsonl", "\x00\x01 not a transcript")
+	u.Write("in/c.jsonl.zst", compressed(t, codexChat("c", "/w"))[:30])
+	u.Write("in/conversations.json", "["+chatGPTChat("d")+","+chatGPTChat("e")[:150])
+	u.Write("in/cut.zip", zipped(t, mixture())[:100])
+	u.Write("in/empty.jsonl", "")
+	u.Refused("because of --strict", "import", "in", "--strict")
+	report := u.imports("in")
+	harness.Want(t, report, "skipped.#.where", `["b.jsonl","c.jsonl.zst","cut.zip","a.jsonl, line 2","conversations.json"]`)
+	harness.Want(t, report, "change", "1")
+	s := u.stored()
+	s.hasChats("a", "d")
+	s.says("a", "> ask a", "answer a")
+
+	u.Refused("no whole zip", "import", "in/cut.zip")
+	u.Refused("holds no codex chats", "import", "in/b.jsonl", "--format", "codex")
+	u.Refused("--format claude-code", "import", "in/a.jsonl", "--format", "gemini")
+	u.Refused("unpack the outer one", "import", u.Write("outer.zip", zipped(t, map[string]string{"inner.zip": zipped(t, mixture())})))
+}
+
+func TestWhatMustStayOut(t *testing.T) {
+	u := newUser(t)
+	token := "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6"
+	private := filepath.Dir(u.Write("private/file", ""))
+	u.Run("capture", "exclude", private)
+	u.Run("capture", "pause")
+	during := time.Now().UTC().Format(time.RFC3339Nano)
+	u.Run("capture", "resume")
+	u.Write("in/a.jsonl", strings.Replace(claudeChat("a", "/w"), "ask a", "use "+token+"<private>hush</private>", 1)+`{"type":"ai-title","aiTitle":"`+token+`"}`)
+	u.Write("in/b.jsonl", claudeChat("b", filepath.Join(private, "sub")))
+	u.Write("in/c.jsonl", codexChat("c", "/w")+fmt.Sprintf(`{"timestamp":%q,"type":"event_msg","payload":{"type":"user_message","message":"hush"}}
+{"timestamp":%q,"type":"event_msg","payload":{"type":"agent_message","message":"hush too"}}`, during, time.Now().UTC().Format(time.RFC3339Nano)))
+	u.Write("in/d.jsonl", geminiChat("d", "h"))
+	report := u.imports("in")
+	harness.Want(t, report, "[chats.added,chats.excluded,chats.paused]", "[3,2,2]")
+	harness.Holds(t, report.Get("warnings").Raw, "2 credentials")
+	s := u.stored()
+	s.says("a", "> use [secret removed]", "answer a")
+	if strings.Contains(s.export, token) || strings.Contains(s.export, "hush") {
+		t.Errorf("something was kept that must stay out:\n%s", s.export)
+	}
+	u.Run("purge", "chat:d", "--yes")
+	report = u.imports("in")
+	harness.Want(t, report, "[chats.purged,chats.messages_added,warnings]", "[2,0]")
+	harness.Holds(t, report.Get("notes").Raw, "2 messages that you have purged stayed out")
+}
+
+func TestLongLinesAndBombs(t *testing.T) {
+	u := newUser(t)
+	output := strings.Repeat("0123456789abcdef", 256<<10)
+	u.Write("in/a.jsonl", `{"parentUuid":null,"type":"user","message":{"content":[{"type":"tool_result","content":"`+output+`"}]}}`+"\n"+claudeChat("a", "/w"))
+	u.Write("in/conversations.json", "["+claudeAIChat("b")+`,{"uuid":"x","files":["`+output+`"],"chat_messages":[]},`+claudeAIChat("c")+"]")
+	u.imports("in", "--strict")
+	u.stored().hasChats("a", "b", "c")
+
+	var bomb bytes.Buffer
+	archive := zip.NewWriter(&bomb)
+	start := claudeChat("bomb", "/w") + output[:1<<17]
+	entry, err := archive.CreateRaw(&zip.FileHeader{Name: "a.jsonl", CompressedSize64: uint64(len(start)), UncompressedSize64: 2 << 30})
+	harness.Must(t, err)
+	_, err = entry.Write([]byte(start))
+	harness.Must(t, err)
+	harness.Must(t, archive.Close())
+	u.Refused("unpacks to more than the limit of 1 GiB", "import", u.Write("bomb.zip", bomb.String()))
+}
