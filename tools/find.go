@@ -8,8 +8,8 @@ import (
 // The tools that find what is known, by words and by meaning.
 var (
 	Bootstrap = toolkit.New(engine.Bootstrap, toolkit.Spec{
-		Title: "Start a chat", Set: toolkit.Core, Success: "False until the note is written; that is no error",
-		Description: `Call this first in every chat: your note on the user and how to work, and the pinned nodes. Example: {}`,
+		Title: "Start a chat", Set: toolkit.Core, AlwaysInView: true, Success: "False until the note is written; that is no error",
+		Description: `Call first in a chat, unless Loregraph has briefed you: the user, their rules, open work. Example: {}`,
 	})
 
 	SetContext = toolkit.New(engine.SetContext, toolkit.Spec{
@@ -23,7 +23,7 @@ var (
 	})
 
 	Recall = toolkit.New(engine.Recall, toolkit.Spec{
-		Title: "Recall", Set: toolkit.Default, ExplainsShared: true,
+		Title: "Recall", Set: toolkit.Default, ExplainsShared: true, AlwaysInView: true,
 		Description: `Answer a question from memory: facts, people, events, tasks, where work stopped. Ask in the user's words, and judge the items yourself. ` +
 			`With a filter, query is optional. Example: {"query":"when is my knee scan?","also":["MRI appointment"]}`,
 	})

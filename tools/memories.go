@@ -8,7 +8,7 @@ import (
 // ListMemories needs no open memory, so it has no operation in the engine.
 var ListMemories = toolkit.NewLocal("list_memories", toolkit.Spec{
 	Title: "List memories", Set: toolkit.Default,
-	Description: `The names that other tools' memory argument takes. Example: {}`,
+	Description: `Names for the memory argument. Example: {}`,
 }, listMemories)
 
 type memoryInfo struct {

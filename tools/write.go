@@ -8,9 +8,9 @@ import (
 // The tools that write facts, nodes and edges.
 var (
 	Remember = toolkit.New(engine.Remember, toolkit.Spec{
-		Title: "Remember a fact", Set: toolkit.Default, ExplainsShared: true,
+		Title: "Remember", Set: toolkit.Default, ExplainsShared: true, AlwaysInView: true,
 		Description: `Store a fact, decision, preference, event or task as one sentence that stands alone. ` +
-			`Example: {"text":"Atlas runs on port 6543","about":["atlas"],"key":"port","source":"user"}`,
+			`Example: {"text":"Atlas uses port 6543","about":["atlas"],"key":"port","source":"user"}`,
 	})
 
 	AddNode = toolkit.New(engine.AddNode, toolkit.Spec{
@@ -30,17 +30,17 @@ var (
 
 	MergeNodes = toolkit.New(engine.MergeNodes, toolkit.Spec{
 		Title: "Merge duplicates", Set: toolkit.Default, Destructive: true, Idempotent: true,
-		Description: `Fold duplicates into one node. Old ids still work. Example: {"keep":"ana","merge":["ana-2"]}`,
+		Description: `Fold duplicates into one node. Example: {"keep":"ana","merge":["ana-2"]}`,
 	})
 
 	AddEdge = toolkit.New(engine.AddEdge, toolkit.Spec{
 		Title: "Add an edge", Set: toolkit.Core,
-		Description: `Link two nodes with an edge type from get_schema. Example: {"type":"works_on","source_id":"ana","target_id":"atlas"}`,
+		Description: `Link two nodes, with a type from get_schema. Example: {"type":"works_on","source_id":"ana","target_id":"atlas"}`,
 	})
 
 	UpdateEdge = toolkit.New(engine.UpdateEdge, toolkit.Spec{
 		Title: "Update an edge", Set: toolkit.Core, Destructive: true, Idempotent: true,
-		Description: `Edit an edge's properties or dates. For another type or ends, delete and add it. Example: {"id":"e1","valid_to":"2025-06-01"}`,
+		Description: `Edit properties or dates. For another type or ends, delete and add it. Example: {"id":"e1","valid_to":"today"}`,
 	})
 
 	DeleteEdge = toolkit.New(engine.DeleteEdge, toolkit.Spec{
@@ -49,8 +49,8 @@ var (
 	})
 
 	Batch = toolkit.New(engine.Batch, toolkit.Spec{
-		Title: "Write many things", Set: toolkit.Default, Destructive: true,
-		Description: `Run up to 10,000 add_*, update_*, delete_* and remember calls in order, all or none. ` +
+		Title: "Write many", Set: toolkit.Default, Destructive: true,
+		Description: `Run add_*, update_*, delete_* and remember calls in order, all or none. ` +
 			`Example: {"ops":[{"tool":"remember","args":{"text":"Likes tea","about":["me"]}}]}`,
 	})
 

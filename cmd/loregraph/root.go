@@ -23,7 +23,7 @@ func commands() []func(*app) *cobra.Command {
 	return []func(*app) *cobra.Command{
 		mcpCommand, serveCommand, uiCommand, installCommand, uninstallCommand, demoCommand,
 		hookCommand, captureCommand,
-		searchCommand, recallCommand, askCommand, getCommand, chatsCommand, callCommand, approveCommand,
+		briefCommand, searchCommand, recallCommand, askCommand, getCommand, chatsCommand, callCommand, approveCommand,
 		createCommand, schemaCommand, importCommand, exportCommand, copyCommand,
 		historyCommand, undoCommand, dreamCommand, embedCommand, purgeCommand,
 		backupCommand, restoreCommand, checkCommand, doctorCommand, versionCommand,

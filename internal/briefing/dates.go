@@ -3,6 +3,7 @@ package briefing
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +16,12 @@ import (
 // handoffKey is the key under which agents are told to store where a chat stopped.
 const handoffKey = "handoff"
 
+// decisionName is the kind or the label that marks a decision.
+const decisionName = "decision"
+
+// mostRead is how many bytes of a text are searched for a date or a word.
+const mostRead = 400
+
 // Dated returns when a statement was made: its start, or else when it was stored.
 func Dated(n *graph.Node) moment.Time { return cmp.Or(n.ValidFrom, n.CreatedAt) }
 
@@ -22,21 +29,20 @@ func Dated(n *graph.Node) moment.Time { return cmp.Or(n.ValidFrom, n.CreatedAt) 
 var saysDecided = regexp.MustCompile(`(?i)\b(decided|decision|chose|chosen|agreed|settled on|opted|entschieden|beschlossen|décidé|choisi|decidi|eligi)`)
 
 func isDecision(fact *graph.Node) bool {
-	const decision, mostBytes = "decision", 400
 	text := fact.Text("text")
-	return fact.Kind() == decision || fact.HasLabel(decision) || saysDecided.MatchString(text[:min(len(text), mostBytes)])
+	return fact.Kind() == decisionName || fact.HasLabel(decisionName) || saysDecided.MatchString(text[:min(len(text), mostRead)])
 }
 
 // dates tells a node's status, and those of its dates that a reader needs.
-func (t teller) dates(n *graph.Node) string {
+func (t teller) dates(n *graph.Node, words string) string {
 	status := t.view.Status(n)
 	switch kind := n.Kind(); {
 	case n.IsDone(t.view.ValidAt):
 		return "task, done " + t.day(n.DoneAt())
 	case kind == graph.Event && status == graph.Active:
-		return t.happens(n)
+		return t.happens(n, words)
 	case kind == graph.Event:
-		return t.happens(n) + ", but " + t.validity(n.Lifetime(), status)
+		return "was set for " + t.span(n.Happens(t.zone)) + ", " + t.validity(n.Lifetime(), status)
 	case kind == graph.Task && status == graph.Active:
 		return t.due(n)
 	case status == graph.Active && n.Type == graph.Fact && n.ValidTo == 0 && (succession.Key(n) == handoffKey || isDecision(n)):
@@ -57,26 +63,59 @@ func (t teller) validity(v graph.Validity, status graph.Status) string {
 	return labelled("until ", t.day(v.ValidTo))
 }
 
-// happens tells when an event is: "2026-06-18", "2026-06-18 to 2026-06-22" or "2026-06-18 20:00 to 22:30".
-func (t teller) happens(event *graph.Node) string {
-	span := event.Happens(t.zone)
+// happens tells when an event is: "2026-06-18", "2026-06-18 to 2026-06-22" or "today, 2026-06-18 20:00 to 22:30".
+// It does not repeat days that the words give in full.
+func (t teller) happens(event *graph.Node, words string) string {
 	if event.ValidFrom == 0 && event.ValidTo == 0 {
 		return "noted " + t.day(event.CreatedAt)
 	}
-	text, end := t.instant(span.ValidFrom), t.instant(span.ValidTo)
+	span, now := event.Happens(t.zone), t.view.ValidAt
+	var parts []string
+	if span.ValidTo > now && t.date(span.ValidFrom) == t.date(now) {
+		parts = append(parts, "today")
+	} else if span.Covers(now) {
+		parts = append(parts, "going on")
+	}
+	if !t.spells(words, span) {
+		parts = append(parts, t.span(span))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (t teller) span(span graph.Validity) string {
+	start, end := t.instant(span.ValidFrom), t.instant(span.ValidTo)
 	if graph.IsMidnight(span.ValidTo, t.zone) {
 		end = t.date(span.ValidTo - 1)
 	}
-	if day := t.date(span.ValidFrom); end != day && end != text {
-		text += " to " + strings.TrimPrefix(end, day+" ")
+	if day := t.date(span.ValidFrom); end != day && end != start {
+		return start + " to " + strings.TrimPrefix(end, day+" ")
 	}
-	if span.ValidTo > t.view.ValidAt && t.date(span.ValidFrom) == t.date(t.view.ValidAt) {
-		return "today, " + text
+	return start
+}
+
+// spells reports whether words name just these days, with their year. Long words don't count, since the days may be cut off.
+func (t teller) spells(words string, span graph.Validity) bool {
+	const seldomCut = 160 // bytes
+	if len(words) > seldomCut {
+		return false
 	}
-	if span.Covers(t.view.ValidAt) {
-		return "now, " + text
+	start := span.ValidFrom.Std().In(t.zone)
+	return slices.ContainsFunc(period.Find(words, start), func(m period.Mention) bool {
+		return strings.Contains(words[m.Start:m.End], start.Format("2006")) &&
+			moment.Of(m.Spans[0].From) == span.ValidFrom && moment.Of(m.Spans[0].To) == span.ValidTo
+	})
+}
+
+// namedDay returns the day that a task's text names, as in "Pay the rent by 5 January", or zero.
+// A day before the task was stated is no deadline. It is a guess, good for ranking but not to be told.
+func namedDay(task *graph.Node, zone *time.Location) moment.Time {
+	text, stated := task.Text("text"), Dated(task).Std().In(zone)
+	for _, m := range period.Find(text[:min(len(text), mostRead)], stated) {
+		if end := m.Spans[0].To; end.After(stated) {
+			return moment.Of(end.AddDate(0, 0, -1))
+		}
 	}
-	return text
+	return 0
 }
 
 // due tells when an open task is due. One that has only a day is not overdue until that day is over.

@@ -113,13 +113,13 @@ type teller struct {
 func (t teller) notes(n *graph.Node, words string) []string {
 	switch n.Type {
 	case graph.Fact:
-		return []string{t.subjects(n, words), t.dates(n), t.opponent(n)}
+		return []string{t.subjects(n, words), t.dates(n, words), t.opponent(n)}
 	case graph.Passage:
 		return []string{labelled("from ", short(n.Text("source")))}
 	case graph.Message:
 		return []string{"said by the " + short(n.Text("role")) + " on " + t.day(Dated(n))}
 	}
-	return []string{t.dates(n)}
+	return []string{t.dates(n, words)}
 }
 
 // subjects names those of a fact that its words do not show. The user goes without saying.

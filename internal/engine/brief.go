@@ -1,14 +1,12 @@
 package engine
 
-import (
-	"loregraph/internal/briefing"
-	"loregraph/internal/graph"
-	"loregraph/internal/lists"
-	"strings"
-)
+import "loregraph/internal/briefing"
 
 // Brief writes the briefing for the start of a chat.
 var Brief = operation(Traits{Name: "brief"}, (*call).brief)
+
+// DefaultBriefingBudget is how many tokens a briefing takes at most, unless the caller asks for another length.
+const DefaultBriefingBudget = 1000
 
 // BriefRequest says how long the briefing may be.
 type BriefRequest struct {
@@ -18,11 +16,21 @@ type BriefRequest struct {
 }
 
 func (c *call) brief(req BriefRequest) (reply briefing.Text, err error) {
+	where, err := c.where()
+	if err != nil {
+		return reply, err
+	}
 	err = c.read(When{}, func(v view) error {
-		pinned := pinnedNodes.Find(v.state, graph.Pinned)
-		reply.IDs = idsOf(pinned)
-		reply.Text = strings.Join(lists.Map(pinned, func(n *graph.Node) string { return briefing.Line(v.View, n, c.who.Zone(), req.Budget) }), "\n")
+		reply = v.brief(where, req)
 		return nil
 	})
 	return reply, err
+}
+
+func (v view) brief(where whereabouts, req BriefRequest) briefing.Text {
+	reader := briefing.Reader{
+		Zone: v.zone, Chat: req.Chat,
+		Project: v.Node(where.project), Context: v.Node(where.context), InUnknownProject: where.unknownProject,
+	}
+	return briefing.Brief(v.state, v.View, reader, req.Budget)
 }

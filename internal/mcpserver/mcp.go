@@ -60,11 +60,16 @@ func (e *endpoint) server() *mcp.Server {
 func (e *endpoint) offers(name string) bool { return slices.Contains(e.offered, tools.Find(name)) }
 
 func (e *endpoint) describe(t *toolkit.Tool) *mcp.Tool {
-	annotations := &mcp.ToolAnnotations{ReadOnlyHint: !t.Writes, IdempotentHint: t.Idempotent, OpenWorldHint: new(false)}
+	annotations := &mcp.ToolAnnotations{ReadOnlyHint: !t.Writes, IdempotentHint: t.Idempotent || !t.Writes, OpenWorldHint: new(false)}
 	if t.Writes {
 		annotations.DestructiveHint = &t.Destructive
 	}
+	var meta mcp.Meta
+	if t.AlwaysInView {
+		meta = mcp.Meta{"anthropic/alwaysLoad": true} // Claude Code shows the model only the names of other tools
+	}
 	return &mcp.Tool{
+		Meta: meta,
 		Name: t.Name, Title: t.Title, Description: t.Description, Annotations: annotations,
 		InputSchema: t.InputSchemaOn(e.session.Hub).JSON(), OutputSchema: t.OutputSchema().JSON(),
 	}

@@ -38,7 +38,7 @@ type resource struct {
 
 var resources = []resource{
 	{"schema", "The node and edge types, as YAML", "application/yaml", false, readSchema},
-	{"bootstrap", "The note that starts every chat, with the pinned nodes", jsonType, false, readBootstrap},
+	{"bootstrap", "The briefing that starts a chat, with the note and the pinned nodes", jsonType, false, readBootstrap},
 	{"nodes", "Nodes, newest first", jsonType, true, func(r reader, query string) (string, error) { return readNodes(r, query, "") }},
 	{"facts", "Active facts, newest first", jsonType, true, func(r reader, query string) (string, error) { return readNodes(r, query, graph.Fact) }},
 	{"edges", "Edges, newest first", jsonType, true, readEdges},
@@ -97,7 +97,7 @@ func readSchema(r reader, _ string) (string, error) {
 }
 
 func readBootstrap(r reader, _ string) (string, error) {
-	return readJSON(r, engine.Bootstrap, engine.None{})
+	return readJSON(r, engine.Bootstrap, engine.BootstrapRequest{Budget: engine.DefaultBriefingBudget})
 }
 
 func readNode(r reader, escapedID string) (string, error) {

@@ -35,6 +35,8 @@ type Spec struct {
 	// ExplainsShared has the schema describe the arguments that many tools share.
 	// The other tools only name them, since a model pays for every word in every chat.
 	ExplainsShared bool
+	// AlwaysInView asks a client that hides tools behind a search to show this one from the start.
+	AlwaysInView bool
 	// Success explains the reply's field of that name, if it can be false with no error.
 	Success string
 }

@@ -1,0 +1,264 @@
+package briefing
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"loregraph/internal/facts"
+	"loregraph/internal/graph"
+	"loregraph/internal/lists"
+	"loregraph/internal/memory"
+)
+
+// longest is the length of the longest briefing, which still fits into a tool's reply.
+const longest = 8000
+
+// Reader says who is briefed.
+type Reader struct {
+	Zone *time.Location
+	// Project is the one that the reader works in, and Context what they work on. Either may be nil.
+	Project, Context *graph.Node
+	// InUnknownProject says that the reader is in a repository that has no node yet.
+	InUnknownProject bool
+	// Chat is the id of the reader's own chat, or empty.
+	Chat string
+}
+
+// Brief writes the briefing for the start of a chat, in at most so many tokens.
+func Brief(state *memory.State, view graph.View, reader Reader, budget int) Text {
+	const shortestLine = 6
+	budget = min(budget, longest)
+	today := "Today is " + view.ValidAt.Std().In(reader.Zone).Format("Monday 2006-01-02") + "."
+	if view.NodeCount() == 0 {
+		return firstThatFits(budget, "The user's long-term memory (Loregraph) is empty so far. "+today, today)
+	}
+	p := &page{survey: takeSurvey(state, view, reader, budget/shortestLine+1), budget: budget, told: map[*graph.Node]bool{}, said: map[string]bool{}}
+	p.teller = teller{view: view, zone: reader.Zone}
+	if reader.Project != nil {
+		p.teller.implied = reader.Project.ID
+	}
+	p.sections = p.survey.sections()
+	p.opening = "From the user's long-term memory (Loregraph), with ids in brackets. " + today
+	if budget < smallBudget {
+		p.opening = today
+	}
+	p.spent = lineCost(p.opening)
+	p.reserveClosing()
+	if p.room() < 0 {
+		return firstThatFits(budget, today)
+	}
+	p.fill(func(s *section) int { return min(s.main, len(s.nodes)) })
+	p.reserveClosing()
+	p.fill(func(s *section) int { return len(s.nodes) })
+	return p.text()
+}
+
+// With less than smallBudget, the first and the last line are kept to a few words.
+const smallBudget = 300
+
+func firstThatFits(budget int, texts ...string) Text {
+	if i := slices.IndexFunc(texts, func(text string) bool { return Tokens(text) <= budget }); i >= 0 {
+		return Text{Text: texts[i]}
+	}
+	return Text{}
+}
+
+func lineCost(line string) int { return Tokens(line + "\n") }
+
+// page is a briefing that is being written.
+type page struct {
+	*survey
+	teller                  teller
+	opening                 string
+	sections                []*section
+	budget, spent, reserved int
+	told                    map[*graph.Node]bool
+	// said holds the words and notes of each line, since two nodes may say the same.
+	said map[string]bool
+}
+
+type toldLine struct {
+	node  *graph.Node
+	text  string
+	whole bool
+	limit int // the tokens that it was allowed
+}
+
+// reserveClosing keeps room for the last line. That can only get shorter as more is told.
+func (p *page) reserveClosing() { p.reserved = Tokens(p.closing(true)) }
+
+// room returns how many tokens are still free.
+func (p *page) room() int { return p.budget - p.spent - p.reserved }
+
+// fill shares out the room. Each turn goes to the section that has had the least for its weight,
+// so none starves, and what one does not need goes to the others.
+func (p *page) fill(end func(*section) int) {
+	open := slices.Clone(p.sections)
+	for len(open) > 0 {
+		s := slices.MinFunc(open, func(a, b *section) int {
+			return cmp.Or(cmp.Compare(a.spent*b.weight, b.spent*a.weight), cmp.Compare(b.weight, a.weight))
+		})
+		if !p.addLine(s, end(s)) && !p.lengthenLine(s) {
+			open = slices.DeleteFunc(open, func(other *section) bool { return other == s })
+		}
+	}
+}
+
+// step is the most that a line gets in one turn.
+func (p *page) step() int { return max(p.budget/8, 90) }
+
+// addLine tells the section's next node, if that is before end and fits.
+func (p *page) addLine(s *section, end int) bool {
+	for ; s.next < end; s.next++ {
+		n := s.nodes[s.next]
+		if p.told[n] {
+			continue
+		}
+		words, notes := p.parts(s, n)
+		saying := words + "\n" + strings.Join(notes, "")
+		full, _ := line(words, notes, n.ID, p.step())
+		if p.said[saying] {
+			p.told[n] = true
+			continue
+		}
+		if full == "" { // its id is too long for any line
+			continue
+		}
+		heading := 0
+		if len(s.lines) == 0 {
+			heading = lineCost(s.heading)
+		}
+		// Only a section's first line is cut for want of room. A stump is better than no section, but worse than another's whole line.
+		l := toldLine{node: n, limit: min(p.step(), p.room()-heading-1)}
+		l.text, l.whole = line(words, notes, n.ID, l.limit)
+		if l.text == "" || (l.text != full && heading == 0) {
+			return false
+		}
+		s.lines = append(s.lines, l)
+		p.told[n], p.said[saying] = true, true
+		p.spend(s, heading+lineCost(l.text))
+		return true
+	}
+	return false
+}
+
+// lengthenLine gives more room to a line of the section that was cut. Only the user's note may take all that is left.
+func (p *page) lengthenLine(s *section) bool {
+	const mostSteps = 3
+	for i := range s.lines {
+		old := &s.lines[i]
+		if old.whole || (old.limit >= mostSteps*p.step() && old.node.ID != graph.BootstrapID) {
+			continue
+		}
+		longer := toldLine{node: old.node, limit: min(old.limit+p.step(), Tokens(old.text)+p.room()-1)}
+		words, notes := p.parts(s, old.node)
+		longer.text, longer.whole = line(words, notes, old.node.ID, longer.limit)
+		if longer.limit > old.limit {
+			p.spend(s, lineCost(longer.text)-lineCost(old.text))
+			*old = longer
+			return true
+		}
+	}
+	return false
+}
+
+func (p *page) spend(s *section, tokens int) {
+	s.spent += tokens
+	p.spent += tokens
+}
+
+// parts returns a node's words and notes, less what the briefing makes clear in other ways.
+func (p *page) parts(s *section, n *graph.Node) (words string, notes []string) {
+	where := p.of(n)
+	isProject := where.belonging != everywhere && p.survey.view.At(where.project) == n
+	shown := *n
+	if isProject {
+		shown.Properties = n.Properties.Without("path", "remote")
+	}
+	words = oneLine(Words(&shown), p.budget)
+	if n.ID == graph.BootstrapID {
+		words = strings.TrimPrefix(words, n.Type+"; ")
+	}
+	notes = p.teller.notes(n, words)
+	if s.heading == tasksHeading {
+		notes = slices.DeleteFunc(notes, func(note string) bool { return note == openTask })
+	}
+	if s.dated && n.Type == graph.Fact && n.Kind() != graph.Event && p.teller.dates(n, words) == "" {
+		notes = append(notes, p.teller.day(Dated(n)))
+	}
+	if home := p.survey.view.At(where.project); where.belonging == otherProject && !isProject {
+		names := facts.NamesNotIn(p.survey.view.Graph, words+strings.Join(notes, " "), []string{home.ID})
+		notes = append(notes, labelled("project ", strings.Join(names, "")))
+	}
+	return words, notes
+}
+
+// closing says what was left out, and how to get it.
+func (p *page) closing(anyCut bool) string {
+	if p.budget < smallBudget {
+		return "The tool recall finds more."
+	}
+	var left, sentences []string
+	others, howTo := p.facts, "The tool recall finds more, by a question or a kind"
+	for n := range p.told {
+		if n.Type == graph.Fact {
+			others--
+		}
+	}
+	for _, s := range p.sections {
+		missing := s.total - len(lists.Filter(s.nodes, func(n *graph.Node) bool { return p.told[n] }))
+		if s.noun == "" || missing == 0 {
+			continue
+		}
+		left = append(left, count(missing, s.noun))
+		if s.noun == pin { // pins are of every sort, and so are counted there too
+			howTo += `; search lists the label "pinned"`
+		} else {
+			others -= missing
+		}
+	}
+	if others > 0 {
+		left = append(left, count(others, "other fact"))
+	}
+	if len(left) > 0 {
+		sentences = append(sentences, "Left out: "+strings.Join(left, ", ")+".")
+	}
+	if p.tasksElsewhere > 0 {
+		sentences = append(sentences, "Other projects have "+count(p.tasksElsewhere, "open task")+".")
+	}
+	if anyCut {
+		howTo += "; get_node gives what is cut"
+	}
+	return strings.Join(append(sentences, howTo+"."), " ")
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func (p *page) text() (out Text) {
+	lines, anyCut := []string{p.opening}, false
+	for _, s := range p.sections {
+		if len(s.lines) > 0 {
+			lines = append(lines, s.heading)
+		}
+		if s.order != nil {
+			slices.SortStableFunc(s.lines, func(a, b toldLine) int { return s.order(a.node, b.node) })
+		}
+		for _, l := range s.lines {
+			lines = append(lines, l.text)
+			anyCut = anyCut || !l.whole
+			if l.whole {
+				out.IDs = append(out.IDs, l.node.ID)
+			}
+		}
+	}
+	out.Text = strings.Join(append(lines, p.closing(anyCut)), "\n")
+	return out
+}

@@ -1,0 +1,110 @@
+package briefing
+
+import (
+	"cmp"
+
+	"loregraph/internal/graph"
+	"loregraph/internal/memory"
+	"loregraph/internal/memory/succession"
+	"loregraph/internal/moment"
+	"loregraph/schema"
+)
+
+// role is what a node can be in a briefing.
+type role uint8
+
+const (
+	noRole role = iota
+	thing
+	plainFact
+	keyedFact // the present value of something
+	decision  // by its kind or a label
+	preference
+	task
+	event
+	handoff
+	chat
+	message
+)
+
+// entry is what a briefing needs to know of a node to rank it.
+type entry struct {
+	role     role
+	pinned   bool
+	hasDue   bool
+	lifetime graph.Validity
+	// at is when a task is due, or an event starts, or else when the node was stated. over is when an event ends.
+	at, over moment.Time
+}
+
+// catalog has an entry for each handle. It spares a briefing the reading of every node's properties.
+type catalog struct{ entries []entry }
+
+var catalogs = memory.Derive(func(g *graph.Graph) *catalog {
+	c := &catalog{make([]entry, g.Handles())}
+	for h, n := range g.Nodes() {
+		c.entries[h] = entryOf(n)
+	}
+	return c
+})
+
+// Follow implements memory.Follower.
+func (c *catalog) Follow(g *graph.Graph, d graph.Delta) {
+	c.entries = append(c.entries, make([]entry, g.Handles()-len(c.entries))...)
+	for _, p := range d.Nodes {
+		h, _ := g.Handle(p.Latest().ID)
+		c.entries[h] = entryOf(p.After)
+	}
+}
+
+func entryOf(n *graph.Node) entry {
+	if n == nil || n.ID == graph.BootstrapID {
+		return entry{}
+	}
+	e := entry{role: roleOf(n), pinned: n.HasLabel(graph.Pinned), lifetime: n.Lifetime(), at: Dated(n)}
+	switch {
+	case n.HasLabel(graph.Archived):
+		e.role = noRole
+	case e.role == event:
+		e.over = cmp.Or(n.ValidTo, e.at)
+	case e.role == task:
+		due := n.Due()
+		e.hasDue, e.at = due != 0, cmp.Or(due, e.at)
+	}
+	return e
+}
+
+func roleOf(n *graph.Node) role {
+	switch n.Type {
+	case graph.Fact:
+		return roleOfFact(n)
+	case graph.Chat:
+		return chat
+	case graph.Message:
+		return message
+	case schema.OwnPerson, schema.OwnProject:
+		return thing
+	}
+	if graph.IsSystem(n.Type) {
+		return noRole
+	}
+	return thing
+}
+
+func roleOfFact(n *graph.Node) role {
+	switch key, kind := succession.Key(n), n.Kind(); {
+	case key == handoffKey:
+		return handoff
+	case kind == graph.Task:
+		return task
+	case kind == graph.Event:
+		return event
+	case kind == graph.Preference:
+		return preference
+	case kind == decisionName || n.HasLabel(decisionName):
+		return decision
+	case key != "":
+		return keyedFact
+	}
+	return plainFact
+}

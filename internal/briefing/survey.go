@@ -1,0 +1,224 @@
+package briefing
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"loregraph/internal/edit"
+	"loregraph/internal/graph"
+	"loregraph/internal/lists"
+	"loregraph/internal/memory"
+	"loregraph/internal/moment"
+	"loregraph/schema"
+)
+
+const (
+	day = moment.Time(24 * time.Hour / time.Microsecond)
+	// soon is how near a due date must be to put its task first.
+	soon = 14 * day
+)
+
+// candidate is a node with its rank: the lower tier first, and in a tier the nearer to now.
+type candidate struct {
+	node     *graph.Node
+	tier     int
+	distance moment.Time
+}
+
+func compareCandidates(a, b candidate) int {
+	if order := cmp.Or(cmp.Compare(a.tier, b.tier), cmp.Compare(a.distance, b.distance)); order != 0 {
+		return order
+	}
+	return graph.CompareNodes(b.node, a.node)
+}
+
+// shortlist keeps the best candidates of a sort, and counts them all.
+type shortlist struct {
+	top   *graph.Top[candidate]
+	total int
+}
+
+func (s *shortlist) add(c candidate, tier int) {
+	c.tier = tier
+	s.total++
+	s.top.Add(c)
+}
+
+func (s *shortlist) nodes() []*graph.Node { return nodesOf(s.top.Sorted()) }
+
+func nodesOf(candidates []candidate) []*graph.Node {
+	return lists.Map(candidates, func(c candidate) *graph.Node { return c.node })
+}
+
+// survey is one pass over the memory, which sorts what a reader may be told.
+type survey struct {
+	Reader
+	*places
+	view    graph.View
+	schema  *schema.Schema
+	entries []entry
+	user    *graph.Node
+
+	pins, preferences, tasks, coming, handoffs, decisions, latest shortlist
+	ofUser, ofProject, people, projects, others                   shortlist
+	lastChat                                                      shortlist
+
+	// facts counts those that the reader may be told, and tasksElsewhere the open tasks of other projects.
+	facts, tasksElsewhere int
+}
+
+func takeSurvey(state *memory.State, view graph.View, reader Reader, mostLines int) *survey {
+	s := &survey{Reader: reader, places: newPlaces(state, view, reader.Project), view: view, schema: state.Schema}
+	s.entries, s.user = catalogs.Of(state).entries, edit.User(state)
+	for _, list := range []*shortlist{&s.pins, &s.preferences, &s.tasks, &s.coming, &s.handoffs, &s.decisions, &s.ofUser, &s.ofProject, &s.people, &s.projects, &s.others} {
+		list.top = graph.NewTop(mostLines, compareCandidates)
+	}
+	const mostLatest = 200 // they are read for words of decision, which is too slow for all facts
+	s.latest.top, s.lastChat.top = graph.NewTop(mostLatest, compareCandidates), graph.NewTop(1, compareCandidates)
+	// Newer nodes tend to have higher handles. With them first, the shortlists seldom change.
+	for h := len(s.entries) - 1; h >= 0; h-- {
+		if e := &s.entries[h]; e.pinned || (e.role != noRole && e.role != message) {
+			s.consider(graph.Handle(h), e)
+		}
+	}
+	return s
+}
+
+func (s *survey) inProject() bool { return s.Project != nil || s.InUnknownProject }
+
+func (s *survey) consider(h graph.Handle, e *entry) {
+	now := s.view.ValidAt
+	status := e.lifetime.StatusAt(now, false)
+	isFact := e.role >= plainFact && e.role <= handoff
+	if status != graph.Active && (status != graph.Upcoming || !isFact) {
+		return
+	}
+	c := candidate{node: s.view.At(h), distance: max(e.at-now, now-e.at)}
+	var where place
+	if isFact {
+		where = s.ofLinked(h)
+	} else {
+		where = s.of(c.node)
+	}
+	if where.belonging == otherProject && s.inProject() {
+		if e.role == task {
+			s.tasksElsewhere++
+		}
+		return
+	}
+	// In a project its own things come first. Outside any, those that belong to none do.
+	isNear := (where.belonging == thisProject) || (where.belonging == everywhere && !s.inProject())
+	if isFact {
+		s.facts++
+	}
+	if e.pinned && status == graph.Active {
+		s.pins.add(c, 0)
+	}
+	switch {
+	case status == graph.Upcoming || (e.role == event && s.isComing(c.node, e)):
+		s.coming.add(c, 0)
+	case e.role == task && e.hasDue && e.at < now+soon:
+		s.tasks.add(c, 0)
+	case e.role == task:
+		s.tasks.add(c, 1+unless(isNear || !s.inProject()))
+	case e.role == handoff && (isNear || !s.inProject()):
+		s.handoffs.add(c, 0)
+	case e.role == chat && isNear && c.node.ID != s.Chat:
+		s.considerChat(h, c)
+	case e.role == thing:
+		s.considerThing(h, c, where)
+	case isFact && e.role != handoff:
+		s.considerFact(h, e, c, where)
+	}
+}
+
+// unless is the tier of what comes first if a condition holds.
+func unless(first bool) int {
+	if first {
+		return 0
+	}
+	return 1
+}
+
+// isComing reports whether an event is not over yet.
+func (s *survey) isComing(n *graph.Node, e *entry) bool {
+	const margin = 3 * day // a date lasts to the end of its day, in any zone
+	now := s.view.ValidAt
+	return e.over > now+margin || (e.over > now-margin && n.When(now, s.Zone) != graph.WhenPast)
+}
+
+// considerChat ranks a chat by its last message, since an old chat may have been taken up again.
+func (s *survey) considerChat(h graph.Handle, c candidate) {
+	if last := s.lastOf(s.view.In(h), func(r role) bool { return r == message }); last != 0 {
+		c.distance = s.view.ValidAt - last
+		s.lastChat.add(c, 0)
+	}
+}
+
+// lastOf returns the latest time up to now among the linked nodes of some roles, or zero.
+func (s *survey) lastOf(links []graph.Link, counts func(role) bool) (last moment.Time) {
+	for _, l := range links {
+		if e := &s.entries[l.Other]; counts(e.role) && e.at <= s.view.ValidAt {
+			last = max(last, e.at)
+		}
+	}
+	return last
+}
+
+func (s *survey) considerThing(h graph.Handle, c candidate, where place) {
+	switch in := s.view.In(h); {
+	case c.node == s.user || c.node == s.Project:
+	case where.belonging == otherProject && where.project == h:
+		c.distance = s.view.ValidAt - s.lastOf(in, func(r role) bool { return r > thing }) // it is as recent as the last thing said of it
+		s.projects.add(c, 0)
+	case s.isPerson(c.node):
+		s.people.add(c, -len(in)) // the more is known of people, the more they matter
+	default:
+		s.others.add(c, 4+unless(where.belonging == thisProject))
+	}
+}
+
+func (s *survey) isPerson(n *graph.Node) bool {
+	return n != nil && s.schema.Means(schema.Node, n.Type, schema.Person)
+}
+
+// considerFact sorts a fact that is no open task, no handoff and nothing to come.
+func (s *survey) considerFact(h graph.Handle, e *entry, c candidate, where place) {
+	isHere := where.belonging == thisProject
+	// "Ana prefers the aisle" is no preference of the user's.
+	if e.role == preference && where.belonging != otherProject && (s.user == nil || s.isAbout(h, s.user) || !s.isAboutSomeoneElse(h)) {
+		s.preferences.add(c, unless(isHere))
+		return
+	}
+	if e.role == decision {
+		s.decisions.add(c, 0)
+	}
+	if (isHere || !s.inProject()) && e.role != preference {
+		s.latest.add(c, 0)
+	}
+	// A fact has a key if it is the present value of something, such as an address or a port. Those are asked for most.
+	switch tier := unless(e.role == keyedFact); {
+	case e.role == event:
+		s.others.add(c, 3)
+	case isHere || s.isAbout(h, s.Context):
+		s.ofProject.add(c, tier)
+	case where.belonging == everywhere && s.isAbout(h, s.user):
+		s.ofUser.add(c, tier+2*unless(!s.isAboutSomeoneElse(h)))
+	case where.belonging == everywhere:
+		s.others.add(c, tier)
+	default:
+		s.others.add(c, 2)
+	}
+}
+
+func (s *survey) isAbout(fact graph.Handle, subject *graph.Node) bool {
+	return subject != nil && slices.ContainsFunc(s.view.Out(fact), func(l graph.Link) bool { return s.view.At(l.Other) == subject })
+}
+
+func (s *survey) isAboutSomeoneElse(fact graph.Handle) bool {
+	return slices.ContainsFunc(s.view.Out(fact), func(l graph.Link) bool {
+		n := s.view.At(l.Other)
+		return n != s.user && s.isPerson(n)
+	})
+}
