@@ -154,7 +154,7 @@ func (s *clientSetup) install(cmd *cobra.Command, flags installFlags) error {
 	result.Warnings = append(result.Warnings, hooks.warnings...)
 	model.finish(cmd, &result)
 	return s.tell(cmd, result, "Installed %s in %s", "%s is already in %s", func(p *printer) {
-		p.line("It runs: %s %s", entry.Command, strings.Join(entry.Args, " "))
+		p.line("The entry runs: %s %s", entry.Command, strings.Join(entry.Args, " "))
 		if offerRules {
 			p.line("Add --rules to teach the agent when to use its memory, in %s:\n  %s --rules", s.target.Rules, s.commandLine(cmd, entryFlags))
 		}

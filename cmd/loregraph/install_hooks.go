@@ -59,7 +59,8 @@ func (s *clientSetup) newHookSetup(cmd *cobra.Command, entry install.Entry, flag
 }
 
 func (h *hookSetup) checkEntry(onlyPrint bool) error {
-	if err := h.target.CheckHooks(); err != nil && !(onlyPrint && h.target.RunsHooks()) {
+	needsNoPlace := onlyPrint && h.target.RunsHooks()
+	if err := h.target.CheckHooks(); err != nil && !needsNoPlace {
 		return err
 	}
 	if h.server == nil {
@@ -103,17 +104,19 @@ func (h *hookSetup) explainCapture(cmd *cobra.Command) {
 	if loc.Shared() {
 		others = "this database"
 	}
-	cmd.PrintErrf(`Capture keeps each of your prompts in %s and each final reply, with its folder and time, in
-  %s
-It leaves out tool output, text that looks like a credential, and what you put in <private>...</private>.
+	cmd.PrintErrf("Capture keeps each of your prompts in %s and each final reply, with its folder and time, in\n  %s\n", h.target.Title, plain(loc.Path))
+	if borrowers := h.target.HookBorrowers(); borrowers != "" {
+		cmd.PrintErrf("It does so in %s too, if they are set to run the hooks of %s.\n", borrowers, h.target.Title)
+	}
+	cmd.PrintErrf(`It leaves out tool output, text that looks like a credential, and what you put in <private>...</private>.
 Every agent and client that uses this memory can read those chats, and so can their model providers,
 and a provider of embeddings if you choose one. So can everyone with access to %s,
 or to a "loregraph serve" of it.
   Pause:               loregraph capture pause
   Leave a folder out:  loregraph capture exclude DIR
-  Erase a chat:        loregraph purge ID --yes%s    ("loregraph chats%[4]s" lists the ids)
+  Erase a chat:        loregraph purge ID --yes%s    ("loregraph chats%[2]s" lists the ids)
   Turn it off:         %s --capture=false
-`, h.target.Title, plain(loc.Path), others, plain(loc.Flag()), plain(h.commandLine(cmd, nil)))
+`, others, plain(loc.Flag()), plain(h.commandLine(cmd, nil)))
 }
 
 var (

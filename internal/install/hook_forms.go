@@ -29,6 +29,8 @@ type hookForm struct {
 	// namesShell says that the client runs a command in PowerShell only if it is told to.
 	namesShell bool
 	refuses    extensions
+	// borrowers are the other clients that may run the hooks in this file.
+	borrowers string
 	// approval tells the person what the client needs before it runs a new or changed hook.
 	approval string
 	// settings is how the path of a file of servers ends, and beside how that of its hooks then does.
@@ -40,7 +42,7 @@ type hookForm struct {
 var (
 	claudeCodeHooks = hookForm{
 		grouped: true, namesShell: true, refuses: allExtensions, obstacle: claudeCodeObstacle,
-		settings: ".mcp.json", beside: ".claude/settings.local.json",
+		settings: ".mcp.json", beside: ".claude/settings.local.json", borrowers: "Cursor and VS Code",
 	}
 	codexHooks = hookForm{
 		grouped: true, refuses: allExtensions, obstacle: codexObstacle,

@@ -43,6 +43,9 @@ func (c Client) CheckHooks() error {
 // RunsHooks reports whether Loregraph has hooks for the client.
 func (c Client) RunsHooks() bool { return c.hookForm != nil }
 
+// HookBorrowers names the other clients that may run this one's hooks, if any.
+func (c Client) HookBorrowers() string { return c.hookForm.borrowers }
+
 func (c Client) hookCommand(name string, h Hook) string {
 	words := []string{h.Program, "hook", c.Name}
 	if name != DefaultName {

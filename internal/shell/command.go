@@ -3,8 +3,6 @@ package shell
 import (
 	"regexp"
 	"strings"
-
-	"loregraph/internal/lists"
 )
 
 // Syntax is the language of the shell through which a client runs a command.
@@ -25,7 +23,11 @@ var (
 
 // Join returns a command line that runs a program with its arguments, and expands nothing.
 func (s Syntax) Join(words []string) string {
-	line := strings.Join(lists.Map(words, s.quote), " ")
+	var quoted []string
+	for _, word := range words {
+		quoted = append(quoted, s.quote(word))
+	}
+	line := strings.Join(quoted, " ")
 	if s == PowerShell {
 		return "& " + line // without it, a path in quotes is only a string
 	}

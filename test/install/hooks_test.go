@@ -2,6 +2,8 @@ package install
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -40,6 +42,13 @@ func runHook(u *harness.User, client, event string) string {
 }
 
 const aPrompt = `{"hook_event_name":"UserPromptSubmit","session_id":"one","prompt":"Shall we paint the shed?"}`
+
+// unusedHost returns an address of the test's own, for settings that nothing should follow.
+func unusedHost(t *testing.T) string {
+	server := httptest.NewServer(http.NotFoundHandler())
+	t.Cleanup(server.Close)
+	return server.Listener.Addr().String()
+}
 
 func lacks(t *testing.T, text, part string) {
 	t.Helper()
@@ -108,7 +117,7 @@ func TestHooksThatCannotBeChangeNothing(t *testing.T) {
 	u.Refused("--read-only", "install", "cursor", "--capture", "--read-only")
 	u.Refused("--hooks=false", "install", "cursor", "--capture", "--hooks=false")
 	u.Refused("ends in mcp.json", "install", "cursor", "--hooks", "--config", "own.json")
-	u.Refused("holds a password", "install", "cursor", "--hooks", "-m", "postgres://app@127.0.0.1:1/db?sslpassword=hunter2")
+	u.Refused("holds a password", "install", "cursor", "--hooks", "-m", "postgres://app@"+unusedHost(t)+"/db?sslpassword=hunter2")
 	if files, _ := os.ReadDir(u.Dir); len(files) > 0 {
 		t.Errorf("left %v", files)
 	}
@@ -124,14 +133,15 @@ func TestHooksThatCannotBeChangeNothing(t *testing.T) {
 func TestAHookTakesAnEntrysSettingsButNoSecret(t *testing.T) {
 	t.Parallel()
 	u := ownHome(harness.NewUser(t))
+	host := unusedHost(t)
 	entry := func(env string) {
 		u.Write(".cursor/mcp.json", `{"mcpServers": {"loregraph": {"command": "loregraph", "env": {`+env+`}}}}`)
 	}
-	entry(`"LOREGRAPH_MEMORY": "work", "TZ": "Asia/Tokyo", "PGPASSWORD": "hunter2", "OTHER": "hunter2", "OPENAI_BASE_URL": "http://me:hunter2@127.0.0.1:1"`)
+	entry(`"LOREGRAPH_MEMORY": "work", "TZ": "Asia/Tokyo", "PGPASSWORD": "hunter2", "OTHER": "hunter2", "OPENAI_BASE_URL": "http://me:hunter2@` + host + `"`)
 	r := u.Run("install", "cursor", "--hooks")
 	holds(t, hookLine(u, "cursor"), "hook cursor --memory=work --env=TZ=Asia/Tokyo")
 	holds(t, r.Stderr, "don't get the entry's PGPASSWORD")
-	for memory, want := range map[string]string{"postgres://app:hunter2@127.0.0.1:1/db": "holds a password", "./here.duckdb": "relative path"} {
+	for memory, want := range map[string]string{"postgres://app:hunter2@" + host + "/db": "holds a password", "./here.duckdb": "relative path"} {
 		entry(`"LOREGRAPH_MEMORY": "` + memory + `"`)
 		u.Refused(want, "install", "cursor", "--hooks")
 		holds(t, u.Run("install", "cursor", "--rules").Stderr, "the hooks keep their own memory")
@@ -143,7 +153,7 @@ func TestDoctorFindsHooksThatCannotWork(t *testing.T) {
 	t.Parallel()
 	u := ownHome(harness.NewUser(t))
 	holds(t, u.Run("doctor").Stdout, "install CLIENT --hooks")
-	u.Run("install", "claude-code", "--capture", "-m", "work")
+	holds(t, u.Run("install", "claude-code", "--capture", "-m", "work").Stderr, "Cursor and VS Code")
 	file := hookFiles["claude-code"]
 	good := u.Read(file)
 	for _, c := range []struct{ old, broken, want string }{
