@@ -14,16 +14,17 @@ func TestClaudeCodeKeepsTheMainToolsInView(t *testing.T) {
 	t.Parallel()
 	// Claude Code hides tools behind its search by default only with Anthropic's own address.
 	h := claudeCode
-	h.prepare = func(u *harness.User, modelURL string) (args, env []string) {
-		args, env = claudeCode.prepare(u, modelURL)
+	h.launch = func(modelURL string) (args, env []string) {
+		args, env = claudeCode.launch(modelURL)
 		return args, append(env, "ENABLE_TOOL_SEARCH=true")
 	}
 	u := harness.NewUser(t)
 	u.Run("call", "remember", `{"text":"Renew the lease","kind":"task"}`)
-	m := h.chat(u, "Hello", toolCall{"bootstrap", `{}`})
+	h.install(u)
+	m := h.chat(u, turn{prompt: "Hello", script: []toolCall{{"bootstrap", `{}`}}})
 	harness.Holds(t, m.results()[0], "Renew the lease")
 	var inView []string
-	for _, tool := range m.requests[len(m.requests)-1].Get("tools").Array() {
+	for _, tool := range m.lastRequest().Get("tools").Array() {
 		if name, ok := strings.CutPrefix(tool.Get("name").Str, "mcp__loregraph__"); ok && !tool.Get("defer_loading").Bool() {
 			inView = append(inView, name)
 		}
