@@ -84,6 +84,12 @@ func runEmbed[Request any](a *app, cmd *cobra.Command, op *engine.Operation[Requ
 		} else {
 			p.line("Vectors\t%d of %s", status.Embedded, count(status.Embedded+status.Pending, "node"))
 		}
+		if status.PendingMessages > 0 {
+			p.line("Messages\t%d of %d. A running server adds the rest slowly; `loregraph embed backfill%s` does it now",
+				status.EmbeddedMessages, status.EmbeddedMessages+status.PendingMessages, a.flag())
+		} else if status.EmbeddedMessages > 0 {
+			p.line("Messages\t%d of %[1]d", status.EmbeddedMessages)
+		}
 		if status.Dimensions > 0 {
 			p.line("Dimensions\t%d", status.Dimensions)
 		}

@@ -58,7 +58,7 @@ func (c *call) embedSetup(req EmbedSetupRequest) (meaning.Status, error) {
 	if err != nil {
 		return meaning.Status{}, err
 	}
-	return c.backfill(model)
+	return c.backfill(model, false)
 }
 
 // EmbedBackfillRequest makes the missing vectors, or with Rebuild all of them.
@@ -71,11 +71,11 @@ func (c *call) embedBackfill(req EmbedBackfillRequest) (meaning.Status, error) {
 	if err != nil {
 		return meaning.Status{}, err
 	}
-	return c.backfill(model)
+	return c.backfill(model, true)
 }
 
-func (c *call) backfill(model *meaning.Model) (meaning.Status, error) {
-	err := model.Backfill(c.ctx, func(done, total int) { c.progress("embedding", done, total) })
+func (c *call) backfill(model *meaning.Model, allMessages bool) (meaning.Status, error) {
+	err := model.Backfill(c.ctx, allMessages, func(done, total int) { c.progress("embedding", done, total) })
 	return model.Status(), err
 }
 

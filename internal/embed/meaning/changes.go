@@ -46,31 +46,43 @@ func (w *worker) review(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	var stale []string
+	var stale, messages []string // messages are those whose vector fits
+	waiting := len(w.messages)
 	w.changes = nil // if reading fails, the ids are lost, and the next review must look at all nodes
-	if err := w.readTexts(ctx, ids, func(id, text string) {
+	if err := w.readNodes(ctx, ids, func(id string, n *graph.Node) {
 		made, has := w.digests[id]
+		text := w.textToSend(n)
 		if has && made == digestOf(w.provider.ID(), text) {
+			if n.Type == graph.Message {
+				messages = append(messages, id)
+			}
 			return
 		}
 		if has {
 			stale = append(stale, id)
 		}
 		if text != "" {
-			w.enqueue(id)
+			w.enqueue(n)
 		}
 	}); err != nil {
 		return err
 	}
 	w.changes = followed
+	if len(w.messages) > waiting {
+		w.sortMessages()
+	}
 	w.set(func() {
+		for _, id := range messages {
+			w.embeddedMessages[id] = true
+		}
 		for _, id := range stale {
+			delete(w.embeddedMessages, id)
 			w.index.Delete(id)
 			delete(w.digests, id)
 			w.saveLater(memory.Extra{Key: id})
 		}
 		w.stage = Ready
-		w.pending = len(w.queue)
+		w.pending, w.pendingMessages = len(w.queue), len(w.messages)
 		w.busySince = time.Now()
 		if !w.sizeChanged {
 			w.reviewedSeq = seq
@@ -79,12 +91,12 @@ func (w *worker) review(ctx context.Context) error {
 	return nil
 }
 
-// readTexts visits the text of each id, and lets writers in between.
-func (w *worker) readTexts(ctx context.Context, ids []string, visit func(id, text string)) error {
+// readNodes visits the node of each id, or nil if it is gone, and lets writers in between.
+func (w *worker) readNodes(ctx context.Context, ids []string, visit func(id string, n *graph.Node)) error {
 	for chunk := range slices.Chunk(ids, 500) {
 		if err := w.memory.Read(func(s *memory.State) error {
 			for _, id := range chunk {
-				visit(id, textOf(s.Graph.Node(id)))
+				visit(id, s.Graph.Node(id))
 			}
 			return ctx.Err()
 		}); err != nil {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"maps"
 	"sync"
+	"sync/atomic"
 
 	"loregraph/internal/caller"
 	"loregraph/internal/embed"
@@ -19,8 +20,9 @@ const mostConnections = 1000
 
 // Chooser decides which model a memory uses.
 type Chooser struct {
-	scope *memory.Scope
-	told  notices
+	scope   *memory.Scope
+	told    notices
+	lasting atomic.Bool // see KeepUp
 
 	mu      sync.Mutex
 	stored  record
@@ -133,7 +135,7 @@ func (c *Chooser) applyRequested(ctx context.Context, wanted embed.Spec, who cal
 func (c *Chooser) start(next choice, who caller.Caller, d downloads) {
 	c.stop()
 	if next != (choice{}) {
-		c.model = start(c.scope.Memory, next, Options(who), d)
+		c.model = start(c.scope.Memory, next, Options(who), d, &c.lasting)
 	}
 }
 
@@ -200,7 +202,7 @@ func (c *Chooser) Restart(ctx context.Context, who caller.Caller, forget bool) (
 		if forget {
 			err = forgetVectors(ctx, c.scope.Memory)
 		}
-		c.model = start(c.scope.Memory, old.choice, options, downloads{anyModel: old.downloads.anyModel, atOnce: true})
+		c.model = start(c.scope.Memory, old.choice, options, downloads{anyModel: old.downloads.anyModel, atOnce: true}, &c.lasting)
 		return err
 	})
 }

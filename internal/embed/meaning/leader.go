@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 )
 
@@ -18,20 +19,20 @@ type leaderPoll struct {
 	misses int // polls in a row that found nothing
 }
 
-// leavesToLeader reports whether another server should work through the queue.
+// leavesToLeader reports whether another server should work through a queue.
 // A few new nodes are embedded here, so that they can be found at once. So is
 // the rest if the leader stores nothing, since it may lack the model or its key.
-func (w *worker) leavesToLeader() bool {
+func (w *worker) leavesToLeader(poll leaderPoll, waiting int) bool {
 	const few, mostMisses = 32, 8
-	polling := !w.poll.next.IsZero()
-	return !w.memory.Leads() && w.poll.misses < mostMisses && (polling || len(w.queue) > few)
+	polling := !poll.next.IsZero()
+	return !w.memory.Leads() && poll.misses < mostMisses && (polling || waiting > few)
 }
 
 // copyFromLeader takes the stored vectors that fit the queue's nodes, if a poll is due.
-func (w *worker) copyFromLeader(ctx context.Context) error {
+func (w *worker) copyFromLeader(ctx context.Context, poll *leaderPoll) error {
 	const pauseFactor = 10 // the pause is this many times as long as the poll took
 	started := time.Now()
-	if started.Before(w.poll.next) {
+	if started.Before(poll.next) {
 		time.Sleep(50 * time.Millisecond) // briefly, so that new writes are still reviewed
 		return nil
 	}
@@ -43,25 +44,27 @@ func (w *worker) copyFromLeader(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	if err := w.readTexts(ctx, slices.Collect(maps.Keys(stored)), func(id, text string) {
-		if digest(stored[id]) != digestOf(w.provider.ID(), text) {
-			delete(stored, id)
+	var fitting []*graph.Node
+	if err := w.readNodes(ctx, slices.Collect(maps.Keys(stored)), func(id string, n *graph.Node) {
+		if digest(stored[id]) == digestOf(w.provider.ID(), textOf(n)) {
+			fitting = append(fitting, n)
 		}
 	}); err != nil {
 		return err
 	}
-	w.poll.next = time.Now().Add(max(time.Second, pauseFactor*time.Since(started)))
-	w.poll.misses++
+	poll.next = time.Now().Add(max(time.Second, pauseFactor*time.Since(started)))
+	poll.misses++
 	w.set(func() {
-		for id, value := range stored {
-			if w.index.Set(id, value[len(digest{}):]) {
-				w.digests[id] = digest(value)
-				w.poll.misses = 0
-				delete(w.queued, id)
+		for _, n := range fitting {
+			if value := stored[n.ID]; w.index.Set(n.ID, value[len(digest{}):]) {
+				w.noteVector(n, digest(value))
+				poll.misses = 0
+				delete(w.queued, n.ID)
 			}
 		}
 		w.queue = slices.DeleteFunc(w.queue, func(id string) bool { return !w.queued[id] })
-		w.pending = len(w.queue)
+		w.messages = slices.DeleteFunc(w.messages, func(m waitingMessage) bool { return !w.queued[m.id] })
+		w.pending, w.pendingMessages = len(w.queue), len(w.messages)
 	})
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"loregraph/internal/embed"
@@ -29,13 +30,15 @@ const (
 
 // Status is what an operator sees of a memory's model.
 type Status struct {
-	State      State  `json:"state" arg:"enum=off|downloading|loading|filling|ready|failing"`
-	Model      string `json:"model,omitempty"`
-	Dimensions int    `json:"dimensions,omitempty"`
-	Embedded   int    `json:"embedded" doc:"Nodes with a vector"`
-	Pending    int    `json:"pending" doc:"Nodes that await one"`
-	Downloaded int64  `json:"downloaded,omitempty" doc:"Bytes so far, while the model is downloading"`
-	Problem    string `json:"problem,omitempty"`
+	State            State  `json:"state" arg:"enum=off|downloading|loading|filling|ready|failing"`
+	Model            string `json:"model,omitempty"`
+	Dimensions       int    `json:"dimensions,omitempty"`
+	Embedded         int    `json:"embedded" doc:"Nodes with a vector, but not messages"`
+	Pending          int    `json:"pending" doc:"Nodes that await one"`
+	EmbeddedMessages int    `json:"embedded_messages,omitempty"`
+	PendingMessages  int    `json:"pending_messages,omitempty" doc:"They are found by their words meanwhile"`
+	Downloaded       int64  `json:"downloaded,omitempty" doc:"Bytes so far, while the model is downloading"`
+	Problem          string `json:"problem,omitempty"`
 
 	loaded   bool
 	backfill string // the command that waits for the model
@@ -61,29 +64,34 @@ type Model struct {
 	cancel    context.CancelFunc
 	done      chan struct{} // closed when the worker has ended
 	wake      chan struct{} // ends the worker's pause
+	lasting   *atomic.Bool  // the process lasts, so messages get their vectors unasked
+	hurried   atomic.Int32  // how many callers wait for the vectors of messages
 
 	// mu is locked inside the memory's Read. To call Read while holding mu could deadlock.
-	mu          sync.Mutex
-	updated     chan struct{} // closed and replaced whenever the fields below change
-	stage       State         // Downloading, Loading, or else Ready
-	downloaded  int64         // bytes of the file that is being fetched
-	provider    embed.Provider
-	index       *vector.Index
-	digests     map[string]digest // of what each vector in the index was made from
-	reviewedSeq int64             // the last change that pending takes into account
-	pending     int
-	busySince   time.Time // when the provider began its present work; zero while it is idle
-	sizeChanged bool      // the provider's vectors no longer fit the index
-	workerErr   error
-	queryErr    error
-	retryAt     time.Time // while queryErr is set, no query is sent before this time
+	mu               sync.Mutex
+	updated          chan struct{} // closed and replaced whenever the fields below change
+	stage            State         // Downloading, Loading, or else Ready
+	downloaded       int64         // bytes of the file that is being fetched
+	provider         embed.Provider
+	index            *vector.Index
+	digests          map[string]digest // of what each vector in the index was made from
+	reviewedSeq      int64             // the last change that pending takes into account
+	pending          int
+	embeddedMessages map[string]bool // those of digests that are messages
+	pendingMessages  int
+	busySince        time.Time // when the provider began its present work; zero while it is idle
+	sizeChanged      bool      // the provider's vectors no longer fit the index
+	workerErr        error
+	queryErr         error
+	retryAt          time.Time // while queryErr is set, no query is sent before this time
 }
 
-func start(m *memory.Memory, c choice, options embed.Options, d downloads) *Model {
+func start(m *memory.Memory, c choice, options embed.Options, d downloads, lasting *atomic.Bool) *Model {
 	model := &Model{
 		memory: m, choice: c, options: options, downloads: d, stage: Loading, busySince: time.Now(),
 		done: make(chan struct{}), wake: make(chan struct{}, 1), updated: make(chan struct{}),
 		index: &vector.Index{}, digests: map[string]digest{}, backfill: m.Location().Command("embed backfill"),
+		lasting: lasting, embeddedMessages: map[string]bool{},
 	}
 	model.ctx, model.cancel = context.WithCancel(context.Background())
 	go func() {
@@ -136,8 +144,28 @@ func (m *Model) lastChange() (seq int64, err error) {
 	return seq, err
 }
 
-// Backfill waits until every node has a vector, or the provider fails.
-func (m *Model) Backfill(ctx context.Context, progress func(done, total int)) error {
+// Backfill waits until every node has a vector, or the provider fails. It leaves
+// a long backlog of messages to a process that lasts, unless allMessages is set.
+func (m *Model) Backfill(ctx context.Context, allMessages bool, progress func(done, total int)) error {
+	err := m.awaitVectors(ctx, func(s Status) (int, int) { return s.Embedded, s.Pending }, progress)
+	if err != nil || (!allMessages && m.Status().PendingMessages > smallBacklog) {
+		return err
+	}
+	m.hurried.Add(1)
+	defer m.hurried.Add(-1)
+	m.wakeWorker()
+	return m.awaitVectors(ctx, func(s Status) (int, int) { return s.EmbeddedMessages, s.PendingMessages }, progress)
+}
+
+func (m *Model) wakeWorker() {
+	select {
+	case m.wake <- struct{}{}:
+	default:
+	}
+}
+
+// awaitVectors waits until none is pending of the vectors that count picks.
+func (m *Model) awaitVectors(ctx context.Context, count func(Status) (made, pending int), progress func(done, total int)) error {
 	seq, err := m.lastChange()
 	if err != nil {
 		return err
@@ -145,17 +173,18 @@ func (m *Model) Backfill(ctx context.Context, progress func(done, total int)) er
 	for last := (Status{}); ; {
 		var now Status
 		var failure error
-		finished := false
+		made, pending, finished := 0, 0, false
 		if err := m.await(ctx, func() bool {
 			now, failure = m.status(), m.workerErr
-			finished = failure != nil || (m.stage == Ready && m.reviewedSeq >= seq && m.pending == 0)
+			made, pending = count(now)
+			finished = failure != nil || (m.stage == Ready && m.reviewedSeq >= seq && pending == 0)
 			return finished || now != last
 		}); err != nil || finished {
 			return cmp.Or(err, failure)
 		}
 		last = now
-		if now.Pending > 0 {
-			progress(now.Embedded, now.Embedded+now.Pending)
+		if pending > 0 {
+			progress(made, made+pending)
 		}
 	}
 }
@@ -168,7 +197,9 @@ func (m *Model) Status() Status {
 }
 
 func (m *Model) status() Status {
-	s := Status{State: m.stage, Model: m.choice.Spec.String(), Dimensions: m.index.Dimensions(), Embedded: len(m.digests), Pending: m.pending}
+	s := Status{State: m.stage, Model: m.choice.Spec.String(), Dimensions: m.index.Dimensions(), Pending: m.pending}
+	s.Embedded = len(m.digests) - len(m.embeddedMessages)
+	s.EmbeddedMessages, s.PendingMessages = len(m.embeddedMessages), m.pendingMessages
 	s.loaded = m.stage == Ready
 	s.backfill = m.backfill
 	if m.stage == Downloading {

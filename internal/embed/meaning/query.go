@@ -22,7 +22,7 @@ const (
 )
 
 // CatchUp waits briefly for the model to load and to read the latest writes.
-// It does not wait for a download, a long backlog or a provider in trouble.
+// It does not wait for a download, a long backlog, messages or a provider in trouble.
 func (m *Model) CatchUp(ctx context.Context) Status {
 	seq, _ := m.lastChange() // a closed memory has stopped the model too
 	m.waitBriefly(ctx, loadTimeout, func() bool { return m.stage != Loading })
@@ -109,10 +109,7 @@ func (m *Model) noteAnswer(dimensions int, err error) {
 			m.sizeChanged, m.reviewedSeq = true, -1
 		}
 		if m.workerErr != nil || m.sizeChanged {
-			select {
-			case m.wake <- struct{}{}:
-			default:
-			}
+			m.wakeWorker()
 		}
 	})
 }

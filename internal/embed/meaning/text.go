@@ -9,13 +9,18 @@ import (
 )
 
 // textOf returns what the model reads of a node: a fact's text and cues, a
-// passage's text, or else the name and the other values. It is empty for no node.
+// passage's text, the start of a message's, or else the name and the other values.
+// It is empty for no node, and for a chat, which is found through its messages.
 func textOf(n *graph.Node) string {
-	const longest = 32_000 // no provider reads more
-	if n == nil {
+	const longest = 32_000    // no provider reads more
+	const messageStart = 1000 // about what the default model reads at once
+	if n == nil || n.Type == graph.Chat {
 		return ""
 	}
 	text := n.Text("text")
+	if n.Type == graph.Message {
+		return strings.TrimSpace(strings.ToValidUTF8(text[:min(len(text), messageStart)], ""))
+	}
 	if n.Type == graph.Fact {
 		for cue := range n.Properties.Get("cues").Leaves() {
 			text += "\n" + cue.Text()

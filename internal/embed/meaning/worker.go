@@ -10,20 +10,24 @@ import (
 	"loregraph/internal/embed"
 	"loregraph/internal/embed/vector"
 	"loregraph/internal/fault"
+	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 )
 
 // worker is a model's background job. It alone alters the index and digests.
 type worker struct {
 	*Model
-	changes  *changes
-	queue    []string // nodes that need a vector; the last goes first
-	queued   map[string]bool
-	unsaved  []memory.Extra
-	saveAt   time.Time
-	rebuilt  time.Time
-	retrying bool // the last step failed
-	poll     leaderPoll
+	changes   *changes
+	queue     []string         // nodes that need a vector; the last goes first
+	messages  []waitingMessage // the same for messages, which wait until queue is empty
+	queued    map[string]bool  // in either
+	unsaved   []memory.Extra
+	saveAt    time.Time
+	rebuilt   time.Time
+	retrying  bool      // the last step failed
+	restUntil time.Time // from messages
+
+	poll, messagePoll leaderPoll
 }
 
 func (w *worker) run(ctx context.Context) {
@@ -50,12 +54,15 @@ func (w *worker) run(ctx context.Context) {
 		}
 		w.retrying = err != nil
 		var alarm <-chan time.Time
+		nextMessage, messagesDue := w.messagesDue()
 		switch {
 		case err != nil:
 			changed = nil // a write is no reason to try a failing provider sooner
 			alarm = time.After(pauses.NextBackOff())
 		case len(w.queue) > 0:
 			continue
+		case messagesDue:
+			alarm = time.After(time.Until(nextMessage))
 		case len(w.unsaved) > 0:
 			alarm = time.After(time.Until(w.saveAt))
 		}
@@ -79,12 +86,15 @@ func (w *worker) step(ctx context.Context) error {
 	if err := w.rebuildIfSizeChanged(); err != nil {
 		return err
 	}
-	if err := w.review(ctx); err != nil || len(w.queue) == 0 {
-		w.poll = leaderPoll{}
+	if err := w.review(ctx); err != nil {
 		return err
 	}
-	if w.leavesToLeader() {
-		return w.copyFromLeader(ctx)
+	if len(w.queue) == 0 {
+		w.poll = leaderPoll{}
+		return w.embedMessages(ctx)
+	}
+	if w.leavesToLeader(w.poll, len(w.queue)) {
+		return w.copyFromLeader(ctx, &w.poll)
 	}
 	return w.embedBatch(ctx)
 }
@@ -131,6 +141,7 @@ func (w *worker) rebuildIfSizeChanged() error {
 	w.changes = nil // so that review looks at all nodes
 	w.set(func() {
 		w.index, w.digests = &vector.Index{}, map[string]digest{}
+		clear(w.embeddedMessages)
 		w.sizeChanged = false
 		w.reviewedSeq = -1
 	})
@@ -147,43 +158,70 @@ func (w *worker) embedBatch(ctx context.Context) error {
 	}
 	rest := max(0, len(w.queue)-size)
 	batch := slices.Clone(w.queue[rest:])
-	var ids, texts []string
-	if err := w.readTexts(ctx, batch, func(id, text string) {
-		if text != "" {
-			ids, texts = append(ids, id), append(texts, text)
+	w.queue = w.queue[:rest]
+	err := w.embed(ctx, batch)
+	if err != nil {
+		w.queue = append(batch, w.queue...) // the batch is tried again after all the others
+	}
+	return err
+}
+
+// embed makes the vectors of some nodes that have left their queue.
+func (w *worker) embed(ctx context.Context, batch []string) error {
+	var nodes []*graph.Node
+	var texts []string
+	if err := w.readNodes(ctx, batch, func(_ string, n *graph.Node) {
+		if text := w.textToSend(n); text != "" {
+			nodes, texts = append(nodes, n), append(texts, text)
 		}
 	}); err != nil {
 		return err
 	}
 	w.set(func() { w.busySince = time.Now() })
 	vectors, err := w.provider.Documents(ctx, texts)
-	w.queue = w.queue[:rest]
 	if err != nil {
-		w.queue = append(batch, w.queue...) // the batch is tried again after all the others
 		return err
 	}
 	for _, id := range batch {
 		delete(w.queued, id)
 	}
 	w.set(func() {
-		for i, id := range ids {
+		for i, n := range nodes {
 			made, encoded := digestOf(w.provider.ID(), texts[i]), vector.Encode(vectors[i])
-			if !w.index.Set(id, encoded) {
+			if !w.index.Set(n.ID, encoded) {
 				w.sizeChanged, w.reviewedSeq = true, -1
-				w.enqueue(id)
+				w.enqueue(n)
 				continue
 			}
-			w.digests[id] = made
-			w.saveLater(memory.Extra{Key: id, NodeID: id, Value: append(made[:], encoded...)})
+			w.noteVector(n, made)
+			w.saveLater(memory.Extra{Key: n.ID, NodeID: n.ID, Value: append(made[:], encoded...)})
 		}
-		w.pending, w.workerErr = len(w.queue), nil
+		w.pending, w.pendingMessages, w.workerErr = len(w.queue), len(w.messages), nil
 	})
 	return nil
 }
 
-func (w *worker) enqueue(id string) {
-	if !w.queued[id] {
-		w.queued[id] = true
-		w.queue = append(w.queue, id)
+// noteVector records what a node's vector was made from. The caller holds mu.
+func (w *worker) noteVector(n *graph.Node, made digest) {
+	w.digests[n.ID] = made
+	if n.Type == graph.Message {
+		w.embeddedMessages[n.ID] = true
+	}
+}
+
+// textToSend is textOf, except that a provider on another machine gets nothing of a chat.
+func (w *worker) textToSend(n *graph.Node) string {
+	if n.IsChatOrMessage() && !w.provider.IsLocal() {
+		return ""
+	}
+	return textOf(n)
+}
+
+func (w *worker) enqueue(n *graph.Node) {
+	if n.Type == graph.Message {
+		w.enqueueMessage(n)
+	} else if !w.queued[n.ID] {
+		w.queued[n.ID] = true
+		w.queue = append(w.queue, n.ID)
 	}
 }
