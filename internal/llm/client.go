@@ -139,3 +139,6 @@ func (c *Client) locate(env endpoint.Env) (err error) {
 func ollamaURL(value string) string {
 	return strings.TrimSuffix(strings.TrimRight(endpoint.OllamaAddress(value), "/"), "/v1") + "/v1"
 }
+
+// IsLocal reports whether the model's server is on this machine.
+func (c *Client) IsLocal() bool { return c.server.IsLocal() }

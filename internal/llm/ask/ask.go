@@ -80,8 +80,14 @@ const answerSchema = `{"type":"object","properties":{"answer":{"type":"string"},
 	`"required":["answer","evidence"],"additionalProperties":false}`
 
 // Answer returns the model's answer with the records that it cites, which are
-// among those that it was shown.
+// among those that it was shown. A model on another machine is shown no chats.
 func (q Question) Answer(ctx context.Context, model *llm.Client, e *Evidence) (text string, cited []*graph.Node, err error) {
+	if !model.IsLocal() {
+		e.dropChats()
+	}
+	if len(e.Nodes) == 0 {
+		return "The memory holds only chats on this, which are never sent to a model on another machine. recall finds them.", nil, nil
+	}
 	var shown []*graph.Node
 	var ids []string
 	err = model.Do(ctx, func(room int) llm.Task {

@@ -9,6 +9,7 @@ import (
 
 	"loregraph/internal/edit"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/llm"
 	"loregraph/internal/moment"
 )
@@ -57,6 +58,15 @@ func (e *Evidence) ShowEdges(edges []*graph.Edge) {
 		}
 		e.Say(fmt.Sprintf("%q %s %q%s%s", edge.SourceID, edge.Type, edge.TargetID, e.span(edge.Validity), properties), edge.SourceID, edge.TargetID)
 	}
+}
+
+// dropChats takes out the records of chats and messages, and the remarks on them.
+func (e *Evidence) dropChats() {
+	dropped := lists.Map(lists.Filter(e.Nodes, (*graph.Node).IsChatOrMessage), graph.NodeID)
+	e.Nodes = slices.DeleteFunc(e.Nodes, (*graph.Node).IsChatOrMessage)
+	e.lines = slices.DeleteFunc(e.lines, func(l line) bool {
+		return l.node.IsChatOrMessage() || slices.ContainsFunc(l.needs, func(id string) bool { return slices.Contains(dropped, id) })
+	})
 }
 
 // fit returns the lines that fit in room tokens, and the nodes whose records are among them.
