@@ -14,8 +14,8 @@ import (
 	"loregraph/schema"
 )
 
-// tellProject tells a statement in which project the caller works. It stores
-// nothing: a project's node is made only when a fact that belongs to it is stored.
+// tellProject tells a statement in which project the caller works or, if it cites a chat,
+// where and when that was held. It stores nothing: a project's node is made only when a fact that belongs to it is stored.
 func (c *call) tellProject(change *memory.Change, s *facts.Statement) error {
 	const mostFiles, longestFile, mostCues, longestCue = 100, 1024, 50, 200
 	if err := cmp.Or(checkTexts("files", s.Files, mostFiles, longestFile), checkTexts("cues", s.Cues, mostCues, longestCue)); err != nil {
@@ -23,7 +23,9 @@ func (c *call) tellProject(change *memory.Change, s *facts.Statement) error {
 	}
 	p := &factProjects{call: c, change: change}
 	own := p.around(edit.Current(change, c.chosenContext()))
-	if own == nil {
+	if cited, fromChat := facts.CitationOf(change, s.Source); fromChat {
+		own, s.Said = cited.Project, cited.At
+	} else if own == nil {
 		p.draft = project.DraftFor(change, c.folder(), func(id string) bool { return id == s.ID || edit.Current(change, id) != nil })
 		own = p.draft.Node
 	}

@@ -23,14 +23,14 @@ type Projects interface {
 // StoredIn returns the id of the project that a fact belongs to by its folder, or nothing.
 func StoredIn(g *graph.Graph, fact *graph.Node) string {
 	out, _ := g.Links(fact.ID)
-	return targetOfStoredIn(lists.Map(out, func(l graph.Link) *graph.Edge { return l.Edge }))
+	return targetOf(lists.Map(out, func(l graph.Link) *graph.Edge { return l.Edge }), graph.StoredIn)
 }
 
-func storedIn(c *memory.Change, factID string) string { return targetOfStoredIn(c.Out(factID)) }
+func storedIn(c *memory.Change, factID string) string { return targetOf(c.Out(factID), graph.StoredIn) }
 
-func targetOfStoredIn(edges []*graph.Edge) string {
+func targetOf(edges []*graph.Edge, edgeType string) string {
 	for _, e := range edges {
-		if e.Type == graph.StoredIn {
+		if e.Type == edgeType {
 			return e.TargetID
 		}
 	}

@@ -29,6 +29,8 @@ type Statement struct {
 	Confidence *float64
 	About      []string
 	Due        moment.Time
+	// Said is when it was said, if its source is a chat or a message.
+	Said moment.Time
 	// Cues are words that someone would ask by, and Files the paths that the fact concerns.
 	// Each is nil if the caller gave none, and is then inherited.
 	Cues, Files []string
@@ -45,7 +47,7 @@ type Statement struct {
 
 // PropertyKeys returns the names of the properties that a fact may have.
 func PropertyKeys() []string {
-	return []string{"text", "key", "kind", "source", "session", "confidence", "cues", "files", "due"}
+	return []string{"text", "key", "kind", "source", "session", "confidence", "cues", "files", "due", graph.SaidKey}
 }
 
 // Result is what became of a Statement.
@@ -70,6 +72,7 @@ type writer struct {
 	displaced               []*graph.Node // they have its key, but are no rivals; see place
 	project                 string        // the one that it belongs to by its folder
 	cause                   succession.Cause
+	givesWay                bool // its end is only where a newer rival begins; see giveWayToNewer
 }
 
 // Remember stores a fact, and ends those that it replaces. The rules are:
@@ -84,8 +87,10 @@ type writer struct {
 //     replaces: subjects, key, kind, labels, cues, files and a task's due date.
 //   - What follows a retracted task or event takes neither its kind nor its due date.
 //   - An event keeps its dates when it is replaced, and is marked as withdrawn.
+//   - A fact from a chat starts when it was said, and replaces none that was told later.
 func Remember(c *memory.Change, s Statement) (Result, error) {
 	c.ResolveRivals()
+	s.startWhenSaid()
 	w := &writer{c: c, s: s}
 	if err := s.check(c); err != nil {
 		return Result{}, err
@@ -94,6 +99,7 @@ func Remember(c *memory.Change, s Statement) (Result, error) {
 		return Result{}, err
 	}
 	w.findRestated(s)
+	w.giveWayToNewer()
 	w.place()
 	kind := w.kind()
 	if kind == "" && s.Due != 0 {
@@ -149,6 +155,9 @@ func (w *writer) storeFact() {
 		if given.ValidTo == 0 && dates.ValidTo != 0 && latestCorrection(w.c, w.corrected[0]).DoneAt() == 0 {
 			draft = succession.Unfinished(draft, draft.CreatedAt)
 		}
+	}
+	if w.givesWay {
+		draft = succession.Unfinished(draft, draft.CreatedAt)
 	}
 	// A correction with no date starts now, whether or not it has a key.
 	if len(w.replaced) > 0 && draft.ValidFrom == 0 && draft.Covers(draft.CreatedAt) {
@@ -280,6 +289,9 @@ func (s *Statement) node(c *memory.Change) graph.Node {
 	}
 	if s.Due != 0 {
 		members = append(members, rawjson.Member{Key: "due", Value: succession.TimeValue(s.Due)})
+	}
+	if s.Said != 0 {
+		members = append(members, rawjson.Member{Key: graph.SaidKey, Value: succession.TimeValue(s.Said)})
 	}
 	n.Properties = s.withLists(rawjson.NewObject(members...))
 	return n

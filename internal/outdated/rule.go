@@ -54,6 +54,9 @@ func (p pair) sameKey() bool {
 }
 
 func (p pair) datesAllow() bool {
+	if told := p.newer.ToldAt(); told != p.newer.CreatedAt && told < p.old.ToldAt() {
+		return false // it was stored later, but comes from an older chat
+	}
 	if p.old.kind == graph.Event {
 		if told := p.newer.CreatedAt; p.newer.isOver(told, p.zone) && p.old.When(told, p.zone) == graph.WhenUpcoming {
 			return false // nothing is put off to the past

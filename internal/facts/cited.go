@@ -1,0 +1,68 @@
+package facts
+
+import (
+	"slices"
+	"strings"
+
+	"loregraph/internal/fault"
+	"loregraph/internal/graph"
+	"loregraph/internal/lists"
+	"loregraph/internal/memory"
+	"loregraph/internal/moment"
+)
+
+// Citation is when and where a fact was said, if its source is a chat or a message.
+type Citation struct {
+	At      moment.Time // of the message, or of the chat's latest
+	Project *graph.Node // nil if the chat was held in none
+}
+
+// CitationOf looks up a source, and reports whether it is the id of a chat or a message.
+func CitationOf(c *memory.Change, source string) (Citation, bool) {
+	n := c.Node(strings.TrimSpace(source))
+	if !n.IsChatOrMessage() {
+		return Citation{}, false
+	}
+	cited, chatID := Citation{At: n.ValidFrom}, n.ID
+	if n.Type == graph.Message {
+		chatID = targetOf(c.Out(n.ID), graph.MessageOf)
+	}
+	for _, e := range c.In(n.ID) {
+		if message := c.Node(e.SourceID); message != nil && e.Type == graph.MessageOf {
+			cited.At = max(cited.At, message.ValidFrom)
+		}
+	}
+	cited.At = min(cited.At, c.Now()) // a source's clock may be ahead, and the fact would not show yet
+	cited.Project = c.Node(targetOf(c.Out(chatID), graph.HeldIn))
+	return cited, true
+}
+
+// startWhenSaid starts a fact from a chat when it was said, unless it has a start.
+func (s *Statement) startWhenSaid() {
+	if s.ValidFrom == 0 && (s.ValidTo == 0 || s.ValidTo > s.Said) {
+		s.ValidFrom = s.Said
+	}
+}
+
+// giveWayToNewer keeps a fact from a chat from replacing one that was told later.
+//
+// An undated fact gives way to any dated one with its key. But "I use Zed", stored last week,
+// is newer than "I use Vim" from last year's chat. So the fact from the chat ends where that one was stored.
+func (w *writer) giveWayToNewer() {
+	s := &w.s
+	if s.Said == 0 || s.Key == "" || len(w.replaced)+len(w.contradicted) > 0 || w.kind() == graph.Event {
+		return
+	}
+	var rivals []string
+	for _, subjects := range [][]string{w.Subjects, lists.SortedSet(append(slices.Clone(w.Subjects), s.Project))} {
+		rivals = slices.Concat(rivals, w.c.Ledger().Holding(s.Key, subjects, s.Said), w.c.Ledger().Holding(s.Key, subjects, w.c.Now()))
+	}
+	for _, rival := range lists.Map(rivals, w.c.Node) {
+		stated, told := statedOf(rival), rival.ToldAt()
+		isUndated := stated.ValidFrom == 0 || stated.ValidFrom == rival.CreatedAt || stated.BorrowedStart
+		if isUndated && told > max(s.Said, s.ValidFrom) && (s.ValidTo == 0 || told < s.ValidTo) {
+			s.ValidTo, w.givesWay = told, true
+			w.c.Warn("fact %s has this key and was told later, so it stands, and this one is kept as what held before", fault.Quote(rival.ID))
+		}
+	}
+}
