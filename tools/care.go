@@ -22,22 +22,22 @@ var (
 
 	History = toolkit.New(engine.History, toolkit.Spec{
 		Title: "List changes", Set: toolkit.Default,
-		Description: `Who changed what, newest first. With change, its items before and after. Example: {"id":"ana"}`,
+		Description: `Who changed what, newest first. With change, its items. Example: {"id":"ana"}`,
 	})
 
 	Undo = toolkit.New(engine.Undo, toolkit.Spec{
 		Title: "Undo a change", Set: toolkit.Default, Destructive: true,
-		Description: `Reverse a change from history; by default your own latest. Example: {"change":42}`,
+		Description: `Reverse a change; by default your own latest. Example: {"change":42}`,
 	})
 
 	Dreaming = toolkit.New(engine.Dreaming, toolkit.Spec{
 		Title: "Review the memory", Set: toolkit.Core,
-		Description: `Review the memory when asked to tidy it. Focus issues ranks what is amiss, with fixes; nodes lists all. Example: {"focus":"issues"}`,
+		Description: `When asked to tidy: focus issues gives faults with fixes, and chats to distil; nodes lists all. Example: {"focus":"issues"}`,
 	})
 
 	Dismiss = toolkit.New(engine.Dismiss, toolkit.Spec{
 		Title: "Dismiss a finding", Set: toolkit.Default, Idempotent: true,
-		Description: `Hide a wrong finding of dreaming. Example: {"id":"<finding id>"}`,
+		Description: `Hide a finding of dreaming. Example: {"id":"<finding id>"}`,
 	})
 
 	Checkup = toolkit.New(engine.Checkup, toolkit.Spec{

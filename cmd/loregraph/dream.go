@@ -23,8 +23,8 @@ func dreamCommand(a *app) *cobra.Command {
 	var health bool
 	cmd := &cobra.Command{
 		Use: "dream", Short: "List what is amiss in the memory, each with its fix", GroupID: careGroup,
-		Long: `List duplicates, contradictions, loose ends and cold memories, the most pressing
-first. Listing changes nothing. Each fix is a command to run if you agree.`,
+		Long: `List duplicates, contradictions, loose ends, cold memories and chats to distil, the
+most pressing first. Listing changes nothing. Each fix is a command to run if you agree.`,
 		Example: "  loregraph dream\n  loregraph dream --kind duplicate\n  loregraph dream --checkup\n  loregraph dream --upkeep run\n  loregraph dream --decay event=0.1 --cold-below 0.05",
 		Args:    takes(0, 0), PreRunE: a.needMemory,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -92,6 +92,13 @@ func printFindings(p *printer, flag string, out engine.DreamingReply) {
 	default:
 		p.line("%s in all.", count(*out.Total, "finding"))
 	}
+	printUndistilled(p, out.UndistilledChats)
+}
+
+func printUndistilled(p *printer, chats int) {
+	if chats > 0 {
+		p.line("Not yet distilled into facts: %s, which --kind undistilled lists. An agent does that when you ask it to tidy your memory.", count(chats, "chat"))
+	}
 }
 
 func printCheckup(p *printer, result engine.Result[engine.CheckupReply]) {
@@ -101,6 +108,7 @@ func printCheckup(p *printer, result engine.Result[engine.CheckupReply]) {
 	for _, kind := range slices.Sorted(maps.Keys(out.Findings)) {
 		p.line("  %s\t%d", kind, out.Findings[kind])
 	}
+	printUndistilled(p, out.UndistilledChats)
 }
 
 func printUpkeep(p *printer, flag string, out engine.UpkeepReply) {

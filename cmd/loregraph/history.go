@@ -30,6 +30,7 @@ func historyCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&in.ID, "id", "", "only changes to this edge, or to this node and its edges and facts")
 	cmd.Flags().StringVar(&since, "since", "", "only changes from this date on")
 	cmd.Flags().StringVar(&until, "until", "", "only changes up to this date")
+	cmd.Flags().BoolVar(&in.Captures, "captures", false, "also show the changes that stored captured chats")
 	cmd.Flags().Int64Var(&in.Change, "change", 0, "show one change's items, before and after")
 	cmd.Flags().IntVar(&in.Limit, "limit", 0, "how many to show (default 20 changes, or 100 items)")
 	cmd.Flags().IntVar(&in.Offset, "offset", 0, "how many to skip")
@@ -63,6 +64,9 @@ func printHistory(p *printer, result engine.Result[engine.HistoryReply]) {
 	if out.NextOffset != nil {
 		p.line("More follow: add --offset %d", *out.NextOffset)
 	}
+	if out.CapturesLeftOut {
+		p.line("Captured chats are left out: add --captures")
+	}
 }
 
 func undoCommand(a *app) *cobra.Command {
@@ -70,7 +74,8 @@ func undoCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "undo [CHANGE]", Short: "Reverse a change", GroupID: careGroup,
 		Long: `Reverse a change, by its number in history. With no number, reverse the latest
-change made from the command line. An undo is a change too, and can be undone.`,
+change made from the command line, but never the capture of a chat. An undo is a
+change too, and can be undone.`,
 		Example: "  loregraph undo 42", Args: takes(0, 1), PreRunE: a.needMemory, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("change") {

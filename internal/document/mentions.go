@@ -20,7 +20,7 @@ const (
 
 // byName finds nodes by the words of their name, title or aliases.
 var byName = memory.NewIndex(func(n *graph.Node) (keys []string) {
-	if n.Type == graph.Fact || n.Type == graph.Passage {
+	if n.IsStatement() || n.Type == graph.Chat {
 		return nil
 	}
 	for key, value := range n.Properties.All() {

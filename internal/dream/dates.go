@@ -7,7 +7,7 @@ import (
 	"loregraph/internal/moment"
 )
 
-// dates are the validity of a node or an edge, and when it was stored.
+// dates are the validity of a node or an edge, and when it was stored. A fact from a chat counts as stored when it was said.
 type dates struct {
 	graph.Validity
 	stored moment.Time
@@ -15,7 +15,7 @@ type dates struct {
 }
 
 // nodeDates gives an event no dates: it does not cease to be true when it is over.
-func nodeDates(n *graph.Node) dates { return dates{n.Lifetime(), n.CreatedAt, n.ID} }
+func nodeDates(n *graph.Node) dates { return dates{n.Lifetime(), n.ToldAt(), n.ID} }
 
 func edgeDates(e *graph.Edge) dates { return dates{e.Validity, e.CreatedAt, e.ID} }
 

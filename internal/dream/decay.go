@@ -94,7 +94,7 @@ func (g Strengths) fadesFrom(n *graph.Node) moment.Time {
 }
 
 func (g Strengths) rate(n *graph.Node) float64 {
-	if n.ID == graph.BootstrapID || n.HasLabel(graph.Pinned) {
+	if n.ID == graph.BootstrapID || n.HasLabel(graph.Pinned) || n.IsChatOrMessage() {
 		return 0
 	}
 	return g.Rates[kindOf(g.schema, n)]

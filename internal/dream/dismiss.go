@@ -11,8 +11,8 @@ import (
 	"loregraph/schema"
 )
 
-// Dismiss keeps a finding out of the queue until its nodes change. Only
-// hashes are stored, so nothing of a node remains after its purge.
+// Dismiss keeps a finding out of the queue until its nodes change, or its chat has
+// grown much. Only hashes and times are stored, so nothing of a node remains after its purge.
 func (d *Dreamer) Dismiss(ctx context.Context, id string, meaning Meaning) (*Finding, error) {
 	f, err := d.find(ctx, id, meaning)
 	if err != nil {
@@ -22,6 +22,9 @@ func (d *Dreamer) Dismiss(ctx context.Context, id string, meaning Meaning) (*Fin
 		return nil, fault.New(fault.NotFound, `no finding has the id %s; it may have been mended. dreaming with focus "issues" lists those that are open`, fault.Quote(id))
 	}
 	entry := memory.Extra{Space: dismissedSpace, Key: id, Value: []byte(f.fingerprint(f.types()))}
+	if f.Kind == Undistilled {
+		entry.Value = []byte(f.upTo.String())
+	}
 	if len(f.nodes)+len(f.edges) > 0 && len(f.NodeIDs) > 0 {
 		entry.NodeID = f.NodeIDs[0]
 	}

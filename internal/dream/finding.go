@@ -37,6 +37,7 @@ const (
 	Unsourced          Kind = "unsourced"
 	Hub                Kind = "hub"
 	Cold               Kind = "cold"
+	Undistilled        Kind = "undistilled"
 )
 
 // Finding is one thing that may be wrong.
@@ -55,6 +56,8 @@ type Finding struct {
 	edges []*graph.Edge
 	// surplus is the id of a node or an edge that is certain to be a repeat. Only such a finding may be fixed by upkeep.
 	surplus string
+	// upTo is when the latest message of an undistilled chat was stored.
+	upTo moment.Time
 }
 
 // candidate is a finding as a scan left it in the queue. Its check makes the
@@ -75,15 +78,17 @@ func compareCandidates(a, b candidate) int {
 }
 
 // checker is one state of the memory at one time, with the methods that judge it.
+// It sees no chats, except in whole.
 type checker struct {
 	graph.View
-	state     *memory.State
-	strengths Strengths
+	state, whole *memory.State
+	strengths    Strengths
 }
 
 func newChecker(s *memory.State, now moment.Time, strengths Strengths) *checker {
 	strengths.schema, strengths.now = s.Schema, now
-	return &checker{graph.View{Graph: s.Graph, ValidAt: now}, s, strengths}
+	rest := s.WithoutChats()
+	return &checker{graph.View{Graph: rest.Graph, ValidAt: now}, rest, s, strengths}
 }
 
 // activeNode returns the node with the id if it holds now, or nil.
@@ -114,7 +119,7 @@ func (s *checker) check(c candidate) *Finding {
 	if f == nil {
 		return nil
 	}
-	f.ID, f.Kind, f.Score = c.id, c.kind, c.score
+	f.ID, f.Kind, f.Score = c.id, c.kind, rounded(c.score)
 	if len(f.Fix.Args) > longestFix {
 		f.Reason += " But that call is too long for a reply, so the fix given here only dismisses the finding."
 		f.Fix = Fix{}
@@ -134,8 +139,10 @@ type scan struct {
 
 // add queues a candidate. Its id depends only on its kind and its subject, so it is the same in every scan.
 func (sc *scan) add(kind Kind, score float64, check func(*checker) *Finding, subject ...string) {
-	sc.candidates = append(sc.candidates, candidate{id: candidateID(kind, subject...), kind: kind, score: math.Round(score*1000) / 1000, check: check})
+	sc.candidates = append(sc.candidates, candidate{id: candidateID(kind, subject...), kind: kind, score: rounded(score), check: check})
 }
+
+func rounded(score float64) float64 { return math.Round(score*1000) / 1000 }
 
 func candidateID(kind Kind, subject ...string) string { return string(kind) + "-" + digest(subject...) }
 

@@ -19,11 +19,13 @@ type successor struct {
 	score float64
 }
 
-// findSuccessors tells the facts again in the order of their storing, and asks of each what a write would
+// findSuccessors tells the facts again in the order in which they were told, and asks of each what a write would
 // have asked. It returns the likeliest successor by the older fact.
 func (s *checker) findSuccessors(ctx context.Context, nodes []*graph.Node) (map[*graph.Node]successor, error) {
 	best := map[*graph.Node]successor{}
 	finder := outdated.InState(s.state, s.ValidAt)
+	nodes = slices.Clone(nodes)
+	slices.SortStableFunc(nodes, func(a, b *graph.Node) int { return cmp.Compare(a.ToldAt(), b.ToldAt()) })
 	for _, n := range nodes {
 		if err := ctx.Err(); err != nil {
 			return nil, err

@@ -20,6 +20,7 @@ type Request struct {
 	Cursor        string
 	Offset, Limit int
 	Meaning       Meaning
+	Project       string // the caller's, whose chats come first
 }
 
 // Findings returns a page of the queue, most pressing first, and whether more follow.
@@ -37,12 +38,17 @@ func (d *Dreamer) Findings(ctx context.Context, r Request) (findings []Finding, 
 	if err != nil {
 		return nil, false, err
 	}
+	candidates := d.chatCandidates(q.chats, r.Project)
+	if r.Kind != Undistilled {
+		candidates = slices.Concat(q.candidates, candidates[:min(len(candidates), chatsAmongOthers)])
+		slices.SortFunc(candidates, compareCandidates)
+	}
 	start := 0
 	if r.Cursor != "" {
-		start = sort.Search(len(q.candidates), func(i int) bool { return compareCandidates(q.candidates[i], from.after) > 0 })
+		start = sort.Search(len(candidates), func(i int) bool { return compareCandidates(candidates[i], from.after) > 0 })
 	}
 	findings = []Finding{}
-	err = d.walk(ctx, q.candidates[start:], func(s *checker, c candidate) bool {
+	err = d.walk(ctx, candidates[start:], func(s *checker, c candidate) bool {
 		if r.Kind != "" && c.kind != r.Kind {
 			return true
 		}
@@ -66,6 +72,7 @@ type Tally struct {
 	Open      map[Kind]int
 	Total     int // of Open
 	Dismissed int
+	Chats     int // all that are undistilled; Open counts only the first few
 }
 
 // Tally returns how many findings there are now.
@@ -74,7 +81,11 @@ func (d *Dreamer) Tally(ctx context.Context, meaning Meaning) (t Tally, err erro
 	if err != nil {
 		return t, err
 	}
-	t.Open = map[Kind]int{}
+	t.Open, t.Chats = map[Kind]int{}, len(q.chats)
+	if t.Chats > 0 {
+		t.Total = min(t.Chats, chatsAmongOthers)
+		t.Open[Undistilled] = t.Total
+	}
 	err = d.walk(ctx, q.candidates, func(s *checker, c candidate) bool {
 		// The queue is up to date, so a candidate needs a second check only if it was
 		// dismissed, or is a cold node, which a read may have made strong again.

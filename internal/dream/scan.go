@@ -4,10 +4,12 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"loregraph/internal/dream/match"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/moment"
 	"loregraph/internal/planning"
 	"loregraph/internal/snapshot"
@@ -24,6 +26,8 @@ type Meaning struct {
 type queue struct {
 	at         moment.Time
 	candidates []candidate
+	// chats are looked for anew whenever a caller starts on the queue: a capture does not put it out of date.
+	chats []waitingChat
 
 	// The queue is out of date once it has expired, or one of the other two has changed.
 	expiry  snapshot.Expiry
@@ -33,12 +37,24 @@ type queue struct {
 
 // queueAt returns the queue of a time, or with zero one that is true now. A queue
 // that is no longer kept is made again from the journal.
-func (d *Dreamer) queueAt(ctx context.Context, at moment.Time, meaning Meaning) (*queue, error) {
-	const kept = 3
+func (d *Dreamer) queueAt(ctx context.Context, at moment.Time, meaning Meaning) (queue, error) {
 	if err := d.scanLock.Acquire(ctx, 1); err != nil {
-		return nil, err
+		return queue{}, err
 	}
 	defer d.scanLock.Release(1)
+	q, err := d.keptOrNewQueue(ctx, at, meaning)
+	if err != nil {
+		return queue{}, err
+	}
+	if at == 0 || q.chats == nil {
+		q.chats, err = d.waitingChats(ctx)
+	}
+	return *q, err
+}
+
+// keptOrNewQueue is queueAt without the chats, for the holder of scanLock.
+func (d *Dreamer) keptOrNewQueue(ctx context.Context, at moment.Time, meaning Meaning) (*queue, error) {
+	const kept = 3
 	decay := d.Strengths().Decay
 	for i, q := range d.queues {
 		if q.at == at || (at == 0 && q.vectors == meaning.Count && reflect.DeepEqual(q.decay, decay) && q.expiry.Fresh(d.memory)) {
@@ -56,7 +72,7 @@ func (d *Dreamer) queueAt(ctx context.Context, at moment.Time, meaning Meaning) 
 		return nil, err
 	}
 
-	q := &queue{sc.ValidAt, sc.candidates, snapshot.ExpiryOf(sc.state, sc.ValidAt), sc.strengths.Decay, meaning.Count}
+	q := &queue{at: sc.ValidAt, candidates: sc.candidates, expiry: snapshot.ExpiryOf(sc.state, sc.ValidAt), decay: sc.strengths.Decay, vectors: meaning.Count}
 	// The queue also expires when a node turns cold. In a large memory that happens
 	// all the time, so it lasts at least 100 times as long as the scan took.
 	soonest := q.at.Add(100 * time.Since(started))
@@ -110,7 +126,7 @@ func (d *Dreamer) find(ctx context.Context, id string, meaning Meaning) (*Findin
 	if err := d.scanLock.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	kept := slices.Clone(d.queues)
+	kept := lists.Map(d.queues, func(q *queue) queue { return *q })
 	d.scanLock.Release(1)
 	for _, q := range slices.Backward(kept) {
 		if f, err := d.findIn(ctx, q, id); err != nil || f != nil {
@@ -124,9 +140,13 @@ func (d *Dreamer) find(ctx context.Context, id string, meaning Meaning) (*Findin
 	return d.findIn(ctx, q, id)
 }
 
-func (d *Dreamer) findIn(ctx context.Context, q *queue, id string) (f *Finding, err error) {
-	if i := slices.IndexFunc(q.candidates, func(c candidate) bool { return c.id == id }); i >= 0 {
-		err = d.walk(ctx, q.candidates[i:i+1], func(s *checker, c candidate) bool {
+func (d *Dreamer) findIn(ctx context.Context, q queue, id string) (f *Finding, err error) {
+	candidates := q.candidates
+	if strings.HasPrefix(id, string(Undistilled)) {
+		candidates = d.chatCandidates(q.chats, "")
+	}
+	if i := slices.IndexFunc(candidates, func(c candidate) bool { return c.id == id }); i >= 0 {
+		err = d.walk(ctx, candidates[i:i+1], func(s *checker, c candidate) bool {
 			f = s.check(c)
 			return false
 		})

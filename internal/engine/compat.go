@@ -22,6 +22,7 @@ var (
 func compatRead[Request any](name string, look func(compat.View, Request) compat.Graph) *Operation[Request, compat.Graph] {
 	return operation(Traits{Name: name}, func(c *call, req Request) (found compat.Graph, err error) {
 		err = c.read(When{}, func(v view) error {
+			v = v.withoutChats()
 			found = look(compat.View{View: v.View, State: v.state}, req)
 			return nil
 		})

@@ -45,6 +45,8 @@ type services struct {
 	models      *meaning.Chooser
 	dreamer     *dream.Dreamer
 	communities *community.Finder
+	// largeChanges holds a HistoryEntry by its entryKey. Reading a large import again takes seconds.
+	largeChanges sync.Map
 }
 
 // New returns the engine of a memory. It opens nothing.
@@ -82,6 +84,7 @@ func (e *Engine) Warm() {
 		e.index.Of(s)
 		if s.Graph.NodeTypes()[graph.Message] > 0 {
 			e.talkIndex(s)
+			s.WithoutChats()
 		}
 		return nil
 	})
@@ -157,6 +160,7 @@ func (e *Engine) startServices() (s *services, err error) {
 // settings. The model is asked as a reader, so that only a real call can store a choice of model.
 func (s *services) beginWork() {
 	s.dreamer.Wake()
+	s.models.KeepUp()
 	server := caller.Caller{Connection: "owner", Environment: caller.Environment(), ReadOnly: true}
 	_, _ = s.models.For(context.Background(), server) // a search reports it
 }

@@ -13,7 +13,7 @@ var Excerpt = reading(Traits{Name: "excerpt", Operator: true}, (*call).excerpt)
 // ExcerptRequest picks nodes by id, and adds neighbours to them.
 type ExcerptRequest struct {
 	IDs    []string `json:"ids" doc:"Those that do not hold at the time asked about are left out" arg:"literal"`
-	Expand []string `json:"expand" doc:"Add neighbours of these, but not facts" arg:"literal"`
+	Expand []string `json:"expand" doc:"Add neighbours of these, but not facts or messages, and a chat only from its message" arg:"literal"`
 	Depth  int      `json:"depth" arg:"min=1,max=5,default=1"`
 	Add    int      `json:"add" doc:"The most neighbours to add" arg:"min=0,max=200,default=25"`
 	Offset int      `json:"offset" doc:"Into the edges" arg:"min=0"`
@@ -78,11 +78,19 @@ func (r *ExcerptReply) describe(v view, n *graph.Node) {
 		r.Earliest = earliest(r.Earliest, l.Edge.ValidFrom, l.Edge.ValidTo)
 		if other := v.At(l.Other); other != nil && other.Type == graph.Fact {
 			r.Earliest = earliest(r.Earliest, other.ValidFrom)
-		} else if v.Follows(l) {
+		} else if v.Follows(l) && isNeighbour(n, other) {
 			shown.Links++
 		}
 	}
 	r.Nodes = append(r.Nodes, shown)
+}
+
+// isNeighbour reports whether the page draws a node beside one that it is linked to.
+func isNeighbour(n, other *graph.Node) bool {
+	if other.Type == graph.Chat {
+		return n.IsChatOrMessage()
+	}
+	return other.Type != graph.Fact && other.Type != graph.Message
 }
 
 // earliest ignores times that are not set.
@@ -120,7 +128,7 @@ func (s *selection) addNeighbours(ids []string, room int) (added int) {
 			if share == 0 {
 				break
 			}
-			if other := s.At(l.Other); s.Follows(l) && other.Type != graph.Fact && s.add(other) {
+			if other := s.At(l.Other); s.Follows(l) && isNeighbour(s.Node(id), other) && s.add(other) {
 				added++
 				share--
 			}

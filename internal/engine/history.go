@@ -15,14 +15,16 @@ import (
 // History lists changes, newest first, or the items of one change.
 var History = operation(Traits{Name: "history"}, (*call).history)
 
-// HistoryRequest filters by the fields that it sets, or names one Change.
+// HistoryRequest filters by the fields that it sets, or names one Change. It leaves out
+// the captures of chats, unless it sets Captures or its ID is that of a chat or a message.
 type HistoryRequest struct {
 	ID     string `json:"id" doc:"A node or an edge" arg:"literal"`
 	Client string `json:"client" arg:"literal"`
 	Period
-	Change int64 `json:"change" arg:"min=1"`
-	Limit  int   `json:"limit" arg:"min=1,max=1000"`
-	Offset int   `json:"offset" arg:"min=0"`
+	Captures bool  `json:"captures"`
+	Change   int64 `json:"change" arg:"min=1"`
+	Limit    int   `json:"limit" arg:"min=1,max=1000"`
+	Offset   int   `json:"offset" arg:"min=0"`
 }
 
 // HistoryEntry is one change in brief.
@@ -49,13 +51,14 @@ type ChangedItem struct {
 
 // HistoryReply is a page of changes, or one change with a page of its items.
 type HistoryReply struct {
-	Count      int            `json:"count"`
-	Changes    []HistoryEntry `json:"changes"`
-	Items      []ChangedItem  `json:"items,omitzero" doc:"With change: a page of its items"`
-	Total      int            `json:"total,omitempty" doc:"With change: how many items it has"`
-	HasMore    bool           `json:"has_more"`
-	NextOffset *int           `json:"next_offset"`
-	page       page
+	Count           int            `json:"count"`
+	Changes         []HistoryEntry `json:"changes"`
+	Items           []ChangedItem  `json:"items,omitzero" doc:"With change: a page of its items"`
+	Total           int            `json:"total,omitempty" doc:"With change: how many items it has"`
+	HasMore         bool           `json:"has_more"`
+	NextOffset      *int           `json:"next_offset"`
+	CapturesLeftOut bool           `json:"captures_left_out,omitempty" doc:"Captured chats match too; captures: true lists them"`
+	page            page
 }
 
 func (r *HistoryReply) position() *page { return &r.page }
@@ -97,8 +100,17 @@ func (c *call) listItems(req HistoryRequest) (HistoryReply, error) {
 	return HistoryReply{Count: len(items), Changes: []HistoryEntry{showEntry(entry)}, Items: items, Total: total, HasMore: end < total}, nil
 }
 
+// entryKey names a change as the history of an id, or of the whole memory, shows it.
+type entryKey struct {
+	seq int64
+	id  string
+}
+
+// isOfFact picks the items whose entry can't be kept: which facts are about an id may change.
+func isOfFact(p graph.Pair[graph.Node]) bool { return p.Latest().Type == graph.Fact }
+
 func (c *call) listChanges(req HistoryRequest) (HistoryReply, error) {
-	const usualLimit = 20
+	const usualLimit, largeChange = 20, 2000
 	id, idErr := c.unlessAbsent(req.ID, memory.Filter{ItemID: req.ID, Limit: 1})
 	client, clientErr := c.unlessAbsent(req.Client, memory.Filter{Client: req.Client, Limit: 1})
 	period, periodErr := req.span()
@@ -110,21 +122,56 @@ func (c *call) listChanges(req HistoryRequest) (HistoryReply, error) {
 	if period.ValidTo != 0 {
 		filter.Until = period.ValidTo - 1 // the filter's end is inclusive
 	}
-	entries, err := c.memory.History(c.ctx, filter)
+	leftOut, err := c.leaveOutCaptures(req, &filter)
+	if err != nil {
+		return HistoryReply{}, err
+	}
+	known := map[int64]HistoryEntry{}
+	entries, err := c.memory.HistoryUnlessKnown(c.ctx, filter, func(seq int64) bool {
+		shown, isKnown := c.largeChanges.Load(entryKey{seq, id})
+		if isKnown {
+			known[seq] = shown.(HistoryEntry)
+		}
+		return isKnown
+	})
 	if err != nil {
 		return HistoryReply{}, err
 	}
 	entries, more := pageOf(entries, 0, limit)
 	isAbout, err := factsAbout(c, id, entries)
 	changes := each(entries, func(entry memory.Entry) HistoryEntry {
+		if shown, isKnown := known[entry.Seq]; isKnown {
+			shown.UndoneBy = entry.UndoneBy
+			return shown
+		}
 		shown := showEntry(entry)
 		if i := slices.Index(itemIDs(entry.Record), id); i >= 0 && id != "" {
 			shown.Item = new(itemAt(entry.Record, i))
 		}
 		shown.Facts = changedFacts(entry.Record, isAbout)
+		if entry.Len() >= largeChange && !slices.ContainsFunc(entry.Nodes, isOfFact) {
+			c.largeChanges.Store(entryKey{entry.Seq, id}, shown)
+		}
 		return shown
 	})
-	return HistoryReply{Count: len(changes), Changes: changes, HasMore: more}, err
+	return HistoryReply{Count: len(changes), Changes: changes, HasMore: more, CapturesLeftOut: leftOut}, err
+}
+
+// leaveOutCaptures narrows the filter if the request does not ask for captures, and reports whether that drops any.
+func (c *call) leaveOutCaptures(req HistoryRequest, filter *memory.Filter) (bool, error) {
+	wanted := req.Captures
+	err := c.memory.Read(func(s *memory.State) error {
+		wanted = wanted || s.Graph.Node(filter.ItemID).IsChatOrMessage()
+		return nil
+	})
+	if err != nil || wanted {
+		return false, err
+	}
+	captures := *filter
+	captures.Op, captures.Limit, captures.Offset = memory.CaptureOp, 1, 0
+	filter.ExceptOp = memory.CaptureOp
+	found, err := c.memory.Headers(c.ctx, captures)
+	return len(found) > 0, err
 }
 
 // unlessAbsent takes "None" and the like for no filter, unless the journal knows an item or a client by that name.

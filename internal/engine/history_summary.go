@@ -101,25 +101,34 @@ func nodeActions(c *datastore.Record) []Action {
 
 // summarise says what a change did, such as "added 1 fact, superseded 1 fact". As in an
 // import's report, a fact with its edges to its subjects and predecessors counts only as a fact.
+// The same goes for a chat and a message.
 func summarise(c *datastore.Record) string {
 	nodes, edges, facts := map[Action]int{}, map[Action]int{}, map[Action]int{}
-	isFact := map[string]bool{}
+	chats, messages := map[Action]int{}, map[Action]int{}
+	isFact, isTalk := map[string]bool{}, map[string]bool{}
 	for i, did := range nodeActions(c) {
-		if n := c.Nodes[i].Latest(); n.Type == graph.Fact {
+		switch n := c.Nodes[i].Latest(); n.Type {
+		case graph.Fact:
 			isFact[n.ID] = true
 			facts[did]++
-		} else {
+		case graph.Chat:
+			isTalk[n.ID] = true
+			chats[did]++
+		case graph.Message:
+			isTalk[n.ID] = true
+			messages[did]++
+		default:
 			nodes[did]++
 		}
 	}
 	for _, p := range c.Edges {
 		e := p.Latest()
 		ofFact := graph.IsFactLink(e.Type) && isFact[e.SourceID] || e.Type == graph.Supersedes && (isFact[e.SourceID] || isFact[e.TargetID])
-		if !ofFact {
+		if !ofFact && !isTalk[e.SourceID] {
 			edges[edgeAction(p)]++
 		}
 	}
-	parts := slices.Concat(tally("node", nodes), tally("edge", edges), tally("fact", facts))
+	parts := slices.Concat(tally("node", nodes), tally("edge", edges), tally("fact", facts), tally("chat", chats), tally("message", messages))
 	if c.SchemaAfter != "" {
 		parts = append(parts, "changed the schema")
 	}

@@ -35,6 +35,7 @@ func (c *call) listEdges(v view, req ListEdgesRequest) (ListEdgesReply, error) {
 	req.Type = c.filterType(v, schema.Edge, req.Type)
 	req.SourceID = c.resolveFilter(v, req.SourceID)
 	req.TargetID = c.resolveFilter(v, req.TargetID)
+	v = v.withChatsIfNamed([]string{req.SourceID, req.TargetID}, []string{req.Type})
 	wanted := req.Offset + req.Limit + 1
 	var edges []*graph.Edge
 	if req.SourceID == "" && req.TargetID == "" {

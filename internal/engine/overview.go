@@ -32,8 +32,9 @@ type Community struct {
 
 // OverviewReply has the counts, and a page of communities.
 type OverviewReply struct {
-	Nodes            int         `json:"nodes" doc:"All that are stored, facts and ended ones included"`
-	Edges            int         `json:"edges"`
+	Nodes int `json:"nodes" doc:"All that are stored, facts and ended ones included, but not chats"`
+	Edges int `json:"edges"`
+	ChatCounts
 	NodeTypes        []TypeCount `json:"node_types" doc:"The commonest first"`
 	EdgeTypes        []TypeCount `json:"edge_types"`
 	TotalCommunities int         `json:"total_communities"`
@@ -60,8 +61,10 @@ func (c *call) overview(req OverviewRequest) (OverviewReply, error) {
 	}
 	slices.Reverse(reply.NewestUnlinked)
 	err = c.read(When{}, func(v view) error {
-		reply.Nodes, reply.NodeTypes = v.NodeCount(), commonest(v.NodeTypes(), mostTypes)
-		reply.Edges, reply.EdgeTypes = v.EdgeCount(), commonest(v.EdgeTypes(), mostTypes)
+		rest := v.withoutChats()
+		reply.Nodes, reply.NodeTypes = rest.NodeCount(), commonest(v.NodeTypes(), mostTypes)
+		reply.Edges, reply.EdgeTypes = rest.EdgeCount(), commonest(v.EdgeTypes(), mostTypes)
+		reply.ChatCounts = countChats(v.Graph)
 		return nil
 	})
 	return reply, err

@@ -97,9 +97,12 @@ func (c *call) query(v view, req QueryRequest) (QueryReply, error) {
 		return QueryReply{}, err
 	}
 	pattern.Now = c.who.Now()
+	var ids, types []string
 	for i, n := range pattern.Nodes {
 		pattern.Nodes[i].ID = c.resolve(v, n.ID)
+		ids, types = append(ids, n.ID), append(types, n.Type)
 	}
+	v = v.withChatsIfNamed(ids, types, each(pattern.Edges, func(e graph.PatternEdge) string { return e.Type }))
 	found, err := v.Match(c.ctx, pattern)
 	if err != nil {
 		return QueryReply{}, err

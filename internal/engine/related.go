@@ -41,6 +41,7 @@ func (r *RelatedReply) Shorten() string {
 func (c *call) related(req RelatedRequest) (reply RelatedReply, err error) {
 	model := c.readyModel()
 	err = c.read(req.When, func(v view) error {
+		v = v.withChatsIfNamed([]string{req.ID})
 		n := v.Node(c.resolve(v, req.ID))
 		if n == nil {
 			return edit.NoNode(req.ID)

@@ -24,8 +24,9 @@ type StatusReply struct {
 		Flag  string `json:"flag" doc:"What to append to a command so that it reaches this memory"`
 	} `json:"memory"`
 	Counts struct {
-		Nodes   int   `json:"nodes" doc:"Facts included"`
-		Edges   int   `json:"edges"`
+		Nodes int `json:"nodes" doc:"Facts included, but not chats"`
+		Edges int `json:"edges"`
+		ChatCounts
 		Changes int64 `json:"changes" doc:"The number of the latest change"`
 	} `json:"counts"`
 	Format int `json:"format" doc:"The version of the file's tables"`
@@ -34,7 +35,7 @@ type StatusReply struct {
 		Version string `json:"version"`
 	} `json:"owner" doc:"The process that has the file open"`
 	Backups       []KeptBackup   `json:"backups" doc:"The newest 50"`
-	RecentClients []RecentClient `json:"recent_clients" doc:"Who made the last 1,000 changes, the latest first"`
+	RecentClients []RecentClient `json:"recent_clients" doc:"Who made the last 1,000 changes that are no captures, the latest first"`
 }
 
 // KeptBackup is an automatic backup with its size.
@@ -67,7 +68,8 @@ func (c *call) status(None) (reply StatusReply, err error) {
 		return reply, err
 	}
 	err = c.memory.Read(func(s *memory.State) error {
-		reply.Counts.Nodes, reply.Counts.Edges = s.Graph.NodeCount(), s.Graph.EdgeCount()
+		g := s.WithoutChats().Graph
+		reply.Counts.Nodes, reply.Counts.Edges, reply.Counts.ChatCounts = g.NodeCount(), g.EdgeCount(), countChats(s.Graph)
 		reply.Counts.Changes = s.Seq
 		return nil
 	})
@@ -76,7 +78,7 @@ func (c *call) status(None) (reply StatusReply, err error) {
 
 func (c *call) recentClients() ([]RecentClient, error) {
 	const mostChanges, mostClients = 1000, 100
-	headers, err := c.memory.Headers(c.ctx, memory.Filter{Limit: mostChanges})
+	headers, err := c.memory.Headers(c.ctx, memory.Filter{ExceptOp: memory.CaptureOp, Limit: mostChanges})
 	clients := []RecentClient{}
 	for _, h := range headers {
 		if i := slices.IndexFunc(clients, func(c RecentClient) bool { return c.Name == h.Client }); i >= 0 {

@@ -9,7 +9,7 @@ import (
 // Undo reverses a change, by a change of its own.
 var Undo = writing(Traits{Name: "undo", Planning: true}, (*call).undo)
 
-// UndoRequest means the connection's own latest change if Change is 0.
+// UndoRequest means the connection's own latest change if Change is 0. That is never a capture.
 type UndoRequest struct {
 	Change int64 `json:"change" arg:"min=1"`
 }
@@ -38,7 +38,7 @@ func (c *call) undo(change *memory.Change, req UndoRequest) (UndoReply, error) {
 // checkOneAgent fails once a shared connection has made two changes with no
 // undo between them. They may be two agents', so the latest may not be the caller's.
 func (c *call) checkOneAgent() error {
-	headers, err := c.memory.HeadersInUpdate(c.ctx, memory.Filter{Connection: c.who.Connection})
+	headers, err := c.memory.HeadersInUpdate(c.ctx, memory.Filter{Connection: c.who.Connection, ExceptOp: memory.CaptureOp})
 	for i := 1; i < len(headers); i++ {
 		if headers[i].Undoes == 0 && headers[i-1].Undoes == 0 {
 			return fault.Invalid(`undo needs the number of a change here: without a session, the server can't tell yours from another agent's. ` +

@@ -18,29 +18,36 @@ var (
 type CheckupReply struct {
 	Summary string `json:"summary"`
 	Size
-	Open         int                `json:"open" doc:"Findings in the queue"`
-	Findings     map[dream.Kind]int `json:"findings" doc:"Open ones, by kind"`
-	Dismissed    int                `json:"dismissed"`
-	MostPressing []string           `json:"most_pressing"`
-	MeanStrength float64            `json:"mean_strength" doc:"From 0 to 1; it falls as nodes go unused"`
-	Decay        dream.Decay        `json:"decay"`
-	Upkeep       dream.UpkeepState  `json:"upkeep"`
+	ChatCounts
+	UndistilledChats int                `json:"undistilled_chats,omitempty" doc:"All that await distilling; only the first few count as open"`
+	Open             int                `json:"open" doc:"Findings in the queue"`
+	Findings         map[dream.Kind]int `json:"findings" doc:"Open ones, by kind"`
+	Dismissed        int                `json:"dismissed"`
+	MostPressing     []string           `json:"most_pressing"`
+	MeanStrength     float64            `json:"mean_strength" doc:"From 0 to 1; it falls as nodes go unused"`
+	Decay            dream.Decay        `json:"decay"`
+	Upkeep           dream.UpkeepState  `json:"upkeep"`
 }
 
 func (c *call) checkup(None) (CheckupReply, error) {
 	const shown = 3
 	vectors, strengths := c.vectors(), c.dreamer.Strengths()
+	here, err := c.where()
+	if err != nil {
+		return CheckupReply{}, err
+	}
 	tally, err := c.dreamer.Tally(c.ctx, vectors)
 	if err != nil {
 		return CheckupReply{}, err
 	}
-	pressing, _, err := c.dreamer.Findings(c.ctx, dream.Request{Limit: shown, Meaning: vectors})
+	pressing, _, err := c.dreamer.Findings(c.ctx, dream.Request{Limit: shown, Meaning: vectors, Project: here.project})
 	if err != nil {
 		return CheckupReply{}, err
 	}
 	reply := CheckupReply{
 		Summary: "Nothing is amiss.", Open: tally.Total, Findings: tally.Open, Dismissed: tally.Dismissed, Decay: strengths.Decay,
-		MostPressing: each(pressing, func(f dream.Finding) string { return f.Reason }),
+		UndistilledChats: tally.Chats,
+		MostPressing:     each(pressing, func(f dream.Finding) string { return f.Reason }),
 	}
 	reply.Upkeep, _ = c.dreamer.Upkeep()
 	if reply.Open > 0 {
@@ -48,6 +55,8 @@ func (c *call) checkup(None) (CheckupReply, error) {
 	}
 	var current []*graph.Node
 	err = c.read(When{}, func(v view) error {
+		reply.ChatCounts = countChats(v.Graph)
+		v = v.withoutChats()
 		reply.Size = sizeOf(v.Graph)
 		for _, n := range v.Nodes() {
 			if v.Shows(n) {

@@ -63,6 +63,7 @@ func (c *call) traverse(v view, req TraverseRequest) (reply TraverseReply, err e
 	if err != nil {
 		return reply, err
 	}
+	v = v.withChatsIfNamed([]string{req.ID}, along.EdgeTypes, nodeTypes)
 	found, err := v.Traverse(c.ctx, c.resolve(v, req.ID), along, req.Depth, nodeTypes, req.Limit)
 	if err != nil {
 		return reply, err
@@ -98,6 +99,7 @@ func (c *call) findPath(v view, req FindPathRequest) (FindPathReply, error) {
 	if err != nil {
 		return FindPathReply{}, err
 	}
+	v = v.withChatsIfNamed([]string{req.From, req.To}, along.EdgeTypes)
 	path, err := v.FindPath(c.ctx, c.resolve(v, req.From), c.resolve(v, req.To), along, req.MaxDepth)
 	if path.Cut {
 		c.warnTruncated("the search reached its bound on work, so a path may still exist; narrow it with edge_types or direction")

@@ -18,6 +18,11 @@ type Entry struct {
 
 // History returns the changes that pass the filter, newest first.
 func (m *Memory) History(ctx context.Context, filter Filter) ([]Entry, error) {
+	return m.HistoryUnlessKnown(ctx, filter, func(int64) bool { return false })
+}
+
+// HistoryUnlessKnown is History, but gives only the header of a change that the caller knows already.
+func (m *Memory) HistoryUnlessKnown(ctx context.Context, filter Filter, known func(seq int64) bool) ([]Entry, error) {
 	return fromStore(ctx, m, func(store datastore.Store) ([]Entry, error) {
 		headers, err := store.Headers(ctx, filter)
 		if err != nil {
@@ -27,7 +32,10 @@ func (m *Memory) History(ctx context.Context, filter Filter) ([]Entry, error) {
 		entries := make([]Entry, len(headers))
 		for i := 0; err == nil && i < len(headers); i++ {
 			entries[i].UndoneBy = undone[headers[i].Seq]
-			entries[i].Record, err = readChange(ctx, store, headers[i].Seq)
+			entries[i].Record = &datastore.Record{Header: headers[i]}
+			if !known(headers[i].Seq) {
+				entries[i].Record, err = readChange(ctx, store, headers[i].Seq)
+			}
 		}
 		return entries, err
 	})

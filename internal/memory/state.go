@@ -3,6 +3,7 @@ package memory
 import (
 	"sync"
 
+	"loregraph/datastore"
 	"loregraph/internal/graph"
 	"loregraph/internal/moment"
 	"loregraph/schema"
@@ -17,6 +18,10 @@ type State struct {
 	at      moment.Time // when Seq was made
 	began   moment.Time // when change 0 was made
 	derived sync.Map    // *Derived → *derivedValue
+
+	buildChatless sync.Once
+	chatless      *State // nil until WithoutChats needs it
+	chatChanges   int64  // how many of the latest changes have touched nothing but chats
 }
 
 // Follower is a structure computed from a graph that can keep in step with it.
@@ -48,6 +53,26 @@ func (d *Derived[T]) Of(s *State) T {
 	v := entry.(*derivedValue)
 	v.once.Do(func() { v.value = d.build(s.Graph) })
 	return v.value.(T)
+}
+
+// take applies a stored change, after which the schema is next.
+func (s *State) take(record *datastore.Record, next *schema.Schema) {
+	var delta graph.Delta
+	if !record.JournalOnly {
+		delta = record.Delta
+	}
+	rest := withoutChats(s.Graph, delta)
+	if delta.Len() > 0 && rest.Len() == 0 && next == s.Schema {
+		s.chatChanges++
+	} else {
+		s.chatChanges = 0
+	}
+	s.Schema, s.Seq, s.at = next, record.Seq, record.At
+	s.apply(delta)
+	if s.chatless != nil {
+		s.chatless.Schema, s.chatless.Seq, s.chatless.at = s.Schema, s.Seq, s.at
+		s.chatless.apply(rest)
+	}
 }
 
 func (s *State) apply(d graph.Delta) {

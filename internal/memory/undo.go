@@ -9,8 +9,8 @@ import (
 )
 
 // Undo makes c the reverse of the change seq, and returns that change. With
-// seq 0 it takes the connection's latest change that still stands. Call it
-// inside Update. It refuses where it would overwrite a later change.
+// seq 0 it takes the connection's latest change that still stands, and is no
+// capture. Call it inside Update. It refuses where it would overwrite a later change.
 func (m *Memory) Undo(ctx context.Context, c *Change, connection string, seq int64) (*datastore.Record, error) {
 	undone, err := undoneBy(ctx, m.store)
 	if err != nil {
@@ -37,7 +37,7 @@ func (m *Memory) Undo(ctx context.Context, c *Change, connection string, seq int
 	}
 	c.undoes = seq
 	u := &undoing{ctx: ctx, store: m.store, c: c, old: old, undone: undone}
-	for _, step := range []func() error{u.reverseSchema, u.reverseItems, u.checkEnds, u.checkTypes} {
+	for _, step := range []func() error{u.reverseSchema, u.reverseItems, u.spareChats, u.checkEnds, u.checkTypes} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -45,9 +45,9 @@ func (m *Memory) Undo(ctx context.Context, c *Change, connection string, seq int
 	return old, nil
 }
 
-// latestOwn returns the connection's latest change that is neither an undo nor undone.
+// latestOwn returns the connection's latest change that is not a capture, an undo or undone.
 func latestOwn(ctx context.Context, store datastore.Store, connection string, undone map[int64]int64) (int64, error) {
-	filter := Filter{Connection: connection, Limit: 100}
+	filter := Filter{Connection: connection, ExceptOp: CaptureOp, Limit: 100}
 	for connection != "" {
 		headers, err := store.Headers(ctx, filter)
 		if err != nil {
@@ -101,14 +101,18 @@ func (u *undoing) reverseItems() error {
 	for _, p := range u.old.Nodes {
 		id := p.Latest().ID
 		if !same(u.c.Node(id), p.After) {
-			return u.conflict(item{schema.Node, id}, "node "+fault.Quote(id)+" was changed since")
+			if err := u.refuseUnlessCaptured(item{schema.Node, id}, "node "+fault.Quote(id)+" was changed since"); err != nil {
+				return err
+			}
 		}
 		u.c.putNode(id, p.Before)
 	}
 	for _, p := range u.old.Edges {
 		id := p.Latest().ID
 		if !same(u.c.Edge(id), p.After) {
-			return u.conflict(item{schema.Edge, id}, "edge "+fault.Quote(id)+" was changed since")
+			if err := u.refuseUnlessCaptured(item{schema.Edge, id}, "edge "+fault.Quote(id)+" was changed since"); err != nil {
+				return err
+			}
 		}
 		u.c.putEdge(id, p.Before)
 	}

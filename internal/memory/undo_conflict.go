@@ -20,13 +20,14 @@ var schemaItem = item{}
 // readLater finds, for each item touched after old, the change that a refusal should
 // name. That is the last one which the user could undo to clear the way: one that is
 // not undone, and is no undo of a change after old. If there is none, it is simply the last.
+// A capture never takes the place of such a change.
 func (u *undoing) readLater() error {
 	u.later = map[item]datastore.Header{}
 	standing := map[item]bool{}
 	return u.store.Changes(u.ctx, u.old.Seq+1, u.c.base.Seq, func(c *datastore.Record) error {
 		stands := u.undone[c.Seq] == 0 && c.Undoes <= u.old.Seq
 		touch := func(it item) {
-			if stands || !standing[it] {
+			if (stands && c.Op != CaptureOp) || !standing[it] {
 				u.later[it], standing[it] = c.Header, stands
 			}
 		}
@@ -69,7 +70,7 @@ func (u *undoing) conflict(it item, why string) error {
 // checkEnds refuses to leave an edge dangling, unless it dangled back then too.
 func (u *undoing) checkEnds() error {
 	for _, p := range u.old.Nodes {
-		if p.Before != nil {
+		if p.Before != nil || u.c.Node(p.After.ID) != nil {
 			continue
 		}
 		for _, e := range append(u.c.Out(p.After.ID), u.c.In(p.After.ID)...) {

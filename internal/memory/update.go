@@ -228,17 +228,13 @@ func (m *Memory) commit(ctx context.Context, next *schema.Schema, records ...*da
 
 // show applies stored changes to the state that readers see.
 func (m *Memory) show(next *schema.Schema, records ...*datastore.Record) {
-	last := records[len(records)-1]
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	// If an index panics, the state holds half a change. It then stays suspect, and is reloaded.
 	wasSuspect := m.suspect.Swap(true)
 	for _, record := range records {
-		if !record.JournalOnly {
-			m.state.apply(record.Delta)
-		}
+		m.state.take(record, next)
 	}
-	m.state.Schema, m.state.Seq, m.state.at = next, last.Seq, last.At
 	m.suspect.Store(wasSuspect)
 	m.announce()
 }

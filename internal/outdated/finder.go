@@ -56,7 +56,7 @@ type Finder struct {
 
 // InChange returns a Finder of the facts that were stored before a change. index is that of its base.
 func InChange(c *memory.Change, index *search.Index, zone *time.Location) *Finder {
-	f := newFinder(c, c.Base(), index, c.Now(), zone)
+	f := newFinder(c, c.Base().WithoutChats(), index, c.Now(), zone)
 	var ahead []*graph.Node // the index does not have these yet
 	for _, n := range c.Ahead() {
 		if Stands(n, f.now) {

@@ -12,18 +12,18 @@ import (
 	"loregraph/internal/moment"
 )
 
-// Take returns a copy of what the memory held at a time, and that time. Zero means now.
+// Take returns a copy of what the memory held at a time, less its chats, and that time. Zero means now.
 func Take(ctx context.Context, m *memory.Memory, at moment.Time) (state *memory.State, when moment.Time, err error) {
 	err = m.ReadAt(ctx, at, func(s *memory.State) error {
-		state = &memory.State{Graph: s.Graph.Clone(), Schema: s.Schema, Seq: s.Seq}
+		state = &memory.State{Graph: s.WithoutChats().Graph.Clone(), Schema: s.Schema, Seq: s.Seq}
 		when = cmp.Or(at, m.Now())
 		return nil
 	})
 	return state, when, err
 }
 
-// Expiry says how long a result computed from a snapshot stays true: until the
-// next change, or until a node or an edge begins or ends by its dates.
+// Expiry says how long a result computed from a snapshot stays true: until the next
+// change to anything but chats, or until a node or an edge begins or ends by its dates.
 type Expiry struct {
 	seq   int64
 	Until moment.Time
@@ -51,7 +51,7 @@ func ExpiryOf(s *memory.State, now moment.Time) Expiry {
 // Fresh reports whether the result is still true of the memory.
 func (e Expiry) Fresh(m *memory.Memory) (fresh bool) {
 	_ = m.Read(func(s *memory.State) error { // if the memory has closed, fresh stays false
-		fresh = s.Seq == e.seq && m.Now() < e.Until
+		fresh = s.OnlyChatsSince(e.seq) && m.Now() < e.Until
 		return nil
 	})
 	return fresh

@@ -1,0 +1,168 @@
+package dream
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"loregraph/internal/chat"
+	"loregraph/internal/fault"
+	"loregraph/internal/graph"
+	"loregraph/internal/lists"
+	"loregraph/internal/memory"
+	"loregraph/internal/moment"
+	"loregraph/internal/rawjson"
+)
+
+const (
+	// chatsAmongOthers is how many chats the queue of all kinds holds. An import may bring thousands.
+	chatsAmongOthers = 3
+	// A chat is taken to be going on until it has been quiet for this long.
+	quietFor = 30 * time.Minute
+	// A chat is trivial if the user has said fewer bytes than this, as in "what is 17 times 23?".
+	leastSaid = 40
+	// A chat has grown much once the user has sent this many more messages, or bytes.
+	grownByMessages, grownByBytes = 5, 1000
+)
+
+var bySource = memory.NewIndex(func(n *graph.Node) []string {
+	if n.Type != graph.Fact || n.Text("source") == "" {
+		return nil
+	}
+	return []string{strings.TrimSpace(n.Text("source"))}
+})
+
+// waitingChat is a chat that has something to distil.
+type waitingChat struct {
+	id, project string
+	lastSaid    moment.Time
+}
+
+// waitingChats returns the chats that await distilling now.
+func (d *Dreamer) waitingChats(ctx context.Context) (waiting []waitingChat, err error) {
+	const atOnce = 100 // so that writers need not wait
+	var all []*graph.Node
+	err = d.memory.Read(func(s *memory.State) error {
+		all = chat.All(s)
+		return nil
+	})
+	for some := range slices.Chunk(all, atOnce) {
+		err = d.memory.Read(func(s *memory.State) error {
+			for _, n := range some {
+				if messages, _, waits := d.undistilled(s, n); waits {
+					project := cmp.Or(s.Graph.ProjectOfChat(n), &graph.Node{})
+					waiting = append(waiting, waitingChat{n.ID, project.ID, messages[len(messages)-1].ValidFrom})
+				}
+			}
+			return ctx.Err()
+		})
+		if err != nil {
+			break
+		}
+	}
+	return waiting, err
+}
+
+// undistilled returns a chat's messages, the place of the first that nobody has dealt with,
+// and whether the chat should be offered. Whoever cites a chat or one of its messages,
+// or dismisses it, has dealt with all that was stored of it by then.
+func (d *Dreamer) undistilled(s *memory.State, n *graph.Node) (messages []*graph.Node, from int, waits bool) {
+	messages = s.Graph.Messages(n)
+	if len(messages) == 0 || messages[len(messages)-1].ValidFrom.Add(quietFor) > d.memory.Now() {
+		return nil, 0, false
+	}
+	dealtWith, _ := moment.Parse(d.dismissal(candidate{id: candidateID(Undistilled, n.ID)})) // zero if there is none
+	dealtWith = max(dealtWith, citedAt(s, n))
+	for _, m := range messages {
+		dealtWith = max(dealtWith, citedAt(s, m))
+	}
+	prompts, bytes := 0, 0
+	for i, m := range messages {
+		if m.CreatedAt <= dealtWith || m.Text("role") != graph.RoleUser {
+			continue
+		}
+		if prompts == 0 && dealtWith != 0 {
+			from = i
+		}
+		prompts++
+		bytes += len(m.Text("text"))
+		if bytes >= leastSaid && (dealtWith == 0 || prompts >= grownByMessages || bytes >= grownByBytes) {
+			return messages, from, true
+		}
+	}
+	return nil, 0, false
+}
+
+// citedAt returns when a fact last cited a node, or zero.
+func citedAt(s *memory.State, n *graph.Node) (at moment.Time) {
+	for _, fact := range bySource.Find(s, n.ID) {
+		if fact.CreatedAt >= n.CreatedAt {
+			at = max(at, fact.CreatedAt)
+		} else { // it got its source later
+			at = max(at, fact.UpdatedAt, n.CreatedAt)
+		}
+	}
+	return at
+}
+
+// chatCandidates ranks the waiting chats for a caller who works in a project. They all come after
+// duplicates and contradictions. Being of that project is worth as much as being a month newer.
+func (d *Dreamer) chatCandidates(waiting []waitingChat, project string) []candidate {
+	const month = 30 * day
+	var newest moment.Time
+	for _, w := range waiting {
+		newest = max(newest, w.lastSaid)
+	}
+	candidates := lists.Map(waiting, func(w waitingChat) candidate {
+		age := newest.Std().Sub(w.lastSaid.Std())
+		score := 0.3 + 0.1/(1+age.Hours()/month.Hours()) + scoreIf(project != "" && w.project == project, 0.05)
+		return candidate{id: candidateID(Undistilled, w.id), kind: Undistilled, score: score, check: func(s *checker) *Finding { return d.chatFinding(s.whole, w.id) }}
+	})
+	slices.SortFunc(candidates, compareCandidates)
+	return candidates
+}
+
+func (d *Dreamer) chatFinding(s *memory.State, id string) *Finding {
+	const opening = 200 // bytes
+	n := s.Graph.Node(id)
+	if n == nil {
+		return nil
+	}
+	messages, from, waits := d.undistilled(s, n)
+	if !waits {
+		return nil
+	}
+	reason, read := "The chat", call("get_node", text("id", id), list("include", "messages"))
+	if n.Name() != "" {
+		reason += " " + quoted(n)
+	}
+	if project := s.Graph.ProjectOfChat(n); project != nil {
+		reason += " in " + quoted(project)
+	}
+	rest := messages[from:]
+	if last := rest[len(rest)-1].ValidFrom; last != 0 {
+		reason += " of " + last.Std().Format(time.DateOnly)
+	}
+	bytes, upTo := 0, moment.Time(0)
+	for _, m := range rest {
+		bytes += len(m.Text("text"))
+	}
+	for _, m := range messages {
+		upTo = max(upTo, m.CreatedAt)
+	}
+	if from > 0 {
+		reason += " has gone on since it was distilled or dismissed"
+		read.Args = read.Args.With("offset", rawjson.Value(strconv.Itoa(from)))
+	} else {
+		reason += " has not been distilled into facts"
+	}
+	first := rest[slices.IndexFunc(rest, func(m *graph.Node) bool { return m.Text("role") == graph.RoleUser })]
+	said := strings.Join(strings.Fields(fault.Shorten(first.Text("text"), opening)), " ")
+	f := nodeFinding(fmt.Sprintf("%s (messages: %d, %d kB). The user began: %q", reason, len(rest), (bytes+999)/1000, said), read, n)
+	f.upTo = upTo
+	return f
+}
