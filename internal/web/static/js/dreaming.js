@@ -12,15 +12,16 @@ const pageSize = 20, nodesNamed = 6;
 
 /** @param {Finding} finding @param {Map<string, string>} names */
 function findingCard({ id, kind, score, reason, node_ids: ids, fix }, names) {
-  const mends = fix.tool !== 'dismiss';
+  const isChat = kind === 'undistilled', mends = fix.tool !== 'dismiss' && !isChat;
   return h('article.card', {},
     h('div.row', {}, h('h3', {}, words(kind)), h('span.tag', { title: 'How sure and how pressing, from 0 to 1' }, `score ${Number(show(score)).toFixed(2)}`)),
     h('p', {}, reason),
     ids.length > 0 && h('p', {}, ids.slice(0, nodesNamed).map((node, i) => [i > 0 && ' · ', nodeLink(node, clip(names.get(node) ?? node, 60))])),
+    isChat && quiet('An agent distils it when you ask it to tidy your memory.'),
     mends && h('details', {}, h('summary', {}, `The mend: ${words(fix.tool)}`), h('pre', {}, fix.args.yaml ?? JSON.stringify(fix.args, null, 2))),
     state.writes && h('div.buttons', {},
       mends && button('Accept', () => write(fix.tool, fix.args, 'Mended.'), 'primary'),
-      button('Dismiss', () => write('dismiss', { id }, 'Dismissed, until its nodes change.'))));
+      button('Dismiss', () => write('dismiss', { id }, isChat ? 'Dismissed, unless the chat goes on.' : 'Dismissed, until its nodes change.'))));
 }
 
 export function startDreaming() {
@@ -32,7 +33,8 @@ export function startDreaming() {
     return refresh();
   };
   const refresh = keepFresh('dreaming', async () => {
-    const { findings: kinds, open } = await tool('checkup');
+    const { findings: counted, open, undistilled_chats: undistilled } = await tool('checkup');
+    const kinds = undistilled ? { ...counted, undistilled } : counted;
     const chosen = kinds[kind.value] ? kind.value : '', total = chosen ? kinds[chosen] : open;
     if (offset >= total) offset = 0;
     draw(kind, kinds, () => [h('option', { value: '' }, `All kinds (${open})`),

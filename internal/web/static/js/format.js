@@ -63,5 +63,5 @@ export function colourOf(type) {
 export function typeMark(type) {
   const dot = h('span.dot', {});
   dot.style.background = colourOf(type);
-  return h('span', {}, dot, type === '_fact' ? 'fact' : type);
+  return h('span', {}, dot, ['_fact', '_chat', '_message'].includes(type) ? words(type) : type);
 }

@@ -1,4 +1,5 @@
 // What the panel shows of a node.
+import { isTalk, messagePart } from './chats.js';
 import { edgeEdits, nodeEdits } from './commands.js';
 import { button, h, nodeLink, pairs, part, quiet } from './dom.js';
 import { correctFact, retractFact } from './edits.js';
@@ -54,12 +55,12 @@ export function nodeParts({ node, edges = [], facts = [], more_edges: moreEdges,
   return [
     h('header', {},
       h('div.row', {}, h('p.quiet', {}, typeMark(node.type), ' · ', h('code', {}, node.id)), button('×', () => select(''), 'plain', 'Close the node')),
-      h('h2', {}, clip(nameOf(node), 200)),
+      h('h2', {}, clip(nameOf(node), node.type === '_message' ? 60 : 200)),
       tags.length > 0 && h('div.buttons', {}, tags.map(tag => h('span.tag', {}, tag))),
       inPast() && quiet('You are looking at another time.'),
       mayEdit() && h('div.buttons', {}, nodeEdits(node.id).map(({ label, run }) => button(label, run)))),
-    part('Properties', properties.length ? pairs(properties.map(([key, value]) => [key, show(value)])) : quiet('None.')),
-    h('section', {}, h('div.row', {}, h('h3', {}, 'Facts'), endedSwitch),
+    node.type === '_message' ? messagePart(node) : part('Properties', properties.length ? pairs(properties.map(([key, value]) => [key, show(value)])) : quiet('None.')),
+    (facts.length > 0 || !isTalk(node)) && h('section', {}, h('div.row', {}, h('h3', {}, 'Facts'), endedSwitch),
       facts.length ? h('ul', {}, facts.map(factRow)) : quiet('No facts about this.'),
       moreFacts && quiet(`And ${count(moreFacts, 'older fact')}, which search can find.`)),
     part('Edges', edges.length ? h('ul', {}, edges.map(edge => edgeRow(edge, node.id, names))) : quiet('It is linked to nothing.'),

@@ -1,5 +1,6 @@
 // The side panel: the chosen node, or else a summary of the memory.
 import { latestChanges, namesOf, tool, wholeProperties } from './api.js';
+import { chatsPart, latestChats, messagesPart } from './chats.js';
 import { button, byId, draw, empty, h, nodeLink, part, quiet } from './dom.js';
 import { count, dotted } from './format.js';
 import { historyPart } from './history.js';
@@ -8,13 +9,18 @@ import { nodeParts } from './nodeparts.js';
 import { inPast, on, select, state } from './state.js';
 
 const usualChanges = 8;
-const details = h('div', { tabIndex: -1 }), past = h('div', { tabIndex: -1 });
+const details = h('div', { tabIndex: -1 }), talks = h('div', { tabIndex: -1 }), past = h('div', { tabIndex: -1 });
 let changesShown = usualChanges, withEnded = false, shownId = '';
 
 const refreshDetails = keepFresh('graph', async () => {
   const id = state.selected;
   const [data, build] = id ? await loadNode(id) : [state.overview, summary];
   if (id === state.selected) draw(details, [id, state.clocks, withEnded, data], build);
+});
+
+const refreshChats = keepFresh('graph', async () => {
+  const id = state.selected, latest = await latestChats(id);
+  if (id === state.selected) draw(talks, latest, () => chatsPart(latest));
 });
 
 // The journal is slower to read than the graph, so nothing waits for it.
@@ -40,7 +46,7 @@ function summary() {
   const cluster = c => h('li.row', {}, nodeLink(c.key_members[0].id, c.label), h('span.quiet', {}, count(c.size, 'node')));
   return [
     h('header', {}, h('h2', {}, 'This memory'),
-      quiet(overview ? dotted(count(overview.nodes, 'node'), count(overview.edges, 'edge'), 'facts included') : 'Counting…'),
+      quiet(overview ? dotted(count(overview.nodes, 'node'), count(overview.edges, 'edge'), 'facts included', overview.chats && count(overview.chats, 'chat')) : 'Counting…'),
       overview?.nodes > 0 && h('p', {}, 'Choose a node to see what is known of it. Double-click one to show its neighbours.')),
     overview?.communities.length > 0 && part('Clusters', h('ul', {}, overview.communities.map(cluster))),
   ];
@@ -55,8 +61,11 @@ async function loadNode(id) {
   }
   if (found.node.id !== id && state.selected === id) select(found.node.id); // it was merged
   if (found.truncated && !inPast()) found.node.properties = await wholeProperties(id);
+  const talk = found.chat && await tool('get_node', { id, include: ['messages'], ...state.clocks });
   const names = await namesOf((found.edges ?? []).flatMap(e => [e.source_id, e.target_id]), state.clocks);
-  return [[found, [...names]], () => nodeParts(found, names, button(withEnded ? 'Hide ended' : 'Show ended', toggleEnded, 'plain'))];
+  return [[found, talk, [...names]], () => [
+    ...nodeParts(found, names, button(withEnded ? 'Hide ended' : 'Show ended', toggleEnded, 'plain')), talk && messagesPart(talk),
+  ]];
 }
 
 /** @param {Error & {code?: string}} error */
@@ -65,12 +74,13 @@ function unlessMissing(error) {
 }
 
 export function startPanel() {
-  byId('panel').append(details, past);
+  byId('panel').append(details, talks, past);
   on(['time', 'overview'], refreshDetails);
   on(['time'], refreshHistory);
+  on(['time'], refreshChats);
   on(['route'], () => {
     if (state.selected === shownId) return;
     [shownId, changesShown, byId('panel').scrollTop] = [state.selected, usualChanges, 0];
-    draw(past, null, () => null);
+    for (const later of [talks, past]) draw(later, null, () => null);
   });
 }

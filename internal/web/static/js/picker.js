@@ -1,7 +1,7 @@
 // A box that searches as you type, for choosing a node.
 import { tool } from './api.js';
 import { fill, h } from './dom.js';
-import { nameOf, typeMark } from './format.js';
+import { clip, nameOf, typeMark } from './format.js';
 import { coalesced } from './live.js';
 import { state } from './state.js';
 /** @import { Node } from './types.js' */
@@ -35,7 +35,7 @@ export function picker(label, pick, suits = () => true) {
     pick(node);
   };
   const option = (node, i) => h('li.row', { id: `${list.id}-${i}`, role: 'option', onclick: () => choose(node) },
-    h('span', {}, nameOf(node)), h('span.quiet', {}, typeMark(node.type)));
+    h('span', {}, clip(nameOf(node), 300)), h('span.quiet', {}, typeMark(node.type)));
 
   const search = coalesced(async () => {
     const query = input.value;

@@ -1,6 +1,7 @@
 // Decides which part of the memory the graph shows.
 import { excerpt, tool } from './api.js';
 import { drawnNode, markChosen, paint, reveal } from './canvas.js';
+import { isTalk } from './chats.js';
 import { button, byId, draw, empty, h } from './dom.js';
 import { addNode } from './edits.js';
 import { hint } from './hint.js';
@@ -58,7 +59,7 @@ const refresh = coalesced(async () => {
   if (state.selected) want(state.selected);
   makeRoom();
   const shown = await excerpt({ ids: [...wanted.keys(), ...touched], ...more, ...state.clocks });
-  shown.nodes = shown.nodes.filter(n => wanted.has(n.id) || n.type !== '_fact');
+  shown.nodes = shown.nodes.filter(n => wanted.has(n.id) || (n.type !== '_fact' && (!isTalk(n) || (expand && !touched.includes(n.id)))));
   shown.nodes.forEach(n => wanted.set(n.id, bytesOf(n)));
   paint(shown, restart);
   cover(shown);
@@ -81,7 +82,7 @@ const showNews = coalesced(async () => {
 function blank() {
   if (!state.overview) return empty('Surveying the memory…', 'You can search meanwhile.');
   if (inPast()) return empty('Nothing at that time', 'Move the slider, or go back to now.');
-  if (state.overview.nodes) return empty('Nothing on show', 'Search for a node, or go back to the overview.');
+  if (state.overview.nodes || state.overview.chats) return empty('Nothing on show', 'Search for a node, or go back to the overview.');
   const advice = empty('This memory is empty', 'Connect an agent with ', hint('install CLIENT'), ' and ask it to remember something. It will appear here at once.');
   if (mayEdit()) advice.append(h('p', {}, button('Add the first node', addNode, 'primary')));
   return advice;
