@@ -13,8 +13,8 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-// vault writes a note for each node, in a folder for each type. Facts and
-// passages appear in the notes of what they belong to.
+// vault writes a note for each node, in a folder for each type. Facts,
+// passages and messages appear in the notes of what they belong to.
 type vault struct {
 	graph.View
 	notes map[string]string // node id → note name, unique in the whole vault
@@ -25,7 +25,7 @@ func writeVault(ctx context.Context, out *folder, s source) error {
 	nodes := slices.DeleteFunc(s.Graph.SortedNodes(), v.isPart)
 	noteNames, folderNames, folders := namer{}, namer{}, map[string]string{}
 	for _, n := range nodes {
-		v.notes[n.ID] = noteNames.name(v.title(n))
+		v.notes[n.ID] = noteNames.name(v.fileTitle(n))
 		if folders[n.Type] == "" {
 			folders[n.Type] = folderNames.name(strings.TrimLeft(n.Type, "_"))
 		}
@@ -51,7 +51,7 @@ func (v vault) embeds(e *graph.Edge) bool {
 // isPart reports whether the node appears in another's note, and so gets none of its own.
 func (v vault) isPart(n *graph.Node) bool {
 	out, _ := v.Links(n.ID)
-	return slices.ContainsFunc(out, func(l graph.Link) bool { return v.embeds(l.Edge) })
+	return v.ChatOf(n) != nil || slices.ContainsFunc(out, func(l graph.Link) bool { return v.embeds(l.Edge) })
 }
 
 func (v vault) title(n *graph.Node) string {
@@ -86,16 +86,19 @@ func (v vault) note(n *graph.Node) (string, error) {
 	for _, l := range out {
 		relations = append(relations, bullet(escape(strings.TrimLeft(l.Edge.Type, "_"))+" "+v.link(l.Edge.TargetID), l.Edge.Properties, l.Edge.Validity))
 	}
-	return "---\n" + matter + "---\n" + heading + strings.Join(passages, "") +
+	return "---\n" + matter + "---\n" + heading + strings.Join(passages, "") + v.conversation(n) +
 		section("Facts", facts) + section("Relations", relations) + section("Facts that do not hold now", inactive), nil
 }
 
-// link gives plain text for an end that has no note.
+// link leads to the chat for a message, and gives plain text for any other end that has no note.
 func (v vault) link(id string) string {
 	if name := v.notes[id]; name != "" {
 		return "[[" + name + "]]"
 	}
 	if n := v.Node(id); n != nil {
+		if chat := v.ChatOf(n); chat != nil && v.notes[chat.ID] != "" {
+			return "[[" + v.notes[chat.ID] + "]]"
+		}
 		return escape(v.title(n))
 	}
 	return escape(id)

@@ -31,6 +31,7 @@ type relationLine struct {
 const generalFacts = "General facts"
 
 // WriteEntities writes what is true in the view as the official memory server keeps it.
+// That server gives a model every observation at once, so chats are left out.
 func WriteEntities(w io.Writer, view graph.View, s *schema.Schema) error {
 	out := newEncoder(w)
 	var entities []*graph.Node
@@ -38,10 +39,10 @@ func WriteEntities(w io.Writer, view graph.View, s *schema.Schema) error {
 	for _, n := range view.SortedNodes() {
 		links, _ := view.Links(n.ID)
 		switch {
-		case !view.Shows(n) || planning.Owns(n):
+		case !view.Shows(n) || planning.Owns(n) || n.IsChatOrMessage():
 		case !n.IsStatement():
 			entities = append(entities, n)
-		case !slices.ContainsFunc(links, func(l graph.Link) bool { return isSubjectLink(view, l) && !view.At(l.Other).IsStatement() }):
+		case !slices.ContainsFunc(links, func(l graph.Link) bool { return isSubjectLink(view, l) && isEntity(view.At(l.Other)) }):
 			general = append(general, n.Text("text"))
 		}
 	}
@@ -76,6 +77,8 @@ func WriteEntities(w io.Writer, view graph.View, s *schema.Schema) error {
 	}
 	return nil
 }
+
+func isEntity(n *graph.Node) bool { return !n.IsStatement() && !n.IsChatOrMessage() }
 
 // isSubjectLink reports whether a link joins a statement and its subject.
 func isSubjectLink(view graph.View, l graph.Link) bool {

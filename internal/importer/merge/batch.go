@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"loregraph/datastore/format1"
+	"loregraph/internal/chat"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/importer"
@@ -77,6 +78,7 @@ type writer struct {
 	copies map[succession.Ref]bool
 	// twins leads from the id of a project in the batch to that of ours with the same remote.
 	twins map[string]string
+	talk  talk
 }
 
 // write stores the batch in a change.
@@ -101,6 +103,11 @@ func (b *Batch) write(ctx context.Context, job *importer.Job, c *memory.Change) 
 		w.findCopies()
 		w.findTwins()
 	}
+	purged, err := chat.ReadPurged(ctx, job.Memory, c)
+	if err != nil {
+		return err
+	}
+	w.findTalk(purged)
 	total := len(b.Nodes) + len(b.Edges)
 	for i := 0; i < total && ctx.Err() == nil; i++ {
 		if i < len(b.Nodes) {

@@ -54,6 +54,13 @@ func (w *writer) edge(in Edge) error {
 	if strings.TrimSpace(e.SourceID) == "" || strings.TrimSpace(e.TargetID) == "" {
 		return fault.Invalid("it lacks a source or a target")
 	}
+	if w.talk.leftOut[e.SourceID] || w.talk.leftOut[e.TargetID] {
+		return nil
+	}
+	if w.hasPlace(&e) {
+		w.report.Merged++
+		return nil
+	}
 	if w.belongsToCopy(&e) {
 		if !graph.IsSystem(e.Type) {
 			w.report.Merged++

@@ -29,6 +29,13 @@ func (w *writer) node(in Node) error {
 		w.report.Merged++
 		return nil
 	}
+	if w.talk.leftOut[n.ID] {
+		return nil
+	}
+	w.adaptToTalk(&n)
+	if ours := w.talk.ours[n.ID]; ours != nil {
+		return w.combineTalk(ours.ID, n)
+	}
 	n.Type, n.Properties = w.applyType(schema.Node, in.Type, in.Origin, n.Properties)
 	switch twin := w.twin(in); {
 	case in.Named:
@@ -54,6 +61,9 @@ func (w *writer) node(in Node) error {
 	old := w.c.Node(n.ID)
 	if in.Named && (old == nil || old.Name() == "") {
 		n.Properties = withName(in.ID).Merge(n.Properties)
+	}
+	if old.IsChatOrMessage() && !in.Verbatim {
+		return fault.Invalid("%s is the id of a chat or a message here, which stays as it was said", fault.Quote(n.ID))
 	}
 	var err error
 	if old == nil {
@@ -85,7 +95,7 @@ func (w *writer) sameThing(old, n *graph.Node) bool {
 	if old.Type == graph.Fact && n.Type == graph.Fact {
 		return old.Text("text") == n.Text("text")
 	}
-	if w.areOtherProjects(old, n) {
+	if old.IsChatOrMessage() || n.IsChatOrMessage() || w.areOtherProjects(old, n) { // findTalk has paired those that are the same
 		return false
 	}
 	return old.Type == n.Type || w.isPlaceholder(old.Type) || w.isPlaceholder(n.Type) || old.ID == graph.BootstrapID
