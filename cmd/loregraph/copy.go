@@ -50,6 +50,9 @@ func copyMemory(cmd *cobra.Command, source, target *app) (out copyReply, err err
 	if err := source.needMemory(cmd, nil); err != nil {
 		return out, err
 	}
+	if err := storeWaitingTurns(source, cmd); err != nil {
+		cmd.PrintErrln("warning: the copy lacks some turns that hooks have left waiting:", plain(source.hub.Location().Explain(err)))
+	}
 	to := target.hub.Location()
 	// The copy goes by way of a backup, since only its owner can read a file in use.
 	err = to.CopyFrom(cmd.Context(), func(path string) error {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"loregraph/internal/engine"
 	"loregraph/internal/fault"
+	"loregraph/internal/hooks"
 	"loregraph/internal/lists"
 	"loregraph/internal/purge"
 	"loregraph/internal/secrets"
@@ -61,7 +63,15 @@ replaces it with "` + secrets.Placeholder + `" in every version of everything.`,
 }
 
 func runPurge(a *app, cmd *cobra.Command, in engine.PurgeRequest) error {
+	unreached := storeWaitingTurns(a, cmd)
 	result, err := run(a, cmd, engine.Purge, in)
+	if err == nil {
+		// Hooks that gave up during the purge have left their turns. Those of a purged chat are dropped now.
+		unreached = cmp.Or(unreached, storeWaitingTurns(a, cmd))
+	}
+	if unreached != nil {
+		result.Warnings = append(result.Warnings, fmt.Sprintf("turns that hooks have left waiting may hold it, and could not be stored (%s). Mend that, and purge again", plain(a.hub.Location().Explain(unreached))))
+	}
 	switch {
 	case err != nil:
 	case a.json:
@@ -73,6 +83,15 @@ func runPurge(a *app, cmd *cobra.Command, in engine.PurgeRequest) error {
 		return errReported
 	}
 	return err
+}
+
+// storeWaitingTurns brings into the memory what hooks have left in files, where no purge would find it.
+func storeWaitingTurns(a *app, cmd *cobra.Command) error {
+	who, err := a.caller()
+	if err != nil {
+		return err
+	}
+	return hooks.StoreWaiting(cmd.Context(), a.hub, who)
 }
 
 // readSecret returns standard input less the white space at its ends.
@@ -100,6 +119,7 @@ func readSecret(cmd *cobra.Command) (string, error) {
 
 // refusePurge says what a purge would take, as an error, since nothing was done.
 func refusePurge(a *app, cmd *cobra.Command, in engine.PurgeRequest) error {
+	_ = storeWaitingTurns(a, cmd) // the purge itself tells of a failure
 	in.DryRun = true
 	result, err := run(a, cmd, engine.Purge, in)
 	if err != nil {

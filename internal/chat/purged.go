@@ -5,12 +5,14 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 
 	"loregraph/datastore"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
+	"loregraph/internal/moment"
 	"loregraph/internal/secrets"
 )
 
@@ -21,14 +23,28 @@ const (
 	wholeChat   = "chat"
 	lostTitle   = "title"
 	oneMessage  = "message" // DETAIL is a hash of its role and text
+	replyEnd    = "reply"   // DETAIL is as for oneMessage, and the value is an ending
 	textFrame   = "frame"   // DETAIL is a hash of the message's id, and the value is a frame
 	framedBytes = "length"  // DETAIL is the length that a message with a frame had
 )
 
 // Purged tells which chats and messages were purged, and so must not be stored again. Its zero value holds none.
 type Purged struct {
-	marks  map[string]bool    // by key
-	frames map[string][]frame // by CHAT, with an entry for each chat that has any mark
+	marks map[string]bool       // by key
+	chats map[string]markValues // by CHAT, for each chat that has any mark
+}
+
+type markValues struct {
+	endings []ending
+	frames  []frame
+}
+
+// ending tells a reply by when and how it ended. A hook may have all that the
+// assistant said in a turn and the transcript its last part, or the other way round.
+type ending struct {
+	At    moment.Time `json:"at"`
+	Bytes int         `json:"bytes"`
+	Hash  string      `json:"hash"`
 }
 
 // frame is what stands before and after the text that was erased from a message.
@@ -52,7 +68,7 @@ var purgedCaches = memory.Derive(func(*graph.Graph) *purgedCache { return &purge
 func ReadPurged(ctx context.Context, m *memory.Memory, change *memory.Change) (Purged, error) {
 	cache := purgedCaches.Of(change.Base())
 	if cache.purged == nil {
-		purged := Purged{map[string]bool{}, map[string][]frame{}}
+		purged := Purged{map[string]bool{}, map[string]markValues{}}
 		if err := m.PurgeMarks(ctx, purged.add); err != nil {
 			return Purged{}, err
 		}
@@ -64,12 +80,16 @@ func ReadPurged(ctx context.Context, m *memory.Memory, change *memory.Change) (P
 func (p Purged) add(mark memory.Extra) {
 	p.marks[mark.Key] = true
 	chat, rest, _ := strings.Cut(mark.Key, "/")
-	frames := p.frames[chat]
+	values := p.chats[chat]
+	var e ending
 	var f frame
-	if strings.HasPrefix(rest, textFrame) && json.Unmarshal(mark.Value, &f) == nil {
-		frames = append(frames, f)
+	switch {
+	case strings.HasPrefix(rest, replyEnd) && json.Unmarshal(mark.Value, &e) == nil:
+		values.endings = append(values.endings, e)
+	case strings.HasPrefix(rest, textFrame) && json.Unmarshal(mark.Value, &f) == nil:
+		values.frames = append(values.frames, f)
 	}
-	p.frames[chat] = frames
+	p.chats[chat] = values
 }
 
 // HoldsChat reports whether a whole chat was purged.
@@ -80,24 +100,26 @@ func (p Purged) HoldsChat(chatID string) bool { return p.marks[markKey(chatID, w
 func (p Purged) HoldsTitle(chatID string) bool { return p.marks[markKey(chatID, lostTitle, "")] }
 
 // Holds reports whether a message, a piece of its text or its whole chat was purged. The text is as Clean returns it.
-func (p Purged) Holds(chatID, role, text string) bool {
-	frames, hasMarks := p.frames[chatHash(chatID)]
+func (p Purged) Holds(chatID string, m Message) bool {
+	values, hasMarks := p.chats[chatHash(chatID)]
 	if !hasMarks || p.HoldsChat(chatID) {
 		return hasMarks
 	}
-	text = markedForm(text)
-	if p.marks[markKey(chatID, oneMessage, shortHash(chatID, role, text))] {
-		return true
+	text := markedForm(m.Text)
+	hasEnding := func(e ending) bool {
+		return apart(e.At, m.At) <= skew && e.Bytes <= len(text) && e.Hash == endingHash(chatID, text[len(text)-e.Bytes:])
 	}
-	if !p.marks[markKey(chatID, framedBytes, strconv.Itoa(len(text)))] {
-		return false
+	hasFrame := func(f frame) bool {
+		return f.Head+f.Tail <= len(text) && f == newFrame(chatID, m.Role, text[:f.Head], text[len(text)-f.Tail:])
 	}
-	for _, f := range frames {
-		if f.Head+f.Tail <= len(text) && f == newFrame(chatID, role, text[:f.Head], text[len(text)-f.Tail:]) {
-			return true
-		}
-	}
-	return false
+	return p.marks[markKey(chatID, oneMessage, shortHash(chatID, m.Role, text))] ||
+		(m.Role == graph.RoleAssistant && slices.ContainsFunc(values.endings, hasEnding)) ||
+		(p.marks[markKey(chatID, framedBytes, strconv.Itoa(len(text)))] && slices.ContainsFunc(values.frames, hasFrame))
+}
+
+// HoldsNode is Holds for a message that is a node, as in a backup or an export.
+func (p Purged) HoldsNode(chatID string, message *graph.Node) bool {
+	return p.Holds(chatID, Message{Role: message.Text("role"), Text: message.Text("text"), At: message.ValidFrom})
 }
 
 // ChatMark keeps a whole chat out.
@@ -106,15 +128,28 @@ func ChatMark(chatID string) memory.Extra { return newMark(chatID, wholeChat, ""
 // TitleMark keeps the title that a chat's source has for it out.
 func TitleMark(chatID string) memory.Extra { return newMark(chatID, lostTitle, "") }
 
-// MessageMark keeps a message out of a chat.
-func MessageMark(chatID string, message *graph.Node) memory.Extra {
-	return newMark(chatID, oneMessage, shortHash(chatID, message.Text("role"), markedForm(message.Text("text"))))
+// MessageMarks keep a message out of a chat.
+func MessageMarks(chatID string, message *graph.Node) []memory.Extra {
+	role, text := message.Text("role"), markedForm(message.Text("text"))
+	hash := shortHash(chatID, role, text)
+	marks := []memory.Extra{newMark(chatID, oneMessage, hash)}
+	if role != graph.RoleAssistant {
+		return marks
+	}
+	const endBytes = 8
+	end := text[max(0, len(text)-endBytes):]
+	reply := newMark(chatID, replyEnd, hash)
+	reply.Value, _ = json.Marshal(ending{message.ValidFrom, len(end), endingHash(chatID, end)}) // a time, a number and a string always encode
+	return append(marks, reply)
 }
+
+// endingHash is very short, since a few bytes are easy to guess. The time does most of the telling.
+func endingHash(chatID, end string) string { return shortHash(chatID, end)[:4] }
 
 // TextMarks keep a message out as it was before a purge replaced some of its text. left is the text after that.
 // If the message loses more text later, the new frame replaces this one, and this length stays.
 func TextMarks(chatID string, message *graph.Node, left string) []memory.Extra {
-	pieces := strings.Split(markedForm(left), markedForm(secrets.Placeholder))
+	pieces := strings.Split(markedForm(left), gap)
 	framed := newMark(chatID, textFrame, shortHash(chatID, message.ID))
 	framed.Value, _ = json.Marshal(newFrame(chatID, message.Text("role"), pieces[0], pieces[len(pieces)-1])) // numbers and a string always encode
 	return []memory.Extra{framed, newMark(chatID, framedBytes, strconv.Itoa(len(markedForm(message.Text("text")))))}
@@ -125,7 +160,7 @@ func newFrame(chatID, role, head, tail string) frame {
 }
 
 // markedForm is the same for a hook's and a transcript's copy of a text, with or without --keep-secrets.
-func markedForm(text string) string { return strings.Join(strings.Fields(secrets.Remove(text)), "") }
+func markedForm(text string) string { return squeeze(secrets.Remove(text)) }
 
 func newMark(chatID, kind, detail string) memory.Extra {
 	return memory.Extra{Space: datastore.MarkSpace, Key: markKey(chatID, kind, detail), Value: []byte("true")}

@@ -161,7 +161,7 @@ func chatOf(change *memory.Change, messageID string) string {
 
 // add stores a new message, unless it was purged: then it returns nil. heard is zero for an import.
 func (s *storer) add(m *incoming, at, heard moment.Time) (*graph.Node, error) {
-	if s.Purged.Holds(s.id, m.Role, m.Text) {
+	if s.Purged.Holds(s.id, m.Message) {
 		s.counts.Purged++
 		return nil, nil
 	}

@@ -1,6 +1,8 @@
 package edit
 
 import (
+	"strings"
+
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
@@ -62,4 +64,21 @@ func warnOfChats(c *memory.Change, n *graph.Node) {
 			c.Warn("the chats that were held in it (%d) remain, and now have no project", len(held))
 		}
 	}
+}
+
+// dropTitleFrom takes the title from a chat if it is the start of a message that is being deleted.
+func dropTitleFrom(c *memory.Change, message *graph.Node) error {
+	for _, e := range c.Out(message.ID) {
+		if e.Type != graph.MessageOf || c.Node(e.TargetID) == nil {
+			continue
+		}
+		chat := *c.Node(e.TargetID)
+		title := strings.TrimSuffix(chat.Text("title"), "…")
+		if title != "" && strings.HasPrefix(strings.Join(strings.Fields(message.Text("text")), " "), title) {
+			chat.Properties, chat.UpdatedAt = chat.Properties.Without("title"), c.Now()
+			_, err := c.SaveNode(chat)
+			return err
+		}
+	}
+	return nil
 }

@@ -173,6 +173,9 @@ func DeleteNode(c *memory.Change, id string) (edges int, err error) {
 	}
 	var facts []string
 	warnOfChats(c, c.Node(id))
+	if err := dropTitleFrom(c, c.Node(id)); err != nil {
+		return 0, err
+	}
 	for _, n := range append(slices.Concat(Passages(c, id), Messages(c, id)), c.Node(id)) {
 		for _, e := range c.In(n.ID) {
 			if graph.IsFactLink(e.Type) {

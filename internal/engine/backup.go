@@ -59,6 +59,9 @@ func (c *call) restore(req RestoreRequest) (reply RestoreReply, err error) {
 	if err != nil {
 		return reply, err
 	}
+	if err := c.warnOfPurgedChats(); err != nil {
+		return reply, err
+	}
 	err = c.memory.Read(func(s *memory.State) error {
 		c.change, reply.Size = s.Seq, sizeOf(s.Graph)
 		return nil

@@ -2,8 +2,12 @@ package engine
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
+	"loregraph/internal/caller"
+	"loregraph/internal/chat"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
@@ -167,4 +171,26 @@ func (c *call) purgesLiveEdge(req PurgeRequest) (live bool, err error) {
 	planner := purge.NewItem(req.ID, req.Edge)
 	err = c.memory.PreviewPurge(c.ctx, planner)
 	return len(planner.Summary().Nodes)+planner.Summary().Messages == 0, err
+}
+
+// warnOfPurgedChats names the chats in which a restore has brought back something that was purged.
+// A purge cleans only the automatic backups, and a restore is exact.
+func (c *call) warnOfPurgedChats() error {
+	const mostNamed = 10
+	var ids []string
+	// The marks can be read only as a writer. This change stays empty.
+	err := c.memory.Update(c.ctx, caller.Caller{}, c.traits.Name, func(change *memory.Change) error {
+		purged, err := chat.ReadPurged(c.ctx, c.memory, change)
+		for _, n := range chat.All(change.Base()) {
+			isPurged := func(m *graph.Node) bool { return purged.HoldsNode(n.ID, m) }
+			if slices.ContainsFunc(change.Base().Graph.Messages(n), isPurged) {
+				ids = append(ids, fault.Quote(n.ID))
+			}
+		}
+		return err
+	})
+	if len(ids) > 0 {
+		c.warnings = append(c.warnings, fmt.Sprintf("the backup holds what was purged from these chats (%d), so purge it again: %s", len(ids), strings.Join(ids[:min(len(ids), mostNamed)], ", ")))
+	}
+	return err
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"loregraph/datastore"
-	"loregraph/internal/document"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/memory"
@@ -20,14 +19,17 @@ type talk struct {
 	current  map[string]*message // while reading: each message by its id
 }
 
-// message is the first version of one. Only its labels can have changed since.
+// message is the first version of one. Its role and text are those of every later one.
 type message struct {
 	*graph.Node
 	chat string
 }
 
-// saying is equal for two messages of one chat with the same role and text.
-func (m *message) saying() string { return document.Hash(m.chat, m.Text("role"), m.Text("text")) }
+// saying is equal for two messages with the same role and words.
+func (m *message) saying() string { return m.Text("role") + ":" + squeeze(m.Text("text")) }
+
+// squeeze drops white space, in which a hook's copy of a text may differ from a transcript's.
+func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
 
 func newTalk() *talk {
 	return &talk{chats: map[instance]bool{}, titles: map[string][]string{}, messages: map[instance]*message{}, current: map[string]*message{}}
@@ -82,7 +84,6 @@ func (t *talk) madeTitle(m *message) bool {
 
 // quotes reports whether a title is a piece of a text, though it may be cut short and spaced otherwise.
 func quotes(title, text string) bool {
-	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
 	title = strings.TrimRight(squeeze(title), ".…")
 	return title != "" && strings.Contains(squeeze(text), title)
 }

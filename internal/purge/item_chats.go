@@ -12,12 +12,12 @@ import (
 type chatPurge struct {
 	marks
 	untitled untitled
-	sayings  map[string]bool   // of the messages that are erased by themselves
-	repeats  map[instance]bool // live messages that say the same, and stay
+	sayings  map[string][]string // of the messages that are erased by themselves, by chat
+	repeats  map[instance]bool   // live messages that say the same, and stay
 }
 
 func newChatPurge() chatPurge {
-	return chatPurge{marks: marks{}, untitled: untitled{}, sayings: map[string]bool{}, repeats: map[instance]bool{}}
+	return chatPurge{marks: marks{}, untitled: untitled{}, sayings: map[string][]string{}, repeats: map[instance]bool{}}
 }
 
 // extend adds to the instances the messages of the chats among them. To a message it adds its
@@ -30,19 +30,19 @@ func (p chatPurge) extend(instances map[instance]bool, t *talk, alive map[instan
 	}
 	for inst := range instances {
 		if m := t.messages[inst]; m != nil && !whole[m.chat] {
-			p.sayings[m.saying()] = true
+			p.sayings[m.chat] = append(p.sayings[m.chat], m.saying())
 		}
 	}
 	for inst, m := range t.messages {
 		switch {
 		case whole[m.chat]:
 			instances[inst] = true
-		case len(p.sayings) == 0 || !p.sayings[m.saying()] || p.repeats[inst]:
+		case p.sayings[m.chat] == nil || !slices.Contains(p.sayings[m.chat], m.saying()) || p.repeats[inst]:
 		case alive[inst] && !instances[inst]:
 			p.repeats[inst] = true
 		default:
 			instances[inst] = true
-			p.add(chat.MessageMark(m.chat, m.Node))
+			p.add(chat.MessageMarks(m.chat, m.Node)...)
 			if t.madeTitle(m) {
 				p.untitled[m.chat] = true
 				p.add(chat.TitleMark(m.chat))

@@ -9,14 +9,15 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-// chatProperties replaces the text in a chat or a message. It spares the keys and the role, which Loregraph wrote.
+// chatProperties replaces the text in a chat or a message. It spares the keys, the role and the times, which Loregraph wrote.
 func (x *textEraser) chatProperties(properties rawjson.Object) rawjson.Object {
 	members := properties.Members()
 	for i, m := range members {
-		if !slices.Contains([]string{"role", "text", "client", "title", "folder"}, m.Key) {
+		if !slices.Contains(chat.PropertyKeys(), m.Key) {
 			members[i].Key = x.Text(m.Key)
 		}
-		if role := m.Value.Text(); m.Key != "role" || (role != graph.RoleUser && role != graph.RoleAssistant) {
+		isRole := m.Key == "role" && (m.Value.Text() == graph.RoleUser || m.Value.Text() == graph.RoleAssistant)
+		if !isRole && m.Key != graph.HeardKey && m.Key != graph.RepeatsKey {
 			members[i].Value = x.json(m.Value)
 		}
 	}

@@ -38,6 +38,7 @@ func TestPurgeInPostgreSQL(t *testing.T) {
 
 			purge(u, ids)
 
+			u.Run("import", "chats.jsonl")
 			if got := places(); got != "" {
 				t.Errorf("the marker is still in: %s", got)
 			}

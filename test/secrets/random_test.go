@@ -20,9 +20,10 @@ const (
 	marker    = "Zq7marker9Xw"
 	nodeCount = 6
 	noteCount = 3
+	chatCount = 3
 )
 
-// world is a memory that is edited at random. Each node and note has a word of
+// world is a memory that is edited at random. Each node, note and chat has a word of
 // its own, by which the test sees that a purge has spared it.
 type world struct {
 	*rand.Rand
@@ -64,7 +65,38 @@ func (w *world) plant() []string {
 	w.c.OK("remember", `{"id":"planted-fact","about":["n3"],"key":"door","text":"The door opens with %s"}`, marker)
 	w.text[0] = strings.ReplaceAll(w.pick(w.text[0]+"\nIt is @.\n", w.text[0]+"\n## On @\n\nText.\n", "---\ncode: @\n---\n"+w.text[0], w.text[0]+"\nTagged #@\n"), "@", marker)
 	w.importNotes()
-	return []string{"n0", "planted-edge", "planted-fact", "note0.md"}
+	w.plantInChats()
+	return []string{"n0", "planted-edge", "planted-fact", "note0.md", "chat:c0", "planted-message"}
+}
+
+// plantInChats hides the marker in one chat, and in one message of another, which may give that chat its title.
+func (w *world) plantInChats() {
+	var lines string
+	for i := range chatCount {
+		chat := fmt.Sprint("c", i)
+		lines += said(chat, 10*i+1, "user", "Tell me of "+ownWord("chat", i)) + said(chat, 10*i+2, "assistant", "Gladly.")
+	}
+	lines += said("c0", 3, w.pick("user", "assistant"), "It is "+marker)
+	planted := `{"id":"planted-message",` + said("c1", 10+3*w.IntN(2), "user", marker+" is the word")[1:]
+	if strings.Contains(planted, "09:10") {
+		lines = planted + lines
+	} else {
+		lines += planted
+	}
+	w.u.Run("import", w.u.Write("chats.jsonl", lines))
+}
+
+func (w *world) editChats() {
+	chat := fmt.Sprint("chat:c", w.IntN(chatCount))
+	switch w.IntN(5) {
+	case 0, 1:
+		w.c.Call("delete_node", `{"id":%q}`, w.pick(chat, "planted-message"))
+	case 2:
+		w.c.Call("update_node", `{"id":%q,"labels":"step%d"}`, w.pick(chat, "planted-message"), w.steps)
+		w.c.Call("add_edge", `{"type":"knows","source_id":%q,"target_id":%q}`, w.node(), w.pick(chat, "planted-message"))
+	default:
+		w.u.Run("import", "chats.jsonl")
+	}
 }
 
 func (w *world) link() {
@@ -105,7 +137,7 @@ func (w *world) moveNote(rename bool) {
 
 func (w *world) step() {
 	w.steps++
-	switch w.IntN(14) {
+	switch w.IntN(18) {
 	case 0, 1:
 		w.c.Call("merge_nodes", `{"keep":%q,"merge":["n0"]}`, w.node())
 	case 2, 3:
@@ -133,6 +165,8 @@ func (w *world) step() {
 		if exports, _ := filepath.Glob(filepath.Join(w.u.Dir, "export*.jsonl")); len(exports) > 0 {
 			w.u.Run("import", w.pick(exports...))
 		}
+	case 13, 14, 15, 16:
+		w.editChats()
 	default:
 		w.link()
 		w.c.Call("remember", `{"about":["n3"],"key":"door","text":"The door has lock %d"}`, w.steps)
@@ -144,7 +178,7 @@ func (w *world) bystanders() []string {
 	export := w.u.Run("export", "-").Stdout
 	words := map[string]bool{}
 	for i := 1; i < nodeCount; i++ {
-		for _, kind := range []string{"node", "note"} {
+		for _, kind := range []string{"node", "note", "chat"} {
 			if word := ownWord(kind, i); strings.Contains(export, word) {
 				words[word] = true
 			}
@@ -181,6 +215,7 @@ func TestAPurgeLeavesNoTraceAfterAnyEdits(t *testing.T) {
 				if after := w.bystanders(); !slices.Equal(before, after) {
 					t.Errorf("the purge took more than it should: of %v, only %v are left", before, after)
 				}
+				w.u.Run("import", "chats.jsonl")
 				if check := w.u.Run("check").Stdout; strings.Contains(check, "another program") {
 					t.Errorf("the journal has a break:\n%s", check)
 				}

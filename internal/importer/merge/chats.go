@@ -10,7 +10,7 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-// Two memories that have stored one chat agree on its id, but not on those of its messages.
+// Two memories that have stored one chat agree on its id, but not always on those of its messages.
 
 // talk is what becomes of the chats and messages of another memory, by their ids in the batch.
 type talk struct {
@@ -36,9 +36,9 @@ func (w *writer) findTalk(purged chat.Purged) {
 		}
 		old, chatID := w.c.Node(in.ID), chatOf[in.ID]
 		switch {
-		case old != nil && old.Type == in.Type && (in.Type == graph.Chat || old.CreatedAt == in.CreatedAt):
+		case old != nil && old.Type == in.Type && (in.Type == graph.Chat || old.CreatedAt == in.CreatedAt || len(w.c.Between(old.ID, chatID)) > 0):
 			w.talk.ours[in.ID] = old
-		case purged.HoldsChat(in.ID), purged.Holds(chatID, in.Text("role"), in.Text("text")):
+		case purged.HoldsChat(in.ID), purged.HoldsNode(chatID, &in.Node):
 			w.talk.leftOut[in.ID] = true
 		case in.Type == graph.Message:
 			unpaired[chatID] = append(unpaired[chatID], &in.Node)
@@ -55,7 +55,7 @@ func (w *writer) findTalk(purged chat.Purged) {
 // pairMessages pairs messages of one chat by what they say. A text that was said twice is paired in order.
 func (w *writer) pairMessages(chatID string, theirs []*graph.Node) {
 	saying := func(n *graph.Node) string {
-		return n.Text("role") + ":" + strings.Join(strings.Fields(n.Text("text")), " ")
+		return n.Text("role") + ":" + strings.Join(strings.Fields(n.Text("text")), "")
 	}
 	ours := map[string][]*graph.Node{}
 	for _, n := range slices.SortedFunc(slices.Values(edit.Messages(w.c, chatID)), graph.CompareMessages) {
