@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -36,16 +37,22 @@ const (
 	argument = `(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'\x60]*[^\s"'\x60.,;)]))`
 )
 
-var passwordHints = []string{"pass", "pw", "kennwort", "contraseña", "senha", "wachtwoord", "пароль", "密码", "パスワード"}
+var passwordHints = []string{"passw", "passphrase", "passcode", "pw", "kennwort", "mot de passe", "contraseña", "senha", "wachtwoord", "пароль", "密码", "パスワード"}
 
 var chatPatterns = []chatPattern{
 	// My password is tulip42. I changed the password to "tulip42". Log in with password tulip42.
 	{lazyPattern(`(?i)` + passwordWord + `(?:` + owner + isWord + `| to | )(?:` + quoted + `|` + bare + `)`), passwordHints, looksLikePassword},
 	// Password: tulip42, in a note, in YAML or in code.
-	{lazyPattern(`(?i)(?:` + passwordWord + `|_pass|(?:^\s*|[,/{] ?|user\S* \S+ )(?-i:[Pp]ass))` + owner + `["'*]* *[:=：]\** *(?:` + quoted + `|` + bare + `)`), passwordHints, looksLikePassword},
+	{
+		lazyPattern(`(?i)(?:` + passwordWord + `|_pass|(?:^\s*|[,/{] ?|user\S* \S+ )(?-i:[Pp]ass))` + owner + `["'*]* *[:=：]\** *(?:` + quoted + `|` + bare + `)`),
+		append([]string{"pass:", "pass=", "pass =", `pass"`}, passwordHints...), looksLikePassword,
+	},
 	// My password is swordfish. Only the end of the sentence tells it from "my password is too short".
-	{lazyPattern(`(?i)\b(?:my|our|wi-?fi|admin|root) (?:\w+ )?pass(?:word|phrase)` + owner + ` is:? (?:` + quoted + `|(\pL{5,})(?:[.,!;]|\s*$))`), passwordHints, isNoAdjective},
-	{lazyPattern(`(?:\bPIN|(?i:\bmy pin|passcode))(?: code)?` + owner + `(?: is|:) (\d{4,8})\b`), []string{"pin", "passcode"}, nil},
+	{
+		lazyPattern(`(?i)\b(?:my|our|wi-?fi|admin|root) (?:\w+ )?pass(?:word|phrase)` + owner + ` is:? (?:` + quoted + `|(\pL{5,})(?:[.,!;]|\s*$))`),
+		passwordHints, isNoAdjective,
+	},
+	{lazyPattern(`(?:\bPIN|(?i:\bmy pin|passcode))(?: code)?` + owner + `(?: is|:) (\d{4,8})\b`), []string{"pin ", "pin:", "passcode"}, nil},
 	// A line of a .env file.
 	{
 		lazyPattern(`\b(?:[A-Z0-9_]*(?:SECRET|_PASS|PASSWD|PASSPHRASE|_PWD|_PW|TOKEN|(?:API|ACCESS|APP|AUTH|SECRET|PRIVATE|SIGNING|ENCRYPTION|MASTER|LICENSE)_?KEY))=` + argument),
@@ -55,14 +62,26 @@ var chatPatterns = []chatPattern{
 	{
 		lazyPattern(`(?i)(?:secret(?:[_-]?key)?|api[ _-]?key|(?:access|auth|api|refresh|private)[ _-]?token|[?&](?:token|sig|signature|x-amz-signature))` +
 			`(?:["']? *[:=]| is) *["'\x60]?([\w+/%~!@#$^*.=-]{7,}[\w=!])(?:[\s"'\x60&,;)]|\.?$|\. )`),
-		[]string{"secret", "key", "token", "sig"}, looksLikePassword,
+		[]string{"secret", "api key", "api_key", "api-key", "apikey", "token", "sig=", "signature="}, looksLikePassword,
 	},
-	{lazyPattern(`(?i)authorization["']?: *["']?(?:basic|bearer|token) ([\w+/.~-]{7,}[\w+/]=*)`), []string{"authorization"}, func(v string) bool { return hasDigit(v) || isMixedCase(v) }},
+	{
+		lazyPattern(`(?i)authorization["']?: *["']?(?:basic|bearer|token) ([\w+/.~-]{7,}[\w+/]=*)`),
+		[]string{"authorization"}, isNoWord,
+	},
 	{lazyPattern(`(?i)(?:\bcookie: | -b ["']|--cookie ["']?)([\w.-]+=[^"'\n\x60]{12,})`), []string{"cookie", " -b "}, hasDigit},
 	// Command lines. The options of curl often have lines of their own.
-	{lazyPattern(`(?:\bcurl\b.*?|^\s*)\s(?:-u ?|--user[ =])["']?[\w.@-]+:([^\s"'\x60]+)`), []string{" -u", "--user"}, func(v string) bool { return strings.Trim(v, "0123456789") != "" || len(v) > 5 }},
-	{lazyPattern(`--(?:[a-z]+-)*(?:password|passwd|pass|token|secret|api-key)(?:=|\s)` + argument), []string{"--"}, looksLikePassword},
-	{lazyPattern(`(?:\b(?:mysql|mariadb)\w* (?:\S+ ){0,8}?-p|\bsshpass -p ?|\bredis-cli (?:\S+ ){0,8}?-a |\bdocker login (?:\S+ ){0,4}?-p )` + argument), []string{" -p", " -a "}, nil},
+	{
+		lazyPattern(`(?:\bcurl\b.*?|^\s*)\s(?:-u ?|--user[ =])["']?[\w.@-]+:([^\s"'\x60]+)`),
+		[]string{" -u", "--user"}, isNoGroupID,
+	},
+	{
+		lazyPattern(`--(?:[a-z]+-)*(?:password|passwd|pass|token|secret|api-key)(?:=|\s)` + argument),
+		[]string{"-pass", "-token", "-secret", "-api-key"}, looksLikePassword,
+	},
+	{
+		lazyPattern(`(?:\b(?:mysql|mariadb)\w* (?:\S+ ){0,8}?-p|\bsshpass -p ?|\bredis-cli (?:\S+ ){0,8}?-a |\bdocker login (?:\S+ ){0,4}?-p )` + argument),
+		[]string{"mysql", "mariadb", "sshpass", "redis-cli", "docker login"}, nil,
+	},
 	{lazyPattern(`(?i:identified by|with (?:encrypted )?password) '([^'\n]+)'`), []string{"identified by", "password '"}, nil},
 }
 
@@ -92,8 +111,14 @@ func isNoSetting(value string) bool {
 	return len(value) >= shortest && !code().MatchString(value)
 }
 
-func isMixedCase(text string) bool {
-	return strings.ToLower(text[1:]) != text[1:] && strings.ToUpper(text) != text
+func isNoWord(value string) bool {
+	return hasDigit(value) || (hasDigitOrCapital(value[1:]) && strings.ToUpper(value) != value)
+}
+
+// isNoGroupID refuses the second half of docker's "-u 1000:1000".
+func isNoGroupID(value string) bool {
+	_, err := strconv.ParseUint(value, 10, 16)
+	return err != nil
 }
 
 func findInChat(text string) (spans []span) {
