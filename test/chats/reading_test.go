@@ -97,7 +97,7 @@ func TestAChatBelongsToItsFoldersProject(t *testing.T) {
 	u.Write("shop/.git/config", "[remote \"origin\"]\n\turl = git@example.com:acme/shop.git\n")
 	u.Write("shop/web/index.html", "")
 	c := u.Start()
-	c.OK("apply_schema", `{"yaml": "strict: true\nnode_types:\n  recipe: {}\n"}`)
+	c.OK("apply_schema", `{"yaml": "strict: true\nnodes:\n  recipe: {}\n"}`)
 	for id, folder := range map[string]string{"top": "shop", "below": "shop/web", "home": ".", "gone": "gone"} {
 		event := fmt.Sprintf(`{"hook_event_name": "UserPromptSubmit", "session_id": %q, "cwd": %q, "prompt": "Hello"}`, id, filepath.Join(u.Dir, folder))
 		u.Pipe(event, "hook", "claude-code", "--capture")
