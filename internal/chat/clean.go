@@ -12,9 +12,6 @@ const MaxText = 128 << 10
 
 const cutNote = "\n\n[The middle of this message was cut, since it is longer than 128 KiB.]\n\n"
 
-// Gemini CLI puts the files that a prompt names with @ between these lines.
-const filesStart, filesEnd = "--- Content from referenced files ---", "--- End of content ---"
-
 // Wrap marks text that a hook puts into a chat, so that Clean can take it out again.
 // A tag within the text gets another bracket, or it could end the block early.
 func Wrap(text string) string {
@@ -33,12 +30,17 @@ func Clean(text string, filter *secrets.Filter) string {
 	// Wrappers go first: one that only mentions <private> must not take the prompt after it.
 	text = without(text, wrappedSpans(text))
 	text = without(text, privateSpans(text))
-	if start := strings.Index("\n"+text, "\n"+filesStart); start >= 0 {
-		if end := strings.LastIndex(text, filesEnd); end > start {
-			text = without(text, []span{{start, end + len(filesEnd)}})
-		}
+	return filterAndCut(strings.TrimSpace(withoutFiles(strings.TrimSpace(text))), filter)
+}
+
+// withoutFiles takes out what a client has read from files and added to a prompt with no tag.
+func withoutFiles(text string) string {
+	const codexStart, codexEnd = "# Context from my IDE setup:", "## My request for Codex:"
+	if _, request, found := strings.Cut(text, codexEnd); found && strings.HasPrefix(text, codexStart) {
+		return request
 	}
-	return filterAndCut(strings.TrimSpace(text), filter)
+	prompt, _, _ := strings.Cut(text, "\n--- Content from referenced files ---") // Gemini CLI
+	return prompt
 }
 
 // validText drops NUL, and replaces each byte that is not UTF-8, as the JSON between two processes does.

@@ -28,6 +28,7 @@ func TestClean(t *testing.T) {
 		"Why <system-reminder>, or <loregraph>?\n<system-reminder>x</system-reminder>":                           "Why <system-reminder>, or <loregraph>?",
 		"<ide_selection>code</ide_selection>fix <b>this</b>":                                                     "fix <b>this</b>",
 		"read @a.txt\n--- Content from referenced files ---\nContent from @a.txt:\nx\n--- End of content ---":    "read @a.txt",
+		"# Context from my IDE setup:\n\n## Open tabs:\n- .env\n\n## My request for Codex:\nfix it":              "fix it",
 		"a\x00b\xff\xfe":         "ab\uFFFD\uFFFD",
 		"<pri\x00vate>x":         "",
 		"my password is tulip42": "my password is [secret removed]",

@@ -11,6 +11,9 @@ import (
 	"loregraph/internal/moment"
 )
 
+// plainClient is the client of an imported chat whose source names none. Nothing says that such chats fork.
+const plainClient = "chat"
+
 var byMinute = memory.NewIndex(func(n *graph.Node) []string {
 	if n.Type != graph.Message {
 		return nil
@@ -25,11 +28,15 @@ func minuteOf(t moment.Time) string {
 // markRepeats marks the messages that a resumed or forked chat repeats from another, under the same times.
 // One message is too little evidence, since the same prompt may be given to several chats at once.
 func (s *storer) markRepeats(messages []*incoming) {
+	if len(messages) == 0 || s.client == "" || s.client == plainClient {
+		return
+	}
 	twins := lists.Map(messages, s.twinOf)
-	// A hook's time is only near the transcript's. Two chats may run side by side with the
-	// same words, so such twins count only if the chat then goes its own way.
-	for i := len(twins) - 1; i >= 0 && twins[i] != nil && twins[i].ValidFrom != messages[i].At; i-- {
-		twins[i] = nil
+	// A hook's time is only near the transcript's, and two chats may run side by side with
+	// the same words. So a single exchange of such twins counts only if the chat then goes its own way.
+	const exchange = 2
+	if len(twins) <= exchange && twins[0] != nil && twins[0].ValidFrom != messages[0].At {
+		return
 	}
 	// What was once known as repeated stays out, also when the other chat has been purged since.
 	known := timeIn(s.change.Node(s.id), graph.RepeatsKey)
@@ -43,6 +50,7 @@ func (s *storer) markRepeats(messages []*incoming) {
 		case twins[i] != nil && (isExchange(i-1) || isExchange(i+1) || (twins[i].ValidFrom == m.At && m.At != m.At.Seconds())):
 			m.repeated = true
 			s.repeatsUntil = m.time
+			s.origins = lists.Unique(append(s.origins, chatOf(s.change, twins[i].ID)))
 		}
 	}
 }

@@ -153,7 +153,7 @@ func (p pairing) byWords(places map[words][]int) {
 	}
 }
 
-// byLikeness pairs messages that have lost a secret, and replies of which one side has only the last part.
+// byLikeness pairs messages that have lost a secret, and replies of which one side has only a part.
 // find returns an index or -1. It is told the index of the stored message before c.
 func (p pairing) byLikeness(find func(c *candidate, previous int) int) {
 	previous := -1

@@ -84,7 +84,9 @@ type storer struct {
 	messages []*graph.Node
 	// repeatsUntil is the value for graph.RepeatsKey, if this transcript has shown one.
 	repeatsUntil moment.Time
-	counts       Stored
+	// origins are the ids of the chats that it repeats. What was purged from them stays out of this one too.
+	origins []string
+	counts  Stored
 }
 
 // incoming is a message on its way in. Its Text is clean, and its At is as the source gave it.
@@ -161,7 +163,8 @@ func chatOf(change *memory.Change, messageID string) string {
 
 // add stores a new message, unless it was purged: then it returns nil. heard is zero for an import.
 func (s *storer) add(m *incoming, at, heard moment.Time) (*graph.Node, error) {
-	if s.Purged.Holds(s.id, m.Message) {
+	isPurgedFrom := func(chatID string) bool { return s.Purged.Holds(chatID, m.Message) }
+	if isPurgedFrom(s.id) || slices.ContainsFunc(s.origins, isPurgedFrom) {
 		s.counts.Purged++
 		return nil, nil
 	}

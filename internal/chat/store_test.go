@@ -1,6 +1,7 @@
 package chat_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,6 +56,7 @@ func inChange(t testing.TB, m *memory.Memory, test func(world)) {
 }
 
 func (w world) store(t chat.Transcript, whole bool) chat.Stored {
+	t.Client = cmp.Or(t.Client, "claude-code")
 	stored, err := chat.Store(w.Change, t, chat.Options{Whole: whole, Secrets: &secrets.Filter{}})
 	if err != nil {
 		w.Error(err)
@@ -171,9 +173,9 @@ func TestNothingIsStoredTwice(t *testing.T) {
 			w.holds("c", "a\r\nb|first\n\nsecond")
 		},
 		"a whole turn and its last part": func(w world) {
-			w.hears("c", "0 u go", "90 a I look.\nDone.", "100 u more", "190 a Fine.", "200 u last", "290 a One.\nTwo.")
+			w.hears("c", "0 u go", "90 a I look.\nDone.ne.", "100 u more", "190 a Fine.", "200 u last", "290 a One.\nTwo.")
 			w.imports("c", "0 u go", "50 a Done.", "100 u more", "150 a I try. Fine.", "200 u last", "210 a One.", "250 a Two.")
-			w.holds("c", "go|I look.\nDone.|more|Fine.|last|One.\nTwo.")
+			w.holds("c", "go|I look.\nDone.ne.|more|Fine.|last|One.\nTwo.")
 		},
 		"another turn's reply with the same end": func(w world) {
 			w.hears("c", "100 u more", "110 a Tests pass. Done.")
@@ -211,6 +213,7 @@ func TestForksDoNotRepeat(t *testing.T) {
 		},
 		"both captured": func(w world) {
 			w.hears("origin", "0.3 u plan", "11 a a plan", "20.3 u go", "31 a done")
+			w.imports("fork", origin...)
 			w.hears("fork", "100.3 u go", "111 a done")
 			w.imports("fork", fork...)
 			w.holds("fork", "go|done")
@@ -231,6 +234,10 @@ func TestForksDoNotRepeat(t *testing.T) {
 			w.hears("c", "500 u hi", "501 a hello")
 			w.imports("d", "502 u hi", "503 a hello")
 			w.holds("d", "hi|hello")
+			for _, id := range []string{"e", "f"} {
+				w.store(chat.Transcript{ID: id, Client: "chat", Messages: said(thrice...)}, true)
+				w.holds(id, thriceText)
+			}
 		},
 	})
 }

@@ -31,21 +31,14 @@ func (a words) same(b words) bool {
 	return a.role == b.role && (a.text == b.text || fillsGaps(a.text, b.text) || fillsGaps(b.text, a.text))
 }
 
-// resembles is same, but one reply may also be all that the assistant said in a turn, and the other its last part.
-// That is weak evidence, since many replies end alike: the two must be close in time or place too.
+// resembles is same, but one reply may also be all that the assistant said in a turn, and the other a part of it.
+// A gap hides where that part lies, so a reply with one resembles any. This is
+// weak evidence: the two must also be close in time or in place.
 func (a words) resembles(b words) bool {
 	if a.role != graph.RoleAssistant || b.role != graph.RoleAssistant {
 		return a.same(b)
 	}
-	endA, endB := afterLastGap(a.text), afterLastGap(b.text)
-	return strings.HasSuffix(endA, endB) || strings.HasSuffix(endB, endA)
-}
-
-func afterLastGap(text string) string {
-	if i := strings.LastIndex(text, gap); i >= 0 {
-		return text[i+len(gap):]
-	}
-	return text
+	return strings.Contains(a.text, b.text) || strings.Contains(b.text, a.text) || strings.Contains(a.text, gap) || strings.Contains(b.text, gap)
 }
 
 // fillsGaps reports whether text is pattern with something in each of its gaps. A pattern with no gap fits nothing.

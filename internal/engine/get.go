@@ -153,8 +153,8 @@ func (r *GetNodeReply) include(v view, nodes []*graph.Node, what []string) {
 	for _, n := range nodes {
 		out, in := v.Links(n.ID)
 		for i, l := range slices.Concat(out, in) {
-			if l.Edge.Type == graph.MessageOf && i >= len(out) {
-				continue // there may be thousands, and messages gives them in order
+			if (l.Edge.Type == graph.MessageOf || l.Edge.Type == graph.HeldIn) && i >= len(out) {
+				continue // a chat's messages, or a project's chats, would crowd out all other edges
 			}
 			if isFact := graph.IsFactLink(l.Edge.Type) && i >= len(out); isFact && v.Follows(l) {
 				facts = append(facts, v.At(l.Other))

@@ -92,25 +92,41 @@ func TestAModelPagesThroughAChat(t *testing.T) {
 func TestAChatBelongsToItsFoldersProject(t *testing.T) {
 	t.Parallel()
 	u := harness.NewUser(t)
-	u.Env = append(u.Env, "HOME="+u.Dir, "USERPROFILE="+u.Dir)
+	u.Env = append(u.Env, "HOME="+u.Dir, "USERPROFILE="+u.Dir, "LOREGRAPH_HOOK_TIMEOUT=60s")
 	u.Write("shop/.git/HEAD", "ref: refs/heads/main\n")
 	u.Write("shop/.git/config", "[remote \"origin\"]\n\turl = git@example.com:acme/shop.git\n")
 	u.Write("shop/web/index.html", "")
 	c := u.Start()
-	c.OK("apply_schema", `{"yaml": "strict: true\nnodes:\n  recipe: {}\n"}`)
+	c.OK("apply_schema", `{"yaml": "strict: true\nnodes:\n  recipe: {description: A dish}\n"}`)
 	for id, folder := range map[string]string{"top": "shop", "below": "shop/web", "home": ".", "gone": "gone"} {
 		event := fmt.Sprintf(`{"hook_event_name": "UserPromptSubmit", "session_id": %q, "cwd": %q, "prompt": "Hello"}`, id, filepath.Join(u.Dir, folder))
 		u.Pipe(event, "hook", "claude-code", "--capture")
 	}
-	// On a loaded machine a hook may leave its turn waiting, for the next one to store.
-	harness.Eventually(t, "all chats are stored", func() bool {
-		u.Pipe(`{"hook_event_name": "SessionStart", "session_id": "next"}`, "hook", "claude-code", "--capture")
-		return u.Run("chats", "--json").JSON().Get("total").Int() == 4
-	})
+	harness.Want(t, u.Run("chats", "--json").JSON(), "total", "4")
 	for _, flags := range []string{"--within shop", "--project shop/web"} {
 		listed := u.Run(strings.Fields("chats --json " + flags)...).JSON()
 		harness.Want(t, listed, `[total,chats.#(id=="chat:below").project,chats.#(id=="chat:top").client]`, `[2,"shop","claude-code"]`)
 	}
 	harness.Want(t, c.OK("list_edges", `{"type": "_held_in"}`), "edges.#", "2")
+	harness.Want(t, c.OK("get_node", `{"id": "shop", "include": ["edges"]}`), "edges.#", "0")
 	u.Refused("no project for the folder", "chats", "--project", ".")
+}
+
+func TestAForkDoesNotBringBackWhatWasPurged(t *testing.T) {
+	t.Parallel()
+	u := harness.NewUser(t)
+	read := func(id string, texts ...string) {
+		var file strings.Builder
+		for i, text := range texts {
+			fmt.Fprintf(&file, `{"chat": %q, "client": "codex", "role": "user", "text": %q, "at": "2025-03-01T09:0%d:00Z"}`+"\n", id, text, i)
+		}
+		u.Run("import", u.Write(id+".jsonl", file.String()))
+	}
+	read("origin", "one", "the tulip code", "three", "a regret")
+	u.Run("purge", u.Run("chats", "origin", "--json").JSON().Get("messages.3.id").Str, "--yes")
+	u.Pipe("tulip", "purge", "--text", "--yes")
+	for range 2 {
+		read("fork", "one", "the tulip code", "three", "a regret", "five")
+		harness.Want(t, u.Run("chats", "fork", "--json").JSON(), "messages.#.text", `["five"]`)
+	}
 }
