@@ -45,12 +45,12 @@ func (s *storer) markRepeats(messages []*incoming) {
 			return other >= 0 && other < len(twins) && twins[other] != nil && messages[other].At != m.At
 		}
 		switch {
-		case m.node == nil && m.ID == "" && m.time <= known:
-			m.repeated = true
 		case twins[i] != nil && (isExchange(i-1) || isExchange(i+1) || (twins[i].ValidFrom == m.At && m.At != m.At.Seconds())):
 			m.repeated = true
-			s.repeatsUntil = m.time
+			s.repeatsUntil = max(known, m.time)
 			s.origins = lists.Unique(append(s.origins, chatOf(s.change, twins[i].ID)))
+		case m.node == nil && m.ID == "" && m.time <= known:
+			m.repeated = true
 		}
 	}
 }

@@ -161,7 +161,7 @@ func (p pairing) byLikeness(find func(c *candidate, previous int) int) {
 		if c.index < 0 {
 			if i := find(c, previous); i >= 0 {
 				p.join(c, i)
-				p.markEarlierParts(c)
+				p.markOtherParts(c)
 			}
 		}
 		if c.index >= 0 {
@@ -209,12 +209,15 @@ func (p pairing) nextInTurn(c *candidate, previous int) int {
 	return -1
 }
 
-// markEarlierParts marks what the assistant said earlier in a turn, if the stored reply has the whole turn.
-func (p pairing) markEarlierParts(c *candidate) {
-	for _, m := range slices.Backward(p.messages[:c.index]) {
-		if m.Role != graph.RoleAssistant || m.node != nil {
-			return
+// markOtherParts marks what else the assistant said in a turn, if the stored reply has the whole turn.
+func (p pairing) markOtherParts(c *candidate) {
+	for _, step := range []int{-1, 1} {
+		for i := c.index + step; i >= 0 && i < len(p.messages); i += step {
+			m := p.messages[i]
+			if c.words.role != graph.RoleAssistant || m.Role != graph.RoleAssistant || !m.isNew() || !strings.Contains(c.words.text, m.words.text) {
+				break
+			}
+			m.repeated = true
 		}
-		m.repeated = strings.Contains(c.words.text, m.words.text)
 	}
 }
