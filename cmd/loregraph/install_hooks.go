@@ -109,9 +109,8 @@ func (h *hookSetup) explainCapture(cmd *cobra.Command) {
 		cmd.PrintErrf("It does so in %s too, if they are set to run the hooks of %s.\n", borrowers, h.target.Title)
 	}
 	cmd.PrintErrf(`It leaves out tool output, text that looks like a credential, and what you put in <private>...</private>.
-Every agent and client that uses this memory can read those chats, and so can their model providers,
-and a provider of embeddings if you choose one. So can everyone with access to %s,
-or to a "loregraph serve" of it.
+Every agent and client that uses this memory can read those chats, and so can their model providers.
+So can everyone with access to %s, or to a "loregraph serve" of it.
   Pause:               loregraph capture pause
   Leave a folder out:  loregraph capture exclude DIR
   Erase a chat:        loregraph purge ID --yes%s    ("loregraph chats%[2]s" lists the ids)

@@ -20,6 +20,20 @@ const (
 	unrelated = "Ana rides a green bicycle"
 )
 
+// fill stores the task and the facts. Newer facts keep these out of the briefing, so only a prompt can bring one.
+func fill(u *harness.User, folder string) {
+	u.T.Helper()
+	c := u.Start("--project", folder)
+	c.OK("remember", `{"text":%q,"kind":"task"}`, task)
+	for _, text := range []string{fact, unrelated, "Invoices go out on Fridays", "The logo is blue", "Parcels ship from Leeds"} {
+		c.OK("remember", `{"text":%q}`, text)
+	}
+	harness.Must(u.T, c.Close())
+	if briefing := u.Run("brief", "--project", folder).Stdout; strings.Contains(briefing, fact) {
+		u.T.Fatalf("the briefing would hide a missing reminder:\n%s", briefing)
+	}
+}
+
 // storedChats returns each chat of a memory as its client and then its messages, oldest first.
 func storedChats(u *harness.User, flags ...string) (chats []string) {
 	u.T.Helper()
@@ -51,7 +65,7 @@ func wantChats(t *testing.T, when string, got []string, want ...string) {
 	}
 }
 
-var injected = regexp.MustCompile(`loregraph(>|&gt;|\\u003e).*?/loregraph`)
+var injected = regexp.MustCompile(`loregraph(>|&gt;).*?/loregraph`)
 
 func wantInView(t *testing.T, when string, request gjson.Result, times map[string]int) {
 	t.Helper()
@@ -82,8 +96,7 @@ func TestAfterOneInstallTheMemoryWorksByItself(t *testing.T) {
 			u := harness.NewUser(t)
 			folder := newRepository(t, u, "shop")
 			u.Home += ` of "Mira's"` // the hook's command must carry this through the client's shell
-			u.Run("call", "batch", fmt.Sprintf(`{"ops":[{"tool":"remember","args":{"text":%q,"kind":"task"}},
-				{"tool":"remember","args":{"text":%q}},{"tool":"remember","args":{"text":%q}}]}`, task, fact, unrelated), "--project", folder)
+			fill(u, folder)
 			said := h.install(u, "--hooks", "--capture")
 
 			turns := []turn{{folder: folder, prompt: "Which port does the staging database listen on?", reply: "It is in the notes."}}
@@ -91,7 +104,11 @@ func TestAfterOneInstallTheMemoryWorksByItself(t *testing.T) {
 			wantChats(t, "after one turn", storedChats(u), h.chatOf(turns...))
 
 			turns = append(turns, turn{folder: folder, resumes: true, prompt: "Is the port of the staging database a < b & \"c\"?\nSay it again.", reply: "The same as before."})
-			wantInView(t, "on a resume", h.chat(u, turns[1]).lastRequest(), map[string]int{task: 1, fact: 1, turns[0].reply: 1})
+			resumed := h.chat(u, turns[1]).lastRequest()
+			wantInView(t, "on a resume", resumed, map[string]int{task: 1, turns[0].reply: 1})
+			if n := strings.Count(resumed.Raw, fact); n > 1 { // Gemini CLI forgets the first prompt, and its reminder with it
+				t.Errorf("on a resume, the model saw the fact %d times", n)
+			}
 
 			if compacted := compact[h.name]; compacted != nil {
 				turns = append(turns, turn{folder: folder, resumes: true, prompt: "Once more, the port of the staging database?", reply: "Still that one."})
