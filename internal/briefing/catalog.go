@@ -27,6 +27,8 @@ const (
 	message
 )
 
+func (r role) isFact() bool { return plainFact <= r && r <= handoff }
+
 // entry is what a briefing needs to know of a node to rank it.
 type entry struct {
 	role     role

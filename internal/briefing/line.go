@@ -49,7 +49,7 @@ func Words(n *graph.Node) string {
 
 // line puts the parts of a line together, and reports whether the words are whole.
 func line(words string, notes []string, id string, mostTokens int) (text string, whole bool) {
-	const bullet, leastWords = "- ", 8
+	const bullet, leastWords = "- ", 10
 	end := " [" + printable(id) + "]"
 	if notes := lists.Filter(notes, func(note string) bool { return note != "" }); len(notes) > 0 {
 		end = " (" + oneLine(strings.Join(notes, "; "), mostTokens) + ")" + end

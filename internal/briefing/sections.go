@@ -52,7 +52,7 @@ func (s *survey) sections() []*section {
 		work.heading = "The present topic:"
 	}
 	stopped := s.whereWorkStopped()
-	recent := &section{heading: "Recent decisions and news:", weight: 3, nodes: s.recent(), main: 4, order: newestFirst, dated: true}
+	recent := &section{heading: "Recent decisions and news:", weight: 2, nodes: s.recent(), main: 4, order: newestFirst, dated: true}
 	divide(user, stopped, recent, work)
 	return []*section{
 		user,
@@ -64,7 +64,7 @@ func (s *survey) sections() []*section {
 		{heading: "Projects:", weight: 1, nodes: s.projects.nodes(), main: 4},
 		stopped,
 		s.openTasks(),
-		{heading: "Coming up:", weight: 3, nodes: coming, main: max(near, 1), order: s.byStart, noun: "upcoming event", total: s.coming.total},
+		{heading: "Coming up:", weight: 4, nodes: coming, main: max(near, 1), order: s.byStart, noun: "upcoming event", total: s.coming.total},
 		recent,
 		{heading: "Also known:", weight: 2, nodes: s.others.nodes()},
 	}
@@ -100,11 +100,12 @@ func (s *survey) byStart(a, b *graph.Node) int {
 // openTasks starts with those that are overdue or soon due, in the order of their dates.
 // If they don't all fit, those nearest to today stay: a task of last year must not push out tomorrow's.
 func (s *survey) openTasks() *section {
+	const mostGuessed = 100 // reading a text for a date is slow
 	now, tasks := s.view.ValidAt, s.tasks.top.Sorted()
 	urgent := map[*graph.Node]moment.Time{}
 	for i, c := range tasks {
 		due := c.node.Due()
-		if due == 0 {
+		if due == 0 && i < mostGuessed {
 			due = namedDay(c.node, s.Zone)
 		}
 		if due != 0 && due < now+soon {

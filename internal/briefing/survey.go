@@ -19,6 +19,13 @@ const (
 	soon = 14 * day
 )
 
+// The tiers of what is "also known". Facts that hold everywhere have the first two.
+const (
+	projectFactTier = iota + 2
+	pastEventTier
+	thingTier
+)
+
 // candidate is a node with its rank: the lower tier first, and in a tier the nearer to now.
 type candidate struct {
 	node     *graph.Node
@@ -90,15 +97,18 @@ func (s *survey) inProject() bool { return s.Project != nil || s.InUnknownProjec
 func (s *survey) consider(h graph.Handle, e *entry) {
 	now := s.view.ValidAt
 	status := e.lifetime.StatusAt(now, false)
-	isFact := e.role >= plainFact && e.role <= handoff
-	if status != graph.Active && (status != graph.Upcoming || !isFact) {
+	isFact := e.role.isFact()
+	if status != graph.Active && (status != graph.Upcoming || !isFact) { // a fact that starts later is coming up
 		return
 	}
 	c := candidate{node: s.view.At(h), distance: max(e.at-now, now-e.at)}
 	var where place
-	if isFact {
+	switch {
+	case isFact || e.role == chat:
 		where = s.ofLinked(h)
-	} else {
+	case e.role == thing:
+		where = s.ofThing(h)
+	default:
 		where = s.of(c.node)
 	}
 	if where.belonging == otherProject && s.inProject() {
@@ -107,8 +117,7 @@ func (s *survey) consider(h graph.Handle, e *entry) {
 		}
 		return
 	}
-	// In a project its own things come first. Outside any, those that belong to none do.
-	isNear := (where.belonging == thisProject) || (where.belonging == everywhere && !s.inProject())
+	isReadersWork := where.belonging == thisProject || !s.inProject()
 	if isFact {
 		s.facts++
 	}
@@ -121,10 +130,10 @@ func (s *survey) consider(h graph.Handle, e *entry) {
 	case e.role == task && e.hasDue && e.at < now+soon:
 		s.tasks.add(c, 0)
 	case e.role == task:
-		s.tasks.add(c, 1+unless(isNear || !s.inProject()))
-	case e.role == handoff && (isNear || !s.inProject()):
+		s.tasks.add(c, 1+firstIf(isReadersWork))
+	case e.role == handoff && isReadersWork:
 		s.handoffs.add(c, 0)
-	case e.role == chat && isNear && c.node.ID != s.Chat:
+	case e.role == chat && isReadersWork && where.belonging != otherProject && c.node.ID != s.Chat:
 		s.considerChat(h, c)
 	case e.role == thing:
 		s.considerThing(h, c, where)
@@ -133,8 +142,8 @@ func (s *survey) consider(h graph.Handle, e *entry) {
 	}
 }
 
-// unless is the tier of what comes first if a condition holds.
-func unless(first bool) int {
+// firstIf returns the tier 0 if a condition holds, and else 1.
+func firstIf(first bool) int {
 	if first {
 		return 0
 	}
@@ -170,12 +179,12 @@ func (s *survey) considerThing(h graph.Handle, c candidate, where place) {
 	switch in := s.view.In(h); {
 	case c.node == s.user || c.node == s.Project:
 	case where.belonging == otherProject && where.project == h:
-		c.distance = s.view.ValidAt - s.lastOf(in, func(r role) bool { return r > thing }) // it is as recent as the last thing said of it
+		c.distance = s.view.ValidAt - s.lastOf(in, func(r role) bool { return r.isFact() || r == chat }) // it is as recent as the last thing said of it
 		s.projects.add(c, 0)
 	case s.isPerson(c.node):
 		s.people.add(c, -len(in)) // the more is known of people, the more they matter
 	default:
-		s.others.add(c, 4+unless(where.belonging == thisProject))
+		s.others.add(c, thingTier+firstIf(where.belonging == thisProject))
 	}
 }
 
@@ -188,7 +197,7 @@ func (s *survey) considerFact(h graph.Handle, e *entry, c candidate, where place
 	isHere := where.belonging == thisProject
 	// "Ana prefers the aisle" is no preference of the user's.
 	if e.role == preference && where.belonging != otherProject && (s.user == nil || s.isAbout(h, s.user) || !s.isAboutSomeoneElse(h)) {
-		s.preferences.add(c, unless(isHere))
+		s.preferences.add(c, firstIf(isHere))
 		return
 	}
 	if e.role == decision {
@@ -197,18 +206,18 @@ func (s *survey) considerFact(h graph.Handle, e *entry, c candidate, where place
 	if (isHere || !s.inProject()) && e.role != preference {
 		s.latest.add(c, 0)
 	}
-	// A fact has a key if it is the present value of something, such as an address or a port. Those are asked for most.
-	switch tier := unless(e.role == keyedFact); {
+	// A fact has a key if it is the present value of something, such as an address or a port. Those come first.
+	switch tier := firstIf(e.role == keyedFact); {
 	case e.role == event:
-		s.others.add(c, 3)
+		s.others.add(c, pastEventTier)
 	case isHere || s.isAbout(h, s.Context):
 		s.ofProject.add(c, tier)
-	case where.belonging == everywhere && s.isAbout(h, s.user):
-		s.ofUser.add(c, tier+2*unless(!s.isAboutSomeoneElse(h)))
-	case where.belonging == everywhere:
-		s.others.add(c, tier)
+	case where.belonging == otherProject:
+		s.others.add(c, projectFactTier)
+	case s.isAbout(h, s.user):
+		s.ofUser.add(c, 2*firstIf(!s.isAboutSomeoneElse(h))+tier)
 	default:
-		s.others.add(c, 2)
+		s.others.add(c, tier)
 	}
 }
 

@@ -119,7 +119,7 @@ func cut(text string, tokens int) string {
 func withoutHalfWord(text string) string {
 	const longestWord = 40
 	if at := strings.LastIndexByte(text, ' '); at > 0 && len(text)-at < longestWord {
-		return text[:at]
+		return strings.TrimRight(text[:at], ",;:")
 	}
 	return text
 }
