@@ -94,5 +94,5 @@ func printDemo(p *printer, a *app, answers []demoAnswer) {
 			p.line("A: %s%s\n   source: %s", n.Properties.Get("text").Text(), dates(n.Validity, n.Days), n.Properties.Get("source").Text())
 		}
 	}
-	p.line("\nTry next:\n  loregraph search who is on call%[1]s\n  loregraph get lantern%[1]s\n  loregraph history%[1]s", a.flag())
+	p.line("\nTry next:\n  loregraph brief%[1]s\n  loregraph search who is on call%[1]s\n  loregraph get lantern%[1]s\n  loregraph history%[1]s", a.flag())
 }

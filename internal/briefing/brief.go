@@ -173,7 +173,7 @@ func (p *page) spend(s *section, tokens int) {
 // parts returns a node's words and notes, less what the briefing makes clear in other ways.
 func (p *page) parts(s *section, n *graph.Node) (words string, notes []string) {
 	where := p.of(n)
-	isProject := where.belonging != everywhere && p.survey.view.At(where.project) == n
+	isProject := where.belonging != everywhere && p.view.At(where.project) == n
 	shown := *n
 	if isProject {
 		shown.Properties = n.Properties.Without("path", "remote")
@@ -189,8 +189,8 @@ func (p *page) parts(s *section, n *graph.Node) (words string, notes []string) {
 	if s.dated && n.Type == graph.Fact && n.Kind() != graph.Event && p.teller.dates(n, words) == "" {
 		notes = append(notes, p.teller.day(Dated(n)))
 	}
-	if home := p.survey.view.At(where.project); where.belonging == otherProject && !isProject {
-		names := facts.NamesNotIn(p.survey.view.Graph, words+strings.Join(notes, " "), []string{home.ID})
+	if home := p.view.At(where.project); where.belonging == otherProject && !isProject {
+		names := facts.NamesNotIn(p.view.Graph, words+strings.Join(notes, " "), []string{home.ID})
 		notes = append(notes, labelled("project ", strings.Join(names, "")))
 	}
 	return words, notes
