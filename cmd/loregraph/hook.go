@@ -10,6 +10,7 @@ import (
 
 	"loregraph/internal/caller"
 	"loregraph/internal/hooks"
+	"loregraph/internal/install"
 )
 
 func hookCommand(a *app) *cobra.Command {
@@ -20,7 +21,7 @@ func hookCommand(a *app) *cobra.Command {
 		}
 		command := hooks.Command{Memory: a.memoryArgument(), Capture: capture, FixedProject: !caller.IsUnset(a.project), Caller: a.caller, Mistake: mistake}
 		if len(args) > 0 {
-			command.Client = args[0]
+			command.Client = clientName(args[0])
 		}
 		hooks.Run(cmd.Context(), a.process, command)
 		return nil // any other exit code would fail the person's prompt
@@ -41,6 +42,19 @@ It always ends within 2 seconds with code 0. doctor tells of its failures.`,
 		return run(cmd, cmd.Flags().Args(), cmd.Root().FlagErrorFunc()(cmd, err))
 	})
 	return cmd
+}
+
+// clientName also takes the other spellings that install does.
+func clientName(given string) string {
+	if slices.Contains(hooks.Clients(), given) {
+		return given
+	}
+	machine, err := install.ThisMachine()
+	if err != nil {
+		return given
+	}
+	client, _ := machine.Client(given) // the hook records a name that is unknown
+	return client.Name
 }
 
 // storeWaitingFirst stores the turns that hooks could not, before a command that would show or copy them.

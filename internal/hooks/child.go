@@ -2,12 +2,16 @@ package hooks
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
+
+	"loregraph/internal/moment"
 )
 
 // deadlineVariable marks a hook's child, and gives it the parent's deadline.
@@ -39,10 +43,14 @@ func runInChild(ctx context.Context, in io.Reader, out io.Writer) error {
 	child.Env = append(os.Environ(), deadlineVariable+"="+end.Format(time.RFC3339Nano))
 	child.Stdin, child.Stdout, child.Stderr = in, out, &stderr
 	child.Cancel, child.WaitDelay = nil, windUp+childGrace
+	began := moment.Now()
 	err = child.Run()
-	if err == nil || (ctx.Err() != nil && child.ProcessState != nil && stderr.Len() == 0) {
-		return nil // a child that was only late has recorded why
+	if err == nil || slices.ContainsFunc(latestFailures(), func(f Failure) bool { return f.At > began && stderr.Len() == 0 }) {
+		return nil // it has recorded its own failure, if any
+	}
+	if ctx.Err() != nil && stderr.Len() == 0 {
+		return errors.New("the hook ran out of time with no server running, and had to be killed. The machine may have been busy, or a drive may not be answering")
 	}
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n")
-	return fmt.Errorf("the hook crashed while it had the memory open (%w: %s). The memory may be damaged, or too large for the RAM that is free", err, firstLine)
+	return fmt.Errorf("the hook crashed with no server running (%w: %s). The memory may be damaged, or too large for the RAM that is free", err, firstLine)
 }

@@ -8,15 +8,12 @@ import (
 	"strings"
 	"time"
 
-	"loregraph/internal/briefing"
 	"loregraph/internal/caller"
 	"loregraph/internal/chat"
 	"loregraph/internal/disk"
-	"loregraph/internal/engine"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/hooks/capture"
-	"loregraph/internal/owner"
 	"loregraph/internal/secrets"
 )
 
@@ -41,15 +38,16 @@ func (h *hook) newExchange(t *target, e event, who caller.Caller) *exchange {
 		who.ProjectFolder = e.folders[0]
 	}
 	who = who.Named(e.client)
-	who.Connection = connection
+	who.Connection = connection + e.client
 	x := &exchange{target: t, event: e, hook: h, who: who}
 	var filter *secrets.Filter
 	if !who.KeepSecrets {
 		filter = &secrets.Filter{}
 	}
-	if e.kind == prompt {
+	switch {
+	case e.kind == prompt:
 		x.said = chat.Clean(e.text, filter)
-	} else if e.kind == reply && x.captures() {
+	case e.kind == reply && x.captures():
 		x.said = chat.Clean(e.finalReply(), filter)
 	}
 	return x
@@ -62,7 +60,7 @@ func (x *exchange) run(ctx context.Context, unreachable error) error {
 	allowed, rulesErr := x.mayKeep()
 	var repeated bool
 	var keepErr error
-	state, stateErr := x.folder.changeState(ctx, x.session, func(s *chatState) {
+	state, stateErr := x.folder.changeState(x.session, func(s *chatState) {
 		keepErr = x.keep(s, allowed)
 		repeated = x.trace().repeats(s.Answered) && (runsOthersHooks(x.client) || s.Answered.Hook != x.hook.Client)
 		if !repeated {
@@ -75,9 +73,6 @@ func (x *exchange) run(ctx context.Context, unreachable error) error {
 		state.NeedsBriefing = false // or every prompt would get it
 	}
 	asks := isHeard && !repeated && (state.NeedsBriefing || x.said != "")
-	if !asks {
-		_, _ = x.hook.out.Write(x.answer(""))
-	}
 	err := unreachable
 	if err == nil {
 		err = x.useMemory(ctx, state, asks)
@@ -140,7 +135,7 @@ func (x *exchange) keep(s *chatState, allowed bool) error {
 	if x.kind == prompt && x.captures() {
 		role = graph.RoleUser
 		// A reply tends to repeat its prompt.
-		s.Withheld = !allowed || (x.said == "" && strings.Contains(strings.ToLower(x.text), "<private"))
+		s.Withheld = !allowed || (x.said == "" && mentionsPrivate(x.text))
 	}
 	if !allowed || s.Withheld || x.said == "" || x.trace().repeats(s.Kept) {
 		return nil
@@ -149,6 +144,8 @@ func (x *exchange) keep(s *chatState, allowed bool) error {
 	said := chat.Transcript{ID: x.session, Client: x.client, Folder: x.who.ProjectFolder, Messages: []chat.Message{{Role: role, Text: x.said, At: x.at}}}
 	return x.folder.addTurn(turn{Chat: said, KeepSecrets: x.who.KeepSecrets})
 }
+
+func mentionsPrivate(text string) bool { return strings.Contains(strings.ToLower(text), "<private") }
 
 // useMemory answers the event if it asks, and stores a batch of the turns that wait.
 func (x *exchange) useMemory(ctx context.Context, state chatState, asks bool) error {
@@ -159,6 +156,7 @@ func (x *exchange) useMemory(ctx context.Context, state chatState, asks bool) er
 	if !asks && len(waiting) == 0 {
 		return nil
 	}
+	x.hook.stage.Store(usingMemory)
 	if err := x.reach(ctx, len(waiting) > 0); err != nil {
 		return err
 	}
@@ -181,36 +179,4 @@ func (x *exchange) useMemory(ctx context.Context, state chatState, asks bool) er
 	case <-time.After(x.hook.limit / 3):
 		return cmp.Or(x.tell(ctx, state), <-storing)
 	}
-}
-
-// tell prints the briefing if the chat needs it, and the reminder for a prompt.
-func (x *exchange) tell(ctx context.Context, state chatState) error {
-	const briefingTokens = 1000
-	var brief, reminder engine.Result[briefing.Text]
-	var err error
-	id := chat.NodeID(x.session)
-	if state.NeedsBriefing {
-		brief, err = owner.Run(ctx, x.hub, "", engine.Brief, x.who, engine.BriefRequest{Budget: briefingTokens, Chat: id})
-		if err != nil {
-			return err
-		}
-	}
-	if x.said != "" {
-		request := engine.RemindRequest{Prompt: x.said, Shown: slices.Concat(state.Shown, brief.Reply.IDs), Chat: id, CompactedAt: state.CompactedAt}
-		reminder, err = owner.Run(ctx, x.hub, "", engine.Remind, x.who, request)
-	}
-	var texts []string
-	_, stateErr := x.folder.changeState(ctx, x.session, func(s *chatState) {
-		// Another hook of this chat may have told the same meanwhile.
-		if state.NeedsBriefing && (s.NeedsBriefing || !s.Started) {
-			s.NeedsBriefing = false
-			texts = s.show(texts, brief.Reply)
-		}
-		if !slices.ContainsFunc(reminder.Reply.IDs, func(id string) bool { return slices.Contains(s.Shown, id) }) {
-			texts = s.show(texts, reminder.Reply)
-		}
-		s.Answered = x.trace()
-	})
-	_, printErr := x.hook.out.Write(x.answer(strings.Join(texts, "\n")))
-	return cmp.Or(err, printErr, stateErr)
 }

@@ -14,6 +14,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -45,7 +46,7 @@ const (
 	limitVariable = "LOREGRAPH_HOOK_TIMEOUT"
 
 	// connection keeps the hooks' changes apart from those of agents and commands.
-	connection = "hook"
+	connection = "hook of "
 )
 
 // hook is one run of a hook.
@@ -57,10 +58,30 @@ type hook struct {
 	out     io.Writer
 
 	// These are read when the time is up, while the work may still be going on.
-	target   atomic.Pointer[target]
-	hasEvent atomic.Bool
-	child    atomic.Bool
+	target atomic.Pointer[target]
+	event  atomic.Pointer[event]
+	stage  atomic.Int32
+
+	printing sync.Once
 }
+
+// The stages of a hook's work.
+const (
+	locating = iota
+	awaitingChild
+	readingEvent
+	usingFiles
+	usingMemory
+)
+
+// print writes the answer, unless there has been one.
+func (h *hook) print(answer []byte) {
+	if answer != nil {
+		h.printing.Do(func() { _, _ = h.out.Write(answer) }) // a client that has hung up needs none
+	}
+}
+
+func (h *hook) hasChild() bool { return h.stage.Load() == awaitingChild }
 
 // target is the memory that the command names.
 type target struct {
@@ -97,7 +118,7 @@ func Run(ctx context.Context, process *owner.Process, command Command) {
 		return
 	case <-time.After(windUp):
 	}
-	if h.child.Load() { // it ends by itself at this moment, or else is killed
+	if h.hasChild() { // it ends by itself at this moment, or else is killed
 		select {
 		case <-ended:
 		case <-time.After(2 * childGrace):
@@ -126,12 +147,15 @@ func (h *hook) finish(ctx context.Context, work <-chan error) {
 	case err = <-work:
 	case <-ctx.Done():
 		err = ctx.Err()
-		if h.child.Load() { // it records its own lateness
+		if h.hasChild() { // it records its own lateness
 			err = <-work
 		}
 	}
+	if e := h.event.Load(); e != nil {
+		h.print(e.answer(""))
+	}
 	t := cmp.Or(h.target.Load(), &target{})
-	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) && !h.child.Load() {
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) && !h.hasChild() {
 		err = h.whyLate(t)
 	}
 	if err != nil && !errors.Is(ctx.Err(), context.Canceled) {
@@ -149,21 +173,22 @@ func (h *hook) work(ctx context.Context) error {
 	t, unreachable := h.locate()
 	h.target.Store(t)
 	if t.hub != nil && !isChild() && !t.hub.HasOwner() {
-		h.child.Store(true)
+		h.stage.Store(awaitingChild)
 		return runInChild(ctx, h.in, h.out)
 	}
+	h.stage.Store(readingEvent)
 	e, err := readEvent(h.Client, h.in)
-	h.hasEvent.Store(true)
+	h.event.Store(&e)
+	h.stage.Store(usingFiles)
 	if err != nil || e.kind == "" {
 		return cmp.Or(h.Mistake, err)
 	}
-	var who caller.Caller
-	if t.address != "" {
-		who, err = h.Caller()
+	if t.address == "" {
+		return unreachable
 	}
-	if t.address == "" || err != nil {
-		_, _ = h.out.Write(e.answer(""))
-		return cmp.Or(err, unreachable)
+	who, err := h.Caller()
+	if err != nil {
+		return err
 	}
 	x := h.newExchange(t, e, who)
 	if err := x.run(ctx, unreachable); err != nil || !x.reached {

@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -24,7 +23,7 @@ func tooSlowError(loc location.Location) error {
 // reach fails if the hook should not even try to use the memory.
 func (x *exchange) reach(ctx context.Context, hasTurns bool) error {
 	loc := x.hub.Location()
-	x.isNew = loc.Absent()
+	x.isNew = x.hub.WouldCreate()
 	if x.isNew && (!hasTurns || !mayCreate(loc)) {
 		return awayError(loc)
 	}
@@ -43,15 +42,13 @@ func (x *exchange) reach(ctx context.Context, hasTurns bool) error {
 
 // whyLate says what the hook was waiting for when its time ran out. It notes a memory that is too slow to open.
 func (h *hook) whyLate(t *target) error {
-	switch {
-	case t.address == "" && h.Mistake != nil:
+	switch stage := h.stage.Load(); {
+	case h.Mistake != nil:
 		return h.Mistake
-	case t.address == "":
-		return fmt.Errorf("the hook ran out of time (%v) while it looked for the memory. Its drive may not be answering", h.limit)
-	case !h.hasEvent.Load():
+	case stage == readingEvent:
 		return fmt.Errorf("no whole event came on standard input within %v", h.limit)
-	case t.hub == nil:
-		return errors.New("the hook ran out of time, and the memory's path leads nowhere")
+	case stage != usingMemory:
+		return fmt.Errorf("the hook ran out of time (%v) before it came to the memory. A drive may not be answering, or the machine was busy", h.limit)
 	}
 	loc := t.hub.Location()
 	obstacle := t.hub.Obstacle()

@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"context"
 	"strings"
 	"time"
 
@@ -52,14 +51,14 @@ func (s *chatState) startOver() {
 
 // changeState changes a chat's state while other hooks wait, so change must be
 // quick. It returns the new state, also if that could not be saved.
-func (f folder) changeState(ctx context.Context, session string, change func(*chatState)) (state chatState, err error) {
+func (f folder) changeState(session string, change func(*chatState)) (state chatState, err error) {
 	if f == "" || session == "" {
 		change(&state)
 		return state, nil
 	}
 	lock := flock.New(f.path(lockFile), flock.SetPermissions(disk.FileMode))
 	defer lock.Close()
-	_, err = lock.TryLockContext(ctx, time.Millisecond)
+	err = lock.Lock()
 	path := f.path(chatsFolder, digest(session)+".json")
 	if readJSON(path, &state) != nil {
 		// Whether the latest prompt was private is lost with a damaged state.

@@ -41,8 +41,31 @@ func (e event) finalReply() string {
 		return vsCodeReply(e.transcript)
 	case e.client == gemini && e.text == "[no response text]":
 		return ""
+	case e.client == gemini:
+		return geminiReply(e.text, e.transcript)
 	}
 	return e.text
+}
+
+// geminiReply cuts off what the model said between its calls of tools, which Gemini CLI puts before the reply.
+func geminiReply(whole, transcript string) string {
+	for _, line := range slices.Backward(bytes.Split(readEnd(transcript, 0), []byte("\n"))) {
+		var entry struct {
+			Type    string `json:"type"`
+			Content string `json:"content"`
+		}
+		if json.Unmarshal(line, &entry) != nil || entry.Type != "gemini" {
+			continue
+		}
+		last := strings.TrimSpace(entry.Content)
+		before, isEnd := strings.CutSuffix(strings.TrimSpace(whole), last)
+		// A <private> that starts before the reply may reach into it.
+		if last != "" && isEnd && !mentionsPrivate(before) {
+			return last
+		}
+		break
+	}
+	return whole
 }
 
 // vsCodeReply reads the reply that VS Code leaves out of its event. It has written the transcript by then.

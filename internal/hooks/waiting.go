@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"loregraph/internal/caller"
 	"loregraph/internal/chat"
@@ -69,7 +70,7 @@ func StoreWaiting(ctx context.Context, hub *owner.Hub, who caller.Caller) error 
 	if who.ReadOnly || len(paths) == 0 {
 		return nil
 	}
-	if loc := hub.Location(); !hub.IsServer() && loc.Absent() && !mayCreate(loc) {
+	if loc := hub.Location(); hub.WouldCreate() && !mayCreate(loc) {
 		return awayError(loc)
 	}
 	return storeTurns(ctx, hub, who, paths, math.MaxInt)
@@ -79,7 +80,8 @@ func StoreWaiting(ctx context.Context, hub *owner.Hub, who caller.Caller) error 
 // it is away, as on a drive that is not mounted, and an empty one would hide it.
 func mayCreate(loc location.Location) bool {
 	hasWorked := slices.ContainsFunc(foldersOf(loc), func(f folder) bool { return disk.Exists(f.path(workedFolder)) })
-	return !hasWorked && (loc.Shared() || loc.IsNamed(loc.Name) || disk.Exists(loc.Folder()))
+	wasOpened := !loc.Shared() && disk.Exists(loc.LockFile())
+	return !hasWorked && !wasOpened && (loc.Shared() || loc.IsNamed(loc.Name) || disk.Exists(loc.Folder()))
 }
 
 func awayError(loc location.Location) error {
@@ -142,13 +144,18 @@ func readBatch(paths []string) (batch []turn, rest []string, damaged error) {
 	return batch, nil, damaged
 }
 
-func storeBatch(ctx context.Context, hub *owner.Hub, who caller.Caller, batch []turn) (err error) {
+func storeBatch(ctx context.Context, hub *owner.Hub, who caller.Caller, batch []turn) error {
 	// The change is the hook's, whichever process stores it.
-	who.Client, who.Connection = batch[len(batch)-1].Chat.Client, connection
+	who.Client = batch[len(batch)-1].Chat.Client
+	who.Connection = connection + who.Client
 	who.KeepSecrets, who.Progress = batch[0].KeepSecrets, nil
 	request := engine.CaptureRequest{Chats: lists.Map(batch, func(t turn) chat.Transcript { return t.Chat })}
-	if _, err := owner.Run(ctx, hub, "", engine.Capture, who, request); err != nil {
+	result, err := owner.Run(ctx, hub, "", engine.Capture, who, request)
+	if err != nil {
 		return err
+	}
+	if result.Reply.Refused > 0 {
+		recordFailure(who.Client, hub.Location().Path, errors.New(strings.Join(result.Warnings, "; ")))
 	}
 	for _, t := range batch {
 		err = cmp.Or(err, disk.Remove(t.path))

@@ -1,6 +1,8 @@
 package location
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -38,4 +40,11 @@ func (l Location) HasAddress(address string) bool {
 	}
 	resolved, err := resolve(address)
 	return err == nil && resolved == l.Path
+}
+
+// Relay returns a stand-in for a shared memory, whose files let hooks find a server of this machine that has it open.
+func (l Location) Relay() (Location, error) {
+	folder, err := HooksFolder()
+	address := sha256.Sum256([]byte(l.Path))
+	return Location{Name: l.Name, Path: filepath.Join(folder, fmt.Sprintf("relay-%x", address[:8]))}, err
 }

@@ -26,7 +26,8 @@ type Options struct {
 	Memories []string
 	// OnlyOwn keeps a hub with no Memory and no Memories to the default memory.
 	OnlyOwn bool
-	// Fleeting is for a process that a person waits for. It leaves the daily backup to others.
+	// Fleeting is for a process that a person waits for. It leaves the daily backup
+	// to others, and uses a shared memory through a server if it can.
 	Fleeting bool
 	Log      *slog.Logger
 }
@@ -84,9 +85,6 @@ func (h *Hub) Warm() {
 	h.isServer.Store(true)
 	go h.link(h.home).warm()
 }
-
-// IsServer reports whether Warm was called.
-func (h *Hub) IsServer() bool { return h.isServer.Load() }
 
 // Close gives up the memories that this process owns, so that others take over.
 func (h *Hub) Close() {

@@ -41,6 +41,8 @@ type link struct {
 	remote *remote
 	direct *engine.Engine // for a memory that needs no owner, since every process opens it
 	closed bool
+	// stopRelay is set along with direct in a server.
+	stopRelay func()
 }
 
 // handoverWait is how long a locked memory may have no owner that answers. An
@@ -138,6 +140,12 @@ func prepareToServe(e *engine.Engine, loaded func()) {
 }
 
 func (l *link) openShared() error {
+	if l.fleeting {
+		l.remote = reachRelay(l.loc, &l.known)
+	}
+	if l.remote != nil {
+		return nil
+	}
 	if l.existed.Load() && l.loc.Absent() {
 		return movedError(l.loc)
 	}
@@ -150,8 +158,17 @@ func (l *link) openShared() error {
 	l.existed.Store(true)
 	if l.isServer.Load() {
 		go e.Warm()
+		l.stopRelay = l.startRelay(e)
 	}
 	return nil
+}
+
+func (l *link) closeShared() {
+	if l.stopRelay != nil {
+		l.stopRelay()
+		l.stopRelay = nil
+	}
+	l.direct.Close()
 }
 
 func (l *link) noteExistence() {
@@ -207,7 +224,7 @@ func (l *link) release() (wasOpen bool) {
 	}
 	if l.direct != nil {
 		l.known.set(l.direct.Memory().Identity()) // a copy may have filled it meanwhile
-		l.direct.Close()
+		l.closeShared()
 	}
 	l.owner, l.direct = nil, nil
 	return wasOpen
@@ -227,7 +244,7 @@ func (l *link) close() {
 		l.remote.close()
 	}
 	if l.direct != nil {
-		l.direct.Close()
+		l.closeShared()
 	}
 	l.owner, l.remote, l.direct = nil, nil, nil
 }
