@@ -29,13 +29,6 @@ const (
 	grownByMessages, grownByBytes = 5, 1000
 )
 
-var bySource = memory.NewIndex(func(n *graph.Node) []string {
-	if n.Type != graph.Fact || n.Text("source") == "" {
-		return nil
-	}
-	return []string{strings.TrimSpace(n.Text("source"))}
-})
-
 // waitingChat is a chat that has something to distil.
 type waitingChat struct {
 	id, project string
@@ -99,7 +92,7 @@ func (d *Dreamer) undistilled(s *memory.State, n *graph.Node) (messages []*graph
 
 // citedAt returns when a fact last cited a node, or zero.
 func citedAt(s *memory.State, n *graph.Node) (at moment.Time) {
-	for _, fact := range bySource.Find(s, n.ID) {
+	for _, fact := range chat.Citing(s, n.ID) {
 		if fact.CreatedAt >= n.CreatedAt {
 			at = max(at, fact.CreatedAt)
 		} else { // it got its source later

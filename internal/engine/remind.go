@@ -1,9 +1,11 @@
 package engine
 
 import (
-	"slices"
+	"context"
+	"time"
 
 	"loregraph/internal/briefing"
+	"loregraph/internal/graph"
 	"loregraph/internal/moment"
 	"loregraph/internal/search"
 )
@@ -23,19 +25,45 @@ type RemindRequest struct {
 }
 
 func (c *call) remind(req RemindRequest) (reply briefing.Text, err error) {
-	r, err := c.newRetrieval(search.Query{Text: req.Prompt, ForAnswer: true, Limit: 30}, Filters{})
+	const mostHits = 30
+	// mostToIndex is how many messages can be indexed while a prompt waits.
+	const mostToIndex = 1500
+	gist := briefing.Gist(req.Prompt)
+	if gist == "" {
+		return reply, nil
+	}
+	r, err := c.quickRetrieval(search.Query{Text: gist, ForAnswer: true, Limit: mostHits})
 	if err != nil {
 		return reply, err
 	}
 	err = c.read(When{}, func(v view) error {
+		r.withoutTalk = !c.engine.talkIndexed.Load() && v.NodeTypes()[graph.Message] > mostToIndex
 		found, err := r.run(v)
-		for _, hit := range found.Hits {
-			if hit.Coverage >= 0.5 && !hit.Node.IsChatOrMessage() && !slices.Contains(req.Shown, hit.Node.ID) {
-				reply.Text += briefing.Line(v.View, hit.Node, c.who.Zone(), 100) + "\n"
-				reply.IDs = append(reply.IDs, hit.Node.ID)
-			}
+		if err != nil {
+			return err
 		}
-		return err
+		inView := briefing.InView{IDs: req.Shown, Holds: func(message *graph.Node) bool {
+			chat := v.ChatOf(message)
+			return chat != nil && chat.ID == req.Chat && message.ValidFrom >= req.CompactedAt
+		}}
+		reply = briefing.Reminder(v.View, found, inView, c.who.Zone())
+		return nil
 	})
 	return reply, err
+}
+
+// quickRetrieval goes by words alone if the model is slow, or is on another machine:
+// the person has not asked for this search, so their prompt must not be sent anywhere.
+func (c *call) quickRetrieval(query search.Query) (*retrieval, error) {
+	const longestWaitForModel = time.Second
+	quick := *c
+	quick.who.ReadOnly = true // a hook's environment must not choose the memory's model
+	ctx, cancel := context.WithTimeout(c.ctx, longestWaitForModel)
+	defer cancel()
+	model, _ := c.models.For(ctx, quick.who) // a search reports a model that fails
+	query.WordsOnly = model == nil || !model.IsLocal()
+	quick.ctx = ctx
+	r, err := quick.newRetrieval(query, Filters{})
+	quick.ctx = c.ctx
+	return r, err
 }

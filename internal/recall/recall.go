@@ -46,7 +46,7 @@ func Gather(view graph.View, q Question, results ...search.Result) Answer {
 	const mostEdges = 20
 	b := newBuilder(view, q)
 	found := fuse(results)
-	hits := worthShowing(found)
+	hits := WorthShowing(found)
 	edges := edgesWorthShowing(found, hits)
 	isAnswered := confidenceOf(hits, edges) == High
 	messages, moreMessages := messagesWorthShowing(talkOf(results), isAnswered)
@@ -121,9 +121,9 @@ const (
 	mostShare            = 0.5
 )
 
-// worthShowing drops the hits that would only pad an answer: those that do not
+// WorthShowing drops the hits that would only pad an answer: those that do not
 // match by themselves, nodes that are no more than a name, and the long tail.
-func worthShowing(found search.Result) (hits []search.Hit) {
+func WorthShowing(found search.Result) (hits []search.Hit) {
 	matches := lists.Filter(found.Hits, func(hit search.Hit) bool { return hit.Matched })
 	if slices.ContainsFunc(matches, func(hit search.Hit) bool { return !isBare(hit.Node) }) {
 		matches = slices.DeleteFunc(matches, func(hit search.Hit) bool { return isBare(hit.Node) && !hit.Exact })

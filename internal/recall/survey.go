@@ -28,7 +28,7 @@ type rankedCommunity struct {
 func Survey(view graph.View, partition *community.Partition, q Question, results ...search.Result) Answer {
 	const rounds = 6
 	b := newBuilder(view, q)
-	hits := worthShowing(fuse(results))
+	hits := WorthShowing(fuse(results))
 	b.Unguided = len(hits) == 0
 	ranked := rankCommunities(partition, hits)
 	for i, r := range ranked {

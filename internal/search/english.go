@@ -42,6 +42,7 @@ var timeWords = setOf(`yesterday today tonight tomorrow ago last next since rece
 	august september october november december`)
 
 var (
-	auxiliaries = setOf("s am is are was were do does did has have had will would should can")
-	timeUnits   = setOf("time date day week month year")
+	auxiliaries    = setOf("s am is are was were do does did has have had will would should can")
+	questionStarts = setOf("what whats when where who whos whose which why how did does is are was were has")
+	timeUnits      = setOf("time date day week month year")
 )

@@ -19,13 +19,14 @@ type fixture struct {
 	testing.TB
 	graph    *graph.Graph
 	index    *Index
+	talk     *Index
 	clock    moment.Time
 	allTimes bool
 }
 
 func newFixture(tb testing.TB) *fixture {
 	g := graph.New(nil, nil)
-	return &fixture{TB: tb, graph: g, index: NewIndex(g), clock: present.Add(-time.Hour)}
+	return &fixture{TB: tb, graph: g, index: NewIndex(g), talk: NewTalkIndex(g), clock: present.Add(-time.Hour)}
 }
 
 func (f *fixture) tick() moment.Time {
@@ -36,6 +37,7 @@ func (f *fixture) tick() moment.Time {
 func (f *fixture) apply(d graph.Delta) {
 	f.graph.Apply(d)
 	f.index.Follow(f.graph, d)
+	f.talk.Follow(f.graph, d)
 }
 
 // put adds a node, or replaces the one with its id.
@@ -72,6 +74,17 @@ func (f *fixture) fact(id, text, session string, from moment.Time, about ...stri
 	}
 }
 
+// say adds a message to a chat, and the chat if it is new.
+func (f *fixture) say(chat, id, role, text string) { f.sayAt(chat, id, role, text, f.tick()) }
+
+func (f *fixture) sayAt(chat, id, role, text string, at moment.Time) {
+	if f.graph.Node(chat) == nil {
+		f.node(chat, graph.Chat, "title", text)
+	}
+	f.put(graph.Node{ID: id, Type: graph.Message, Validity: graph.Validity{ValidFrom: at}, Properties: properties("role", role, "text", text)})
+	f.link(id, graph.MessageOf, chat)
+}
+
 func (f *fixture) link(source, typeName, target string) {
 	e := &graph.Edge{ID: fmt.Sprint("e", f.clock), Type: typeName, SourceID: source, TargetID: target, CreatedAt: f.tick()}
 	f.apply(graph.Delta{Edges: []graph.Pair[graph.Edge]{{After: e}}})
@@ -83,7 +96,7 @@ func (f *fixture) view() graph.View {
 
 func (f *fixture) search(q Query) Result {
 	f.Helper()
-	r, err := f.index.Search(f.view(), q)
+	r, err := Indexes{Knowledge: f.index, Talk: func() *Index { return f.talk }}.Search(f.view(), q)
 	if err != nil {
 		f.Fatalf("search %q: %v", q.Text, err)
 	}

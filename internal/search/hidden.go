@@ -29,7 +29,7 @@ func (s *search) shows(h graph.Handle) bool {
 	case p.traits&hasDone != 0:
 		return s.showsDone
 	}
-	return s.asksForReplaced(p) && s.successor(h) != noNode
+	return s.asksForReplaced(p) && successor(s.view, h) != noNode
 }
 
 // asksForReplaced reports whether the question is about the time before a fact was replaced:

@@ -97,6 +97,9 @@ func TestFollowEqualsARestart(t *testing.T) {
 			q := c.query()
 			got, want := c.search(q), restarted.search(q)
 			checkShares(t, got)
+			for i := range min(len(got.Hits), len(want.Hits)) {
+				got.Hits[i].passages = want.Hits[i].passages // each points to its own index
+			}
 			if !reflect.DeepEqual(got, want) {
 				t.Fatalf("%+v\nfollowed:  %+v\nrestarted: %+v", q, got, want)
 			}

@@ -15,6 +15,8 @@ type Indexes struct {
 	Knowledge *Index
 	// Talk is called only if the search needs chats, since their index may take seconds to build. It may be nil.
 	Talk func() *Index
+	// Citing returns the facts that have a message as their source. It may be nil.
+	Citing func(messageID string) []*graph.Node
 }
 
 // mostMessages is how many messages a search for an answer finds.
@@ -37,6 +39,9 @@ func (x Indexes) Search(view graph.View, q Query) (Result, error) {
 	}
 	said, err := x.Talk().Search(view, q)
 	if q.ForAnswer {
+		for i := range said.Hits {
+			x.noteDrawn(view, &said.Hits[i])
+		}
 		known.Talk = &said
 		return known, err
 	}
@@ -44,6 +49,28 @@ func (x Indexes) Search(view graph.View, q Query) (Result, error) {
 	known.Hits = all[min(offset, len(all)):min(offset+limit, len(all))]
 	known.HasMore = known.HasMore || said.HasMore || len(all) > offset+limit
 	return known, err
+}
+
+// noteDrawn finds the facts that stand for a message. They may be in other words, and so match nothing themselves.
+func (x Indexes) noteDrawn(view graph.View, message *Hit) {
+	const most, longestChain = 2, 50 // the facts of a longer message are mostly on other topics
+	if x.Citing == nil {
+		return
+	}
+	facts := x.Citing(message.Node.ID)
+	if len(facts) > most {
+		return
+	}
+	message.Distilled = len(facts) > 0
+	for _, fact := range facts {
+		h, _ := view.Handle(fact.ID)
+		for steps := 0; h != noNode && !view.Shows(view.At(h)) && steps < longestChain; steps++ {
+			h = successor(view, h)
+		}
+		if h != noNode && view.Shows(view.At(h)) {
+			message.Drawn = append(message.Drawn, Hit{Node: view.At(h), Matched: true, Project: message.Project})
+		}
+	}
 }
 
 // reachesTalk reports whether a query may find chats or messages. A bare listing leaves them out, or it would show little else.
@@ -88,14 +115,14 @@ func Interleave(view graph.View, known, said []Hit) (all []Hit) {
 		}
 	}
 	lead := firstLead
-	for len(known) > 0 && len(said) > 0 {
+	for len(said) > 0 {
 		message := said[0]
-		if !message.Exact && (known[0].Exact || message.Coverage < known[0].Strength()+lead) {
+		if len(known) > 0 && !message.Exact && (known[0].Exact || message.Coverage < known[0].Strength()+lead) {
 			all, known = append(all, known[0]), known[1:]
 			lead = max(leastLead, lead-perFact)
 			continue
 		}
-		all = append(all, citing[message.Node.ID]...)
+		all = append(append(all, citing[message.Node.ID]...), message.Drawn...)
 		if chat := view.ChatOf(message.Node); chat != nil {
 			all = append(all, lists.Filter(citing[chat.ID], func(fact Hit) bool { return fact.Strength() > 0 })...)
 		}
@@ -103,7 +130,7 @@ func Interleave(view graph.View, known, said []Hit) (all []Hit) {
 		lead += perMessage
 	}
 	seen := map[*graph.Node]bool{}
-	return slices.DeleteFunc(slices.Concat(all, known, said), func(hit Hit) bool {
+	return slices.DeleteFunc(append(all, known...), func(hit Hit) bool {
 		repeated := seen[hit.Node]
 		seen[hit.Node] = true
 		return repeated

@@ -43,7 +43,7 @@ type passageFinder struct {
 	question
 }
 
-// Passage returns the part of a message that best matches the question, in at most so many
+// Passage returns the part of a statement that best matches the question, in at most so many
 // bytes, with "…" where it is cut. It must be called before the graph changes.
 func (h Hit) Passage(size int) string {
 	text := h.Node.Text("text")

@@ -90,6 +90,19 @@ func TestEachSignalDecides(t *testing.T) {
 			f.fact("a", "tea", "s", 0)
 			f.fact("b", "tea", "t", 0)
 		}},
+		"exchange": {Query{Text: "green tea"}, func(f *fixture) {
+			f.say("c1", "a", "user", "Some tea")
+			f.say("c1", "reply", "assistant", "Try a green one")
+			f.say("c2", "b", "user", "Some tea")
+		}},
+		"nearby": {Query{Text: "green tea"}, func(f *fixture) {
+			f.say("c1", "a", "user", "green tea in the old tin box")
+			f.say("c2", "b", "user", "tea in the old green tin box")
+		}},
+		"speaker": {Query{Text: "tea"}, func(f *fixture) {
+			f.say("c1", "a", "user", "I drink tea")
+			f.say("c2", "b", "assistant", "I drink tea")
+		}},
 		"meaning": {Query{Text: "tea", Meaning: near(Similar{"a", 0.8}, Similar{"b", 0.3})}, twins},
 		"subject": {Query{Text: "Which tea does Ana drink?", Weights: Weights{"about": 0}}, linked(graph.About, "")},
 		"context": {Query{Text: "tea", Context: "ana"}, linked(graph.About, "")},

@@ -23,8 +23,14 @@ type Hit struct {
 	Exact bool
 	// Similarity is the cosine between it and the question, if the model puts it among the nearest.
 	Similarity float64
+	// Bearing is zero or more if the hit is worth telling unasked. It means nothing without ForAnswer.
+	Bearing float64
+	// Drawn are the facts that were drawn from a message, or that have replaced those.
+	// Distilled is true also if none of them still holds. Both are set for ForAnswer alone.
+	Drawn     []Hit
+	Distilled bool
 	Match
-	passages *passageFinder // for a message
+	passages *passageFinder
 }
 
 // Strength is how much of the question a hit meets, by words or by meaning, from 0 to 1.
@@ -51,11 +57,12 @@ func (s *search) page(entries []entry) Result {
 	end := s.query.Offset + s.query.Limit
 	r := Result{HasMore: len(entries) > end, Hidden: s.countHidden(entries), needs: s.needs, pruned: len(s.unread) > 0}
 	r.Hits = lists.Map(entries[min(s.query.Offset, len(entries)):min(end, len(entries))], s.hit)
+	passages, base := &passageFinder{&s.vocabulary, s.termsOfWords(), s.question}, s.baseBearing()
+	for i := range r.Hits {
+		r.Hits[i].passages = passages
+		r.Hits[i].Bearing += base
+	}
 	if s.ofTalk {
-		passages := &passageFinder{&s.vocabulary, s.termsOfWords(), s.question}
-		for i := range r.Hits {
-			r.Hits[i].passages = passages
-		}
 		return r
 	}
 	r.Subjects = lists.Map(s.subjects, func(h graph.Handle) *graph.Node { return s.documents[h].node })
@@ -81,6 +88,9 @@ func (s *search) hit(e entry) Hit {
 	}
 	if s.prefersProject() && s.isElsewhere(e.node) {
 		hit.Relevance *= 1 + s.weights[byProject]
+	}
+	if s.query.ForAnswer {
+		hit.Bearing = s.bearing(e)
 	}
 	if s.query.Explain {
 		hit.Signals = s.explain(e)

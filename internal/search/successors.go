@@ -8,9 +8,9 @@ import (
 )
 
 // successor returns the fact that took the place of one, or noNode.
-func (s *search) successor(h graph.Handle) graph.Handle {
-	for _, l := range s.view.In(h) {
-		if l.Edge.Type == graph.Supersedes && s.profiles[l.Other].traits&exists != 0 {
+func successor(view graph.View, h graph.Handle) graph.Handle {
+	for _, l := range view.In(h) {
+		if l.Edge.Type == graph.Supersedes && view.At(l.Other) != nil {
 			return l.Other
 		}
 	}
@@ -33,9 +33,9 @@ func (p *pool) addSuccessors() {
 		if len(p.seeds) == poolSize && p.compareEntries(e, p.seeds[poolSize-1]) > 0 {
 			break // how many more are known depends on the page, and the order must not
 		}
-		h := p.successor(e.node)
+		h := successor(p.view, e.node)
 		for steps := 0; h != noNode && !p.profiles[h].lifetime.Covers(p.view.ValidAt) && steps < longestChain; steps++ {
-			h = p.successor(h)
+			h = successor(p.view, h)
 		}
 		if h == noNode || !p.admits(h) {
 			continue

@@ -128,6 +128,7 @@ func (p *pool) addNearby() {
 // reply often has the words that the prompt only hints at, and the reverse.
 func (p *pool) addExchanges() {
 	const toPrompt, toReply = 0.7, 0.45
+	const toPromptWithNoWord = 0.4 // so that even with the boost for the user's words it follows the reply that has them
 	if p.weights[byExchange] == 0 {
 		return
 	}
@@ -141,6 +142,8 @@ func (p *pool) addExchanges() {
 			share = toReply
 			c.answers = c.answers || from.held != 0 || from.answers
 			c.words |= from.words // "Use 5433." answers "Which port has the test database?"
+		} else if c.held == 0 {
+			share = toPromptWithNoWord
 		}
 		c.evidence[byExchange] = p.weights[byExchange] * share * from.evidence.sum()
 	}

@@ -24,6 +24,7 @@ var floors = []struct {
 	{group: "chat", score: 0.43},
 	{group: "chat", model: true, score: 0.64},
 	{group: "beam", shared: "assistant", score: 0.53},
+	{group: beamAsChats, shared: "assistant", score: 0.60},
 	{group: "locomo", shared: "recall", score: 0.79},
 	{group: "locomo", shared: "recall", model: true, score: 0.82},
 }
@@ -57,5 +58,20 @@ func TestFloors(t *testing.T) {
 				t.Errorf("the median reply has %.0f bytes, want at most %.0f", all.size(50), floor.median)
 			}
 		})
+	}
+}
+
+// The floor leaves room for the few questions that name a month, which miss once the sets' dates are moved.
+func TestHooksPutTheEvidenceInViewAndElseKeepQuiet(t *testing.T) {
+	sets, err := chooseSets("", untunedSets)
+	harness.Must(t, err)
+	all, err := setup{model: embedtest.Download(t, embed.DefaultModel).String()}.measureHooks(t.Context(), sets)
+	harness.Must(t, err)
+	t.Log("\n" + reportHooks(all))
+	if inView := all.ofKind(questionPrompt).score() >= 0.7; !inView {
+		t.Error("the evidence is in view for less than 0.7 of the questions")
+	}
+	if quiet := all.ofKind(unrelatedPrompt).spoken() <= 0.1; !quiet {
+		t.Error("more than a tenth of the unrelated prompts get a reminder")
 	}
 }

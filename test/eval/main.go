@@ -24,6 +24,7 @@ type options struct {
 	extra  []trial
 	brief  bool
 	misses bool
+	hooks  bool
 }
 
 func main() {
@@ -34,6 +35,7 @@ func main() {
 	flag.StringVar(&o.data, "data", filepath.Join(harness.Root(), "..", "shared", "data"), "the `folder` of the sets that are not part of the project")
 	flag.BoolVar(&o.brief, "brief", false, "leave out the trials of single signals")
 	flag.BoolVar(&o.misses, "misses", false, "print each question that the default weights miss")
+	flag.BoolVar(&o.hooks, "hooks", false, "measure the briefing and the reminders, on the everyday sets")
 	flag.Func("sets", "a `list` of groups (everyday, chat, beam, beam-chats, locomo), sets (coding) or paths, with commas; all if absent", func(list string) error {
 		o.sets = append(o.sets, strings.Split(list, ",")...)
 		return nil
@@ -59,6 +61,14 @@ func main() {
 func run(ctx context.Context, w io.Writer, o options) error {
 	sets, err := chooseSets(o.data, o.sets)
 	if err != nil {
+		return err
+	}
+	if o.hooks {
+		all, err := o.measureHooks(ctx, sets)
+		if err != nil {
+			return err
+		}
+		_, err = fmt.Fprint(w, reportHooks(all))
 		return err
 	}
 	trials := []trial{defaultTrial}

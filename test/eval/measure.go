@@ -138,7 +138,20 @@ func (m memory) askIn(ctx context.Context, dir string, set *set, questions []que
 		return err
 	}
 	defer reader.Close()
+	if set.method == byHooks { // a chat's first prompt comes when its server has had time to start
+		if _, err := reader.ask(ctx, byRecall, "anything", nil); err != nil {
+			return err
+		}
+	}
 	for _, q := range questions {
+		if set.method == byHooks {
+			a, err := m.prompt(ctx, dir, set, q)
+			if err != nil {
+				return fmt.Errorf("%q: %w", q.text, err)
+			}
+			byTrial[0] = append(byTrial[0], a)
+			continue
+		}
 		for i, t := range trials {
 			reply, err := reader.ask(ctx, set.method, q.text, t.weights)
 			if err != nil {

@@ -22,6 +22,7 @@ type answer struct {
 	set        *set
 	items      []item // the first of them, as many as count
 	denied     bool   // recall said found: false
+	briefed    bool   // the briefing had some of the evidence
 	confidence string
 	bytes      int // of the whole reply
 	textBytes  int // of the text of all its items
@@ -63,7 +64,7 @@ func (a answer) holds(id string) bool {
 // score is from 0 to 1, by the method of the answer's set.
 func (a answer) score() float64 {
 	held := len(lists.Filter(a.evidence, a.holds))
-	if a.set.method == byRecall {
+	if a.set.method == byRecall || a.set.method == byHooks {
 		return float64(min(held, 1))
 	}
 	return float64(held) / float64(len(a.evidence))

@@ -22,6 +22,8 @@ const (
 	bySearch
 	// byChatSearch is bySearch for turns that are imported as chats, and found as messages.
 	byChatSearch
+	// byHooks types each question into a new chat. It scores 1 if the briefing or the reminder has any of its evidence.
+	byHooks
 )
 
 // set is one file of data: what one memory holds, and what it is asked.
