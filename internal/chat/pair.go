@@ -50,7 +50,7 @@ func (s *storer) pair(messages []*incoming) {
 		p.byLikeness(p.nearest)
 	}
 	p.byWords(places)
-	p.byLikeness(p.nextInTurn)
+	p.byLikeness(p.byPlace)
 }
 
 func (p pairing) join(c *candidate, index int) {
@@ -185,25 +185,22 @@ func (p pairing) nearest(c *candidate, previous int) int {
 	return best
 }
 
-// nextInTurn finds a like message by its place, whatever its time.
-func (p pairing) nextInTurn(c *candidate, previous int) int {
-	for i := previous + 1; previous >= 0 && i < min(previous+reach, len(p.messages)); i++ {
-		m := p.messages[i]
-		if m.isNew() && c.words.resembles(m.words) {
-			return i
+// byPlace finds a like message whatever its time: among those that follow previous, up to the next that is paired.
+func (p pairing) byPlace(c *candidate, previous int) int {
+	if strings.Contains(c.words.text, gap) { // a miss would bring a secret back, so this looks everywhere
+		for step := range p.messages {
+			i := (previous + 1 + step) % len(p.messages)
+			if m := p.messages[i]; m.isNew() && c.words.same(m.words) {
+				return i
+			}
 		}
-		if m.Role == graph.RoleUser {
+	}
+	for i, m := range within(p.messages, previous+1, previous+1+reach) {
+		if m.node != nil {
 			break
 		}
-	}
-	if !strings.Contains(c.words.text, gap) {
-		return -1
-	}
-	// A miss would bring a secret back, so this looks everywhere.
-	for step := range p.messages {
-		i := (previous + 1 + step) % len(p.messages)
-		if m := p.messages[i]; m.isNew() && c.words.same(m.words) {
-			return i
+		if !m.repeated && c.words.resembles(m.words) {
+			return previous + 1 + i
 		}
 	}
 	return -1

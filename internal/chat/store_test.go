@@ -177,6 +177,11 @@ func TestNothingIsStoredTwice(t *testing.T) {
 			w.imports("c", "0 u go", "50 a Done.", "100 u more", "150 a I try. Fine.", "200 u last", "210 a One.", "250 a Two.")
 			w.holds("c", "go|I look.\nDone.ne.|more|Fine.|last|One.\nTwo.")
 		},
+		"part of a reply whose prompt no hook kept": func(w world) {
+			w.hears("c", "900 u go", "910 a one", "930 a Done.", "940 u more")
+			w.imports("c", "0 u go", "10 a one", "20 u /review", "30 a I look. Done.", "40 u more")
+			w.holds("c", "go|one|/review|Done.|more")
+		},
 		"another turn's reply with the same end": func(w world) {
 			w.hears("c", "100 u more", "110 a Tests pass. Done.")
 			w.imports("c", "0 u go", "10 a Done.", "100 u more")

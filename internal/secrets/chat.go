@@ -92,7 +92,7 @@ var (
 	code = lazyPattern(`^[\w.$]*[(\[{<]|^[A-Za-z_$]\w*(?:[?!]?\.[A-Za-z_]\w*)+!?$|^[~.]*/|/\w+\.[a-z]{2,4}$|://|` +
 		`(?i:^(?:sha|md|argon|pbkdf|base|utf|aes|rsa|hs|oauth)-?\d[\w-]{0,12}$)|^\d+\+?(?:-\w+)+$`)
 	// adjective matches what people say of a password, rather than the password.
-	adjective = lazyPattern(`(?i)(?:ed|ing|ly|ble|ful|less|ous|ive|en|ent|ect|ure)$|^(?:wrong|right|empty|blank|short|strong|valid|invalid|private|unknown|` +
+	adjective = lazyPattern(`(?i)(?:ed|ing|ly|ble|ful|less|ous|ive|en|ent|rect|ure)$|^(?:wrong|right|empty|blank|short|strong|valid|invalid|private|unknown|` +
 		`simple|complex|random|unique|unsafe|there|below|above|ready|public|false|unset|temporary|stale|longer|optional|elsewhere|somewhere)$`)
 )
 
