@@ -44,6 +44,14 @@ func (s *Statement) startWhenSaid() {
 	}
 }
 
+// predates reports whether the statement comes from a chat that is older than the telling of
+// a stored fact. Where that is no event and has a start that was given, the dates decide instead.
+func (w *writer) predates(fact *graph.Node) bool {
+	stated := statedOf(fact)
+	isUndated := stated.ValidFrom == 0 || stated.ValidFrom == fact.CreatedAt || stated.BorrowedStart
+	return w.s.Said != 0 && w.s.Said < fact.ToldAt() && (isUndated || isEvent(fact))
+}
+
 // giveWayToNewer keeps a fact from a chat from replacing one that was told later.
 //
 // An undated fact gives way to any dated one with its key. But "I use Zed", stored last week,
@@ -58,9 +66,8 @@ func (w *writer) giveWayToNewer() {
 		rivals = slices.Concat(rivals, w.c.Ledger().Holding(s.Key, subjects, s.Said), w.c.Ledger().Holding(s.Key, subjects, w.c.Now()))
 	}
 	for _, rival := range lists.Map(rivals, w.c.Node) {
-		stated, told := statedOf(rival), rival.ToldAt()
-		isUndated := stated.ValidFrom == 0 || stated.ValidFrom == rival.CreatedAt || stated.BorrowedStart
-		if isUndated && told > max(s.Said, s.ValidFrom) && (s.ValidTo == 0 || told < s.ValidTo) {
+		told := rival.ToldAt()
+		if w.predates(rival) && told > s.ValidFrom && (s.ValidTo == 0 || told < s.ValidTo) {
 			s.ValidTo, w.givesWay = told, true
 			w.c.Warn("fact %s has this key and was told later, so it stands, and this one is kept as what held before", fault.Quote(rival.ID))
 		}

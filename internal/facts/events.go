@@ -104,7 +104,7 @@ func (w *writer) holdersEndedBy(event graph.Node) []*graph.Node {
 	holders := w.uncontradicted(w.c.Ledger().Holding(w.s.Key, w.Subjects, max(now, event.ValidFrom)))
 	return slices.DeleteFunc(holders, func(fact *graph.Node) bool {
 		start := statedOf(fact).ValidFrom
-		return slices.Contains(w.corrected, fact) || (start != fact.CreatedAt && succession.IsLateReport(&event, start, zone))
+		return slices.Contains(w.corrected, fact) || w.predates(fact) || (start != fact.CreatedAt && succession.IsLateReport(&event, start, zone))
 	})
 }
 
@@ -117,7 +117,7 @@ func (w *writer) replaceKeyedEvents() {
 	}
 	start := cmp.Or(w.s.ValidFrom, now)
 	for _, event := range w.keyedEvents() {
-		if event.ValidFrom <= start || (event.ValidFrom > now && len(w.Rivals) == 0) {
+		if event.ValidFrom <= start || (event.ValidFrom > now && len(w.Rivals) == 0 && !w.predates(event)) {
 			w.supersede(event.ID, now)
 		}
 	}

@@ -162,6 +162,14 @@ func TestAFactFromAChatHasItsDateAndProject(t *testing.T) {
 	a.ok("remember", `{"id":"first","text":"The queue is Kafka","key":"queue","source":"old/0"}`)
 	want(t, a.ok("remember", `{"text":"The queue is NATS","key":"queue","source":"later/0"}`), "[node.status,superseded]", `["active",["first"]]`)
 
+	// Events with a key are no exception, on either side.
+	a.ok("remember", `{"id":"home","text":"I live in Oslo","key":"home","about":["me"]}`)
+	a.ok("remember", `{"text":"I moved to York","key":"home","about":["me"],"kind":"event","source":"old/0"}`)
+	a.ok("remember", `{"id":"visit","text":"Dentist","key":"dentist","about":["me"],"kind":"event","valid_from":%q}`, daysAgo(-30))
+	a.ok("remember", `{"text":"Dentist, as first planned","key":"dentist","about":["me"],"kind":"event","valid_from":%q,"source":"old/0"}`, daysAgo(-60))
+	a.ok("remember", `{"text":"No visit is planned","key":"dentist","about":["me"],"kind":"fact","source":"old/0"}`)
+	want(t, a.ok("get_node", `{"ids":["home","visit"]}`), "nodes.#.status", `["active","active"]`)
+
 	// With no key, it is the fact from the chat that is out of date.
 	want(t, a.ok("remember", `{"id":"rent0","text":"The team switched the linter to ESLint","source":"old/0"}`), "[node.id,related]", `["rent0"]`)
 	want(t, a.ok("dreaming", `{"kind":"outdated"}`), "findings.#.node_ids", `[["rent0","rent"]]`)

@@ -1,6 +1,7 @@
 package succession
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -88,7 +89,7 @@ func (s *reconciler) keepOneEvent() {
 
 // prevails reports whether the event a stands, and its rival b does not.
 func prevails(a, b *graph.Node, zone *time.Location) bool {
-	if graph.CompareNodes(a, b) < 0 {
+	if cmp.Or(cmp.Compare(a.ToldAt(), b.ToldAt()), graph.CompareNodes(a, b)) < 0 {
 		return IsLateReport(b, a.ValidFrom, zone)
 	}
 	return !IsLateReport(a, b.ValidFrom, zone)
