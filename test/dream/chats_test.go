@@ -188,6 +188,7 @@ func TestManyChatsChangeNoOtherReply(t *testing.T) {
 		{"related", `{"id":"shop"}`, "@this"},
 		{"timeline", `{"id":"shop"}`, "@this"},
 		{"list_edges", `{}`, "edges"},
+		{"get_node", `{"id":"shop","include":["edges"]}`, "edges"},
 		{"query", `{"nodes":{"p":{"id":"shop"},"x":{}},"edges":[{"from":"x","to":"p"}]}`, "@this"},
 		{"dreaming", `{}`, "[total,nodes]"},
 		{"dreaming", `{"focus":"issues"}`, `findings.#(kind!="undistilled")#`},
