@@ -204,8 +204,8 @@ func TestAPurgeReachesTheTurnsThatWait(t *testing.T) {
 			harness.Must(t, os.Rename(file, file+".away"))
 			u.Write(file, "damaged")
 			hear(u, "leak", "UserPromptSubmit", "prompt", "The door opens with "+marker)
-			wantTraces(t, u.Home, marker)
 			harness.Must(t, os.Rename(file+".away", file))
+			wantTraces(t, u.Home, marker)
 
 			purge(u)
 
