@@ -122,8 +122,8 @@ func (p Purged) HoldsNode(chatID string, message *graph.Node) bool {
 	return p.Holds(chatID, Message{Role: message.Text("role"), Text: message.Text("text"), At: message.ValidFrom})
 }
 
-// ChatMark keeps a whole chat out.
-func ChatMark(chatID string) memory.Extra { return newMark(chatID, wholeChat, "") }
+// WholeMark keeps a whole chat out.
+func WholeMark(chatID string) memory.Extra { return newMark(chatID, wholeChat, "") }
 
 // TitleMark keeps the title that a chat's source has for it out.
 func TitleMark(chatID string) memory.Extra { return newMark(chatID, lostTitle, "") }

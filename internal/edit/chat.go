@@ -54,10 +54,10 @@ func Messages(c *memory.Change, id string) (messages []*graph.Node) {
 // warnOfChats says what the deletion of a node means for chats. Call it before the node goes.
 func warnOfChats(c *memory.Change, n *graph.Node) {
 	const comesBack = "An import of the client's transcript would bring it back; only the command loregraph purge erases it for good"
-	switch {
-	case n.Type == graph.Chat:
+	switch n.Type {
+	case graph.Chat:
 		c.Warn("the chat's messages (%d) are deleted with it. %s", len(Messages(c, n.ID)), comesBack)
-	case n.Type == graph.Message:
+	case graph.Message:
 		c.Warn("the message is deleted. %s", comesBack)
 	default:
 		if held := lists.Filter(c.In(n.ID), func(e *graph.Edge) bool { return e.Type == graph.HeldIn }); len(held) > 0 {

@@ -26,7 +26,7 @@ func newChatPurge() chatPurge {
 func (p chatPurge) extend(instances map[instance]bool, t *talk, alive map[instance]bool) {
 	whole := t.chatsAmong(instances)
 	for id := range whole {
-		p.add(chat.ChatMark(id))
+		p.add(chat.WholeMark(id))
 	}
 	for inst := range instances {
 		if m := t.messages[inst]; m != nil && !whole[m.chat] {

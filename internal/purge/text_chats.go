@@ -28,7 +28,7 @@ func (x *textEraser) chatProperties(properties rawjson.Object) rawjson.Object {
 func (x *textEraser) markChats(t *talk) {
 	for inst := range t.chats {
 		if x.isIn(inst.id) {
-			x.add(chat.ChatMark(inst.id))
+			x.add(chat.WholeMark(inst.id))
 		}
 		if slices.ContainsFunc(t.titles[inst.id], x.isIn) {
 			x.add(chat.TitleMark(inst.id))
