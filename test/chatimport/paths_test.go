@@ -113,6 +113,24 @@ func TestWhatMustStayOut(t *testing.T) {
 	harness.Holds(t, report.Get("notes").Raw, "2 messages that you have purged stayed out")
 }
 
+// Each client's hook gets the texts in another form than its transcript has.
+func TestCapturedChatsGainNothing(t *testing.T) {
+	u := newUser(t)
+	hook := func(client, event, texts string) {
+		u.Pipe(fmt.Sprintf(`{"session_id":%q,"cwd":"/w","hook_event_name":%q,%s}`, client, event, texts), "hook", client, "--capture")
+	}
+	hook("claude-code", "UserPromptSubmit", `"prompt":"ask claude-code"`)
+	hook("claude-code", "Stop", `"last_assistant_message":"claude-code"`)
+	hook("codex", "UserPromptSubmit", `"prompt":"# Context from my IDE setup:\n\n## My request for Codex:\nask codex"`)
+	hook("codex", "Stop", `"last_assistant_message":"answer codex"`)
+	hook("gemini", "BeforeAgent", `"prompt":"<hook_context>a briefing</hook_context>\n\nask gemini"`)
+	hook("gemini", "AfterAgent", `"prompt":"ask gemini","prompt_response":"Let me look.\nanswer gemini gemini"`)
+	u.Write("in/a.jsonl", claudeChat("claude-code", "/w"))
+	u.Write("in/b.jsonl", codexChat("codex", "/w"))
+	u.Write("in/c.jsonl", geminiChat("gemini", "h"))
+	harness.Want(t, u.imports("in"), "[chats.known,chats.messages_known,chats.messages_added]", "[3,6,0]")
+}
+
 func TestLongLinesAndBombs(t *testing.T) {
 	u := newUser(t)
 	output := strings.Repeat("0123456789abcdef", 256<<10)

@@ -3,6 +3,7 @@ package chatimport
 import (
 	"crypto/sha256"
 	"fmt"
+	"strings"
 	"testing"
 
 	"loregraph/test/internal/harness"
@@ -60,6 +61,22 @@ func TestClaudeCode(t *testing.T) {
 	s.has("main", `["claude-code","Cart","/w/shop","2025-03-01T10:00:02Z"]`)
 	s.says("anew", "> a better start")
 	harness.Want(t, s.nodes["chat:anew"], "properties.title", `"Mine"`)
+}
+
+func TestForksRepeatNothing(t *testing.T) {
+	u := newUser(t)
+	const more = `{"type":"user","uuid":"3","parentUuid":"2","timestamp":"2025-03-02T10:00:00Z","message":{"content":"in the fork"}}`
+	for id, mark := range map[string]string{"a-marked": `"requestSessionId":"z",`, "b-unmarked": ""} {
+		u.Write("p/"+id+".jsonl", strings.NewReplacer(`"sessionId":"z"`, `"sessionId":"`+id+`"`, `"uuid":"2"`, mark+`"uuid":"2"`).Replace(claudeChat("z", "/w"))+more)
+	}
+	u.Write("p/z.jsonl", claudeChat("z", "/w"))
+	u.imports("p")
+	s := u.stored()
+	s.says("z", "> ask z", "answer z")
+	s.says("a-marked", "> in the fork")
+	s.says("b-unmarked", "> in the fork")
+	u.Run("purge", "chat:z", "--yes")
+	harness.Want(t, u.imports("p"), "chats.messages_added", "0")
 }
 
 func TestCodex(t *testing.T) {

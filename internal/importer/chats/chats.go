@@ -86,13 +86,13 @@ func read(ctx context.Context, job *importer.Job, named *source) (importer.Apply
 	if err := r.readFiles(); err != nil {
 		return nil, err
 	}
-	if !r.understood {
+	r.noteLines()
+	if len(r.chats) == 0 {
 		return nil, nothingRead(job, named)
 	}
 	formats := lists.SortedSet(lists.Map(found.files, func(f file) string { return f.source.name }))
 	job.Report.Format = strings.Join(formats, ",")
 	job.Report.Chats = &r.counts
-	r.noteLines()
 	return r.prepare()
 }
 

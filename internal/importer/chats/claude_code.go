@@ -21,6 +21,11 @@ type claudeLine struct {
 	Session       string `json:"sessionId"`
 	Folder        string `json:"cwd"`
 	At            stamp  `json:"timestamp"`
+	// A fork starts with copies of its parent's lines, some of which name the parent in one of these ways.
+	SaidIn     string `json:"requestSessionId"`
+	ForkedFrom struct {
+		Session string `json:"sessionId"`
+	} `json:"forkedFrom"`
 
 	IsSidechain bool `json:"isSidechain"`
 	IsMeta      bool `json:"isMeta"`
@@ -74,6 +79,8 @@ func isClaudeCode(json string) bool {
 type claudeTurn struct {
 	dialogue
 	parent *claudeTurn
+	// session is the one in which the turn took place, as far as its lines tell.
+	session string
 	// replyID is the model's id of the reply, each block of which has a line of its own.
 	replyID  string
 	finished bool
@@ -95,18 +102,24 @@ func readClaudeCode(r *reading, in io.Reader) error {
 	c := &claudeReader{reading: r, turnOf: map[string]*claudeTurn{}, last: &claudeTurn{}}
 	err := eachLine(r, in, c.line)
 	if c.hasSidechain && len(c.turnOf) == 0 {
-		r.passAgent()
+		r.agentFiles++
 		return err
 	}
-	var turns []*claudeTurn
-	for turn := c.last; turn != nil; turn = turn.parent {
-		turns = append(turns, turn)
-	}
+	// The turns that a fork has copied go to the chat in which they were said.
 	t := &transcript{id: c.session, folder: c.folder, title: cmp.Or(c.customTitle, c.aiTitle, c.summary())}
-	for _, turn := range slices.Backward(turns) {
+	parts := []*transcript{t}
+	for turn := c.last; turn != nil; turn = turn.parent {
+		if turn.session != "" && turn.session != c.session && turn.session != t.id {
+			t = &transcript{id: turn.session, folder: c.folder}
+			parts = append(parts, t)
+		}
+		slices.Reverse(turn.messages)
 		t.messages = append(t.messages, turn.messages...)
 	}
-	r.add(t)
+	for _, t := range parts {
+		slices.Reverse(t.messages)
+		r.add(t)
+	}
 	return err
 }
 
@@ -160,6 +173,7 @@ func (c *claudeReader) line(line *claudeLine) {
 	}
 	if isMessage {
 		c.last, c.linked = turn, parent != nil
+		turn.session = cmp.Or(line.SaidIn, line.ForkedFrom.Session, turn.session, line.Session)
 	}
 }
 

@@ -54,7 +54,7 @@ type codexPayload struct {
 
 // The known kinds of line, and of event, that hold nothing to keep.
 var (
-	codexSilentKinds  = strings.Fields(`compacted world_state inter_agent_communication inter_agent_communication_metadata`)
+	codexSilentKinds  = strings.Fields(`compacted world_state token_usage_record inter_agent_communication inter_agent_communication_metadata`)
 	codexSilentEvents = regexp.MustCompile(`^(agent_reasoning.*|collab_.*|dynamic_tool_call_.*|.*_(begin|end)|(entered|exited)_review_mode|context_compacted|error|` +
 		`guardian_assessment|sub_agent_activity|thread_goal_updated|thread_settings_applied|token_count|undo_completed|view_image_tool_call)$`)
 )
@@ -85,7 +85,7 @@ func readCodex(r *reading, in io.Reader) error {
 	c := &codexReader{reading: r}
 	err := eachLine(r, in, c.line)
 	if c.isAgent {
-		r.passAgent()
+		r.agentFiles++
 		return err
 	}
 	if c.promptKind == "" && len(c.items.messages) > 0 {

@@ -79,7 +79,7 @@ func readGemini(r *reading, in io.Reader) error {
 		err = eachLine(r, in, g.line)
 	}
 	if g.header.Kind == "subagent" {
-		r.passAgent()
+		r.agentFiles++
 		return err
 	}
 	t := &transcript{id: g.header.Session, title: g.header.Summary, folder: g.folder()}

@@ -36,12 +36,10 @@ type reading struct {
 	place string      // in the file, such as "line 3"
 	zip   *zip.Reader // the one that holds the file, or nil
 
-	chats []*transcript
-	// understood says that some file has proved to be of its source, even if nothing was said in it.
-	understood  bool
+	chats       []*transcript
 	counts      importer.ChatCounts
 	cutLines    int
-	agentFiles  int
+	agentFiles  int   // those of sub-agents, whose prompts are not the person's
 	done, total int64 // bytes
 	unpackRoom  int64
 	// codexTitles has each session_index.jsonl that was looked for, by its folder.
@@ -188,7 +186,6 @@ func (r *reading) countUnknown(kind string) {
 
 // add keeps a chat that a reader has finished.
 func (r *reading) add(t *transcript) {
-	r.understood = r.understood || t.id != ""
 	t.source = r.file.source
 	t.messages = slices.DeleteFunc(t.messages, func(m message) bool { return m.Text == "" })
 	switch {
@@ -199,12 +196,6 @@ func (r *reading) add(t *transcript) {
 		r.chats = append(r.chats, t)
 		_ = r.stop(r.job.FoundSomething())
 	}
-}
-
-// passAgent counts the file of a sub-agent, whose prompts are not the person's.
-func (r *reading) passAgent() {
-	r.understood = true
-	r.agentFiles++
 }
 
 func (r *reading) noteLines() {

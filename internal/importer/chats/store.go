@@ -14,19 +14,11 @@ import (
 
 // prepare does all that needs no lock, and returns the write.
 func (r *reading) prepare() (importer.Apply, error) {
-	var ids []string
-	parts := map[string][]*transcript{}
-	for _, t := range r.chats {
-		if parts[t.id] == nil {
-			ids = append(ids, t.id)
-		}
-		parts[t.id] = append(parts[t.id], t)
-	}
+	chats := joinAll(r.chats)
 	var ready []chat.Transcript
 	folders := map[string]project.Folder{}
 	excluded := map[string]bool{}
-	for i, id := range ids {
-		t := join(parts[id])
+	for i, t := range chats {
 		if t.source.hasHooks {
 			if r.job.CaptureFault != "" {
 				return nil, fault.New(fault.Unavailable, "nothing was imported: %s", r.job.CaptureFault)
@@ -41,7 +33,7 @@ func (r *reading) prepare() (importer.Apply, error) {
 			folders[clean.Folder] = project.Locate(clean.Folder, r.job.HomeFolder)
 		}
 		ready = append(ready, clean)
-		r.job.Progress("Checking chats", i+1, len(ids))
+		r.job.Progress("Checking chats", i+1, len(chats))
 	}
 	r.chats = nil
 	if r.counts.Excluded > 0 {

@@ -80,9 +80,28 @@ func (d *dialogue) dropReply() {
 
 func (d *dialogue) endTurn() { d.replying = false }
 
+// joinAll returns one transcript for each chat, the earliest first. What a fork
+// repeats is stored only once, and so stays with the chat that said it first.
+func joinAll(all []*transcript) (chats []*transcript) {
+	parts := map[string][]*transcript{}
+	for _, t := range all {
+		parts[t.id] = append(parts[t.id], t)
+	}
+	for _, t := range all {
+		if parts[t.id] != nil {
+			chats = append(chats, join(parts[t.id]))
+			delete(parts, t.id)
+		}
+	}
+	slices.SortStableFunc(chats, func(a, b *transcript) int { return slices.CompareFunc(a.messages, b.messages, byTime) })
+	return chats
+}
+
+func byTime(a, b message) int { return cmp.Compare(a.At, b.At) }
+
 // join makes one transcript of those that several files have of a chat.
 func join(parts []*transcript) *transcript {
-	slices.SortStableFunc(parts, func(a, b *transcript) int { return a.began.Std().Compare(b.began.Std()) })
+	slices.SortStableFunc(parts, func(a, b *transcript) int { return cmp.Compare(a.began, b.began) })
 	whole := parts[0]
 	for _, part := range parts[1:] {
 		if part.resumesAt > 0 {
@@ -109,7 +128,7 @@ func join(parts []*transcript) *transcript {
 // sortByTime orders messages, if each has a time.
 func sortByTime(messages []message) {
 	if !slices.ContainsFunc(messages, func(m message) bool { return m.At == 0 }) {
-		slices.SortStableFunc(messages, func(a, b message) int { return cmp.Compare(a.At, b.At) })
+		slices.SortStableFunc(messages, byTime)
 	}
 }
 
