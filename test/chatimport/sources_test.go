@@ -57,7 +57,7 @@ func TestClaudeCode(t *testing.T) {
 	harness.Want(t, report, "[format,chats.added,chats.unknown_lines]", `["claude-code",2,{"claude-code hologram":2}]`)
 	harness.Holds(t, report.Get("notes").Raw, "1 file of sub-agents")
 	s := u.stored()
-	s.says("main", "> Fix the cart", "> and the tax", "Fixed.\n\nTax too.", "> Now ship it", "> /review the cart", "It builds.")
+	s.says("main", "> Fix the cart", "> and the tax", "Fixed.\n\nTax too.", "> Now ship it", "It builds.")
 	s.has("main", `["claude-code","Cart","/w/shop","2025-03-01T10:00:02Z"]`)
 	s.says("anew", "> a better start")
 	harness.Want(t, s.nodes["chat:anew"], "properties.title", `"Mine"`)
@@ -161,6 +161,7 @@ func TestGemini(t *testing.T) {
 {"$patch":{"removeIds":["a1","r1","a2","u3","e","a4"]}}
 {"$set":{"messages":[{"id":"sum","type":"user","content":"<state_snapshot>a summary</state_snapshot>"},{"id":"copy","type":"gemini","content":"Shipped."}]}}
 {"id":"u4","timestamp":@T,"type":"user","content":"Thanks"}
+{"id":"u5","timestamp":@T,"type":"user","content":"/quit"}
 {"$set":{"summary":"Cart"}}
 {"$hologram":1}
 `))
@@ -238,7 +239,7 @@ func TestChatAsPeopleWriteIt(t *testing.T) {
 	u := newUser(t)
 	u.Env = []string{"TZ=Asia/Tokyo"}
 	u.Write("log.txt", "\uFEFF"+`{"Chat":7,"ROLE":"Human","Content":"one","at":"2025-03-01 09:00","id":12,"title":"Seven"}`+"\r\n\r\n"+`
-{"chat":"b","role":"user","text":"caf`+"\xE9"+`","at":1740823200}
+{"chat":"b","role":"user","text":"caf`+"\xE9"+`","at":1740823200,"id":12}
 {"chat":"7","role":"AI","text":42}
 {"chat":7,"role":"system","text":"be brief"}
 {"chat":"b","role":"assistant","content":[{"type":"text","text":"blocks"}],"at":"1740823201500"}
@@ -252,6 +253,7 @@ not JSON
 	report := u.imports("log.txt")
 	harness.Want(t, report, "skipped.#.where", `["log.txt, line 8","log.txt, line 9","log.txt, line 10","log.txt, line 11","log.txt, line 12","log.txt, line 13"]`)
 	harness.Want(t, report, "[format,chats.other_roles,nodes,edges]", `["chat",1,6,4]`)
+	harness.Holds(t, report.Get("notes").Raw, "the id of 1 message is taken")
 	s := u.stored()
 	s.says("7", "> one", "42")
 	s.has("7", `["chat","Seven","2025-03-01T00:00:00Z"]`)

@@ -119,7 +119,9 @@ func (n *chatGPTNode) branching(r *reading, id string) *branching {
 	isShown := !b.usesTool && !m.Metadata.IsHidden && !m.Metadata.IsInstructions && !m.Metadata.IsPreamble && cmp.Or(m.Channel, "final") == "final"
 	var text string
 	switch kind := m.Content.Type; {
-	case !isShown || m.Author.Role != graph.RoleUser && m.Author.Role != graph.RoleAssistant:
+	case !isShown || m.Author.Role == "" || m.Author.Role == "system":
+	case m.Author.Role != graph.RoleUser && m.Author.Role != graph.RoleAssistant:
+		r.countUnknown(m.Author.Role)
 	case kind == "text" || kind == "multimodal_text" || kind == "":
 		text = withoutMarks(m.Content.Parts.text("\n"))
 		if text != "" || m.Author.Role == graph.RoleUser {

@@ -200,7 +200,7 @@ func (c *claudeReader) startTurn(parent *claudeTurn, line *claudeLine) *claudeTu
 		}
 	case text != "":
 		turn.prompt(c.said(line, text))
-		if line.Parent == "" && line.LogicalParent == "" && c.linked { // the person has rewritten the first prompt
+		if line.UUID != "" && line.Parent == "" && line.LogicalParent == "" && c.linked { // the person has rewritten the first prompt
 			turn.parent = nil
 		}
 	}
@@ -221,19 +221,12 @@ func (c *claudeReader) answer(turn *claudeTurn, line *claudeLine) {
 	}
 }
 
-var (
-	// claudeCommand matches a slash command that goes to the model, and has words of the person after it.
-	claudeCommand = regexp.MustCompile(`(?s)^<command-message>.*?<command-name>/?(.*?)</command-name>\s*<command-args>(.+)</command-args>`)
-	// claudeTagged starts the lines that Claude Code writes on the person's side. chat.Clean removes what it puts into a prompt.
-	claudeTagged = regexp.MustCompile(`^(<(command-(name|message)|local-command-[a-z]+|bash-[a-z]+|teammate-message|task-notification)[ >]|Caveat: The messages below were generated)`)
-)
+// claudeTagged starts commands, and what Claude Code writes on the person's side. chat.Clean removes what it puts into a prompt.
+var claudeTagged = regexp.MustCompile(`^(<(command-(name|message)|local-command-[a-z]+|bash-[a-z]+|teammate-message|task-notification)[ >]|Caveat: The messages below were generated)`)
 
-// claudePrompt returns what the person typed, as a hook gets it.
+// claudePrompt returns what the person said to the model.
 func claudePrompt(blocks content) string {
 	text := strings.TrimSpace(blocks.text("\n"))
-	if match := claudeCommand.FindStringSubmatch(text); match != nil {
-		return "/" + match[1] + " " + match[2]
-	}
 	if claudeTagged.MatchString(text) {
 		return ""
 	}

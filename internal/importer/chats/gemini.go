@@ -54,6 +54,8 @@ func isGemini(json string) bool {
 // geminiEntry is a message of the session. Its Text is empty if it has nothing to keep.
 type geminiEntry struct {
 	message
+	// wording is what a copy of the message has in common with it.
+	wording  string
 	usesTool bool
 	// hasHookText marks a prompt that Gemini CLI drops when it resumes, though the person did say it.
 	hasHookText bool
@@ -83,8 +85,10 @@ func readGemini(r *reading, in io.Reader) error {
 		return err
 	}
 	t := &transcript{id: g.header.Session, title: g.header.Summary, folder: g.folder()}
-	for _, e := range g.entries {
+	for i, e := range g.entries {
 		switch {
+		case e.Role == graph.RoleUser && strings.HasPrefix(e.Text, "/") && !isAnswered(g.entries[i+1:]): // a command, such as /help
+			t.endTurn()
 		case e.usesTool:
 			t.dropReply()
 		case e.Role == graph.RoleAssistant:
@@ -95,6 +99,11 @@ func readGemini(r *reading, in io.Reader) error {
 	}
 	r.add(t)
 	return err
+}
+
+func isAnswered(later []*geminiEntry) bool {
+	i := slices.IndexFunc(later, func(e *geminiEntry) bool { return e.Role != "" || e.usesTool })
+	return i >= 0 && later[i].Role != graph.RoleUser
 }
 
 // readDocument reads the older form, which is one object.
@@ -186,7 +195,7 @@ func (g *geminiReader) dropCopies(removed map[*geminiEntry]bool) {
 	firstCopy, lostReply := 0, false
 	for i, e := range g.entries {
 		if removed[e] && e.Text != "" {
-			originals[words{e.Role, e.Text}] = append(originals[words{e.Role, e.Text}], e)
+			originals[words{e.Role, e.wording}] = append(originals[words{e.Role, e.wording}], e)
 			firstCopy, lostReply = i+1, lostReply || e.Role == graph.RoleAssistant
 		}
 	}
@@ -196,8 +205,8 @@ func (g *geminiReader) dropCopies(removed map[*geminiEntry]bool) {
 	originalOf := map[*geminiEntry]*geminiEntry{}
 	var kept []*geminiEntry
 	for _, e := range slices.Backward(g.entries[firstCopy:]) {
-		if same := originals[words{e.Role, e.Text}]; len(same) > 0 {
-			originalOf[e], originals[words{e.Role, e.Text}] = same[len(same)-1], same[:len(same)-1]
+		if same := originals[words{e.Role, e.wording}]; len(same) > 0 {
+			originalOf[e], originals[words{e.Role, e.wording}] = same[len(same)-1], same[:len(same)-1]
 			delete(removed, originalOf[e])
 		} else if e.Text != "" {
 			kept = append(kept, e)
@@ -229,15 +238,16 @@ func (g *geminiReader) put(m geminiMessage) *geminiEntry {
 		g.countUnknown(m.Type)
 	case e.usesTool || e.isSummary || geminiOwnText.MatchString(sent):
 	case m.Type == "user":
+		e.wording = chat.Clean(sent, nil)
 		if typed := m.Display.text(""); typed != "" && typed[0] != '/' { // of a command, a hook gets what the model does
 			sent = typed
 		}
 		sent, _, _ = strings.Cut(sent, "--- Content from referenced files ---")
-		e.message = said(chat.Clean(sent, nil), m.At.time())
+		e.message = said(sent, m.At.time())
 		e.Role = graph.RoleUser
 	case m.Type == "gemini" || m.Type == "model":
 		e.message = said(sent, m.At.time())
-		e.Role = graph.RoleAssistant
+		e.Role, e.wording = graph.RoleAssistant, sent
 	}
 	if old := g.byID[m.ID]; old != nil && !old.isDropped {
 		e.At = cmp.Or(old.At, e.At)

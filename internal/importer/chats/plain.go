@@ -46,13 +46,14 @@ func (s *scalar) UnmarshalJSON(data []byte) error {
 // phrase is a text, blocks of text, or a number such as the answer 42.
 type phrase struct{ content }
 
-// UnmarshalJSON reads any of the forms.
-func (p *phrase) UnmarshalJSON(data []byte) error {
-	if kind := jsontext.Value(data).Kind(); kind == '0' || kind == 't' || kind == 'f' {
-		p.content = content{{Text: string(data)}}
-		return nil
+// UnmarshalJSONFrom reads any of the forms.
+func (p *phrase) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if kind := decoder.PeekKind(); kind == '0' || kind == 't' || kind == 'f' {
+		written, err := decoder.ReadValue()
+		p.content = content{{Text: string(written)}}
+		return err
 	}
-	return p.content.UnmarshalJSON(data)
+	return p.content.UnmarshalJSONFrom(decoder)
 }
 
 // plainRoles maps a role to ours, or to nothing if its messages stay out.

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"loregraph/internal/fault"
 	"loregraph/internal/importer"
 	"loregraph/internal/lists"
@@ -42,6 +44,9 @@ type reading struct {
 	agentFiles  int   // those of sub-agents, whose prompts are not the person's
 	done, total int64 // bytes
 	unpackRoom  int64
+	// chatOfID has the chat that each message id of the source belongs to. lostIDs counts the messages that can't have theirs.
+	chatOfID map[string]string
+	lostIDs  int
 	// codexTitles has each session_index.jsonl that was looked for, by its folder.
 	codexTitles map[string]map[string]string
 }
@@ -51,6 +56,7 @@ func newReading(ctx context.Context, job *importer.Job, found *listing) *reading
 		ctx: ctx, job: job, found: found,
 		counts:      importer.ChatCounts{UnknownLines: map[string]int{}},
 		unpackRoom:  freeUnpacked + unpackRatio*found.packedSize,
+		chatOfID:    map[string]string{},
 		codexTitles: map[string]map[string]string{},
 	}
 }
@@ -93,6 +99,8 @@ func (r *reading) readTogether(files []file) {
 		}
 		if errors.Is(err, io.ErrUnexpectedEOF) {
 			err = errors.New("it is cut short")
+		} else if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+			err = fmt.Errorf("its JSON is broken at byte %d", syntax.ByteOffset)
 		}
 		if err != nil {
 			r.found.skipUnreadable(f.path, err)
@@ -187,6 +195,7 @@ func (r *reading) countUnknown(kind string) {
 // add keeps a chat that a reader has finished.
 func (r *reading) add(t *transcript) {
 	t.source = r.file.source
+	t.dropPrivateTurns()
 	t.messages = slices.DeleteFunc(t.messages, func(m message) bool { return m.Text == "" })
 	switch {
 	case len(t.messages) == 0 && t.resumesAt == 0:

@@ -39,6 +39,9 @@ func (r *reading) prepare() (importer.Apply, error) {
 	if r.counts.Excluded > 0 {
 		r.job.Report.Note("%s from excluded folders stayed out. `loregraph capture` lists those folders", count(r.counts.Excluded, "message"))
 	}
+	if r.lostIDs > 0 {
+		r.job.Report.Note("the id of %s is taken or can't be used, so the memory chooses another", count(r.lostIDs, "message"))
+	}
 	if r.counts.Paused > 0 {
 		r.job.Report.Note("%s from when capture was paused stayed out", count(r.counts.Paused, "message"))
 	}
@@ -91,6 +94,7 @@ func (r *reading) clean(t *transcript) (chat.Transcript, error) {
 				stored[m.Text("text")] = true
 			}
 		}
+		r.dropTakenIDs(s.Graph, chat.NodeID(clean.ID), t.messages)
 		return nil
 	})
 	if err != nil {
@@ -111,9 +115,6 @@ func (r *reading) clean(t *transcript) (chat.Transcript, error) {
 	for _, m := range t.messages {
 		const idsAndRole = 100 // bytes
 		m.Text = cleanText(m.Text)
-		if r.job.Secrets.Text(m.ID) != m.ID {
-			m.ID = ""
-		}
 		if !stored[m.Text] {
 			err = cmp.Or(r.job.Budget.AddNodes(1, m.Text), r.job.Budget.AddItems(2, idsAndRole+importer.StoredSize(m.Text)))
 		}
@@ -123,6 +124,25 @@ func (r *reading) clean(t *transcript) (chat.Transcript, error) {
 		clean.Messages = append(clean.Messages, m.Message)
 	}
 	return clean, nil
+}
+
+// dropTakenIDs lets the memory choose an id where the source's can't be used. Many sources number each chat's messages from 1.
+func (r *reading) dropTakenIDs(g *graph.Graph, chatID string, messages []message) {
+	for i, m := range messages {
+		if m.ID == "" {
+			continue
+		}
+		isFree := cmp.Or(r.chatOfID[m.ID], chatID) == chatID
+		if n := g.Node(m.ID); n != nil {
+			isFree = g.ChatOf(n) != nil && g.ChatOf(n).ID == chatID
+		}
+		if isFree && r.job.Secrets.Text(m.ID) == m.ID {
+			r.chatOfID[m.ID] = chatID
+		} else {
+			messages[i].ID = ""
+			r.lostIDs++
+		}
+	}
 }
 
 func (r *reading) store(change *memory.Change, ready []chat.Transcript, folders map[string]project.Folder) error {

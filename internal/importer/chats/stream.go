@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -71,16 +70,17 @@ func decode(record []byte, into any) error {
 // eachLine calls handle for each line that is not blank. It reports the lines that are not JSON, and goes on.
 func eachLine[Line any](r *reading, in io.Reader, handle func(*Line)) error {
 	lines := bufio.NewReader(in)
-	var text []byte
+	var text bytes.Buffer
 	for number := 1; r.err == nil; number++ {
 		r.place = fmt.Sprintf("line %d", number)
-		text = text[:0]
-		err := bufio.ErrBufferFull
+		text.Reset()
+		length, err := 0, bufio.ErrBufferFull
 		for errors.Is(err, bufio.ErrBufferFull) {
 			var piece []byte
 			piece, err = lines.ReadSlice('\n')
-			if len(text) <= maxRecord {
-				text = append(text, piece...)
+			length += len(piece)
+			if length <= maxRecord {
+				text.Write(piece)
 			}
 		}
 		isLast := errors.Is(err, io.EOF)
@@ -88,8 +88,8 @@ func eachLine[Line any](r *reading, in io.Reader, handle func(*Line)) error {
 			return err
 		}
 		var line Line
-		switch record := bytes.TrimSpace(text); {
-		case len(text) > maxRecord:
+		switch record := bytes.TrimSpace(text.Bytes()); {
+		case length > maxRecord:
 			r.skip("it is over the limit of %d MiB", maxRecord>>20)
 		case len(record) == 0:
 		case record[0] == '{' && decode(validUTF8(record), &line) == nil:
@@ -184,47 +184,4 @@ func (s stream) value(into any) error {
 		return err
 	}
 	return decode(record, into)
-}
-
-// content is what a message says, which the sources write as a string, a block, or a list of either.
-type content []block
-
-// block has the fields by which the sources tell a text from the rest. Tools' results are never decoded.
-type block struct {
-	Type    string `json:"type"`
-	Text    string `json:"text"`
-	Thought bool   `json:"thought"`
-	// Gemini CLI's parts have no type.
-	Call   *struct{} `json:"functionCall"`
-	Result *struct{} `json:"functionResponse"`
-}
-
-// UnmarshalJSON reads any of the forms.
-func (c *content) UnmarshalJSON(data []byte) error {
-	if jsontext.Value(data).Kind() == '[' {
-		return decode(data, (*[]block)(c))
-	}
-	*c = content{{}}
-	return decode(data, &(*c)[0])
-}
-
-// UnmarshalJSON takes a string for a block of text.
-func (b *block) UnmarshalJSON(data []byte) error {
-	if jsontext.Value(data).Kind() == '"' {
-		return decode(data, &b.Text)
-	}
-	type fields block // the same, without this method
-	return decode(data, (*fields)(b))
-}
-
-// text joins the blocks that were said.
-func (c content) text(between string) string {
-	var texts []string
-	for _, b := range c {
-		isText := b.Type == "" || strings.HasSuffix(strings.ToLower(b.Type), "text") // also input_text and output_text
-		if isText && !b.Thought && b.Text != "" {
-			texts = append(texts, b.Text)
-		}
-	}
-	return strings.Join(texts, between)
 }

@@ -80,6 +80,22 @@ func (d *dialogue) dropReply() {
 
 func (d *dialogue) endTurn() { d.replying = false }
 
+// dropPrivateTurns drops the reply to a prompt that is wholly private, as a hook does, since a reply tends to repeat its prompt.
+func (t *transcript) dropPrivateTurns() {
+	isPrivate := false
+	for i, m := range t.messages {
+		if m.Role == graph.RoleUser {
+			isPrivate = strings.Contains(strings.ToLower(m.Text), "<private")
+			if isPrivate {
+				t.title = "" // the client may have made it from these words
+				isPrivate = chat.Clean(m.Text, nil) == ""
+			}
+		} else if isPrivate {
+			t.messages[i].Text = ""
+		}
+	}
+}
+
 // joinAll returns one transcript for each chat, the earliest first. What a fork
 // repeats is stored only once, and so stays with the chat that said it first.
 func joinAll(all []*transcript) (chats []*transcript) {
