@@ -110,8 +110,8 @@ func claudeChat(id, folder string) string {
 `)
 }
 
-func codexChat(id, folder string) string {
-	return timed(`{"timestamp":@T,"type":"session_meta","payload":{"id":"` + id + `","cwd":` + harness.Quote(folder) + `}}
+func codexChat(id string) string {
+	return timed(`{"timestamp":@T,"type":"session_meta","payload":{"id":"` + id + `","cwd":"/w"}}
 {"timestamp":@T,"type":"event_msg","payload":{"type":"user_message","message":"ask ` + id + `"}}
 {"timestamp":@T,"type":"event_msg","payload":{"type":"agent_message","message":"answer ` + id + `"}}
 `)

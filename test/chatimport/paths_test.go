@@ -18,7 +18,7 @@ func mixture() map[string]string {
 		".claude/projects/-w/memory/MEMORY.md":       "# Notes of the client",
 		".claude/CLAUDE.md":                          "# Rules",
 		".claude/history.jsonl":                      `{"display":"ask a","sessionId":"a"}`,
-		".codex/sessions/2025/03/01/rollout-b.jsonl": codexChat("b", "/w"),
+		".codex/sessions/2025/03/01/rollout-b.jsonl": codexChat("b"),
 		".codex/skills/s/SKILL.md":                   "# A skill",
 		".gemini/tmp/w/chats/session-c.jsonl":        geminiChat("c", "h"),
 		".gemini/tmp/w/.project_root":                "/w/gemini",
@@ -68,7 +68,7 @@ func TestDamage(t *testing.T) {
 	first, rest, _ := strings.Cut(claudeChat("a", "/w"), "\n")
 	u.Write("in/a.jsonl", first+"\n{\"type\":\x00\n"+rest)
 	u.Write("in/b.jsonl", "\x00\x01 not a transcript")
-	u.Write("in/c.jsonl.zst", compressed(t, codexChat("c", "/w"))[:30])
+	u.Write("in/c.jsonl.zst", compressed(t, codexChat("c"))[:30])
 	u.Write("in/conversations.json", "["+chatGPTChat("d")+","+chatGPTChat("e")[:150])
 	u.Write("in/cut.zip", zipped(t, mixture())[:100])
 	u.Write("in/empty.jsonl", "")
@@ -96,7 +96,7 @@ func TestWhatMustStayOut(t *testing.T) {
 	u.Run("capture", "resume")
 	u.Write("in/a.jsonl", strings.Replace(claudeChat("a", "/w"), "ask a", "use "+token, 1)+`{"type":"ai-title","aiTitle":"`+token+`"}`)
 	u.Write("in/b.jsonl", claudeChat("b", filepath.Join(private, "sub")))
-	u.Write("in/c.jsonl", codexChat("c", "/w")+fmt.Sprintf(`{"timestamp":%q,"type":"event_msg","payload":{"type":"user_message","message":"hush"}}
+	u.Write("in/c.jsonl", codexChat("c")+fmt.Sprintf(`{"timestamp":%q,"type":"event_msg","payload":{"type":"user_message","message":"hush"}}
 {"timestamp":%q,"type":"event_msg","payload":{"type":"agent_message","message":"hush too"}}`, during, time.Now().UTC().Format(time.RFC3339Nano)))
 	u.Write("in/d.jsonl", geminiChat("d", "h"))
 	u.Write("in/e.jsonl", strings.NewReplacer("ask e", "<private>hush</private>", "answer e", "you said hush").Replace(claudeChat("e", "/w"))+`{"type":"ai-title","aiTitle":"hush"}
@@ -128,7 +128,7 @@ func TestCapturedChatsGainNothing(t *testing.T) {
 	hook("gemini", "BeforeAgent", `"prompt":"<hook_context>a briefing</hook_context>\n\nask gemini"`)
 	hook("gemini", "AfterAgent", `"prompt":"ask gemini","prompt_response":"Let me look.\nanswer gemini"`)
 	u.Write("in/a.jsonl", claudeChat("claude-code", "/w"))
-	u.Write("in/b.jsonl", codexChat("codex", "/w"))
+	u.Write("in/b.jsonl", codexChat("codex"))
 	u.Write("in/c.jsonl", geminiChat("gemini", "h"))
 	harness.Want(t, u.imports("in"), "[chats.known,chats.messages_known,chats.messages_added]", "[3,6,0]")
 }
