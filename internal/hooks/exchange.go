@@ -107,7 +107,9 @@ func (x *exchange) follow(s *chatState) {
 		s.startOver()
 		s.CompactedAt = x.at
 	case x.kind == start && x.source == "resume":
-		s.Started, s.NeedsBriefing = true, true
+		// A resumed chat still has its briefing in view, except in Gemini CLI, which drops it.
+		s.NeedsBriefing = s.NeedsBriefing || !s.Started || x.client == gemini
+		s.Started = true
 	case x.kind == start:
 		s.startOver()
 	case x.kind == reply && !s.Started:

@@ -65,18 +65,23 @@ func TestAChatStartsOverAfterACompaction(t *testing.T) {
 	}
 }
 
-func TestAResumedChatIsBriefedAndKeepsItsReminders(t *testing.T) {
+func TestAResumedChatIsToldNothingTwice(t *testing.T) {
 	t.Parallel()
 	u, _ := withMemory(t)
 	c := newChat(u, "claude-code", "one")
 	c.start("startup")
 	harness.Holds(t, c.prompt(question), fact)
-	harness.Holds(t, c.start("resume"), task)
+	silent(t, c.start("resume"))
 	silent(t, c.prompt(question))
 	silent(t, c.prompt("Must I renew the harbour permit?"))
 	other := newChat(u, "claude-code", "two")
 	other.args = []string{"Claude Code"} // as install takes it too
 	harness.Holds(t, other.prompt(question), fact)
+
+	harness.Holds(t, newChat(u, "codex", "from before the hooks").start("resume"), task)
+	forgetful := newChat(u, "gemini", "three")
+	forgetful.start("startup")
+	harness.Holds(t, forgetful.start("resume"), task)
 }
 
 func TestABriefingThatWasMissedComesWithAPrompt(t *testing.T) {
