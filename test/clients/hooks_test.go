@@ -25,8 +25,11 @@ func fill(u *harness.User, folder string) {
 	u.T.Helper()
 	c := u.Start("--project", folder)
 	c.OK("remember", `{"text":%q,"kind":"task"}`, task)
-	for _, text := range []string{fact, unrelated, "Invoices go out on Fridays", "The logo is blue", "Parcels ship from Leeds"} {
-		c.OK("remember", `{"text":%q}`, text)
+	for _, text := range []string{fact, unrelated} {
+		c.OK("remember", `{"text":%q,"valid_from":"2020-03-01"}`, text)
+	}
+	for i := range 40 {
+		c.OK("remember", `{"text":"Parcel %d has left the warehouse"}`, i)
 	}
 	harness.Must(u.T, c.Close())
 	if briefing := u.Run("brief", "--project", folder).Stdout; strings.Contains(briefing, fact) {
