@@ -50,7 +50,7 @@ func (x *exchange) tell(ctx context.Context, state chatState) error {
 	return cmp.Or(err, stateErr)
 }
 
-// remind asks again by words alone when half of the time is gone. The model for
+// remind asks again by words alone when most of the time is gone. The model for
 // meaning may be loading or its server slow, and a search would wait longer than a hook can.
 func (x *exchange) remind(ctx context.Context, request engine.RemindRequest) (briefing.Text, error) {
 	ask := func(who caller.Caller, into *engine.Result[briefing.Text]) <-chan error {
@@ -63,14 +63,14 @@ func (x *exchange) remind(ctx context.Context, request engine.RemindRequest) (br
 	var second <-chan error
 	first := ask(x.who, &full)
 	end, _ := ctx.Deadline()
-	halfTime := time.After(time.Until(end) / 2)
+	late := time.After(time.Until(end) * 3 / 4)
 	for {
 		select {
 		case err := <-first:
 			return full.Reply, err
 		case err := <-second:
 			return byWords.Reply, err
-		case <-halfTime:
+		case <-late:
 			who := x.who
 			who.Connection += " by words"
 			who.ReadOnly = true // or it could take back the memory's choice of model

@@ -1,3 +1,5 @@
+//go:build unix
+
 package hooks
 
 import (
@@ -5,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -42,12 +45,20 @@ func fill(u *harness.User, nodes int) *harness.Client {
 	return server
 }
 
+// cpuOfHooks returns the processor time of all child processes that have ended.
+func cpuOfHooks(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	harness.Must(b, syscall.Getrusage(syscall.RUSAGE_CHILDREN, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
 // measure times whole hook processes, each for a new chat. It reports the median and the slowest tenth too.
 func measure(b *testing.B, u *harness.User, name string) {
 	chats := 0
 	run := func(event string, capture bool, hook func(c chat) (ok bool)) {
 		b.Run(name+"/"+event, func(b *testing.B) {
 			var times []time.Duration
+			cpuBefore := cpuOfHooks(b)
 			for b.Loop() {
 				chats++
 				c, began := newChat(u, "claude-code", fmt.Sprint(name, chats), fmt.Sprint("--capture=", capture)), time.Now()
@@ -56,6 +67,7 @@ func measure(b *testing.B, u *harness.User, name string) {
 				}
 				times = append(times, time.Since(began))
 			}
+			b.ReportMetric((cpuOfHooks(b)-cpuBefore).Seconds()*1000/float64(len(times)), "hook-cpu-ms/op")
 			slices.Sort(times)
 			b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
 			b.ReportMetric(times[len(times)*9/10].Seconds()*1000, "p90-ms")
