@@ -82,7 +82,7 @@ func lastingMemory(arg string) (string, error) {
 		return "", nil
 	}
 	if address, err := url.Parse(arg); err == nil && strings.Contains(arg, "://") {
-		if _, has := address.User.Password(); has || address.Query().Has("password") || address.Query().Has("sslpassword") {
+		if _, has := address.User.Password(); has || address.Query().Has("password") {
 			return "", fault.Invalid("the address holds a password, which would be written to the client's settings. Leave it out, and put it in ~/.pgpass")
 		}
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"maps"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -65,6 +66,9 @@ func (h *hookSetup) checkEntry(onlyPrint bool) error {
 	}
 	if h.server == nil {
 		return fault.Invalid("the entry names its memory in a way that only %s can follow, such as a relative path, so a hook might reach another. Install with -m and the memory's name or path", h.target.Title)
+	}
+	if address, err := url.Parse(h.server.memory); err == nil && address.Query().Has("sslpassword") {
+		return fault.Invalid("the address holds a password, which others could see in the hook's command line. Leave sslpassword out, and set PGSSLPASSWORD where you start %s", h.target.Title)
 	}
 	_, err := lastingMemory(h.server.memory) // it refuses a password
 	return err
