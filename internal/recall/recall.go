@@ -49,7 +49,7 @@ func Gather(view graph.View, q Question, results ...search.Result) Answer {
 	hits := WorthShowing(found)
 	edges := edgesWorthShowing(found, hits)
 	isAnswered := confidenceOf(hits, edges) == High
-	messages, moreMessages := messagesWorthShowing(talkOf(results), isAnswered)
+	messages, moreMessages := messagesWorthShowing(talkOf(results), hits, isAnswered)
 	b.Hidden, b.Found = found.Hidden, len(hits)+len(edges)+len(messages) > 0
 	if !b.Found {
 		return b.Answer
@@ -60,7 +60,10 @@ func Gather(view graph.View, q Question, results ...search.Result) Answer {
 		hits = hits[:most]
 	}
 	hits = search.Interleave(view, hits, messages)
-	b.Confidence = confidenceOf(hits, edges)
+	b.Confidence = confidenceOf(hits[:min(len(hits), 1)], edges) // a later message may well hold the words by chance
+	if isAnswered {
+		b.Confidence = High
+	}
 	b.More += max(0, len(edges)-mostEdges)
 	edges = edges[:min(len(edges), mostEdges)]
 

@@ -21,12 +21,16 @@ func talkOf(results []search.Result) search.Result {
 }
 
 // messagesWorthShowing returns the few messages that add to an answer, and counts those like them
-// that it leaves out. Where facts answer the question, a message must do so too.
-func messagesWorthShowing(talk search.Result, answered bool) (hits []search.Hit, more int) {
-	const leastShare = 0.35
+// that it leaves out. A message must meet more of the question than the facts
+// do or, if they answer it, answer it too.
+func messagesWorthShowing(talk search.Result, known []search.Hit, answered bool) (hits []search.Hit, more int) {
+	const leastShare, lead = 0.35, 0.15
 	most, leastStrength := 6, 0.0
-	if answered {
+	switch {
+	case answered:
 		most, leastStrength = 2, enoughCoverage
+	case len(known) > 0:
+		most, leastStrength = 4, min(bestCoverage(known)+lead, enoughCoverage)
 	}
 	matches := lists.Filter(talk.Hits, func(hit search.Hit) bool { return hit.Matched && hit.Strength() >= leastStrength })
 	for _, hit := range matches {
