@@ -95,7 +95,7 @@ func roleOf(n *graph.Node) role {
 
 func roleOfFact(n *graph.Node) role {
 	switch key, kind := succession.Key(n), n.Kind(); {
-	case key == handoffKey:
+	case key == graph.HandoffKey:
 		return handoff
 	case kind == graph.Task:
 		return task

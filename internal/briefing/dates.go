@@ -13,9 +13,6 @@ import (
 	"loregraph/internal/period"
 )
 
-// handoffKey is the key under which agents are told to store where a chat stopped.
-const handoffKey = "handoff"
-
 // decisionName is the kind or the label that marks a decision.
 const decisionName = "decision"
 
@@ -45,7 +42,7 @@ func (t teller) dates(n *graph.Node, words string) string {
 		return "was set for " + t.span(n.Happens(t.zone)) + ", " + t.validity(n.Lifetime(), status)
 	case kind == graph.Task && status == graph.Active:
 		return t.due(n)
-	case status == graph.Active && n.Type == graph.Fact && n.ValidTo == 0 && (succession.Key(n) == handoffKey || isDecision(n)):
+	case status == graph.Active && n.Type == graph.Fact && n.ValidTo == 0 && (succession.Key(n) == graph.HandoffKey || isDecision(n)):
 		return t.day(Dated(n))
 	}
 	return t.validity(n.Lifetime(), status)

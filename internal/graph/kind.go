@@ -15,6 +15,9 @@ const (
 	Preference = "preference" // it holds in every project, unless it is about one
 )
 
+// HandoffKey is the key under which agents are told to store where a chat stopped.
+const HandoffKey = "handoff"
+
 // Properties that Loregraph keeps about dates.
 const (
 	// StatedKey holds the dates that were given for an item, where a rival has changed them. See package succession.

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/google/uuid"
-
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
@@ -73,7 +71,7 @@ func (u unchecked) Writes() graph.Delta { return graph.Delta{Nodes: u.nodes.log,
 
 func (u unchecked) PutNode(n graph.Node) string {
 	if n.ID == "" {
-		n.ID = uuid.NewString()
+		n.ID = u.newID(n.Type)
 	}
 	u.putNode(n.ID, &n)
 	return n.ID

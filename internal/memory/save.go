@@ -25,7 +25,7 @@ const (
 // a missing id and missing times, and returns the node as stored.
 func (c *Change) SaveNode(n graph.Node) (*graph.Node, error) {
 	if n.ID == "" {
-		n.ID = uuid.NewString()
+		n.ID = c.newID(n.Type)
 	}
 	n.Properties = cmp.Or(n.Properties, rawjson.Empty)
 	if n.CreatedAt == 0 {
@@ -48,6 +48,17 @@ func (c *Change) SaveNode(n graph.Node) (*graph.Node, error) {
 		}
 	}
 	return &n, nil
+}
+
+func (c *Change) newID(nodeType string) string {
+	if nodeType != graph.Fact {
+		return uuid.NewString()
+	}
+	for {
+		if id := graph.NewFactID(); c.Node(id) == nil {
+			return id
+		}
+	}
 }
 
 // SaveEdge is SaveNode for an edge. Its ends are not required to exist: that

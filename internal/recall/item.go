@@ -2,7 +2,6 @@ package recall
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -52,7 +51,7 @@ func (b *builder) nodeItem(n *graph.Node) Item {
 		item.Text, item.About = n.Text("text"), facts.Subjects(b.view.Graph, n)
 		item.Source = cmp.Or(item.Source, n.Text("session"))
 		item.Contradicts = lists.Map(b.opponents(n), graph.NodeID)
-		item.Names = b.namesNotShown(item)
+		item.Names = facts.NamesNotIn(b.view.Graph, item.Text+" "+strings.Join(item.About, " "), item.About)
 		item.When, item.Days = n.When(b.view.ValidAt, b.zone), n.Days(b.zone)
 		if n.Kind() == graph.Task {
 			item.Kind, item.Due = graph.Task, n.Due()
@@ -60,7 +59,7 @@ func (b *builder) nodeItem(n *graph.Node) Item {
 	case graph.Passage:
 		item.Text = n.Text("text")
 	default:
-		item.Text = describe(cmp.Or(n.Name(), n.ID), n.Properties)
+		item.Text = edit.Describe(cmp.Or(n.Name(), n.ID), n.Properties)
 	}
 	if n.IsDone(b.view.ValidAt) {
 		item.Done = n.DoneAt()
@@ -70,33 +69,15 @@ func (b *builder) nodeItem(n *graph.Node) Item {
 	return item
 }
 
-// namesNotShown returns the names of a fact's subjects that a reader could not
-// tell from its text or from their ids, as when an id is a UUID.
-func (b *builder) namesNotShown(fact Item) (names []string) {
-	const most, longest = 4, 80
-	for _, id := range fact.About[:min(len(fact.About), most)] {
-		subject := b.view.Node(id)
-		if subject == nil || len(subject.Name()) > longest {
-			continue
-		}
-		shown := search.Fold(fact.Text + " " + id)
-		if words := strings.Fields(search.Fold(subject.Name())); len(words) > 0 &&
-			!slices.ContainsFunc(words, func(word string) bool { return strings.Contains(shown, word) }) {
-			names = append(names, subject.Name())
-		}
-	}
-	return names
-}
-
 // isBare reports whether a node says no more than its name.
 func isBare(n *graph.Node) bool {
 	name := cmp.Or(n.Name(), n.ID)
-	return !n.IsStatement() && describe(name, n.Properties) == name
+	return !n.IsStatement() && edit.Describe(name, n.Properties) == name
 }
 
 func edgeItem(view graph.View, e *graph.Edge) Item {
 	item := newItem(e.ID, e.Type, e.Properties, e.Validity, e.CreatedAt)
-	item.Text = describe(inWords(view, e), e.Properties)
+	item.Text = edit.Describe(inWords(view, e), e.Properties)
 	item.About = []string{e.SourceID, e.TargetID}
 	return item
 }
@@ -104,17 +85,6 @@ func edgeItem(view graph.View, e *graph.Edge) Item {
 // inWords returns an edge as in "Ana works_on Atlas".
 func inWords(view graph.View, e *graph.Edge) string {
 	return view.Caption(e.SourceID) + " " + e.Type + " " + view.Caption(e.TargetID)
-}
-
-// describe returns a heading followed by the properties, as in "Ana; role: lead".
-func describe(heading string, properties rawjson.Object) string {
-	parts := []string{heading}
-	for key, value := range edit.WithoutBookkeeping(properties).All() {
-		if text := value.Text(); text != "" && text != heading && key != "source" {
-			parts = append(parts, key+": "+text)
-		}
-	}
-	return strings.Join(parts, "; ")
 }
 
 // Tokens estimates what the item costs a model to read, citation included.

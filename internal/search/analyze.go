@@ -160,7 +160,7 @@ func (a *analyzer) analyze(n *graph.Node, d *document, p *profile) (symbols symb
 	})
 	read(n.Labels, inLabel)
 	switch {
-	case isUUID(n.ID), n.IsChatOrMessage():
+	case graph.IsRandomID(n.ID), n.IsChatOrMessage():
 	case n.Type == graph.Fact:
 		read(n.ID, inFactID)
 	default:
@@ -212,7 +212,5 @@ func holdsQuestion(text string) bool {
 func isYear(word string) bool {
 	return len(word) == 4 && word >= "1900" && word <= "2099" && Digits(word) == word
 }
-
-func isUUID(id string) bool { return len(id) == 36 && strings.Count(id, "-") == 4 && isHex(id) }
 
 func isHex(text string) bool { return strings.Trim(text, "0123456789abcdefABCDEF-") == "" }

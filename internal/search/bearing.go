@@ -31,6 +31,8 @@ const (
 	ofPrompt       = 1.2 // a message is no fact; this and the next are waived if the text points to an earlier chat
 	ofReply        = 3
 	sizeWithNoCost = 400
+	// A message that meets less of the text than this loses as much as a reply does, unless it has earned much.
+	leastOfMessage = 0.55
 )
 
 // unrelatedIfForeign is the cosine that any two texts in a language may reach, if the model knows mostly English.
@@ -66,7 +68,7 @@ func (s *search) baseBearing() float64 {
 }
 
 // bearing returns what a hit adds to baseBearing.
-func (s *search) bearing(e entry) (points float64) {
+func (s *search) bearing(e entry, strength float64) (points float64) {
 	for _, n := range s.needs {
 		if e.words&n.words != 0 {
 			points = min(points+n.points(), mostForWords)
@@ -92,6 +94,7 @@ func (s *search) bearing(e entry) (points float64) {
 	}
 	if s.ofTalk {
 		points -= s.doubtOfMessage(e.node)
+		add(strength < leastOfMessage && points < mostForWords, -ofReply)
 	}
 	return points
 }

@@ -42,9 +42,6 @@ var intentNames = map[string]intent{
 	"framing": framing, "before": saysBefore, "past": saysPast, "done": saysDone, "not": saysNot,
 }
 
-// handoffKey is the key under which agents are told to store where a chat stopped.
-const handoffKey = "handoff"
-
 // findIntents marks the phrases that state an intent. The longest phrase wins.
 func (q *question) findIntents() {
 	intents := wordLists().intents

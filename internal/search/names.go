@@ -34,7 +34,7 @@ func nameKeys(n *graph.Node) (keys []string) {
 	if n.Type == graph.Fact || n.IsChatOrMessage() {
 		return nil
 	}
-	if !isUUID(n.ID) {
+	if !graph.IsRandomID(n.ID) {
 		keys = append(keys, nameKey(n.ID))
 	}
 	for property, value := range n.Properties.All() {

@@ -91,7 +91,7 @@ func newProfile(n *graph.Node) profile {
 	}
 	if n.IsChatOrMessage() {
 		p.fresh = start
-	} else if succession.Key(n) == handoffKey {
+	} else if succession.Key(n) == graph.HandoffKey {
 		p.traits |= isHandoff
 	}
 	if n.HasLabel(graph.Archived) {

@@ -90,7 +90,7 @@ func (s *search) hit(e entry) Hit {
 		hit.Relevance *= 1 + s.weights[byProject]
 	}
 	if s.query.ForAnswer {
-		hit.Bearing = s.bearing(e)
+		hit.Bearing = s.bearing(e, hit.Strength())
 	}
 	if s.query.Explain {
 		hit.Signals = s.explain(e)

@@ -18,7 +18,7 @@ const (
 	matchAllWords           // the fallback when no node holds it so
 )
 
-// shortID is the shortest piece of a UUID that finds its node.
+// shortID is the shortest piece of a random id that finds its node.
 const shortID = 8
 
 // readLiteral returns the query as a run of characters, and whether it must match
@@ -82,7 +82,7 @@ func (s *search) markLiteralHolders() {
 			left = s.keepHolders(piece)
 		}
 	}
-	// UUIDs are not in the vocabulary, and people quote the start of one.
+	// Random ids are not in the vocabulary, and people quote the start of one.
 	if len(s.literal) >= shortID && isHex(s.literal) && len(s.exact) == 0 {
 		for h, n := range s.view.Nodes() {
 			if strings.Contains(n.ID, s.literal) {
@@ -132,7 +132,7 @@ func (s *search) holdsLiteral(h graph.Handle) bool {
 	}
 	d := &s.documents[h]
 	holds := func(text string) bool { return strings.Contains(Fold(text), s.literal) }
-	found := holds(d.node.Labels) || ((len(s.literal) >= shortID || !isUUID(d.node.ID)) && holds(d.node.ID))
+	found := holds(d.node.Labels) || ((len(s.literal) >= shortID || !graph.IsRandomID(d.node.ID)) && holds(d.node.ID))
 	// JSON with no escapes holds its values as they are, and is quicker to rule out than to parse.
 	if raw := string(d.node.Properties); !found && (strings.Contains(raw, `\`) || holds(raw)) {
 		eachValue(d.node, func(_, text string) { found = found || holds(text) })

@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+
+	"loregraph/internal/graph"
 )
 
 // mostWords is how many of a question's words count: one bit each of a wordSet.
@@ -64,8 +66,8 @@ func (s *search) chooseWords(onlyStops bool) {
 		seen[t.root] = true
 		s.words = append(s.words, s.weigh(w))
 	}
-	if s.intents&wantsLatest != 0 && !seen[handoffKey] {
-		t := questionToken{text: handoffKey, root: handoffKey}
+	if s.intents&wantsLatest != 0 && !seen[graph.HandoffKey] {
+		t := questionToken{text: graph.HandoffKey, root: graph.HandoffKey}
 		s.words = append(s.words, s.weigh(questionWord{questionToken: t, forms: s.forms(t)}))
 	}
 	if len(s.words) > mostWords {
