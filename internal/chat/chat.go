@@ -9,9 +9,6 @@ import (
 	"loregraph/internal/moment"
 )
 
-// CaptureOp is the name in the journal of a change that a hook has captured.
-const CaptureOp = "capture"
-
 // Transcript is a chat, or a part of one, as its source gives it.
 type Transcript struct {
 	// ID is the source's own id of the chat, such as a client's session id.

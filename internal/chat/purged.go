@@ -160,7 +160,7 @@ func newFrame(chatID, role, head, tail string) frame {
 }
 
 // markedForm is the same for a hook's and a transcript's copy of a text, with or without --keep-secrets.
-func markedForm(text string) string { return squeeze(secrets.Remove(text)) }
+func markedForm(text string) string { return squeeze(new(secrets.Filter).Chat(text)) }
 
 func newMark(chatID, kind, detail string) memory.Extra {
 	return memory.Extra{Space: datastore.MarkSpace, Key: markKey(chatID, kind, detail), Value: []byte("true")}

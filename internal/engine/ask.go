@@ -72,6 +72,7 @@ func (c *call) ask(req AskRequest) (AskReply, error) {
 	if err != nil {
 		return AskReply{}, err
 	}
+	retrieval.withoutTalk = !model.IsLocal()
 	q := inquiry{
 		call: c, model: model, retrieval: retrieval,
 		question: ask.Question{Text: text, Today: c.who.Now().Format(time.DateOnly)},

@@ -9,7 +9,7 @@ import (
 
 // Capture stores what a hook has heard. A faulty transcript is counted as refused, with a
 // warning, and the others are stored. So an error means that the request is worth sending again.
-var Capture = operation(Traits{Name: chat.CaptureOp, Writes: true, GroupCommit: true, Operator: true}, (*call).capture)
+var Capture = operation(Traits{Name: memory.CaptureOp, Writes: true, GroupCommit: true, Operator: true}, (*call).capture)
 
 // CaptureRequest has the latest messages of some chats. It may be sent again, and adds nothing twice.
 type CaptureRequest struct {

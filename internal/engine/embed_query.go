@@ -71,7 +71,7 @@ func (c *call) loadedModel() (*meaning.Model, meaning.Status) {
 // hearsEverything reports whether each reply should give the model's trouble in full. A local
 // model's trouble passes by itself, and an agent would pay for the same words in every reply.
 func (c *call) hearsEverything(model *meaning.Model) bool {
-	return c.who.LongReplies || !model.IsLocal()
+	return c.who.LongReplies || !model.InProcess()
 }
 
 func (c *call) warnOfBacklog(model *meaning.Model, status meaning.Status) {

@@ -51,11 +51,11 @@ func renumber(tokens []token, ids []wordID) {
 
 // bookkeeping lists the properties of Loregraph's own types that say nothing of their content.
 var bookkeeping = map[string][]string{
-	graph.Fact:     append([]string{"session", "confidence", "due"}, graph.HiddenKeys...),
+	graph.Fact:     append([]string{"session", "confidence", "due", graph.SaidKey}, graph.HiddenKeys...),
 	graph.Document: {"_import", "folder"},
 	graph.Passage:  {"line", "file"},
-	graph.Message:  {"role"},
-	graph.Chat:     {"folder"},
+	graph.Message:  append([]string{"role"}, graph.HiddenKeys...),
+	graph.Chat:     append([]string{"folder"}, graph.HiddenKeys...),
 }
 
 // eachValue visits the searchable property values of a node.
