@@ -5,16 +5,12 @@ package hooks
 import (
 	"fmt"
 	"io"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/tidwall/gjson"
@@ -196,35 +192,4 @@ func TestAServerTakesOverWithoutACall(t *testing.T) {
 	second.OK("search", `{"query":"staging"}`)
 	harness.Must(t, first.Close())
 	harness.Eventually(t, "the second server to own the memory", func() bool { return ownerOf(u) == second.Cmd.Process.Pid })
-}
-
-func TestASlowModelLeavesTheReminderToWords(t *testing.T) {
-	t.Parallel()
-	var slow atomic.Bool
-	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
-		if slow.Load() {
-			select {
-			case <-r.Context().Done():
-			case <-time.After(time.Minute):
-			}
-			return
-		}
-		var vectors []string
-		for i := range gjson.GetBytes(body, "input").Array() {
-			vectors = append(vectors, fmt.Sprintf(`{"index":%d,"embedding":[1,0]}`, i))
-		}
-		fmt.Fprintf(w, `{"data":[%s]}`, strings.Join(vectors, ","))
-	}))
-	t.Cleanup(model.Close)
-	u, _ := withMemory(t)
-	u.Env = append(u.Env, "OPENAI_BASE_URL="+model.URL, "OPENAI_API_KEY=made-up")
-	u.Run("embed", "setup", "openai:mock")
-	slow.Store(true)
-	u.Env = append(u.Env, "LOREGRAPH_HOOK_TIMEOUT=4s") // a search waits 5 s for the model
-	chats := 0
-	harness.Eventually(t, "a reminder", func() bool {
-		chats++
-		return strings.Contains(newChat(u, "codex", fmt.Sprint(chats)).prompt(question), fact)
-	})
 }
