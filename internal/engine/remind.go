@@ -55,7 +55,7 @@ func (c *call) remind(req RemindRequest) (reply briefing.Text, err error) {
 // quickRetrieval goes by words alone if the model is slow, or is on another machine:
 // the person has not asked for this search, so their prompt must not be sent anywhere.
 func (c *call) quickRetrieval(query search.Query) (*retrieval, error) {
-	const longestWaitForModel = time.Second
+	const longestWaitForModel = 800 * time.Millisecond
 	quick := *c
 	quick.who.ReadOnly = true // a hook's environment must not choose the memory's model
 	ctx, cancel := context.WithTimeout(c.ctx, longestWaitForModel)

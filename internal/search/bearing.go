@@ -15,8 +15,10 @@ import (
 // It is counted in points, of which a word that the memory holds only once earns 1.
 const (
 	mostForWords = 3
-	forMeaning   = 8 // times the cosine above that of unrelated sentences
-	forSubject   = 2 // the text names the node, or whom the fact is about
+	ofCommonWord = 0.5 // the least that a word earns, if the hit has nearly all of them
+	forMeaning   = 8   // times the cosine above that of unrelated sentences
+	forSubject   = 2   // the text names the node, or whom the fact is about
+	forWhole     = 1   // it meets nearly all of a text of several words
 	forKind      = 2
 	forPeriod    = 1
 	forContext   = 0.7
@@ -27,10 +29,11 @@ const (
 	byWordsAlone   = 0.6
 	withModel      = 1.4
 	perLength      = 0.9 // times the logarithm of the number of words, since some of many match by chance
-	perSize        = 0.2 // likewise for the number of nodes
+	perSize        = 0.2 // likewise for the number of nodes, unless the hit meets nearly all
 	ofPrompt       = 1.2 // a message is no fact; this and the next are waived if the text points to an earlier chat
 	ofReply        = 3
 	sizeWithNoCost = 400
+	nearlyWhole    = 0.7
 	// A message that meets less of the text than this loses as much as a reply does, unless it has earned much.
 	leastOfMessage = 0.55
 )
@@ -57,7 +60,6 @@ func (s *search) baseBearing() float64 {
 		base = -withModel
 	}
 	base -= perLength * math.Log1p(float64(min(len(s.needs), mostWords)))
-	base -= perSize * math.Log(max(1, float64(s.nodeCount)/sizeWithNoCost))
 	if !s.speaksOfOwnLife() {
 		return base
 	}
@@ -68,7 +70,7 @@ func (s *search) baseBearing() float64 {
 }
 
 // bearing returns what a hit adds to baseBearing.
-func (s *search) bearing(e entry, strength float64) (points float64) {
+func (s *search) bearing(e entry, hit Hit) (points float64) {
 	for _, n := range s.needs {
 		if e.words&n.words != 0 {
 			points = min(points+n.points(), mostForWords)
@@ -78,6 +80,11 @@ func (s *search) bearing(e entry, strength float64) (points float64) {
 		if applies {
 			points += worth
 		}
+	}
+	if len(s.needs) >= 2 && hit.Coverage >= nearlyWhole {
+		points = max(points, min(ofCommonWord*float64(len(s.needs)), mostForWords)) + forWhole
+	} else {
+		points -= perSize * math.Log(max(1, float64(s.nodeCount)/sizeWithNoCost))
 	}
 	marks := s.matches[e.node].marks
 	add(s.isAboutSubject(e.node) || marks&(isSubject|isIdentified) != 0, forSubject)
@@ -94,7 +101,7 @@ func (s *search) bearing(e entry, strength float64) (points float64) {
 	}
 	if s.ofTalk {
 		points -= s.doubtOfMessage(e.node)
-		add(strength < leastOfMessage && points < mostForWords, -ofReply)
+		add(hit.Strength() < leastOfMessage && points < mostForWords, -ofReply)
 	}
 	return points
 }

@@ -90,7 +90,7 @@ func (s *search) hit(e entry) Hit {
 		hit.Relevance *= 1 + s.weights[byProject]
 	}
 	if s.query.ForAnswer {
-		hit.Bearing = s.bearing(e, hit.Strength())
+		hit.Bearing = s.bearing(e, hit)
 	}
 	if s.query.Explain {
 		hit.Signals = s.explain(e)

@@ -176,3 +176,17 @@ func TestPassageIsThePartThatMatches(t *testing.T) {
 		}
 	}
 }
+
+func TestAFactThatMeetsAWholePromptBearsOnItInALargeMemoryToo(t *testing.T) {
+	f := newFixture(t)
+	words := []string{"port", "staging", "database", "listens"}
+	var d graph.Delta
+	for i := range 20_000 {
+		n := &graph.Node{ID: fmt.Sprint("f", i), Type: graph.Fact, Properties: properties("text", words[i%4]+" filler")}
+		d.Nodes = append(d.Nodes, graph.Pair[graph.Node]{After: n})
+	}
+	f.apply(d)
+	f.fact("answer", "The staging database listens on port 6543", "", 0)
+	hits := f.search(Query{Text: "Which port does the staging database listen on?", ForAnswer: true}).Hits
+	wantIDs(t, ids(Result{Hits: lists.Filter(hits, func(h Hit) bool { return h.Bearing >= 0 })}), "answer")
+}
