@@ -47,7 +47,8 @@ func (e event) finalReply() string {
 	return e.text
 }
 
-// geminiReply cuts off what the model said between its calls of tools, which Gemini CLI puts before the reply.
+// geminiReply cuts off what the model said between its calls of tools, which Gemini CLI puts
+// before the reply, and the streamed pieces that it repeats after it.
 func geminiReply(whole, transcript string) string {
 	for _, line := range slices.Backward(bytes.Split(readEnd(transcript, 0), []byte("\n"))) {
 		var entry struct {
@@ -58,9 +59,9 @@ func geminiReply(whole, transcript string) string {
 			continue
 		}
 		last := strings.TrimSpace(entry.Content)
-		before, isEnd := strings.CutSuffix(strings.TrimSpace(whole), last)
+		at := strings.LastIndex(whole, last)
 		// A <private> that starts before the reply may reach into it.
-		if last != "" && isEnd && !mentionsPrivate(before) {
+		if last != "" && at >= 0 && !mentionsPrivate(whole[:at]) {
 			return last
 		}
 		break
