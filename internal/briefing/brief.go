@@ -35,25 +35,25 @@ func Brief(state *memory.State, view graph.View, reader Reader, budget int) Text
 	if view.NodeCount() == 0 {
 		return firstThatFits(budget, "The user's long-term memory (Loregraph) is empty so far. "+today, today)
 	}
-	p := &page{survey: takeSurvey(state, view, reader, budget/shortestLine+1), budget: budget, told: map[*graph.Node]bool{}, said: map[string]bool{}}
-	p.teller = teller{view: view, zone: reader.Zone}
+	d := &draft{survey: takeSurvey(state, view, reader, budget/shortestLine+1), budget: budget, shown: map[*graph.Node]bool{}, printed: map[string]bool{}}
+	d.annotator = annotator{view: view, zone: reader.Zone}
 	if reader.Project != nil {
-		p.teller.implied = reader.Project.ID
+		d.annotator.implied = reader.Project.ID
 	}
-	p.sections = p.survey.sections()
-	p.opening = "From the user's long-term memory (Loregraph), with ids in brackets. " + today
+	d.sections = d.survey.sections()
+	d.opening = "From the user's long-term memory (Loregraph), with ids in brackets. " + today
 	if budget < smallBudget {
-		p.opening = today
+		d.opening = today
 	}
-	p.spent = lineCost(p.opening)
-	p.reserveClosing()
-	if p.room() < 0 {
+	d.spent = lineCost(d.opening)
+	d.reserveClosing()
+	if d.room() < 0 {
 		return firstThatFits(budget, today)
 	}
-	p.fill(func(s *section) int { return min(s.main, len(s.nodes)) })
-	p.reserveClosing()
-	p.fill(func(s *section) int { return len(s.nodes) })
-	return p.text()
+	d.fill(func(s *section) int { return min(s.mainLines, len(s.nodes)) })
+	d.reserveClosing()
+	d.fill(func(s *section) int { return len(s.nodes) })
+	return d.text()
 }
 
 // With less than smallBudget, the first and the last line are kept to a few words.
@@ -68,19 +68,19 @@ func firstThatFits(budget int, texts ...string) Text {
 
 func lineCost(line string) int { return Tokens(line + "\n") }
 
-// page is a briefing that is being written.
-type page struct {
+// draft is a briefing that is being written.
+type draft struct {
 	*survey
-	teller                  teller
+	annotator               annotator
 	opening                 string
 	sections                []*section
 	budget, spent, reserved int
-	told                    map[*graph.Node]bool
-	// said holds the words and notes of each line, since two nodes may say the same.
-	said map[string]bool
+	shown                   map[*graph.Node]bool
+	// printed holds the words and notes of each line, since two nodes may say the same.
+	printed map[string]bool
 }
 
-type toldLine struct {
+type shownLine struct {
 	node  *graph.Node
 	text  string
 	whole bool
@@ -88,40 +88,40 @@ type toldLine struct {
 }
 
 // reserveClosing keeps room for the last line. That can only get shorter as more is told.
-func (p *page) reserveClosing() { p.reserved = Tokens(p.closing(true)) }
+func (d *draft) reserveClosing() { d.reserved = Tokens(d.closing(true)) }
 
 // room returns how many tokens are still free.
-func (p *page) room() int { return p.budget - p.spent - p.reserved }
+func (d *draft) room() int { return d.budget - d.spent - d.reserved }
 
 // fill shares out the room. Each turn goes to the section that has had the least for its weight,
 // so none starves, and what one does not need goes to the others.
-func (p *page) fill(end func(*section) int) {
-	open := slices.Clone(p.sections)
+func (d *draft) fill(end func(*section) int) {
+	open := slices.Clone(d.sections)
 	for len(open) > 0 {
 		s := slices.MinFunc(open, func(a, b *section) int {
 			return cmp.Or(cmp.Compare(a.spent*b.weight, b.spent*a.weight), cmp.Compare(b.weight, a.weight))
 		})
-		if !p.addLine(s, end(s)) && !p.lengthenLine(s) {
+		if !d.addLine(s, end(s)) && !d.lengthenLine(s) {
 			open = slices.DeleteFunc(open, func(other *section) bool { return other == s })
 		}
 	}
 }
 
 // step is the most that a line gets in one turn.
-func (p *page) step() int { return max(p.budget/8, 90) }
+func (d *draft) step() int { return max(d.budget/8, 90) }
 
 // addLine tells the section's next node, if that is before end and fits.
-func (p *page) addLine(s *section, end int) bool {
+func (d *draft) addLine(s *section, end int) bool {
 	for ; s.next < end; s.next++ {
 		n := s.nodes[s.next]
-		if p.told[n] {
+		if d.shown[n] {
 			continue
 		}
-		words, notes := p.parts(s, n)
+		words, notes := d.parts(s, n)
 		saying := words + "\n" + strings.Join(notes, "")
-		full, _ := line(words, notes, n.ID, p.step())
-		if p.said[saying] {
-			p.told[n] = true
+		full, _ := line(words, notes, n.ID, d.step())
+		if d.printed[saying] {
+			d.shown[n] = true
 			continue
 		}
 		if full == "" { // its id is too long for any line
@@ -131,33 +131,34 @@ func (p *page) addLine(s *section, end int) bool {
 		if len(s.lines) == 0 {
 			heading = lineCost(s.heading)
 		}
-		// Only a section's first line is cut for want of room. A stump is better than no section, but worse than another's whole line.
-		l := toldLine{node: n, limit: min(p.step(), p.room()-heading-1)}
+		// Only a section's first line is cut for want of room. With 20 tokens left, a long task is cut
+		// if it is the first under "Open tasks:". If it is the second, a short line of another section gets the room.
+		l := shownLine{node: n, limit: min(d.step(), d.room()-heading-1)}
 		l.text, l.whole = line(words, notes, n.ID, l.limit)
 		if l.text == "" || (l.text != full && heading == 0) {
 			return false
 		}
 		s.lines = append(s.lines, l)
-		p.told[n], p.said[saying] = true, true
-		p.spend(s, heading+lineCost(l.text))
+		d.shown[n], d.printed[saying] = true, true
+		d.spend(s, heading+lineCost(l.text))
 		return true
 	}
 	return false
 }
 
 // lengthenLine gives more room to a line of the section that was cut. Only the user's note may take all that is left.
-func (p *page) lengthenLine(s *section) bool {
+func (d *draft) lengthenLine(s *section) bool {
 	const mostSteps = 3
 	for i := range s.lines {
 		old := &s.lines[i]
-		if old.whole || (old.limit >= mostSteps*p.step() && old.node.ID != graph.BootstrapID) {
+		if old.whole || (old.limit >= mostSteps*d.step() && old.node.ID != graph.BootstrapID) {
 			continue
 		}
-		longer := toldLine{node: old.node, limit: min(old.limit+p.step(), Tokens(old.text)+p.room()-1)}
-		words, notes := p.parts(s, old.node)
+		longer := shownLine{node: old.node, limit: min(old.limit+d.step(), Tokens(old.text)+d.room()-1)}
+		words, notes := d.parts(s, old.node)
 		longer.text, longer.whole = line(words, notes, old.node.ID, longer.limit)
 		if longer.limit > old.limit {
-			p.spend(s, lineCost(longer.text)-lineCost(old.text))
+			d.spend(s, lineCost(longer.text)-lineCost(old.text))
 			*old = longer
 			return true
 		}
@@ -165,51 +166,51 @@ func (p *page) lengthenLine(s *section) bool {
 	return false
 }
 
-func (p *page) spend(s *section, tokens int) {
+func (d *draft) spend(s *section, tokens int) {
 	s.spent += tokens
-	p.spent += tokens
+	d.spent += tokens
 }
 
 // parts returns a node's words and notes, less what the briefing makes clear in other ways.
-func (p *page) parts(s *section, n *graph.Node) (words string, notes []string) {
-	where := p.of(n)
-	isProject := where.belonging != everywhere && p.view.At(where.project) == n
-	shown := *n
+func (d *draft) parts(s *section, n *graph.Node) (words string, notes []string) {
+	where := d.of(n)
+	isProject := where.scope != everywhere && d.view.At(where.project) == n
+	trimmed := *n
 	if isProject {
-		shown.Properties = n.Properties.Without("path", "remote")
+		trimmed.Properties = n.Properties.Without("path", "remote")
 	}
-	words = oneLine(Words(&shown), p.budget)
+	words = oneLine(wordsOf(&trimmed), d.budget)
 	if n.ID == graph.BootstrapID {
 		words = strings.TrimPrefix(words, n.Type+"; ")
 	}
-	notes = p.teller.notes(n, words)
+	notes = d.annotator.notes(n, words)
 	if s.heading == tasksHeading {
 		notes = slices.DeleteFunc(notes, func(note string) bool { return note == openTask })
 	}
-	if s.dated && n.Type == graph.Fact && n.Kind() != graph.Event && p.teller.dates(n, words) == "" {
-		notes = append(notes, p.teller.day(Dated(n)))
+	if s.dated && n.Type == graph.Fact && n.Kind() != graph.Event && d.annotator.dates(n, words) == "" {
+		notes = append(notes, d.annotator.day(dateOf(n)))
 	}
-	if home := p.view.At(where.project); where.belonging == otherProject && !isProject {
-		names := facts.NamesNotIn(p.view.Graph, words+strings.Join(notes, " "), []string{home.ID})
+	if home := d.view.At(where.project); where.scope == otherProject && !isProject {
+		names := facts.NamesNotIn(d.view.Graph, words+strings.Join(notes, " "), []string{home.ID})
 		notes = append(notes, labelled("project ", strings.Join(names, "")))
 	}
 	return words, notes
 }
 
 // closing says what was left out, and how to get it.
-func (p *page) closing(anyCut bool) string {
-	if p.budget < smallBudget {
+func (d *draft) closing(anyCut bool) string {
+	if d.budget < smallBudget {
 		return "The tool recall finds more."
 	}
 	var left, sentences []string
-	others, howTo := p.facts, "The tool recall finds more, by a question or a kind"
-	for n := range p.told {
+	others, howTo := d.facts, "The tool recall finds more, by a question or a kind"
+	for n := range d.shown {
 		if n.Type == graph.Fact {
 			others--
 		}
 	}
-	for _, s := range p.sections {
-		missing := s.total - len(lists.Filter(s.nodes, func(n *graph.Node) bool { return p.told[n] }))
+	for _, s := range d.sections {
+		missing := s.total - len(lists.Filter(s.nodes, func(n *graph.Node) bool { return d.shown[n] }))
 		if s.noun == "" || missing == 0 {
 			continue
 		}
@@ -226,8 +227,8 @@ func (p *page) closing(anyCut bool) string {
 	if len(left) > 0 {
 		sentences = append(sentences, "Left out: "+strings.Join(left, ", ")+".")
 	}
-	if p.tasksElsewhere > 0 {
-		sentences = append(sentences, "Other projects have "+count(p.tasksElsewhere, "open task")+".")
+	if d.tasksElsewhere > 0 {
+		sentences = append(sentences, "Other projects have "+count(d.tasksElsewhere, "open task")+".")
 	}
 	if anyCut {
 		howTo += "; get_node gives what is cut"
@@ -242,14 +243,14 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-func (p *page) text() (out Text) {
-	lines, anyCut := []string{p.opening}, false
-	for _, s := range p.sections {
+func (d *draft) text() (out Text) {
+	lines, anyCut := []string{d.opening}, false
+	for _, s := range d.sections {
 		if len(s.lines) > 0 {
 			lines = append(lines, s.heading)
 		}
 		if s.order != nil {
-			slices.SortStableFunc(s.lines, func(a, b toldLine) int { return s.order(a.node, b.node) })
+			slices.SortStableFunc(s.lines, func(a, b shownLine) int { return s.order(a.node, b.node) })
 		}
 		for _, l := range s.lines {
 			lines = append(lines, l.text)
@@ -259,6 +260,6 @@ func (p *page) text() (out Text) {
 			}
 		}
 	}
-	out.Text = strings.Join(append(lines, p.closing(anyCut)), "\n")
+	out.Text = strings.Join(append(lines, d.closing(anyCut)), "\n")
 	return out
 }

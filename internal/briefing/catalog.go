@@ -15,19 +15,19 @@ type role uint8
 
 const (
 	noRole role = iota
-	thing
-	plainFact
-	keyedFact // the present value of something
-	decision  // by its kind or a label
-	preference
-	task
-	event
-	handoff
-	chat
-	message
+	roleThing
+	rolePlainFact
+	roleKeyedFact // the present value of something
+	roleDecision  // by its kind or a label
+	rolePreference
+	roleTask
+	roleEvent
+	roleHandoff
+	roleChat
+	roleMessage
 )
 
-func (r role) isFact() bool { return plainFact <= r && r <= handoff }
+func (r role) isFact() bool { return rolePlainFact <= r && r <= roleHandoff }
 
 // entry is what a briefing needs to know of a node to rank it.
 type entry struct {
@@ -63,13 +63,13 @@ func entryOf(n *graph.Node) entry {
 	if n == nil || n.ID == graph.BootstrapID {
 		return entry{}
 	}
-	e := entry{role: roleOf(n), pinned: n.HasLabel(graph.Pinned), lifetime: n.Lifetime(), at: Dated(n)}
+	e := entry{role: roleOf(n), pinned: n.HasLabel(graph.Pinned), lifetime: n.Lifetime(), at: dateOf(n)}
 	switch {
 	case n.HasLabel(graph.Archived):
 		e.role = noRole
-	case e.role == event:
+	case e.role == roleEvent:
 		e.over = cmp.Or(n.ValidTo, e.at)
-	case e.role == task:
+	case e.role == roleTask:
 		due := n.Due()
 		e.hasDue, e.at = due != 0, cmp.Or(due, e.at)
 	}
@@ -81,32 +81,32 @@ func roleOf(n *graph.Node) role {
 	case graph.Fact:
 		return roleOfFact(n)
 	case graph.Chat:
-		return chat
+		return roleChat
 	case graph.Message:
-		return message
+		return roleMessage
 	case schema.OwnPerson, schema.OwnProject:
-		return thing
+		return roleThing
 	}
 	if graph.IsSystem(n.Type) {
 		return noRole
 	}
-	return thing
+	return roleThing
 }
 
 func roleOfFact(n *graph.Node) role {
 	switch key, kind := succession.Key(n), n.Kind(); {
 	case key == graph.HandoffKey:
-		return handoff
+		return roleHandoff
 	case kind == graph.Task:
-		return task
+		return roleTask
 	case kind == graph.Event:
-		return event
+		return roleEvent
 	case kind == graph.Preference:
-		return preference
+		return rolePreference
 	case kind == decisionName || n.HasLabel(decisionName):
-		return decision
+		return roleDecision
 	case key != "":
-		return keyedFact
+		return roleKeyedFact
 	}
-	return plainFact
+	return rolePlainFact
 }

@@ -14,33 +14,29 @@ import (
 	"loregraph/internal/lists"
 )
 
-// Line tells of a node in one line, with its id and the dates that matter, and cuts it to at most so many tokens.
+// nodeLine tells of a node in one line, with its id and the dates that matter, and cuts it to at most so many tokens.
 // It is empty if they leave no room for a few words. An example:
 //
 //   - Renew the lease. (about Ana Lima; overdue since 2026-03-01) [f12]
-func Line(view graph.View, n *graph.Node, zone *time.Location, mostTokens int) string {
-	return LineWith(view, n, Words(n), zone, mostTokens)
-}
-
-// LineWith is Line with other words than the node's own, such as the part of a message that matches,
-// and with more notes, such as "in the project Atlas".
-func LineWith(view graph.View, n *graph.Node, words string, zone *time.Location, mostTokens int, notes ...string) string {
-	t := teller{view: view, zone: zone}
+//
+// The words are the node's own, or a part of them. The notes are added to those in the brackets.
+func nodeLine(view graph.View, n *graph.Node, words string, zone *time.Location, mostTokens int, notes ...string) string {
+	a := annotator{view: view, zone: zone}
 	words = oneLine(words, mostTokens)
-	text, _ := line(words, append(t.notes(n, words), notes...), n.ID, mostTokens)
+	text, _ := line(words, append(a.notes(n, words), notes...), n.ID, mostTokens)
 	return text
 }
 
-// EdgeLine is Line for an edge.
-func EdgeLine(view graph.View, e *graph.Edge, zone *time.Location, mostTokens int) string {
-	t := teller{view: view, zone: zone}
+// edgeLine is nodeLine for an edge.
+func edgeLine(view graph.View, e *graph.Edge, zone *time.Location, mostTokens int) string {
+	a := annotator{view: view, zone: zone}
 	words := edit.Describe(view.Caption(e.SourceID)+" "+e.Type+" "+view.Caption(e.TargetID), e.Properties)
-	text, _ := line(words, []string{t.validity(e.Validity, e.StatusAt(view.ValidAt, false))}, e.ID, mostTokens)
+	text, _ := line(words, []string{a.validity(e.Validity, e.StatusAt(view.ValidAt, false))}, e.ID, mostTokens)
 	return text
 }
 
-// Words returns what a node says: the text of a statement, or a thing's name and properties.
-func Words(n *graph.Node) string {
+// wordsOf returns what a node says: the text of a statement, or a thing's name and properties.
+func wordsOf(n *graph.Node) string {
 	if n.IsStatement() {
 		return n.Text("text")
 	}
@@ -102,34 +98,34 @@ func printable(id string) string {
 	return id
 }
 
-// teller words what a reader needs to know of a node besides its own words.
-type teller struct {
+// annotator words what a reader needs to know of a node besides its own words.
+type annotator struct {
 	view graph.View
 	zone *time.Location
 	// implied is a subject that the reader takes for granted, or empty.
 	implied string
 }
 
-func (t teller) notes(n *graph.Node, words string) []string {
+func (a annotator) notes(n *graph.Node, words string) []string {
 	switch n.Type {
 	case graph.Fact:
-		return []string{t.subjects(n, words), t.dates(n, words), t.opponent(n)}
+		return []string{a.subjects(n, words), a.dates(n, words), a.opponent(n)}
 	case graph.Passage:
 		return []string{labelled("from ", short(n.Text("source")))}
 	case graph.Message:
-		return []string{"said by the " + short(n.Text("role")) + " on " + t.day(Dated(n))}
+		return []string{"said by the " + short(n.Text("role")) + " on " + a.day(dateOf(n))}
 	}
-	return []string{t.dates(n, words)}
+	return []string{a.dates(n, words)}
 }
 
 // subjects names those of a fact that its words do not show. The user goes without saying.
-func (t teller) subjects(fact *graph.Node, words string) string {
-	ids := slices.DeleteFunc(facts.Subjects(t.view.Graph, fact), func(id string) bool { return id == t.implied || graph.IsUser(t.view.Node(id)) })
-	return labelled("about ", strings.Join(facts.NamesNotIn(t.view.Graph, words, ids), ", "))
+func (a annotator) subjects(fact *graph.Node, words string) string {
+	ids := slices.DeleteFunc(facts.Subjects(a.view.Graph, fact), func(id string) bool { return id == a.implied || graph.IsUser(a.view.Node(id)) })
+	return labelled("about ", strings.Join(facts.NamesNotIn(a.view.Graph, words, ids), ", "))
 }
 
-func (t teller) opponent(fact *graph.Node) string {
-	if opponents := facts.Opponents(t.view, fact); len(opponents) > 0 {
+func (a annotator) opponent(fact *graph.Node) string {
+	if opponents := facts.Opponents(a.view, fact); len(opponents) > 0 {
 		return "contradicted by " + printable(opponents[0].ID)
 	}
 	return ""

@@ -62,7 +62,7 @@ func TestALineHasTheDatesThatMatter(t *testing.T) {
 		n := w.node("f", graph.Fact, `{"text":"Words",`+c.properties+`}`, timeOf("2026-05-01"))
 		n.Validity = graph.Validity{ValidFrom: timeOf(c.from), ValidTo: timeOf(c.to)}
 		_, view := w.at(t, now)
-		if got, want := Line(view, n, zone, 100), "- Words"+c.want+" [f]"; got != want {
+		if got, want := nodeLine(view, n, wordsOf(n), zone, 100), "- Words"+c.want+" [f]"; got != want {
 			t.Errorf("%v: got %s", c, got)
 		}
 	}
@@ -87,13 +87,13 @@ func TestALineSaysWhatItsWordsDoNot(t *testing.T) {
 	edge.ValidTo = timeOf("2026-06-01")
 	_, view := w.at(t, now)
 	for want, got := range map[string]string{
-		"- Ana Lima; role: sister [ana]":                    Line(view, ana, time.UTC, 100),
-		"- Ana leads it (about Atlas) [f]":                  Line(view, fact, time.UTC, 100),
-		"- The fair is on 18 June 2026 [s]":                 Line(view, spelled, time.UTC, 100),
-		"- The fair is on 18 June 2026 (2026-06-19) [m]":    Line(view, moved, time.UTC, 100),
-		"- ## Plan Move in May (from plan.md:3) [p]":        Line(view, passage, time.UTC, 100),
-		"- Use tabs (said by the user on 2026-06-10) [u]":   Line(view, said, time.UTC, 100),
-		"- Ana Lima works_on Atlas (ended 2026-06-01) [e3]": EdgeLine(view, edge, time.UTC, 100),
+		"- Ana Lima; role: sister [ana]":                    nodeLine(view, ana, wordsOf(ana), time.UTC, 100),
+		"- Ana leads it (about Atlas) [f]":                  nodeLine(view, fact, wordsOf(fact), time.UTC, 100),
+		"- The fair is on 18 June 2026 [s]":                 nodeLine(view, spelled, wordsOf(spelled), time.UTC, 100),
+		"- The fair is on 18 June 2026 (2026-06-19) [m]":    nodeLine(view, moved, wordsOf(moved), time.UTC, 100),
+		"- ## Plan Move in May (from plan.md:3) [p]":        nodeLine(view, passage, wordsOf(passage), time.UTC, 100),
+		"- Use tabs (said by the user on 2026-06-10) [u]":   nodeLine(view, said, wordsOf(said), time.UTC, 100),
+		"- Ana Lima works_on Atlas (ended 2026-06-01) [e3]": edgeLine(view, edge, time.UTC, 100),
 	} {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -107,11 +107,23 @@ func TestALineStaysOneLineWithinItsTokens(t *testing.T) {
 		n := w.node("odd\nid", graph.Fact, `{"text":`+string(rawjson.String(strings.Repeat(text, 500)))+`}`, 1)
 		_, view := w.at(t, 2)
 		for most := range 120 {
-			got := Line(view, n, time.UTC, most)
+			got := nodeLine(view, n, wordsOf(n), time.UTC, most)
 			isWellCut := strings.HasSuffix(got, `… ["odd\nid"]`) && !strings.ContainsAny(got, "\n\r\u2028\u0085\x1b\u202e\U000e0041")
 			if Tokens(got) > most || (!isWellCut && (got != "" || most > 30)) {
 				t.Fatalf("in %d tokens: %q", most, got)
 			}
+		}
+	}
+}
+
+func TestOnlyAWholeWordMarksADecision(t *testing.T) {
+	for text, want := range map[string]bool{
+		"We decided.": true, "Decision: use tabs": true, "On a décidé de partir": true, "Ana eligió el azul": true,
+		"Ana is eligible for a visa": false, "Bo is still deciding": false, "Bo is undecided": false, "Il faut choisir": false,
+	} {
+		var w world
+		if got := isDecision(w.node("f", graph.Fact, `{"text":"`+text+`"}`, 1)); got != want {
+			t.Errorf("%s: %v", text, got)
 		}
 	}
 }

@@ -10,11 +10,11 @@ import (
 	"loregraph/schema"
 )
 
-// belonging says whose a node is. Where a node has several, the greatest counts.
-type belonging uint8
+// scope says whose a node is. Where a node has several, the greatest counts.
+type scope uint8
 
 const (
-	notKnown belonging = iota
+	notKnown scope = iota
 	everywhere
 	otherProject
 	thisProject // the reader's, a part of it, or one that it is a part of
@@ -22,7 +22,7 @@ const (
 
 // place is where a node belongs.
 type place struct {
-	belonging
+	scope
 	project graph.Handle // unset if it holds everywhere
 }
 
@@ -46,7 +46,7 @@ func newPlaces(state *memory.State, view graph.View, own *graph.Node) *places {
 		h, _ := view.Handle(n.ID)
 		p.known[h] = place{otherProject, h}
 		if aroundOwn[n] || p.wholes(n)[own] {
-			p.known[h].belonging = thisProject
+			p.known[h].scope = thisProject
 		}
 	}
 	return p
@@ -75,8 +75,8 @@ func (p *places) wholes(n *graph.Node) map[*graph.Node]bool {
 
 // ofThing returns the place of the nearest projects that contain a node.
 func (p *places) ofThing(h graph.Handle) place {
-	if p.known[h].belonging == notKnown {
-		p.known[h].belonging = everywhere // set first, since containment may run in a circle
+	if p.known[h].scope == notKnown {
+		p.known[h].scope = everywhere // set first, since containment may run in a circle
 		for _, l := range p.view.Out(h) {
 			if len(p.contains) > 0 && p.leadsToWhole(l) {
 				p.known[h] = greater(p.known[h], p.ofThing(l.Other))
@@ -88,10 +88,10 @@ func (p *places) ofThing(h graph.Handle) place {
 
 // ofLinked returns the place of a fact or a chat: that of its subjects, or else where it was stored or held.
 func (p *places) ofLinked(h graph.Handle) place {
-	bySubject, byFolder := place{belonging: everywhere}, place{belonging: everywhere}
+	bySubject, byFolder := place{scope: everywhere}, place{scope: everywhere}
 	for _, l := range p.view.Out(h) {
 		other := p.ofThing(l.Other)
-		if other.belonging == everywhere {
+		if other.scope == everywhere {
 			continue
 		}
 		switch l.Edge.Type {
@@ -101,14 +101,14 @@ func (p *places) ofLinked(h graph.Handle) place {
 			byFolder = other
 		}
 	}
-	if bySubject.belonging == everywhere {
+	if bySubject.scope == everywhere {
 		return byFolder
 	}
 	return bySubject
 }
 
 func greater(a, b place) place {
-	if b.belonging > a.belonging {
+	if b.scope > a.scope {
 		return b
 	}
 	return a

@@ -58,7 +58,7 @@ func Reminder(view graph.View, found search.Result, inView InView, zone *time.Lo
 		}
 	}
 	for _, e := range edgesThatAnswer(found) {
-		tell(e.Edge.ID, func(most int) string { return EdgeLine(view, e.Edge, zone, most) })
+		tell(e.Edge.ID, func(most int) string { return edgeLine(view, e.Edge, zone, most) })
 	}
 	for _, hit := range hitsThatBear(view, found, inView) {
 		tell(hit.Node.ID, func(most int) string { return hitLine(view, hit, zone, most) })
@@ -106,12 +106,12 @@ func hitsThatBear(view graph.View, found search.Result, inView InView) []search.
 
 func hitLine(view graph.View, hit search.Hit, zone *time.Location, mostTokens int) string {
 	const passageSize = 300
-	words, project := Words(hit.Node), ""
+	words, project := wordsOf(hit.Node), ""
 	if hit.Node.IsStatement() {
 		words = hit.Passage(passageSize)
 	}
 	if hit.Project != nil {
 		project = "in the project " + short(view.Caption(hit.Project.ID))
 	}
-	return LineWith(view, hit.Node, words, zone, mostTokens, project)
+	return nodeLine(view, hit.Node, words, zone, mostTokens, project)
 }

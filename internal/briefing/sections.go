@@ -15,9 +15,10 @@ type section struct {
 	heading string
 	// weight is its claim on the room, against those of the other sections.
 	weight int
-	// nodes are best first. Those after the first main ones only get room that no section has a better use for.
+	// nodes are best first.
 	nodes []*graph.Node
-	main  int
+	// mainLines is how many of them matter most. The others only get room that no section has a better use for.
+	mainLines int
 	// order, if set, puts the lines in another order than that of nodes.
 	order func(a, b *graph.Node) int
 	// dated has every line say its date.
@@ -26,7 +27,7 @@ type section struct {
 	noun  string
 	total int
 
-	lines []toldLine
+	lines []shownLine
 	next  int // in nodes
 	spent int
 }
@@ -34,64 +35,66 @@ type section struct {
 const (
 	tasksHeading = "Open tasks:"
 	pin          = "pin"
-	all          = math.MaxInt
+	allLines     = math.MaxInt
 )
 
 // sections returns those of a briefing, in the order in which they are read.
 func (s *survey) sections() []*section {
 	const ahead = 45 * day
 	coming := s.coming.nodes()
-	near := len(lists.Filter(coming, func(n *graph.Node) bool { return Dated(n) < s.view.ValidAt+ahead }))
-	user := &section{heading: "The user:", weight: 2, nodes: s.withFacts(&s.ofUser, s.user), main: 3}
+	near := len(lists.Filter(coming, func(n *graph.Node) bool { return dateOf(n) < s.view.ValidAt+ahead }))
+	user := &section{heading: "The user:", weight: 2, nodes: s.withFacts(&s.ofUser, s.user), mainLines: 3}
 	people := &section{heading: "People:", weight: 1, nodes: s.people.nodes()}
 	if !s.inProject() {
-		user.weight, user.main, people.main = 3, 6, 5
+		user.weight, user.mainLines, people.mainLines = 3, 6, 5
 	}
-	work := &section{heading: "This project:", weight: 3, nodes: s.withFacts(&s.ofProject, s.Project, s.Context), main: 4}
+	work := &section{heading: "This project:", weight: 3, nodes: s.withFacts(&s.ofProject, s.Project, s.Context), mainLines: 4}
 	if s.Project == nil {
 		work.heading = "The present topic:"
 	}
 	stopped := s.whereWorkStopped()
-	recent := &section{heading: "Recent decisions and news:", weight: 2, nodes: s.recent(), main: 4, order: newestFirst, dated: true}
-	divide(user, stopped, recent, work)
+	recent := &section{heading: "Recent decisions and news:", weight: 2, nodes: s.recent(), mainLines: 4, order: newestFirst, dated: true}
+	dropRepeats(user, stopped, recent, work)
 	return []*section{
 		user,
-		{heading: "The user's own note on how to work with them:", weight: 12, nodes: s.shown(s.view.Node(graph.BootstrapID)), main: all},
-		{heading: "Pinned:", weight: 8, nodes: s.pins.nodes(), main: all, noun: pin, total: s.pins.total},
-		{heading: "Preferences:", weight: 6, nodes: s.preferences.nodes(), main: all, noun: "preference", total: s.preferences.total},
+		{heading: "The user's own note on how to work with them:", weight: 12, nodes: s.visible(s.view.Node(graph.BootstrapID)), mainLines: allLines},
+		{heading: "Pinned:", weight: 8, nodes: s.pins.nodes(), mainLines: allLines, noun: pin, total: s.pins.total},
+		{heading: "Preferences:", weight: 6, nodes: s.preferences.nodes(), mainLines: allLines, noun: "preference", total: s.preferences.total},
 		people,
 		work,
-		{heading: "Projects:", weight: 1, nodes: s.projects.nodes(), main: 4},
+		{heading: "Projects:", weight: 1, nodes: s.projects.nodes(), mainLines: 4},
 		stopped,
 		s.openTasks(),
-		{heading: "Coming up:", weight: 4, nodes: coming, main: max(near, 1), order: s.byStart, noun: "upcoming event", total: s.coming.total},
+		{heading: "Coming up:", weight: 4, nodes: coming, mainLines: max(near, 1), order: s.byStart, noun: "upcoming event", total: s.coming.total},
 		recent,
 		{heading: "Also known:", weight: 2, nodes: s.others.nodes()},
 	}
 }
 
-// divide gives a node that several sections have to the first that counts it among its main ones.
-func divide(sections ...*section) {
+// dropRepeats gives a node that several sections have to the first that counts it among its main ones.
+func dropRepeats(sections ...*section) {
 	var taken []*graph.Node
 	for _, s := range sections {
 		s.nodes = lists.Filter(s.nodes, func(n *graph.Node) bool { return !slices.Contains(taken, n) })
-		taken = append(taken, s.nodes[:min(s.main, len(s.nodes))]...)
+		taken = append(taken, s.nodes[:min(s.mainLines, len(s.nodes))]...)
 	}
 }
 
-func (s *survey) shown(nodes ...*graph.Node) []*graph.Node { return lists.Filter(nodes, s.view.Shows) }
+func (s *survey) visible(nodes ...*graph.Node) []*graph.Node {
+	return lists.Filter(nodes, s.view.Shows)
+}
 
 // withFacts returns those of the things that say something, followed by the facts of a shortlist.
 func (s *survey) withFacts(facts *shortlist, things ...*graph.Node) []*graph.Node {
-	return append(lists.Filter(lists.Unique(s.shown(things...)), func(n *graph.Node) bool { return !isBlankUser(n) }), facts.nodes()...)
+	return append(lists.Filter(lists.Unique(s.visible(things...)), func(n *graph.Node) bool { return !isBlankUser(n) }), facts.nodes()...)
 }
 
 // isBlankUser reports whether a node is the user as Loregraph makes them, with nothing known yet.
 func isBlankUser(n *graph.Node) bool {
-	return graph.IsUser(n) && (Words(n) == n.Type || Words(n) == graph.Me)
+	return graph.IsUser(n) && (wordsOf(n) == n.Type || wordsOf(n) == graph.Me)
 }
 
-func newestFirst(a, b *graph.Node) int { return cmp.Compare(Dated(b), Dated(a)) }
+func newestFirst(a, b *graph.Node) int { return cmp.Compare(dateOf(b), dateOf(a)) }
 
 func (s *survey) byStart(a, b *graph.Node) int {
 	return cmp.Compare(a.Happens(s.Zone).ValidFrom, b.Happens(s.Zone).ValidFrom)
@@ -114,7 +117,7 @@ func (s *survey) openTasks() *section {
 	}
 	slices.SortFunc(tasks, compareCandidates)
 	return &section{
-		heading: tasksHeading, weight: 5, nodes: nodesOf(tasks), main: all, noun: "open task", total: s.tasks.total,
+		heading: tasksHeading, weight: 5, nodes: nodesOf(tasks), mainLines: allLines, noun: "open task", total: s.tasks.total,
 		order: func(a, b *graph.Node) int {
 			return cmp.Compare(cmp.Or(urgent[a], now+soon), cmp.Or(urgent[b], now+soon))
 		},
@@ -125,7 +128,7 @@ func (s *survey) openTasks() *section {
 func (s *survey) recent() []*graph.Node {
 	const decisionsLast, newsLasts = 90 * day, 14 * day
 	since := func(age moment.Time, nodes []*graph.Node) []*graph.Node {
-		return lists.Filter(nodes, func(n *graph.Node) bool { return Dated(n) >= s.view.ValidAt-age })
+		return lists.Filter(nodes, func(n *graph.Node) bool { return dateOf(n) >= s.view.ValidAt-age })
 	}
 	latest := s.latest.nodes()
 	decisions := append(lists.Filter(since(decisionsLast, latest), isDecision), since(decisionsLast, s.decisions.nodes())...)
@@ -135,19 +138,19 @@ func (s *survey) recent() []*graph.Node {
 
 // whereWorkStopped has the handoff, and the end of the last chat if that is newer. With neither, it has what was stored last.
 func (s *survey) whereWorkStopped() *section {
-	stopped := &section{heading: "Where the last chat stopped:", weight: 4, nodes: s.handoffs.nodes(), main: 1, dated: true}
+	stopped := &section{heading: "Where the last chat stopped:", weight: 4, nodes: s.handoffs.nodes(), mainLines: 1, dated: true}
 	if !s.inProject() {
-		stopped.heading, stopped.main = "Where work stopped:", 3
+		stopped.heading, stopped.mainLines = "Where work stopped:", 3
 	}
 	end := s.endOfLastChat()
 	switch {
-	case len(end) > 0 && (len(stopped.nodes) == 0 || Dated(stopped.nodes[0]) < Dated(end[0])):
+	case len(end) > 0 && (len(stopped.nodes) == 0 || dateOf(stopped.nodes[0]) < dateOf(end[0])):
 		// The handoff still comes first: it was written to be read here, and the last words of a chat were not.
 		stopped.nodes = slices.Insert(stopped.nodes, min(len(stopped.nodes), 1), end...)
-		stopped.main += len(end)
-		stopped.order = func(a, b *graph.Node) int { return cmp.Or(cmp.Compare(Dated(a), Dated(b)), graph.CompareNodes(a, b)) }
+		stopped.mainLines += len(end)
+		stopped.order = func(a, b *graph.Node) int { return cmp.Or(cmp.Compare(dateOf(a), dateOf(b)), graph.CompareNodes(a, b)) }
 	case len(stopped.nodes) == 0:
-		stopped.heading, stopped.weight, stopped.nodes, stopped.main = "Stored last:", 2, s.lastSession(), 3
+		stopped.heading, stopped.weight, stopped.nodes, stopped.mainLines = "Stored last:", 2, s.lastSession(), 3
 	}
 	return stopped
 }
@@ -155,12 +158,12 @@ func (s *survey) whereWorkStopped() *section {
 // endOfLastChat returns the last exchange, newest first. If that says as little as "thanks", it adds the one before.
 func (s *survey) endOfLastChat() (end []*graph.Node) {
 	const enough, most = 160, 4 // bytes and messages
-	said := 0
+	bytes := 0
 	for _, chat := range s.lastChat.nodes() {
-		for _, n := range slices.Backward(s.shown(s.view.Messages(chat)...)) {
+		for _, n := range slices.Backward(s.visible(s.view.Messages(chat)...)) {
 			end = append(end, n)
-			said += len(n.Text("text"))
-			if len(end) == most || (said >= enough && n.Text("role") == graph.RoleUser) {
+			bytes += len(n.Text("text"))
+			if len(end) == most || (bytes >= enough && n.Text("role") == graph.RoleUser) {
 				break
 			}
 		}
@@ -172,7 +175,7 @@ func (s *survey) endOfLastChat() (end []*graph.Node) {
 func (s *survey) lastSession() []*graph.Node {
 	const most = 3
 	latest := s.latest.nodes()
-	session := func(n *graph.Node) string { return cmp.Or(n.Text("session"), Dated(n).Day(s.Zone)) }
+	session := func(n *graph.Node) string { return cmp.Or(n.Text("session"), dateOf(n).Day(s.Zone)) }
 	same := lists.Filter(latest, func(n *graph.Node) bool { return session(n) == session(latest[0]) })
 	return same[:min(len(same), most)]
 }

@@ -26,6 +26,9 @@ const (
 	thingTier
 )
 
+// sharedFactTier puts "Ana is the user's sister" after the two tiers of the facts about the user alone.
+const sharedFactTier = 2
+
 // candidate is a node with its rank: the lower tier first, and in a tier the nearer to now.
 type candidate struct {
 	node     *graph.Node
@@ -85,7 +88,7 @@ func takeSurvey(state *memory.State, view graph.View, reader Reader, mostLines i
 	s.latest.top, s.lastChat.top = graph.NewTop(mostLatest, compareCandidates), graph.NewTop(1, compareCandidates)
 	// Newer nodes tend to have higher handles. With them first, the shortlists seldom change.
 	for h := len(s.entries) - 1; h >= 0; h-- {
-		if e := &s.entries[h]; e.pinned || (e.role != noRole && e.role != message) {
+		if e := &s.entries[h]; e.pinned || (e.role != noRole && e.role != roleMessage) {
 			s.consider(graph.Handle(h), e)
 		}
 	}
@@ -104,20 +107,20 @@ func (s *survey) consider(h graph.Handle, e *entry) {
 	c := candidate{node: s.view.At(h), distance: max(e.at-now, now-e.at)}
 	var where place
 	switch {
-	case isFact || e.role == chat:
+	case isFact || e.role == roleChat:
 		where = s.ofLinked(h)
-	case e.role == thing:
+	case e.role == roleThing:
 		where = s.ofThing(h)
 	default:
 		where = s.of(c.node)
 	}
-	if where.belonging == otherProject && s.inProject() {
-		if e.role == task {
+	if where.scope == otherProject && s.inProject() {
+		if e.role == roleTask {
 			s.tasksElsewhere++
 		}
 		return
 	}
-	isReadersWork := where.belonging == thisProject || !s.inProject()
+	isReadersWork := where.scope == thisProject || !s.inProject()
 	if isFact {
 		s.facts++
 	}
@@ -125,26 +128,26 @@ func (s *survey) consider(h graph.Handle, e *entry) {
 		s.pins.add(c, 0)
 	}
 	switch {
-	case status == graph.Upcoming || (e.role == event && s.isComing(c.node, e)):
+	case status == graph.Upcoming || (e.role == roleEvent && s.isComing(c.node, e)):
 		s.coming.add(c, 0)
-	case e.role == task && e.hasDue && e.at < now+soon:
+	case e.role == roleTask && e.hasDue && e.at < now+soon:
 		s.tasks.add(c, 0)
-	case e.role == task:
-		s.tasks.add(c, 1+firstIf(isReadersWork))
-	case e.role == handoff && isReadersWork:
+	case e.role == roleTask:
+		s.tasks.add(c, 1+tierOf(isReadersWork))
+	case e.role == roleHandoff && isReadersWork:
 		s.handoffs.add(c, 0)
-	case e.role == chat && isReadersWork && where.belonging != otherProject && c.node.ID != s.Chat:
+	case e.role == roleChat && isReadersWork && where.scope != otherProject && c.node.ID != s.Chat:
 		s.considerChat(h, c)
-	case e.role == thing:
+	case e.role == roleThing:
 		s.considerThing(h, c, where)
-	case isFact && e.role != handoff:
+	case isFact && e.role != roleHandoff:
 		s.considerFact(h, e, c, where)
 	}
 }
 
-// firstIf returns the tier 0 if a condition holds, and else 1.
-func firstIf(first bool) int {
-	if first {
+// tierOf returns 0, the first tier, for what comes first, and else 1.
+func tierOf(comesFirst bool) int {
+	if comesFirst {
 		return 0
 	}
 	return 1
@@ -159,7 +162,7 @@ func (s *survey) isComing(n *graph.Node, e *entry) bool {
 
 // considerChat ranks a chat by its last message, since an old chat may have been taken up again.
 func (s *survey) considerChat(h graph.Handle, c candidate) {
-	if last := s.lastOf(s.view.In(h), func(r role) bool { return r == message }); last != 0 {
+	if last := s.lastOf(s.view.In(h), func(r role) bool { return r == roleMessage }); last != 0 {
 		c.distance = s.view.ValidAt - last
 		s.lastChat.add(c, 0)
 	}
@@ -178,13 +181,13 @@ func (s *survey) lastOf(links []graph.Link, counts func(role) bool) (last moment
 func (s *survey) considerThing(h graph.Handle, c candidate, where place) {
 	switch in := s.view.In(h); {
 	case c.node == s.user || c.node == s.Project:
-	case where.belonging == otherProject && where.project == h:
-		c.distance = s.view.ValidAt - s.lastOf(in, func(r role) bool { return r.isFact() || r == chat }) // it is as recent as the last thing said of it
+	case where.scope == otherProject && where.project == h:
+		c.distance = s.view.ValidAt - s.lastOf(in, func(r role) bool { return r.isFact() || r == roleChat }) // it is as recent as the last thing said of it
 		s.projects.add(c, 0)
 	case s.isPerson(c.node):
 		s.people.add(c, -len(in)) // the more is known of people, the more they matter
 	default:
-		s.others.add(c, thingTier+firstIf(where.belonging == thisProject))
+		s.others.add(c, thingTier+tierOf(where.scope == thisProject))
 	}
 }
 
@@ -194,28 +197,31 @@ func (s *survey) isPerson(n *graph.Node) bool {
 
 // considerFact sorts a fact that is no open task, no handoff and nothing to come.
 func (s *survey) considerFact(h graph.Handle, e *entry, c candidate, where place) {
-	isHere := where.belonging == thisProject
+	isHere := where.scope == thisProject
 	// "Ana prefers the aisle" is no preference of the user's.
-	if e.role == preference && where.belonging != otherProject && (s.user == nil || s.isAbout(h, s.user) || !s.isAboutSomeoneElse(h)) {
-		s.preferences.add(c, firstIf(isHere))
+	if e.role == rolePreference && where.scope != otherProject && (s.user == nil || s.isAbout(h, s.user) || !s.isAboutSomeoneElse(h)) {
+		s.preferences.add(c, tierOf(isHere))
 		return
 	}
-	if e.role == decision {
+	if e.role == roleDecision {
 		s.decisions.add(c, 0)
 	}
-	if (isHere || !s.inProject()) && e.role != preference {
+	if (isHere || !s.inProject()) && e.role != rolePreference {
 		s.latest.add(c, 0)
 	}
 	// A fact has a key if it is the present value of something, such as an address or a port. Those come first.
-	switch tier := firstIf(e.role == keyedFact); {
-	case e.role == event:
+	switch tier := tierOf(e.role == roleKeyedFact); {
+	case e.role == roleEvent:
 		s.others.add(c, pastEventTier)
 	case isHere || s.isAbout(h, s.Context):
 		s.ofProject.add(c, tier)
-	case where.belonging == otherProject:
+	case where.scope == otherProject:
 		s.others.add(c, projectFactTier)
 	case s.isAbout(h, s.user):
-		s.ofUser.add(c, 2*firstIf(!s.isAboutSomeoneElse(h))+tier)
+		if s.isAboutSomeoneElse(h) {
+			tier += sharedFactTier
+		}
+		s.ofUser.add(c, tier)
 	default:
 		s.others.add(c, tier)
 	}

@@ -32,7 +32,7 @@ type Message struct {
 
 // PropertyKeys returns the names of the properties of chats and messages.
 func PropertyKeys() []string {
-	return []string{"client", "title", "folder", "role", "text", graph.HeardKey, graph.RepeatsKey}
+	return []string{"client", "title", "folder", "role", "text", graph.CapturedKey, graph.RepeatsKey}
 }
 
 var chats = memory.NewIndex(func(n *graph.Node) []string {

@@ -48,7 +48,7 @@ func (s *storer) markRepeats(messages []*incoming) {
 		case twins[i] != nil && (isExchange(i-1) || isExchange(i+1) || (twins[i].ValidFrom == m.At && m.At != m.At.Seconds())):
 			m.repeated = true
 			s.repeatsUntil = max(known, m.time)
-			s.origins = lists.Unique(append(s.origins, chatOf(s.change, twins[i].ID)))
+			s.origins = lists.Unique(append(s.origins, s.change.ChatIDOf(twins[i].ID)))
 		case m.node == nil && m.ID == "" && m.time <= known:
 			m.repeated = true
 		}
@@ -67,10 +67,10 @@ func (s *storer) twinOf(m *incoming) *graph.Node {
 			continue
 		}
 		for _, n := range s.change.Find(byMinute, minute) {
-			if n.ValidFrom != m.time && (apart(n.ValidFrom, m.At) > skew || heardAt(n) == 0) {
+			if n.ValidFrom != m.time && (apart(n.ValidFrom, m.At) > skew || capturedAt(n) == 0) {
 				continue
 			}
-			other := s.change.Node(chatOf(s.change, n.ID))
+			other := s.change.Node(s.change.ChatIDOf(n.ID))
 			if other != nil && other.ID != s.id && other.Text("client") == s.client && wordsOf(n).resembles(m.words) {
 				return n
 			}

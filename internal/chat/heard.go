@@ -24,7 +24,7 @@ func (s *storer) storeHeard(messages []*incoming) error {
 		// The time as given is what a turn that is sent again will have.
 		heard := max(at, m.At)
 		place := firstFrom(s.messages, at+1, func(n *graph.Node) moment.Time { return n.ValidFrom })
-		before, after := within(s.messages, place-reach, place), within(s.messages, place, place+reach)
+		before, after := within(s.messages, place-neighbours, place), within(s.messages, place, place+neighbours)
 		n, err := s.recognise(m, heard, before, after, taken)
 		if err != nil {
 			return err
@@ -48,20 +48,20 @@ func (s *storer) storeHeard(messages []*incoming) error {
 
 // recognise returns the stored message that m is, or nil. before and after are the messages on either side of its time.
 func (s *storer) recognise(m *incoming, heard moment.Time, before, after []*graph.Node, taken map[string]bool) (*graph.Node, error) {
-	if m.ID != "" && chatOf(s.change, m.ID) == s.id {
+	if m.ID != "" && s.change.ChatIDOf(m.ID) == s.id {
 		return s.change.Node(m.ID), nil
 	}
 	isAlike := func(n *graph.Node) bool { return wordsOf(n).resembles(m.words) }
 	around := slices.Concat(before, after)
 	// A turn that is sent again has the same time.
 	for _, n := range around {
-		if heardAt(n) == heard && !taken[n.ID] && isAlike(n) {
+		if capturedAt(n) == heard && !taken[n.ID] && isAlike(n) {
 			return n, nil
 		}
 	}
 	// An event that arrives twice has no other between its two arrivals.
 	for _, n := range heardNextTo(around, heard) {
-		if apart(heardAt(n), heard) <= echo && isAlike(n) {
+		if apart(capturedAt(n), heard) <= echo && isAlike(n) {
 			return n, nil
 		}
 	}
@@ -74,7 +74,7 @@ func (s *storer) recognise(m *incoming, heard moment.Time, before, after []*grap
 		// In a quick chat others may lie between the two times. But then the import came after the hook.
 		mayBe := isNeighbour || wasJustImported || (distance <= echo && n.CreatedAt >= heard)
 		isNearer := imported == nil || distance < apart(imported.ValidFrom, heard)
-		if mayBe && isNearer && heardAt(n) == 0 && isAlike(n) {
+		if mayBe && isNearer && capturedAt(n) == 0 && isAlike(n) {
 			imported = n
 		}
 	}
@@ -83,7 +83,7 @@ func (s *storer) recognise(m *incoming, heard moment.Time, before, after []*grap
 	}
 	// It is marked as heard, so that the next "yes" is not taken for it too.
 	marked := *imported
-	marked.Properties = withTime(marked.Properties, graph.HeardKey, heard)
+	marked.Properties = withTime(marked.Properties, graph.CapturedKey, heard)
 	n, err := s.change.SaveNode(marked)
 	s.messages[slices.Index(s.messages, imported)] = n
 	return n, err
@@ -91,8 +91,8 @@ func (s *storer) recognise(m *incoming, heard moment.Time, before, after []*grap
 
 // heardNextTo returns the message that a hook heard last up to a time, and the one that it heard first after that.
 func heardNextTo(messages []*graph.Node, t moment.Time) []*graph.Node {
-	heard := slices.DeleteFunc(slices.Clone(messages), func(n *graph.Node) bool { return heardAt(n) == 0 })
-	slices.SortStableFunc(heard, func(a, b *graph.Node) int { return cmp.Compare(heardAt(a), heardAt(b)) })
-	next := firstFrom(heard, t+1, heardAt)
+	heard := slices.DeleteFunc(slices.Clone(messages), func(n *graph.Node) bool { return capturedAt(n) == 0 })
+	slices.SortStableFunc(heard, func(a, b *graph.Node) int { return cmp.Compare(capturedAt(a), capturedAt(b)) })
+	next := firstFrom(heard, t+1, capturedAt)
 	return within(heard, next-1, next+1)
 }

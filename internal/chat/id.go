@@ -61,6 +61,10 @@ func link(change *memory.Change, sourceID, edgeType, targetID string) error {
 
 // digest returns a hash of the parts, in small letters and digits.
 func digest(length int, parts ...string) string {
+	return strings.ToLower(base32.StdEncoding.EncodeToString(hash(parts...))[:length])
+}
+
+func hash(parts ...string) []byte {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return strings.ToLower(base32.StdEncoding.EncodeToString(sum[:])[:length])
+	return sum[:]
 }

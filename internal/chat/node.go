@@ -12,7 +12,7 @@ import (
 )
 
 // saveChat stores the chat's node if it is new or has learned something, which after its first turn it seldom has.
-// madeTitle is what TitleFrom gave for the messages that it had before. Any other title stays, since a person may have set it.
+// madeTitle is what titleFrom gave for the messages that it had before. Any other title stays, since a person may have set it.
 func (s *storer) saveChat(t Transcript, madeTitle string) error {
 	old := s.change.Node(s.id)
 	n := *cmp.Or(old, &graph.Node{ID: s.id, Type: graph.Chat, Properties: rawjson.Empty})
@@ -22,8 +22,8 @@ func (s *storer) saveChat(t Transcript, madeTitle string) error {
 		}
 	}
 	set("client", cmp.Or(n.Text("client"), s.client))
-	if title := n.Text("title"); (title == "" || title == madeTitle) && !s.Purged.HoldsTitle(s.id) {
-		set("title", cmp.Or(label(t.Title, s.Secrets), TitleFrom(s.messages)))
+	if title := n.Text("title"); (title == "" || title == madeTitle) && !s.Purged.BlocksTitle(s.id) {
+		set("title", cmp.Or(label(t.Title, s.Secrets), titleFrom(s.messages)))
 	}
 	if n.Text("folder") == "" {
 		const longestPath = 4096
@@ -61,8 +61,8 @@ func (s *storer) linkProject() error {
 	return link(s.change, s.id, graph.HeldIn, draft.Node.ID)
 }
 
-// TitleFrom returns the title of a chat whose source gives it none: the start of its first prompt.
-func TitleFrom(messages []*graph.Node) string {
+// titleFrom returns the title of a chat whose source gives it none: the start of its first prompt.
+func titleFrom(messages []*graph.Node) string {
 	const longest = 80
 	for _, n := range messages {
 		if n.Text("role") == graph.RoleUser {

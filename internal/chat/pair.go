@@ -37,7 +37,7 @@ func (s *storer) pair(messages []*incoming) {
 	p.stored = slices.DeleteFunc(p.stored, func(c *candidate) bool {
 		// What its source knows by another id is another message, and so is what an earlier part of the chat has brought.
 		hasOtherID := hasIDs && !strings.HasPrefix(c.ID, messagePrefix)
-		return c.index < 0 && (hasOtherID || (isLaterPart && c.ValidFrom < start && heardAt(c.Node) == 0))
+		return c.index < 0 && (hasOtherID || (isLaterPart && c.ValidFrom < start && capturedAt(c.Node) == 0))
 	})
 	places := map[words][]int{}
 	for i, m := range messages {
@@ -143,7 +143,7 @@ func (p pairing) byWords(places map[words][]int) {
 		}
 		// A transcript lags behind the hooks. What was heard after its end is not an earlier message with the same words.
 		indexes := places[c.words]
-		for len(indexes) > 0 && (!p.messages[indexes[0]].isNew() || (c.ValidFrom > end && indexes[0] < lastPaired && heardAt(c.Node) != 0)) {
+		for len(indexes) > 0 && (!p.messages[indexes[0]].isNew() || (c.ValidFrom > end && indexes[0] < lastPaired && capturedAt(c.Node) != 0)) {
 			indexes = indexes[1:]
 		}
 		places[c.words] = indexes
@@ -174,8 +174,8 @@ func (p pairing) byLikeness(find func(c *candidate, previous int) int) {
 func (p pairing) nearest(c *candidate, previous int) int {
 	best, bestApart := -1, skew
 	byTime := firstFrom(p.messages, c.ValidFrom, func(m *incoming) moment.Time { return m.time })
-	for _, from := range []int{previous + 1, byTime - reach, byTime} {
-		for i := max(from, 0); i < min(from+reach, len(p.messages)); i++ {
+	for _, from := range []int{previous + 1, byTime - neighbours, byTime} {
+		for i := max(from, 0); i < min(from+neighbours, len(p.messages)); i++ {
 			m := p.messages[i]
 			if distance := apart(m.time, c.ValidFrom); m.isNew() && distance < bestApart && c.words.resembles(m.words) {
 				best, bestApart = i, distance
@@ -195,7 +195,7 @@ func (p pairing) byPlace(c *candidate, previous int) int {
 			}
 		}
 	}
-	for i, m := range within(p.messages, previous+1, previous+1+reach) {
+	for i, m := range within(p.messages, previous+1, previous+1+neighbours) {
 		if m.node != nil {
 			break
 		}

@@ -2,7 +2,6 @@ package chat
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"slices"
@@ -20,15 +19,16 @@ import (
 // marks, by which Store knows it again. A mark's key is CHAT/KIND/DETAIL, where
 // CHAT is a hash of the chat's id. These are the kinds.
 const (
-	wholeChat   = "chat"
-	lostTitle   = "title"
-	oneMessage  = "message" // DETAIL is a hash of its role and text
-	replyEnd    = "reply"   // DETAIL is as for oneMessage, and the value is an ending
-	textFrame   = "frame"   // DETAIL is a hash of the message's id, and the value is a frame
-	framedBytes = "length"  // DETAIL is the length that a message with a frame had
+	wholeChat     = "chat"
+	lostTitle     = "title"
+	oneMessage    = "message" // DETAIL is a hash of its role and text
+	replyEnd      = "reply"   // DETAIL is as for oneMessage, and the value is an ending
+	textFrame     = "frame"   // DETAIL is a hash of the message's id, and the value is a frame
+	framedBytes   = "length"  // DETAIL is the length that a message with a frame had
+	copiedMessage = "copy"    // CHAT is that of anyChat, and DETAIL is a minute and a hash
 )
 
-// Purged tells which chats and messages were purged, and so must not be stored again. Its zero value holds none.
+// Purged tells which chats and messages were purged, and so must not be stored again. Its zero value blocks nothing.
 type Purged struct {
 	marks map[string]bool       // by key
 	chats map[string]markValues // by CHAT, for each chat that has any mark
@@ -92,17 +92,17 @@ func (p Purged) add(mark memory.Extra) {
 	p.chats[chat] = values
 }
 
-// HoldsChat reports whether a whole chat was purged.
-func (p Purged) HoldsChat(chatID string) bool { return p.marks[markKey(chatID, wholeChat, "")] }
+// BlocksChat reports whether a whole chat was purged.
+func (p Purged) BlocksChat(chatID string) bool { return p.marks[markKey(chatID, wholeChat, "")] }
 
-// HoldsTitle reports whether a purge has erased the title of a chat, or a part of it.
+// BlocksTitle reports whether a purge has erased the title of a chat, or a part of it.
 // Its source must not give it a title again.
-func (p Purged) HoldsTitle(chatID string) bool { return p.marks[markKey(chatID, lostTitle, "")] }
+func (p Purged) BlocksTitle(chatID string) bool { return p.marks[markKey(chatID, lostTitle, "")] }
 
-// Holds reports whether a message, a piece of its text or its whole chat was purged. The text is as Clean returns it.
-func (p Purged) Holds(chatID string, m Message) bool {
+// Blocks reports whether a message, a piece of its text or its whole chat was purged. The text is as Clean returns it.
+func (p Purged) Blocks(chatID string, m Message) bool {
 	values, hasMarks := p.chats[chatHash(chatID)]
-	if !hasMarks || p.HoldsChat(chatID) {
+	if !hasMarks || p.BlocksChat(chatID) {
 		return hasMarks
 	}
 	text := markedForm(m.Text)
@@ -117,9 +117,9 @@ func (p Purged) Holds(chatID string, m Message) bool {
 		(p.marks[markKey(chatID, framedBytes, strconv.Itoa(len(text)))] && slices.ContainsFunc(values.frames, hasFrame))
 }
 
-// HoldsNode is Holds for a message that is a node, as in a backup or an export.
-func (p Purged) HoldsNode(chatID string, message *graph.Node) bool {
-	return p.Holds(chatID, Message{Role: message.Text("role"), Text: message.Text("text"), At: message.ValidFrom})
+// BlocksNode is Blocks for a message that is a node, as in a backup or an export.
+func (p Purged) BlocksNode(chatID string, message *graph.Node) bool {
+	return p.Blocks(chatID, Message{Role: message.Text("role"), Text: message.Text("text"), At: message.ValidFrom})
 }
 
 // WholeMark keeps a whole chat out.
@@ -131,19 +131,20 @@ func TitleMark(chatID string) memory.Extra { return newMark(chatID, lostTitle, "
 // MessageMarks keep a message out of a chat.
 func MessageMarks(chatID string, message *graph.Node) []memory.Extra {
 	role, text := message.Text("role"), markedForm(message.Text("text"))
-	hash := shortHash(chatID, role, text)
-	marks := []memory.Extra{newMark(chatID, oneMessage, hash)}
+	detail := shortHash(chatID, role, text)
+	marks := []memory.Extra{newMark(chatID, oneMessage, detail)}
 	if role != graph.RoleAssistant {
 		return marks
 	}
 	const endBytes = 8
 	end := text[max(0, len(text)-endBytes):]
-	reply := newMark(chatID, replyEnd, hash)
+	reply := newMark(chatID, replyEnd, detail)
 	reply.Value, _ = json.Marshal(ending{message.ValidFrom, len(end), endingHash(chatID, end)}) // a time, a number and a string always encode
 	return append(marks, reply)
 }
 
-// endingHash is very short, since a few bytes are easy to guess. The time does most of the telling.
+// endingHash has only 16 bits, so that it can't prove a guess at the few bytes of an ending.
+// That is enough: a reply that was purged at 10:00:00 is compared only with those from 9:59:45 to 10:00:15.
 func endingHash(chatID, end string) string { return shortHash(chatID, end)[:4] }
 
 // TextMarks keep a message out as it was before a purge replaced some of its text. left is the text after that.
@@ -168,13 +169,7 @@ func newMark(chatID, kind, detail string) memory.Extra {
 
 func markKey(chatID, kind, detail string) string { return chatHash(chatID) + "/" + kind + "/" + detail }
 
-func chatHash(chatID string) string {
-	sum := sha256.Sum256([]byte(chatID))
-	return hex.EncodeToString(sum[:12])
-}
+func chatHash(chatID string) string { return hex.EncodeToString(hash(chatID)[:12]) }
 
 // shortHash is long enough to tell apart the messages of one chat, and too short to prove a guess at a long text.
-func shortHash(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:4])
-}
+func shortHash(parts ...string) string { return hex.EncodeToString(hash(parts...)[:4]) }

@@ -19,8 +19,8 @@ import (
 // skew is how far apart a hook's time and a transcript's may be, and still count as the same.
 const skew = 15 * time.Second
 
-// reach is how many messages on either side of one are compared with it in full.
-const reach = 16
+// neighbours is how many messages on either side of one are compared with it in full.
+const neighbours = 16
 
 // Options say how a transcript is stored.
 type Options struct {
@@ -61,14 +61,17 @@ func Store(change *memory.Change, t Transcript, o Options) (Stored, error) {
 		change.Warn("the chat %s was not stored: %s", fault.Quote(s.id), flaw)
 		return Stored{Refused: 1}, nil
 	}
-	s.messages = messagesIn(change, s.id)
-	madeTitle := TitleFrom(s.messages)
+	s.messages = change.Messages(s.id)
+	madeTitle := titleFrom(s.messages)
 	store := s.storeHeard
 	if o.Whole {
 		store = s.storeWhole
 	}
 	if err := store(s.prepare(t.Messages)); err != nil || len(s.messages) == 0 {
 		return s.counts, err
+	}
+	if s.counts.Purged > 0 {
+		t.Title = "" // its source may have made it from the purged words
 	}
 	err := s.saveChat(t, madeTitle)
 	return s.counts, err
@@ -100,6 +103,8 @@ type incoming struct {
 	node *graph.Node
 	// repeated says that its words are stored as a part of another message or chat.
 	repeated bool
+	// purged says that it is the copy of a message of a purged chat.
+	purged bool
 }
 
 func (m *incoming) isNew() bool { return m.node == nil && !m.repeated }
@@ -140,31 +145,10 @@ func (s *storer) prepare(messages []Message) (prepared []*incoming) {
 // isDated reports whether a message has a time that can be true.
 func (s *storer) isDated(m Message) bool { return m.At != 0 && m.At <= s.now }
 
-// messagesIn is graph.Messages with the writes of a change counted.
-func messagesIn(change *memory.Change, chatID string) (messages []*graph.Node) {
-	for _, e := range change.In(chatID) {
-		if n := change.Node(e.SourceID); n != nil && e.Type == graph.MessageOf {
-			messages = append(messages, n)
-		}
-	}
-	slices.SortFunc(messages, graph.CompareMessages)
-	return slices.Compact(messages)
-}
-
-// chatOf returns the id of a message's chat, or nothing.
-func chatOf(change *memory.Change, messageID string) string {
-	for _, e := range change.Out(messageID) {
-		if e.Type == graph.MessageOf {
-			return e.TargetID
-		}
-	}
-	return ""
-}
-
-// add stores a new message, unless it was purged: then it returns nil. heard is zero for an import.
-func (s *storer) add(m *incoming, at, heard moment.Time) (*graph.Node, error) {
-	isPurgedFrom := func(chatID string) bool { return s.Purged.Holds(chatID, m.Message) }
-	if isPurgedFrom(s.id) || slices.ContainsFunc(s.origins, isPurgedFrom) {
+// add stores a new message, unless it was purged: then it returns nil. captured is zero for an import.
+func (s *storer) add(m *incoming, at, captured moment.Time) (*graph.Node, error) {
+	isPurgedFrom := func(chatID string) bool { return s.Purged.Blocks(chatID, m.Message) }
+	if m.purged || isPurgedFrom(s.id) || slices.ContainsFunc(s.origins, isPurgedFrom) {
 		s.counts.Purged++
 		return nil, nil
 	}
@@ -175,7 +159,7 @@ func (s *storer) add(m *incoming, at, heard moment.Time) (*graph.Node, error) {
 	if m.ID != "" && id != m.ID {
 		s.change.Warn("the message id %s is taken or can't be used, so that message is %s", fault.Quote(s.Secrets.Text(m.ID)), id)
 	}
-	properties := withTime(rawjson.Empty.With("role", rawjson.String(m.Role)), graph.HeardKey, heard).With("text", rawjson.String(m.Text))
+	properties := withTime(rawjson.Empty.With("role", rawjson.String(m.Role)), graph.CapturedKey, captured).With("text", rawjson.String(m.Text))
 	n, err := s.change.SaveNode(graph.Node{ID: id, Type: graph.Message, Properties: properties, Validity: graph.Validity{ValidFrom: at}})
 	if err != nil {
 		return nil, err
@@ -200,7 +184,7 @@ func withTime(properties rawjson.Object, key string, t moment.Time) rawjson.Obje
 	return properties.With(key, rawjson.Value(strconv.FormatInt(int64(t), 10)))
 }
 
-func heardAt(n *graph.Node) moment.Time { return timeIn(n, graph.HeardKey) }
+func capturedAt(n *graph.Node) moment.Time { return timeIn(n, graph.CapturedKey) }
 
 // apart returns how far two times are from each other.
 func apart(a, b moment.Time) time.Duration { return a.Std().Sub(b.Std()).Abs() }

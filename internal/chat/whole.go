@@ -13,6 +13,7 @@ import (
 func (s *storer) storeWhole(messages []*incoming) error {
 	s.pair(messages)
 	s.markRepeats(messages)
+	s.markPurgedCopies(messages)
 	// A message with no time takes that of the one before it, and the first takes that of the next.
 	var at moment.Time
 	if i := slices.IndexFunc(messages, func(m *incoming) bool { return s.ownTime(m) != 0 }); i >= 0 {
@@ -27,7 +28,7 @@ func (s *storer) storeWhole(messages []*incoming) error {
 		}
 		previous = cmp.Or(n, previous)
 	}
-	s.messages = messagesIn(s.change, s.id)
+	s.messages = s.change.Messages(s.id)
 	return nil
 }
 

@@ -14,6 +14,12 @@ type words struct{ role, text string }
 
 func wordsOf(n *graph.Node) words { return words{n.Text("role"), squeeze(n.Text("text"))} }
 
+// Key is equal for two messages with the same role and words.
+func Key(message *graph.Node) string {
+	w := wordsOf(message)
+	return w.role + ":" + w.text
+}
+
 func squeeze(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) {

@@ -41,22 +41,12 @@ func checkChatEdge(e *graph.Edge) error {
 	return fault.Invalid("edge %s records where something was said, so it stays as it is. It goes when %s is deleted with delete_node", fault.Quote(e.ID), fault.Quote(e.SourceID))
 }
 
-// Messages returns the messages of a chat, in no order.
-func Messages(c *memory.Change, id string) (messages []*graph.Node) {
-	for _, e := range c.In(id) {
-		if n := c.Node(e.SourceID); e.Type == graph.MessageOf && n != nil && n.Type == graph.Message {
-			messages = append(messages, n)
-		}
-	}
-	return messages
-}
-
 // warnOfChats says what the deletion of a node means for chats. Call it before the node goes.
 func warnOfChats(c *memory.Change, n *graph.Node) {
 	const comesBack = "An import of the client's transcript would bring it back; only the command loregraph purge erases it for good"
 	switch n.Type {
 	case graph.Chat:
-		c.Warn("the chat's messages (%d) are deleted with it. %s", len(Messages(c, n.ID)), comesBack)
+		c.Warn("the chat's messages (%d) are deleted with it. %s", len(c.Messages(n.ID)), comesBack)
 	case graph.Message:
 		c.Warn("the message is deleted. %s", comesBack)
 	default:
@@ -67,18 +57,25 @@ func warnOfChats(c *memory.Change, n *graph.Node) {
 }
 
 // dropTitleFrom takes the title from a chat if it is the start of a message that is being deleted.
+// A title from further on in the message may be a person's own, and stays.
 func dropTitleFrom(c *memory.Change, message *graph.Node) error {
-	for _, e := range c.Out(message.ID) {
-		if e.Type != graph.MessageOf || c.Node(e.TargetID) == nil {
-			continue
-		}
-		chat := *c.Node(e.TargetID)
-		title := strings.TrimSuffix(chat.Text("title"), "…")
-		if title != "" && strings.HasPrefix(strings.Join(strings.Fields(message.Text("text")), " "), title) {
-			chat.Properties, chat.UpdatedAt = chat.Properties.Without("title"), c.Now()
-			_, err := c.SaveNode(chat)
-			return err
-		}
+	old := c.Node(c.ChatIDOf(message.ID))
+	if old == nil || IndexOfTitle(message.Text("text"), old.Text("title")) != 0 {
+		return nil
 	}
-	return nil
+	chat := *old
+	chat.Properties, chat.UpdatedAt = chat.Properties.Without("title"), c.Now()
+	_, err := c.SaveNode(chat)
+	return err
+}
+
+// IndexOfTitle is 0 if a text starts with a title, more if it has the title further on, and else -1.
+// The title may be cut short, and spaced in another way.
+func IndexOfTitle(text, title string) int {
+	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
+	title = strings.TrimRight(squeeze(title), ".…")
+	if title == "" {
+		return -1
+	}
+	return strings.Index(squeeze(text), title)
 }

@@ -176,7 +176,7 @@ func DeleteNode(c *memory.Change, id string) (edges int, err error) {
 	if err := dropTitleFrom(c, c.Node(id)); err != nil {
 		return 0, err
 	}
-	for _, n := range append(slices.Concat(Passages(c, id), Messages(c, id)), c.Node(id)) {
+	for _, n := range append(slices.Concat(Passages(c, id), c.Messages(id)), c.Node(id)) {
 		for _, e := range c.In(n.ID) {
 			if graph.IsFactLink(e.Type) {
 				facts = append(facts, e.SourceID)

@@ -106,8 +106,9 @@ type entryKey struct {
 	id  string
 }
 
-// isOfFact picks the items whose entry can't be kept: which facts are about an id may change.
-func isOfFact(p graph.Pair[graph.Node]) bool { return p.Latest().Type == graph.Fact }
+// isFactPair picks the nodes that keep a change out of largeChanges. The history of "ana" lists a change's facts
+// that are about her now. A later merge of "ann" into "ana" adds to those, so a kept entry would be out of date.
+func isFactPair(p graph.Pair[graph.Node]) bool { return p.Latest().Type == graph.Fact }
 
 func (c *call) listChanges(req HistoryRequest) (HistoryReply, error) {
 	const usualLimit, largeChange = 20, 2000
@@ -149,7 +150,7 @@ func (c *call) listChanges(req HistoryRequest) (HistoryReply, error) {
 			shown.Item = new(itemAt(entry.Record, i))
 		}
 		shown.Facts = changedFacts(entry.Record, isAbout)
-		if entry.Len() >= largeChange && !slices.ContainsFunc(entry.Nodes, isOfFact) {
+		if entry.Len() >= largeChange && !slices.ContainsFunc(entry.Nodes, isFactPair) {
 			c.largeChanges.Store(entryKey{entry.Seq, id}, shown)
 		}
 		return shown

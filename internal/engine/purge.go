@@ -123,7 +123,7 @@ func (c *call) erase(req PurgeRequest, planner purge.Planner) (purged *memory.Pu
 		purged, err = c.memory.Purge(c.ctx, c.who, planner, forRetry)
 		if marks := planner.Marks(); err == nil && purged.Seq == 0 && len(marks) > 0 {
 			// Only backups held the chat, but it is the memory that must keep it out.
-			_, err = c.memory.Purge(c.ctx, c.who, purge.NewMarking(marks), func(*memory.Purged) string { return forRetry(purged) })
+			_, err = c.memory.Purge(c.ctx, c.who, purge.NewMarksOnly(marks), func(*memory.Purged) string { return forRetry(purged) })
 		}
 		return err
 	})
@@ -182,7 +182,7 @@ func (c *call) warnOfPurgedChats() error {
 	err := c.memory.Update(c.ctx, caller.Caller{}, c.traits.Name, func(change *memory.Change) error {
 		purged, err := chat.ReadPurged(c.ctx, c.memory, change)
 		for _, n := range chat.All(change.Base()) {
-			isPurged := func(m *graph.Node) bool { return purged.HoldsNode(n.ID, m) }
+			isPurged := func(m *graph.Node) bool { return purged.BlocksNode(n.ID, m) }
 			if slices.ContainsFunc(change.Base().Graph.Messages(n), isPurged) {
 				ids = append(ids, fault.Quote(n.ID))
 			}

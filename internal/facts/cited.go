@@ -25,12 +25,10 @@ func CitationOf(c *memory.Change, source string) (Citation, bool) {
 	}
 	cited, chatID := Citation{At: n.ValidFrom}, n.ID
 	if n.Type == graph.Message {
-		chatID = targetOf(c.Out(n.ID), graph.MessageOf)
+		chatID = c.ChatIDOf(n.ID)
 	}
-	for _, e := range c.In(n.ID) {
-		if message := c.Node(e.SourceID); message != nil && e.Type == graph.MessageOf {
-			cited.At = max(cited.At, message.ValidFrom)
-		}
+	for _, message := range c.Messages(n.ID) {
+		cited.At = max(cited.At, message.ValidFrom)
 	}
 	cited.At = min(cited.At, c.Now()) // a source's clock may be ahead, and the fact would not show yet
 	cited.Project = c.Node(targetOf(c.Out(chatID), graph.HeldIn))
@@ -44,8 +42,10 @@ func (s *Statement) startWhenSaid() {
 	}
 }
 
-// predates reports whether the statement comes from a chat that is older than the telling of
-// a stored fact. Where that is no event and has a start that was given, the dates decide instead.
+// predates reports whether the statement was said in a chat before a stored fact was told.
+//
+// A chat of March predates "I use Zed", stored in May. It does not predate
+// "I use Zed" with valid_from in January, since given dates decide. An event's dates never do.
 func (w *writer) predates(fact *graph.Node) bool {
 	stated := statedOf(fact)
 	isUndated := stated.ValidFrom == 0 || stated.ValidFrom == fact.CreatedAt || stated.BorrowedStart

@@ -21,8 +21,8 @@ const (
 
 // The hidden properties of chats. Each holds a time, as the number of a moment.Time.
 const (
-	// HeardKey is when a hook heard a message. One that was only imported lacks it.
-	HeardKey = "_heard"
+	// CapturedKey is when a hook captured a message. One that was only imported lacks it.
+	CapturedKey = "_captured"
 	// RepeatsKey is the time up to which a resumed or forked chat repeats the messages of another.
 	RepeatsKey = "_repeats_until"
 )

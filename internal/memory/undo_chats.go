@@ -14,11 +14,13 @@ const CaptureOp = "capture"
 // refuseUnlessCaptured is conflict, except that it lets the undo overwrite what only
 // captures have written. That is bookkeeping, such as a project's path, which the next one writes again.
 func (u *undoing) refuseUnlessCaptured(it item, why string) error {
-	refusal := u.conflict(it, why)
+	if err := u.readLater(); err != nil {
+		return err
+	}
 	if u.later[it].Op == CaptureOp {
 		return nil
 	}
-	return refusal
+	return u.conflict(it, why)
 }
 
 // spareChats deals with the nodes that the undo takes away, though later chats or messages are tied

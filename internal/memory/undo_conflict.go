@@ -20,8 +20,11 @@ var schemaItem = item{}
 // readLater finds, for each item touched after old, the change that a refusal should
 // name. That is the last one which the user could undo to clear the way: one that is
 // not undone, and is no undo of a change after old. If there is none, it is simply the last.
-// A capture never takes the place of such a change.
+// A capture never takes the place of such a change. The journal is read only once.
 func (u *undoing) readLater() error {
+	if u.later != nil {
+		return nil
+	}
 	u.later = map[item]datastore.Header{}
 	standing := map[item]bool{}
 	return u.store.Changes(u.ctx, u.old.Seq+1, u.c.base.Seq, func(c *datastore.Record) error {
@@ -46,10 +49,8 @@ func (u *undoing) readLater() error {
 
 // refuseIfTouched refuses the undo if a later change has touched the item.
 func (u *undoing) refuseIfTouched(it item, why string) error {
-	if u.later == nil {
-		if err := u.readLater(); err != nil {
-			return err
-		}
+	if err := u.readLater(); err != nil {
+		return err
 	}
 	h, touched := u.later[it]
 	if !touched {

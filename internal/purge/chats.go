@@ -3,16 +3,16 @@ package purge
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"loregraph/datastore"
+	"loregraph/internal/edit"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 )
 
-// talk knows every chat and message in the records, live or deleted.
-type talk struct {
+// chatRecords knows every chat and message in the records, live or deleted.
+type chatRecords struct {
 	chats    map[instance]bool
 	titles   map[string][]string // all that a chat has had, by its id
 	messages map[instance]*message
@@ -25,17 +25,11 @@ type message struct {
 	chat string
 }
 
-// saying is equal for two messages with the same role and words.
-func (m *message) saying() string { return m.Text("role") + ":" + squeeze(m.Text("text")) }
-
-// squeeze drops white space, in which a hook's copy of a text may differ from a transcript's.
-func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
-
-func newTalk() *talk {
-	return &talk{chats: map[instance]bool{}, titles: map[string][]string{}, messages: map[instance]*message{}, current: map[string]*message{}}
+func newChatRecords() *chatRecords {
+	return &chatRecords{chats: map[instance]bool{}, titles: map[string][]string{}, messages: map[instance]*message{}, current: map[string]*message{}}
 }
 
-func (t *talk) read(c *datastore.Record) {
+func (t *chatRecords) read(c *datastore.Record) {
 	for _, p := range c.Nodes {
 		switch n := p.Latest(); n.Type {
 		case graph.Chat:
@@ -58,7 +52,7 @@ func (t *talk) read(c *datastore.Record) {
 }
 
 // chatsAmong returns the ids of the instances that are chats.
-func (t *talk) chatsAmong(instances map[instance]bool) map[string]bool {
+func (t *chatRecords) chatsAmong(instances map[instance]bool) map[string]bool {
 	ids := map[string]bool{}
 	for inst := range instances {
 		if t.chats[inst] {
@@ -70,7 +64,7 @@ func (t *talk) chatsAmong(instances map[instance]bool) map[string]bool {
 
 // madeTitle reports whether the title of a chat may come from a message: the title
 // quotes it, or it is the first prompt, which clients sum up in words of their own.
-func (t *talk) madeTitle(m *message) bool {
+func (t *chatRecords) madeTitle(m *message) bool {
 	if slices.ContainsFunc(t.titles[m.chat], func(title string) bool { return quotes(title, m.Text("text")) }) {
 		return true
 	}
@@ -82,11 +76,8 @@ func (t *talk) madeTitle(m *message) bool {
 	return m.Text("role") == graph.RoleUser
 }
 
-// quotes reports whether a title is a piece of a text, though it may be cut short and spaced otherwise.
-func quotes(title, text string) bool {
-	title = strings.TrimRight(squeeze(title), ".…")
-	return title != "" && strings.Contains(squeeze(text), title)
-}
+// quotes reports whether a title is a piece of a text.
+func quotes(title, text string) bool { return edit.IndexOfTitle(text, title) >= 0 }
 
 // untitled are the ids of the chats whose titles are erased.
 type untitled map[string]bool
@@ -115,17 +106,17 @@ func (set marks) Marks() []datastore.Extra {
 	return lists.Map(slices.Sorted(maps.Keys(set)), func(key string) datastore.Extra { return set[key] })
 }
 
-// marking is a purge that erases nothing, and only leaves marks in the memory.
-type marking struct {
+// marksOnly is a purge that erases nothing, and only leaves marks in the memory.
+type marksOnly struct {
 	unchangedText
 	entries []datastore.Extra
 	planned bool
 }
 
-// NewMarking returns the purge that leaves the marks of another, which found something in backups alone.
-func NewMarking(entries []datastore.Extra) memory.Planner { return &marking{entries: entries} }
+// NewMarksOnly returns the purge that leaves the marks of another, which found something in backups alone.
+func NewMarksOnly(entries []datastore.Extra) memory.Planner { return &marksOnly{entries: entries} }
 
-func (p *marking) Plan(datastore.Holdings) (datastore.Eraser, error) {
+func (p *marksOnly) Plan(datastore.Holdings) (datastore.Eraser, error) {
 	if p.planned {
 		return nil, nil
 	}
@@ -133,7 +124,7 @@ func (p *marking) Plan(datastore.Holdings) (datastore.Eraser, error) {
 	return p, nil
 }
 
-func (*marking) Node(n *graph.Node) *graph.Node { return n }
-func (*marking) Edge(e *graph.Edge) *graph.Edge { return e }
-func (*marking) Keeps(datastore.Extra) bool     { return true }
-func (p *marking) Marks() []datastore.Extra     { return p.entries }
+func (*marksOnly) Node(n *graph.Node) *graph.Node { return n }
+func (*marksOnly) Edge(e *graph.Edge) *graph.Edge { return e }
+func (*marksOnly) Keeps(datastore.Extra) bool     { return true }
+func (p *marksOnly) Marks() []datastore.Extra     { return p.entries }

@@ -58,9 +58,9 @@ func (p *itemPurge) Plan(records datastore.Holdings) (datastore.Eraser, error) {
 	}
 	instances := lineage.closure(p.instances, p.spared)
 	if isFirst {
-		p.extend(instances, lineage.talk, lineage.alive)
+		p.extend(instances, lineage.chats, lineage.alive)
 	} else {
-		p.extend(instances, lineage.talk, nil)
+		p.extend(instances, lineage.chats, nil)
 	}
 	if len(instances) == 0 && !lineage.isFormerID {
 		return nil, nil
@@ -73,7 +73,7 @@ func (p *itemPurge) Plan(records datastore.Holdings) (datastore.Eraser, error) {
 	if isFirst {
 		p.instances = eraser.instances
 		p.summary = eraser.summary(records)
-		p.summarise(&p.summary, instances, lineage.talk)
+		p.summarise(&p.summary, instances, lineage.chats)
 	}
 	return eraser, nil
 }

@@ -12,32 +12,33 @@ import (
 type chatPurge struct {
 	marks
 	untitled untitled
-	sayings  map[string][]string // of the messages that are erased by themselves, by chat
+	keys     map[string][]string // chat.Key of the messages that are erased by themselves, by chat
 	repeats  map[instance]bool   // live messages that say the same, and stay
 }
 
 func newChatPurge() chatPurge {
-	return chatPurge{marks: marks{}, untitled: untitled{}, sayings: map[string][]string{}, repeats: map[instance]bool{}}
+	return chatPurge{marks: marks{}, untitled: untitled{}, keys: map[string][]string{}, repeats: map[instance]bool{}}
 }
 
 // extend adds to the instances the messages of the chats among them. To a message it adds its
 // copies: one that was deleted and then imported again has left its text under another id.
 // alive is nil for a backup.
-func (p chatPurge) extend(instances map[instance]bool, t *talk, alive map[instance]bool) {
+func (p chatPurge) extend(instances map[instance]bool, t *chatRecords, alive map[instance]bool) {
 	whole := t.chatsAmong(instances)
 	for id := range whole {
 		p.add(chat.WholeMark(id))
 	}
 	for inst := range instances {
 		if m := t.messages[inst]; m != nil && !whole[m.chat] {
-			p.sayings[m.chat] = append(p.sayings[m.chat], m.saying())
+			p.keys[m.chat] = append(p.keys[m.chat], chat.Key(m.Node))
 		}
 	}
 	for inst, m := range t.messages {
 		switch {
 		case whole[m.chat]:
 			instances[inst] = true
-		case p.sayings[m.chat] == nil || !slices.Contains(p.sayings[m.chat], m.saying()) || p.repeats[inst]:
+			p.add(chat.CopyMark(m.Node))
+		case p.keys[m.chat] == nil || !slices.Contains(p.keys[m.chat], chat.Key(m.Node)) || p.repeats[inst]:
 		case alive[inst] && !instances[inst]:
 			p.repeats[inst] = true
 		default:
@@ -52,7 +53,7 @@ func (p chatPurge) extend(instances map[instance]bool, t *talk, alive map[instan
 }
 
 // summarise tells of the chats and messages among the instances.
-func (p chatPurge) summarise(s *Summary, instances map[instance]bool, t *talk) {
+func (p chatPurge) summarise(s *Summary, instances map[instance]bool, t *chatRecords) {
 	whole, messages := t.chatsAmong(instances), map[string]bool{}
 	for inst := range instances {
 		if m := t.messages[inst]; m != nil {

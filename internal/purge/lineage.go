@@ -20,7 +20,7 @@ type lineage struct {
 	isFormerID bool              // some node lists it among those merged into it
 	// heldMessage is the id of a message, if an edge that had the id joined it to its chat.
 	heldMessage string
-	talk        *talk
+	chats       *chatRecords
 
 	alive      map[instance]bool       // at the end of the records
 	known      map[instance]bool       // at any time
@@ -36,7 +36,7 @@ type lineage struct {
 
 func readLineage(records datastore.Holdings, id string) (*lineage, error) {
 	ln := &lineage{
-		id: id, talk: newTalk(), deleted: map[noteKey]instance{}, edges: map[instance]bool{}, alive: map[instance]bool{}, known: map[instance]bool{},
+		id: id, chats: newChatRecords(), deleted: map[noteKey]instance{}, edges: map[instance]bool{}, alive: map[instance]bool{}, known: map[instance]bool{},
 		same: map[instance][]instance{}, mergedInto: map[instance]instance{},
 		firstOwner: map[instance]instance{}, lastOwner: map[instance]instance{}, current: map[string]instance{}, texts: map[instance][]string{},
 	}
@@ -52,7 +52,7 @@ func readLineage(records datastore.Holdings, id string) (*lineage, error) {
 func (ln *lineage) knowsNode() bool { return len(ln.named) > 0 || ln.isFormerID }
 
 func (ln *lineage) read(c *datastore.Record) {
-	ln.talk.read(c)
+	ln.chats.read(c)
 	gone, arrived := notesIn(c.Reverse()), notesIn(c.Delta)
 	ln.readRecreated(gone, arrived)
 	for _, p := range c.Nodes {

@@ -96,7 +96,7 @@ func (p *textPurge) isIn(text string) bool {
 // a stored reply, or in a block that the file no longer uses.
 func (p *textPurge) Plan(records datastore.Holdings) (datastore.Eraser, error) {
 	x := &textEraser{textPurge: p, newIDs: map[string]string{}, changed: map[string]bool{}, untitled: untitled{}}
-	chats := newTalk()
+	chats := newChatRecords()
 	taken, edges := map[string]bool{}, map[string]bool{}
 	schemas := []string{records.Schema}
 	err := replay(records, func(c *datastore.Record) {

@@ -17,7 +17,7 @@ func (x *textEraser) chatProperties(properties rawjson.Object) rawjson.Object {
 			members[i].Key = x.Text(m.Key)
 		}
 		isRole := m.Key == "role" && (m.Value.Text() == graph.RoleUser || m.Value.Text() == graph.RoleAssistant)
-		if !isRole && m.Key != graph.HeardKey && m.Key != graph.RepeatsKey {
+		if !isRole && m.Key != graph.CapturedKey && m.Key != graph.RepeatsKey {
 			members[i].Value = x.json(m.Value)
 		}
 	}
@@ -25,7 +25,7 @@ func (x *textEraser) chatProperties(properties rawjson.Object) rawjson.Object {
 }
 
 // markChats leaves marks for all in the chats that held the text, or the next import would bring it back.
-func (x *textEraser) markChats(t *talk) {
+func (x *textEraser) markChats(t *chatRecords) {
 	for inst := range t.chats {
 		if x.isIn(inst.id) {
 			x.add(chat.WholeMark(inst.id))
@@ -50,7 +50,7 @@ func (x *textEraser) markChats(t *talk) {
 }
 
 // summariseChanged lists the nodes that held the text. Messages may be thousands, so it names their chats.
-func (x *textEraser) summariseChanged(s *Summary, t *talk) {
+func (x *textEraser) summariseChanged(s *Summary, t *chatRecords) {
 	for id := range x.changed {
 		if m := t.current[id]; m != nil && m.chat != "" {
 			s.Messages++

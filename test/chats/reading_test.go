@@ -130,3 +130,25 @@ func TestAForkDoesNotBringBackWhatWasPurged(t *testing.T) {
 		harness.Want(t, u.Run("chats", "fork", "--json").JSON(), "messages.#.text", `["five"]`)
 	}
 }
+
+func TestAForkDoesNotBringBackAPurgedChat(t *testing.T) {
+	t.Parallel()
+	u := harness.NewUser(t)
+	read := func(id string, texts ...string) {
+		var file strings.Builder
+		for i, text := range texts {
+			fmt.Fprintf(&file, `{"chat": %q, "client": "codex", "title": %q, "role": %q, "text": %q, "at": "2025-03-01T09:0%d:00Z"}`+"\n",
+				id, "On "+texts[0], []string{"user", "assistant"}[i%2], text, i)
+		}
+		u.Run("import", u.Write(id+".jsonl", file.String()))
+	}
+	read("origin", "my salary", "Noted.", "the tulip code", "Fine.")
+	u.Pipe("tulip", "purge", "--text", "--yes")
+	u.Run("purge", "chat:origin", "--yes")
+	for range 2 {
+		read("fork", "my salary", "Noted.", "the tulip code", "Fine.", "the garden", "Noted.")
+		harness.Want(t, u.Run("chats", "fork", "--json").JSON(), "[chat.title,messages.#.text]", `["the garden",["the garden","Noted."]]`)
+	}
+	read("beside", "the roof", "Noted.", "the door")
+	harness.Want(t, u.Run("chats", "beside", "--json").JSON(), "messages.#.text", `["the roof","Noted.","the door"]`)
+}

@@ -173,7 +173,8 @@ func TestRelatedFactsGiveWayToABatchsIDs(t *testing.T) {
 	for i := range count {
 		name := strings.Map(func(digit rune) rune { return rune("bcdfghjklm"[digit-'0']) }, fmt.Sprintf("%05d", i))
 		old = append(old, fmt.Sprintf(`{"text":"The limit of x%s and y%[1]s is 10"}`, name))
-		newer = append(newer, fmt.Sprintf(`{"text":"The limit of x%s and y%[1]s is now 20"}`, name))
+		// The ids are so long that they nearly fill the reply.
+		newer = append(newer, fmt.Sprintf(`{"id":"the-newer-limit-of-the-pair-of-%s","text":"The limit of x%[1]s and y%[1]s is now 20"}`, name))
 	}
 	c := start(harness.NewUser(t))
 	first := c.OK("batch", "%s", batchOf(old...))

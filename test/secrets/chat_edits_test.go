@@ -78,8 +78,8 @@ func TestChatsOutliveTheirProject(t *testing.T) {
 	u.Run("call", "add_node", fmt.Sprintf(`{"id":"shop","type":"project","properties":{"path":%q}}`, u.Dir))
 	c := u.Start()
 	c.OK("add_node", `{"id":"store","type":"project"}`)
-	hear(u, "one", "UserPromptSubmit", "prompt", "Plan the garden")
-	hear(u, "two", "UserPromptSubmit", "prompt", "Plan the house")
+	hear(u, "one", "Plan the garden")
+	hear(u, "two", "Plan the house")
 
 	harness.Want(t, c.OK("merge_nodes", `{"keep":"store","merge":["shop"]}`), "moved_edges", "2")
 	harness.Want(t, exported(u, "_held_in")[1], "target_id", `"store"`)

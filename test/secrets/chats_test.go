@@ -47,9 +47,9 @@ func wantMessages(u *harness.User, want string, args ...string) {
 	}
 }
 
-// hear sends a prompt, or a reply, of a running chat through a hook.
-func hear(u *harness.User, session, event, field, text string) {
-	u.Pipe(fmt.Sprintf(`{"session_id":%q,"cwd":%q,"hook_event_name":%q,%q:%q}`, session, u.Dir, event, field, text), "hook", "claude-code", "--capture")
+// hear sends a prompt of a running chat through a hook.
+func hear(u *harness.User, session, prompt string) {
+	u.Pipe(fmt.Sprintf(`{"session_id":%q,"cwd":%q,"hook_event_name":"UserPromptSubmit","prompt":%q}`, session, u.Dir, prompt), "hook", "claude-code", "--capture")
 }
 
 func TestAPurgedChatIsErasedAndStaysOut(t *testing.T) {
@@ -79,7 +79,7 @@ func TestAPurgedChatIsErasedAndStaysOut(t *testing.T) {
 
 	u.Run("import", "chats.jsonl")
 	u.Run("import", "all.jsonl")
-	hear(u, "leak", "UserPromptSubmit", "prompt", "Is it still "+marker)
+	hear(u, "leak", "Is it still "+marker)
 	wantMessages(u, "Plan the garden")
 	harness.Must(t, c.Close())
 	wantNoTrace(t, u.Home, marker)
@@ -120,7 +120,7 @@ func TestAChatThatOnlyABackupHoldsStaysOutToo(t *testing.T) {
 func TestAPurgedMessageTakesItsTitleAndItsDeletedCopy(t *testing.T) {
 	t.Parallel()
 	u := harness.NewUser(t)
-	hear(u, "leak", "UserPromptSubmit", "prompt", "The door opens  with "+marker)
+	hear(u, "leak", "The door opens  with "+marker)
 	u.Run("call", "delete_node", fmt.Sprintf(`{"id":%q}`, messageWith(u, marker)))
 	u.Run("import", u.Write("chats.jsonl", twoChats))
 	u.Run("export", "all.jsonl")
@@ -131,14 +131,14 @@ func TestAPurgedMessageTakesItsTitleAndItsDeletedCopy(t *testing.T) {
 
 	u.Run("import", "chats.jsonl")
 	u.Run("import", "all.jsonl")
-	hear(u, "leak", "UserPromptSubmit", "prompt", "Go on")
+	hear(u, "leak", "Go on")
 	wantMessages(u, "Noted. | And the window? | Plan the garden | Go on")
 	wantNoTrace(t, u.Home, marker)
 
 	// A later message gave the chat nothing. In another chat, the same words are welcome.
 	u.Run("call", "update_node", `{"id":"chat:leak","properties":{"title":"The house"}}`)
 	u.Run("purge", messageWith(u, "Go on"), "--yes")
-	hear(u, "next", "UserPromptSubmit", "prompt", "Go on")
+	hear(u, "next", "Go on")
 	wantMessages(u, "Noted. | And the window? | Plan the garden | Go on")
 	harness.Want(t, exported(u, "_chat")[0], "properties.title", `"The house"`)
 
@@ -169,15 +169,15 @@ func TestPurgedTextStaysOutOfChats(t *testing.T) {
 	u.Write("chats.jsonl", said("leak", 0, "user", start+phrase+", or 4821")+said("leak", 1, "assistant", "The user gave a text."))
 	u.Run("import", "chats.jsonl")
 	u.Run("export", "all.jsonl")
-	hear(u, "live", "UserPromptSubmit", "prompt", "Hello")
-	heard := exported(u, "_message")[2].Get("properties._heard").Raw
+	hear(u, "live", "Hello")
+	heard := exported(u, "_message")[2].Get("properties._captured").Raw
 
 	harness.Holds(t, u.Pipe(phrase, "purge", "--text").Stderr, `1 message of 1 chat ("chat:leak")`)
 	for _, text := range []string{phrase, "4821", "user", "client", heard[4:12]} {
 		purgeText(u, text)
 	}
 
-	harness.Want(t, exported(u, "_message")[2], "properties.[role,_heard]", `["user",`+heard+`]`)
+	harness.Want(t, exported(u, "_message")[2], "properties.[role,_captured]", `["user",`+heard+`]`)
 	harness.Want(t, exported(u, "_chat")[1], "properties.client", `"claude-code"`)
 	left := "The [secret removed] gave a text. | Hello"
 	u.Run("import", "all.jsonl")
@@ -199,11 +199,11 @@ func TestAPurgeReachesTheTurnsThatWait(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := harness.NewUser(t)
-			hear(u, "other", "UserPromptSubmit", "prompt", "Plan the garden")
+			hear(u, "other", "Plan the garden")
 			file := u.File("memory")
 			harness.Must(t, os.Rename(file, file+".away"))
 			u.Write(file, "damaged")
-			hear(u, "leak", "UserPromptSubmit", "prompt", "The door opens with "+marker)
+			hear(u, "leak", "The door opens with "+marker)
 			harness.Must(t, os.Rename(file+".away", file))
 			wantTraces(t, u.Home, marker)
 
@@ -212,4 +212,19 @@ func TestAPurgeReachesTheTurnsThatWait(t *testing.T) {
 			wantNoTrace(t, u.Home, marker)
 		})
 	}
+}
+
+func TestAnExportOfAnotherMemoryDoesNotBringPurgedTextBack(t *testing.T) {
+	t.Parallel()
+	u := harness.NewUser(t)
+	prompt := said("c", 0, "user", "Which code?")
+	u.Run("import", u.Write("last-part.jsonl", prompt+said("c", 1, "assistant", "It is "+marker)))
+	whole := strings.Replace(said("c", 1, "assistant", "Let me look. It is "+marker), ":00Z", ":02Z", 1)
+	u.Run("import", u.Write("whole-turn.jsonl", prompt+whole+said("c", 2, "user", "Thanks")+said("c", 3, "assistant", "Welcome")), "-m", "other")
+	u.Run("export", "all.jsonl", "-m", "other")
+	purgeText(u, marker)
+
+	u.Run("import", "all.jsonl")
+
+	wantMessages(u, "Which code? | It is [secret removed] | Thanks | Welcome")
 }

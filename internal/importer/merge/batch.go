@@ -78,7 +78,7 @@ type writer struct {
 	copies map[succession.Ref]bool
 	// twins leads from the id of a project in the batch to that of ours with the same remote.
 	twins map[string]string
-	talk  talk
+	chats chatPairs
 }
 
 // write stores the batch in a change.
@@ -107,7 +107,7 @@ func (b *Batch) write(ctx context.Context, job *importer.Job, c *memory.Change) 
 	if err != nil {
 		return err
 	}
-	w.findTalk(purged)
+	w.pairChats(purged)
 	total := len(b.Nodes) + len(b.Edges)
 	for i := 0; i < total && ctx.Err() == nil; i++ {
 		if i < len(b.Nodes) {

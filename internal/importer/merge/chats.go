@@ -2,7 +2,6 @@ package merge
 
 import (
 	"slices"
-	"strings"
 
 	"loregraph/internal/chat"
 	"loregraph/internal/edit"
@@ -12,16 +11,16 @@ import (
 
 // Two memories that have stored one chat agree on its id, but not always on those of its messages.
 
-// talk is what becomes of the chats and messages of another memory, by their ids in the batch.
-type talk struct {
+// chatPairs is what becomes of the chats and messages of another memory, by their ids in the batch.
+type chatPairs struct {
 	purged  chat.Purged
 	ours    map[string]*graph.Node // those that this memory has
 	leftOut map[string]bool        // those that were purged here
 }
 
-// findTalk pairs the chats and messages of the batch with ours, and leaves out the purged ones.
-func (w *writer) findTalk(purged chat.Purged) {
-	w.talk = talk{purged, map[string]*graph.Node{}, map[string]bool{}}
+// pairChats pairs the chats and messages of the batch with ours, and leaves out the purged ones.
+func (w *writer) pairChats(purged chat.Purged) {
+	w.chats = chatPairs{purged, map[string]*graph.Node{}, map[string]bool{}}
 	chatOf := map[string]string{}
 	for _, e := range w.Edges {
 		if e.Verbatim && e.Type == graph.MessageOf {
@@ -37,9 +36,9 @@ func (w *writer) findTalk(purged chat.Purged) {
 		old, chatID := w.c.Node(in.ID), chatOf[in.ID]
 		switch {
 		case old != nil && old.Type == in.Type && (in.Type == graph.Chat || old.CreatedAt == in.CreatedAt || len(w.c.Between(old.ID, chatID)) > 0):
-			w.talk.ours[in.ID] = old
-		case purged.HoldsChat(in.ID), purged.HoldsNode(chatID, &in.Node):
-			w.talk.leftOut[in.ID] = true
+			w.chats.ours[in.ID] = old
+		case purged.BlocksChat(in.ID), purged.BlocksNode(chatID, &in.Node):
+			w.chats.leftOut[in.ID] = true
 		case in.Type == graph.Message:
 			unpaired[chatID] = append(unpaired[chatID], &in.Node)
 		}
@@ -47,34 +46,23 @@ func (w *writer) findTalk(purged chat.Purged) {
 	for chatID, theirs := range unpaired {
 		w.pairMessages(chatID, theirs)
 	}
-	if count := len(w.talk.leftOut); count > 0 {
+	if count := len(w.chats.leftOut); count > 0 {
 		w.report.Note("chats and messages that were purged here stay out: %d", count)
 	}
 }
 
-// pairMessages pairs messages of one chat by what they say. A text that was said twice is paired in order.
+// pairMessages pairs messages of one chat by what they say.
 func (w *writer) pairMessages(chatID string, theirs []*graph.Node) {
-	saying := func(n *graph.Node) string {
-		return n.Text("role") + ":" + strings.Join(strings.Fields(n.Text("text")), "")
-	}
-	ours := map[string][]*graph.Node{}
-	for _, n := range slices.SortedFunc(slices.Values(edit.Messages(w.c, chatID)), graph.CompareMessages) {
-		if w.talk.ours[n.ID] != n {
-			ours[saying(n)] = append(ours[saying(n)], n)
-		}
-	}
+	unpaired := slices.DeleteFunc(w.c.Messages(chatID), func(n *graph.Node) bool { return w.chats.ours[n.ID] == n })
 	slices.SortFunc(theirs, graph.CompareMessages)
-	for _, n := range theirs {
-		if same := ours[saying(n)]; len(same) > 0 {
-			w.talk.ours[n.ID], w.moved[n.ID] = same[0], same[0].ID
-			ours[saying(n)] = same[1:]
-		}
+	for n, ours := range chat.Match(unpaired, theirs) {
+		w.chats.ours[n.ID], w.moved[n.ID] = ours, ours.ID
 	}
 }
 
-// combineTalk gives our chat or message the labels of theirs, and a chat the title and
+// combineChatOrMessage gives our chat or message the labels of theirs, and a chat the title and
 // the earlier start that it lacks. All else is the record of what was said, and stays.
-func (w *writer) combineTalk(id string, theirs graph.Node) error {
+func (w *writer) combineChatOrMessage(id string, theirs graph.Node) error {
 	old := w.c.Node(id)
 	next := *old
 	next.Labels = edit.JoinLabels(old.Labels, theirs.Labels)
@@ -95,10 +83,10 @@ func (w *writer) combineTalk(id string, theirs graph.Node) error {
 	return err
 }
 
-// adaptToTalk takes a purged title from a chat, and lets a fact cite a message by the id that it has here.
-func (w *writer) adaptToTalk(n *graph.Node) {
+// adaptToChats takes a purged title from a chat, and lets a fact cite a message by the id that it has here.
+func (w *writer) adaptToChats(n *graph.Node) {
 	switch {
-	case n.Type == graph.Chat && w.talk.purged.HoldsTitle(n.ID):
+	case n.Type == graph.Chat && w.chats.purged.BlocksTitle(n.ID):
 		n.Properties = n.Properties.Without("title")
 	case n.Type == graph.Fact:
 		if cited := w.c.Node(w.moved[n.Text("source")]); cited.IsChatOrMessage() {
@@ -109,7 +97,7 @@ func (w *writer) adaptToTalk(n *graph.Node) {
 
 // hasPlace reports whether an edge gives a chat to a message, or a project to a chat, that has one here.
 func (w *writer) hasPlace(e *graph.Edge) bool {
-	ours := w.talk.ours[e.SourceID]
+	ours := w.chats.ours[e.SourceID]
 	if ours == nil || (e.Type != graph.MessageOf && e.Type != graph.HeldIn) {
 		return false
 	}

@@ -54,7 +54,7 @@ func (w *writer) edge(in Edge) error {
 	if strings.TrimSpace(e.SourceID) == "" || strings.TrimSpace(e.TargetID) == "" {
 		return fault.Invalid("it lacks a source or a target")
 	}
-	if w.talk.leftOut[e.SourceID] || w.talk.leftOut[e.TargetID] {
+	if w.chats.leftOut[e.SourceID] || w.chats.leftOut[e.TargetID] {
 		return nil
 	}
 	if w.hasPlace(&e) {

@@ -29,12 +29,12 @@ func (w *writer) node(in Node) error {
 		w.report.Merged++
 		return nil
 	}
-	if w.talk.leftOut[n.ID] {
+	if w.chats.leftOut[n.ID] {
 		return nil
 	}
-	w.adaptToTalk(&n)
-	if ours := w.talk.ours[n.ID]; ours != nil {
-		return w.combineTalk(ours.ID, n)
+	w.adaptToChats(&n)
+	if ours := w.chats.ours[n.ID]; ours != nil {
+		return w.combineChatOrMessage(ours.ID, n)
 	}
 	n.Type, n.Properties = w.applyType(schema.Node, in.Type, in.Origin, n.Properties)
 	switch twin := w.twin(in); {
@@ -95,7 +95,7 @@ func (w *writer) sameThing(old, n *graph.Node) bool {
 	if old.Type == graph.Fact && n.Type == graph.Fact {
 		return old.Text("text") == n.Text("text")
 	}
-	if old.IsChatOrMessage() || n.IsChatOrMessage() || w.areOtherProjects(old, n) { // findTalk has paired those that are the same
+	if old.IsChatOrMessage() || n.IsChatOrMessage() || w.areOtherProjects(old, n) { // pairChats has paired those that are the same
 		return false
 	}
 	return old.Type == n.Type || w.isPlaceholder(old.Type) || w.isPlaceholder(n.Type) || old.ID == graph.BootstrapID
