@@ -104,9 +104,10 @@ linters:
 
         # Each of these rules names the lowest layers, and denies them the rest of the project.
         project:
-          files: ["${base-path}/internal/project/**", "!$test"]
+          files: ["${base-path}/internal/{capture,project}/**", "!$test"]
           list-mode: lax
           allow:
+            - loregraph/internal/project
             - loregraph/schema
             - loregraph/internal/graph
             - loregraph/internal/location

@@ -13,9 +13,10 @@ import (
 func askCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "ask QUESTION...", Short: "Have a model answer from the memory, with its evidence", GroupID: useGroup,
-		Long:    "Have a model answer a question from the memory, and cite its evidence.\nFirst " + llm.HowToSetUp + ".",
-		Example: `  LOREGRAPH_LLM=ollama:llama3.2 loregraph ask "who works on Atlas?"`,
-		Args:    takes(1, math.MaxInt), PreRunE: a.needMemory, ValidArgsFunction: cobra.NoFileCompletions,
+		Annotations: needsWaitingTurns,
+		Long:        "Have a model answer a question from the memory, and cite its evidence.\nFirst " + llm.HowToSetUp + ".",
+		Example:     `  LOREGRAPH_LLM=ollama:llama3.2 loregraph ask "who works on Atlas?"`,
+		Args:        takes(1, math.MaxInt), PreRunE: a.needMemory, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return show(a, cmd, engine.Ask, engine.AskRequest{Question: strings.Join(args, " ")}, printModelAnswer)
 		},

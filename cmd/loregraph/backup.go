@@ -13,7 +13,8 @@ func backupCommand(a *app) *cobra.Command {
 	var in engine.BackupRequest
 	cmd := &cobra.Command{
 		Use: "backup FILE", Short: "Copy the memory with its history, even while it is in use", GroupID: careGroup,
-		Example: "  loregraph backup ~/work-2025-03.duckdb -m work", Args: takes(1, 1), PreRunE: a.needMemory,
+		Annotations: needsWaitingTurns,
+		Example:     "  loregraph backup ~/work-2025-03.duckdb -m work", Args: takes(1, 1), PreRunE: a.needMemory,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			in.Path, err = location.Absolute(args[0])
 			if err != nil {

@@ -21,6 +21,7 @@ import (
 func callCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "call TOOL [JSON]", Short: "Call any tool and print its reply", GroupID: useGroup, Args: takes(1, 2),
+		Annotations: needsWaitingTurns,
 		Long: `Call a tool as an agent would, and print its reply. It exits with 1 on an error.
 JSON holds the arguments; "-" reads them from stdin.`,
 		Example: `  loregraph call add_node '{"id": "ana", "type": "person", "properties": {"name": "Ana"}}'

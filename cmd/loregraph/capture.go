@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"loregraph/internal/capture"
 	"loregraph/internal/hooks"
-	"loregraph/internal/hooks/capture"
 	"loregraph/internal/location"
 	"loregraph/internal/moment"
 )

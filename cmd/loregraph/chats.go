@@ -18,6 +18,7 @@ func chatsCommand(a *app) *cobra.Command {
 	var since, until string
 	cmd := &cobra.Command{
 		Use: "chats [ID]", Short: "List the chats that are kept, or read one", GroupID: useGroup,
+		Annotations: needsWaitingTurns,
 		Long: `List the chats that were captured or imported, the latest first. With the id of
 a chat, read it. With that of a message, read what was said around it.`,
 		Example: "  loregraph chats --since 7d\n  loregraph chats --project .\n  loregraph chats --client codex\n  loregraph chats msg:k3vq7hd2na",

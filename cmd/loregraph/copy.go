@@ -50,7 +50,7 @@ func copyMemory(cmd *cobra.Command, source, target *app) (out copyReply, err err
 	if err := source.needMemory(cmd, nil); err != nil {
 		return out, err
 	}
-	if err := storeWaitingTurns(source, cmd); err != nil {
+	if err := source.storeWaitingTurns(cmd.Context()); err != nil {
 		cmd.PrintErrln("warning: the copy lacks some turns that hooks have left waiting:", plain(source.hub.Location().Explain(err)))
 	}
 	to := target.hub.Location()

@@ -4,8 +4,8 @@ import (
 	"os/exec"
 	"strings"
 
+	"loregraph/internal/capture"
 	"loregraph/internal/hooks"
-	"loregraph/internal/hooks/capture"
 	"loregraph/internal/install"
 	"loregraph/internal/lists"
 	"loregraph/internal/moment"

@@ -23,6 +23,7 @@ func dreamCommand(a *app) *cobra.Command {
 	var health bool
 	cmd := &cobra.Command{
 		Use: "dream", Short: "List what is amiss in the memory, each with its fix", GroupID: careGroup,
+		Annotations: needsWaitingTurns,
 		Long: `List duplicates, contradictions, loose ends, cold memories and chats to distil, the
 most pressing first. Listing changes nothing. Each fix is a command to run if you agree.`,
 		Example: "  loregraph dream\n  loregraph dream --kind duplicate\n  loregraph dream --checkup\n  loregraph dream --upkeep run\n  loregraph dream --decay event=0.1 --cold-below 0.05",

@@ -22,6 +22,7 @@ func exportCommand(a *app) *cobra.Command {
 	var in engine.ExportRequest
 	cmd := &cobra.Command{
 		Use: "export FILE", Short: "Write the memory out, whole or for another program", GroupID: careGroup,
+		Annotations: needsWaitingTurns,
 		Long: `Write the memory as it is now, even while it is in use. jsonl holds every node and
 edge and the schema, and import reads it back. csv, parquet and markdown make
 FILE a folder. A file that exists is refused; a folder from an earlier export is

@@ -14,7 +14,8 @@ func getCommand(a *app) *cobra.Command {
 	var flags whenFlags
 	cmd := &cobra.Command{
 		Use: "get ID", Short: "Show a node with its edges and facts", GroupID: useGroup, Example: "  loregraph get ana",
-		Args: takes(1, 1), PreRunE: a.needMemory, ValidArgsFunction: cobra.NoFileCompletions,
+		Annotations: needsWaitingTurns,
+		Args:        takes(1, 1), PreRunE: a.needMemory, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			when, err := flags.parse()
 			if err != nil {

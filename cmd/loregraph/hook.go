@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"os"
 	"slices"
 
@@ -15,11 +14,11 @@ import (
 
 func hookCommand(a *app) *cobra.Command {
 	var capture bool
-	run := func(cmd *cobra.Command, args []string, mistake error) error {
+	run := func(cmd *cobra.Command, args []string, usageErr error) error {
 		if term.IsTerminal(int(os.Stdin.Fd())) { // a person, who can't have meant to type an event
 			return cmd.Help()
 		}
-		command := hooks.Command{Memory: a.memoryArgument(), Capture: capture, FixedProject: !caller.IsUnset(a.project), Caller: a.caller, Mistake: mistake}
+		command := hooks.Command{Memory: a.memoryArgument(), Capture: capture, FixedProject: !caller.IsUnset(a.project), Caller: a.caller, UsageErr: usageErr}
 		if len(args) > 0 {
 			command.Client = clientName(args[0])
 		}
@@ -55,30 +54,4 @@ func clientName(given string) string {
 	}
 	client, _ := machine.Client(given) // the hook records a name that is unknown
 	return client.Name
-}
-
-// storeWaitingFirst stores the turns that hooks could not, before a command that would show or copy them.
-func (a *app) storeWaitingFirst(cmd *cobra.Command, _ []string) {
-	commands := []string{"ask", "backup", "brief", "call", "chats", "dream", "export", "get", "import", "recall", "search"}
-	if cmd.Parent() != cmd.Root() || !slices.Contains(commands, cmd.Name()) {
-		return
-	}
-	hub, hubErr := a.connect()
-	who, callerErr := a.caller()
-	if hubErr != nil || callerErr != nil {
-		return // the command says so itself
-	}
-	if err := hooks.StoreWaiting(cmd.Context(), hub, who); err != nil {
-		cmd.PrintErrln("warning: not all the turns that hooks have left waiting could be stored:", plain(hub.Location().Explain(err)))
-	}
-}
-
-// warm starts a server's memory, and stores the turns that hooks could not.
-func (a *app) warm(ctx context.Context) {
-	hub := a.hub
-	who, _ := a.caller() // the server has checked its flags
-	hub.Warm()
-	go func() {
-		_ = hooks.StoreWaiting(ctx, hub, who) // the log tells of a memory that does not open, and doctor of turns that still wait
-	}()
 }

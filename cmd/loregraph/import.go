@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"loregraph/internal/capture"
 	"loregraph/internal/disk"
 	"loregraph/internal/engine"
-	"loregraph/internal/hooks/capture"
 	"loregraph/internal/importer"
 	"loregraph/internal/location"
 )
@@ -18,6 +18,7 @@ func importCommand(a *app) *cobra.Command {
 	var in engine.ImportRequest
 	cmd := &cobra.Command{
 		Use: "import PATH", Short: "Bring in past chats, notes, a CSV file, an export or another memory", GroupID: useGroup,
+		Annotations: needsWaitingTurns,
 		Long: `Work out what PATH holds and add it to the memory as one change, which undo
 takes back. PATH is never changed, and a second run adds nothing.
 One import takes up to 256 MiB, and a million nodes and edges.
@@ -94,6 +95,9 @@ func printImport(p *printer, flag string, result engine.Result[importer.Report])
 	if c := out.Chats; c != nil {
 		added = count(c.Added, "chat") + " and " + count(c.Messages, "message")
 		counts = []string{count(c.Known, "chat") + " and " + count(c.KnownMessages, "message") + " already known"}
+		if out.Updated > 0 {
+			counts = append(counts, count(out.Updated, "time")+" corrected")
+		}
 	}
 	verb, outcome := "Added", fmt.Sprintf("This is change %d; `loregraph undo %[1]d%s` takes it back.", result.Change, flag)
 	if out.DryRun {

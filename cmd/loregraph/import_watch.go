@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -24,7 +25,7 @@ func addWatchFlag(a *app, cmd *cobra.Command, in *engine.ImportRequest) {
 		if !*watch {
 			return once(cmd, args)
 		}
-		if err := checkWatchable(in); err != nil {
+		if err := checkWatchable(cmd.Context(), in); err != nil {
 			return err
 		}
 		in.Format = vault.Importer.Format
@@ -33,7 +34,7 @@ func addWatchFlag(a *app, cmd *cobra.Command, in *engine.ImportRequest) {
 	}
 }
 
-func checkWatchable(in *engine.ImportRequest) error {
+func checkWatchable(ctx context.Context, in *engine.ImportRequest) error {
 	if in.DryRun {
 		return fault.Invalid("--watch stores what changes, and --dry-run stores nothing. Drop one of them")
 	}
@@ -42,7 +43,7 @@ func checkWatchable(in *engine.ImportRequest) error {
 		return textfile.Unreadable(in.Path, err)
 	}
 	job := &importer.Job{Path: in.Path, Folder: info.IsDir(), Report: importer.NewReport()}
-	if in.Format == "" && chats.Recognises(job) {
+	if in.Format == "" && chats.Search(ctx, job) != nil {
 		return fault.Invalid("--watch follows only Markdown notes, and %s holds chats. Drop it to import them once. To keep new chats as they happen, run `loregraph install CLIENT --capture`", in.Path)
 	}
 	if strings.EqualFold(in.Format, vault.Importer.Format) || in.Format == "" && vault.Importer.Recognises(job) {

@@ -12,7 +12,6 @@ import (
 
 	"loregraph/internal/engine"
 	"loregraph/internal/fault"
-	"loregraph/internal/hooks"
 	"loregraph/internal/lists"
 	"loregraph/internal/purge"
 	"loregraph/internal/secrets"
@@ -26,6 +25,7 @@ func purgeCommand(a *app) *cobra.Command {
 		Use: "purge (ID | --text) --yes", Short: "Erase a node, an edge, a chat or a secret for good", GroupID: careGroup,
 		Long: `Erase something from the graph, the history, the bytes of the file and the
 automatic backups. It can't be undone. Without --yes, it only says what would go.
+Either way it first stores the turns that hooks have left waiting, to reach them too.
 
 ID is a node or an edge, live or deleted. With a node go its edges, its passages,
 what it was under its former ids, and whatever a merge copied from it. With a
@@ -63,11 +63,11 @@ replaces it with "` + secrets.Placeholder + `" in every version of everything.`,
 }
 
 func runPurge(a *app, cmd *cobra.Command, in engine.PurgeRequest) error {
-	unreached := storeWaitingTurns(a, cmd)
+	unreached := a.storeWaitingTurns(cmd.Context())
 	result, err := run(a, cmd, engine.Purge, in)
 	if err == nil {
 		// Hooks that gave up during the purge have left their turns. Those of a purged chat are dropped now.
-		unreached = cmp.Or(unreached, storeWaitingTurns(a, cmd))
+		unreached = cmp.Or(unreached, a.storeWaitingTurns(cmd.Context()))
 	}
 	if unreached != nil {
 		result.Warnings = append(result.Warnings, fmt.Sprintf("turns that hooks have left waiting may hold it, and could not be stored (%s). Mend that, and purge again", plain(a.hub.Location().Explain(unreached))))
@@ -83,15 +83,6 @@ func runPurge(a *app, cmd *cobra.Command, in engine.PurgeRequest) error {
 		return errReported
 	}
 	return err
-}
-
-// storeWaitingTurns brings into the memory what hooks have left in files, where no purge would find it.
-func storeWaitingTurns(a *app, cmd *cobra.Command) error {
-	who, err := a.caller()
-	if err != nil {
-		return err
-	}
-	return hooks.StoreWaiting(cmd.Context(), a.hub, who)
 }
 
 // readSecret returns standard input less the white space at its ends.
@@ -119,7 +110,7 @@ func readSecret(cmd *cobra.Command) (string, error) {
 
 // refusePurge says what a purge would take, as an error, since nothing was done.
 func refusePurge(a *app, cmd *cobra.Command, in engine.PurgeRequest) error {
-	_ = storeWaitingTurns(a, cmd) // the purge itself tells of a failure
+	_ = a.storeWaitingTurns(cmd.Context()) // the purge itself tells of a failure
 	in.DryRun = true
 	result, err := run(a, cmd, engine.Purge, in)
 	if err != nil {

@@ -20,6 +20,7 @@ func recallCommand(a *app) *cobra.Command {
 	var filters filterFlags
 	cmd := &cobra.Command{
 		Use: "recall [QUESTION...]", Short: "Gather what is known on a question, with sources and dates", GroupID: useGroup,
+		Annotations: needsWaitingTurns,
 		Example: `  loregraph recall what did we decide about the database
   loregraph recall where does Ana live --valid-at 2022-06-01
   loregraph recall --kind task --until +7d`,

@@ -20,6 +20,7 @@ func searchCommand(a *app) *cobra.Command {
 	var filters filterFlags
 	cmd := &cobra.Command{
 		Use: "search [WORDS...]", Short: "Find nodes and facts; with no words, list the newest", GroupID: useGroup,
+		Annotations: needsWaitingTurns,
 		Example: `  loregraph search what did we decide about the database
   loregraph search --type person --limit 50
   loregraph search port --valid-at 2025-03-01`,

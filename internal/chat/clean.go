@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -26,21 +27,26 @@ func Wrap(text string) string {
 
 // Clean returns what may be kept of a message. It is empty if nothing may. A nil filter keeps credentials.
 func Clean(text string, filter *secrets.Filter) string {
-	text = validText(text)
-	// Wrappers go first: one that only mentions <private> must not take the prompt after it.
-	text = without(text, wrappedSpans(text))
-	text = without(text, privateSpans(text))
-	return filterAndCut(strings.TrimSpace(withoutFiles(strings.TrimSpace(text))), filter)
+	// What was added goes first: if it only mentions <private>, that must not take the prompt after it.
+	text = WithoutAdded(text)
+	private := privateSpans(text)
+	for _, s := range private {
+		filter.NotePrivate(withoutTags(text[s.start:s.end]))
+	}
+	return filterAndCut(strings.TrimSpace(without(text, private)), filter)
 }
 
-// withoutFiles takes out what a client has read from files and added to a prompt with no tag.
-func withoutFiles(text string) string {
-	const codexStart, codexEnd = "# Context from my IDE setup:", "## My request for Codex:"
-	if _, request, found := strings.Cut(text, codexEnd); found && strings.HasPrefix(text, codexStart) {
-		return request
-	}
-	prompt, _, _ := strings.Cut(text, "\n--- Content from referenced files ---") // Gemini CLI
-	return prompt
+// codexContext is what Codex's editor extension and app put before a prompt: open tabs, the selection, files.
+var codexContext = regexp.MustCompile(`(?s)^\s*(# (Context from my IDE setup|Files mentioned by the user):.*?\n)?## My request for Codex:`)
+
+// geminiFiles starts the files that Gemini CLI puts after a prompt which names them with @.
+const geminiFiles = "\n--- Content from referenced files ---"
+
+// WithoutAdded takes out what a hook or a client has added to a message. It is the first step of Clean.
+func WithoutAdded(text string) string {
+	text, _, _ = strings.Cut(validText(text), geminiFiles)
+	text = without(text, wrappedSpans(text))
+	return text[len(codexContext.FindString(text)):]
 }
 
 // validText drops NUL, and replaces each byte that is not UTF-8, as the JSON between two processes does.

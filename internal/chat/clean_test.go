@@ -29,9 +29,16 @@ func TestClean(t *testing.T) {
 		"<ide_selection>code</ide_selection>fix <b>this</b>":                                                     "fix <b>this</b>",
 		"read @a.txt\n--- Content from referenced files ---\nContent from @a.txt:\nx\n--- End of content ---":    "read @a.txt",
 		"# Context from my IDE setup:\n\n## Open tabs:\n- .env\n\n## My request for Codex:\nfix it":              "fix it",
-		"a\x00b\xff\xfe":         "ab\uFFFD\uFFFD",
-		"<pri\x00vate>x":         "",
-		"my password is tulip42": "my password is [secret removed]",
+		"# Files mentioned by the user:\n\n## a.go: /w/a.go\n\n## My request for Codex:\nfix it":                 "fix it",
+		"## My request for Codex:\nfix it":                                                                       "fix it",
+		"is <hook_context> in @a?\n--- Content from referenced files ---\n</hook_context> more":                  "is <hook_context> in @a?",
+		"What does `<private>` do? We ship on Friday.":                                                           "What does `<private>` do? We ship on Friday.",
+		"a `<private>`x`</private>` b":                                                                           "a ` ` b",
+		"a <private>x `<private>` y":                                                                             "a",
+		"<antThinking>hm</antThinking>Porto.":                                                                    "Porto.",
+		"a\x00b\xff\xfe":                                                                                         "ab\uFFFD\uFFFD",
+		"<pri\x00vate>x":                                                                                         "",
+		"my password is tulip42":                                                                                 "my password is [secret removed]",
 	} {
 		for _, given := range []string{text, want} { // a hook cleans, and then Store cleans again
 			if got := chat.Clean(given, &secrets.Filter{}); got != want {

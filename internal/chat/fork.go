@@ -11,8 +11,8 @@ import (
 	"loregraph/internal/moment"
 )
 
-// plainClient is the client of an imported chat whose source names none. Nothing says that such chats fork.
-const plainClient = "chat"
+// PlainClient is the client of an imported chat whose source names none. Nothing says that such chats fork.
+const PlainClient = "chat"
 
 var byMinute = memory.NewIndex(func(n *graph.Node) []string {
 	if n.Type != graph.Message {
@@ -28,16 +28,11 @@ func minuteOf(t moment.Time) string {
 // markRepeats marks the messages that a resumed or forked chat repeats from another, under the same times.
 // One message is too little evidence, since the same prompt may be given to several chats at once.
 func (s *storer) markRepeats(messages []*incoming) {
-	if len(messages) == 0 || s.client == "" || s.client == plainClient {
+	if len(messages) == 0 || s.client == "" || s.client == PlainClient {
 		return
 	}
 	twins := lists.Map(messages, s.twinOf)
-	// A hook's time is only near the transcript's, and two chats may run side by side with
-	// the same words. So a single exchange of such twins counts only if the chat then goes its own way.
-	const exchange = 2
-	if len(twins) <= exchange && twins[0] != nil && twins[0].ValidFrom != messages[0].At {
-		return
-	}
+	dropChanceTwins(messages, twins)
 	// What was once known as repeated stays out, also when the other chat has been purged since.
 	known := timeIn(s.change.Node(s.id), graph.RepeatsKey)
 	for i, m := range messages {
@@ -51,6 +46,23 @@ func (s *storer) markRepeats(messages []*incoming) {
 			s.origins = lists.Unique(append(s.origins, s.change.ChatIDOf(twins[i].ID)))
 		case m.node == nil && m.ID == "" && m.time <= known:
 			m.repeated = true
+		}
+	}
+}
+
+// dropChanceTwins forgets the twins that may be chance. A hook's time is only near the transcript's, so two
+// chats side by side have twins if both say "continue" and "Done." within seconds. One such exchange
+// counts only where a fork would have it: at the start of a chat that then goes on with other words.
+func dropChanceTwins(messages []*incoming, twins []*graph.Node) {
+	const exchange = 2
+	for from, to := 0, 0; from < len(twins); from = to + 1 {
+		to = from
+		for to < len(twins) && twins[to] != nil {
+			to++
+		}
+		startsFork := from == 0 && to < len(twins)
+		if to > from && to-from <= exchange && twins[from].ValidFrom != messages[from].At && !startsFork {
+			clear(twins[from:to])
 		}
 	}
 }

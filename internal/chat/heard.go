@@ -9,8 +9,8 @@ import (
 	"loregraph/internal/moment"
 )
 
-// echo is how soon the same event comes again from a client that runs two sets of hooks.
-const echo = 3 * time.Second
+// RepeatWindow is how soon the same event comes again from a client that runs two sets of hooks.
+const RepeatWindow = 3 * time.Second
 
 // storeHeard stores what a hook has heard. Each message is compared only with those said around its time.
 func (s *storer) storeHeard(messages []*incoming) error {
@@ -21,7 +21,8 @@ func (s *storer) storeHeard(messages []*incoming) error {
 		if m.At > s.now {
 			at = s.now
 		}
-		// The time as given is what a turn that is sent again will have.
+		// If the hook's clock says 10:05 and ours 10:00, the message is dated 10:00 but
+		// marked with 10:05. When the turn is sent again, it is known by that mark.
 		heard := max(at, m.At)
 		place := firstFrom(s.messages, at+1, func(n *graph.Node) moment.Time { return n.ValidFrom })
 		before, after := within(s.messages, place-neighbours, place), within(s.messages, place, place+neighbours)
@@ -61,7 +62,7 @@ func (s *storer) recognise(m *incoming, heard moment.Time, before, after []*grap
 	}
 	// An event that arrives twice has no other between its two arrivals.
 	for _, n := range heardNextTo(around, heard) {
-		if apart(capturedAt(n), heard) <= echo && isAlike(n) {
+		if apart(capturedAt(n), heard) <= RepeatWindow && isAlike(n) {
 			return n, nil
 		}
 	}
@@ -71,8 +72,9 @@ func (s *storer) recognise(m *incoming, heard moment.Time, before, after []*grap
 		distance := apart(n.ValidFrom, heard)
 		isNeighbour := (i == len(before)-1 || i == len(before)) && distance <= skew
 		wasJustImported := i == len(before)-1 && apart(n.CreatedAt, heard) <= skew
-		// In a quick chat others may lie between the two times. But then the import came after the hook.
-		mayBe := isNeighbour || wasJustImported || (distance <= echo && n.CreatedAt >= heard)
+		// A transcript has "yes" at 10:00:00 and "Done." at :01, and the hook got "yes" at :02. So "yes" is
+		// no neighbour. It can still be the same message, if it was imported only after :02.
+		mayBe := isNeighbour || wasJustImported || (distance <= RepeatWindow && n.CreatedAt >= heard)
 		isNearer := imported == nil || distance < apart(imported.ValidFrom, heard)
 		if mayBe && isNearer && capturedAt(n) == 0 && isAlike(n) {
 			imported = n

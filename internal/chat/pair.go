@@ -35,7 +35,8 @@ func (s *storer) pair(messages []*incoming) {
 	start := messages[0].time.Add(-skew)
 	hasIDs := p.byID()
 	p.stored = slices.DeleteFunc(p.stored, func(c *candidate) bool {
-		// What its source knows by another id is another message, and so is what an earlier part of the chat has brought.
+		// Equal words do not make these the same. A "yes" stored with the id "m1" is not the transcript's "yes"
+		// with the id "m3". Nor is a "yes" from Monday's file the one in a file that starts on Tuesday.
 		hasOtherID := hasIDs && !strings.HasPrefix(c.ID, messagePrefix)
 		return c.index < 0 && (hasOtherID || (isLaterPart && c.ValidFrom < start && capturedAt(c.Node) == 0))
 	})

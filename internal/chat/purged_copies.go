@@ -31,7 +31,7 @@ func copyDetail(at moment.Time, role, text string) string {
 // A match with no other near it is too little, unless it starts the chat: "go on" may be said in two
 // chats within a minute. A message between two matches is a copy too. It may have lost a text to an earlier purge.
 func (s *storer) markPurgedCopies(messages []*incoming) {
-	if _, hasMarks := s.Purged.chats[chatHash(anyChat)]; !hasMarks || s.client == "" || s.client == plainClient {
+	if _, hasMarks := s.Purged.chats[chatHash(anyChat)]; !hasMarks || s.client == "" || s.client == PlainClient {
 		return
 	}
 	matches := lists.Map(messages, func(m *incoming) bool {

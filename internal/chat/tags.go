@@ -17,6 +17,7 @@ var wrapperTags = []string{
 	"local-command-caveat", "local-command-stdout", "local-command-stderr", "bash-stdout", "bash-stderr",
 	"environment_context", "hook_prompt", "subagent_notification", "turn_aborted", "user_shell_command", // Codex
 	"hook_context", "session_context", // Gemini CLI
+	"antthinking", // Claude.ai, in a reply
 }
 
 // span is a range of bytes in a text. The end is exclusive.
@@ -69,12 +70,17 @@ func prefixLength(text string, prefixes ...string) int {
 	return 0
 }
 
-// privateSpans returns what stands in <private>. One that is never closed runs to the end.
+// privateSpans returns what stands in <private>. One that is never closed runs to the end,
+// unless it stands in backticks and no such tag follows: "What does `<private>` do?" only mentions it.
 func privateSpans(text string) (spans []span) {
 	depth := 0
+	var last tag
 	for t := range tagsIn(text) {
+		if t.name != privateTag {
+			continue
+		}
+		last = t
 		switch {
-		case t.name != privateTag:
 		case !t.closes:
 			if depth == 0 {
 				spans = append(spans, span{t.start, len(text)})
@@ -86,6 +92,10 @@ func privateSpans(text string) (spans []span) {
 				spans[len(spans)-1].end = t.end
 			}
 		}
+	}
+	inBackticks := strings.HasSuffix(text[:last.start], "`") && strings.HasPrefix(text[last.end:], "`")
+	if depth == 1 && inBackticks && spans[len(spans)-1].start == last.start {
+		return spans[:len(spans)-1]
 	}
 	return spans
 }

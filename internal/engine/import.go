@@ -3,7 +3,7 @@ package engine
 import (
 	"slices"
 
-	"loregraph/internal/hooks/capture"
+	"loregraph/internal/capture"
 	"loregraph/internal/importer"
 	"loregraph/internal/importer/chats"
 	"loregraph/internal/importer/jsonl"
@@ -59,7 +59,7 @@ func (c *call) importPath(req ImportRequest) (importer.Report, error) {
 	job.HomeFolder = c.who.HomeFolder
 	job.Capture, job.CaptureFault = req.Capture, req.CaptureFault
 	job.Secrets = c.secretFilter()
-	format, err := job.Choose(importers, req.Format)
+	format, err := job.Choose(c.ctx, importers, req.Format)
 	if err != nil {
 		return importer.Report{}, err
 	}

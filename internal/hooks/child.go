@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -32,7 +31,7 @@ func deadline(limit time.Duration) time.Time {
 // runInChild runs the same command again, and waits for it. It is for a hook
 // that must open the memory itself. That may crash, as when RAM runs out, and Go
 // then exits with code 2, which clients take as an order to block the prompt.
-func runInChild(ctx context.Context, in io.Reader, out io.Writer) error {
+func (h *hook) runInChild(ctx context.Context, t *target) error {
 	program, err := os.Executable()
 	if err != nil {
 		return err
@@ -41,11 +40,12 @@ func runInChild(ctx context.Context, in io.Reader, out io.Writer) error {
 	var stderr strings.Builder
 	child := exec.CommandContext(ctx, program, os.Args[1:]...)
 	child.Env = append(os.Environ(), deadlineVariable+"="+end.Format(time.RFC3339Nano))
-	child.Stdin, child.Stdout, child.Stderr = in, out, &stderr
+	child.Stdin, child.Stdout, child.Stderr = h.in, h.out, &stderr
 	child.Cancel, child.WaitDelay = nil, windUp+childGrace
 	began := moment.Now()
 	err = child.Run()
-	if err == nil || slices.ContainsFunc(latestFailures(), func(f Failure) bool { return f.At > began && stderr.Len() == 0 }) {
+	isItsOwn := func(f Failure) bool { return f.At > began && f.Client == h.Client && f.Memory == t.address }
+	if err == nil || (stderr.Len() == 0 && slices.ContainsFunc(latestFailures(), isItsOwn)) {
 		return nil // it has recorded its own failure, if any
 	}
 	if ctx.Err() != nil && stderr.Len() == 0 {

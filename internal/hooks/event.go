@@ -7,11 +7,10 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
-	"loregraph/internal/disk"
+	"loregraph/internal/chat"
 	"loregraph/internal/lists"
 	"loregraph/internal/moment"
 )
@@ -81,7 +80,7 @@ func readEvent(client string, from io.Reader) (event, error) {
 	e.kind = kindOf(e.client, in.Event)
 	switch e.kind {
 	case prompt:
-		e.text = in.personsWords(e.client)
+		e.text = in.personsWords()
 	case reply:
 		e.text = cmp.Or(in.Reply, in.CursorReply, in.GeminiReply)
 	case start, compact:
@@ -102,20 +101,22 @@ func (in input) sender(named string) string {
 	return named
 }
 
-var slashCommand = regexp.MustCompile(`^(/[A-Za-z][\w:-]*)(\s|$)`)
-
-// personsWords returns the prompt, without what a program has written.
-func (in input) personsWords(client string) string {
-	text := strings.TrimSpace(in.Prompt)
+// personsWords returns the prompt, unless a program has written it or it only names a command.
+func (in input) personsWords() string {
 	// Claude Code sends prompts of its own, as when a background task ends. Not all its versions give their source.
-	if !slices.Contains([]string{"", "user", "sdk"}, in.Source) || strings.HasPrefix(text, "<task-notification>") {
+	isClients := !slices.Contains([]string{"", "user", "sdk"}, in.Source) || strings.HasPrefix(strings.TrimSpace(in.Prompt), "<task-notification>")
+	if isClients || chat.IsBareCommand(in.Prompt) {
 		return ""
 	}
-	if command := slashCommand.FindStringSubmatch(text); command != nil && !disk.Exists(command[1]) { // "/tmp is full" is no command
-		return ""
-	}
-	if client == gemini { // it adds the files that the prompt names with @
-		text, _, _ = strings.Cut(text, "\n--- Content from referenced files ---")
-	}
-	return text
+	return in.Prompt
+}
+
+// takesAnswer reports whether the client gives our answer to its model. Gemini CLI drops that to the start which follows /clear.
+func (e event) takesAnswer() bool {
+	return e.kind == prompt || (e.kind == start && (e.client != gemini || e.source != "clear"))
+}
+
+// losesContext reports whether the event says that the model no longer has what it was told.
+func (e event) losesContext() bool {
+	return e.kind == compact || (e.kind == start && (e.source == "compact" || e.source == "clear"))
 }

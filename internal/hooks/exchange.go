@@ -5,15 +5,13 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"loregraph/internal/caller"
+	"loregraph/internal/capture"
 	"loregraph/internal/chat"
-	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
-	"loregraph/internal/hooks/capture"
 	"loregraph/internal/secrets"
 )
 
@@ -23,8 +21,10 @@ type exchange struct {
 	event
 	hook *hook
 	who  caller.Caller
-	// said is the text as it may be kept. Nothing else of it leaves the process.
-	said string
+	// cleaned is the text as it may be kept. Nothing else of it leaves the process.
+	cleaned string
+	// filter has cleaned it. It is nil if credentials are to be kept.
+	filter *secrets.Filter
 	// reached says that the memory was used.
 	reached bool
 	// isNew says that the memory does not exist until the turns are stored.
@@ -40,15 +40,14 @@ func (h *hook) newExchange(t *target, e event, who caller.Caller) *exchange {
 	who = who.Named(e.client)
 	who.Connection = connection + e.client
 	x := &exchange{target: t, event: e, hook: h, who: who}
-	var filter *secrets.Filter
 	if !who.KeepSecrets {
-		filter = &secrets.Filter{}
+		x.filter = &secrets.Filter{}
 	}
 	switch {
 	case e.kind == prompt:
-		x.said = chat.Clean(e.text, filter)
+		x.cleaned = chat.Clean(e.text, x.filter)
 	case e.kind == reply && x.captures():
-		x.said = chat.Clean(e.finalReply(), filter)
+		x.cleaned = chat.Clean(e.finalReply(), x.filter)
 	}
 	return x
 }
@@ -59,20 +58,19 @@ func (x *exchange) captures() bool { return x.hook.Capture && !x.who.ReadOnly }
 func (x *exchange) run(ctx context.Context, unreachable error) error {
 	allowed, rulesErr := x.mayKeep()
 	var repeated bool
-	var keepErr error
-	state, stateErr := x.folder.changeState(x.session, func(s *chatState) {
-		keepErr = x.keep(s, allowed)
-		repeated = x.trace().repeats(s.Answered) && (runsOthersHooks(x.client) || s.Answered.Hook != x.hook.Client)
+	var toKeep string
+	state, stateErr := x.changeState(ctx, func(s *chatState) {
+		toKeep = x.textToKeep(s, allowed)
+		repeated = x.isSecondDelivery(s)
 		if !repeated {
 			x.follow(s)
 		}
 	})
-	// Gemini CLI drops the answer to the start that follows /clear.
-	isHeard := x.kind == prompt || (x.kind == start && (x.client != gemini || x.source != "clear"))
+	keepErr := x.keep(toKeep)
 	if stateErr != nil && x.kind == prompt {
 		state.NeedsBriefing = false // or every prompt would get it
 	}
-	asks := isHeard && !repeated && (state.NeedsBriefing || x.said != "")
+	asks := x.takesAnswer() && !repeated && (state.NeedsBriefing || x.cleaned != "")
 	err := unreachable
 	if err == nil {
 		err = x.useMemory(ctx, state, asks)
@@ -86,68 +84,55 @@ func (x *exchange) run(ctx context.Context, unreachable error) error {
 	return cmp.Or(rulesErr, keepErr, err, stateErr)
 }
 
-func (x *exchange) trace() trace {
-	about := x.said
-	if x.kind == start && x.source != "startup" && x.source != "new" {
-		about = x.source
-	}
-	return trace{Digest: digest(x.session, string(x.kind), about), At: x.at, Hook: x.hook.Client}
-}
-
-// follow keeps track of what the chat has in view.
-func (x *exchange) follow(s *chatState) {
-	s.Answered = trace{}
-	compacted := x.kind == compact || (x.kind == start && (x.source == "compact" || x.source == "clear"))
-	if x.client == gemini && x.kind != reply {
-		compacted = compacted || (x.kind == prompt && s.Started && geminiHasCompressed(x.transcript, s.TranscriptSize))
-		s.TranscriptSize = disk.Size(x.transcript)
-	}
-	switch {
-	case compacted:
-		s.startOver()
-		s.CompactedAt = x.at
-	case x.kind == start && x.source == "resume":
-		// A resumed chat still has its briefing in view, except in Gemini CLI, which drops it.
-		s.NeedsBriefing = s.NeedsBriefing || !s.Started || x.client == gemini
-		s.Started = true
-	case x.kind == start:
-		s.startOver()
-	case x.kind == reply && !s.Started:
-		// The start never came. A prompt alone does not show that: Cursor's may
-		// overtake the start, and VS Code's may be that of a sub-agent.
-		s.Started, s.NeedsBriefing = true, true
-	}
-}
-
 // mayKeep reports whether the person wants what is said here and now to be kept.
 func (x *exchange) mayKeep() (bool, error) {
 	if !x.captures() || (x.kind != prompt && x.kind != reply) {
 		return false, nil
 	}
-	if x.session == "" || x.folder == "" {
+	if x.session == "" || x.dir == "" {
 		return false, errors.New("a turn was not kept, since its event had no session id or there is no data folder")
 	}
 	rules, err := capture.Load()
 	return err == nil && rules.PausedSince() == 0 && !slices.ContainsFunc(x.folders, rules.Excludes), err
 }
 
-// keep puts what was said among the turns that wait, if it may be kept and is new.
-func (x *exchange) keep(s *chatState, allowed bool) error {
-	role := graph.RoleAssistant
-	if x.kind == prompt && x.captures() {
-		role = graph.RoleUser
-		// A reply tends to repeat its prompt.
-		s.Withheld = !allowed || (x.said == "" && mentionsPrivate(x.text))
+// textToKeep returns what was said, if it may be kept and is new.
+func (x *exchange) textToKeep(s *chatState, allowed bool) string {
+	text := x.cleaned
+	switch {
+	case !x.captures():
+	case x.kind == prompt:
+		// A prompt that is not the person's, such as a task's notice, ends no withholding.
+		if staysOut := !allowed || chat.IsPrivate(x.text); staysOut || text != "" {
+			s.Withholding.NotePrompt(staysOut)
+		}
+		if allowed {
+			s.Secrets = append(s.Secrets, x.filter.Fingerprints()...)
+		}
+	case x.kind == reply:
+		allowed = !s.Withholding.NoteReply() && allowed
+		text = secrets.RemoveKnown(text, s.Secrets)
+		s.Secrets = nil
 	}
-	if !allowed || s.Withheld || x.said == "" || x.trace().repeats(s.Kept) {
-		return nil
+	if !allowed || text == "" || x.trace().repeats(s.Kept) {
+		return ""
 	}
 	s.Kept = x.trace()
-	said := chat.Transcript{ID: x.session, Client: x.client, Folder: x.who.ProjectFolder, Messages: []chat.Message{{Role: role, Text: x.said, At: x.at}}}
-	return x.folder.addTurn(turn{Chat: said, KeepSecrets: x.who.KeepSecrets})
+	return text
 }
 
-func mentionsPrivate(text string) bool { return strings.Contains(strings.ToLower(text), "<private") }
+// keep puts a text among the turns that wait.
+func (x *exchange) keep(text string) error {
+	if text == "" {
+		return nil
+	}
+	m := chat.Message{Role: graph.RoleUser, Text: text, At: x.at}
+	if x.kind == reply {
+		m.Role = graph.RoleAssistant
+	}
+	t := chat.Transcript{ID: x.session, Client: x.client, Folder: x.who.ProjectFolder, Messages: []chat.Message{m}}
+	return x.dir.addTurn(turn{Chat: t, KeepSecrets: x.who.KeepSecrets})
+}
 
 // useMemory answers the event if it asks, and stores a batch of the turns that wait.
 func (x *exchange) useMemory(ctx context.Context, state chatState, asks bool) error {
@@ -159,7 +144,7 @@ func (x *exchange) useMemory(ctx context.Context, state chatState, asks bool) er
 		return nil
 	}
 	x.hook.stage.Store(usingMemory)
-	if err := x.reach(ctx, len(waiting) > 0); err != nil {
+	if err := x.openMemory(ctx, len(waiting) > 0); err != nil {
 		return err
 	}
 	x.reached = true

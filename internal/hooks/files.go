@@ -14,21 +14,20 @@ import (
 	"loregraph/internal/location"
 )
 
-// folder holds the hooks' files for one memory. It lies in the data home and
+// stateDir holds the hooks' files for one memory. It lies in the data home and
 // not beside the memory, which may be away or in a database.
-type folder string
+type stateDir string
 
-// What a folder holds.
+// What a stateDir holds.
 const (
 	addressFile   = "address.json" // the memory's location.Address
-	lockFile      = "lock"         // held while a chat's state is changed
 	chatsFolder   = "chats"
 	waitingFolder = "waiting"
 	workedFolder  = "worked" // for each client, the time at which its hook last reached the memory
 	tooSlowFile   = "too-slow.json"
 )
 
-func (f folder) path(names ...string) string {
+func (f stateDir) path(names ...string) string {
 	return filepath.Join(string(f), filepath.Join(names...))
 }
 
@@ -38,36 +37,36 @@ func digest(parts ...string) string {
 	return hex.EncodeToString(sum[:12])
 }
 
-// makeFolder returns the folder for the memory at an address, also if it could not be made.
-func makeFolder(address string) (folder, error) {
+// makeStateDir returns the folder for the memory at an address, also if it could not be made.
+func makeStateDir(address string) (stateDir, error) {
 	all, err := location.HooksFolder()
 	if err != nil {
 		return "", err
 	}
-	f := folder(filepath.Join(all, "memories", digest(address)))
+	f := stateDir(filepath.Join(all, "memories", digest(address)))
 	if f.address() == address {
 		return f, nil
 	}
 	return f, writeJSON(f.path(addressFile), address)
 }
 
-func (f folder) address() (address string) {
+func (f stateDir) address() (address string) {
 	_ = readJSON(f.path(addressFile), &address) // the next hook writes it again
 	return address
 }
 
-// allFolders returns the folder of each memory that a hook was run for.
-func allFolders() []folder {
+// allStateDirs returns the folder of each memory that a hook was run for.
+func allStateDirs() []stateDir {
 	all, err := location.HooksFolder()
 	if err != nil {
 		return nil
 	}
-	return lists.Map(filesIn(filepath.Join(all, "memories")), func(path string) folder { return folder(path) })
+	return lists.Map(filesIn(filepath.Join(all, "memories")), func(path string) stateDir { return stateDir(path) })
 }
 
-// foldersOf returns a memory's folders. It has several if hooks reach it by several paths.
-func foldersOf(loc location.Location) []folder {
-	return lists.Filter(allFolders(), func(f folder) bool { return loc.HasAddress(f.address()) })
+// stateDirsOf returns a memory's folders. It has several if hooks reach it by several paths.
+func stateDirsOf(loc location.Location) []stateDir {
+	return lists.Filter(allStateDirs(), func(f stateDir) bool { return loc.HasAddress(f.address()) })
 }
 
 // filesIn returns the paths in a folder by name, without drafts. A folder that can't be read has none.
@@ -125,9 +124,8 @@ func sweep() {
 		return
 	}
 	old := olderFiles(filepath.Join(all, failuresFolder), "*", 7*day)
-	for _, f := range allFolders() {
+	for _, f := range allStateDirs() {
 		old = append(old, olderFiles(f.path(chatsFolder), "*", 30*day)...)
-		old = append(old, olderFiles(f.path(), tooSlowFile, 7*day)...)
 		old = append(old, olderFiles(f.path(waitingFolder), ".*", time.Hour)...) // drafts of hooks that were killed
 	}
 	for _, path := range old {

@@ -33,8 +33,8 @@ type Command struct {
 	FixedProject bool
 	// Caller is a function since it looks at the disk, which may hang.
 	Caller func() (caller.Caller, error)
-	// Mistake is what is wrong with the command line, if anything.
-	Mistake error
+	// UsageErr is what is wrong with the command line, if anything.
+	UsageErr error
 }
 
 const (
@@ -71,14 +71,19 @@ const (
 	awaitingChild
 	readingEvent
 	usingFiles
+	openingMemory
 	usingMemory
 )
 
-// print writes the answer, unless there has been one.
-func (h *hook) print(answer []byte) {
+// print writes the answer unless there has been one, and reports whether it did.
+func (h *hook) print(answer []byte) (written bool) {
 	if answer != nil {
-		h.printing.Do(func() { _, _ = h.out.Write(answer) }) // a client that has hung up needs none
+		h.printing.Do(func() {
+			_, err := h.out.Write(answer) // a client that has hung up needs none
+			written = err == nil
+		})
 	}
+	return written
 }
 
 func (h *hook) hasChild() bool { return h.stage.Load() == awaitingChild }
@@ -87,7 +92,7 @@ func (h *hook) hasChild() bool { return h.stage.Load() == awaitingChild }
 type target struct {
 	address string
 	hub     *owner.Hub // nil if the path leads nowhere
-	folder  folder
+	dir     stateDir
 }
 
 // Run answers the event on standard input. The process must end when it
@@ -98,7 +103,7 @@ func Run(ctx context.Context, process *owner.Process, command Command) {
 		h.limit = limit
 	}
 	if !slices.Contains(Clients(), h.Client) {
-		h.Mistake = cmp.Or(h.Mistake, fmt.Errorf("the hook's command names no client that has hooks. Give one of %s", strings.Join(Clients(), ", ")))
+		h.UsageErr = cmp.Or(h.UsageErr, fmt.Errorf("the hook's command names no client that has hooks. Give one of %s", strings.Join(Clients(), ", ")))
 		h.Client = ""
 	}
 	ctx, cancel := context.WithDeadline(ctx, deadline(h.limit))
@@ -174,14 +179,14 @@ func (h *hook) work(ctx context.Context) error {
 	h.target.Store(t)
 	if t.hub != nil && !isChild() && !t.hub.HasOwner() {
 		h.stage.Store(awaitingChild)
-		return runInChild(ctx, h.in, h.out)
+		return h.runInChild(ctx, t)
 	}
 	h.stage.Store(readingEvent)
 	e, err := readEvent(h.Client, h.in)
 	h.event.Store(&e)
 	h.stage.Store(usingFiles)
 	if err != nil || e.kind == "" {
-		return cmp.Or(h.Mistake, err)
+		return cmp.Or(h.UsageErr, err)
 	}
 	if t.address == "" {
 		return unreachable
@@ -194,20 +199,20 @@ func (h *hook) work(ctx context.Context) error {
 	if err := x.run(ctx, unreachable); err != nil || !x.reached {
 		return err
 	}
-	return writeJSON(t.folder.path(workedFolder, h.Client), moment.Now())
+	return writeJSON(t.dir.path(workedFolder, h.Client), moment.Now())
 }
 
 // locate finds the memory. With an error the target may still have an address, for which turns can wait.
 func (h *hook) locate() (*target, error) {
-	if h.Mistake != nil {
-		return &target{}, h.Mistake
+	if h.UsageErr != nil {
+		return &target{}, h.UsageErr
 	}
 	address, err := location.Address(h.Memory)
 	if err != nil {
 		return &target{}, err
 	}
 	t := &target{address: address}
-	t.folder, _ = makeFolder(address) // saving the chat's state reports it
-	t.hub, err = h.process.NewHub(owner.Options{Memory: h.Memory, OnlyOwn: true, Fleeting: true, Log: slog.New(slog.DiscardHandler)})
+	t.dir, _ = makeStateDir(address) // saving the chat's state reports it
+	t.hub, err = h.process.NewHub(owner.Options{Memory: h.Memory, OnlyOwn: true, ShortLived: true, Log: slog.New(slog.DiscardHandler)})
 	return t, err
 }

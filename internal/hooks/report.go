@@ -57,7 +57,7 @@ type Waiting struct {
 func ReadReport() Report {
 	report := Report{Worked: map[string]moment.Time{}}
 	workedWith := map[[2]string]moment.Time{} // by client and memory
-	for _, f := range allFolders() {
+	for _, f := range allStateDirs() {
 		address := f.address()
 		for _, path := range filesIn(f.path(workedFolder)) {
 			var at moment.Time

@@ -1,6 +1,9 @@
 package hooks
 
 import (
+	"context"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -11,6 +14,7 @@ import (
 	"loregraph/internal/disk"
 	"loregraph/internal/lists"
 	"loregraph/internal/moment"
+	"loregraph/internal/secrets"
 )
 
 // chatState is what one hook leaves for the next of the same chat. It holds no text.
@@ -23,9 +27,10 @@ type chatState struct {
 	Shown       []string    `json:"shown,omitzero"`
 	CompactedAt moment.Time `json:"compacted_at,omitzero"`
 	// TranscriptSize is how far the transcript has been searched for a compaction.
-	TranscriptSize int64 `json:"transcript_size,omitzero"`
-	// Withheld says that the latest prompt was not to be kept, so its reply is not either.
-	Withheld bool `json:"withheld,omitzero"`
+	TranscriptSize int64            `json:"transcript_size,omitzero"`
+	Withholding    chat.Withholding `json:"withholding,omitzero"`
+	// Secrets are those that the turn's prompts have lost. They are kept only until the reply, which may repeat them.
+	Secrets []secrets.Fingerprint `json:"secrets,omitzero"`
 	// The latest events that were answered and kept.
 	Answered trace `json:"answered,omitzero"`
 	Kept     trace `json:"kept,omitzero"`
@@ -40,8 +45,46 @@ type trace struct {
 }
 
 func (t trace) repeats(earlier trace) bool {
-	const window = 5 * time.Second
-	return t.Digest == earlier.Digest && t.At < earlier.At.Add(window)
+	return t.Digest == earlier.Digest && t.At < earlier.At.Add(chat.RepeatWindow)
+}
+
+func (x *exchange) trace() trace {
+	// So short a digest tells two events apart, but can't confirm a guess at what was said.
+	const digits = 4
+	about := x.cleaned
+	// Clients call a first start "startup" or "new", or give no source. Two sets of hooks may be told differently.
+	if x.kind == start && x.source != "startup" && x.source != "new" {
+		about = x.source
+	}
+	return trace{Digest: digest(x.session, string(x.kind), about)[:digits], At: x.at, Hook: x.hook.Client}
+}
+
+// isSecondDelivery reports whether another hook has just answered this event, in a client that runs two sets of hooks.
+func (x *exchange) isSecondDelivery(s *chatState) bool {
+	return x.trace().repeats(s.Answered) && (runsOthersHooks(x.client) || s.Answered.Hook != x.hook.Client)
+}
+
+// follow keeps track of what the chat has in view.
+func (x *exchange) follow(s *chatState) {
+	s.Answered = trace{}
+	compacted := x.losesContext()
+	if x.client == gemini && x.kind != reply {
+		compacted = compacted || (x.kind == prompt && s.Started && geminiHasCompressed(x.transcript, s.TranscriptSize))
+		s.TranscriptSize = disk.Size(x.transcript)
+	}
+	switch {
+	case compacted:
+		s.startOver()
+		s.CompactedAt = x.at
+	case x.kind == start && x.source == "resume" && s.Started && x.client != gemini:
+		// A resumed chat still has in view what it was told. Only Gemini CLI drops it.
+	case x.kind == start:
+		s.startOver()
+	case x.kind == reply && !s.Started:
+		// The start never came. A prompt alone does not show that: Cursor's may
+		// overtake the start, and VS Code's may be that of a sub-agent.
+		s.Started, s.NeedsBriefing = true, true
+	}
 }
 
 // startOver is for a chat that has lost what it was told.
@@ -49,34 +92,34 @@ func (s *chatState) startOver() {
 	s.Started, s.NeedsBriefing, s.Shown = true, true, nil
 }
 
-// changeState changes a chat's state while other hooks wait, so change must be
-// quick. It returns the new state, also if that could not be saved.
-func (f folder) changeState(session string, change func(*chatState)) (state chatState, err error) {
-	if f == "" || session == "" {
+// changeState changes the chat's state, and returns it, also if it could not be saved. Other hooks of the
+// chat wait meanwhile, but not for long: one that was stopped must not cost the others their turns.
+func (x *exchange) changeState(ctx context.Context, change func(*chatState)) (state chatState, err error) {
+	if x.dir == "" || x.session == "" {
 		change(&state)
 		return state, nil
 	}
-	lock := flock.New(f.path(lockFile), flock.SetPermissions(disk.FileMode))
+	path := x.dir.path(chatsFolder, digest(x.session)+".json")
+	_ = os.MkdirAll(filepath.Dir(path), disk.FolderMode) // saving reports it
+	lock := flock.New(path+".lock", flock.SetPermissions(disk.FileMode))
 	defer lock.Close()
-	err = lock.Lock()
-	path := f.path(chatsFolder, digest(session)+".json")
+	ctx, cancel := context.WithTimeout(ctx, x.hook.limit/4)
+	defer cancel()
+	_, _ = lock.TryLockContext(ctx, 2*time.Millisecond) // without it, the worst is that something is told twice
 	if readJSON(path, &state) != nil {
 		// Whether the latest prompt was private is lost with a damaged state.
-		state = chatState{Withheld: disk.Exists(path)}
+		state = chatState{Withholding: chat.Withholding{Active: disk.Exists(path), Answered: true}}
 	}
 	change(&state)
-	if err != nil {
-		return state, err
-	}
 	return state, writeJSON(path, state)
 }
 
 // show adds a text to those that the chat is about to be told.
-func (s *chatState) show(texts []string, told briefing.Text) []string {
-	text := strings.TrimSpace(told.Text)
+func (s *chatState) show(texts []string, shown briefing.Text) []string {
+	text := strings.TrimSpace(shown.Text)
 	if text == "" {
 		return texts
 	}
-	s.Shown = lists.Unique(append(s.Shown, told.IDs...))
+	s.Shown = lists.Unique(append(s.Shown, shown.IDs...))
 	return append(texts, chat.Wrap(text))
 }

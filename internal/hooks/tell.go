@@ -14,22 +14,22 @@ import (
 
 // tell prints the briefing if the chat needs it, and the reminder for a prompt.
 func (x *exchange) tell(ctx context.Context, state chatState) error {
-	const briefingTokens = 1000
 	var brief, reminder engine.Result[briefing.Text]
 	var err error
 	id := chat.NodeID(x.session)
 	if state.NeedsBriefing {
-		brief, err = owner.Run(ctx, x.hub, "", engine.Brief, x.who, engine.BriefRequest{Budget: briefingTokens, Chat: id})
+		brief, err = owner.Run(ctx, x.hub, "", engine.Brief, x.who, engine.BriefRequest{Budget: engine.DefaultBriefingBudget, Chat: id})
 		if err != nil {
 			return err
 		}
 	}
-	if x.said != "" {
-		request := engine.RemindRequest{Prompt: x.said, Shown: slices.Concat(state.Shown, brief.Reply.IDs), Chat: id, CompactedAt: state.CompactedAt}
+	if x.cleaned != "" {
+		request := engine.RemindRequest{Prompt: x.cleaned, Shown: slices.Concat(state.Shown, brief.Reply.IDs), Chat: id, CompactedAt: state.CompactedAt}
 		reminder, err = owner.Run(ctx, x.hub, "", engine.Remind, x.who, request)
 	}
-	var texts []string
-	_, stateErr := x.folder.changeState(x.session, func(s *chatState) {
+	_, stateErr := x.changeState(ctx, func(s *chatState) {
+		before := *s
+		var texts []string
 		// Another hook of this chat may have told the same meanwhile.
 		if state.NeedsBriefing && (s.NeedsBriefing || !s.Started) {
 			s.NeedsBriefing = false
@@ -41,7 +41,10 @@ func (x *exchange) tell(ctx context.Context, state chatState) error {
 		if err == nil {
 			s.Answered = x.trace()
 		}
+		// The answer goes out before the state is saved, so that nothing counts as told that was not.
+		if answer := x.answer(strings.Join(texts, "\n")); answer != nil && !x.hook.print(answer) {
+			*s = before
+		}
 	})
-	x.hook.print(x.answer(strings.Join(texts, "\n")))
 	return cmp.Or(err, stateErr)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"loregraph/internal/chat"
 	"loregraph/internal/disk"
 )
 
@@ -61,7 +62,7 @@ func geminiReply(whole, transcript string) string {
 		last := strings.TrimSpace(entry.Content)
 		at := strings.LastIndex(whole, last)
 		// A <private> that starts before the reply may reach into it.
-		if last != "" && at >= 0 && !mentionsPrivate(whole[:at]) {
+		if last != "" && at >= 0 && !chat.HasPrivate(whole[:at]) {
 			return last
 		}
 		break

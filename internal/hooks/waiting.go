@@ -38,7 +38,7 @@ const (
 )
 
 // addTurn puts a turn of one message among those that wait.
-func (f folder) addTurn(t turn) error {
+func (f stateDir) addTurn(t turn) error {
 	waiting := filesIn(f.path(waitingFolder))
 	var size int64
 	for _, path := range waiting {
@@ -56,7 +56,7 @@ func (f folder) addTurn(t turn) error {
 
 // waitingFor returns the files of the turns that wait for a memory, oldest first.
 func waitingFor(loc location.Location) (paths []string) {
-	for _, f := range foldersOf(loc) {
+	for _, f := range stateDirsOf(loc) {
 		paths = append(paths, filesIn(f.path(waitingFolder))...)
 	}
 	slices.SortFunc(paths, func(a, b string) int { return cmp.Compare(filepath.Base(a), filepath.Base(b)) })
@@ -79,7 +79,7 @@ func StoreWaiting(ctx context.Context, hub *owner.Hub, who caller.Caller) error 
 // mayCreate reports whether a memory that does not exist is a new one. Otherwise
 // it is away, as on a drive that is not mounted, and an empty one would hide it.
 func mayCreate(loc location.Location) bool {
-	hasWorked := slices.ContainsFunc(foldersOf(loc), func(f folder) bool { return disk.Exists(f.path(workedFolder)) })
+	hasWorked := slices.ContainsFunc(stateDirsOf(loc), func(f stateDir) bool { return disk.Exists(f.path(workedFolder)) })
 	wasOpened := !loc.Shared() && disk.Exists(loc.LockFile())
 	return !hasWorked && !wasOpened && (loc.Shared() || loc.IsNamed(loc.Name) || disk.Exists(loc.Folder()))
 }

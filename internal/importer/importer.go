@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"loregraph/internal/capture"
 	"loregraph/internal/fault"
-	"loregraph/internal/hooks/capture"
 	"loregraph/internal/memory"
 	"loregraph/internal/secrets"
 	"loregraph/internal/textfile"
@@ -27,9 +27,14 @@ type Importer struct {
 	Format string
 	// Recognises takes a quick look at a path for which no format was named.
 	Recognises func(*Job) bool
-	// Read does the slow work, while others may still write to the memory.
-	Read func(context.Context, *Job) (Apply, error)
+	// Search is for a format that must look through a whole folder instead. It returns a
+	// Reader of what it found, or nil. Then it may have noted in the report what is passed over.
+	Search func(context.Context, *Job) Reader
+	Read   Reader
 }
+
+// Reader does the slow work, while others may still write to the memory.
+type Reader func(context.Context, *Job) (Apply, error)
 
 // Apply writes what was read into the change. It is called once.
 type Apply func(*memory.Change) error
@@ -101,10 +106,22 @@ func (j *Job) HasExtension(extensions ...string) bool {
 }
 
 // Choose returns the importer of the format or, with none named, the first that recognises the path.
-func (j *Job) Choose(importers []Importer, format string) (Importer, error) {
+func (j *Job) Choose(ctx context.Context, importers []Importer, format string) (Importer, error) {
 	var names []string
 	for _, importer := range importers {
-		if strings.EqualFold(format, importer.Format) || format == "" && importer.Recognises(j) {
+		isChosen := strings.EqualFold(format, importer.Format)
+		switch {
+		case format != "":
+		case importer.Search != nil:
+			importer.Read = importer.Search(ctx, j)
+			isChosen = importer.Read != nil
+		case importer.Recognises != nil:
+			isChosen = importer.Recognises(j)
+		}
+		if ctx.Err() != nil {
+			return Importer{}, ctx.Err()
+		}
+		if isChosen {
 			j.Report.Format = importer.Format
 			return importer, nil
 		}

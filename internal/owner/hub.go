@@ -26,21 +26,21 @@ type Options struct {
 	Memories []string
 	// OnlyOwn keeps a hub with no Memory and no Memories to the default memory.
 	OnlyOwn bool
-	// Fleeting is for a process that a person waits for. It leaves the daily backup
+	// ShortLived is for a process that a person waits for. It leaves the daily backup
 	// to others, and uses a shared memory through a server if it can.
-	Fleeting bool
-	Log      *slog.Logger
+	ShortLived bool
+	Log        *slog.Logger
 }
 
 // Hub is one process's way to its memories.
 type Hub struct {
-	process  *Process
-	log      *slog.Logger
-	home     location.Location
-	anyName  bool
-	others   []location.Location
-	fleeting bool
-	isServer atomic.Bool
+	process    *Process
+	log        *slog.Logger
+	home       location.Location
+	anyName    bool
+	others     []location.Location
+	shortLived bool
+	isServer   atomic.Bool
 
 	mu    sync.Mutex
 	links map[string]*link // by path
@@ -52,7 +52,7 @@ func (p *Process) NewHub(o Options) (*Hub, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Hub{log: newNonBlockingLog(o.Log), home: home, process: p, fleeting: o.Fleeting, links: map[string]*link{}}
+	h := &Hub{log: newNonBlockingLog(o.Log), home: home, process: p, shortLived: o.ShortLived, links: map[string]*link{}}
 	unnamed := caller.IsUnset(o.Memory) && len(o.Memories) == 0
 	h.anyName = slices.Contains(o.Memories, AnyMemory) || (unnamed && !o.OnlyOwn)
 	for _, name := range o.Memories {
@@ -99,7 +99,7 @@ func (h *Hub) link(loc location.Location) *link {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.links[loc.Path] == nil {
-		l := &link{loc: loc, process: h.process, isServer: &h.isServer, fleeting: h.fleeting, log: h.log.With("memory", loc.Name)}
+		l := &link{loc: loc, process: h.process, isServer: &h.isServer, shortLived: h.shortLived, log: h.log.With("memory", loc.Name)}
 		h.links[loc.Path] = l
 		h.process.links.Store(l, nil)
 	}

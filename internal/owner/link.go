@@ -26,8 +26,8 @@ type link struct {
 	log     *slog.Logger
 	process *Process
 	// isServer is set in a server, where work ahead of the calls pays off.
-	isServer *atomic.Bool
-	fleeting bool
+	isServer   *atomic.Bool
+	shortLived bool
 	// lockedOut is set while another process has the lock and does not listen.
 	lockedOut atomic.Bool
 	// existed is set once the memory has been seen to exist. If it is gone after
@@ -112,25 +112,25 @@ func (l *link) findOwner(evenIfDamaged bool) (err error) {
 		return errLocked
 	}
 	if l.remote != nil && l.isServer.Load() {
-		go l.succeed(l.remote)
+		go l.takeOverAfter(l.remote)
 	}
 	l.noteExistence()
 	return nil
 }
 
-// succeed opens the memory as soon as its owner has gone, and not only at the
+// takeOverAfter opens the memory as soon as its owner has gone, and not only at the
 // next call. Hooks need an owner that lasts, also in a chat that calls no tool.
-func (l *link) succeed(owner *remote) {
+func (l *link) takeOverAfter(owner *remote) {
 	if owner.awaitEnd() {
-		time.Sleep(successionPause)
+		time.Sleep(takeoverPause)
 		l.forget(owner)
 		l.warm()
 	}
 }
 
-// successionPause keeps a server from loading the memory when it is about to end
+// takeoverPause keeps a server from loading the memory when it is about to end
 // as well, and from spinning if an owner keeps hanging up.
-const successionPause = 200 * time.Millisecond
+const takeoverPause = 200 * time.Millisecond
 
 func prepareToServe(e *engine.Engine, loaded func()) {
 	e.Warm()
@@ -140,7 +140,7 @@ func prepareToServe(e *engine.Engine, loaded func()) {
 }
 
 func (l *link) openShared() error {
-	if l.fleeting {
+	if l.shortLived {
 		l.remote = reachRelay(l.loc, &l.known)
 	}
 	if l.remote != nil {
@@ -235,7 +235,7 @@ func (l *link) close() {
 	defer l.mu.Unlock()
 	defer l.process.links.Delete(l)
 	l.closed = true
-	if l.owner != nil && l.fleeting {
+	if l.owner != nil && l.shortLived {
 		l.owner.handOver(0)
 	} else if l.owner != nil {
 		l.owner.close()

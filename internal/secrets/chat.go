@@ -12,7 +12,11 @@ func (f *Filter) Chat(text string) string {
 	if f == nil {
 		return text
 	}
-	return f.replace(text, joined(append(find(text), findInChat(text)...)), false)
+	spans := joined(append(find(text), findInChat(text)...))
+	for _, s := range spans {
+		f.notePassword(text[s.start:s.end])
+	}
+	return f.replace(text, spans, false)
 }
 
 // chatPattern finds credentials in one kind of place. The first group that matches holds one.
@@ -33,6 +37,8 @@ const (
 	quoted = `["“]([^"”\n]{3,80})["”]|'([^'\n]{3,80})'|\x60([^\x60\n]{3,80})\x60|\*\*([^*\n]{3,80})\*\*`
 	// bare is a value with no quotes, less the punctuation that follows it.
 	bare = `([!#-&(-_a-~]*[!#-&(+\-/-9=@-Z^_a-z~])`
+	// secretName ends the name of a variable that holds a credential.
+	secretName = `SECRET|_PASS|PASSWD|PASSPHRASE|_PWD|_PW|TOKEN|(?:API|ACCESS|APP|AUTH|SECRET|PRIVATE|SIGNING|ENCRYPTION|MASTER|LICENSE)_?KEY`
 	// argument is a value in a command line or a setting.
 	argument = `(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'\x60]*[^\s"'\x60.,;)]))`
 )
@@ -44,19 +50,28 @@ var chatPatterns = []chatPattern{
 	{lazyPattern(`(?i)` + passwordWord + `(?:` + owner + isWord + `| to | )(?:` + quoted + `|` + bare + `)`), passwordHints, looksLikePassword},
 	// Password: tulip42, in a note, in YAML or in code.
 	{
-		lazyPattern(`(?i)(?:` + passwordWord + `|_pass|(?:^\s*|[,/{] ?|user\S* \S+ )(?-i:[Pp]ass))` + owner + `["'*]* *[:=：]\** *(?:` + quoted + `|` + bare + `)`),
+		lazyPattern(`(?i)(?:` + passwordWord + `|_pass|(?:^\s*|[,/{] ?|user\S* \S+ |\b(?:wi-?fi|admin|root|db) )(?-i:[Pp]ass))` + owner + `["'*]* *[:=：]\** *(?:` + quoted + `|` + bare + `)`),
 		append([]string{"pass:", "pass=", "pass =", `pass"`}, passwordHints...), looksLikePassword,
 	},
 	// My password is swordfish. Only the end of the sentence tells it from "my password is too short".
 	{
 		lazyPattern(`(?i)\b(?:my|our|wi-?fi|admin|root) (?:\w+ )?pass(?:word|phrase)` + owner + ` is:? (?:` + quoted + `|(\pL{5,})(?:[.,!;]|\s*$))`),
-		passwordHints, isNoAdjective,
+		passwordHints, not(isAdjective),
 	},
 	{lazyPattern(`(?:\bPIN|(?i:\bmy pin|passcode))(?: code)?` + owner + `(?: is|:) (\d{4,8})\b`), []string{"pin ", "pin:", "passcode"}, nil},
+	// Use tulip42 as the password.
+	{lazyPattern(`(?i)(?:^| )(?:` + quoted + `|` + bare + `) (?:as|is) (?:the|my|our) (?:\w+ )?pass(?:word|phrase)\b(?:$|[^ ]| (?:for|to|of|and|on)\b)`), passwordHints, looksLikePassword},
+	// <password>tulip42</password>
+	{lazyPattern(`(?i)<[\w.-]*(?:password|passphrase|secret|api-?key)>([^<\s]+)</`), []string{"password>", "phrase>", "secret>", "key>"}, not(isSetting)},
+	// Login: ana / tulip42. Log in with ana / tulip42.
+	{lazyPattern(`(?i)\b(?:log ?in|credentials|creds)(?::| with| as| is| are) [\w.@-]+ / ` + bare), []string{"login", "log in", "cred"}, looksLikePassword},
+	// A wallet's twelve words or more, and a payment card.
+	{lazyPattern(`(?i:(?:recovery|seed) phrase)(?: is:?|:) "?((?:[a-z]{3,8} ){11,23}[a-z]{3,8})\b`), []string{" phrase"}, nil},
+	{lazyPattern(`(?:^|[^\w-])([3-6]\d{3}(?:[ -]\d{4}){3})(?:$|[^\w-])|(?i:\bcv[vc]):? (\d{3,4})\b`), []string{"card", "visa", "cvv", "cvc"}, nil},
 	// A line of a .env file.
 	{
-		lazyPattern(`\b(?:[A-Z0-9_]*(?:SECRET|_PASS|PASSWD|PASSPHRASE|_PWD|_PW|TOKEN|(?:API|ACCESS|APP|AUTH|SECRET|PRIVATE|SIGNING|ENCRYPTION|MASTER|LICENSE)_?KEY))=` + argument),
-		[]string{"secret=", "pass=", "passwd=", "phrase=", "pwd=", "pw=", "token=", "key="}, isNoSetting,
+		lazyPattern(`\b[A-Z0-9_]*(?:` + secretName + `)=` + argument),
+		[]string{"secret=", "pass=", "passwd=", "phrase=", "pwd=", "pw=", "token=", "key="}, not(isSetting),
 	},
 	// The same in YAML, JSON, code, a header or an address, where names and types stand in that place too.
 	{
@@ -66,13 +81,13 @@ var chatPatterns = []chatPattern{
 	},
 	{
 		lazyPattern(`(?i)authorization["']?: *["']?(?:basic|bearer|token) ([\w+/.~-]{7,}[\w+/]=*)`),
-		[]string{"authorization"}, isNoWord,
+		[]string{"authorization"}, not(isPlainWord),
 	},
 	{lazyPattern(`(?i)(?:\bcookie: | -b ["']|--cookie ["']?)([\w.-]+=[^"'\n\x60]{12,})`), []string{"cookie", " -b "}, hasDigit},
 	// Command lines. The options of curl often have lines of their own.
 	{
 		lazyPattern(`(?:\bcurl\b.*?|^\s*)\s(?:-u ?|--user[ =])["']?[\w.@-]+:([^\s"'\x60]+)`),
-		[]string{" -u", "--user"}, isNoGroupID,
+		[]string{" -u", "--user"}, not(isGroupID),
 	},
 	{
 		lazyPattern(`--(?:[a-z]+-)*(?:password|passwd|pass|token|secret|api-key)(?:=|\s)` + argument),
@@ -85,9 +100,21 @@ var chatPatterns = []chatPattern{
 	{lazyPattern(`(?i:identified by|with (?:encrypted )?password) '([^'\n]+)'`), []string{"identified by", "password '"}, nil},
 }
 
+// twoLinePatterns are for a value that stands on a later line than its name. They read the whole text.
+var twoLinePatterns = []chatPattern{
+	// A variable in Kubernetes.
+	{lazyPattern(`name: *["']?[A-Z0-9_]*(?:PASSWORD|` + secretName + `)["']?\s+value: *` + argument), []string{"value:"}, not(isSetting)},
+	// "The password is:", and then a line with nothing else, perhaps in a block of code.
+	{
+		lazyPattern(`(?im)` + passwordWord + owner + `(?: is)?:[ \r]*\n\s*(?:\x60{3}\w*\s+)?(?:` + quoted + `|([^\s"'\x60:=]+))[ \r]*$`),
+		passwordHints, looksLikePassword,
+	},
+}
+
 var (
 	// example matches what manuals and tests have in place of a credential.
-	example = lazyPattern(`(?i)your|example|placeholder|dummy|xxx|\.\.\.|^(?:my|new|old|test|fake|mock|some|valid|invalid|wrong|secure|strong|[_-])*(?:password|pass|secret|token|(?:api)?[_-]?key)[_-]?(?:key|here|\d)?$`)
+	example = lazyPattern(`x{5}|X{5}|\.\.\.|(?i)(?:^|[ _.-])(?:your|example|placeholder|dummy|xxx+)(?:$|[ _.-])|` +
+		`^(?:your|example|dummy|my|new|old|test|fake|mock|some|valid|invalid|wrong|secure|strong|[_-])*(?:password|pass|secret|token|(?:api)?[_-]?key)[_-]?(?:key|here|\d)?$`)
 	// code matches a call, a field, a path, a type, and the name of a method of hashing or encoding.
 	code = lazyPattern(`^[\w.$]*[(\[{<]|^[A-Za-z_$]\w*(?:[?!]?\.[A-Za-z_]\w*)+!?$|^[~.]*/|/\w+\.[a-z]{2,4}$|://|` +
 		`(?i:^(?:sha|md|argon|pbkdf|base|utf|aes|rsa|hs|oauth)-?\d[\w-]{0,12}$)|^\d+\+?(?:-\w+)+$`)
@@ -103,34 +130,46 @@ func looksLikePassword(value string) bool {
 	return len(value) >= shortest && (hasDigit(value) || hasSymbol) && !strings.Contains(value, " ") && !code().MatchString(value)
 }
 
-func isNoAdjective(value string) bool { return !adjective().MatchString(value) }
+func not(test func(string) bool) func(string) bool {
+	return func(value string) bool { return !test(value) }
+}
 
-// isNoSetting refuses what a variable with such a name holds when it is no credential: a switch, a count or a path.
-func isNoSetting(value string) bool {
+func isAdjective(value string) bool { return adjective().MatchString(value) }
+
+// isSetting knows what a variable with such a name holds when it is no credential: a switch, a count or a path.
+func isSetting(value string) bool {
 	const shortest = 6
-	return len(value) >= shortest && !code().MatchString(value)
+	return len(value) < shortest || code().MatchString(value)
 }
 
-func isNoWord(value string) bool {
-	return hasDigit(value) || (hasDigitOrCapital(value[1:]) && strings.ToUpper(value) != value)
+// isPlainWord is true of "token", "Token" and "TOKEN".
+func isPlainWord(value string) bool {
+	return !hasDigit(value) && (!hasDigitOrCapital(value[1:]) || strings.ToUpper(value) == value)
 }
 
-// isNoGroupID refuses the second half of docker's "-u 1000:1000".
-func isNoGroupID(value string) bool {
+// isGroupID knows the second half of docker's "-u 1000:1000".
+func isGroupID(value string) bool {
 	_, err := strconv.ParseUint(value, 10, 16)
-	return err != nil
+	return err == nil
 }
 
-func findInChat(text string) (spans []span) {
+func findInChat(text string) []span {
+	spans := appendAll(nil, twoLinePatterns, text, 0)
 	offset := 0
 	for line := range strings.Lines(text) {
-		lower := strings.ToLower(line)
-		for _, p := range chatPatterns {
-			if containsAny(lower, p.hints) {
-				spans = p.appendMatches(spans, line, offset)
-			}
-		}
+		spans = appendAll(spans, chatPatterns, line, offset)
 		offset += len(line)
+	}
+	return spans
+}
+
+// appendAll adds the credentials in a part of a text, which starts at the offset.
+func appendAll(spans []span, patterns []chatPattern, part string, offset int) []span {
+	lower := strings.ToLower(part)
+	for _, p := range patterns {
+		if containsAny(lower, p.hints) {
+			spans = p.appendMatches(spans, part, offset)
+		}
 	}
 	return spans
 }

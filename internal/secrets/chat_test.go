@@ -44,6 +44,18 @@ func TestWhatPeoplePasteIntoChats(t *testing.T) {
 		"sshpass -p '%s' ssh ana@example.com":                        "sword fish",
 		"redis-cli -h cache -a %s ping":                              "swordfish",
 		"mongosh --username ana --password %s":                       "tulip42",
+		"so my password is %s":                                       "Yourk1ng!",
+		"GITEA_TOKEN=%s":                                             "k3xXxq9Dummy7Lw2",
+		"wifi pass: %s":                                              "tulip42",
+		"login: ana / %s":                                            "Tr0ub4dor&3",
+		"my card is %s, until 12/28":                                 "4111 1111 1111 1111",
+		"exp 12/28 cvv %s":                                           "123",
+		"My recovery phrase is %s.":                                  "apple river stone cloud tiger lemon paper night glass horse amber field",
+		"- name: DB_PASSWORD\n  value: %s\n":                         "Okapi6120",
+		"<password>%s</password> in settings.xml":                    "Stoat6671",
+		"the password is:\n\n%s":                                     "Crane9043",
+		"Use `%s` as the password":                                   "Dingo4418",
+		"login with nadia / %s on staging":                           "Sommer2026",
 		"CREATE USER ana WITH PASSWORD '%s';":                        "swordfish",
 	} {
 		want := fmt.Sprintf(frame, Placeholder)
@@ -68,11 +80,24 @@ func TestTalkOfPasswordsStays(t *testing.T) {
 		"Authorization: Bearer $TOKEN, or Authorization: Bearer <token>, or Authorization: Basic authentication",
 		"docker run -u 1000:1000 -p 80:80 app && mysql -u root -p shop && mkdir -p a/b && git push -u origin a:b",
 		"docker login --password-stdin, and the --password option",
+		"API_KEY=sk-xxx\nAPP_SECRET=YOUR_SECRET\nDB_PASS=yourpassword\nAUTH_TOKEN=abcxxxxxxxx\nJWT_SECRET=dummy-value",
+		"login: GET / returns 302. A seed phrase is a list of words that gives you back a wallet if it is ever lost.",
+		"The card has the id 550e8400-4111-1111-1111-1111-446655440000, and sales for 2021 2022 2023 2024.",
+		"- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef: db2\npassword:\n  minLength12: true\n<password>${env.PW}</password>",
+		"Use argon2id as the password hash, and input2 is the password field.",
 		"Connect the LED to pin 13. The pin is 1000 mm long.",
 	} {
 		if got := new(Filter).Chat(text); got != text {
 			t.Errorf("%q became %q", text, got)
 		}
+	}
+}
+
+func TestAPasswordIsKnownAgain(t *testing.T) {
+	var f Filter
+	f.Chat("my password is hunter2x\nDB_PASS=postgres")
+	if got := RemoveKnown("I gave postgres 'hunter2x', not hunter3x", f.Fingerprints()); got != "I gave postgres '[secret removed]', not hunter3x" {
+		t.Errorf("the reply became %q", got)
 	}
 }
 

@@ -39,7 +39,8 @@ type Filter struct {
 	// credential. The string stays as it is if the answer is true.
 	Spare func(text string) bool
 
-	removed int
+	removed      int
+	fingerprints []Fingerprint
 }
 
 // Removed returns how many credentials the filter has taken out.

@@ -3,6 +3,7 @@ package chatimport
 import (
 	"archive/zip"
 	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -115,6 +116,47 @@ func TestWhatMustStayOut(t *testing.T) {
 	harness.Holds(t, report.Get("notes").Raw, "2 messages that you have purged stayed out")
 }
 
+func TestAnExcludedFolderHoweverAChatNamesIt(t *testing.T) {
+	u := newUser(t)
+	sub := filepath.Dir(u.Write("private/sub/file", ""))
+	u.Run("capture", "exclude", "private")
+	u.Write("in/left.jsonl", claudeChat("left", sub)+claudeLines("left", "/w", `
+{"type":"user","uuid":"3","parentUuid":"2","message":{"content":"after the agent has left the folder"}}`))
+	u.Write("in/hashed.jsonl", geminiChat("hashed", fmt.Sprintf("%x", sha256.Sum256([]byte(sub)))))
+	u.Write("in/early.jsonl", timed(`{"id":"early","timestamp":@T,"instructions":null}
+{"type":"message","role":"user","content":[{"type":"input_text","text":"<environment_context>\n<cwd>`+sub+`</cwd>\n</environment_context>"}]}
+{"type":"message","role":"user","content":[{"type":"input_text","text":"Hello"}]}`))
+	u.Write("in/unknown.jsonl", geminiChat("unknown", "h"))
+	harness.Holds(t, u.imports("in").Get("notes").Raw, "the folder of 1 chat is not known")
+	u.stored().hasChats("unknown")
+}
+
+func TestRepliesGoWithTheirPrompts(t *testing.T) {
+	u := newUser(t)
+	u.imports(u.Write("a.jsonl", claudeLines("a", "/w", `
+{"type":"user","message":{"content":"<private>hush</private>"}}
+{"type":"attachment","uuid":"q","attachment":{"type":"queued_command","prompt":"and hurry"}}
+{"type":"assistant","message":{"content":"you said hush"}}
+{"type":"user","message":{"content":"&lt;private&gt;hush&lt;/private&gt;"}}
+{"type":"assistant","message":{"content":"you said hush"}}
+{"type":"user","message":{"content":"my password is hunter2x"}}
+{"type":"assistant","message":{"content":"I will use hunter2x."}}
+{"type":"user","message":{"content":"<command-message>fix</command-message>\n<command-name>/fix</command-name>\n<command-args><private>hush</private></command-args>"}}
+{"type":"assistant","message":{"content":"you said hush"}}
+`)))
+	u.stored().says("a", "> and hurry", "> my password is [secret removed]", "I will use [secret removed].", "> /fix")
+}
+
+func TestTimesThatAreCorrected(t *testing.T) {
+	u := newUser(t)
+	const line = `{"chat":"a","role":"user","text":"Hello","at":%q}`
+	u.imports(u.Write("a.jsonl", fmt.Sprintf(line, "0001-01-01T00:00:00Z")))
+	if at := u.stored().messages["a"][0].Get("valid_from").Time(); at.Year() == 1 {
+		t.Errorf("a message with no time is of %s", at)
+	}
+	harness.Holds(t, u.Run("import", u.Write("a.jsonl", fmt.Sprintf(line, "2025-03-01T10:00:00Z"))).Stdout, "1 time corrected")
+}
+
 // Each client's hook gets the texts in another form than its transcript has.
 func TestCapturedChatsGainNothing(t *testing.T) {
 	u := newUser(t)
@@ -123,7 +165,7 @@ func TestCapturedChatsGainNothing(t *testing.T) {
 	}
 	hook("claude-code", "UserPromptSubmit", `"prompt":"ask claude-code"`)
 	hook("claude-code", "Stop", `"last_assistant_message":"claude-code"`)
-	hook("codex", "UserPromptSubmit", `"prompt":"# Context from my IDE setup:\n\n## My request for Codex:\nask codex"`)
+	hook("codex", "UserPromptSubmit", `"prompt":"# Files mentioned by the user:\n\n## My request for Codex:\nask codex"`)
 	hook("codex", "Stop", `"last_assistant_message":"answer codex"`)
 	hook("gemini", "BeforeAgent", `"prompt":"<hook_context>a briefing</hook_context>\n\nask gemini"`)
 	hook("gemini", "AfterAgent", `"prompt":"ask gemini","prompt_response":"Let me look.\nanswer gemini"`)

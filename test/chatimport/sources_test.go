@@ -57,7 +57,7 @@ func TestClaudeCode(t *testing.T) {
 	harness.Want(t, report, "[format,chats.added,chats.unknown_lines]", `["claude-code",2,{"claude-code hologram":2}]`)
 	harness.Holds(t, report.Get("notes").Raw, "1 file of sub-agents")
 	s := u.stored()
-	s.says("main", "> Fix the cart", "> and the tax", "Fixed.\n\nTax too.", "> Now ship it", "It builds.")
+	s.says("main", "> Fix the cart", "> and the tax", "Fixed.\n\nTax too.", "> Now ship it", "> /review the cart", "It builds.")
 	s.has("main", `["claude-code","Cart","/w/shop","2025-03-01T10:00:02Z"]`)
 	s.says("anew", "> a better start")
 	harness.Want(t, s.nodes["chat:anew"], "properties.title", `"Mine"`)

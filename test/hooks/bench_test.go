@@ -71,8 +71,8 @@ func measure(b *testing.B, u *harness.User, name string) {
 			slices.Sort(times)
 			b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
 			b.ReportMetric(times[len(times)*9/10].Seconds()*1000, "p90-ms")
-			if waiting(u) > 0 {
-				b.Fatal("turns were not stored:", failures(u))
+			if waiting(u) > 0 || failures(u) != "" { // a hook that fails is quick too
+				b.Fatalf("%d turns wait. The failures: %s", waiting(u), failures(u))
 			}
 		})
 	}

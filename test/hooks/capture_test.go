@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
 
 	"loregraph/test/internal/harness"
 )
@@ -61,7 +64,69 @@ func TestOnlyGeminisLastWordsAreItsReply(t *testing.T) {
 	u.Write(c.transcript, `{"type":"gemini","content":"Let me look."}`+"\n"+`{"type":"gemini","content":"Found it."}`+"\n"+`{"$set":{}}`+"\n")
 	c.reply("Let me look.\nFound it.")
 	c.reply("The transcript lacks this.")
-	c.holds("assistant: Found it.", "assistant: The transcript lacks this.")
+	u.Write(c.transcript, `{"type":"gemini","content":"It is on port 5433."}`+"\n")
+	c.reply("Let me look.\nIt is on port 5433.It is on port 5433.port 5433.") // its streamed pieces follow it
+	c.holds("assistant: Found it.", "assistant: The transcript lacks this.", "assistant: It is on port 5433.")
+}
+
+func TestNoReplyToAPrivatePromptIsKept(t *testing.T) {
+	t.Parallel()
+	u, _ := withMemory(t)
+	c := newChat(u, "claude-code", "one", "--capture")
+	const private = "<private>My walrus is ill</private>"
+	for _, prompts := range [][]string{
+		{private, "<task-notification>A build ended</task-notification>"},
+		{private, "And hurry"},
+		{"/fix " + private},
+		{"&lt;private&gt;My walrus is ill&lt;/private&gt;"},
+	} {
+		for _, text := range prompts {
+			c.prompt(text)
+		}
+		c.reply("Sorry about your walrus.")
+	}
+	c.prompt("Bye")
+	c.reply("Bye.")
+	c.holds("user: And hurry", "user: /fix", "user: Bye", "assistant: Bye.")
+}
+
+func TestAReplyLosesWhatItsPromptLost(t *testing.T) {
+	t.Parallel()
+	u, _ := withMemory(t)
+	c := newChat(u, "codex", "one", "--capture")
+	c.prompt("The password is Marten8841, for <private>Vandelay Ltd</private>")
+	c.reply("Vandelay Ltd took `Marten8841`.")
+	c.holds("user: The password is [secret removed], for", "assistant: [secret removed] took `[secret removed]`.")
+	// Nothing is left by which to check a guess.
+	state := gjson.Parse(u.Read(filesLike(u, "memories/*/chats/*.json")[0]))
+	if state.Get("secrets").Exists() || len(state.Get("kept.digest").Str) != 4 {
+		t.Errorf("the chat's state is %s", state.Raw)
+	}
+}
+
+func TestAPromptThatIsSaidAgainIsKeptAgain(t *testing.T) {
+	t.Parallel()
+	u, _ := withMemory(t)
+	c := newChat(u, "codex", "one", "--capture")
+	c.prompt("yes")
+	time.Sleep(3100 * time.Millisecond) // within 3 seconds it would be the same event
+	c.prompt("yes")
+	c.holds("user: yes", "user: yes")
+}
+
+func TestADryRunLeavesTurnsWaiting(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	c := newChat(u, "codex", "one", "--capture")
+	c.prompt("First")
+	bringBack := takeAway(u)
+	c.reply("Second")
+	bringBack()
+	path := u.Write("people.csv", "name\nAna\n")
+	u.Run("import", path, "--dry-run")
+	c.holds("user: First")
+	u.Run("import", path)
+	c.holds("user: First", "assistant: Second")
 }
 
 func TestAPauseKeepsNothing(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/tidwall/gjson"
@@ -141,6 +142,7 @@ func TestACrashWhileOpeningEndsWithCodeZero(t *testing.T) {
 		environment, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", child))
 		return strings.Contains(string(environment), "LOREGRAPH_HOOK_DEADLINE")
 	})
+	u.Pipe("no event", "hook", "gemini")                  // another hook's failure must not hide this one's
 	harness.Must(t, syscall.Kill(child, syscall.SIGKILL)) // as when RAM runs out
 	harness.Must(t, cmd.Wait())
 	harness.Holds(t, failures(u), "crashed")
@@ -170,6 +172,45 @@ func TestALargeMemoryThatWasTooSlowIsLeftToAServer(t *testing.T) {
 	if _, err := os.Stat(u.File("memory") + ".lock"); err == nil {
 		t.Error("the next hook tried again")
 	}
+	earlier := time.Now().Add(-2 * time.Hour)
+	harness.Must(t, os.Chtimes(filesLike(u, "memories/*/too-slow.json")[0], earlier, earlier))
+	harness.Eventually(t, "a later hook to try again", func() bool {
+		c.hurried().prompt(question)
+		_, err := os.Stat(u.File("memory") + ".lock")
+		return err == nil
+	})
+}
+
+func TestALargeMemoryThatOpensIsNotBlamed(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	c := newChat(u, "codex", "one", "--capture")
+	c.prompt("Hello")
+	harness.Must(t, os.Truncate(u.File("memory"), 9<<20))
+	folder := filesLike(u, "memories/*")[0]
+	harness.Must(t, syscall.Mkfifo(filepath.Join(folder, "waiting", "0.json"), 0o600)) // reading this turn takes for ever
+	mark := filepath.Join(folder, "too-slow.json")
+	failsWith(u, "with no server running. The machine", func() {
+		harness.Must(t, os.RemoveAll(mark)) // on a loaded machine, the opening may have been late too
+		c.hurried().reply("Hello.")
+	})
+	if _, err := os.Stat(mark); err == nil {
+		t.Error("the memory was marked as too slow")
+	}
+}
+
+func TestAStoppedHookCostsNoOtherItsTurn(t *testing.T) {
+	t.Parallel()
+	u, _ := withMemory(t)
+	c := newChat(u, "codex", "one", "--capture")
+	c.start("startup")
+	lock := flock.New(filesLike(u, "memories/*/chats/*.lock")[0])
+	harness.Must(t, lock.Lock())
+	defer lock.Close()
+	harness.Eventually(t, "the reply to be stored", func() bool {
+		c.hurried().reply("Hello")
+		return len(messagesOf(c.node())) > 0
+	})
 }
 
 func TestAHookMakesNoBackup(t *testing.T) {

@@ -81,7 +81,9 @@ func TestAResumedChatIsToldNothingTwice(t *testing.T) {
 	harness.Holds(t, newChat(u, "codex", "from before the hooks").start("resume"), task)
 	forgetful := newChat(u, "gemini", "three")
 	forgetful.start("startup")
+	harness.Holds(t, forgetful.prompt(question), fact)
 	harness.Holds(t, forgetful.start("resume"), task)
+	harness.Holds(t, forgetful.prompt(question), fact)
 }
 
 func TestABriefingThatWasMissedComesWithAPrompt(t *testing.T) {
@@ -99,6 +101,19 @@ func TestABriefingThatWasMissedComesWithAPrompt(t *testing.T) {
 	silent(t, neverStarted.prompt("hello"))
 	neverStarted.reply("Hello.")
 	harness.Holds(t, neverStarted.prompt("thanks"), task)
+}
+
+func TestABriefingThatCouldNotBeWrittenComesAgain(t *testing.T) {
+	t.Parallel()
+	u, _ := withMemory(t)
+	c := newChat(u, "codex", "one")
+	readOnly, err := os.Open(u.Write("output", ""))
+	harness.Must(t, err)
+	defer readOnly.Close()
+	cmd := u.Command("hook", "codex")
+	cmd.Stdin, cmd.Stdout = strings.NewReader(c.event("SessionStart")), readOnly
+	harness.Must(t, cmd.Run())
+	harness.Holds(t, c.prompt("hello"), task)
 }
 
 func TestAnEventThatArrivesTwiceCountsOnce(t *testing.T) {
@@ -139,10 +154,10 @@ func TestWhatThePersonDidNotSayIsPassedOver(t *testing.T) {
 	silent(t, c.send("UserPromptSubmit", "prompt", question, "source", "loop_wakeup"))
 	silent(t, c.send("SubagentStop", "last_assistant_message", "Found it."))
 	silent(t, c.send("PostToolUse", "prompt", question))
-	silent(t, c.prompt("/review "+question))
+	silent(t, c.prompt("/review"))
 	silent(t, c.prompt("<task-notification>"+question+"</task-notification>"))
-	c.prompt("/dev is full")
-	c.holds("user: /dev is full")
+	harness.Holds(t, c.prompt("/review "+question), fact)
+	c.holds("user: /review " + question)
 	silent(t, failures(u))
 }
 
@@ -150,13 +165,13 @@ func TestOldStateIsCleared(t *testing.T) {
 	t.Parallel()
 	u, _ := withMemory(t)
 	newChat(u, "codex", "old").start("startup")
-	old := filesLike(u, "memories/*/chats/*")
+	old := filesLike(u, "memories/*/chats/*") // the state and its lock
 	longAgo := time.Now().AddDate(0, 0, -40)
 	for _, path := range append(filesLike(u, "swept.json"), old...) {
 		harness.Must(t, os.Chtimes(path, longAgo, longAgo))
 	}
 	newChat(u, "codex", "../../new").start("startup")
-	if left := filesLike(u, "memories/*/chats/*"); len(old) != 1 || len(left) != 1 || left[0] == old[0] {
+	if left := filesLike(u, "memories/*/chats/*"); len(old) != 2 || len(left) != 2 || left[0] == old[0] {
 		t.Errorf("the chats' files were %q, and are %q", old, left)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"loregraph/internal/chat"
 	"loregraph/internal/document"
 	"loregraph/internal/fault"
 	"loregraph/internal/importer"
@@ -29,10 +30,12 @@ type source struct {
 	read       func(*reading, io.Reader) error
 }
 
-const plainFormat = "chat"
+const plainFormat = chat.PlainClient
+
+var plain = &source{name: plainFormat, recognises: isPlain, read: readPlain}
 
 var sources = []*source{
-	{name: plainFormat, recognises: isPlain, read: readPlain},
+	plain,
 	{name: "claude-code", hasHooks: true, recognises: isClaudeCode, read: readClaudeCode},
 	{name: "codex", hasHooks: true, recognises: isCodex, read: readCodex},
 	{name: "gemini", hasHooks: true, recognises: isGemini, read: readGemini},
@@ -43,44 +46,51 @@ var sources = []*source{
 // Importers has a format for each source. That of a program takes only its own files from
 // a folder or a zip. The format "chat" takes them all, so it is the one that recognises a path.
 var Importers = lists.Map(sources, func(s *source) importer.Importer {
-	return importer.Importer{
-		Format:     s.name,
-		Recognises: func(job *importer.Job) bool { return s.name == plainFormat && Recognises(job) },
-		Read:       func(ctx context.Context, job *importer.Job) (importer.Apply, error) { return read(ctx, job, s) },
+	format := importer.Importer{Format: s.name, Read: s.findAndRead}
+	if s == plain {
+		format.Search = Search
 	}
+	return format
 })
 
-// Recognises reports whether a path holds chats. A folder of notes does not
-// count, even with a transcript in it: then the report says what was passed over.
-func Recognises(job *importer.Job) bool {
+// Search returns the reader of the chats that a path holds, or nil. A folder of notes
+// does not count, even with a transcript in it: then the report says what was passed over.
+func Search(ctx context.Context, job *importer.Job) importer.Reader {
 	if job.HasExtension(".zip", ".zst") {
-		return true
+		return plain.findAndRead
 	}
 	if !job.Folder && (document.IsMarkdown(job.Path) || job.HasExtension(".html")) {
-		return false
+		return nil
 	}
-	found, err := find(context.Background(), job, importer.NewReport())
+	found, err := find(ctx, job, importer.NewReport())
 	if err != nil || len(found.files) == 0 {
-		return false // whichever importer takes the path will meet the same error
+		return nil // whichever importer takes the path will meet the same error
 	}
 	if found.holdsNotes() {
 		job.Report.Note("%s is a folder of notes, so %s of chats in it stayed out, such as %s. To import chats, run %s",
 			job.Path, count(len(found.files), "file"), found.name(found.files[0].path), command(job, plainFormat))
-		return false
+		return nil
 	}
-	return true
+	return func(ctx context.Context, job *importer.Job) (importer.Apply, error) {
+		job.Report = found.report // it has the files that could not be read
+		return read(ctx, job, found, plain)
+	}
 }
 
 func command(job *importer.Job, format string) string {
 	return "`loregraph import " + shell.Word(job.Path) + " --format " + format + "`"
 }
 
-func read(ctx context.Context, job *importer.Job, named *source) (importer.Apply, error) {
+func (s *source) findAndRead(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 	job.Progress("Looking for chats", 0, 0)
 	found, err := find(ctx, job, job.Report)
 	if err != nil {
 		return nil, err
 	}
+	return read(ctx, job, found, s)
+}
+
+func read(ctx context.Context, job *importer.Job, found *listing, named *source) (importer.Apply, error) {
 	found.keep(named)
 	r := newReading(ctx, job, found)
 	if err := r.readFiles(); err != nil {

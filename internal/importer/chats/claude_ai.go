@@ -64,7 +64,7 @@ func readClaudeAI(r *reading, in io.Reader) error {
 }
 
 func (m *claudeAIMessage) branching(r *reading) *branching {
-	b := &branching{id: m.UUID, parent: m.Parent, message: said("", m.At.time())}
+	b := &branching{id: m.UUID, parent: m.Parent, message: newMessage("", m.At.time())}
 	role := plainRoles[m.Sender]
 	if role == "" {
 		r.countUnknown(m.Sender)
@@ -74,7 +74,7 @@ func (m *claudeAIMessage) branching(r *reading) *branching {
 	if !slices.ContainsFunc(m.Content, func(b block) bool { return cmp.Or(b.Type, "text") != "text" }) && text == "" {
 		text = toolPlaceholder.ReplaceAllString(m.Text, "")
 	}
-	b.message = said(r.hold(text), b.At)
+	b.message = newMessage(r.hold(text), b.At)
 	b.Role = role
 	return b
 }

@@ -165,7 +165,7 @@ func (c *claudeReader) line(line *claudeLine) {
 		c.answer(turn, line)
 	case line.Attachment.Type == "queued_command":
 		if a := line.Attachment; cmp.Or(a.Mode, "prompt") == "prompt" && !a.IsMeta && !a.Origin.isProgram() {
-			turn.prompt(c.said(line, claudePrompt(a.Prompt)))
+			turn.prompt(c.message(line, claudePrompt(a.Prompt)))
 		}
 	}
 	if line.UUID != "" {
@@ -181,8 +181,8 @@ func (line *claudeLine) has(blockType string) bool {
 	return slices.ContainsFunc(line.Message.Content, func(b block) bool { return b.Type == blockType })
 }
 
-func (c *claudeReader) said(line *claudeLine, text string) message {
-	m := said(c.hold(text), line.At.time())
+func (c *claudeReader) message(line *claudeLine, text string) message {
+	m := newMessage(c.hold(text), line.At.time())
 	m.folder = line.Folder
 	return m
 }
@@ -199,7 +199,7 @@ func (c *claudeReader) startTurn(parent *claudeTurn, line *claudeLine) *claudeTu
 			parent.dropReply()
 		}
 	case text != "":
-		turn.prompt(c.said(line, text))
+		turn.prompt(c.message(line, text))
 		if line.UUID != "" && line.Parent == "" && line.LogicalParent == "" && c.linked { // the person has rewritten the first prompt
 			turn.parent = nil
 		}
@@ -216,7 +216,7 @@ func (c *claudeReader) answer(turn *claudeTurn, line *claudeLine) {
 		if m.ID != turn.replyID || m.ID == "" {
 			turn.dropReply()
 		}
-		turn.replyMore(c.said(line, m.Content.text("\n\n")))
+		turn.replyMore(c.message(line, m.Content.text("\n\n")))
 		turn.replyID, turn.finished = m.ID, m.StopReason == "end_turn"
 	}
 }
@@ -224,9 +224,16 @@ func (c *claudeReader) answer(turn *claudeTurn, line *claudeLine) {
 // claudeTagged starts commands, and what Claude Code writes on the person's side. chat.Clean removes what it puts into a prompt.
 var claudeTagged = regexp.MustCompile(`^(<(command-(name|message)|local-command-[a-z]+|bash-[a-z]+|teammate-message|task-notification)[ >]|Caveat: The messages below were generated)`)
 
+// claudeCommand matches a command that goes to the model, with the words that were typed after it.
+// One that Claude Code carries out itself, such as /model, has its name first.
+var claudeCommand = regexp.MustCompile(`(?s)^<command-message>.*?<command-name>/?(.*?)</command-name>\s*<command-args>\s*(\S.*)</command-args>`)
+
 // claudePrompt returns what the person said to the model.
 func claudePrompt(blocks content) string {
 	text := strings.TrimSpace(blocks.text("\n"))
+	if match := claudeCommand.FindStringSubmatch(text); match != nil {
+		return "/" + match[1] + " " + match[2]
+	}
 	if claudeTagged.MatchString(text) {
 		return ""
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
+	"loregraph/internal/chat"
 	"loregraph/internal/graph"
 )
 
@@ -147,8 +148,8 @@ func madeBefore(a, b string) bool {
 	return errA == nil && errB == nil && first.Version() == 7 && second.Version() == 7 && first.Time() < second.Time()
 }
 
-func (c *codexReader) said(line *codexLine, text string) message {
-	m := said(c.hold(text), line.At.time())
+func (c *codexReader) message(line *codexLine, text string) message {
+	m := newMessage(c.hold(text), line.At.time())
 	m.folder, m.ordinal = c.folder, line.Ordinal
 	return m
 }
@@ -161,18 +162,18 @@ func (c *codexReader) event(line *codexLine) {
 	}
 	switch kind {
 	case "user_message", "UserMessage":
-		m, last := c.said(line, codexPrompt(text)), len(c.t.messages)-1
+		m, last := c.message(line, chat.WithoutAdded(text)), len(c.t.messages)-1
 		if kind == c.promptKind || last < 0 || c.t.messages[last].Text != m.Text {
 			c.t.prompt(m)
 			c.promptKind = kind
 		}
 	case "agent_message", "AgentMessage":
 		if phase != "commentary" {
-			c.t.reply(c.said(line, text))
+			c.t.reply(c.message(line, text))
 		}
 	case "task_complete", "turn_complete":
 		if !c.t.replying || c.t.messages[len(c.t.messages)-1].Text != strings.TrimSpace(p.LastReply) {
-			c.t.reply(c.said(line, p.LastReply))
+			c.t.reply(c.message(line, p.LastReply))
 		}
 		c.t.endTurn()
 	case "task_started", "turn_started":
@@ -194,6 +195,9 @@ func (c *codexReader) event(line *codexLine) {
 // codexInjected starts what Codex sends to the model in the person's name.
 var codexInjected = regexp.MustCompile(`^\s*(<[a-z_]+>|# AGENTS\.md instructions)`)
 
+// codexFolder finds the folder in a rollout of the first versions, which tell it only to the model.
+var codexFolder = regexp.MustCompile(`(?s)<environment_context>.*?(?:<cwd>|Current working directory: )([^<\n]+)`)
+
 func (c *codexReader) item(line *codexLine, kind, role string, blocks content) {
 	switch {
 	case strings.HasSuffix(kind, "_call"):
@@ -201,11 +205,14 @@ func (c *codexReader) item(line *codexLine, kind, role string, blocks content) {
 		c.items.dropReply()
 	case kind != "message" || c.promptKind != "":
 	case role == graph.RoleAssistant:
-		c.items.reply(c.said(line, blocks.text("")))
+		c.items.reply(c.message(line, blocks.text("")))
 	case role == graph.RoleUser:
+		if match := codexFolder.FindStringSubmatch(blocks.text("\n")); match != nil && c.t.folder == "" {
+			c.t.folder = match[1]
+		}
 		blocks = slices.DeleteFunc(blocks, func(b block) bool { return codexInjected.MatchString(b.Text) })
 		if text := blocks.text("\n"); text != "" {
-			c.items.prompt(c.said(line, codexPrompt(text)))
+			c.items.prompt(c.message(line, chat.WithoutAdded(text)))
 		}
 	}
 }
@@ -220,11 +227,6 @@ func (d *dialogue) rollBack(prompts int) {
 	}
 	d.endTurn()
 }
-
-// editorContext is what Codex's editor extension and app put before a prompt: open tabs, the selection, files.
-var editorContext = regexp.MustCompile(`(?s)^\s*(# (Context from my IDE setup|Files mentioned by the user):.*\n)?## My request for Codex:`)
-
-func codexPrompt(text string) string { return editorContext.ReplaceAllString(text, "") }
 
 // indexedTitle looks in the folder of Codex, which is one or four above the rollout's.
 func (c *codexReader) indexedTitle() string {

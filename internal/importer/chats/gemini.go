@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -187,8 +188,8 @@ func (g *geminiReader) drop(goes func(place int, e *geminiEntry) bool) {
 	g.entries = kept
 }
 
-// dropCopies undoes a rewrite of the history, in which Gemini CLI writes messages again
-// with new ids and times, and then removes the originals. Those that it restores leave removed.
+// dropCopies undoes a rewrite of the history. Gemini CLI writes the messages A and B again as A2 and B2,
+// with new ids and times, and then removes A and B. This drops A2 and B2, and takes A and B out of removed.
 func (g *geminiReader) dropCopies(removed map[*geminiEntry]bool) {
 	type words struct{ role, text string }
 	originals := map[words][]*geminiEntry{}
@@ -242,11 +243,10 @@ func (g *geminiReader) put(m geminiMessage) *geminiEntry {
 		if typed := m.Display.text(""); typed != "" && typed[0] != '/' { // of a command, a hook gets what the model does
 			sent = typed
 		}
-		sent, _, _ = strings.Cut(sent, "--- Content from referenced files ---")
-		e.message = said(sent, m.At.time())
+		e.message = newMessage(chat.WithoutAdded(sent), m.At.time())
 		e.Role = graph.RoleUser
 	case m.Type == "gemini" || m.Type == "model":
-		e.message = said(sent, m.At.time())
+		e.message = newMessage(sent, m.At.time())
 		e.Role, e.wording = graph.RoleAssistant, sent
 	}
 	if old := g.byID[m.ID]; old != nil && !old.isDropped {
@@ -268,14 +268,35 @@ func (g *geminiReader) folder() string {
 	if root := strings.TrimSpace(g.readNear(filepath.Join(project, ".project_root"))); root != "" {
 		return root
 	}
-	roots := slices.Clone(g.job.Capture.Excluded)
 	for root := range gjson.Get(g.readNear(filepath.Join(project, "..", "..", "projects.json")), "projects").Map() {
-		roots = append(roots, root)
-	}
-	for _, root := range roots {
-		if fmt.Sprintf("%x", sha256.Sum256([]byte(root))) == g.header.ProjectHash {
+		if geminiHash(root) == g.header.ProjectHash {
 			return root
 		}
 	}
-	return ""
+	if g.excludedByHash == nil {
+		g.hashExcluded()
+	}
+	return g.excludedByHash[g.header.ProjectHash]
+}
+
+func geminiHash(folder string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(folder))) }
+
+// hashExcluded fills excludedByHash, so that a chat held in such a folder stays out though nothing names its folder.
+func (r *reading) hashExcluded() {
+	r.excludedByHash = map[string]string{}
+	for _, top := range r.job.Capture.Excluded {
+		r.excludedByHash[geminiHash(top)] = top
+		if target, err := filepath.EvalSymlinks(top); err == nil {
+			top = target
+		}
+		_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error { // what can't be read has no hash
+			if err == nil && entry.IsDir() {
+				r.excludedByHash[geminiHash(path)] = path
+				if path != top && isHidden(entry.Name()) {
+					return fs.SkipDir
+				}
+			}
+			return r.stop(nil)
+		})
+	}
 }

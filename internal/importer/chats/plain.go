@@ -140,7 +140,7 @@ func (line *plainLine) message(r *reading, chatID scalar) (m message, ok bool) {
 	case err != nil:
 		r.skip(`its "at" can't be read: %v`, err)
 	default:
-		m = said(r.hold(text.text("\n\n")), at)
+		m = newMessage(r.hold(text.text("\n\n")), at)
 		m.ID, m.Role = string(line.ID), role
 		return m, true
 	}

@@ -42,6 +42,7 @@ type reading struct {
 	counts      importer.ChatCounts
 	cutLines    int
 	agentFiles  int   // those of sub-agents, whose prompts are not the person's
+	unplaced    int   // chats of no known folder, while some folder is excluded
 	done, total int64 // bytes
 	unpackRoom  int64
 	// chatOfID has the chat that each message id of the source belongs to. lostIDs counts the messages that can't have theirs.
@@ -49,6 +50,8 @@ type reading struct {
 	lostIDs  int
 	// codexTitles has each session_index.jsonl that was looked for, by its folder.
 	codexTitles map[string]map[string]string
+	// excludedByHash has the excluded folders and all below them, by Gemini CLI's hash. It is filled when first needed.
+	excludedByHash map[string]string
 }
 
 func newReading(ctx context.Context, job *importer.Job, found *listing) *reading {

@@ -39,6 +39,9 @@ func (r *reading) prepare() (importer.Apply, error) {
 	if r.counts.Excluded > 0 {
 		r.job.Report.Note("%s from excluded folders stayed out. `loregraph capture` lists those folders", count(r.counts.Excluded, "message"))
 	}
+	if r.unplaced > 0 {
+		r.job.Report.Note("the folder of %s is not known, so no exclusion could apply", count(r.unplaced, "chat"))
+	}
 	if r.lostIDs > 0 {
 		r.job.Report.Note("the id of %s is taken or can't be used, so the memory chooses another", count(r.lostIDs, "message"))
 	}
@@ -51,22 +54,31 @@ func (r *reading) prepare() (importer.Apply, error) {
 // applyRules drops what a hook would not have captured. A reply goes with its prompt, which it may quote.
 func (r *reading) applyRules(t *transcript, excluded map[string]bool) {
 	rules := r.job.Capture
-	var kept []message
-	var dropped *int // the count that this turn goes to, if it stays out
-	for _, m := range t.messages {
-		folder := cmp.Or(m.folder, t.folder)
+	isExcluded := func(folder string) bool {
 		if _, known := excluded[folder]; !known {
 			excluded[folder] = rules.Excludes(folder)
 		}
+		return excluded[folder]
+	}
+	var kept []message
+	var withholding chat.Withholding
+	var dropped *int // the count of the latest cause
+	for _, m := range t.messages {
+		staysOut := true
 		switch {
-		case excluded[folder]:
+		case isExcluded(m.folder), isExcluded(t.folder): // the folder in which a chat began counts after its agent has left it
 			dropped = &r.counts.Excluded
 		case rules.PausedAt(m.At):
 			dropped = &r.counts.Paused
-		case m.Role == graph.RoleUser:
-			dropped = nil
+		default:
+			staysOut = false
 		}
-		if dropped == nil {
+		if m.Role == graph.RoleUser {
+			withholding.NotePrompt(staysOut)
+		} else if withholding.NoteReply() {
+			staysOut = true
+		}
+		if !staysOut {
 			kept = append(kept, m)
 			continue
 		}
@@ -74,7 +86,10 @@ func (r *reading) applyRules(t *transcript, excluded map[string]bool) {
 		t.title = "" // the client may have made it from these words
 	}
 	if len(kept) > 0 {
-		t.folder = cmp.Or(kept[0].folder, t.folder)
+		t.folder = cmp.Or(t.folder, kept[0].folder)
+		if t.folder == "" && len(rules.Excluded) > 0 {
+			r.unplaced++
+		}
 	}
 	t.messages = kept
 }
@@ -100,12 +115,14 @@ func (r *reading) clean(t *transcript) (chat.Transcript, error) {
 	if err != nil {
 		return clean, err
 	}
+	var lost []secrets.Fingerprint // by this turn's prompts, which its reply may repeat
 	cleanText := func(text string) string {
 		if stored[text] || r.job.Secrets == nil {
 			return chat.Clean(text, nil)
 		}
 		var trial secrets.Filter
 		cleaned := chat.Clean(text, &trial)
+		lost = append(lost, trial.Fingerprints()...)
 		if trial.Removed() > 0 && !stored[cleaned] {
 			return chat.Clean(text, r.job.Secrets)
 		}
@@ -114,7 +131,12 @@ func (r *reading) clean(t *transcript) (chat.Transcript, error) {
 	clean.Title = cleanText(t.title)
 	for _, m := range t.messages {
 		const idsAndRole = 100 // bytes
-		m.Text = cleanText(m.Text)
+		if m.Role == graph.RoleUser {
+			m.Text = cleanText(m.Text)
+		} else {
+			m.Text = cleanText(secrets.RemoveKnown(m.Text, lost))
+			lost = nil
+		}
 		if !stored[m.Text] {
 			err = cmp.Or(r.job.Budget.AddNodes(1, m.Text), r.job.Budget.AddItems(2, idsAndRole+importer.StoredSize(m.Text)))
 		}
@@ -174,6 +196,11 @@ func (r *reading) store(change *memory.Change, ready []chat.Transcript, folders 
 	}
 	delta := change.Delta()
 	report.Nodes, report.Edges, report.Merged = countNew(delta.Nodes), countNew(delta.Edges), r.counts.Known+r.counts.KnownMessages
+	for _, p := range delta.Nodes {
+		if p.Before != nil && p.After != nil && p.After.Type == graph.Message && p.Before.ValidFrom != p.After.ValidFrom {
+			report.Updated++
+		}
+	}
 	return nil
 }
 

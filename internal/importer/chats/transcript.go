@@ -31,7 +31,7 @@ type message struct {
 	ordinal int
 }
 
-func said(text string, at moment.Time) message {
+func newMessage(text string, at moment.Time) message {
 	return message{Message: chat.Message{Text: strings.TrimSpace(text), At: at}}
 }
 
@@ -80,17 +80,16 @@ func (d *dialogue) dropReply() {
 
 func (d *dialogue) endTurn() { d.replying = false }
 
-// dropPrivateTurns drops the reply to a prompt that is wholly private, as a hook does, since a reply tends to repeat its prompt.
+// dropPrivateTurns drops the replies to a prompt that is wholly private, as a hook does.
 func (t *transcript) dropPrivateTurns() {
-	isPrivate := false
+	var withholding chat.Withholding
 	for i, m := range t.messages {
 		if m.Role == graph.RoleUser {
-			isPrivate = strings.Contains(strings.ToLower(m.Text), "<private")
-			if isPrivate {
+			withholding.NotePrompt(chat.IsPrivate(m.Text))
+			if chat.HasPrivate(m.Text) {
 				t.title = "" // the client may have made it from these words
-				isPrivate = chat.Clean(m.Text, nil) == ""
 			}
-		} else if isPrivate {
+		} else if m.Role == graph.RoleAssistant && withholding.NoteReply() {
 			t.messages[i].Text = ""
 		}
 	}
@@ -164,7 +163,7 @@ func (s stamp) time() moment.Time { return moment.Time(s) }
 var unixTime = regexp.MustCompile(`^(\d{9,10})(?:(\d{3}|\d{6}|\d{9})(?:\.\d+)?|\.(\d+))?$`)
 
 func parseTime(text string, zone *time.Location) (moment.Time, error) {
-	if text == "" || text == "null" || text == "0" {
+	if text == "" || text == "null" || text == "0" || strings.HasPrefix(text, "0001-01-01") { // the last is how Go and .NET write "no time"
 		return 0, nil
 	}
 	match := unixTime.FindStringSubmatch(text)
