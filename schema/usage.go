@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"fmt"
 	"iter"
 
 	"loregraph/internal/rawjson"
@@ -57,12 +56,4 @@ func (p *planner) usesOfProperty(t typeKey, property string) int {
 		}
 	}
 	return p.propertyUses[t][property]
-}
-
-// count returns "1 node" or "2 nodes".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -2,12 +2,12 @@ package briefing
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"loregraph/internal/facts"
+	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/memory"
@@ -214,7 +214,7 @@ func (d *draft) closing(anyCut bool) string {
 		if s.noun == "" || missing == 0 {
 			continue
 		}
-		left = append(left, count(missing, s.noun))
+		left = append(left, fault.Count(missing, s.noun))
 		if s.noun == pin { // pins are of every sort, and so are counted there too
 			howTo += `; search lists the label "pinned"`
 		} else {
@@ -222,25 +222,18 @@ func (d *draft) closing(anyCut bool) string {
 		}
 	}
 	if others > 0 {
-		left = append(left, count(others, "other fact"))
+		left = append(left, fault.Count(others, "other fact"))
 	}
 	if len(left) > 0 {
 		sentences = append(sentences, "Left out: "+strings.Join(left, ", ")+".")
 	}
 	if d.tasksElsewhere > 0 {
-		sentences = append(sentences, "Other projects have "+count(d.tasksElsewhere, "open task")+".")
+		sentences = append(sentences, "Other projects have "+fault.Count(d.tasksElsewhere, "open task")+".")
 	}
 	if anyCut {
 		howTo += "; get_node gives what is cut"
 	}
 	return strings.Join(append(sentences, howTo+"."), " ")
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func (d *draft) text() (out Text) {

@@ -126,8 +126,11 @@ func TestWhereTheLastChatStopped(t *testing.T) {
 	talk("own", "shop", 1, "Hello", "Hello")
 	talk("other", "blog", 1, "Fix the feed", "Done")
 	want(stopped, "handoff")
-	talk("new", "shop", 2, "Hello", "Hello", "Mend the tests", strings.Repeat("One passes now. ", 12), "Thanks", "You are welcome")
+	talk("new", "shop", 3, "Hello", "Hello", "Mend the tests", strings.Repeat("One passes now. ", 12), "Thanks", "You are welcome")
 	want(stopped, "handoff", "new2", "new3", "new4", "new5")
+	talk("sum", "shop", 2, "What is 17 times 23?", "391")
+	talk("last", "shop", 1, "And 2 times 3?", "6")
+	want(stopped, "handoff", "new2", "new3", "new4", "new5", "last0", "last1")
 }
 
 func TestTasksNearestToTodayStayAndAreToldByDate(t *testing.T) {

@@ -59,7 +59,7 @@ func (s *survey) sections() []*section {
 		user,
 		{heading: "The user's own note on how to work with them:", weight: 12, nodes: s.visible(s.view.Node(graph.BootstrapID)), mainLines: allLines},
 		{heading: "Pinned:", weight: 8, nodes: s.pins.nodes(), mainLines: allLines, noun: pin, total: s.pins.total},
-		{heading: "Preferences:", weight: 6, nodes: s.preferences.nodes(), mainLines: allLines, noun: "preference", total: s.preferences.total},
+		{heading: "Preferences:", weight: 8, nodes: s.preferences.nodes(), mainLines: allLines, noun: "preference", total: s.preferences.total},
 		people,
 		work,
 		{heading: "Projects:", weight: 1, nodes: s.projects.nodes(), mainLines: 4},
@@ -155,20 +155,33 @@ func (s *survey) whereWorkStopped() *section {
 	return stopped
 }
 
-// endOfLastChat returns the last exchange, newest first. If that says as little as "thanks", it adds the one before.
-func (s *survey) endOfLastChat() (end []*graph.Node) {
-	const enough, most = 160, 4 // bytes and messages
-	bytes := 0
-	for _, chat := range s.lastChat.nodes() {
-		for _, n := range slices.Backward(s.visible(s.view.Messages(chat)...)) {
-			end = append(end, n)
-			bytes += len(n.Text("text"))
-			if len(end) == most || (bytes >= enough && n.Text("role") == graph.RoleUser) {
-				break
-			}
+// endOfLastChat returns the end of the last chat, newest first. If that chat is as
+// short as a sum and its result, the work stopped in an earlier one, whose end follows.
+func (s *survey) endOfLastChat() (ends []*graph.Node) {
+	const throwaway = 80 // bytes
+	for i, chat := range s.lastChats.nodes() {
+		end, bytes := s.endOf(chat)
+		if bytes > throwaway {
+			return append(ends, end...)
+		}
+		if i == 0 {
+			ends = end
 		}
 	}
-	return end
+	return ends
+}
+
+// endOf returns a chat's last exchange, newest first, and its size. If that says as little as "thanks", it adds the one before.
+func (s *survey) endOf(chat *graph.Node) (end []*graph.Node, bytes int) {
+	const enough, most = 160, 4 // bytes and messages
+	for _, n := range slices.Backward(s.visible(s.view.Messages(chat)...)) {
+		end = append(end, n)
+		bytes += len(n.Text("text"))
+		if len(end) == most || (bytes >= enough && n.Text("role") == graph.RoleUser) {
+			break
+		}
+	}
+	return end, bytes
 }
 
 // lastSession returns the facts that share the session of the newest one or, if it has none, its day.

@@ -72,7 +72,7 @@ type survey struct {
 
 	pins, preferences, tasks, coming, handoffs, decisions, latest shortlist
 	ofUser, ofProject, people, projects, others                   shortlist
-	lastChat                                                      shortlist
+	lastChats                                                     shortlist
 
 	// facts counts those that the reader may be told, and tasksElsewhere the open tasks of other projects.
 	facts, tasksElsewhere int
@@ -85,7 +85,8 @@ func takeSurvey(state *memory.State, view graph.View, reader Reader, mostLines i
 		list.top = graph.NewTop(mostLines, compareCandidates)
 	}
 	const mostLatest = 200 // they are read for words of decision, which is too slow for all facts
-	s.latest.top, s.lastChat.top = graph.NewTop(mostLatest, compareCandidates), graph.NewTop(1, compareCandidates)
+	const mostChats = 5
+	s.latest.top, s.lastChats.top = graph.NewTop(mostLatest, compareCandidates), graph.NewTop(mostChats, compareCandidates)
 	// Newer nodes tend to have higher handles. With them first, the shortlists seldom change.
 	for h := len(s.entries) - 1; h >= 0; h-- {
 		if e := &s.entries[h]; e.pinned || (e.role != noRole && e.role != roleMessage) {
@@ -164,7 +165,7 @@ func (s *survey) isComing(n *graph.Node, e *entry) bool {
 func (s *survey) considerChat(h graph.Handle, c candidate) {
 	if last := s.lastOf(s.view.In(h), func(r role) bool { return r == roleMessage }); last != 0 {
 		c.distance = s.view.ValidAt - last
-		s.lastChat.add(c, 0)
+		s.lastChats.add(c, 0)
 	}
 }
 

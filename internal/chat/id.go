@@ -26,6 +26,11 @@ func NodeID(sourceID string) string {
 	return chatPrefix + sourceID
 }
 
+// LooksLikeID reports whether a text has the form of a chat's or a message's id.
+func LooksLikeID(text string) bool {
+	return (strings.HasPrefix(text, chatPrefix) || strings.HasPrefix(text, messagePrefix)) && !strings.Contains(text, " ")
+}
+
 func isPrintable(id string) bool {
 	return strings.TrimSpace(id) == id && !strings.ContainsFunc(id, func(r rune) bool { return r == utf8.RuneError || !unicode.IsPrint(r) })
 }

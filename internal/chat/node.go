@@ -61,15 +61,31 @@ func (s *storer) linkProject() error {
 	return link(s.change, s.id, graph.HeldIn, draft.Node.ID)
 }
 
-// titleFrom returns the title of a chat whose source gives it none: the start of its first prompt.
+// titleFrom returns the title of a chat whose source gives it none: the start of its opening prompt.
 func titleFrom(messages []*graph.Node) string {
 	const longest = 80
-	for _, n := range messages {
-		if n.Text("role") == graph.RoleUser {
-			return shorten(oneLine(n.Text("text")), longest)
-		}
+	if n := Opening(messages); n != nil {
+		return shorten(oneLine(n.Text("text")), longest)
 	}
 	return ""
+}
+
+// Opening returns the first prompt among some messages, or nil. If that says
+// as little as "hi", and the second prompt says more, it returns the second.
+func Opening(messages []*graph.Node) (first *graph.Node) {
+	const greeting = 8 // bytes
+	for _, n := range messages {
+		switch {
+		case n.Text("role") != graph.RoleUser:
+		case len(n.Text("text")) > greeting:
+			return n
+		case first != nil:
+			return first
+		default:
+			first = n
+		}
+	}
+	return first
 }
 
 // label cleans a title or a name.

@@ -9,6 +9,7 @@ import (
 
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
 	"loregraph/internal/project"
@@ -126,6 +127,12 @@ func (s *storer) flawOf(t Transcript) string {
 
 // prepare cleans the messages, and drops those of which nothing is left.
 func (s *storer) prepare(messages []Message) (prepared []*incoming) {
+	messages = lists.Map(messages, func(m Message) Message {
+		if m.At.Std().Year() <= 1 { // Go and .NET write the year 1 for "no time"
+			m.At = 0
+		}
+		return m
+	})
 	latest := s.now
 	if i := slices.IndexFunc(messages, s.isDated); i >= 0 {
 		latest = messages[i].At

@@ -261,6 +261,14 @@ func TestOrderAndTimes(t *testing.T) {
 				w.Errorf("times %v, want %v, and no change by the second import", times, want)
 			}
 		},
+		"the year 1 is no time": func(w world) {
+			messages := said("- u a", "50 a b")
+			messages[0].At = moment.Of(time.Time{}.Add(time.Hour))
+			w.store(chat.Transcript{ID: "c", Messages: messages}, true)
+			if from := w.Node("chat:c").ValidFrom; from != at(50) {
+				w.Errorf("the chat starts at %s", from)
+			}
+		},
 		"in the future": func(w world) {
 			w.imports("c", "0 u a", future+" a b", "5 u c")
 			w.imports("c", "0 u a", future+" a b", "5 u c")
@@ -362,6 +370,12 @@ func TestTheChatsNode(t *testing.T) {
 			w.set(w.Node("chat:c"), "title", "My own")
 			w.store(source, true)
 			titled(w, "My own")
+		},
+		"a greeting gives way to the next prompt": func(w world) {
+			w.hears("c", "0 u hi", "5 a Hello")
+			titled(w, "hi")
+			w.hears("c", "10 u Plan the garden", "20 u And the roof")
+			titled(w, "Plan the garden")
 		},
 		"none if nothing may be kept": func(w world) {
 			w.hears("c", "0 u <private>all of it")

@@ -24,6 +24,7 @@ const (
 	// A chat is taken to be going on until it has been quiet for this long.
 	quietFor = 30 * time.Minute
 	// A chat is trivial if the user has said fewer bytes than this, as in "what is 17 times 23?".
+	// What is no question counts double, since "I am allergic to nuts" is worth a fact.
 	leastSaid = 40
 	// A chat has grown much once the user has sent this many more messages, or bytes.
 	grownByMessages, grownByBytes = 5, 1000
@@ -73,7 +74,7 @@ func (d *Dreamer) undistilled(s *memory.State, n *graph.Node) (messages []*graph
 	for _, m := range messages {
 		dealtWith = max(dealtWith, citedAt(s, m))
 	}
-	prompts, bytes := 0, 0
+	prompts, bytes, stated := 0, 0, 0
 	for i, m := range messages {
 		if m.CreatedAt <= dealtWith || m.Text("role") != graph.RoleUser {
 			continue
@@ -82,8 +83,12 @@ func (d *Dreamer) undistilled(s *memory.State, n *graph.Node) (messages []*graph
 			from = i
 		}
 		prompts++
-		bytes += len(m.Text("text"))
-		if bytes >= leastSaid && (dealtWith == 0 || prompts >= grownByMessages || bytes >= grownByBytes) {
+		text := m.Text("text")
+		bytes += len(text)
+		if !strings.ContainsAny(text, "?？؟") {
+			stated += len(text)
+		}
+		if bytes+stated >= leastSaid && (dealtWith == 0 || prompts >= grownByMessages || bytes >= grownByBytes) {
 			return messages, from, true
 		}
 	}
@@ -153,8 +158,7 @@ func (d *Dreamer) chatFinding(s *memory.State, id string) *Finding {
 	} else {
 		reason += " has not been distilled into facts"
 	}
-	first := rest[slices.IndexFunc(rest, func(m *graph.Node) bool { return m.Text("role") == graph.RoleUser })]
-	said := strings.Join(strings.Fields(fault.Shorten(first.Text("text"), opening)), " ")
+	said := strings.Join(strings.Fields(fault.Shorten(chat.Opening(rest).Text("text"), opening)), " ")
 	f := nodeFinding(fmt.Sprintf("%s (messages: %d, %d kB). The user began: %q", reason, len(rest), (bytes+999)/1000, said), read, n)
 	f.upTo = upTo
 	return f

@@ -2,7 +2,9 @@ package engine
 
 import (
 	"cmp"
+	"maps"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"loregraph/internal/chat"
@@ -70,13 +72,18 @@ func (c *call) chats(req ChatsRequest) (reply ChatsReply, err error) {
 			return err
 		}
 		var all []Chat
+		clients := map[string]bool{}
 		for _, n := range chat.All(v.state) {
 			messages := v.messagesOf(n)
 			shown := v.showChat(n, messages)
+			clients[shown.Client] = true
 			isInPeriod := req.Period == Period{} || slices.ContainsFunc(messages, func(m *graph.Node) bool { return period.Covers(m.ValidFrom) })
 			if isInPeriod && (within == nil || shown.Project == within.ID) && (req.Client == "" || shown.Client == req.Client) {
 				all = append(all, shown)
 			}
+		}
+		if req.Client != "" && len(clients) > 0 && !clients[req.Client] {
+			c.warn("no chat was held in %s. There are chats of these clients: %s", fault.Quote(req.Client), strings.Join(lists.Map(slices.Sorted(maps.Keys(clients)), fault.Quote), ", "))
 		}
 		slices.SortFunc(all, func(a, b Chat) int { return cmp.Or(cmp.Compare(b.LastAt, a.LastAt), cmp.Compare(a.ID, b.ID)) })
 		page, _ := pageOf(all, req.Offset, req.Limit)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"loregraph/internal/chat"
 	"loregraph/internal/edit"
 	"loregraph/internal/facts"
 	"loregraph/internal/fault"
@@ -23,7 +24,11 @@ func (c *call) tellProject(change *memory.Change, s *facts.Statement) error {
 	}
 	p := &factProjects{call: c, change: change}
 	own := p.around(edit.Current(change, c.chosenContext()))
-	if cited, fromChat := facts.CitationOf(change, s.Source); fromChat {
+	cited, fromChat := facts.CitationOf(change, s.Source)
+	if !fromChat && chat.LooksLikeID(s.Source) {
+		change.Warn("there is no chat or message %s, so the fact cites none. If the id is mistyped, correct the fact's source with update_node", fault.Quote(s.Source))
+	}
+	if fromChat {
 		own, s.Said = cited.Project, cited.At
 	} else if own == nil {
 		p.draft = project.DraftFor(change, c.folder(), func(id string) bool { return id == s.ID || edit.Current(change, id) != nil })

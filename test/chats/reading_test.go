@@ -46,6 +46,8 @@ func TestChatsAreListedAndRead(t *testing.T) {
 	}
 	harness.Holds(t, u.Run("chats", "trip", "--limit", "1").Stdout, "1 more: add --offset 1")
 	harness.Holds(t, u.Run("get", "t1").Stdout, "chat:trip, 2 messages")
+	harness.Holds(t, u.Run("chats", "--client", "cha").Stderr, `these clients: "chat"`)
+	harness.Holds(t, u.Run("call", "remember", `{"text":"A trip is planned","source":"chat:tirp"}`).Stdout, "there is no chat or message")
 	u.Refused("there is no chat or message", "chats", "nothing")
 	u.Refused("limit", "chats", "--limit", "-1")
 }

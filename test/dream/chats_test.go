@@ -140,6 +140,13 @@ func TestChatsAreOfferedUntilTheyAreDistilled(t *testing.T) {
 	harness.Holds(t, rest.Get("0").Raw, "Frankfurt")
 }
 
+func TestAShortStatementIsOfferedAndAShortQuestionIsNot(t *testing.T) {
+	a := newTalker(t)
+	a.says("sum", daysAgo(1), "What is 17 times 23, roughly?")
+	a.says("port", daysAgo(1), "hi", "I changed staging to 9090")
+	harness.Holds(t, a.wantOffered(`["chat:port"]`).Get("findings.0.reason").Str, `began: "I changed`)
+}
+
 func TestAFactFromAChatHasItsDateAndProject(t *testing.T) {
 	a := newTalker(t)
 	a.enter("blog")
