@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"loregraph/internal/engine"
+	"loregraph/internal/fault"
 	"loregraph/internal/llm"
 )
 
@@ -40,5 +41,5 @@ func printModelAnswer(p *printer, result engine.Result[engine.AskReply]) {
 	if out.Tokens.Estimated {
 		about = "About "
 	}
-	p.line("%s%s in %s.", about, count(out.Tokens.Total, "token"), count(out.Tokens.Requests, "request"))
+	p.line("%s%s in %s.", about, fault.Count(out.Tokens.Total, "token"), fault.Count(out.Tokens.Requests, "request"))
 }

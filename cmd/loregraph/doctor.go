@@ -134,9 +134,12 @@ func (h *memoryHealth) examineFile() {
 
 func (d diagnosis) print(p *printer) {
 	p.line("Loregraph %s, file format %d\nMemories are kept in %s", d.Version, d.Format, d.Home)
-	if d.Problem != "" {
+	switch {
+	case d.Problem != "":
 		p.line("\nProblem: %s", d.Problem)
-	} else if len(d.Memories) == 0 {
+	case len(d.Memories) == 0 && d.Hooks.haveWorked():
+		p.line("\nThere are none there now. Hooks have used a memory: if it was there, it has been moved or its drive is away.")
+	case len(d.Memories) == 0:
 		p.line("\nThere are none yet. One is created when a client first connects; `loregraph demo` makes a sample.")
 		p.line("`loregraph embed setup` turns on search by meaning (a download of %d MB).", embed.DefaultMegabytes)
 	}

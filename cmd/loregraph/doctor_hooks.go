@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"loregraph/internal/capture"
+	"loregraph/internal/fault"
 	"loregraph/internal/hooks"
 	"loregraph/internal/install"
 	"loregraph/internal/lists"
@@ -59,6 +60,9 @@ func (a *app) examineHooks(ownHome string) hooksHealth {
 	}
 	return h
 }
+
+// haveWorked reports whether a hook has ever reached a memory from doctor's own home folder.
+func (h hooksHealth) haveWorked() bool { return len(h.Reports) > 0 && len(h.Reports[0].Worked) > 0 }
 
 func (a *app) examineClients() []clientHooks {
 	found := []clientHooks{}
@@ -198,7 +202,7 @@ func (r hooksReport) print(p *printer, where string) {
 		p.line("  %sLeft out of capture: %s", where, folder)
 	}
 	for _, w := range r.Waiting {
-		p.line("  %sWaiting to be stored: %s, for %s. The next hook or server that reaches it stores them", where, count(w.Turns, "turn"), w.Memory)
+		p.line("  %sWaiting to be stored: %s, for %s. The next hook or server that reaches it stores them", where, fault.Count(w.Turns, "turn"), w.Memory)
 	}
 	for _, f := range r.Failures {
 		who, since := "A hook", ""

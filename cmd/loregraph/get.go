@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"loregraph/internal/engine"
+	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 
 	"github.com/spf13/cobra"
@@ -58,7 +59,7 @@ func printNode(p *printer, result engine.Result[engine.GetNodeReply]) {
 		printNodeLine(p, "  ", fact)
 	}
 	if out.MoreEdges+out.MoreFacts > 0 {
-		p.line("\nNot shown: %s and %s.", count(out.MoreEdges, "edge"), count(out.MoreFacts, "fact"))
+		p.line("\nNot shown: %s and %s.", fault.Count(out.MoreEdges, "edge"), fault.Count(out.MoreFacts, "fact"))
 	}
 	if result.Truncation != "" {
 		p.line("\n%s", result.Truncation)

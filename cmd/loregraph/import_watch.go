@@ -101,7 +101,7 @@ func (w *watching) again() error {
 	}
 	return printFor(w.cmd, func(p *printer) {
 		p.line("%s change %d: added %s and %s; %d updated, %d removed.", time.Now().Format(time.TimeOnly), result.Change,
-			count(out.Nodes, "node"), count(out.Edges, "edge"), out.Updated, out.Removed)
+			fault.Count(out.Nodes, "node"), fault.Count(out.Edges, "edge"), out.Updated, out.Removed)
 	})
 }
 

@@ -113,6 +113,7 @@ func (h *hookSetup) explainCapture(cmd *cobra.Command) {
 		cmd.PrintErrf("It does so in %s too, if they are set to run the hooks of %s.\n", borrowers, h.target.Title)
 	}
 	cmd.PrintErrf(`It leaves out tool output, text that looks like a credential, and what you put in <private>...</private>.
+A password with no telling shape can slip through, and so can a reply that rewords something private.
 Every agent and client that uses this memory can read those chats, and so can their model providers.
 So can everyone with access to %s, or to a "loregraph serve" of it.
   Pause:               loregraph capture pause

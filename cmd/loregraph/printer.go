@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"loregraph/internal/engine"
+	"loregraph/internal/fault"
 
 	"github.com/spf13/cobra"
 )
@@ -50,17 +51,10 @@ func clip(text string, most int) string {
 	return text
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // counted is how every command says how much there is. A fact and its edges
 // to its subjects count only as a fact.
 func counted(nodes, edges, facts int) string {
-	return count(nodes, "node") + ", " + count(edges, "edge") + " and " + count(facts, "fact")
+	return fault.Count(nodes, "node") + ", " + fault.Count(edges, "edge") + " and " + fault.Count(facts, "fact")
 }
 
 func sizeInWords(s engine.Size) string { return counted(s.Nodes-s.Facts, s.Edges-s.FactEdges, s.Facts) }

@@ -142,7 +142,7 @@ func (p pairing) byWords(places map[words][]int) {
 		if c.index >= 0 {
 			continue
 		}
-		// A transcript lags behind the hooks. What was heard after its end is not an earlier message with the same words.
+		// A transcript lags behind the hooks. What was captured after its end is not an earlier message with the same words.
 		indexes := places[c.words]
 		for len(indexes) > 0 && (!p.messages[indexes[0]].isNew() || (c.ValidFrom > end && indexes[0] < lastPaired && capturedAt(c.Node) != 0)) {
 			indexes = indexes[1:]

@@ -64,7 +64,7 @@ func Store(change *memory.Change, t Transcript, o Options) (Stored, error) {
 	}
 	s.messages = change.Messages(s.id)
 	madeTitle := titleFrom(s.messages)
-	store := s.storeHeard
+	store := s.storeCaptured
 	if o.Whole {
 		store = s.storeWhole
 	}

@@ -7,7 +7,7 @@ import (
 	"loregraph/internal/project"
 )
 
-// Capture stores what a hook has heard. A faulty transcript is counted as refused, with a
+// Capture stores the messages that hooks bring. A faulty transcript is counted as refused, with a
 // warning, and the others are stored. So an error means that the request is worth sending again.
 var Capture = operation(Traits{Name: memory.CaptureOp, Writes: true, GroupCommit: true, Operator: true}, (*call).capture)
 

@@ -78,6 +78,9 @@ func (x *exchange) follow(s *chatState) {
 		s.CompactedAt = x.at
 	case x.kind == start && x.source == "resume" && s.Started && x.client != gemini:
 		// A resumed chat still has in view what it was told. Only Gemini CLI drops it.
+	case x.kind == start && x.source == "fork" && x.client == claudeCode:
+		// A fork has its parent's briefing in view. The event does not name the parent, so a reminder may come once more.
+		s.Started = true
 	case x.kind == start:
 		s.startOver()
 	case x.kind == reply && !s.Started:

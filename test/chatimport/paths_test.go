@@ -139,6 +139,8 @@ func TestRepliesGoWithTheirPrompts(t *testing.T) {
 {"type":"assistant","message":{"content":"you said hush"}}
 {"type":"user","message":{"content":"&lt;private&gt;hush&lt;/private&gt;"}}
 {"type":"assistant","message":{"content":"you said hush"}}
+{"type":"user","message":{"content":"<system-reminder>not the person's</system-reminder>"}}
+{"type":"assistant","message":{"content":"hush again"}}
 {"type":"user","message":{"content":"my password is hunter2x"}}
 {"type":"assistant","message":{"content":"I will use hunter2x."}}
 {"type":"user","message":{"content":"<command-message>fix</command-message>\n<command-name>/fix</command-name>\n<command-args><private>hush</private></command-args>"}}

@@ -121,6 +121,7 @@ func TestADryRunLeavesTurnsWaiting(t *testing.T) {
 	c.prompt("First")
 	bringBack := takeAway(u)
 	c.reply("Second")
+	harness.Holds(t, u.Pipe("", "doctor").Stdout, "it has been moved")
 	bringBack()
 	path := u.Write("people.csv", "name\nAna\n")
 	u.Run("import", path, "--dry-run")

@@ -79,6 +79,7 @@ func TestAResumedChatIsToldNothingTwice(t *testing.T) {
 	harness.Holds(t, other.prompt(question), fact)
 
 	harness.Holds(t, newChat(u, "codex", "from before the hooks").start("resume"), task)
+	silent(t, newChat(u, "claude-code", "a fork").start("fork"))
 	forgetful := newChat(u, "gemini", "three")
 	forgetful.start("startup")
 	harness.Holds(t, forgetful.prompt(question), fact)

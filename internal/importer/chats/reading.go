@@ -217,19 +217,12 @@ func (r *reading) noteLines() {
 		report.Note("lines of unknown kinds stayed out: %s", strings.Join(kinds, ", "))
 	}
 	if r.counts.OtherRoles > 0 {
-		report.Note("%s of the system or of tools stayed out", count(r.counts.OtherRoles, "message"))
+		report.Note("%s of the system or of tools stayed out", fault.Count(r.counts.OtherRoles, "message"))
 	}
 	if r.agentFiles > 0 {
-		report.Note("%s of sub-agents stayed out", count(r.agentFiles, "file"))
+		report.Note("%s of sub-agents stayed out", fault.Count(r.agentFiles, "file"))
 	}
 	if r.cutLines > 0 {
-		report.Note("the last line of %s is not finished. A later import will bring it in", count(r.cutLines, "file"))
+		report.Note("the last line of %s is not finished. A later import will bring it in", fault.Count(r.cutLines, "file"))
 	}
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

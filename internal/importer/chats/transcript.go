@@ -84,7 +84,7 @@ func (d *dialogue) endTurn() { d.replying = false }
 func (t *transcript) dropPrivateTurns() {
 	var withholding chat.Withholding
 	for i, m := range t.messages {
-		if m.Role == graph.RoleUser {
+		if m.Role == graph.RoleUser && strings.TrimSpace(chat.WithoutAdded(m.Text)) != "" {
 			withholding.NotePrompt(chat.IsPrivate(m.Text))
 			if chat.HasPrivate(m.Text) {
 				t.title = "" // the client may have made it from these words
@@ -163,7 +163,7 @@ func (s stamp) time() moment.Time { return moment.Time(s) }
 var unixTime = regexp.MustCompile(`^(\d{9,10})(?:(\d{3}|\d{6}|\d{9})(?:\.\d+)?|\.(\d+))?$`)
 
 func parseTime(text string, zone *time.Location) (moment.Time, error) {
-	if text == "" || text == "null" || text == "0" || strings.HasPrefix(text, "0001-01-01") { // the last is how Go and .NET write "no time"
+	if text == "" || text == "null" || text == "0" {
 		return 0, nil
 	}
 	match := unixTime.FindStringSubmatch(text)

@@ -12,8 +12,8 @@ import (
 // RepeatWindow is how soon the same event comes again from a client that runs two sets of hooks.
 const RepeatWindow = 3 * time.Second
 
-// storeHeard stores what a hook has heard. Each message is compared only with those said around its time.
-func (s *storer) storeHeard(messages []*incoming) error {
+// storeCaptured stores messages from a hook. Each message is compared only with those said around its time.
+func (s *storer) storeCaptured(messages []*incoming) error {
 	taken := map[string]bool{} // the stored messages that earlier ones of this transcript have proved to be
 	var at moment.Time
 	for _, m := range messages {
@@ -23,10 +23,10 @@ func (s *storer) storeHeard(messages []*incoming) error {
 		}
 		// If the hook's clock says 10:05 and ours 10:00, the message is dated 10:00 but
 		// marked with 10:05. When the turn is sent again, it is known by that mark.
-		heard := max(at, m.At)
+		hookTime := max(at, m.At)
 		place := firstFrom(s.messages, at+1, func(n *graph.Node) moment.Time { return n.ValidFrom })
 		before, after := within(s.messages, place-neighbours, place), within(s.messages, place, place+neighbours)
-		n, err := s.recognise(m, heard, before, after, taken)
+		n, err := s.recognise(m, hookTime, before, after, taken)
 		if err != nil {
 			return err
 		}
@@ -35,7 +35,7 @@ func (s *storer) storeHeard(messages []*incoming) error {
 			taken[n.ID] = true
 			continue
 		}
-		n, err = s.add(m, at, heard)
+		n, err = s.add(m, at, hookTime)
 		if err != nil {
 			return err
 		}
@@ -48,7 +48,7 @@ func (s *storer) storeHeard(messages []*incoming) error {
 }
 
 // recognise returns the stored message that m is, or nil. before and after are the messages on either side of its time.
-func (s *storer) recognise(m *incoming, heard moment.Time, before, after []*graph.Node, taken map[string]bool) (*graph.Node, error) {
+func (s *storer) recognise(m *incoming, hookTime moment.Time, before, after []*graph.Node, taken map[string]bool) (*graph.Node, error) {
 	if m.ID != "" && s.change.ChatIDOf(m.ID) == s.id {
 		return s.change.Node(m.ID), nil
 	}
@@ -56,26 +56,26 @@ func (s *storer) recognise(m *incoming, heard moment.Time, before, after []*grap
 	around := slices.Concat(before, after)
 	// A turn that is sent again has the same time.
 	for _, n := range around {
-		if capturedAt(n) == heard && !taken[n.ID] && isAlike(n) {
+		if capturedAt(n) == hookTime && !taken[n.ID] && isAlike(n) {
 			return n, nil
 		}
 	}
 	// An event that arrives twice has no other between its two arrivals.
-	for _, n := range heardNextTo(around, heard) {
-		if apart(capturedAt(n), heard) <= RepeatWindow && isAlike(n) {
+	for _, n := range capturedNextTo(around, hookTime) {
+		if apart(capturedAt(n), hookTime) <= RepeatWindow && isAlike(n) {
 			return n, nil
 		}
 	}
 	// An import may have been first.
 	var imported *graph.Node
 	for i, n := range around {
-		distance := apart(n.ValidFrom, heard)
+		distance := apart(n.ValidFrom, hookTime)
 		isNeighbour := (i == len(before)-1 || i == len(before)) && distance <= skew
-		wasJustImported := i == len(before)-1 && apart(n.CreatedAt, heard) <= skew
+		wasJustImported := i == len(before)-1 && apart(n.CreatedAt, hookTime) <= skew
 		// A transcript has "yes" at 10:00:00 and "Done." at :01, and the hook got "yes" at :02. So "yes" is
 		// no neighbour. It can still be the same message, if it was imported only after :02.
-		mayBe := isNeighbour || wasJustImported || (distance <= RepeatWindow && n.CreatedAt >= heard)
-		isNearer := imported == nil || distance < apart(imported.ValidFrom, heard)
+		mayBe := isNeighbour || wasJustImported || (distance <= RepeatWindow && n.CreatedAt >= hookTime)
+		isNearer := imported == nil || distance < apart(imported.ValidFrom, hookTime)
 		if mayBe && isNearer && capturedAt(n) == 0 && isAlike(n) {
 			imported = n
 		}
@@ -83,18 +83,18 @@ func (s *storer) recognise(m *incoming, heard moment.Time, before, after []*grap
 	if imported == nil {
 		return nil, nil
 	}
-	// It is marked as heard, so that the next "yes" is not taken for it too.
+	// It is marked as captured, so that the next "yes" is not taken for it too.
 	marked := *imported
-	marked.Properties = withTime(marked.Properties, graph.CapturedKey, heard)
+	marked.Properties = withTime(marked.Properties, graph.CapturedKey, hookTime)
 	n, err := s.change.SaveNode(marked)
 	s.messages[slices.Index(s.messages, imported)] = n
 	return n, err
 }
 
-// heardNextTo returns the message that a hook heard last up to a time, and the one that it heard first after that.
-func heardNextTo(messages []*graph.Node, t moment.Time) []*graph.Node {
-	heard := slices.DeleteFunc(slices.Clone(messages), func(n *graph.Node) bool { return capturedAt(n) == 0 })
-	slices.SortStableFunc(heard, func(a, b *graph.Node) int { return cmp.Compare(capturedAt(a), capturedAt(b)) })
-	next := firstFrom(heard, t+1, capturedAt)
-	return within(heard, next-1, next+1)
+// capturedNextTo returns the message that was captured last up to a time, and the first after that.
+func capturedNextTo(messages []*graph.Node, t moment.Time) []*graph.Node {
+	captured := slices.DeleteFunc(slices.Clone(messages), func(n *graph.Node) bool { return capturedAt(n) == 0 })
+	slices.SortStableFunc(captured, func(a, b *graph.Node) int { return cmp.Compare(capturedAt(a), capturedAt(b)) })
+	next := firstFrom(captured, t+1, capturedAt)
+	return within(captured, next-1, next+1)
 }
