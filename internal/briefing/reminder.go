@@ -83,8 +83,8 @@ func hitsThatBear(view graph.View, found search.Result, inView InView) []search.
 		mostKnown, mostSaid = 6, 2
 		// slack is how far below zero the bearing of a fact may be, once another has reached zero.
 		slack = 1.2
-		// reach is how far it may be below the best.
-		reach = 3
+		// widestGap is how far it may be below the best.
+		widestGap = 3
 	)
 	known := recall.WorthShowing(found)
 	known = known[:min(len(known), mostKnown)]
@@ -92,14 +92,17 @@ func hitsThatBear(view graph.View, found search.Result, inView InView) []search.
 	for _, hit := range known {
 		best = max(best, hit.Bearing)
 	}
-	known = lists.Filter(known, func(hit search.Hit) bool { return best >= 0 && hit.Bearing >= max(-slack, best-reach) })
+	known = lists.Filter(known, func(hit search.Hit) bool { return best >= 0 && hit.Bearing >= max(-slack, best-widestGap) })
+	// Beside this project's way to run the tests, another's would only mislead.
+	if slices.ContainsFunc(known, func(hit search.Hit) bool { return !hit.Elsewhere && hit.Bearing >= 0 }) {
+		known = slices.DeleteFunc(known, func(hit search.Hit) bool { return hit.Elsewhere })
+	}
 	if found.Talk == nil {
 		return known
 	}
-	said := lists.Filter(found.Talk.Hits, func(hit search.Hit) bool {
-		return hit.Matched && hit.Bearing >= max(0, best-slack) && !inView.Holds(hit.Node)
-	})
-	all := search.Interleave(view, known, said[:min(len(said), mostSaid)])
+	unseen := lists.Filter(found.Talk.Hits, func(hit search.Hit) bool { return hit.Matched && !inView.Holds(hit.Node) })
+	said := lists.Filter(unseen, func(hit search.Hit) bool { return hit.Bearing >= max(0, best-slack) })
+	all := search.Interleave(view, known, recall.WithLaterWord(said[:min(len(said), mostSaid)], unseen))
 	// The facts that were drawn from a message say it better, and if they have ended, it is out of date.
 	return slices.DeleteFunc(all, func(hit search.Hit) bool { return hit.Distilled })
 }

@@ -23,14 +23,13 @@ type Engine struct {
 	memory *memory.Memory
 	index  *memory.Derived[*search.Index]
 	talk   *memory.Derived[*search.Index]
-	// talkIndexed says that the index of chats has been built, so that a hook can afford to search them.
-	talkIndexed atomic.Bool
 
 	// services is nil until they have started, and after a failed restart.
 	services atomic.Pointer[services]
-	// restarting is held while the services are being replaced. It guards warm.
+	// restarting is held while the services are being replaced.
 	restarting sync.Mutex
-	warm       bool
+	// warm says that the process lasts.
+	warm atomic.Bool
 	// closing ends when the engine closes.
 	closing context.Context
 	close   context.CancelFunc
@@ -75,24 +74,23 @@ func (e *Engine) Memory() *memory.Memory { return e.memory }
 func (e *Engine) Warm() {
 	e.memory.RunForLeader()
 	e.restarting.Lock()
-	e.warm = true
+	e.warm.Store(true)
 	if s := e.services.Load(); s != nil {
 		s.beginWork()
 	}
 	e.restarting.Unlock()
+	e.buildIndexes()
+}
+
+func (e *Engine) buildIndexes() {
 	_ = e.memory.Read(func(s *memory.State) error { // a memory that has closed needs no index
 		e.index.Of(s)
 		if s.Graph.NodeTypes()[graph.Message] > 0 {
-			e.talkIndex(s)
+			e.talk.Of(s)
 			s.WithoutChats()
 		}
 		return nil
 	})
-}
-
-func (e *Engine) talkIndex(s *memory.State) *search.Index {
-	defer e.talkIndexed.Store(true)
-	return e.talk.Of(s)
 }
 
 // Close lets the services save what they hold, and closes the memory.
@@ -149,7 +147,7 @@ func (e *Engine) startServices() (s *services, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if e.warm {
+	if e.warm.Load() {
 		s.beginWork()
 	}
 	e.services.Store(s)

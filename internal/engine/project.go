@@ -45,12 +45,6 @@ func (c *call) where() (w whereabouts, err error) {
 	return w, err
 }
 
-// contextID returns the id of the context in force, or nothing.
-func (c *call) contextID() (string, error) {
-	w, err := c.where()
-	return w.context, err
-}
-
 // folder returns the caller's folder. It looks at the disk once in a call.
 func (c *call) folder() project.Folder {
 	if c.projectCache.folder == nil {

@@ -37,7 +37,7 @@ func (c *call) remind(req RemindRequest) (reply briefing.Text, err error) {
 		return reply, err
 	}
 	err = c.read(When{}, func(v view) error {
-		r.withoutTalk = !c.engine.talkIndexed.Load() && v.NodeTypes()[graph.Message] > mostToIndex
+		r.withoutTalk = !c.engine.talk.IsBuilt(v.state) && v.NodeTypes()[graph.Message] > mostToIndex
 		found, err := r.run(v)
 		if err != nil {
 			return err
@@ -49,6 +49,9 @@ func (c *call) remind(req RemindRequest) (reply briefing.Text, err error) {
 		reply = briefing.Reminder(v.View, found, inView, c.who.Zone())
 		return nil
 	})
+	if r.withoutTalk && c.engine.warm.Load() {
+		go c.engine.buildIndexes() // for the next prompt, as after a first import
+	}
 	return reply, err
 }
 

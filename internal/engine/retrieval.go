@@ -66,7 +66,7 @@ func (r *retrieval) run(v view) (search.Result, error) {
 	}
 	indexes := search.Indexes{Knowledge: r.call.engine.index.Of(v.state)}
 	if !r.withoutTalk {
-		indexes.Talk = func() *search.Index { return r.call.engine.talkIndex(v.state) }
+		indexes.Talk = func() *search.Index { return r.call.engine.talk.Of(v.state) }
 		indexes.Citing = func(id string) []*graph.Node { return chat.Citing(v.state, id) }
 	}
 	return indexes.Search(v.View, query)

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"loregraph/datastore"
 	"loregraph/internal/graph"
@@ -39,6 +40,7 @@ type Derived[T Follower] struct {
 type derivedValue struct {
 	once  sync.Once
 	value Follower
+	built atomic.Bool
 }
 
 // Derive declares a derived structure. Keep the result in a package variable.
@@ -51,8 +53,17 @@ func (d *Derived[T]) Of(s *State) T {
 		entry, _ = s.derived.LoadOrStore(d, &derivedValue{})
 	}
 	v := entry.(*derivedValue)
-	v.once.Do(func() { v.value = d.build(s.Graph) })
+	v.once.Do(func() {
+		v.value = d.build(s.Graph)
+		v.built.Store(true)
+	})
 	return v.value.(T)
+}
+
+// IsBuilt reports whether Of would return at once.
+func (d *Derived[T]) IsBuilt(s *State) bool {
+	entry, ok := s.derived.Load(d)
+	return ok && entry.(*derivedValue).built.Load()
 }
 
 // take applies a stored change, after which the schema is next.

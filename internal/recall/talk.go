@@ -33,18 +33,42 @@ func messagesWorthShowing(talk search.Result, known []search.Hit, answered bool)
 		most, leastStrength = 4, min(bestCoverage(known)+lead, enoughCoverage)
 	}
 	matches := lists.Filter(talk.Hits, func(hit search.Hit) bool { return hit.Matched && hit.Strength() >= leastStrength })
+	var passages []string
 	for _, hit := range matches {
-		text := hit.Node.Text("text")
-		isRepeat := slices.ContainsFunc(hits, func(other search.Hit) bool { return other.Node.Text("text") == text })
 		switch {
-		case isRepeat || hit.Relevance < leastShare*matches[0].Relevance:
-		case len(hits) < most:
-			hits = append(hits, hit)
-		default:
+		case hit.Relevance < leastShare*matches[0].Relevance:
+		case len(hits) == most:
 			more++
+		case !slices.Contains(passages, hit.Passage(passageSize)):
+			hits, passages = append(hits, hit), append(passages, hit.Passage(passageSize))
 		}
 	}
-	return hits, more
+	return WithLaterWord(hits, talk.Hits), more
+}
+
+// WithLaterWord adds to the chosen messages the user's latest statement on the matter, if that is newer than
+// the best of them. A change is often told in fewer words: "Staging runs on port 8080", then "I changed staging to 9090".
+// Only the first two of them keep their replies, which would else double an answer.
+func WithLaterWord(chosen, all []search.Hit) []search.Hit {
+	const leastCoverage, mostReplies = 0.4, 2
+	if len(chosen) == 0 {
+		return nil
+	}
+	chosen = slices.Clone(chosen)
+	for i := mostReplies; i < len(chosen); i++ {
+		chosen[i].Reply = nil
+	}
+	latest := chosen[0]
+	for _, hit := range all {
+		isOnIt := hit.Matched && hit.Stated && hit.Coverage >= leastCoverage && hit.Project == chosen[0].Project
+		if isOnIt && hit.Node.ValidFrom > latest.Node.ValidFrom {
+			latest = hit
+		}
+	}
+	if slices.ContainsFunc(chosen, func(hit search.Hit) bool { return hit.Node == latest.Node }) {
+		return chosen
+	}
+	return slices.Insert(chosen, 1, latest)
 }
 
 // addMessage adds the part of a message that matches. It reports whether that is in the answer.

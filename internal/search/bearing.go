@@ -2,40 +2,42 @@ package search
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 )
 
-// A score orders the hits of one search, and says nothing of whether the best is any good.
-// A hit's bearing does: it is zero or more if the hit is worth telling to someone who has not asked.
-// It is counted in points, of which a word that the memory holds only once earns 1.
+// A score orders the hits of one search, and says nothing of whether the best is any good. A hit's
+// bearing does: it is zero or more if the hit is worth telling to someone who has not asked. It is
+// counted in points, and a word that the memory holds only once earns 1. For example, with no model,
+// "add a retry to the webhook" starts at -0.6 - 0.9 × ln(1+3) = -1.85. A fact with its last two words reaches 0.15.
 const (
-	mostForWords = 3
-	ofCommonWord = 0.5 // the least that a word earns, if the hit has nearly all of them
-	forMeaning   = 8   // times the cosine above that of unrelated sentences
-	forSubject   = 2   // the text names the node, or whom the fact is about
-	forWhole     = 1   // it meets nearly all of a text of several words
-	forKind      = 2
-	forPeriod    = 1
-	forContext   = 0.7
-	forElsewhere = -0.7
-	forOwnLife   = 1 // the text says "my" or "we"; as much again if it asks
+	mostWordPoints   = 3
+	commonWordPoints = 0.5 // the least that a word earns, if the hit has nearly all of them
+	meaningBonus     = 8   // times the cosine above that of unrelated sentences
+	subjectBonus     = 2   // the text names the node, or whom the fact is about
+	wholeBonus       = 1   // the hit meets nearly all of a text of several words
+	kindBonus        = 2
+	periodBonus      = 1
+	contextBonus     = 0.7
+	ownLifeBonus     = 1 // the text says "my" or "we"; as much again if it asks
 
-	// These are taken off.
-	byWordsAlone   = 0.6
-	withModel      = 1.4
-	perLength      = 0.9 // times the logarithm of the number of words, since some of many match by chance
-	perSize        = 0.2 // likewise for the number of nodes, unless the hit meets nearly all
-	ofPrompt       = 1.2 // a message is no fact; this and the next are waived if the text points to an earlier chat
-	ofReply        = 3
-	sizeWithNoCost = 400
-	nearlyWhole    = 0.7
-	// A message that meets less of the text than this loses as much as a reply does, unless it has earned much.
-	leastOfMessage = 0.55
+	start            = -0.6
+	modelPenalty     = 0.8 // with a model, most hits earn something by meaning
+	lengthPenalty    = 0.9 // times the logarithm of the number of words, since some of many match by chance
+	sizePenalty      = 0.2 // likewise for the number of nodes over nodesWithNoPenalty, unless the hit meets nearly all
+	elsewherePenalty = 0.7
+	statementPenalty = 1.2 // for what the user has stated in a chat
+	messagePenalty   = 3   // for any other message
+	weakPenalty      = 3   // for a hit that meets too little
+
+	leastMatchPoints   = 0.6
+	nodesWithNoPenalty = 400
+	nearlyWhole        = 0.7 // of the text
 )
 
 // unrelatedIfForeign is the cosine that any two texts in a language may reach, if the model knows mostly English.
@@ -55,67 +57,96 @@ func isNotEnglish(text string, tokens []questionToken) bool {
 
 // baseBearing is the part of the bearing that all hits share.
 func (s *search) baseBearing() float64 {
-	base := -byWordsAlone
-	if s.query.Meaning != nil && !s.isForeign {
-		base = -withModel
-	}
-	base -= perLength * math.Log1p(float64(min(len(s.needs), mostWords)))
+	base := start - lengthPenalty*math.Log1p(float64(min(len(s.needs), mostWords)))
 	if !s.speaksOfOwnLife() {
 		return base
 	}
 	if s.isQuestion() {
-		base += forOwnLife
+		base += ownLifeBonus
 	}
-	return base + forOwnLife
+	return base + ownLifeBonus
 }
 
 // bearing returns what a hit adds to baseBearing.
-func (s *search) bearing(e entry, hit Hit) (points float64) {
-	for _, n := range s.needs {
-		if e.words&n.words != 0 {
-			points = min(points+n.points(), mostForWords)
-		}
-	}
+func (s *search) bearing(e entry, hit Hit) float64 {
+	points := s.matchPoints(e, hit)
+	isWeak := points < leastMatchPoints && len(s.needs) > 0
 	add := func(applies bool, worth float64) {
 		if applies {
 			points += worth
 		}
 	}
-	if len(s.needs) >= 2 && hit.Coverage >= nearlyWhole {
-		points = max(points, min(ofCommonWord*float64(len(s.needs)), mostForWords)) + forWhole
-	} else {
-		points -= perSize * math.Log(max(1, float64(s.nodeCount)/sizeWithNoCost))
-	}
-	marks := s.matches[e.node].marks
-	add(s.isAboutSubject(e.node) || marks&(isSubject|isIdentified) != 0, forSubject)
-	add(marks&inContext != 0, forContext)
-	add(s.prefersProject() && s.isElsewhere(e.node), forElsewhere)
-	if c := e.candidate; c != nil {
-		add(c.ofKind, forKind)
-		add(c.inPeriod, s.periodPoints(&s.profiles[e.node]))
-		unrelated := unrelatedToSentence
-		if s.isForeign {
-			unrelated = unrelatedIfForeign
-		}
-		add(c.similarity > unrelated, forMeaning*(c.similarity-unrelated))
-	}
+	add(s.query.Meaning != nil && !s.isForeign, -modelPenalty)
+	add(!s.meetsNearlyAll(hit), -sizePenalty*math.Log(max(1, float64(s.nodeCount)/nodesWithNoPenalty)))
+	add(s.matches[e.node].marks&inContext != 0 || (s.ofTalk && s.isHeldHere(e.node)), contextBonus)
+	add(hit.Elsewhere, -elsewherePenalty)
 	if s.ofTalk {
-		points -= s.doubtOfMessage(e.node)
-		add(hit.Strength() < leastOfMessage && points < mostForWords, -ofReply)
+		points -= s.penaltyOfMessage(e.node, hit)
+		isWeak = s.meetsTooLittle(e.node, hit, points)
 	}
+	add(isWeak, -weakPenalty)
 	return points
 }
 
-// points returns what a word earns. Two texts share a small number, or a "The" that starts a sentence, by chance.
+// matchPoints returns what a hit earns by its words, meaning, subject, kind and time.
+func (s *search) matchPoints(e entry, hit Hit) (points float64) {
+	for _, n := range s.needs {
+		if e.words&n.words != 0 {
+			points = min(points+n.points(), mostWordPoints)
+		}
+	}
+	if s.meetsNearlyAll(hit) {
+		points = max(points, min(commonWordPoints*float64(len(s.needs)), mostWordPoints)) + wholeBonus
+	}
+	if s.isAboutSubject(e.node) || s.matches[e.node].marks&(isSubject|isIdentified) != 0 {
+		points += s.subjectPoints()
+	}
+	c, p := e.candidate, &s.profiles[e.node]
+	if c == nil {
+		return points
+	}
+	// The newest facts may be on anything, and the briefing has told where the last chat stopped.
+	isMerelyNew := s.intents&wantsKind == wantsLatest && len(s.needs) == 0 && p.traits&(isFact|isHandoff) == isFact
+	if c.ofKind && !isMerelyNew {
+		points += kindBonus
+	}
+	if c.inPeriod {
+		points += s.periodPoints(p)
+	}
+	unrelated := unrelatedToSentence
+	if s.isForeign {
+		unrelated = unrelatedIfForeign
+	}
+	return points + meaningBonus*max(0, c.similarity-unrelated)
+}
+
+// points returns what a word earns. Two texts share a small number, or a "The" that
+// starts a sentence, by chance. They don't share a name such as TestRollover so.
 func (n need) points() float64 {
-	const ofSmallNumber = 0.2
-	switch {
+	const ofSmallNumber, ofName, ofIdentifier, shortestIdentifier = 0.2, 1.5, 2.5, 8
+	first, size := utf8.DecodeRuneInString(n.spelling)
+	switch rest := n.spelling[size:]; {
 	case n.loose || stopsIn(Fold(n.spelling)) != 0:
 		return 0
-	case len(n.spelling) <= 2 && Digits(n.spelling) == n.spelling:
+	case n.isSmallNumber():
 		return ofSmallNumber * n.weight
+	case len(n.spelling) >= shortestIdentifier && (strings.ContainsFunc(rest, unicode.IsUpper) || strings.Contains(rest, "_")):
+		return ofIdentifier * n.weight
+	case n.proper && unicode.IsUpper(first):
+		return ofName * n.weight
 	}
 	return n.weight
+}
+
+func (n need) isSmallNumber() bool { return len(n.spelling) <= 2 && Digits(n.spelling) == n.spelling }
+
+// subjectPoints are fewer for a name that may be an ordinary word, as in "mark this function as deprecated".
+func (s *search) subjectPoints() float64 {
+	isSure := slices.ContainsFunc(s.tokens, func(t questionToken) bool { return len(t.named) > 0 && !t.self && (t.proper || t.byRole) })
+	if isSure || len(s.needs) <= 2 {
+		return subjectBonus
+	}
+	return subjectBonus / 2
 }
 
 // periodPoints tells "what happened last week?" from "how are you today?".
@@ -125,27 +156,42 @@ func (s *search) periodPoints(p *profile) float64 {
 	case isSmallTalk:
 		return 0
 	case len(s.needs) == 0:
-		return forKind
+		return kindBonus
 	case p.traits&(isEvent|hasDue|hasDone) != 0:
-		return forPeriod
+		return periodBonus
 	}
-	return forPeriod / 2.0
+	return periodBonus / 2.0
 }
 
-// doubtOfMessage returns the points that a message loses. People ask much the same things again
-// and again, and neither an old request nor the general advice that it got helps with the new one.
-func (s *search) doubtOfMessage(h graph.Handle) float64 {
-	const spare = 2 // words
+// penaltyOfMessage returns the points that a message loses for being no fact. People ask much the same things
+// again and again, and neither an old request nor the general advice that it got helps with the new one.
+func (s *search) penaltyOfMessage(h graph.Handle, hit Hit) float64 {
 	p := &s.profiles[h]
 	switch {
 	case p.traits&isPreference != 0 || s.pointsToEarlierChat():
 		return 0
-	case !s.isByUser(h):
-		return ofReply
-	case p.traits&asks != 0 || int(p.length) <= bits.OnesCount32(uint32(s.matches[h].words))+spare:
-		return ofReply
+	case !s.isQuestion() && (!s.isByUser(h) || p.traits&isOrder != 0):
+		return 2 * messagePenalty // "fix the tests" must not be told that they all passed last week
+	case !s.isStatedByUser(h) || s.saysNoMore(h):
+		return messagePenalty
+	case s.isQuestion() && s.meetsNearlyAll(hit):
+		return 0
 	}
-	return ofPrompt
+	return statementPenalty
+}
+
+// meetsTooLittle reports whether a message may match by chance. In a project, one from
+// outside must meet nearly all by its words: a private chat must not turn up at work for a word or two.
+func (s *search) meetsTooLittle(h graph.Handle, hit Hit, points float64) bool {
+	const leastStrength = 0.55
+	if s.prefersProject() && !s.isHeldHere(h) && !s.pointsToEarlierChat() {
+		return hit.Coverage < nearlyWhole
+	}
+	return hit.Strength() < leastStrength && points < mostWordPoints
+}
+
+func (s *search) meetsNearlyAll(hit Hit) bool {
+	return hit.Coverage >= nearlyWhole && len(s.needs)-len(lists.Filter(s.needs, need.isSmallNumber)) >= 2
 }
 
 // pointsToEarlierChat is true of "what did you suggest?" and "how did we fix it?".

@@ -12,6 +12,7 @@ type need struct {
 	spelling string  // as it was typed
 	words    wordSet // a node meets the need if it holds one of these
 	weight   float64
+	proper   bool // it is written like a name
 	loose    bool // the memory has it only as a piece of other words, or has only a piece of it
 	joined   bool // it is a character that follows the previous need at once
 }
@@ -46,7 +47,7 @@ func (s *search) findNeeds() {
 	onlyFraming := s.isOnlyNames() && len(s.subjects) == 0 && !s.saysI
 	seen, previous := map[string]bool{}, -1
 	for i, t := range s.tokens {
-		n := need{spelling: t.text, words: places[t.root], weight: 1}
+		n := need{spelling: t.text, words: places[t.root], weight: 1, proper: t.proper}
 		if spelling, ok := typed[t.text]; ok {
 			n.spelling = spelling
 		}

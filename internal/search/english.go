@@ -42,7 +42,9 @@ var timeWords = setOf(`yesterday today tonight tomorrow ago last next since rece
 	august september october november december`)
 
 var (
-	auxiliaries    = setOf("s am is are was were do does did has have had will would should can")
+	auxiliaries = setOf("s am is are was were do does did has have had will would should can")
+	orderStarts = setOf(`add build change check clean commit convert create debug delete deploy explain find fix give help implement
+		make merge move now ok please push refactor remove rename review rewrite run show try update write`)
 	questionStarts = setOf("what whats when where who whos whose which why how did does is are was were has")
 	timeUnits      = setOf("time date day week month year")
 )

@@ -58,10 +58,10 @@ func (x Indexes) noteDrawn(view graph.View, message *Hit) {
 		return
 	}
 	facts := x.Citing(message.Node.ID)
+	message.Distilled = len(facts) > 0
 	if len(facts) > most {
 		return
 	}
-	message.Distilled = len(facts) > 0
 	for _, fact := range facts {
 		h, _ := view.Handle(fact.ID)
 		for steps := 0; h != noNode && !view.Shows(view.At(h)) && steps < longestChain; steps++ {
@@ -127,6 +127,9 @@ func Interleave(view graph.View, known, said []Hit) (all []Hit) {
 			all = append(all, lists.Filter(citing[chat.ID], func(fact Hit) bool { return fact.Strength() > 0 })...)
 		}
 		all, said = append(all, message), said[1:]
+		if message.Reply != nil {
+			all = append(all, *message.Reply)
+		}
 		lead += perMessage
 	}
 	seen := map[*graph.Node]bool{}

@@ -30,7 +30,9 @@ const (
 	tellsTime
 	asks
 	saidByUser
-	spoken // it sounds like talk: it asks, exclaims or says "you"
+	isOrder // a prompt that starts as "Fix the tests" does
+	isBrief // a message of one word, such as "Done."
+	spoken  // it sounds like talk: it asks, exclaims or says "you"
 )
 
 // noNode fills an unused place in profile.subjects.

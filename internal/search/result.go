@@ -17,6 +17,8 @@ type Hit struct {
 	Relevance float64
 	// Project is the project that the node belongs to, unless that is the caller's.
 	Project *graph.Node
+	// Elsewhere says that the query does not name that project either.
+	Elsewhere bool
 	// Matched is false for a node that is only stored or linked next to a match.
 	Matched bool
 	// Exact says that the whole query is its id or name.
@@ -25,12 +27,19 @@ type Hit struct {
 	Similarity float64
 	// Bearing is zero or more if the hit is worth telling unasked. It means nothing without ForAnswer.
 	Bearing float64
-	// Drawn are the facts that were drawn from a message, or that have replaced those.
-	// Distilled is true also if none of them still holds. Both are set for ForAnswer alone.
+	Match
+	MessageHit
+	passages *passageFinder
+}
+
+// MessageHit is what a search for an answer also tells of a message.
+type MessageHit struct {
+	Stated bool // it is a prompt that asks nothing
+	Reply  *Hit // the reply, if it is a prompt that asks
+	// Drawn are the facts that were drawn from it, or that have replaced those.
+	// Distilled is true also if none of them still holds.
 	Drawn     []Hit
 	Distilled bool
-	Match
-	passages *passageFinder
 }
 
 // Strength is how much of the question a hit meets, by words or by meaning, from 0 to 1.
@@ -61,6 +70,9 @@ func (s *search) page(entries []entry) Result {
 	for i := range r.Hits {
 		r.Hits[i].passages = passages
 		r.Hits[i].Bearing += base
+		if s.ofTalk && s.query.ForAnswer {
+			s.describeMessageHit(&r.Hits[i], entries[s.query.Offset+i].node)
+		}
 	}
 	if s.ofTalk {
 		return r
@@ -82,11 +94,12 @@ func (s *search) hit(e entry) Hit {
 	if c := e.candidate; c != nil {
 		hit.Matched, hit.Similarity = e.matched || c.answers, c.similarity
 	}
-	hit.Matched = hit.Matched && !s.isBesideThePoint(e, hit.Coverage) && !s.isEcho(e)
+	hit.Matched = hit.Matched && !s.isBesideThePoint(e, hit.Coverage) && !s.isEcho(e.node)
 	if other := s.projectToShow(e.node); other != noNode {
 		hit.Project = s.view.At(other)
 	}
-	if s.prefersProject() && s.isElsewhere(e.node) {
+	hit.Elsewhere = s.prefersProject() && s.isElsewhere(e.node)
+	if hit.Elsewhere {
 		hit.Relevance *= 1 + s.weights[byProject]
 	}
 	if s.query.ForAnswer {

@@ -22,6 +22,9 @@ func describeMessage(g *graph.Graph, d *document, p *profile) {
 		d.session = chat.ID
 		p.storedIn, _ = g.Handle(chat.ID)
 	}
+	if p.length < 2 { // words other than stop words
+		p.traits |= isBrief
+	}
 	if d.node.Text("role") == graph.RoleUser {
 		p.traits |= saidByUser | traitOfPrompt(d.node.Text("text"))
 	} else {
@@ -29,7 +32,8 @@ func describeMessage(g *graph.Graph, d *document, p *profile) {
 	}
 }
 
-// traitOfPrompt returns isPreference if one of a prompt's first sentences starts as "Always use tabs" does.
+// traitOfPrompt returns isPreference if one of a prompt's first sentences starts as "Always use tabs" does,
+// and else isOrder if the prompt is one.
 func traitOfPrompt(text string) traits {
 	const farthest, opening = 1000, 60 // bytes
 	for _, sentence := range sentences(text[:min(len(text), farthest)], farthest) {
@@ -39,6 +43,9 @@ func traitOfPrompt(text string) traits {
 				return isPreference
 			}
 		}
+	}
+	if first, _, _ := strings.Cut(nameKey(text[:min(len(text), opening)]), " "); orderStarts[first] {
+		return isOrder
 	}
 	return 0
 }
@@ -167,43 +174,80 @@ func (s *search) otherHalf(h graph.Handle) graph.Handle {
 
 // isEcho reports whether a message only asks what the question asks. The question
 // itself is mostly such a message, since a hook has stored it a moment ago.
-func (s *search) isEcho(e entry) bool {
-	const spare = 2 // words
-	p := &s.profiles[e.node]
-	own := bits.OnesCount32(uint32(s.matches[e.node].words))
-	return p.traits&saidByUser != 0 && s.matchMode == matchAnyWord && int(p.length) <= own+spare &&
-		(p.traits&asks != 0 || (s.isPhrased && Fold(s.documents[e.node].node.Text("text")) == s.literal))
+func (s *search) isEcho(h graph.Handle) bool {
+	return s.isByUser(h) && s.matchMode == matchAnyWord && s.saysNoMore(h) &&
+		(s.profiles[h].traits&asks != 0 || (s.isPhrased && Fold(s.documents[h].node.Text("text")) == s.literal))
+}
+
+// saysNoMore reports whether a prompt has hardly a word that the question lacks. A number counts as more.
+func (s *search) saysNoMore(h graph.Handle) bool {
+	const spare = 2
+	if int(s.profiles[h].length) > bits.OnesCount32(uint32(s.matches[h].words))+spare {
+		return false
+	}
+	return strings.Contains(Digits(s.literal), Digits(s.documents[h].node.Text("text")))
+}
+
+// isStatedByUser reports whether a message is a prompt that asks nothing.
+func (x *Index) isStatedByUser(h graph.Handle) bool {
+	return x.profiles[h].traits&(saidByUser|asks) == saidByUser
+}
+
+// isHeldHere reports whether a message's chat was held in the caller's project.
+func (s *search) isHeldHere(h graph.Handle) bool {
+	return len(s.current) > 0 && len(s.projectsOf(h)) > 0 && s.otherProject(h, s.current) == noNode
+}
+
+// describeMessageHit notes what a reader of a message needs beside it. A question alone would
+// mislead: "I lean to MySQL; which is better?" may have been answered with "PostgreSQL".
+func (s *search) describeMessageHit(hit *Hit, h graph.Handle) {
+	hit.Stated = s.isStatedByUser(h)
+	if !s.isByUser(h) || hit.Stated {
+		return
+	}
+	if reply := s.otherHalf(h); reply != noNode && s.admits(reply) {
+		hit.Reply = &Hit{Node: s.documents[reply].node, Matched: true, Project: hit.Project, passages: hit.passages}
+	}
 }
 
 // listChats answers a question that has no topic with one message of each chat, newest first: the last
 // reply for "where did we leave off?", and else the first prompt in the period that is asked about.
 func (s *search) listChats() []entry {
-	const leastWords = 2 // "hi" and "go on" say nothing of a chat
+	const mostLatest = 2
 	if s.intents&wantsKind&^(wantsLatest|wantsFinished) != 0 {
 		return nil // tasks and events are facts
 	}
-	isInPeriod := func(h graph.Handle) bool { return len(s.periods) == 0 || s.inPeriods(&s.profiles[h]) == 1 }
-	best := graph.NewTop(s.hitsWanted, s.compareEntries)
+	most, latest := s.hitsWanted, s.intents&wantsLatest != 0
+	if latest {
+		most = mostLatest
+	}
+	best := graph.NewTop(most, s.compareEntries)
 	for _, messages := range s.sessions {
-		inOrder := slices.All(messages)
-		if s.intents&wantsLatest != 0 {
-			inOrder = slices.Backward(messages)
+		isHere := !s.prefersProject() || s.isHeldHere(messages[0])
+		h := s.standsFor(messages, latest)
+		if h == noNode || (latest && !isHere) {
+			continue
 		}
-		for _, h := range inOrder {
-			p := &s.profiles[h]
-			fits := s.isByUser(h) && p.length >= leastWords
-			if s.intents&wantsLatest != 0 {
-				fits = !s.isByUser(h)
-			}
-			if fits && isInPeriod(h) && s.admits(h) {
-				e := entry{node: h, matched: true, score: s.freshness(p), candidate: &candidate{ofKind: true}}
-				if !s.prefersProject() || !s.isElsewhere(h) {
-					e.score++
-				}
-				best.Add(e)
-				break
-			}
+		e := entry{node: h, matched: true, score: s.freshness(&s.profiles[h]), candidate: &candidate{ofKind: true}}
+		if isHere {
+			e.score++
 		}
+		best.Add(e)
 	}
 	return best.Sorted()
+}
+
+// standsFor returns a chat's last reply or its first prompt, or noNode. "Hi" and "You're welcome!" tell nothing of a chat.
+func (s *search) standsFor(messages []graph.Handle, last bool) graph.Handle {
+	inOrder := slices.All(messages)
+	if last {
+		inOrder = slices.Backward(messages)
+	}
+	for _, h := range inOrder {
+		p := &s.profiles[h]
+		if s.isByUser(h) != last && p.traits&isBrief == 0 && (len(s.periods) == 0 || s.inPeriods(p) == 1) && s.admits(h) {
+			return h
+		}
+	}
+	return noNode
 }

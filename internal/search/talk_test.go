@@ -148,7 +148,7 @@ func TestAnEarlierAskingIsNoAnswerButItsReplyIs(t *testing.T) {
 func TestAQuestionWithNoTopicGetsOneMessageOfEachChat(t *testing.T) {
 	f := newFixture(t)
 	for days, chat := range map[int]string{1: "new", 3: "old"} {
-		for i, text := range []string{"hi", "Hello", "Paint the shed", "Which colour?", "Make it dark green", "It is half done"} {
+		for i, text := range []string{"hi", "Hello", "Paint the shed", "Which colour?", "Make it dark green", "The north wall is painted", "Thanks", "You're welcome!"} {
 			f.sayAt(chat, fmt.Sprint(chat, i), []string{"user", "assistant"}[i%2], text, daysAgo(days))
 		}
 	}
@@ -189,4 +189,43 @@ func TestAFactThatMeetsAWholePromptBearsOnItInALargeMemoryToo(t *testing.T) {
 	f.fact("answer", "The staging database listens on port 6543", "", 0)
 	hits := f.search(Query{Text: "Which port does the staging database listen on?", ForAnswer: true}).Hits
 	wantIDs(t, ids(Result{Hits: lists.Filter(hits, func(h Hit) bool { return h.Bearing >= 0 })}), "answer")
+}
+
+func TestAPrivateChatDoesNotBearOnWorkForAWordOrTwo(t *testing.T) {
+	f := newFixture(t)
+	f.node("shop", "project")
+	f.say("chat", "private", "user", "My wife and I quarrel; how do I stop the conflict from escalating?")
+	bearing := func(text string) float64 {
+		q := Query{Text: text, ForAnswer: true, Project: "shop", IsProject: isProjectType, Meaning: near(Similar{"private", 0.6})}
+		return f.search(q).Talk.Hits[0].Bearing
+	}
+	if got := bearing("how do I stop the conflict in my branch?"); got >= 0 {
+		t.Errorf("the bearing is %v", got)
+	}
+	if got := bearing("what did I say about the quarrel with my wife?"); got < 0 {
+		t.Errorf("asked for, the bearing is %v", got)
+	}
+}
+
+func TestWhatBearsOnAPrompt(t *testing.T) {
+	f := newFixture(t)
+	f.node("mark", "person", "name", "Mark", "role", "landlord")
+	f.put(graph.Node{ID: "me", Type: "person", Labels: graph.Me})
+	f.fact("diet", "Eats no meat", "", 0, "me")
+	f.fact("flaky", "TestInvoiceRollover is flaky around midnight", "", 0)
+	f.say("chat", "order", "user", "run the unit tests and fix whatever fails in the parser")
+	f.say("chat", "report", "assistant", "All unit tests of the parser pass after the fix")
+	for prompt, want := range map[string]string{
+		"TestInvoiceRollover failed again in CI, have a look": "flaky",
+		"mark this old function as deprecated":                "",
+		"write a friendly letter to Mark":                     "mark",
+		"what is my dog's name?":                              "",
+		"fix the parser unit tests":                           "",
+	} {
+		found := f.search(Query{Text: prompt, ForAnswer: true, User: "me"})
+		bearing := lists.Filter(append(found.Hits, found.Talk.Hits...), func(h Hit) bool { return h.Matched && h.Bearing >= 0 })
+		if got := strings.Join(ids(Result{Hits: bearing}), " "); got != want {
+			t.Errorf("%q got %q, want %q", prompt, got, want)
+		}
+	}
 }

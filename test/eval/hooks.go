@@ -113,6 +113,7 @@ func (m memory) prompt(ctx context.Context, dir string, s *set, q question) (ans
 	if err != nil {
 		return answer{}, err
 	}
+	delete(event, "source")
 	event["hook_event_name"], event["prompt"] = "UserPromptSubmit", q.text
 	reminder, err := m.hook(ctx, dir, event)
 	a := answer{question: q, set: s, bytes: len(reminder), items: itemsOf(reminder + "\n" + briefing)}
@@ -123,6 +124,7 @@ func (m memory) prompt(ctx context.Context, dir string, s *set, q question) (ans
 // hook returns the text that Claude Code's hook adds to a chat.
 func (m memory) hook(ctx context.Context, dir string, event map[string]string) (string, error) {
 	cmd := m.command(ctx, dir, m.binary, "hook", "claude-code", "--read-only")
+	cmd.Env = append(cmd.Env, "LOREGRAPH_HOOK_TIMEOUT=1m") // a loaded machine must not decide the figures
 	cmd.Stdin = bytes.NewReader(encode(event))
 	out, err := cmd.Output()
 	return gjson.GetBytes(out, "hookSpecificOutput.additionalContext").Str, err

@@ -51,3 +51,17 @@ func TestAFactThatWasDrawnFromAMessageComesBeforeIt(t *testing.T) {
 	c.OK("remember", `{"id":"newer","text":"Vik has taken over from Haugen","supersedes":"drawn"}`)
 	harness.Want(t, c.OK("recall", question), "items.#.id", `["newer","told"]`)
 }
+
+func TestAQuestionComesWithItsReplyAndAValueWithItsLaterChange(t *testing.T) {
+	u := harness.NewUser(t)
+	importChats(u,
+		said("one", "leaning", "user", "Which database should we use for the shop? I am leaning to MySQL."),
+		said("one", "advice", "assistant", "I suggest PostgreSQL, for its checks."),
+		said("two", "old", "user", "The staging server runs on port 8080"),
+		strings.Replace(said("three", "new", "user", "I changed staging to 9090"), "2025-03", "2025-11", 1),
+		strings.Replace(said("four", "last", "user", "Let us plan the garden for next summer, with beans and roses"), "2025-03", "2025-12", 1))
+	c := u.Start()
+	harness.Want(t, c.OK("recall", `{"query":"which database did we pick?"}`), "items.#.id", `["leaning","advice"]`)
+	harness.Want(t, c.OK("recall", `{"query":"what port is staging on?"}`), "items.#.id", `["old","new"]`)
+	wantCited(t, startChat(u, "a").prompt("what port is staging on?"), "old new")
+}

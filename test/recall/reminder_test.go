@@ -18,6 +18,7 @@ type hookChat struct {
 }
 
 func startChat(u *harness.User, id string) hookChat {
+	u.Env = append(u.Env, "LOREGRAPH_HOOK_TIMEOUT=1m") // a loaded machine must not decide the test
 	c := hookChat{u, id}
 	c.event(`"hook_event_name":"SessionStart","source":"startup"`)
 	return c
@@ -76,7 +77,7 @@ func TestAReminderStaysWithin400Tokens(t *testing.T) {
 
 func TestAReminderDrawsOnOtherChatsOnly(t *testing.T) {
 	u, c := withOldChats(t)
-	importChats(u, said("three", "last", "user", "Good night"))
+	importChats(u, said("three", "last", "user", "Let us plan the garden for next summer, with beans and roses"))
 	const question = "who serviced our boiler in the cellar?"
 	wantCited(t, startChat(u, "a").prompt(question), "told")
 	wantCited(t, startChat(u, "b").prompt("make the invoice job faster"), "")
@@ -89,4 +90,16 @@ func TestAReminderDrawsOnOtherChatsOnly(t *testing.T) {
 	c.OK("remember", `{"id":"drawn","text":"Haugen looks after the heating","source":"told"}`)
 	c.OK("remember", `{"retract":"drawn"}`)
 	wantCited(t, startChat(u, "e").prompt(question), "")
+}
+
+func TestAServerRemindsOfALargeFirstImportWithoutARestart(t *testing.T) {
+	u := harness.NewUser(t)
+	u.Start().OK("remember", `{"text":"The office closes at six"}`)
+	lines := []string{said("old", "told", "user", "The boiler in the cellar was serviced by Haugen last spring.")}
+	for i := range 1600 {
+		lines = append(lines, said("other", fmt.Sprint("m", i), "user", fmt.Sprint("Remark ", i)))
+	}
+	importChats(u, lines...)
+	chat := startChat(u, "a")
+	harness.Eventually(t, "a reminder", func() bool { return strings.Contains(chat.prompt("who serviced our boiler?"), "[told]") })
 }
