@@ -27,9 +27,9 @@ const (
 	ownLifeBonus     = 1 // the text says "my" or "we"; as much again if it asks
 
 	start            = -0.6
-	modelPenalty     = 0.8 // with a model, most hits earn something by meaning
-	lengthPenalty    = 0.9 // times the logarithm of the number of words, since some of many match by chance
-	sizePenalty      = 0.2 // likewise for the number of nodes over nodesWithNoPenalty, unless the hit meets nearly all
+	modelPenalty     = 0.55 // with a model, most hits earn something by meaning
+	lengthPenalty    = 0.9  // times the logarithm of the number of words, since some of many match by chance
+	sizePenalty      = 0.2  // likewise for the number of nodes over nodesWithNoPenalty, unless the hit meets nearly all
 	elsewherePenalty = 0.7
 	statementPenalty = 1.2 // for what the user has stated in a chat
 	messagePenalty   = 3   // for any other message
