@@ -30,6 +30,7 @@ const (
 	modelPenalty     = 0.55 // with a model, most hits earn something by meaning
 	lengthPenalty    = 0.9  // times the logarithm of the number of words, since some of many match by chance
 	sizePenalty      = 0.2  // likewise for the number of nodes over nodesWithNoPenalty, unless the hit meets nearly all
+	steeringPenalty  = 1    // for a text such as "go on" or "shorter"
 	elsewherePenalty = 0.7
 	statementPenalty = 1.2 // for what the user has stated in a chat
 	messagePenalty   = 3   // for any other message
@@ -37,6 +38,7 @@ const (
 
 	leastMatchPoints   = 0.6
 	nodesWithNoPenalty = 400
+	fewWords           = 4
 	nearlyWhole        = 0.7 // of the text
 )
 
@@ -58,13 +60,15 @@ func isNotEnglish(text string, tokens []questionToken) bool {
 // baseBearing is the part of the bearing that all hits share.
 func (s *search) baseBearing() float64 {
 	base := start - lengthPenalty*math.Log1p(float64(min(len(s.needs), mostWords)))
-	if !s.speaksOfOwnLife() {
-		return base
+	switch isOwn, asks := s.speaksOfOwnLife(), s.isQuestion(); {
+	case isOwn && asks:
+		return base + 2*ownLifeBonus
+	case isOwn:
+		return base + ownLifeBonus
+	case !asks && len(s.needs) <= 1 && !s.asksForKindOrTime():
+		return base - steeringPenalty
 	}
-	if s.isQuestion() {
-		base += ownLifeBonus
-	}
-	return base + ownLifeBonus
+	return base
 }
 
 // bearing returns what a hit adds to baseBearing.
@@ -108,7 +112,7 @@ func (s *search) matchPoints(e entry, hit Hit) (points float64) {
 	// The newest facts may be on anything, and the briefing has told where the last chat stopped.
 	isMerelyNew := s.intents&wantsKind == wantsLatest && len(s.needs) == 0 && p.traits&(isFact|isHandoff) == isFact
 	if c.ofKind && !isMerelyNew {
-		points += kindBonus
+		points += kindBonus * min(1, fewWords/float64(max(1, len(s.needs)))) // in a long text, "coming up" is mostly an aside
 	}
 	if c.inPeriod {
 		points += s.periodPoints(p)
