@@ -45,6 +45,9 @@ const (
 // unrelatedIfForeign is the cosine that any two texts in a language may reach, if the model knows mostly English.
 const unrelatedIfForeign = 0.62
 
+// unrelatedIfMessage is the cosine that two prompts may reach by their manner alone.
+const unrelatedIfMessage = 0.4
+
 // isNotEnglish goes by a text's stop words and, if it has none, by its letters.
 func isNotEnglish(text string, tokens []questionToken) bool {
 	var votes languageVotes
@@ -61,6 +64,8 @@ func isNotEnglish(text string, tokens []questionToken) bool {
 func (s *search) baseBearing() float64 {
 	base := start - lengthPenalty*math.Log1p(float64(min(len(s.needs), mostWords)))
 	switch isOwn, asks := s.speaksOfOwnLife(), s.isQuestion(); {
+	case !asks && s.isOnlyPleasantries():
+		return math.Inf(-1)
 	case isOwn && asks:
 		return base + 2*ownLifeBonus
 	case isOwn:
@@ -120,6 +125,9 @@ func (s *search) matchPoints(e entry, hit Hit) (points float64) {
 	unrelated := unrelatedToSentence
 	if s.isForeign {
 		unrelated = unrelatedIfForeign
+	}
+	if s.ofTalk {
+		unrelated = max(unrelated, unrelatedIfMessage)
 	}
 	return points + meaningBonus*max(0, c.similarity-unrelated)
 }
@@ -214,6 +222,11 @@ func (q *question) speaksOfOwnLife() bool {
 		}
 	}
 	return q.intents&saysHere != 0
+}
+
+func (q *question) isOnlyPleasantries() bool {
+	saysMore := slices.ContainsFunc(q.needs, func(n need) bool { return !pleasantries[Fold(n.spelling)] })
+	return len(q.needs) > 0 && !saysMore
 }
 
 // isQuestion reports whether the text is one, with or without its mark.

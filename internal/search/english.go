@@ -45,6 +45,9 @@ var (
 	auxiliaries = setOf("s am is are was were do does did has have had will would should can")
 	orderStarts = setOf(`add build change check clean commit convert create debug delete deploy explain find fix give help implement
 		make merge move now ok please push refactor remove rename review rewrite run show try update write`)
+	// pleasantries make up such prompts as "perfect, thank you" and "looks good to me".
+	pleasantries = setOf(`thanks thank thx cheers great perfect perfectly good nice cool awesome excellent lovely brilliant fine
+		looks look sounds works worked job well yes yeah yep sure right ahead go lot lgtm sorry hello bye`)
 	questionStarts = setOf("what whats when where who whos whose which why how did does is are was were has")
 	timeUnits      = setOf("time date day week month year")
 )

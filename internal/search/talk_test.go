@@ -215,7 +215,9 @@ func TestWhatBearsOnAPrompt(t *testing.T) {
 	f.fact("flaky", "TestInvoiceRollover is flaky around midnight", "", 0)
 	f.say("chat", "order", "user", "run the unit tests and fix whatever fails in the parser")
 	f.say("chat", "report", "assistant", "All unit tests of the parser pass after the fix")
+	f.say("other", "praise", "user", "That looks good and works perfectly now on the staging server, thanks")
 	for prompt, want := range map[string]string{
+		"thanks, looks good, works perfectly":                 "",
 		"TestInvoiceRollover failed again in CI, have a look": "flaky",
 		"mark this old function as deprecated":                "",
 		"write a friendly letter to Mark":                     "mark",

@@ -114,6 +114,10 @@ func (s setup) measureSet(ctx context.Context, m memory, set *set, trials []tria
 		if err := m.run(ctx, m.binary, "embed", "setup", s.model); err != nil {
 			return nil, err
 		}
+		// setup leaves most messages to a server.
+		if err := m.run(ctx, m.binary, "embed", "backfill"); err != nil {
+			return nil, err
+		}
 	}
 	byTrial := make([]answers, len(trials))
 	projects := set.projects()
