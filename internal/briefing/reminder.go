@@ -45,23 +45,19 @@ func Reminder(view graph.View, found search.Result, inView InView, zone *time.Lo
 	const mostForOne = 130
 	var reminder Text
 	room := reminderTokens - Tokens(reminderHeading)
-	tell := func(id string, line func(mostTokens int) string) {
-		if slices.Contains(inView.IDs, id) {
-			return
-		}
-		// A line that is cut to what happens to be left might lose the part that matters.
-		text := line(mostForOne)
-		if cost := Tokens(text) + 1; text != "" && cost <= room {
+	// A line that does not fit is left out. Cut to what happens to be left, it might lose the part that matters.
+	tell := func(id, line string) {
+		if cost := Tokens(line) + 1; line != "" && cost <= room && !slices.Contains(inView.IDs, id) {
 			room -= cost
-			reminder.Text += "\n" + text
+			reminder.Text += "\n" + line
 			reminder.IDs = append(reminder.IDs, id)
 		}
 	}
 	for _, e := range edgesThatAnswer(found) {
-		tell(e.Edge.ID, func(most int) string { return edgeLine(view, e.Edge, zone, most) })
+		tell(e.Edge.ID, edgeLine(view, e.Edge, zone, mostForOne))
 	}
 	for _, hit := range hitsThatBear(view, found, inView) {
-		tell(hit.Node.ID, func(most int) string { return hitLine(view, hit, zone, most) })
+		tell(hit.Node.ID, hitLine(view, hit, zone, mostForOne))
 	}
 	if reminder.Text != "" {
 		reminder.Text = reminderHeading + reminder.Text

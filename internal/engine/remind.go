@@ -32,7 +32,7 @@ func (c *call) remind(req RemindRequest) (reply briefing.Text, err error) {
 	if gist == "" {
 		return reply, nil
 	}
-	r, err := c.quickRetrieval(search.Query{Text: gist, ForAnswer: true, Limit: mostHits})
+	r, err := c.quickRetrieval(search.Query{Text: gist, ForAnswer: true, WithBearing: true, Limit: mostHits})
 	if err != nil {
 		return reply, err
 	}

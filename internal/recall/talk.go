@@ -39,8 +39,10 @@ func messagesWorthShowing(talk search.Result, known []search.Hit, answered bool)
 		case hit.Relevance < leastShare*matches[0].Relevance:
 		case len(hits) == most:
 			more++
-		case !slices.Contains(passages, hit.Passage(passageSize)):
-			hits, passages = append(hits, hit), append(passages, hit.Passage(passageSize))
+		default:
+			if passage := hit.Passage(passageSize); !slices.Contains(passages, passage) {
+				hits, passages = append(hits, hit), append(passages, passage)
+			}
 		}
 	}
 	return WithLaterWord(hits, talk.Hits), more

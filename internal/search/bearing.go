@@ -26,7 +26,7 @@ const (
 	contextBonus     = 0.7
 	ownLifeBonus     = 1 // the text says "my" or "we"; as much again if it asks
 
-	start            = -0.6
+	startPoints      = -0.6
 	modelPenalty     = 0.55 // with a model, most hits earn something by meaning
 	lengthPenalty    = 0.9  // times the logarithm of the number of words, since some of many match by chance
 	sizePenalty      = 0.2  // likewise for the number of nodes over nodesWithNoPenalty, unless the hit meets nearly all
@@ -60,9 +60,17 @@ func isNotEnglish(text string, tokens []questionToken) bool {
 	return votes.winner().set() != inEnglish || (!hasEnglish && strings.ContainsFunc(text, isOtherLetter))
 }
 
+// setBearings gives each hit its Bearing. The hits were made from the entries.
+func (s *search) setBearings(hits []Hit, entries []entry) {
+	base, isForeign := s.baseBearing(), isNotEnglish(s.query.Text, s.tokens)
+	for i, e := range entries {
+		hits[i].Bearing = base + s.bearing(e, hits[i], isForeign)
+	}
+}
+
 // baseBearing is the part of the bearing that all hits share.
 func (s *search) baseBearing() float64 {
-	base := start - lengthPenalty*math.Log1p(float64(min(len(s.needs), mostWords)))
+	base := startPoints - lengthPenalty*math.Log1p(float64(min(len(s.needs), mostWords)))
 	switch isOwn, asks := s.speaksOfOwnLife(), s.isQuestion(); {
 	case !asks && s.isOnlyPleasantries():
 		return math.Inf(-1)
@@ -77,15 +85,15 @@ func (s *search) baseBearing() float64 {
 }
 
 // bearing returns what a hit adds to baseBearing.
-func (s *search) bearing(e entry, hit Hit) float64 {
-	points := s.matchPoints(e, hit)
+func (s *search) bearing(e entry, hit Hit, isForeign bool) float64 {
+	points := s.matchPoints(e, hit, isForeign)
 	isWeak := points < leastMatchPoints && len(s.needs) > 0
 	add := func(applies bool, worth float64) {
 		if applies {
 			points += worth
 		}
 	}
-	add(s.query.Meaning != nil && !s.isForeign, -modelPenalty)
+	add(s.query.Meaning != nil && !isForeign, -modelPenalty)
 	add(!s.meetsNearlyAll(hit), -sizePenalty*math.Log(max(1, float64(s.nodeCount)/nodesWithNoPenalty)))
 	add(s.matches[e.node].marks&inContext != 0 || (s.ofTalk && s.isHeldHere(e.node)), contextBonus)
 	add(hit.Elsewhere, -elsewherePenalty)
@@ -98,7 +106,7 @@ func (s *search) bearing(e entry, hit Hit) float64 {
 }
 
 // matchPoints returns what a hit earns by its words, meaning, subject, kind and time.
-func (s *search) matchPoints(e entry, hit Hit) (points float64) {
+func (s *search) matchPoints(e entry, hit Hit, isForeign bool) (points float64) {
 	for _, n := range s.needs {
 		if e.words&n.words != 0 {
 			points = min(points+n.points(), mostWordPoints)
@@ -123,7 +131,7 @@ func (s *search) matchPoints(e entry, hit Hit) (points float64) {
 		points += s.periodPoints(p)
 	}
 	unrelated := unrelatedToSentence
-	if s.isForeign {
+	if isForeign {
 		unrelated = unrelatedIfForeign
 	}
 	if s.ofTalk {

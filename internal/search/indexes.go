@@ -53,7 +53,7 @@ func (x Indexes) Search(view graph.View, q Query) (Result, error) {
 
 // noteDrawn finds the facts that stand for a message. They may be in other words, and so match nothing themselves.
 func (x Indexes) noteDrawn(view graph.View, message *Hit) {
-	const most, longestChain = 2, 50 // the facts of a longer message are mostly on other topics
+	const most = 2 // the facts of a longer message are mostly on other topics
 	if x.Citing == nil {
 		return
 	}
@@ -62,12 +62,10 @@ func (x Indexes) noteDrawn(view graph.View, message *Hit) {
 	if len(facts) > most {
 		return
 	}
+	shows := func(h graph.Handle) bool { return view.Shows(view.At(h)) }
 	for _, fact := range facts {
-		h, _ := view.Handle(fact.ID)
-		for steps := 0; h != noNode && !view.Shows(view.At(h)) && steps < longestChain; steps++ {
-			h = successor(view, h)
-		}
-		if h != noNode && view.Shows(view.At(h)) {
+		first, _ := view.Handle(fact.ID)
+		if h := followSuccessors(view, first, shows); h != noNode && shows(h) {
 			message.Drawn = append(message.Drawn, Hit{Node: view.At(h), Matched: true, Project: message.Project})
 		}
 	}

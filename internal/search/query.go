@@ -48,7 +48,9 @@ type Query struct {
 	// ForAnswer also finds finished tasks, the successors of facts that match
 	// and, if the text asks what was before, replaced facts.
 	ForAnswer bool
-	WordsOnly bool // makes UsesMeaning false
+	// WithBearing works out each hit's Bearing.
+	WithBearing bool
+	WordsOnly   bool // makes UsesMeaning false
 
 	Context string // a node id: boost its surroundings, if it exists
 	Project string // the id of the project in which the caller works

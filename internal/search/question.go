@@ -37,7 +37,6 @@ type question struct {
 	saysI     bool // it speaks of the user
 	asksWhen  bool
 	isPhrased bool   // a sentence rather than key words
-	isForeign bool   // it is not in English
 	literal   string // the text as a run of characters
 }
 
@@ -45,7 +44,6 @@ func (s *search) readQuestion() {
 	text := strings.TrimSpace(s.query.Text)
 	s.tokens, s.periods = questionTokens(text, s.view.ValidAt.Std().In(s.query.Zone))
 	s.literal, s.matchMode = readLiteral(cmp.Or(strings.TrimSpace(plain(text)), s.query.Text), s.tokens)
-	s.isForeign = isNotEnglish(text, s.tokens)
 	if s.matchMode == matchLiteral {
 		s.periods = nil
 	} else {

@@ -25,7 +25,7 @@ type Hit struct {
 	Exact bool
 	// Similarity is the cosine between it and the question, if the model puts it among the nearest.
 	Similarity float64
-	// Bearing is zero or more if the hit is worth telling unasked. It means nothing without ForAnswer.
+	// Bearing is zero or more if the hit is worth telling unasked. It is set for WithBearing alone.
 	Bearing float64
 	Match
 	MessageHit
@@ -65,14 +65,17 @@ type Result struct {
 func (s *search) page(entries []entry) Result {
 	end := s.query.Offset + s.query.Limit
 	r := Result{HasMore: len(entries) > end, Hidden: s.countHidden(entries), needs: s.needs, pruned: len(s.unread) > 0}
-	r.Hits = lists.Map(entries[min(s.query.Offset, len(entries)):min(end, len(entries))], s.hit)
-	passages, base := &passageFinder{&s.vocabulary, s.termsOfWords(), s.question}, s.baseBearing()
+	onPage := entries[min(s.query.Offset, len(entries)):min(end, len(entries))]
+	r.Hits = lists.Map(onPage, s.hit)
+	passages := &passageFinder{&s.vocabulary, s.termsOfWords(), s.question}
 	for i := range r.Hits {
 		r.Hits[i].passages = passages
-		r.Hits[i].Bearing += base
 		if s.ofTalk && s.query.ForAnswer {
-			s.describeMessageHit(&r.Hits[i], entries[s.query.Offset+i].node)
+			s.describeMessageHit(&r.Hits[i], onPage[i].node)
 		}
+	}
+	if s.query.WithBearing {
+		s.setBearings(r.Hits, onPage)
 	}
 	if s.ofTalk {
 		return r
@@ -101,9 +104,6 @@ func (s *search) hit(e entry) Hit {
 	hit.Elsewhere = s.prefersProject() && s.isElsewhere(e.node)
 	if hit.Elsewhere {
 		hit.Relevance *= 1 + s.weights[byProject]
-	}
-	if s.query.ForAnswer {
-		hit.Bearing = s.bearing(e, hit)
 	}
 	if s.query.Explain {
 		hit.Signals = s.explain(e)

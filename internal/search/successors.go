@@ -17,6 +17,16 @@ func successor(view graph.View, h graph.Handle) graph.Handle {
 	return noNode
 }
 
+// followSuccessors goes from a fact to those that replaced it in turn, until one holds.
+// It returns noNode if the chain ends first. In a very long chain it stops at a fact that does not hold.
+func followSuccessors(view graph.View, h graph.Handle, holds func(graph.Handle) bool) graph.Handle {
+	const longestChain = 50
+	for steps := 0; h != noNode && !holds(h) && steps < longestChain; steps++ {
+		h = successor(view, h)
+	}
+	return h
+}
+
 // shownReplaced returns the best matches that have ended, and are shown since the question may ask for them.
 func (p *pool) shownReplaced() []entry {
 	return lists.Filter(p.seeds, func(e entry) bool { return !p.profiles[e.node].lifetime.Covers(p.view.ValidAt) })
@@ -25,7 +35,6 @@ func (p *pool) shownReplaced() []entry {
 // addSuccessors lets a fact answer for those that it has replaced. A new value is
 // often told in other words: "Ana lives in Oslo", and then "She has moved to Lima".
 func (p *pool) addSuccessors() {
-	const longestChain = 50
 	if !p.query.ForAnswer || p.weights[byReplaced] == 0 || p.intents&wantsLatest != 0 { // the next handoff may be on another topic
 		return
 	}
@@ -33,10 +42,7 @@ func (p *pool) addSuccessors() {
 		if len(p.seeds) == poolSize && p.compareEntries(e, p.seeds[poolSize-1]) > 0 {
 			break // how many more are known depends on the page, and the order must not
 		}
-		h := successor(p.view, e.node)
-		for steps := 0; h != noNode && !p.profiles[h].lifetime.Covers(p.view.ValidAt) && steps < longestChain; steps++ {
-			h = successor(p.view, h)
-		}
+		h := followSuccessors(p.view, successor(p.view, e.node), func(h graph.Handle) bool { return p.profiles[h].lifetime.Covers(p.view.ValidAt) })
 		if h == noNode || !p.admits(h) {
 			continue
 		}

@@ -50,7 +50,7 @@ func TestChatsLeaveTheScoresOfFactsAsTheyAre(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	f := withFacts(t, random)
 	queries := lists.Map(lists.Indexes(40), func(int) Query {
-		return Query{Text: randomText(random, 4), Limit: 100, ForAnswer: true, Project: "shop", Context: "shop", IsProject: isProjectType}
+		return Query{Text: randomText(random, 4), Limit: 100, ForAnswer: true, WithBearing: true, Project: "shop", Context: "shop", IsProject: isProjectType}
 	})
 	scores := func(q Query) string {
 		return fmt.Sprint(lists.Map(f.search(q).Hits, func(h Hit) string { return fmt.Sprint(h.Node.ID, h.Score, h.Bearing) }))
@@ -187,7 +187,7 @@ func TestAFactThatMeetsAWholePromptBearsOnItInALargeMemoryToo(t *testing.T) {
 	}
 	f.apply(d)
 	f.fact("answer", "The staging database listens on port 6543", "", 0)
-	hits := f.search(Query{Text: "Which port does the staging database listen on?", ForAnswer: true}).Hits
+	hits := f.search(Query{Text: "Which port does the staging database listen on?", ForAnswer: true, WithBearing: true}).Hits
 	wantIDs(t, ids(Result{Hits: lists.Filter(hits, func(h Hit) bool { return h.Bearing >= 0 })}), "answer")
 }
 
@@ -196,7 +196,7 @@ func TestAPrivateChatDoesNotBearOnWorkForAWordOrTwo(t *testing.T) {
 	f.node("shop", "project")
 	f.say("chat", "private", "user", "My wife and I quarrel; how do I stop the conflict from escalating?")
 	bearing := func(text string) float64 {
-		q := Query{Text: text, ForAnswer: true, Project: "shop", IsProject: isProjectType, Meaning: near(Similar{"private", 0.6})}
+		q := Query{Text: text, ForAnswer: true, WithBearing: true, Project: "shop", IsProject: isProjectType, Meaning: near(Similar{"private", 0.6})}
 		return f.search(q).Talk.Hits[0].Bearing
 	}
 	if got := bearing("how do I stop the conflict in my branch?"); got >= 0 {
@@ -224,7 +224,7 @@ func TestWhatBearsOnAPrompt(t *testing.T) {
 		"what is my dog's name?":                              "",
 		"fix the parser unit tests":                           "",
 	} {
-		found := f.search(Query{Text: prompt, ForAnswer: true, User: "me"})
+		found := f.search(Query{Text: prompt, ForAnswer: true, WithBearing: true, User: "me"})
 		bearing := lists.Filter(append(found.Hits, found.Talk.Hits...), func(h Hit) bool { return h.Matched && h.Bearing >= 0 })
 		if got := strings.Join(ids(Result{Hits: bearing}), " "); got != want {
 			t.Errorf("%q got %q, want %q", prompt, got, want)
