@@ -22,6 +22,7 @@ type Caller struct {
 	// ReadOnly refuses every write, and keeps reads from counting as use.
 	ReadOnly bool `json:"read_only,omitempty"`
 	// Browsing marks the page, which reads a node again at every change. That does not count as use.
+	// No model reads its replies, so they are never cut.
 	Browsing bool `json:"browsing,omitempty"`
 	// KeepSecrets stores credentials as they are given.
 	KeepSecrets bool `json:"keep_secrets,omitempty"`

@@ -8,6 +8,7 @@ var Operations = []AnyOperation{
 	Bootstrap, SetContext, Search, Recall, Ask, Related,
 	GetNode, GetEdge, ListEdges, Query, Traverse, FindPath, Timeline, Overview, Excerpt,
 	Chats, ReadChat,
+	Cards,
 	GetSchema, ApplySchema,
 	History, Undo, Changes,
 	Dreaming, Dismiss, Checkup, Upkeep,

@@ -75,6 +75,7 @@ func Listen(hub *owner.Hub, o Options) (s *Server, err error) {
 	s.metrics = newMetrics(s.clients.count)
 	s.addMCP()
 	s.addAPI()
+	s.addPageCalls()
 	s.addPages()
 	return s, nil
 }

@@ -32,7 +32,7 @@ func Encode[T any](value T) (string, error) {
 
 // Limit returns the most bytes that an operation's reply to a caller may take.
 func Limit(op engine.Traits, who caller.Caller) int {
-	if op.Operator {
+	if op.Operator || who.Browsing {
 		return math.MaxInt
 	}
 	return engine.ReplyLimit(who)

@@ -1,0 +1,83 @@
+package httpserver
+
+import (
+	"net/http"
+	"reflect"
+
+	"loregraph/internal/engine"
+	"loregraph/internal/fault"
+	"loregraph/internal/toolkit"
+)
+
+// pagePath holds the calls that only the page makes. They are no part of the REST API, and change with the page.
+const pagePath = apiPath + "/page/"
+
+// PageCall is an operation that the page may run, under the operation's name.
+type PageCall struct {
+	*toolkit.Tool
+	Request, Reply reflect.Type
+	// personal keeps it for a person who has proved to be one: see mayApprove.
+	personal bool
+}
+
+func pageCall[Request, Reply any](op *engine.Operation[Request, Reply]) PageCall {
+	return PageCall{Tool: toolkit.New(op, toolkit.Spec{}), Request: reflect.TypeFor[Request](), Reply: reflect.TypeFor[Reply]()}
+}
+
+func personalCall[Request, Reply any](op *engine.Operation[Request, Reply]) PageCall {
+	call := pageCall(op)
+	call.personal = true
+	return call
+}
+
+// PageCalls lists all that the page may run. The types of its scripts are generated from this list.
+func PageCalls() []PageCall {
+	return []PageCall{
+		// Home
+		pageCall(engine.Brief),
+
+		// Lists
+		pageCall(engine.Cards),
+
+		// The reader
+		pageCall(engine.GetNode),
+
+		// Forms
+		pageCall(engine.Remember),
+
+		// Deleting, merging and erasing
+		pageCall(engine.DeleteNode),
+
+		// Activity
+		pageCall(engine.Undo),
+
+		// Decisions
+		personalCall(engine.Approvals),
+
+		// The graph and the schema
+		pageCall(engine.GetSchema),
+
+		// Settings
+		pageCall(engine.BackupNow),
+	}
+}
+
+func (s *Server) addPageCalls() {
+	for _, call := range PageCalls() {
+		handle := s.serveTool(toolRoute{tool: call.Tool})
+		if call.personal {
+			handle = s.forPerson(handle)
+		}
+		s.mux.HandleFunc("POST "+pagePath+call.Name, s.protect(forPage(handle)))
+	}
+}
+
+func forPage(next grantedHandler) grantedHandler {
+	return func(w http.ResponseWriter, r *http.Request, g grant) {
+		if g.signIn == "" {
+			refuse(w, fault.New(unauthorized, "this route is the page's own, and needs a sign-in. %s lists the routes for programs", docsPath))
+			return
+		}
+		next(w, r, g)
+	}
+}
