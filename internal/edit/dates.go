@@ -69,8 +69,8 @@ func EndRivals(c *memory.Change, cause succession.Cause, kind schema.Kind, writt
 	return ended
 }
 
-// warnIfCutShort tells the caller of an update why an item lacks the end that was asked for.
-func warnIfCutShort(c *memory.Change, asked *moment.Time, got graph.Validity) {
+// WarnIfCutShort tells the caller of an update why an item lacks the end that was asked for.
+func WarnIfCutShort(c *memory.Change, asked *moment.Time, got graph.Validity) {
 	if asked != nil && *asked != got.ValidTo {
 		c.Warn("this ends at %s, where a later one with the same key or single type begins. To let it run on, delete that one or change its dates", got.ValidTo)
 	}

@@ -79,7 +79,7 @@ func UpdateEdge(c *memory.Change, id string, p Patch) (EdgeResult, error) {
 	}
 	result, err := saveEdge(c, e)
 	if err == nil {
-		warnIfCutShort(c, p.ValidTo, result.Edge.Validity)
+		WarnIfCutShort(c, p.ValidTo, result.Edge.Validity)
 	}
 	return result, err
 }

@@ -122,30 +122,10 @@ func UpdateNode(c *memory.Change, id string, p NodePatch) (*graph.Node, error) {
 	if p.isEmpty() && p.Type == "" && p.Labels == nil {
 		return nil, fault.Invalid("nothing to change. Give labels, properties, remove, type, valid_from or valid_to")
 	}
-	n := *old
-	if p.Type != "" && p.Type != old.Type {
-		if hasFixedType(old) && id != graph.BootstrapID {
-			return nil, fault.Invalid("node %s is a %s, and can't take another type. Add a new node instead", fault.Quote(id), old.Type)
-		}
-		var err error
-		n.Type, err = nodeType(c, id, p.Type)
-		if err != nil {
-			return nil, err
-		}
-	}
-	if p.Labels != nil {
-		n.Labels = *p.Labels
-	}
-	if err := patchNode(c, &n, old, p.Patch); err != nil {
+	n, err := Patched(c, old, p)
+	if err != nil {
 		return nil, err
 	}
-	if err := checkChatEdit(old, &n); err != nil {
-		return nil, err
-	}
-	if n.Type == graph.Fact && strings.TrimSpace(n.Text("text")) == "" {
-		return nil, fault.Invalid("a fact needs its text. To withdraw the fact, call remember with retract")
-	}
-	n.UpdatedAt = c.Now()
 	saved, err := c.SaveNode(n)
 	if err != nil || n.Type != graph.Fact {
 		return saved, err
@@ -157,9 +137,38 @@ func UpdateNode(c *memory.Change, id string, p NodePatch) (*graph.Node, error) {
 	// If the node was a later part of an interrupted fact, new dates may have removed it.
 	saved = cmp.Or(c.Node(id), c.Node(whole), saved)
 	if HasRivals(saved) {
-		warnIfCutShort(c, p.ValidTo, saved.Validity)
+		WarnIfCutShort(c, p.ValidTo, saved.Validity)
 	}
 	return saved, nil
+}
+
+// Patched returns a node as a patch would leave it, ready to be saved.
+func Patched(c *memory.Change, old *graph.Node, p NodePatch) (graph.Node, error) {
+	n := *old
+	if p.Type != "" && p.Type != old.Type {
+		if hasFixedType(old) && old.ID != graph.BootstrapID {
+			return n, fault.Invalid("node %s is a %s, and can't take another type. Add a new node instead", fault.Quote(old.ID), old.Type)
+		}
+		var err error
+		n.Type, err = nodeType(c, old.ID, p.Type)
+		if err != nil {
+			return n, err
+		}
+	}
+	if p.Labels != nil {
+		n.Labels = *p.Labels
+	}
+	if err := patchNode(c, &n, old, p.Patch); err != nil {
+		return n, err
+	}
+	if err := checkChatEdit(old, &n); err != nil {
+		return n, err
+	}
+	if n.Type == graph.Fact && strings.TrimSpace(n.Text("text")) == "" {
+		return n, fault.Invalid("a fact needs its text. To withdraw the fact, call remember with retract")
+	}
+	n.UpdatedAt = c.Now()
+	return n, nil
 }
 
 // DeleteNode deletes a node with its passages or messages and its edges, and returns how many edges those were.

@@ -12,6 +12,7 @@ var (
 	AddEdge    = writing(Traits{Name: "add_edge", GroupCommit: true}, (*call).addEdge)
 	UpdateEdge = writing(Traits{Name: "update_edge", GroupCommit: true}, (*call).updateEdge)
 	DeleteEdge = writing(Traits{Name: "delete_edge", GroupCommit: true}, (*call).deleteEdge)
+	AddLink    = writing(Traits{Name: "add_link"}, (*call).addLink)
 )
 
 // AddEdgeRequest is a new edge.
@@ -52,6 +53,20 @@ func (c *call) addEdge(change *memory.Change, req AddEdgeRequest) (EdgeReply, er
 	return EdgeReply{showEdge(added.Edge), added.Existing, added.Closed}, nil
 }
 
+// AddLinkRequest is a new edge from the page. It must not end one that the person has not seen.
+type AddLinkRequest struct {
+	AddEdgeRequest
+	Precondition
+}
+
+func (c *call) addLink(change *memory.Change, req AddLinkRequest) (EdgeReply, error) {
+	reply, err := c.addEdge(change, req.AddEdgeRequest)
+	if err != nil {
+		return reply, err
+	}
+	return reply, req.checkClosed(c, change, reply.Closed)
+}
+
 // UpdateEdgeRequest changes the parts of an edge that it sets.
 type UpdateEdgeRequest struct {
 	ID string `json:"id" arg:"required"`
@@ -67,13 +82,7 @@ func (c *call) updateEdge(change *memory.Change, req UpdateEdgeRequest) (EdgeRep
 	if err != nil {
 		return EdgeReply{}, err
 	}
-	// New dates may end other edges of a single type.
-	for _, id := range updated.Closed {
-		if err := req.checkEdge(c, change, id, overwritten{validFrom: true, validTo: true}); err != nil {
-			return EdgeReply{}, err
-		}
-	}
-	return EdgeReply{showEdge(updated.Edge), updated.Existing, updated.Closed}, nil
+	return EdgeReply{showEdge(updated.Edge), updated.Existing, updated.Closed}, req.checkClosed(c, change, updated.Closed)
 }
 
 // DeleteEdgeReply names the edge that is gone.

@@ -9,6 +9,7 @@ var Operations = []AnyOperation{
 	GetNode, GetEdge, ListEdges, Query, Traverse, FindPath, Timeline, Overview, Excerpt,
 	Chats, ReadChat,
 	Cards,
+	CorrectFact, DisownFact, AddLink, FormValues, FormTypes,
 	GetSchema, ApplySchema,
 	History, Undo, Changes,
 	Dreaming, Dismiss, Checkup, Upkeep,

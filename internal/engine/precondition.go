@@ -55,6 +55,16 @@ func (p Precondition) checkFacts(c *call, change *memory.Change, ids []string) e
 	return nil
 }
 
+// checkClosed fails if the dates have changed of the edges of a single type that a write ends.
+func (p Precondition) checkClosed(c *call, change *memory.Change, ids []string) error {
+	for _, id := range ids {
+		if err := p.checkEdge(c, change, id, overwritten{validFrom: true, validTo: true}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // checkNode fails if the parts of a node have changed. A node that was missing
 // then and is missing now passes, so that the write itself reports it.
 func (p Precondition) checkNode(c *call, change *memory.Change, id string, parts overwritten) error {

@@ -43,7 +43,10 @@ func PageCalls() []PageCall {
 		pageCall(engine.GetNode),
 
 		// Forms
-		pageCall(engine.Remember),
+		pageCall(engine.Remember), pageCall(engine.CorrectFact), pageCall(engine.DisownFact),
+		pageCall(engine.AddNode), pageCall(engine.UpdateNode),
+		pageCall(engine.AddLink), pageCall(engine.UpdateEdge), pageCall(engine.DeleteEdge),
+		pageCall(engine.FormValues), pageCall(engine.FormTypes),
 
 		// Deleting, merging and erasing
 		pageCall(engine.DeleteNode),
