@@ -89,4 +89,3 @@ func (c *call) disownFact(change *memory.Change, req DisownFactRequest) (NodeRep
 	}
 	return NodeReply{Node: showWritten(change, fact)}, nil
 }
-
