@@ -77,16 +77,17 @@ linters:
         features-3:
           files:
             - "!${base-path}/{cmd,packaging,test,tools}/**"
-            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge,extract,importer,recall,briefing}/**"
+            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge,extract,importer,recall,briefing,markdown}/**"
           deny:
             - { pkg: loregraph/internal/briefing }
             - { pkg: loregraph/internal/extract }
             - { pkg: loregraph/internal/importer }
+            - { pkg: loregraph/internal/markdown }
             - { pkg: loregraph/internal/recall }
         features-2:
           files:
             - "!${base-path}/{cmd,packaging,test,tools}/**"
-            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge,extract,importer,recall,briefing,chat,document,entity,facts}/**"
+            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge,extract,importer,recall,briefing,markdown,chat,document,entity,facts}/**"
           deny:
             - { pkg: loregraph/internal/chat }
             - { pkg: loregraph/internal/document }
@@ -95,7 +96,7 @@ linters:
         features-1:
           files:
             - "!${base-path}/{cmd,packaging,test,tools}/**"
-            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge,extract,importer,recall,briefing,chat,document,entity,facts,community,edit,embed,llm}/**"
+            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge,extract,importer,recall,briefing,markdown,chat,document,entity,facts,community,edit,embed,llm}/**"
           deny:
             - { pkg: loregraph/internal/community }
             - { pkg: loregraph/internal/edit }

@@ -44,6 +44,12 @@ func parseBlocks(ctx context.Context, source []byte) (ast.Node, definitions, err
 	return root, defined, reader.err
 }
 
+// Blocks returns the blocks of a Markdown text as the importer sees them, with no markup read within them.
+func Blocks(ctx context.Context, source []byte) (ast.Node, error) {
+	root, _, err := parseBlocks(ctx, source)
+	return root, err
+}
+
 // AdvanceLine skips the rest of the text after a failure, as goldmark has no other way to stop.
 func (r *blockReader) AdvanceLine() {
 	r.Reader.AdvanceLine()
@@ -65,9 +71,7 @@ type boundedParser struct {
 }
 
 func (p boundedParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	// The depth limit spares two blocks: the item of a list, since a list can't be
-	// empty, and a paragraph (it has no trigger), which holds no further block.
-	if parent.Kind() != ast.KindList && p.Trigger() != nil && depthOf(parent) >= maxDepth {
+	if NestsTooDeep(parent, p) {
 		return nil, parser.NoChildren
 	}
 	node, state := p.BlockParser.Open(parent, reader, pc)
@@ -78,6 +82,12 @@ func (p boundedParser) Open(parent ast.Node, reader text.Reader, pc parser.Conte
 		p.reader.err = tooLarge("have %d paragraphs, list items and other blocks at most", maxBlocks)
 	}
 	return node, state
+}
+
+// NestsTooDeep reports whether a parser must not open a block in parent. The limit spares two blocks: the
+// item of a list, since a list can't be empty, and a paragraph (it has no trigger), which holds no further block.
+func NestsTooDeep(parent ast.Node, p parser.BlockParser) bool {
+	return parent.Kind() != ast.KindList && p.Trigger() != nil && depthOf(parent) >= maxDepth
 }
 
 func depthOf(node ast.Node) (depth int) {

@@ -41,7 +41,9 @@ type Document struct {
 type Passage struct {
 	ID            string // set by Save
 	Text, Heading string
-	Line          int // where it starts, from 1
+	Line          int    // where it starts, from 1
+	Indent        string // see graph.IndentKey
+	Rank          int    // see graph.RankKey
 }
 
 // Link is a reference to another file, as it was written.

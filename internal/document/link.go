@@ -67,7 +67,7 @@ func (d definitions) define(text string) int {
 	}
 	key := referenceKey(name)
 	if _, taken := d[key]; !taken {
-		d[key] = relativeLink(address)
+		d[key] = RelativeLink(address)
 	}
 	return len(text) - len(after)
 }
@@ -85,7 +85,7 @@ func (d definitions) linkAfter(label, text string) (link Link, size int, ok bool
 	if inside, ok := strings.CutPrefix(text, "("); ok {
 		address, rest, _ := cutAddress(strings.TrimLeft(inside, whiteSpace))
 		if rest, ok := strings.CutPrefix(strings.TrimLeft(skipTitle(rest), whiteSpace), ")"); ok {
-			return relativeLink(address), len(text) - len(rest), true
+			return RelativeLink(address), len(text) - len(rest), true
 		}
 	}
 	if name, rest, ok := cutDelimited(text, '[', ']'); ok {
@@ -161,8 +161,8 @@ func skipTitle(text string) string {
 
 var urlStart = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*:|//|www\.)`)
 
-// relativeLink returns a link with no Target for an address that is not that of a file.
-func relativeLink(address string) Link {
+// RelativeLink reads the address of a Markdown link. The link has no Target if the address is not that of a file.
+func RelativeLink(address string) Link {
 	if len(address) > longestAddress {
 		return Link{}
 	}

@@ -11,6 +11,9 @@ import (
 
 const wikilinkSyntax = `(!?)\[\[((?:[^\[\]\n]|\[[^\[\]\n]*\])+)\]\]`
 
+// LongestWikilink is the most bytes that a wikilink or a tag may take.
+const LongestWikilink = 2000
+
 var (
 	wikilink      = regexp.MustCompile(wikilinkSyntax)
 	wikilinkStart = regexp.MustCompile("^" + wikilinkSyntax)
@@ -20,24 +23,20 @@ var (
 // obsidianMarkup reads what Obsidian adds to Markdown: a wikilink, a tag, or the
 // "%%" at either end of a comment. It returns the length of that, or 0.
 func (s *inlineScanner) obsidianMarkup(at int) int {
-	const longest = 2000
-	rest := s.text[at:min(len(s.text), at+longest)]
+	rest := s.text[at:min(len(s.text), at+LongestWikilink)]
 	switch {
 	case strings.HasPrefix(rest, "%%"):
 		s.toggleComment()
 		return len("%%")
 	case strings.HasPrefix(rest, "[["), strings.HasPrefix(rest, "![["):
-		match := wikilinkStart.FindStringSubmatch(rest)
-		if match == nil {
-			return 0
-		}
-		if link := parseWikilink(match[1], match[2]); link.Target != "" {
+		link, size := WikilinkAt(rest)
+		if link.Target != "" {
 			if s.startsItem {
-				link.Relation = relationAround(s.text[:at], rest[len(match[0]):])
+				link.Relation = relationAround(s.text[:at], rest[size:])
 			}
 			s.addLink(link)
 		}
-		return len(match[0])
+		return size
 	case rest[0] == '#' && endsInSpace(s.text[:at]):
 		if tag := tagStart.FindString(rest); strings.Trim(tag, "#0123456789/-") != "" {
 			s.doc.Labels = append(s.doc.Labels, tag[1:])
@@ -72,6 +71,15 @@ func relationAround(before, after string) string {
 		return ""
 	}
 	return strings.Join(name[1:], "")
+}
+
+// WikilinkAt returns the wikilink that starts a text, and its length, which is 0 if there is none.
+func WikilinkAt(text string) (Link, int) {
+	match := wikilinkStart.FindStringSubmatch(text)
+	if match == nil {
+		return Link{}, 0
+	}
+	return parseWikilink(match[1], match[2]), len(match[0])
 }
 
 // parseWikilink reads "Note#Part|shown". In a table the bar is written "\|".

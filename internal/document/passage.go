@@ -11,6 +11,8 @@ import (
 const (
 	// longestPassage lets several passages fit in the budget of one recall.
 	longestPassage = 1600
+	// shortestPart is the least that is cut off a section that is too long.
+	shortestPart   = longestPassage / 3
 	longestHeading = 200
 	// maxSections bounds the passages of a document, since each takes kilobytes of
 	// memory however short it is. With more headings, short sections share a passage.
@@ -46,6 +48,15 @@ func (o outline) lineAt(offset int) int {
 	return o.lines[next-1].line
 }
 
+// indentAt returns the spaces and tabs before an offset, if nothing else stands before it on its line.
+func (o outline) indentAt(offset int) string {
+	before := strings.TrimRight(o.text[:offset], " \t")
+	if before != "" && !strings.HasSuffix(before, "\n") {
+		return ""
+	}
+	return clip(o.text[len(before):offset], longestPassage)
+}
+
 // passages cuts the text at its headings, and cuts long sections further. It drops
 // the first heading if that repeats the title and another heading follows at once.
 func (o outline) passages(title string) (passages []Passage) {
@@ -61,7 +72,12 @@ func (o outline) passages(title string) (passages []Passage) {
 		rest := strings.TrimLeftFunc(o.text[section.offset:end], unicode.IsSpace)
 		for rest != "" {
 			size := firstPart(rest)
-			passages = append(passages, Passage{Text: strings.TrimSpace(rest[:size]), Heading: section.text, Line: o.lineAt(end - len(rest))})
+			start := end - len(rest)
+			p := Passage{Text: strings.TrimSpace(rest[:size]), Heading: section.text, Line: o.lineAt(start), Indent: o.indentAt(start)}
+			if last := len(passages) - 1; last >= 0 && passages[last].Line == p.Line {
+				p.Rank = passages[last].Rank + 1
+			}
+			passages = append(passages, p)
 			rest = strings.TrimLeftFunc(rest[size:], unicode.IsSpace)
 		}
 	}
@@ -87,17 +103,16 @@ func (o outline) sections() []heading {
 // firstPart returns how much of the text makes one passage. It ends at a
 // paragraph if it can, else at a line, a sentence or a word.
 func firstPart(text string) int {
-	const shortest = longestPassage / 3
 	if len(text) <= longestPassage {
 		return len(text)
 	}
 	for _, gap := range []string{"\n\n", "\n", ". ", "。", " "} {
-		if i := strings.LastIndex(text[shortest:longestPassage], gap); i >= 0 {
-			return shortest + i + len(gap)
+		if i := strings.LastIndex(text[shortestPart:longestPassage], gap); i >= 0 {
+			return shortestPart + i + len(gap)
 		}
 	}
 	size := longestPassage
-	for size > shortest && !utf8.RuneStart(text[size]) {
+	for size > shortestPart && !utf8.RuneStart(text[size]) {
 		size--
 	}
 	return size

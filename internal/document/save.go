@@ -141,7 +141,8 @@ func (d *Document) savePassages(c *memory.Change, archived bool, written moment.
 		n.Labels = relabel(n.Labels, []string{Archived}, labels)
 		n.Properties = n.Properties.With("text", rawjson.String(p.Text)).With("heading", Optional(p.Heading)).
 			With("source", rawjson.String(fmt.Sprintf("%s:%d", d.Source, p.Line))).
-			With("file", Optional(d.File)).With("line", rawjson.Value(strconv.Itoa(p.Line)))
+			With("file", Optional(d.File)).With("line", rawjson.Value(strconv.Itoa(p.Line))).
+			With(graph.IndentKey, Optional(p.Indent)).With(graph.RankKey, optionalCount(p.Rank))
 		if _, err := c.SaveNode(n); err != nil {
 			return err
 		}
@@ -182,4 +183,11 @@ func Optional(text string) rawjson.Value {
 		return ""
 	}
 	return rawjson.String(text)
+}
+
+func optionalCount(count int) rawjson.Value {
+	if count == 0 {
+		return ""
+	}
+	return rawjson.Value(strconv.Itoa(count))
 }

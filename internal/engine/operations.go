@@ -8,6 +8,7 @@ var Operations = []AnyOperation{
 	Bootstrap, SetContext, Search, Recall, Ask, Related,
 	GetNode, GetEdge, ListEdges, Query, Traverse, FindPath, Timeline, Overview, Excerpt,
 	Chats, ReadChat,
+	ReadItem, ReadNote, ReadMessages, ReadLinks, ReadDrawn,
 	Cards,
 	CorrectFact, DisownFact, AddLink, FormValues, FormTypes,
 	GetSchema, ApplySchema,

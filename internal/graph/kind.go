@@ -31,8 +31,16 @@ const (
 	DaysKey = "_days"
 )
 
+// Properties with which a document's text is put together again from its passages, whose own texts are trimmed.
+const (
+	// IndentKey holds the white space that stood before a passage at the start of its line.
+	IndentKey = "_indent"
+	// RankKey counts the passages that start earlier on the same line, as in HTML that has no line breaks.
+	RankKey = "_rank"
+)
+
 // HiddenKeys are the properties that replies do not show, and search does not read.
-var HiddenKeys = []string{StatedKey, WithdrawnKey, TimedKey, DaysKey, CapturedKey, RepeatsKey}
+var HiddenKeys = []string{StatedKey, WithdrawnKey, TimedKey, DaysKey, CapturedKey, RepeatsKey, IndentKey, RankKey}
 
 // Kind returns a fact's kind in lower case, and nothing for any other node.
 func (n *Node) Kind() string {

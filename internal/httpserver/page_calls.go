@@ -41,6 +41,11 @@ func PageCalls() []PageCall {
 
 		// The reader
 		pageCall(engine.GetNode),
+		pageCall(engine.ReadItem),
+		pageCall(engine.ReadNote),
+		pageCall(engine.ReadMessages),
+		pageCall(engine.ReadLinks),
+		pageCall(engine.ReadDrawn),
 
 		// Forms
 		pageCall(engine.Remember), pageCall(engine.CorrectFact), pageCall(engine.DisownFact),

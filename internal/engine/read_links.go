@@ -1,0 +1,185 @@
+package engine
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"loregraph/internal/chat"
+	"loregraph/internal/document"
+	"loregraph/internal/graph"
+	"loregraph/internal/lists"
+)
+
+// The operations that list what surrounds a node on its own page.
+var (
+	ReadLinks = reading(Traits{Name: "read_links", Operator: true}, (*call).readLinks)
+	ReadDrawn = reading(Traits{Name: "read_drawn", Operator: true}, (*call).readDrawn)
+)
+
+// ReadLinksRequest asks for the start of every group of a node's links, or for a page of one group.
+type ReadLinksRequest struct {
+	ID     string `json:"id" arg:"required,literal"`
+	Ended  bool   `json:"ended" doc:"Also the links that do not hold at the time"`
+	Group  string `json:"group" arg:"literal"`
+	Limit  int    `json:"limit" arg:"min=1,max=200,default=10"`
+	Offset int    `json:"offset" arg:"min=0"`
+	Times
+}
+
+// ReadLinksReply leaves out the links that the page shows in another way, such as those from facts to their subjects.
+type ReadLinksReply struct {
+	Groups []LinkGroup `json:"groups"`
+	Ended  int         `json:"ended" doc:"How many links do not hold at the time, listed or not"`
+}
+
+// LinkGroup is the links of one type and direction.
+type LinkGroup struct {
+	Key      string     `json:"key" doc:"What to give as group"`
+	Type     string     `json:"type"`
+	Incoming bool       `json:"incoming,omitempty"`
+	Total    int        `json:"total"`
+	Links    []ItemLink `json:"links"`
+}
+
+// ItemLink is an edge with the node at its far end.
+type ItemLink struct {
+	Edge    Edge         `json:"edge"`
+	Other   Ref          `json:"other"`
+	Status  graph.Status `json:"status" arg:"enum=active|obsolete|upcoming"`
+	Passage string       `json:"passage,omitempty" doc:"The first passage of the other node that mentions this one"`
+	Source  *Ref         `json:"source,omitempty" doc:"The node that the edge's property source names"`
+}
+
+// farEnd is a link on its way into a group.
+type farEnd struct {
+	edge        *graph.Edge
+	other, part *graph.Node
+	name        string // in lower case, to sort by
+	holds       bool
+}
+
+type linkKind struct {
+	edgeType string
+	incoming bool
+}
+
+func (k linkKind) key() string {
+	if k.incoming {
+		return "in:" + k.edgeType
+	}
+	return "out:" + k.edgeType
+}
+
+func (c *call) readLinks(v view, req ReadLinksRequest) (ReadLinksReply, error) {
+	reply := ReadLinksReply{Groups: []LinkGroup{}}
+	groups := v.farEnds(req.ID)
+	for _, kind := range slices.SortedFunc(maps.Keys(groups), func(a, b linkKind) int { return cmp.Compare(a.key(), b.key()) }) {
+		ends := groups[kind]
+		holding := lists.Filter(ends, func(end farEnd) bool { return end.holds })
+		reply.Ended += len(ends) - len(holding)
+		if !req.Ended {
+			ends = holding
+		}
+		if len(ends) == 0 || req.Group != "" && req.Group != kind.key() {
+			continue
+		}
+		ends = inReadingOrder(kind, ends)
+		page, _ := pageOf(ends, req.Offset, req.Limit)
+		reply.Groups = append(reply.Groups, LinkGroup{kind.key(), kind.edgeType, kind.incoming, len(ends), each(page, v.itemLink)})
+	}
+	// "Atlas uses …" comes before "… works on Atlas".
+	slices.SortStableFunc(reply.Groups, func(a, b LinkGroup) int { return cmp.Compare(b.Key[0], a.Key[0]) })
+	return reply, nil
+}
+
+// farEnds gathers the links of a node and of its passages. A passage at the far end stands for its note.
+func (v view) farEnds(id string) map[linkKind][]farEnd {
+	shownElsewhere := []string{graph.About, graph.StoredIn, graph.Supersedes, graph.Contradicts, graph.PassageOf, graph.MessageOf}
+	symmetric := v.symmetric()
+	groups := map[linkKind][]farEnd{}
+	for _, own := range append(idsOf(document.PassagesIn(v.Graph, id)), id) {
+		out, in := v.Links(own)
+		for i, l := range slices.Concat(out, in) {
+			e, other, incoming := l.Edge, v.At(l.Other), i >= len(out)
+			isLoopAgain := incoming && e.SourceID == e.TargetID
+			if other == nil || isLoopAgain || slices.Contains(shownElsewhere, e.Type) || e.Type == graph.HeldIn && !incoming {
+				continue
+			}
+			end := farEnd{edge: e, other: other, holds: v.Follows(l)}
+			if other.Type == graph.Passage {
+				end.other, end.part = v.readWithin(other), other
+			}
+			end.name = strings.ToLower(cmp.Or(end.other.Name(), end.other.ID))
+			kind := linkKind{e.Type, incoming && !symmetric[e.Type]}
+			groups[kind] = append(groups[kind], end)
+		}
+	}
+	return groups
+}
+
+// inReadingOrder puts chats newest first, and all else by name with what holds first.
+// A note is listed once, however often its text links to or mentions a node.
+func inReadingOrder(kind linkKind, ends []farEnd) []farEnd {
+	slices.SortFunc(ends, func(a, b farEnd) int {
+		switch {
+		case a.holds && !b.holds:
+			return -1
+		case b.holds && !a.holds:
+			return 1
+		case kind.edgeType == graph.HeldIn:
+			return graph.CompareMessages(b.other, a.other)
+		}
+		return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.other.ID, b.other.ID),
+			graph.CompareNodes(cmp.Or(a.part, a.other), cmp.Or(b.part, b.other)), graph.CompareEdges(b.edge, a.edge))
+	})
+	if !graph.IsSystem(kind.edgeType) {
+		return ends
+	}
+	return slices.CompactFunc(ends, func(a, b farEnd) bool { return a.other == b.other })
+}
+
+func (v view) itemLink(end farEnd) ItemLink {
+	link := ItemLink{Edge: showEdge(end.edge), Other: refOf(end.other), Status: end.edge.StatusAt(v.ValidAt, false)}
+	if link.Status == graph.Active {
+		link.Status = end.other.Lifetime().StatusAt(v.ValidAt, false)
+	}
+	if end.part != nil {
+		link.Passage = end.part.ID
+	}
+	if end.edge.Type == graph.HeldIn {
+		link.Edge.ValidFrom = end.other.ValidFrom // the day of the chat
+	}
+	if source := v.Node(end.edge.Properties.Get("source").Text()); source != nil {
+		link.Source = new(refOf(v.readWithin(source)))
+	}
+	return link
+}
+
+// ReadDrawnRequest names a note or a chat.
+type ReadDrawnRequest struct {
+	ID     string `json:"id" arg:"required,literal"`
+	Limit  int    `json:"limit" arg:"min=1,max=200,default=20"`
+	Offset int    `json:"offset" arg:"min=0"`
+	Times
+}
+
+// ReadDrawnReply is a page of the facts that have it, or a part of it, as their source. Those that hold come first.
+type ReadDrawnReply struct {
+	Cards []Card `json:"cards"`
+	Total int    `json:"total"`
+}
+
+func (c *call) readDrawn(v view, req ReadDrawnRequest) (ReadDrawnReply, error) {
+	var drawn []*graph.Node
+	if n := v.Node(req.ID); n != nil {
+		for _, source := range slices.Concat([]*graph.Node{n}, v.Messages(n), document.PassagesIn(v.Graph, n.ID)) {
+			drawn = append(drawn, chat.Citing(v.state, source.ID)...)
+		}
+	}
+	drawn = newestFirst(drawn, graph.CompareNodes)
+	drawn = slices.Concat(lists.Filter(drawn, v.Shows), lists.Filter(drawn, func(n *graph.Node) bool { return !v.Shows(n) }))
+	page, _ := pageOf(drawn, req.Offset, req.Limit)
+	return ReadDrawnReply{each(page, v.card), len(drawn)}, nil
+}
