@@ -102,8 +102,15 @@ install_runtimes() {
 	once conda from_conda "$tools/conda" nodejs=22 python=3.12 actionlint curl
 }
 
-install_test_tools() {
+# install_page_tools also gets the libraries that vendor-page.sh copies, for their types.
+install_page_tools() {
 	install_runtimes
+	once page from_npm "$tools/page" typescript@7.1.2 oxlint@1.100.0 axe-core@4.14.1 preact@11.3.0 htm@3.1.1 cytoscape@3.35.1
+	PATH="$tools/page/node_modules/.bin:$PATH"
+}
+
+install_test_tools() {
+	install_page_tools
 	once postgres from_conda "$postgres" postgresql
 	once node from_npm "$tools/node" @anthropic-ai/mcpb@2.1.2 \
 		@modelcontextprotocol/server-memory@2026.8.31 @modelcontextprotocol/conformance@0.2.0-alpha.12
@@ -116,6 +123,5 @@ install_test_tools() {
 install_linters() {
 	install_runtimes
 	once lint from_conda "$tools/lint" golangci-lint=2.12.2 shellcheck=0.11.0
-	once oxlint from_npm "$tools/oxlint" oxlint@1.100.0
-	PATH="$tools/lint/bin:$tools/oxlint/node_modules/.bin:$PATH"
+	PATH="$tools/lint/bin:$PATH"
 }

@@ -24,6 +24,8 @@ import (
 const (
 	writeToken = "a-token-that-may-write"
 	readToken  = "a-token-that-only-reads"
+
+	desktopWidth, phoneWidth, windowHeight = 1200, 375, 800
 )
 
 var (
@@ -82,12 +84,13 @@ type tab struct {
 	mu         sync.Mutex
 	complaints []string
 	refusals   []string
+	outage     bool
 }
 
 func newTab(t testing.TB, address string) *tab {
 	t.Helper()
 	p := &tab{t: t}
-	p.origin, _, _ = strings.Cut(address, "/signin")
+	p.origin = regexp.MustCompile(`^http://[^/]+`).FindString(address)
 	ctx, closeTab := chromedp.NewContext(sharedBrowser(t), chromedp.WithListener(p.hear))
 	p.ctx = ctx
 	t.Cleanup(func() {
@@ -96,7 +99,7 @@ func newTab(t testing.TB, address string) *tab {
 			t.Error(complaint)
 		}
 	})
-	p.do(chromedp.EmulateViewport(1200, 800))
+	p.do(chromedp.EmulateViewport(desktopWidth, windowHeight))
 	return p
 }
 
@@ -120,6 +123,7 @@ func (p *tab) hear(event any) {
 		expected := slices.ContainsFunc(p.refusals, func(path string) bool {
 			return strings.HasSuffix(e.Entry.URL, path) && strings.Contains(e.Entry.Text, "status of 4")
 		})
+		expected = expected || (p.outage && strings.Contains(e.Entry.Text, "net::ERR_"))
 		if e.Entry.Level == log.EntryLevelError && !expected {
 			complain("the browser logs: %s (%s)", e.Entry.Text, e.Entry.URL)
 		}
@@ -146,10 +150,17 @@ func (p *tab) expectRefusals(paths ...string) {
 	p.refusals = append(p.refusals, paths...)
 }
 
+// expectOutage allows requests that reach no server.
+func (p *tab) expectOutage() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.outage = true
+}
+
 // The other tests rely on this watch.
 func TestComplaintsAreHeard(t *testing.T) {
 	p := open(t, serve(harness.NewUser(t)))
-	p.sees("#blank", "This memory is empty")
+	p.sees("nav", "Home")
 	p.until(`(document.body.setAttribute('style', 'color: red'), console.error('oh'), setTimeout(() => { throw new Error('no') }))`)
 	var heard string
 	p.eventually("three complaints", func() bool {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"strings"
 	"time"
 
@@ -14,9 +15,6 @@ import (
 )
 
 const patience = 30 * time.Second
-
-// cy reaches the drawn graph, which is pixels and not elements.
-const cy = `document.querySelector('#canvas')._cyreg.cy`
 
 func (p *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	p.t.Helper()
@@ -69,12 +67,6 @@ func (p *tab) lacks(selector, text string) {
 	p.until("!"+showing, selector, text)
 }
 
-// draws waits until the graph holds just these nodes, in the order of their ids.
-func (p *tab) draws(ids string) {
-	p.t.Helper()
-	p.until(cy+`.nodes().map(n => n.data('item')).sort().join(' ') === %s`, ids)
-}
-
 type point struct{ X, Y float64 }
 
 // locate waits until a place has stopped moving.
@@ -91,15 +83,10 @@ func (p *tab) locate(script string) (at point) {
 func (p *tab) element(selector, text string) point {
 	p.t.Helper()
 	return p.locate(script(`(e => {
-		e.scrollIntoView({block: 'nearest'});
+		e.scrollIntoView({block: 'nearest', inline: 'nearest'});
 		const box = e.getClientRects()[0], X = box.x + box.width / 2, Y = box.y + box.height / 2;
 		return e.contains(document.elementFromPoint(X, Y)) ? {X, Y} : {};
 	})(`+showing+`)`, selector, text))
-}
-
-func (p *tab) node(id string) point {
-	p.t.Helper()
-	return p.locate(script(`(at => ({X: at.x, Y: at.y + document.querySelector('#canvas').getBoundingClientRect().y}))(`+cy+`.getElementById(%s).renderedPosition())`, "n"+id))
 }
 
 func (p *tab) clickAt(at point, options ...chromedp.MouseOption) {
@@ -126,7 +113,7 @@ func (p *tab) enter(selector, text string) {
 
 func (p *tab) submit() {
 	p.t.Helper()
-	p.click("dialog .primary", "")
+	p.click("dialog footer .primary", "")
 	p.until(`!document.querySelector('dialog')`)
 }
 
@@ -135,11 +122,27 @@ func (p *tab) signIn(token string) {
 	p.enter("#token", token+kb.Enter)
 }
 
-// visit opens a node by its address.
-func (p *tab) visit(id, name string) {
+// goTo opens an address of the page, such as "facts?kind=task".
+func (p *tab) goTo(address string) {
 	p.t.Helper()
-	p.until(`location.hash = 'graph/' + encodeURIComponent(%s)`, id)
-	p.sees("#panel h2", name)
+	p.until(`location.hash = %s`, address)
+}
+
+// visit opens a node's own page.
+func (p *tab) visit(id, heading string) {
+	p.t.Helper()
+	p.goTo("item/" + url.PathEscape(id))
+	p.sees("h1", heading)
+}
+
+// choose picks the option with this text, in whichever of the selector's lists has it.
+func (p *tab) choose(selector, text string) {
+	p.t.Helper()
+	p.until(`(option => {
+		option.selected = true;
+		for (const type of ['input', 'change']) option.closest('select').dispatchEvent(new Event(type, {bubbles: true}));
+		return true;
+	})([...document.querySelectorAll(%s)].flatMap(list => [...list.options]).find(option => option.text.includes(%s)))`, selector, text)
 }
 
 // stored waits until an agent reads what the page should have written.

@@ -1,95 +1,63 @@
 // Calls to the server.
-import { parse, show } from './json.js';
-import { emit } from './state.js';
-/** @import { Change, Excerpt, Properties } from './types.js' */
+import { address } from './address.js';
+import { parse } from './json.js';
+import { Store } from './store.js';
+/** @import { Calls, FaultError } from 'calls' */
 
 export const base = 'api/v1/';
 
-/** A refusal, with the server's code. */
-class Failure extends Error {
-  /** @param {{code: string, message: string}} error */
-  constructor({ code, message }) {
-    super(message);
-    this.code = code;
+/** A refusal by the server, or its absence. */
+export class Failure extends Error {
+  /** @param {FaultError} fault */
+  constructor(fault) {
+    super(fault.message);
+    this.code = fault.code;
+    this.fault = fault;
   }
 }
+
+/** Counts what this tab has changed. Views load again when it grows. */
+export const ownChanges = new Store(0);
+
+/** For a change that has no number, such as a dismissal. The others are noticed by themselves. */
+export function changed() {
+  ownChanges.value++;
+}
+
+/** Counts the calls that were refused for want of a sign-in. */
+export const lockouts = new Store(0);
 
 /** The server reads the dates that are typed here in this zone. */
 let zone = new Intl.DateTimeFormat().resolvedOptions().timeZone ?? '';
 
-/** @param {string} method @param {string} path @param {Properties} [body] */
+/** Calls a route under /api/v1. @param {string} method @param {string} path @param {object} [body] @returns {Promise<unknown>} */
 export async function request(method, path, body) {
   const headers = { 'Content-Type': 'application/json', 'Time-Zone': zone };
   let reply;
   try {
     const response = await fetch(base + path, { method, headers, body: JSON.stringify(body) });
-    reply = parse(await response.text());
+    reply = /** @type {{error?: FaultError, change?: number}} */ (parse(await response.text()));
   } catch {
-    throw new Failure({ code: 'unavailable', message: 'The server does not answer. Check that it is still running.' });
+    throw new Failure({ code: 'unreachable', message: 'Loregraph does not answer. Check that it is still running.' });
   }
-  if (!reply.error) return reply;
+  if (!reply.error) {
+    if (reply.change) changed();
+    return reply;
+  }
   if (headers['Time-Zone'] && reply.error.message.startsWith('the header Time-Zone')) {
     zone = ''; // a zone that is newer than the server must not make the page useless
     return request(method, path, body);
   }
-  if (reply.error.code === 'unauthorized' && path !== 'session') emit('signed-out');
+  if (reply.error.code === 'unauthorized' && !path.startsWith('session')) lockouts.value++;
   throw new Failure(reply.error);
 }
 
-/** @param {string} name @param {Properties} [args] */
-export const tool = (name, args = {}) => request('POST', `tools/${name}`, args);
-
-/** @param {string} path @param {Properties} [args] */
-export const get = (path, args = {}) =>
-  request('GET', `${path}?${new URLSearchParams(Object.entries(args).map(([key, value]) => [key, show(value)]))}`);
-
-/** Some nodes in brief, and the edges between them. @param {Properties} args @returns {Promise<Excerpt>} */
-export async function excerpt(args) {
-  const mostEdges = 2000;
-  const all = await get('graph', args);
-  while (all.has_more && all.edges.length < mostEdges) {
-    const page = await get('graph', { ...args, offset: all.edges.length });
-    all.edges.push(...page.edges);
-    all.has_more = page.has_more && page.count > 0;
-  }
-  return all;
-}
-
 /**
- * The names of nodes, whether they still hold or not.
- * @param {string[]} ids @param {Properties} [clocks] @returns {Promise<Map<string, string>>}
+ * Runs one of the server's PageCalls, on the memory that the address names.
+ * @template {keyof Calls} Name
+ * @param {Name} name @param {Calls[Name]['request'] & {memory?: string}} args
  */
-export async function namesOf(ids, clocks) {
-  const atOnce = 32; // this many of the longest ids fit in an address, and their names in a reply
-  const distinct = [...new Set(ids)], asked = [];
-  while (distinct.length) asked.push(get('graph', { ids: distinct.splice(0, atOnce), include_obsolete: true, ...clocks }));
-  return new Map((await Promise.all(asked)).flatMap(page => page.nodes).map(n => [n.id, n.text || n.id]));
+export function call(name, args) {
+  const reply = request('POST', `page/${name}`, { memory: address.value.params.memory, ...args });
+  return /** @type {Promise<Calls[Name]['reply']>} */ (reply);
 }
-
-/**
- * The latest changes of a node, or with '' of the memory. One reply may hold fewer than are asked for.
- * @param {string} id @param {number} most @returns {Promise<{changes: Change[], has_more: boolean}>}
- */
-export async function latestChanges(id, most) {
-  const mostAtOnce = 1000, all = { changes: [], has_more: true };
-  while (all.has_more && all.changes.length < most) {
-    const page = await tool('history', { id, offset: all.changes.length, limit: Math.min(most - all.changes.length, mostAtOnce) });
-    all.changes.push(...page.changes);
-    all.has_more = page.has_more && page.changes.length > 0;
-  }
-  return all;
-}
-
-/** Joins the pages of a long text. @param {string} name @param {Properties} args @param {string} member */
-export async function wholeText(name, args, member) {
-  let text = '';
-  for (let offset = 0; typeof offset === 'number';) {
-    const page = await tool(name, { ...args, offset });
-    text += page[member];
-    offset = page.next_offset;
-  }
-  return text;
-}
-
-/** An item's properties, with no long value cut short. @param {string} id @returns {Promise<Properties>} */
-export const wholeProperties = async id => parse(await wholeText('get_node', { id }, 'value'));

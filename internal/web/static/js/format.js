@@ -1,45 +1,16 @@
-// Names, dates, sizes and colours, as people see them.
-import { h } from './dom.js';
-/** @import { Node, Span } from './types.js' */
-
-/** @param {Node} node @returns {string} */
-export const nameOf = ({ id, properties: p }) => [p.name, p.title, p.text].find(text => text && typeof text === 'string') ?? id;
+// Names, dates and sizes, as people read them.
 
 /** @param {string} text @param {number} most */
 export const clip = (text, most) => text.length > most ? `${[...text].slice(0, most - 1).join('')}…` : text;
 
-/** @param {string} name Such as works_on or _fact. */
+/** @param {string} name Such as works_on. */
 export const words = name => name.replaceAll('_', ' ').trim();
 
-/** @param {number} n @param {string} noun */
-export const count = (n, noun) => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;
+/** @param {string} text */
+export const capital = text => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** Midnight in UTC is taken for a date that was given in UTC, and keeps its day in every zone. @param {string|number} time */
-const isDayInUTC = time => new Date(time).getTime() % 86_400_000 === 0;
-
-/** @param {string|number} time */
-export const day = time => new Date(time).toLocaleDateString(undefined, { dateStyle: 'medium', timeZone: isDayInUTC(time) ? 'UTC' : undefined });
-
-/** What the browser's clock shows at a time, as 2025-03-01T09:30:00. @param {string|number} time */
-export function onTheClock(time) {
-  const at = new Date(time);
-  return new Date(at.getTime() - at.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
-}
-
-/** A time as a person would type it here: a date, with the time of day if it has one. @param {string} [time] */
-export function asTyped(time) {
-  if (!time) return '';
-  return isDayInUTC(time) ? time.slice(0, 10) : onTheClock(time).replace('T00:00:00', '').replace('T', ' ');
-}
-
-/** @param {string} time */
-export const moment = time => new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-
-/** @param {Span} span */
-export function during({ valid_from: from, valid_to: to }) {
-  if (from && to) return `${day(from)} to ${day(to)}`;
-  return from ? `from ${day(from)}` : to ? `until ${day(to)}` : '';
-}
+/** @param {number} n @param {string} noun @param {string} [plural] */
+export const count = (n, noun, plural = `${noun}s`) => `${n.toLocaleString('en')} ${n === 1 ? noun : plural}`;
 
 /** @param {number} bytes */
 export const size = bytes => bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
@@ -47,21 +18,73 @@ export const size = bytes => bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(
 /** @param {...unknown} notes */
 export const dotted = (...notes) => notes.filter(Boolean).join(' · ');
 
-const palette = ['#5b6ee8', '#1fa391', '#e8913a', '#d9608c', '#9366d6', '#3b9fd8', '#86a832', '#d4584b', '#b8932a', '#7a869e'];
+/** What a person calls a node: "person", "fact", "note". @param {{type: string, class: string}} ref */
+export const nounOf = ref => ref.class === 'thing' ? words(ref.type) : ref.class;
 
-/** @type {Map<string, string>} */
-const colours = new Map();
+/** @type {Record<string, string>} */
+const clientNames = {
+  'page': 'You, on this page',
+  'cli': 'The command line',
+  'rest': 'A program',
+  'claude-code': 'Claude Code',
+  'claude-ai': 'Claude',
+  'claude-desktop': 'Claude Desktop',
+  'chatgpt': 'ChatGPT',
+  'codex': 'Codex',
+  'codex-mcp-client': 'Codex',
+  'gemini': 'Gemini CLI',
+  'gemini-cli': 'Gemini CLI',
+  'gemini-cli-mcp-client': 'Gemini CLI',
+  'cursor': 'Cursor',
+  'cursor-vscode': 'Cursor',
+  'vscode': 'VS Code',
+};
 
-/** @param {string} type */
-export function colourOf(type) {
-  if (type.startsWith('_')) return palette.at(-1);
-  if (!colours.has(type)) colours.set(type, palette[colours.size % (palette.length - 1)]);
-  return colours.get(type);
+/** @param {string} client As the journal names it. */
+export const clientName = client => Object.hasOwn(clientNames, client) ? clientNames[client] : client;
+
+const oneDay = 86_400_000;
+
+/** Midnight in UTC is taken for a date that was given in UTC, and keeps its day in every zone. @param {string|number} time */
+const isDayInUTC = time => new Date(time).getTime() % oneDay === 0;
+
+/** @param {string|number} time A time, or a day such as 2025-03-01. */
+export const day = time => new Date(time).toLocaleDateString(undefined, { dateStyle: 'medium', timeZone: isDayInUTC(time) ? 'UTC' : undefined });
+
+/** @param {string|number} time */
+export const moment = time => new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+/** What the browser's clock shows at a time, as 2025-03-01T09:30:00. @param {string|number} time */
+export function onTheClock(time) {
+  const at = new Date(time);
+  return new Date(at.getTime() - at.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
 }
 
-/** A type's name, after a dot of its colour. @param {string} type */
-export function typeMark(type) {
-  const dot = h('span.dot', {});
-  dot.style.background = colourOf(type);
-  return h('span', {}, dot, ['_fact', '_chat', '_message'].includes(type) ? words(type) : type);
+/** The day of a time, as 2025-03-01. @param {string|number} time */
+export const isoDay = time => isDayInUTC(time) ? new Date(time).toISOString().slice(0, 10) : onTheClock(time).slice(0, 10);
+
+/** How many days a time's day lies after today. @param {string|number} time */
+export const daysAhead = time => (Date.parse(isoDay(time)) - Date.parse(onTheClock(Date.now()).slice(0, 10))) / oneDay;
+
+/** "today", "tomorrow" or "3 days ago" within a week, and else the date. @param {string|number} time */
+export function nearDay(time) {
+  const days = daysAhead(time);
+  return Math.abs(days) < 7 ? new Intl.RelativeTimeFormat('en', { numeric: 'auto' }).format(days, 'day') : day(time);
+}
+
+/** first_day and last_day come first: the server sets them where an event's instant suggests another day.
+ * @param {{valid_from?: string, valid_to?: string, first_day?: string, last_day?: string}} span */
+export function during(span) {
+  const [from, to] = [span.first_day ?? span.valid_from, span.last_day ?? span.valid_to].map(time => time && day(time));
+  if (from && to) return from === to ? from : `${from} to ${to}`;
+  if (from) return `from ${from}`;
+  return to ? `until ${to}` : '';
+}
+
+const palette = ['#5b6ee8', '#1fa391', '#e8913a', '#d9608c', '#9366d6', '#3b9fd8', '#86a832', '#d4584b', '#b8932a'];
+
+/** A colour that depends on the name alone, and so is the same at every load. @param {string} name */
+export function colourOf(name) {
+  const hash = [...name].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 1_000_003, 0);
+  return palette[hash % palette.length];
 }

@@ -5,12 +5,14 @@ export const exact = 'rawJSON' in JSON;
 
 /**
  * A number that a double would change stays as its text, which JSON.stringify writes back unchanged.
- * @param {string} text
+ * @param {string} text @returns {unknown}
  */
 export function parse(text) {
-  return JSON.parse(text, (_, value, context) =>
-    exact && typeof value === 'number' && String(value) !== context.source ? JSON.rawJSON(context.source) : value);
+  /** @type {(key: string, value: unknown, context: {source: string}) => unknown} */
+  const keepDigits = (_, value, context) =>
+    typeof value === 'number' && String(value) !== context.source ? JSON.rawJSON(context.source) : value;
+  return exact ? JSON.parse(text, keepDigits) : JSON.parse(text);
 }
 
-/** A stored value as people read it. @param {unknown} value @returns {string} */
+/** A stored value as text. @param {unknown} value @returns {string} */
 export const show = value => typeof value === 'string' ? value : JSON.stringify(value);

@@ -1,18 +1,21 @@
-// Light or dark: the system's choice, until the user makes another.
-import { byId } from './dom.js';
-import { emit } from './state.js';
+// Light or dark: the system's choice, until the person makes another.
+import { Store } from './store.js';
 
-const root = document.documentElement;
 const system = matchMedia('(prefers-color-scheme: dark)');
 
-export const isDark = () => root.dataset.theme ? root.dataset.theme === 'dark' : system.matches;
+function apply() {
+  const theme = localStorage.getItem('theme') ?? (system.matches ? 'dark' : 'light');
+  document.documentElement.dataset.theme = theme;
+  return theme === 'dark';
+}
 
-export function startTheme() {
-  root.dataset.theme = localStorage.getItem('theme') ?? '';
-  system.onchange = () => emit('theme');
-  byId('theme').onclick = () => {
-    root.dataset.theme = isDark() ? 'light' : 'dark';
-    localStorage.setItem('theme', root.dataset.theme);
-    emit('theme');
-  };
+export const isDark = new Store(apply());
+
+system.addEventListener('change', () => {
+  isDark.value = apply();
+});
+
+export function switchTheme() {
+  localStorage.setItem('theme', isDark.value ? 'light' : 'dark');
+  isDark.value = apply();
 }

@@ -1,59 +1,63 @@
-// The time slider, on either clock.
-import { byId } from './dom.js';
+// Choosing a time in the past, and saying that it is on show.
+import { clocks, go, hrefWith, useAddress } from './address.js';
 import { day, moment, onTheClock } from './format.js';
-import { emit, inPast, state } from './state.js';
-/** @import { Excerpt } from './types.js' */
+import { Button } from './parts/button.js';
+import { Dialog, openDialog } from './parts/dialog.js';
+import { Icon } from './parts/icons.js';
+import { html, useState } from './ui.js';
 
-const clock = byId('clock'), slider = byId('slider'), date = byId('date');
-const oneDay = 86_400_000;
+const lastInstant = 'T23:59:59.999';
 
-/** The earliest time met so far, on each clock. */
-const first = { valid_at: Date.now() - 30 * oneDay, known_at: Date.now() };
+/** A day that was chosen in the date box is stored as its last instant, in the browser's zone. @param {string} date */
+export const endOfDay = date => new Date(date + lastInstant).toISOString();
 
-/** The slider starts a little before the first thing happened. */
-const start = () => first[clock.value] - (Date.now() - first[clock.value]) / 20 - 1000;
-
-/** Stretches the slider over what the graph shows. @param {Excerpt} excerpt */
-export function cover({ first_date: dated, first_stored: stored }) {
-  if (inPast()) return; // the scale must not move under the pointer
-  first.known_at = Math.min(first.known_at, Date.parse(stored) || Infinity);
-  first.valid_at = Math.min(first.valid_at, first.known_at, Date.parse(dated) || Infinity);
-  label();
+/** @param {string} time */
+function inWords(time) {
+  if (Number.isNaN(Date.parse(time))) return time;
+  return time === endOfDay(onTheClock(time).slice(0, 10)) ? `the end of ${day(time)}` : moment(time);
 }
 
-function label() {
-  const time = state.clocks[clock.value], written = clock.value === 'known_at' ? moment : day;
-  byId('first-date').textContent = written(start());
-  byId('time').classList.toggle('past', inPast());
-  slider.ariaValueText = slider.title = time ? written(time) : 'Now';
-  byId('now').disabled = !time;
+/** @param {{close: () => void}} props */
+function TimeDialog({ close }) {
+  const now = clocks();
+  const chosen = Date.parse(now.known_at ?? now.valid_at ?? '') || Date.now();
+  const [date, setDate] = useState(onTheClock(chosen).slice(0, 10));
+  const [clock, setClock] = useState(now.valid_at && !now.known_at ? 'valid' : 'known');
+  /** @param {string} value @param {string} label @param {string} hint */
+  const choice = (value, label, hint) => html`
+    <label class="choice">
+      <input type="radio" name="clock" checked=${clock === value} onChange=${() => setClock(value)} />
+      <span>${label}<small>${hint}</small></span>
+    </label>`;
+  const travel = () => go(hrefWith({ valid_at: endOfDay(date), known_at: clock === 'known' ? endOfDay(date) : '', page: '' }));
+  return html`
+    <${Dialog} title="Look at another day" action="Show" onSubmit=${travel} onClose=${close}>
+      <label>Day
+        <input type="date" name="date" required max="9999-12-31" value=${date}
+          onInput=${(/** @type {{currentTarget: HTMLInputElement}} */ event) => setDate(event.currentTarget.value)} />
+      </label>
+      <fieldset>
+        <legend>Show</legend>
+        ${choice('known', 'What the memory held', 'As your agents saw it then, mistakes included')}
+        ${choice('valid', 'What was true', 'By all that is known today')}
+      </fieldset>
+    <//>`;
 }
 
-/** @param {number} time NaN for the present. */
-function travel(time) {
-  state.clocks = Number.isNaN(time) ? {} : { [clock.value]: new Date(time).toISOString() };
-  label();
-  emit('time');
-}
+const openTime = () => openDialog(close => html`<${TimeDialog} close=${close} />`);
 
-function followDate() {
-  const time = Date.parse(`${date.value}T23:59:59.999`); // the end of that day in the browser's zone, or NaN
-  if (date.value && !/^[1-9]\d{3}-/.test(date.value)) return; // the year is still being typed
-  slider.value = date.value ? slider.max * (time - start()) / (Date.now() - start()) : slider.max;
-  travel(time);
-}
+export const TimeButton = () => html`
+  <${Button} kind="plain" icon="clock" label="Look at another day" onClick=${openTime}><span class="wide-only">Another day</span><//>`;
 
-export function startTime() {
-  slider.oninput = () => {
-    const time = slider.value === slider.max ? NaN : Math.round(start() + (Date.now() - start()) * slider.value / slider.max);
-    date.value = Number.isNaN(time) ? '' : onTheClock(time).slice(0, 10);
-    travel(time);
-  };
-  date.onchange = clock.onchange = followDate;
-  byId('now').onclick = () => {
-    date.value = '';
-    followDate();
-    slider.focus();
-  };
-  label();
+export function PastBanner() {
+  const { valid_at, known_at } = useAddress().params;
+  if (!valid_at && !known_at) return null;
+  const held = known_at && `what the memory held at ${inWords(known_at)}`;
+  const wasTrue = valid_at && valid_at !== known_at && `what was true at ${inWords(valid_at)}`;
+  return html`
+    <div class="banner past" role="status">
+      <${Icon} name="clock" />
+      <p>You are looking at <strong>${[wasTrue, held].filter(Boolean).join(', by ')}</strong>. Editing is off.</p>
+      <a class="button" href=${hrefWith({ valid_at: '', known_at: '' })}>Back to now</a>
+    </div>`;
 }

@@ -1,0 +1,2 @@
+/** @param {{id: string}} _ */
+export const ItemHistory = _ => null;

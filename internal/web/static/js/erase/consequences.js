@@ -1,0 +1,2 @@
+/** @param {{name: string, args: object}} _ */
+export const Consequences = _ => null;

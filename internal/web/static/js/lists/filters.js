@@ -1,0 +1,2 @@
+/** Chooses the address's project. */
+export const ProjectFilter = () => null;

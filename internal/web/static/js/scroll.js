@@ -1,0 +1,36 @@
+// Back and reload return to the same place. The browser would try before the view has loaded, and so give up.
+
+const patience = 5000;
+
+/** The place to reach once the view is long enough. @type {{top: number, until: number}|undefined} */
+let wanted;
+
+function restore() {
+  if (!wanted || performance.now() > wanted.until) return;
+  scrollTo(0, wanted.top);
+}
+
+/** A step of history that has no place yet is a new one. */
+function arrive() {
+  const top = history.state?.top;
+  wanted = top ? { top, until: performance.now() + patience } : undefined;
+  scrollTo(0, top ?? 0);
+}
+
+function save() {
+  history.replaceState({ top: scrollY }, '');
+}
+
+function letGo() {
+  wanted = undefined;
+}
+
+export function keepPlaces() {
+  history.scrollRestoration = 'manual';
+  addEventListener('hashchange', arrive);
+  new ResizeObserver(restore).observe(document.body);
+  for (const input of ['wheel', 'touchstart', 'pointerdown', 'keydown']) addEventListener(input, letGo, { passive: true });
+  addEventListener('scrollend', () => wanted && performance.now() < wanted.until || save());
+  addEventListener('click', save, { capture: true });
+  arrive();
+}

@@ -1,0 +1,3 @@
+import { html } from '../ui.js';
+
+export const MemorySwitch = () => html`<p class="memory">memory</p>`;

@@ -1,0 +1,110 @@
+// What stands around every view: the navigation, the search box and the banners.
+import { go, href, useAddress } from './address.js';
+import { openShortcuts } from './keys.js';
+import { connected, listen } from './live.js';
+import { Button } from './parts/button.js';
+import { Icon } from './parts/icons.js';
+import { Empty, Problem } from './parts/states.js';
+import { useWaiting } from './review/waiting.js';
+import { session } from './session.js';
+import { MemorySwitch } from './settings/memories.js';
+import { useStore } from './store.js';
+import { isDark, switchTheme } from './theme.js';
+import { PastBanner, TimeButton } from './time.js';
+import { html, useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } from './ui.js';
+import { views } from './views.js';
+
+export function Shell() {
+  const { view, id, params } = useAddress();
+  const [menuOpen, setMenuOpen] = useState(false);
+  const main = useRef(/** @type {HTMLElement|null} */ (null));
+  useEffect(() => listen(params.memory), [params.memory]);
+  // The keyboard goes on from the new view. The graph's own moves from node to node are no new view.
+  const place = view === 'item' ? id : view;
+  useLayoutEffect(() => {
+    setMenuOpen(false);
+    if (document.activeElement?.id !== 'search') main.current?.focus({ preventScroll: true });
+  }, [place, params.memory]);
+  return html`
+    <div class="shell">
+      <header class="top">
+        <button class="skip" onClick=${() => main.current?.focus()}>Skip to the content</button>
+        <button class="plain narrow-only" aria-label="Menu" aria-expanded=${menuOpen} onClick=${() => setMenuOpen(!menuOpen)}><${Icon} name="menu" /></button>
+        <${SearchBox} />
+        ${session.value?.rights === 'read' && html`<span class="tag">Read-only</span>`}
+        <${TimeButton} />
+      </header>
+      <${Sidebar} open=${menuOpen} />
+      <main ref=${main} tabindex="-1" class=${`view-${views.has(view) ? view : 'unknown'}`}>
+        <div class="banners"><${AwayBanner} /><${PastBanner} /></div>
+        <${View} key=${JSON.stringify([view, params.memory])} name=${view} />
+      </main>
+    </div>`;
+}
+
+/** @param {{name: string}} props */
+function View({ name }) {
+  const [error] = useErrorBoundary(reportError);
+  const view = views.get(name);
+  useLayoutEffect(() => {
+    document.title = `${view?.title ?? 'Not found'} · Loregraph`;
+  }, [view]);
+  if (error) return html`<div class="sheet"><${Problem} error=${error} retry=${() => location.reload()} /></div>`;
+  if (!view) return html`<${Empty} title="There is no such view"><a href=${href('home')}>Go to the home page</a><//>`;
+  return html`<${view.component} />`;
+}
+
+function SearchBox() {
+  const { view, params } = useAddress();
+  const query = view === 'search' ? params.q ?? '' : undefined;
+  const [text, setText] = useState(query ?? '');
+  // The words stay while a result is being read.
+  useEffect(() => setText(old => query ?? old), [query]);
+  /** @param {SubmitEvent} event */
+  function search(event) {
+    event.preventDefault();
+    go(href('search', { ...view === 'search' ? params : {}, q: text.trim(), page: '' }));
+  }
+  return html`
+    <form role="search" onSubmit=${search}>
+      <${Icon} name="search" />
+      <input id="search" type="search" aria-label="Search the memory" placeholder="Search the memory" autocomplete="off" value=${text}
+        onInput=${(/** @type {{currentTarget: HTMLInputElement}} */ event) => setText(event.currentTarget.value)} />
+      <kbd class="wide-only" aria-hidden="true">/</kbd>
+    </form>`;
+}
+
+/** @param {{open: boolean}} props */
+function Sidebar({ open }) {
+  const current = useAddress().view;
+  const waiting = useWaiting();
+  const dark = useStore(isDark);
+  const groups = Map.groupBy([...views].filter(([, view]) => view.group), ([, view]) => view.group);
+  return html`
+    <nav class=${open ? 'sidebar open' : 'sidebar'} aria-label="Views">
+      <a class="brand" href=${href('home')}><img src="icon.svg" alt="" width="24" height="24" />Loregraph</a>
+      <${MemorySwitch} />
+      ${[...groups].map(([group, members]) => html`
+        <ul aria-label=${group}>
+          ${members.map(([name, view]) => html`
+            <li>
+              <a href=${href(name)} aria-current=${name === current ? 'page' : undefined}>
+                <${Icon} name=${name} />${view.title}
+                ${name === 'review' && waiting > 0 && html`<span class="count">${waiting > 99 ? '99+' : waiting}</span>`}
+              </a>
+            </li>`)}
+        </ul>`)}
+      <div class="buttons">
+        <${Button} kind="plain" icon=${dark ? 'sun' : 'moon'} label=${dark ? 'Switch to light' : 'Switch to dark'} onClick=${switchTheme} />
+        <${Button} kind="plain" icon="keyboard" label="Keyboard shortcuts" onClick=${openShortcuts} />
+      </div>
+    </nav>`;
+}
+
+function AwayBanner() {
+  return !useStore(connected) && html`
+    <div class="banner away" role="status">
+      <${Icon} name="warning" />
+      <p><strong>Loregraph does not answer.</strong> The page carries on when it is back, and keeps what you have typed.</p>
+    </div>`;
+}
