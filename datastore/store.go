@@ -28,6 +28,8 @@ type Store interface {
 	Headers(ctx context.Context, filter Filter) ([]Header, error)
 	// Changes reads the journal from first to last, both included, in order.
 	Changes(ctx context.Context, first, last int64, visit func(*Record) error) error
+	// Authors tells which client added each node, from the change first to last, in order. It leaves out messages.
+	Authors(ctx context.Context, first, last int64, visit func(nodeID, client string)) error
 	// Extras reads the entries of one space.
 	Extras(ctx context.Context, space string, visit func(Extra)) error
 	// SaveExtras stores entries, and deletes those with no value.

@@ -11,6 +11,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/memory"
+	"loregraph/internal/project"
 )
 
 // longest is the length of the longest briefing, which still fits into a tool's reply.
@@ -173,8 +174,8 @@ func (d *draft) spend(s *section, tokens int) {
 
 // parts returns a node's words and notes, less what the briefing makes clear in other ways.
 func (d *draft) parts(s *section, n *graph.Node) (words string, notes []string) {
-	where := d.of(n)
-	isProject := where.scope != everywhere && d.view.At(where.project) == n
+	where := d.Of(n)
+	isProject := where.Scope != project.Everywhere && d.view.At(where.Project) == n
 	trimmed := *n
 	if isProject {
 		trimmed.Properties = n.Properties.Without("path", "remote")
@@ -190,7 +191,7 @@ func (d *draft) parts(s *section, n *graph.Node) (words string, notes []string) 
 	if s.dated && n.Type == graph.Fact && n.Kind() != graph.Event && d.annotator.dates(n, words) == "" {
 		notes = append(notes, d.annotator.day(dateOf(n)))
 	}
-	if home := d.view.At(where.project); where.scope == otherProject && !isProject {
+	if home := d.view.At(where.Project); where.Scope == project.Other && !isProject {
 		names := facts.NamesNotIn(d.view.Graph, words+strings.Join(notes, " "), []string{home.ID})
 		notes = append(notes, labelled("project ", strings.Join(names, "")))
 	}

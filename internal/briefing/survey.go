@@ -10,6 +10,7 @@ import (
 	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
+	"loregraph/internal/project"
 	"loregraph/schema"
 )
 
@@ -64,7 +65,7 @@ func nodesOf(candidates []candidate) []*graph.Node {
 // survey is one pass over the memory, which sorts what a reader may be told.
 type survey struct {
 	Reader
-	*places
+	*project.Places
 	view    graph.View
 	schema  *schema.Schema
 	entries []entry
@@ -79,7 +80,7 @@ type survey struct {
 }
 
 func takeSurvey(state *memory.State, view graph.View, reader Reader, mostLines int) *survey {
-	s := &survey{Reader: reader, places: newPlaces(state, view, reader.Project), view: view, schema: state.Schema}
+	s := &survey{Reader: reader, Places: project.NewPlaces(state, view, reader.Project), view: view, schema: state.Schema}
 	s.entries, s.user = catalogs.Of(state).entries, edit.User(state)
 	for _, list := range []*shortlist{&s.pins, &s.preferences, &s.tasks, &s.coming, &s.handoffs, &s.decisions, &s.ofUser, &s.ofProject, &s.people, &s.projects, &s.others} {
 		list.top = graph.NewTop(mostLines, compareCandidates)
@@ -106,22 +107,22 @@ func (s *survey) consider(h graph.Handle, e *entry) {
 		return
 	}
 	c := candidate{node: s.view.At(h), distance: max(e.at-now, now-e.at)}
-	var where place
+	var where project.Place
 	switch {
 	case isFact || e.role == roleChat:
-		where = s.ofLinked(h)
+		where = s.OfLinked(h)
 	case e.role == roleThing:
-		where = s.ofThing(h)
+		where = s.OfThing(h)
 	default:
-		where = s.of(c.node)
+		where = s.Of(c.node)
 	}
-	if where.scope == otherProject && s.inProject() {
+	if where.Scope == project.Other && s.inProject() {
 		if e.role == roleTask {
 			s.tasksElsewhere++
 		}
 		return
 	}
-	isReadersWork := where.scope == thisProject || !s.inProject()
+	isReadersWork := where.Scope == project.Own || !s.inProject()
 	if isFact {
 		s.facts++
 	}
@@ -137,7 +138,7 @@ func (s *survey) consider(h graph.Handle, e *entry) {
 		s.tasks.add(c, 1+tierOf(isReadersWork))
 	case e.role == roleHandoff && isReadersWork:
 		s.handoffs.add(c, 0)
-	case e.role == roleChat && isReadersWork && where.scope != otherProject && c.node.ID != s.Chat:
+	case e.role == roleChat && isReadersWork && where.Scope != project.Other && c.node.ID != s.Chat:
 		s.considerChat(h, c)
 	case e.role == roleThing:
 		s.considerThing(h, c, where)
@@ -179,16 +180,16 @@ func (s *survey) lastOf(links []graph.Link, counts func(role) bool) (last moment
 	return last
 }
 
-func (s *survey) considerThing(h graph.Handle, c candidate, where place) {
+func (s *survey) considerThing(h graph.Handle, c candidate, where project.Place) {
 	switch in := s.view.In(h); {
 	case c.node == s.user || c.node == s.Project:
-	case where.scope == otherProject && where.project == h:
+	case where.Scope == project.Other && where.Project == h:
 		c.distance = s.view.ValidAt - s.lastOf(in, func(r role) bool { return r.isFact() || r == roleChat }) // it is as recent as the last thing said of it
 		s.projects.add(c, 0)
 	case s.isPerson(c.node):
 		s.people.add(c, -len(in)) // the more is known of people, the more they matter
 	default:
-		s.others.add(c, thingTier+tierOf(where.scope == thisProject))
+		s.others.add(c, thingTier+tierOf(where.Scope == project.Own))
 	}
 }
 
@@ -197,10 +198,10 @@ func (s *survey) isPerson(n *graph.Node) bool {
 }
 
 // considerFact sorts a fact that is no open task, no handoff and nothing to come.
-func (s *survey) considerFact(h graph.Handle, e *entry, c candidate, where place) {
-	isHere := where.scope == thisProject
+func (s *survey) considerFact(h graph.Handle, e *entry, c candidate, where project.Place) {
+	isHere := where.Scope == project.Own
 	// "Ana prefers the aisle" is no preference of the user's.
-	if e.role == rolePreference && where.scope != otherProject && (s.user == nil || s.isAbout(h, s.user) || !s.isAboutSomeoneElse(h)) {
+	if e.role == rolePreference && where.Scope != project.Other && (s.user == nil || s.isAbout(h, s.user) || !s.isAboutSomeoneElse(h)) {
 		s.preferences.add(c, tierOf(isHere))
 		return
 	}
@@ -216,7 +217,7 @@ func (s *survey) considerFact(h graph.Handle, e *entry, c candidate, where place
 		s.others.add(c, pastEventTier)
 	case isHere || s.isAbout(h, s.Context):
 		s.ofProject.add(c, tier)
-	case where.scope == otherProject:
+	case where.Scope == project.Other:
 		s.others.add(c, projectFactTier)
 	case s.isAbout(h, s.user):
 		if s.isAboutSomeoneElse(h) {

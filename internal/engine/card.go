@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"loregraph/internal/edit"
-	"loregraph/internal/facts"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
-	"loregraph/internal/shrink"
+	"loregraph/internal/moment"
 )
 
 // Cards shows nodes as a person reads them. An id that was merged leads to its heir.
@@ -44,6 +42,13 @@ type Card struct {
 	Project  *Ref   `json:"project,omitempty"`
 	Origin   *Ref   `json:"origin,omitempty" doc:"The note or chat that it is part of, or was drawn from"`
 	Client   string `json:"client,omitempty" doc:"The program that stored it, or in which a chat was held"`
+
+	OriginPart string      `json:"origin_part,omitempty" doc:"The id of the passage or message in the origin"`
+	Summary    string      `json:"summary,omitempty" doc:"The first words of a note or chat, or what tells a thing from its namesakes"`
+	ReplacedBy *Ref        `json:"replaced_by,omitempty" doc:"The fact that took the place of this one"`
+	Facts      int         `json:"facts,omitempty" doc:"How many facts about a thing hold"`
+	Messages   int         `json:"messages,omitempty" doc:"The size of a chat"`
+	LastAt     moment.Time `json:"last_at,omitzero" doc:"The time of a chat's latest message"`
 }
 
 // CardsRequest names the nodes.
@@ -61,7 +66,7 @@ type CardsReply struct {
 func (c *call) cards(v view, req CardsRequest) (CardsReply, error) {
 	reply := CardsReply{Cards: []Card{}, ReadPoint: ReadPoint{v.state.Seq}}
 	for _, id := range req.IDs {
-		if n := cmp.Or(v.Node(id), edit.Heir(v.state, id)); n != nil {
+		if n := v.nodeOrHeir(id); n != nil {
 			reply.Cards = append(reply.Cards, v.card(n))
 		}
 	}
@@ -70,13 +75,93 @@ func (c *call) cards(v view, req CardsRequest) (CardsReply, error) {
 
 func (v view) card(n *graph.Node) Card {
 	ref := refOf(n)
-	card := Card{Node: v.show(n), Class: ref.Class, Name: ref.Name}
-	if n.Type == graph.Fact {
-		card.Subjects = lists.Map(card.About, func(id string) Ref { return refOf(v.Node(id)) })
-		card.Project = v.refTo(facts.StoredIn(v.Graph, n))
-		card.Origin = v.refTo(n.Text("source"))
+	card := Card{Node: v.show(n), Class: ref.Class, Name: ref.Name, Client: v.clientOf(n)}
+	if own := v.projectOf(n); own != nil && own != n {
+		card.Project = new(refOf(own))
+	}
+	switch ref.Class {
+	case FactClass:
+		card.Subjects = lists.Map(lists.Filter(lists.Map(card.About, v.Node), isPresent), refOf)
+		v.noteOrigin(&card, v.Node(strings.TrimSpace(n.Text("source"))))
+		if next := v.replacementOf(n); next != nil && card.Status == graph.Superseded {
+			card.ReplacedBy = new(refOf(next))
+		}
+	case ThingClass:
+		card.Summary, card.Facts = v.summaryOfThing(n), len(lists.Filter(v.sources(n, graph.About), v.Shows))
+	case NoteClass:
+		card.Summary = v.summaryOfNote(n)
+	case ChatClass:
+		messages := v.messagesOf(n)
+		card.Messages, card.LastAt, card.Summary = len(messages), v.lastSaid(n), summaryOfChat(n, messages)
+	case PassageClass, MessageClass:
+		v.noteOrigin(&card, n)
 	}
 	return card
+}
+
+func isPresent(n *graph.Node) bool { return n != nil }
+
+// projectOf returns the project that a node belongs to, or the first of several, or nil.
+func (v view) projectOf(n *graph.Node) *graph.Node {
+	if v.places == nil || v.Node(n.ID) == nil {
+		return nil
+	}
+	return v.places().ProjectOf(n)
+}
+
+// noteOrigin sets where a card's words are from. The source may be nil.
+func (v view) noteOrigin(card *Card, source *graph.Node) {
+	if source == nil {
+		return
+	}
+	whole := v.wholeOf(source)
+	if whole != nil && whole != source {
+		card.OriginPart = source.ID
+	}
+	if origin := cmp.Or(whole, source); origin.ID != card.ID {
+		card.Origin = new(refOf(origin))
+	}
+}
+
+// wholeOf returns the note of a passage, the chat of a message, or else the node itself. It is nil if that is gone.
+func (v view) wholeOf(n *graph.Node) *graph.Node {
+	if n.Type != graph.Passage && n.Type != graph.Message {
+		return n
+	}
+	out, _ := v.Links(n.ID)
+	for _, l := range out {
+		if l.Edge.Type == graph.PassageOf || l.Edge.Type == graph.MessageOf {
+			return v.At(l.Other)
+		}
+	}
+	return nil
+}
+
+// sources returns the nodes that have an edge of a type to n.
+func (v view) sources(n *graph.Node, edgeType string) (nodes []*graph.Node) {
+	_, in := v.Links(n.ID)
+	for _, l := range in {
+		if other := v.At(l.Other); l.Edge.Type == edgeType && other != nil {
+			nodes = append(nodes, other)
+		}
+	}
+	return nodes
+}
+
+// replacementOf returns the fact that took the place of one, or nil.
+func (v view) replacementOf(fact *graph.Node) *graph.Node {
+	return cmp.Or(v.sources(fact, graph.Supersedes)...)
+}
+
+// lastSaid returns the time of a chat's latest message.
+func (v view) lastSaid(chat *graph.Node) moment.Time {
+	last := chat.ValidFrom
+	for _, message := range v.sources(chat, graph.MessageOf) {
+		if message.ValidFrom > last && v.Shows(message) {
+			last = message.ValidFrom
+		}
+	}
+	return cmp.Or(last, chat.CreatedAt)
 }
 
 // refTo returns nil if no node has the id.
@@ -88,9 +173,7 @@ func (v view) refTo(id string) *Ref {
 }
 
 func refOf(n *graph.Node) Ref {
-	const longest = 120
-	name := cmp.Or(n.Name(), strings.Join(strings.Fields(shrink.Text(n.Text("text"), longest)), " "), n.ID)
-	return Ref{ID: n.ID, Type: n.Type, Class: classOf(n), Name: name}
+	return Ref{ID: n.ID, Type: n.Type, Class: classOf(n), Name: nameOf(n)}
 }
 
 func classOf(n *graph.Node) Class {

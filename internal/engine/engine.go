@@ -46,6 +46,7 @@ type services struct {
 	communities *community.Finder
 	// largeChanges holds a HistoryEntry by its entryKey. Reading a large import again takes seconds.
 	largeChanges sync.Map
+	authors      authors
 }
 
 // New returns the engine of a memory. It opens nothing.

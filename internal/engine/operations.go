@@ -9,7 +9,7 @@ var Operations = []AnyOperation{
 	GetNode, GetEdge, ListEdges, Query, Traverse, FindPath, Timeline, Overview, Excerpt,
 	Chats, ReadChat,
 	ReadItem, ReadNote, ReadMessages, ReadLinks, ReadDrawn,
-	Cards,
+	Cards, Browse, FilterChoices, Projects,
 	CorrectFact, DisownFact, AddLink, FormValues, FormTypes,
 	GetSchema, ApplySchema,
 	History, Undo, Changes,

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"loregraph/internal/args"
@@ -13,6 +14,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
+	"loregraph/internal/project"
 	"loregraph/schema"
 )
 
@@ -40,14 +42,29 @@ type view struct {
 	graph.View
 	state *memory.State
 	zone  *time.Location // the caller's
+	// places and authors serve cards. The places are worked out when first asked for.
+	places  func() *project.Places
+	authors *authors
 }
 
 // read shows look the memory at the times asked for. Writes wait meanwhile.
 func (c *call) read(when When, look func(view) error) error {
-	return c.memory.ReadAt(c.ctx, when.KnownAt, func(s *memory.State) error {
-		validAt := cmp.Or(when.ValidAt, c.memory.Now())
-		return look(view{graph.View{Graph: s.Graph, ValidAt: validAt, AllTimes: when.IncludeObsolete}, s, c.who.Zone()})
-	})
+	if c.who.Browsing {
+		c.catchUpOnAuthors()
+	}
+	return c.memory.ReadAt(c.ctx, when.KnownAt, func(s *memory.State) error { return look(c.viewOf(s, when)) })
+}
+
+// viewOf returns the view of a state.
+func (c *call) viewOf(s *memory.State, when When) view {
+	at := graph.View{Graph: s.Graph, ValidAt: cmp.Or(when.ValidAt, c.memory.Now())}
+	v := view{View: at, state: s, zone: c.who.Zone()}
+	v.AllTimes = when.IncludeObsolete
+	v.places = sync.OnceValue(func() *project.Places { return project.NewPlaces(s, at, nil) })
+	if c.services != nil {
+		v.authors = &c.authors
+	}
+	return v
 }
 
 // resolve returns the id of the node that id was merged into, with a warning, or else id itself.

@@ -38,6 +38,9 @@ func PageCalls() []PageCall {
 
 		// Lists
 		pageCall(engine.Cards),
+		pageCall(engine.Browse),
+		pageCall(engine.FilterChoices),
+		pageCall(engine.Projects),
 
 		// The reader
 		pageCall(engine.GetNode),

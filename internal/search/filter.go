@@ -52,5 +52,6 @@ func (s *search) admits(h graph.Handle) bool { return s.shows(h) && s.passesFilt
 // passesFilters is admits for a node that exists, whatever its dates.
 func (s *search) passesFilters(h graph.Handle) bool {
 	q, n := &s.query, s.documents[h].node
-	return s.mayAdmit(h) && (q.Type == "" || n.Type == q.Type) && (q.Label == "" || n.HasLabel(q.Label)) && !s.isOutside(h)
+	return s.mayAdmit(h) && (q.Type == "" || n.Type == q.Type) && (q.Label == "" || n.HasLabel(q.Label)) &&
+		!s.isOutside(h) && (q.Keep == nil || q.Keep(n))
 }

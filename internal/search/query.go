@@ -41,10 +41,11 @@ type Meaning func(most int, keep func(id string) bool) []Similar
 // Query is one search. An empty Text lists nodes: newest first or, with Kind, During or ForAnswer, as listByDate does.
 type Query struct {
 	Text                       string
-	Type, Label, Session, Kind string         // keep only nodes that have these
-	Within                     string         // a node id: keep only that node's surroundings
-	During                     graph.Validity // keep only what began, happened or was due then
-	Zone                       *time.Location // in which the text's dates are read; nil means UTC
+	Type, Label, Session, Kind string                 // keep only nodes that have these
+	Within                     string                 // a node id: keep only that node's surroundings
+	During                     graph.Validity         // keep only what began, happened or was due then
+	Keep                       func(*graph.Node) bool // keep only what it accepts; may be nil
+	Zone                       *time.Location         // in which the text's dates are read; nil means UTC
 	// ForAnswer also finds finished tasks, the successors of facts that match
 	// and, if the text asks what was before, replaced facts.
 	ForAnswer bool
