@@ -78,14 +78,22 @@ func (f *nodeFilter) matches(r retrieval, keep func(*graph.Node) bool) (hits []s
 	if err != nil {
 		return nil, false, err
 	}
-	// An agent is also given the neighbours of a match. A person could not tell why they are in the list.
-	hits = lists.Filter(found.Hits, func(h search.Hit) bool { return h.Matched || h.Coverage > 0 })
+	hits = lists.Filter(found.Hits, isPlainMatch)
 	if !slices.Contains(f.Classes, ChatClass) {
 		return hits, found.HasMore, nil
 	}
 	r.query.Type, r.withoutTalk, r.model = graph.Chat, false, nil
 	titles, err := r.run(v)
 	return v.withTitles(hits, titles.Hits), found.HasMore, err
+}
+
+// isPlainMatch is false for the neighbours of a match, such as the reply to a prompt.
+// An agent is given those too, but a person could not tell why they are in the list.
+func isPlainMatch(h search.Hit) bool {
+	if h.Node.Type == graph.Message {
+		return h.HasWord || h.Exact || (h.Matched && h.Similarity > 0)
+	}
+	return h.Matched || h.HasWord
 }
 
 // withTitles puts before the messages those chats whose title alone matches. Most titles repeat a message.

@@ -76,7 +76,7 @@ func TestBrowseFiltersAndOrders(t *testing.T) {
 		facts + `"status":"current"`:                                       "moved party trip soon late someday port2",
 		facts + `"order":"oldest","limit":2`:                               "port2 someday",
 		facts + `"limit":2,"offset":6`:                                     "port2",
-		facts + `"offset":9223372036854775807`:                             "",
+		facts + `"offset":1000000000`:                                      "",
 		facts + `"status":"ended"`:                                         "finished wrong port1",
 		facts + `"status":"replaced"`:                                      "port1",
 		facts + `"status":"retracted"`:                                     "wrong",

@@ -21,6 +21,8 @@ type Hit struct {
 	Elsewhere bool
 	// Matched is false for a node that is only stored or linked next to a match.
 	Matched bool
+	// HasWord says that the node itself has a word of the question, or a piece of one.
+	HasWord bool
 	// Exact says that the whole query is its id or name.
 	Exact bool
 	// Similarity is the cosine between it and the question, if the model puts it among the nearest.
@@ -94,6 +96,7 @@ func (s *search) hit(e entry) Hit {
 	hit := Hit{Node: s.documents[e.node].node, Score: e.score, Relevance: e.score, Matched: e.matched}
 	hit.Match = Match{Coverage: s.coverage(e), words: e.words, whole: s.meetsWhole(e)}
 	hit.Exact = s.matches[e.node].marks&(isNamed|isIdentified) != 0
+	hit.HasWord = s.matches[e.node].words != 0 || s.matches[e.node].marks&mayHold != 0
 	if c := e.candidate; c != nil {
 		hit.Matched, hit.Similarity = e.matched || c.answers, c.similarity
 	}
