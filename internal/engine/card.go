@@ -49,6 +49,8 @@ type Card struct {
 	Facts      int         `json:"facts,omitempty" doc:"How many facts about a thing hold"`
 	Messages   int         `json:"messages,omitempty" doc:"The size of a chat"`
 	LastAt     moment.Time `json:"last_at,omitzero" doc:"The time of a chat's latest message"`
+	// AsOfChange lets an action on the card fail if the node has changed since.
+	AsOfChange int64 `json:"as_of_change"`
 }
 
 // CardsRequest names the nodes.
@@ -75,7 +77,7 @@ func (c *call) cards(v view, req CardsRequest) (CardsReply, error) {
 
 func (v view) card(n *graph.Node) Card {
 	ref := refOf(n)
-	card := Card{Node: v.show(n), Class: ref.Class, Name: ref.Name, Client: v.clientOf(n)}
+	card := Card{Node: v.show(n), Class: ref.Class, Name: ref.Name, Client: v.clientOf(n), AsOfChange: v.state.Seq}
 	if own := v.projectOf(n); own != nil && own != n {
 		card.Project = new(refOf(own))
 	}

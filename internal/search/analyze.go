@@ -53,7 +53,7 @@ func renumber(tokens []token, ids []wordID) {
 var bookkeeping = map[string][]string{
 	graph.Fact:     append([]string{"session", "confidence", "due", graph.SaidKey}, graph.HiddenKeys...),
 	graph.Document: {"_import", "folder"},
-	graph.Passage:  {"line", "file"},
+	graph.Passage:  append([]string{"line", "file"}, graph.HiddenKeys...),
 	graph.Message:  append([]string{"role"}, graph.HiddenKeys...),
 	graph.Chat:     append([]string{"folder"}, graph.HiddenKeys...),
 }
