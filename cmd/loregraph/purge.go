@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"loregraph/internal/engine"
 	"loregraph/internal/fault"
+	"loregraph/internal/hooks"
 	"loregraph/internal/lists"
 	"loregraph/internal/purge"
 	"loregraph/internal/secrets"
@@ -63,15 +63,7 @@ replaces it with "` + secrets.Placeholder + `" in every version of everything.`,
 }
 
 func runPurge(a *app, cmd *cobra.Command, in engine.PurgeRequest) error {
-	unreached := a.storeWaitingTurns(cmd.Context())
-	result, err := run(a, cmd, engine.Purge, in)
-	if err == nil {
-		// Hooks that gave up during the purge have left their turns. Those of a purged chat are dropped now.
-		unreached = cmp.Or(unreached, a.storeWaitingTurns(cmd.Context()))
-	}
-	if unreached != nil {
-		result.Warnings = append(result.Warnings, fmt.Sprintf("turns that hooks have left waiting may hold it, and could not be stored (%s). Mend that, and purge again", plain(a.hub.Location().Explain(unreached))))
-	}
+	result, err := purgeWithWaitingTurns(a, cmd, in)
 	switch {
 	case err != nil:
 	case a.json:
@@ -83,6 +75,15 @@ func runPurge(a *app, cmd *cobra.Command, in engine.PurgeRequest) error {
 		return errReported
 	}
 	return err
+}
+
+func purgeWithWaitingTurns(a *app, cmd *cobra.Command, in engine.PurgeRequest) (result engine.Result[engine.PurgeReply], err error) {
+	hub, hubErr := a.connect()
+	who, callerErr := a.caller()
+	if err := cmp.Or(hubErr, callerErr); err != nil {
+		return result, err
+	}
+	return hooks.AroundPurge(cmd.Context(), hub, who, func() (engine.Result[engine.PurgeReply], error) { return run(a, cmd, engine.Purge, in) })
 }
 
 // readSecret returns standard input less the white space at its ends.
@@ -110,9 +111,8 @@ func readSecret(cmd *cobra.Command) (string, error) {
 
 // refusePurge says what a purge would take, as an error, since nothing was done.
 func refusePurge(a *app, cmd *cobra.Command, in engine.PurgeRequest) error {
-	_ = a.storeWaitingTurns(cmd.Context()) // the purge itself tells of a failure
 	in.DryRun = true
-	result, err := run(a, cmd, engine.Purge, in)
+	result, err := purgeWithWaitingTurns(a, cmd, in)
 	if err != nil {
 		return err
 	}

@@ -46,7 +46,8 @@ func (f field) check(path string, v reflect.Value) error {
 	case f.enum != nil:
 		choice := strings.ToLower(strings.TrimSpace(v.String()))
 		if !slices.Contains(f.enum, choice) {
-			return fault.Invalid("%s can't be %s.%s Choose from %s", path, fault.Quote(choice), fault.SuggestClose(choice, f.enum), strings.Join(f.enum, ", "))
+			return fault.InField(fault.Invalid("%s can't be %s.%s Choose from %s", path, fault.Quote(choice), fault.SuggestClose(choice, f.enum), strings.Join(f.enum, ", ")),
+				path, "%s is not a choice for the %s.", fault.Name(choice), fault.Words(f.name))
 		}
 		v.SetString(choice)
 		return nil
@@ -56,10 +57,12 @@ func (f field) check(path string, v reflect.Value) error {
 		number = v.Float()
 	}
 	if f.min != nil && number < *f.min {
-		return fault.Invalid("%s must be at least %v; got %v", path, *f.min, v)
+		return fault.InField(fault.Invalid("%s must be at least %v; got %v", path, *f.min, v),
+			path, "The %s must be at least %v.", fault.Words(f.name), *f.min)
 	}
 	if f.max != nil && number > *f.max {
-		return fault.Invalid("%s must be at most %v; got %v", path, *f.max, v)
+		return fault.InField(fault.Invalid("%s must be at most %v; got %v", path, *f.max, v),
+			path, "The %s must be at most %v.", fault.Words(f.name), *f.max)
 	}
 	return nil
 }

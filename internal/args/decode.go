@@ -28,7 +28,8 @@ const maxDepth = memory.MaxNesting + 8
 // Parse checks that arguments are JSON within the limits. None at all give the absent Value.
 func Parse(raw []byte) (rawjson.Value, error) {
 	if len(raw) > MaxBytes {
-		return "", fault.New(fault.TooLarge, "the arguments take %d bytes; the limit is 16 MiB. Send them in several calls", len(raw))
+		return "", fault.ForPerson(fault.New(fault.TooLarge, "the arguments take %d bytes; the limit is 16 MiB. Send them in several calls", len(raw)),
+			"That is too much to save at once.")
 	}
 	if len(bytes.TrimSpace(raw)) == 0 {
 		return "", nil
@@ -115,7 +116,8 @@ func (d decoder) decodeStruct(path string, v rawjson.Value, into reflect.Value) 
 		value, target := given[i], into.FieldByIndex(f.index)
 		if value == "" {
 			if f.required {
-				return fault.Invalid("%s is required%s", join(path, f.name), explanation(f))
+				return fault.InField(fault.Invalid("%s is required%s", join(path, f.name), explanation(f)),
+					join(path, f.name), "The %s is missing.", fault.Words(f.name))
 			}
 			if f.fallback == "" {
 				continue

@@ -22,13 +22,15 @@ func checkChatEdit(old, n *graph.Node) error {
 	allowed := "labels"
 	if old.Type == graph.Chat {
 		if title := after.Get("title"); title != "" && title.Kind() != rawjson.KindString {
-			return fault.Invalid("a chat's title is text. Give a string, or remove it")
+			return fault.InField(fault.Invalid("a chat's title is text. Give a string, or remove it"),
+				"properties.title", "A chat's title must be text.")
 		}
 		before, after = before.Without("title"), after.Without("title")
 		allowed = "labels and its title"
 	}
 	if n.Validity != old.Validity || !rawjson.Equal(rawjson.Value(before), rawjson.Value(after)) {
-		return fault.Invalid("%s is the record of what was said, so only its %s can change. Store a correction with remember, or delete it with delete_node", fault.Quote(old.ID), allowed)
+		return fault.ForPerson(fault.Invalid("%s is the record of what was said, so only its %s can change. Store a correction with remember, or delete it with delete_node", fault.Quote(old.ID), allowed),
+			"This is the record of what was said, so only its %s can change. Add a fact to correct it.", allowed)
 	}
 	return nil
 }
@@ -38,20 +40,24 @@ func checkChatEdge(e *graph.Edge) error {
 	if e.Type != graph.MessageOf && e.Type != graph.HeldIn {
 		return nil
 	}
-	return fault.Invalid("edge %s records where something was said, so it stays as it is. It goes when %s is deleted with delete_node", fault.Quote(e.ID), fault.Quote(e.SourceID))
+	return fault.ForPerson(fault.Invalid("edge %s records where something was said, so it stays as it is. It goes when %s is deleted with delete_node", fault.Quote(e.ID), fault.Quote(e.SourceID)),
+		"This link records where something was said, so it goes only with its chat or message.")
 }
 
 // warnOfChats says what the deletion of a node means for chats. Call it before the node goes.
 func warnOfChats(c *memory.Change, n *graph.Node) {
 	const comesBack = "An import of the client's transcript would bring it back; only the command loregraph purge erases it for good"
+	const plainComesBack = "Importing the same transcript would bring it back. Erasing it for good keeps it out."
 	switch n.Type {
 	case graph.Chat:
-		c.Warn("the chat's messages (%d) are deleted with it. %s", len(c.Messages(n.ID)), comesBack)
+		c.WarnAs(plainComesBack,
+			"the chat's messages (%d) are deleted with it. %s", len(c.Messages(n.ID)), comesBack)
 	case graph.Message:
-		c.Warn("the message is deleted. %s", comesBack)
+		c.WarnAs(plainComesBack,
+			"the message is deleted. %s", comesBack)
 	default:
 		if held := lists.Filter(c.In(n.ID), func(e *graph.Edge) bool { return e.Type == graph.HeldIn }); len(held) > 0 {
-			c.Warn("the chats that were held in it (%d) remain, and now have no project", len(held))
+			c.WarnAs("", "the chats that were held in it (%d) remain, and now have no project", len(held))
 		}
 	}
 }

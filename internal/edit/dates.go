@@ -44,7 +44,8 @@ func IntendedDates(c *memory.Change, asked graph.Validity, draft succession.Draf
 	case draft.StartsToday():
 		asked.ValidFrom = 0
 	case len(draft.Overtaken()) == 0:
-		c.Warn("this does not replace the current one, which was stored with no date at %s. If this is the newer, store it with no valid_from", start)
+		c.WarnAs("This does not replace the current one, which counts as newer. If this is the newer, leave its start empty.",
+			"this does not replace the current one, which was stored with no date at %s. If this is the newer, store it with no valid_from", start)
 	}
 	return asked
 }
@@ -72,7 +73,8 @@ func EndRivals(c *memory.Change, cause succession.Cause, kind schema.Kind, writt
 // WarnIfCutShort tells the caller of an update why an item lacks the end that was asked for.
 func WarnIfCutShort(c *memory.Change, asked *moment.Time, got graph.Validity) {
 	if asked != nil && *asked != got.ValidTo {
-		c.Warn("this ends at %s, where a later one with the same key or single type begins. To let it run on, delete that one or change its dates", got.ValidTo)
+		c.WarnAs("This ends on "+got.ValidTo.Day(c.Zone())+", where a later one takes over. To let it run on, change the dates of that one.",
+			"this ends at %s, where a later one with the same key or single type begins. To let it run on, delete that one or change its dates", got.ValidTo)
 	}
 }
 

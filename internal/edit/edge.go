@@ -43,7 +43,8 @@ func AddEdge(c *memory.Change, draft graph.Edge) (EdgeResult, error) {
 
 func checkNewEdge(c *memory.Change, e *graph.Edge) error {
 	if e.ID != "" && c.Edge(e.ID) != nil {
-		return fault.New(fault.Conflict, "an edge with the id %s exists. Change it with update_edge, or choose another id", fault.Quote(e.ID))
+		return fault.InField(fault.New(fault.Conflict, "an edge with the id %s exists. Change it with update_edge, or choose another id", fault.Quote(e.ID)),
+			"id", "A link with that id is there already.")
 	}
 	source, target := c.Node(e.SourceID), c.Node(e.TargetID)
 	if source == nil {
@@ -55,7 +56,8 @@ func checkNewEdge(c *memory.Change, e *graph.Edge) error {
 	// Of Loregraph's own types, a caller may only give a fact a subject or a contradiction.
 	ofFact := source.Type == graph.Fact && (e.Type == graph.About || (e.Type == graph.Contradicts && target.Type == graph.Fact))
 	if graph.IsSystem(e.Type) && !ofFact {
-		return fault.Invalid(`the type %s starts with "_", which marks Loregraph's own types. Link facts with remember, or choose another type`, fault.Quote(e.Type))
+		return fault.InField(fault.Invalid(`the type %s starts with "_", which marks Loregraph's own types. Link facts with remember, or choose another type`, fault.Quote(e.Type)),
+			"type", "A link's type can't start with “_”. Choose another name.")
 	}
 	return CheckValidity(e.Validity)
 }
@@ -71,7 +73,8 @@ func UpdateEdge(c *memory.Change, id string, p Patch) (EdgeResult, error) {
 		return EdgeResult{}, err
 	}
 	if p.isEmpty() {
-		return EdgeResult{}, fault.Invalid("nothing to change. Give properties, remove, valid_from or valid_to")
+		return EdgeResult{}, fault.ForPerson(fault.Invalid("nothing to change. Give properties, remove, valid_from or valid_to"),
+			"Nothing was changed, so there is nothing to save.")
 	}
 	e := *old
 	if err := p.apply(&e.Properties, &e.Validity, IsSingle(c, e.Type), c.Now()); err != nil {
@@ -99,7 +102,8 @@ func DeleteEdge(c *memory.Change, id string) error {
 
 // NoEdge is the error for an id that no edge has.
 func NoEdge(id string) error {
-	return fault.New(fault.NotFound, "no edge has the id %s. Find its id with list_edges", fault.Quote(id))
+	return fault.ForPerson(fault.New(fault.NotFound, "no edge has the id %s. Find its id with list_edges", fault.Quote(id)),
+		"That link is not in the memory. It may have been deleted or erased; Activity shows what changed.")
 }
 
 func saveEdge(c *memory.Change, e graph.Edge) (EdgeResult, error) {

@@ -57,7 +57,8 @@ func DateEvent(event *graph.Node, from, to *moment.Time, zone *time.Location) er
 		event.ValidTo = max(event.ValidFrom, end.Add(-time.Second))
 		return nil
 	}
-	return fault.Invalid("the event would end (valid_to %s) before it starts (valid_from %s). Give both dates; they may be the same", event.ValidTo, event.ValidFrom)
+	return fault.InField(fault.Invalid("the event would end (valid_to %s) before it starts (valid_from %s). Give both dates; they may be the same", event.ValidTo, event.ValidFrom),
+		"valid_to", "The event would end before it starts.")
 }
 
 // givenDays returns the value of graph.DaysKey for an event that had other dates before.

@@ -42,7 +42,8 @@ func Merge(c *memory.Change, keep string, ids []string) (m Merged, err error) {
 		m.IDs = append(m.IDs, n.ID)
 		edges = append(append(edges, c.Out(n.ID)...), c.In(n.ID)...)
 		if n.ShowsAt(merged.UpdatedAt) && !merged.ShowsAt(merged.UpdatedAt) {
-			c.Warn("%s holds now, but the kept node's dates say that it does not. If they are wrong, change them with update_node", fault.Quote(n.ID))
+			c.WarnAs(fault.Name(n.ShortName())+" holds now, but by its dates the one that stays does not. Check those dates.",
+				"%s holds now, but the kept node's dates say that it does not. If they are wrong, change them with update_node", fault.Quote(n.ID))
 		}
 	}
 	slices.SortFunc(edges, graph.CompareEdges)
@@ -65,24 +66,30 @@ func nodesToMerge(c *memory.Change, keep string, ids []string) (kept *graph.Node
 	case kept == nil:
 		return nil, nil, NoNode(keep)
 	case len(ids) == 0:
-		return nil, nil, fault.Invalid("merge is empty. List the ids of the nodes to fold into keep")
+		return nil, nil, fault.InField(fault.Invalid("merge is empty. List the ids of the nodes to fold into keep"),
+			"merge", "Choose something to merge it with.")
 	case len(ids) > most:
-		return nil, nil, fault.New(fault.TooLarge, "merge lists %d nodes; the limit is %d. Merge them in several calls", len(ids), most)
+		return nil, nil, fault.InField(fault.New(fault.TooLarge, "merge lists %d nodes; the limit is %d. Merge them in several calls", len(ids), most),
+			"merge", "At most %d can be merged at a time.", most)
 	}
 	for _, id := range ids {
 		switch n := wholeNode(c, id); {
 		case n == nil:
 			return nil, nil, NoNode(id)
 		case id == keep:
-			return nil, nil, fault.Invalid("%s is both keep and in merge. List only the other nodes in merge", fault.Quote(id))
+			return nil, nil, fault.InField(fault.Invalid("%s is both keep and in merge. List only the other nodes in merge", fault.Quote(id)),
+				"merge", "It can't be merged with itself. Choose another.")
 		case n == kept || slices.Contains(others, n): // merged already, or listed twice
 		case n.ID == graph.BootstrapID || kept.ID == graph.BootstrapID:
-			return nil, nil, fault.Invalid("the bootstrap note can't be merged. Edit it with update_node")
+			return nil, nil, fault.ForPerson(fault.Invalid("the bootstrap note can't be merged. Edit it with update_node"),
+				"The agents' own note on how to work can't be merged.")
 		case n.IsChatOrMessage() || kept.IsChatOrMessage():
-			return nil, nil, fault.Invalid("chats and messages are the record of what was said, and can't be merged. Delete one that is not wanted with delete_node")
+			return nil, nil, fault.ForPerson(fault.Invalid("chats and messages are the record of what was said, and can't be merged. Delete one that is not wanted with delete_node"),
+				"Chats and messages are the record of what was said, and can't be merged.")
 		case n.Type != kept.Type && (hasFixedType(n) || hasFixedType(kept)):
-			return nil, nil, fault.Invalid("%s is a %s and %s is a %s, which can't be one node. Link them instead",
-				fault.Quote(n.ID), fault.Quote(n.Type), fault.Quote(kept.ID), fault.Quote(kept.Type))
+			return nil, nil, fault.ForPerson(fault.Invalid("%s is a %s and %s is a %s, which can't be one node. Link them instead",
+				fault.Quote(n.ID), fault.Quote(n.Type), fault.Quote(kept.ID), fault.Quote(kept.Type)),
+				"%s and %s are too different in kind to be one. Link them instead.", fault.Name(n.ShortName()), fault.Name(kept.ShortName()))
 		default:
 			others = append(others, n)
 		}

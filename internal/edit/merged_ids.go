@@ -69,7 +69,8 @@ func Resolve(c *memory.Change, id string) string {
 	if n == nil {
 		return id
 	}
-	c.Warn("%s", MergedNote(id, n))
+	c.WarnAs("One of these has been merged into "+fault.Name(n.ShortName())+", which takes its place.",
+		"%s", MergedNote(id, n))
 	return n.ID
 }
 

@@ -38,10 +38,12 @@ func AddNode(c *memory.Change, draft graph.Node) (node *graph.Node, existing boo
 // CheckNewID refuses an id that a node has, or that leads to one.
 func CheckNewID(c *memory.Change, id string) error {
 	if n := heirIn(c, id); n != nil {
-		return fault.New(fault.Conflict, "%s. Change that one with update_node, or choose another id", MergedNote(id, n))
+		return fault.InField(fault.New(fault.Conflict, "%s. Change that one with update_node, or choose another id", MergedNote(id, n)),
+			"id", "That was merged into %s. Edit that one instead.", fault.Name(n.ShortName()))
 	}
 	if id != "" && c.Node(id) != nil {
-		return fault.New(fault.Conflict, "a node with the id %s exists. Change it with update_node, or choose another id", fault.Quote(id))
+		return fault.InField(fault.New(fault.Conflict, "a node with the id %s exists. Change it with update_node, or choose another id", fault.Quote(id)),
+			"id", "Something with that id is there already.")
 	}
 	return nil
 }
@@ -79,7 +81,8 @@ func (p Patch) applyProperties(properties *rawjson.Object) error {
 	set := maps.Collect(p.Properties.All())
 	for _, key := range p.Remove {
 		if set[key] != "" {
-			return fault.Invalid("the property %s is both set and removed. Do one or the other", fault.Quote(key))
+			return fault.InField(fault.Invalid("the property %s is both set and removed. Do one or the other", fault.Quote(key)),
+				"properties."+key, "%s is both filled in and removed.", fault.Capital(fault.Words(key)))
 		}
 	}
 	// A caller may send back the properties that it has read, hidden ones among them.
@@ -120,7 +123,8 @@ func UpdateNode(c *memory.Change, id string, p NodePatch) (*graph.Node, error) {
 		return nil, NoNode(id)
 	}
 	if p.isEmpty() && p.Type == "" && p.Labels == nil {
-		return nil, fault.Invalid("nothing to change. Give labels, properties, remove, type, valid_from or valid_to")
+		return nil, fault.ForPerson(fault.Invalid("nothing to change. Give labels, properties, remove, type, valid_from or valid_to"),
+			"Nothing was changed, so there is nothing to save.")
 	}
 	n, err := Patched(c, old, p)
 	if err != nil {
@@ -132,7 +136,7 @@ func UpdateNode(c *memory.Change, id string, p NodePatch) (*graph.Node, error) {
 	}
 	whole := succession.WholeID(id, n.Properties)
 	for _, ended := range EndRivals(c, succession.Edit, schema.Node, id, whole) {
-		c.Warn("this has ended fact %s, which has the same key", fault.Quote(ended))
+		c.WarnAs("", "this has ended fact %s, which has the same key", fault.Quote(ended))
 	}
 	// If the node was a later part of an interrupted fact, new dates may have removed it.
 	saved = cmp.Or(c.Node(id), c.Node(whole), saved)
@@ -147,7 +151,8 @@ func Patched(c *memory.Change, old *graph.Node, p NodePatch) (graph.Node, error)
 	n := *old
 	if p.Type != "" && p.Type != old.Type {
 		if hasFixedType(old) && old.ID != graph.BootstrapID {
-			return n, fault.Invalid("node %s is a %s, and can't take another type. Add a new node instead", fault.Quote(old.ID), old.Type)
+			return n, fault.InField(fault.Invalid("node %s is a %s, and can't take another type. Add a new node instead", fault.Quote(old.ID), old.Type),
+				"type", "%s can't take another type. Add a new thing instead.", fault.Name(old.ShortName()))
 		}
 		var err error
 		n.Type, err = nodeType(c, old.ID, p.Type)
@@ -165,7 +170,8 @@ func Patched(c *memory.Change, old *graph.Node, p NodePatch) (graph.Node, error)
 		return n, err
 	}
 	if n.Type == graph.Fact && strings.TrimSpace(n.Text("text")) == "" {
-		return n, fault.Invalid("a fact needs its text. To withdraw the fact, call remember with retract")
+		return n, fault.InField(fault.Invalid("a fact needs its text. To withdraw the fact, call remember with retract"),
+			"text", "A fact needs its text. If it is no longer true, retract it.")
 	}
 	n.UpdatedAt = c.Now()
 	return n, nil
@@ -175,7 +181,8 @@ func Patched(c *memory.Change, old *graph.Node, p NodePatch) (graph.Node, error)
 // An id that was merged away is refused, since its node now holds more than the caller may know.
 func DeleteNode(c *memory.Change, id string) (edges int, err error) {
 	if n := heirIn(c, id); n != nil {
-		return 0, fault.New(fault.Conflict, "%s, so nothing was deleted. To delete the merged node, give its own id", MergedNote(id, n))
+		return 0, fault.ForPerson(fault.New(fault.Conflict, "%s, so nothing was deleted. To delete the merged node, give its own id", MergedNote(id, n)),
+			"Nothing was deleted: it has been merged into %s meanwhile.", fault.Name(n.ShortName()))
 	}
 	if c.Node(id) == nil {
 		return 0, NoNode(id)
@@ -211,19 +218,21 @@ func warnOfFactsWithoutSubject(c *memory.Change, ids []string) {
 		lone = append(lone[:mostNamed], fmt.Sprintf("and %d more", len(lone)-mostNamed))
 	}
 	if len(lone) > 0 {
-		c.Warn("these facts remain, and now have no subject: %s. If they are wrong too, delete them with delete_node", strings.Join(lone, ", "))
+		c.WarnAs("", "these facts remain, and now have no subject: %s. If they are wrong too, delete them with delete_node", strings.Join(lone, ", "))
 	}
 }
 
 // NoNode is the error for an id that no node has.
 func NoNode(id string) error {
-	return fault.New(fault.NotFound, "no node has the id %s. Find its id with search, or create it with add_node", fault.Quote(id))
+	return fault.ForPerson(fault.New(fault.NotFound, "no node has the id %s. Find its id with search, or create it with add_node", fault.Quote(id)),
+		"That is not in the memory. It may have been deleted or erased; Activity shows what changed.")
 }
 
 // CheckValidity refuses a span that ends before it begins.
 func CheckValidity(v graph.Validity) error {
 	if v.NeverHolds() {
-		return fault.Invalid("valid_to (%s) must be later than valid_from (%s); it is the first moment at which the item no longer holds", v.ValidTo, v.ValidFrom)
+		return fault.InField(fault.Invalid("valid_to (%s) must be later than valid_from (%s); it is the first moment at which the item no longer holds", v.ValidTo, v.ValidFrom),
+			"valid_to", "The end must be later than the start.")
 	}
 	return nil
 }
@@ -231,7 +240,8 @@ func CheckValidity(v graph.Validity) error {
 func nodeType(c *memory.Change, id, name string) (string, error) {
 	own := graph.Node{Type: strings.TrimSpace(name)}
 	if graph.IsSystem(own.Type) && (id != graph.BootstrapID || own.IsChatOrMessage()) {
-		return "", fault.Invalid(`the type %s starts with "_", which marks Loregraph's own types. Store a fact with remember, or choose another type`, fault.Quote(name))
+		return "", fault.InField(fault.Invalid(`the type %s starts with "_", which marks Loregraph's own types. Store a fact with remember, or choose another type`, fault.Quote(name)),
+			"type", "A type can't start with “_”. Choose another name.")
 	}
 	return declaredType(c, schema.Node, name), nil
 }
@@ -244,7 +254,8 @@ func declaredType(c *memory.Change, kind schema.Kind, name string) string {
 		return name
 	}
 	if declared != name {
-		c.Warn("the %s type %s was stored as %s, its name in the schema", kind, fault.Quote(name), fault.Quote(declared))
+		c.WarnAs("The type is stored as "+fault.Name(fault.Words(declared))+", its name in the schema.",
+			"the %s type %s was stored as %s, its name in the schema", kind, fault.Quote(name), fault.Quote(declared))
 	}
 	return declared
 }

@@ -28,8 +28,9 @@ func (c *call) guardPlanning(change *memory.Change) error {
 		return nil
 	}
 	if !c.traits.Planning {
-		return fault.Invalid("node %s belongs to planning, and %s may not write it. Use set_world_state, register_skill or set_constraint",
-			fault.Quote(nodes[touched].Latest().ID), c.traits.Name)
+		return fault.ForPerson(fault.Invalid("node %s belongs to planning, and %s may not write it. Use set_world_state, register_skill or set_constraint",
+			fault.Quote(nodes[touched].Latest().ID), c.traits.Name),
+			"%s belongs to the agents' plans and rules, and can't be changed here.", fault.Name(nodes[touched].Latest().ShortName()))
 	}
 	loosened, err := planning.Loosened(change)
 	if err != nil || len(loosened) == 0 {

@@ -84,7 +84,8 @@ func (c *call) batch(change *memory.Change, req BatchRequest) (BatchReply, error
 	case len(req.Ops) == 0:
 		return BatchReply{}, fault.Invalid("ops is empty. List at least one {tool, args}")
 	case len(req.Ops) > most:
-		return BatchReply{}, fault.New(fault.TooLarge, "ops lists %d operations; the limit is %d. Send several batches", len(req.Ops), most)
+		return BatchReply{}, fault.ForPerson(fault.New(fault.TooLarge, "ops lists %d operations; the limit is %d. Send several batches", len(req.Ops), most),
+			"That is too much for one step. The limit is %d changes.", most)
 	}
 	c.inBatch = true
 	reply := BatchReply{Count: len(req.Ops)}

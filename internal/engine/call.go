@@ -53,16 +53,28 @@ func (e *Engine) newCall(ctx context.Context, who caller.Caller, traits Traits) 
 		}
 	}
 	if !traits.Writes && e.memory.InPlace() != nil {
-		c.warn("the memory's file was deleted, moved or replaced, so this shows the memory as it was before")
+		c.warnAs("The memory's file was deleted, moved or replaced. This shows the memory as it was before.",
+			"the memory's file was deleted, moved or replaced, so this shows the memory as it was before")
 	}
 	if !traits.Writes && e.memory.Stale() {
-		c.warn("the database is away, so this may be stale: it lacks any change that other servers have made meanwhile")
+		c.warnAs("The database can't be reached, so the latest changes may be missing.",
+			"the database is away, so this may be stale: it lacks any change that other servers have made meanwhile")
 	}
 	return c, nil
 }
 
 func (c *call) warn(format string, args ...any) {
 	c.warnings = append(c.warnings, fmt.Sprintf(format, args...))
+}
+
+// warnAs is warn with other words for a person at the page, who is told nothing if those are empty.
+func (c *call) warnAs(plain, format string, args ...any) {
+	switch {
+	case !c.who.Browsing:
+		c.warn(format, args...)
+	case plain != "":
+		c.warn("%s", plain)
+	}
 }
 
 // warnTruncated is warn for a reply that lacks a part of its answer.

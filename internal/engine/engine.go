@@ -23,6 +23,8 @@ type Engine struct {
 	memory *memory.Memory
 	index  *memory.Derived[*search.Index]
 	talk   *memory.Derived[*search.Index]
+	// find is Find. An operation can't call that itself, as Go refuses a list that depends on its own items.
+	find func(name string) AnyOperation
 
 	// services is nil until they have started, and after a failed restart.
 	services atomic.Pointer[services]
@@ -51,7 +53,7 @@ type services struct {
 
 // New returns the engine of a memory. It opens nothing.
 func New(m *memory.Memory) *Engine {
-	e := &Engine{memory: m, index: memory.Derive(search.NewIndex), talk: memory.Derive(search.NewTalkIndex)}
+	e := &Engine{memory: m, find: Find, index: memory.Derive(search.NewIndex), talk: memory.Derive(search.NewTalkIndex)}
 	e.closing, e.close = context.WithCancel(context.Background())
 	return e
 }

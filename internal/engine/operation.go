@@ -108,6 +108,15 @@ var checks = []func(*call, *memory.Change) error{
 	(*call).guardPlanning,
 }
 
+func (c *call) runChecks(change *memory.Change) error {
+	for _, check := range checks {
+		if err := check(c, change); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // resolveRivals leaves one fact of a key, and one edge of a single type, valid at a time.
 func (c *call) resolveRivals(change *memory.Change) error {
 	change.ResolveRivals()
@@ -125,10 +134,8 @@ func write[Reply any](c *call, build func(*memory.Change) (Reply, error)) (reply
 		if err != nil {
 			return err
 		}
-		for _, check := range checks {
-			if err := check(c, change); err != nil {
-				return err
-			}
+		if err := c.runChecks(change); err != nil {
+			return err
 		}
 		c.change = change.Seq()
 		c.warnings = append(c.warnings, change.Warnings()...)

@@ -11,6 +11,7 @@ var Operations = []AnyOperation{
 	ReadItem, ReadNote, ReadMessages, ReadLinks, ReadDrawn,
 	Cards, Browse, FilterChoices, Projects,
 	CorrectFact, DisownFact, AddLink, FormValues, FormTypes,
+	Preview, Confirm, MergeSides, MergeChoice, PurgePreview,
 	GetSchema, ApplySchema,
 	History, Undo, Changes,
 	Dreaming, Dismiss, Checkup, Upkeep,

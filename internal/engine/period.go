@@ -19,8 +19,9 @@ func (p Period) span() (graph.Validity, error) {
 		return graph.Validity{ValidFrom: p.Since}, nil
 	}
 	if p.Since > p.Until {
-		return graph.Validity{}, fault.Invalid("since (%s) is later than until (%s). Swap them, or write +7d for a time ahead: 7d counts back from now",
-			p.Since.Seconds(), p.Until.Seconds())
+		return graph.Validity{}, fault.InField(fault.Invalid("since (%s) is later than until (%s). Swap them, or write +7d for a time ahead: 7d counts back from now",
+			p.Since.Seconds(), p.Until.Seconds()),
+			"until", "The period ends before it starts.")
 	}
 	return graph.Validity{ValidFrom: p.Since, ValidTo: p.Until + 1}, nil
 }

@@ -26,7 +26,8 @@ func (c *call) tellProject(change *memory.Change, s *facts.Statement) error {
 	own := p.around(edit.Current(change, c.chosenContext()))
 	cited, fromChat := facts.CitationOf(change, s.Source)
 	if !fromChat && chat.LooksLikeID(s.Source) {
-		change.Warn("there is no chat or message %s, so the fact cites none. If the id is mistyped, correct the fact's source with update_node", fault.Quote(s.Source))
+		change.WarnAs("The chat that this names as its source is not in the memory.",
+			"there is no chat or message %s, so the fact cites none. If the id is mistyped, correct the fact's source with update_node", fault.Quote(s.Source))
 	}
 	if fromChat {
 		own, s.Said = cited.Project, cited.At
@@ -47,11 +48,13 @@ func (c *call) tellProject(change *memory.Change, s *facts.Statement) error {
 
 func checkTexts(argument string, texts []string, most, longest int) error {
 	if len(texts) > most {
-		return fault.New(fault.TooLarge, "%s lists %d items; the limit is %d. Keep those that matter most", argument, len(texts), most)
+		return fault.InField(fault.New(fault.TooLarge, "%s lists %d items; the limit is %d. Keep those that matter most", argument, len(texts), most),
+			argument, "There are too many %s. The limit is %d.", argument, most)
 	}
 	for _, text := range texts {
 		if len(text) > longest {
-			return fault.New(fault.TooLarge, "%s: %s is %d bytes long; the limit is %d. Give each as an item of its own", argument, fault.Quote(text), len(text), longest)
+			return fault.InField(fault.New(fault.TooLarge, "%s: %s is %d bytes long; the limit is %d. Give each as an item of its own", argument, fault.Quote(text), len(text), longest),
+				argument, "One of the %s is too long. There is room for about %d letters.", argument, longest)
 		}
 	}
 	return nil

@@ -19,11 +19,13 @@ var Purge = operation(Traits{Name: "purge", Writes: true, Operator: true, NeedsF
 
 // PurgeRequest has either ID or Text.
 type PurgeRequest struct {
-	ID string `json:"id"`
+	ID string `json:"id" arg:"literal"`
 	// Edge says that ID is an edge's, though a node may have it too.
 	Edge   bool   `json:"edge"`
 	Text   string `json:"text"`
 	DryRun bool   `json:"dry_run"`
+	// Terms are those of a PurgePreview. With them, the purge is refused if it would now reach other items.
+	Terms string `json:"terms"`
 }
 
 // PurgeReply says what a purge has erased, and what may still hold it. It has
@@ -66,7 +68,8 @@ func (c *call) purge(req PurgeRequest) (PurgeReply, error) {
 		purged, err = c.erase(req, planner)
 	}
 	if errors.Is(err, memory.ErrNothingToPurge) {
-		return PurgeReply{}, fault.New(fault.NotFound, "no node or edge has had the id %s. Find it with search, or a deleted one with history", fault.Quote(req.ID))
+		return PurgeReply{}, fault.ForPerson(fault.New(fault.NotFound, "no node or edge has had the id %s. Find it with search, or a deleted one with history", fault.Quote(req.ID)),
+			"Neither the memory nor its backups hold that. It may have been erased already.")
 	}
 	if err != nil {
 		return PurgeReply{}, err
@@ -112,6 +115,9 @@ func (c *call) erase(req PurgeRequest, planner purge.Planner) (purged *memory.Pu
 	if _, err := write(c, func(*memory.Change) (None, error) { return None{}, nil }); err != nil {
 		return nil, err
 	}
+	if req.Terms != "" {
+		planner = &surveyingPlanner{Planner: planner, terms: req.Terms}
+	}
 	if err := c.deleteBeforePurge(req); err != nil {
 		return nil, err
 	}
@@ -141,19 +147,37 @@ func (c *call) deleteBeforePurge(req PurgeRequest) error {
 	// This is a change of its own, so it must not pass for the purge when that is retried.
 	deletion := *c
 	deletion.traits.Name, deletion.who.RequestID = "delete", ""
-	_, err = write(&deletion, func(change *memory.Change) (None, error) {
-		if isEdge && change.Edge(req.ID) != nil {
-			change.DeleteEdge(req.ID)
-		} else if !req.Edge && change.Node(req.ID) != nil {
-			change.DeleteNode(req.ID)
+	try := func(keep bool) (bearsOnOthers bool, err error) {
+		return write(&deletion, func(change *memory.Change) (bool, error) {
+			deleteTarget(change, req, isEdge)
+			d := change.Delta()
+			bearsOnOthers := slices.ContainsFunc(d.Nodes, survives) || slices.ContainsFunc(d.Edges, survives)
+			if !keep || !bearsOnOthers {
+				change.Discard()
+			}
+			return bearsOnOthers, nil
+		})
+	}
+	if bearsOnOthers, err := try(false); err != nil || !bearsOnOthers {
+		return err
+	}
+	// A purge that is going to be refused must not leave the item deleted.
+	if req.Terms != "" {
+		if err := c.memory.PreviewPurge(c.ctx, &surveyingPlanner{Planner: purge.NewItem(req.ID, req.Edge), terms: req.Terms}); err != nil {
+			return err
 		}
-		change.ResolveRivals()
-		if d := change.Delta(); !slices.ContainsFunc(d.Nodes, survives) && !slices.ContainsFunc(d.Edges, survives) {
-			change.Discard()
-		}
-		return None{}, nil
-	})
+	}
+	_, err = try(true)
 	return err
+}
+
+func deleteTarget(change *memory.Change, req PurgeRequest, isEdge bool) {
+	if isEdge && change.Edge(req.ID) != nil {
+		change.DeleteEdge(req.ID)
+	} else if !req.Edge && change.Node(req.ID) != nil {
+		change.DeleteNode(req.ID)
+	}
+	change.ResolveRivals()
 }
 
 func survives[T graph.Node | graph.Edge](p graph.Pair[T]) bool { return p.After != nil }

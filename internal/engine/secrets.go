@@ -48,8 +48,10 @@ func (c *call) isStoredID(text string) (stored bool) {
 func (c *call) warnOfSecrets(filter *secrets.Filter) {
 	switch removed := filter.Removed(); {
 	case removed == 1:
-		c.warn("1 credential (a token, a private key or a password) was replaced by %s. Store where it is kept, not its value", secrets.Placeholder)
+		c.warnAs("What looked like a password or a key was replaced by "+secrets.Placeholder+".",
+			"1 credential (a token, a private key or a password) was replaced by %s. Store where it is kept, not its value", secrets.Placeholder)
 	case removed > 1:
-		c.warn("%d credentials (tokens, private keys or passwords) were replaced by %s. Store where they are kept, not their values", removed, secrets.Placeholder)
+		c.warnAs("What looked like passwords or keys was replaced by "+secrets.Placeholder+".",
+			"%d credentials (tokens, private keys or passwords) were replaced by %s. Store where they are kept, not their values", removed, secrets.Placeholder)
 	}
 }

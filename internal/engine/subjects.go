@@ -134,5 +134,6 @@ func ambiguous(name string, nodes []*graph.Node) error {
 	if len(nodes) > mostListed {
 		listed = append(listed, fmt.Sprintf("and %d more", len(nodes)-mostListed))
 	}
-	return fault.Invalid("about: the name %s fits %d nodes: %s. Give the id of the one that you mean", fault.Quote(name), len(nodes), strings.Join(listed, ", "))
+	return fault.InField(fault.Invalid("about: the name %s fits %d nodes: %s. Give the id of the one that you mean", fault.Quote(name), len(nodes), strings.Join(listed, ", ")),
+		"about", "%d things are called %s. Pick one from the list.", len(nodes), fault.Name(name))
 }

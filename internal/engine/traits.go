@@ -40,7 +40,8 @@ func (t Traits) Info() Traits { return t }
 // Allow fails if the caller may not run the operation.
 func (t Traits) Allow(who caller.Caller) error {
 	if t.Writes && who.ReadOnly {
-		return fault.New(fault.ReadOnly, "%s changes the memory, and this server is read-only. Ask the user to start it without --read-only", t.Name)
+		return fault.ForPerson(fault.New(fault.ReadOnly, "%s changes the memory, and this server is read-only. Ask the user to start it without --read-only", t.Name),
+			"This memory is open for reading only, so nothing was changed.")
 	}
 	return nil
 }

@@ -77,7 +77,8 @@ func (c *call) resolve(v view, id string) string {
 		}
 		return id
 	}
-	c.warn("%s", edit.MergedNote(id, heir))
+	c.warnAs("That has been merged into "+fault.Name(heir.ShortName())+".",
+		"%s", edit.MergedNote(id, heir))
 	return heir.ID
 }
 
@@ -122,7 +123,8 @@ func (v view) typeName(kind schema.Kind, name string) (string, error) {
 	if nearest := fault.Nearest(name, fault.Close(name, slices.Compact(known)), 3); len(nearest) > 0 {
 		hint = "The nearest are " + strings.Join(nearest, ", ") + "; " + hint
 	}
-	return name, fault.Invalid("there is no %s type %s. %s", kind, fault.Quote(name), hint)
+	return name, fault.InField(fault.Invalid("there is no %s type %s. %s", kind, fault.Quote(name), hint),
+		"type", "The memory has no type %s.", fault.Name(fault.Words(name)))
 }
 
 func (v view) typeNames(kind schema.Kind, names []string) ([]string, error) {

@@ -69,7 +69,8 @@ func (w *writer) giveWayToNewer() {
 		told := rival.ToldAt()
 		if w.predates(rival) && told > s.ValidFrom && (s.ValidTo == 0 || told < s.ValidTo) {
 			s.ValidTo, w.givesWay = told, true
-			w.c.Warn("fact %s has this key and was told later, so it stands, and this one is kept as what held before", fault.Quote(rival.ID))
+			w.c.WarnAs(fault.Name(rival.ShortName())+" was told later, so it stands. This one is kept as what held before.",
+				"fact %s has this key and was told later, so it stands, and this one is kept as what held before", fault.Quote(rival.ID))
 		}
 	}
 }

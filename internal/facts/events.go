@@ -61,7 +61,8 @@ func (w *writer) storeEvent() {
 	w.endDisplaced()
 	w.endRivals()
 	if !w.Existing && w.Fact.WithdrawnAt() != 0 {
-		w.c.Warn("a later event has the same key, so this one is stored as superseded. To keep both, leave out the key; to correct that one, give supersedes")
+		w.c.WarnAs("A later event has the same key, so this one counts as replaced. To keep both, remove the key.",
+			"a later event has the same key, so this one is stored as superseded. To keep both, leave out the key; to correct that one, give supersedes")
 	}
 }
 
@@ -140,7 +141,8 @@ func (w *writer) sameEvents(draft *graph.Node) []*graph.Node {
 func retractEvent(c *memory.Change, event *graph.Node, at moment.Time) error {
 	at = min(at, c.Now())
 	if ended := event.WithdrawnAt(); ended != 0 && ended <= at {
-		c.Warn("fact %s had already ended at %s", fault.Quote(event.ID), ended)
+		c.WarnAs(fault.Name(event.ShortName())+" had ended already.",
+			"fact %s had already ended at %s", fault.Quote(event.ID), ended)
 		return nil
 	}
 	if at < event.ValidFrom {

@@ -64,9 +64,11 @@ func lookUp(c *memory.Change, argument string, ids []string) ([]*graph.Node, err
 		n := c.Node(edit.Resolve(c, id))
 		switch {
 		case n == nil:
-			return nil, fault.New(fault.NotFound, "%s: no fact has the id %s. Find its id with search or timeline", argument, fault.Quote(id))
+			return nil, fault.ForPerson(fault.New(fault.NotFound, "%s: no fact has the id %s. Find its id with search or timeline", argument, fault.Quote(id)),
+				"That fact is not in the memory. It may have been deleted or erased; Activity shows what changed.")
 		case n.Type != graph.Fact:
-			return nil, fault.Invalid("%s: %s is a %s, not a fact. Give a fact's id; change other nodes with update_node", argument, fault.Quote(id), fault.Quote(n.Type))
+			return nil, fault.ForPerson(fault.Invalid("%s: %s is a %s, not a fact. Give a fact's id; change other nodes with update_node", argument, fault.Quote(id), fault.Quote(n.Type)),
+				"%s is not a fact.", fault.Name(n.ShortName()))
 		}
 		facts = append(facts, n)
 	}

@@ -106,7 +106,8 @@ func Remember(c *memory.Change, s Statement) (Result, error) {
 		kind, w.s.Kind = graph.Task, graph.Task
 	}
 	if s.Due != 0 && kind != graph.Task {
-		c.Warn("only a task is ever due. For the date of an event, give valid_from")
+		c.WarnAs("Only a task can be due, so the due date has no effect.",
+			"only a task is ever due. For the date of an event, give valid_from")
 	}
 	if kind == graph.Event {
 		w.storeEvent()
@@ -147,7 +148,8 @@ func (w *writer) storeFact() {
 	dates, inPlace := w.correctionDates()
 	if !w.Existing && dates != given {
 		if given == (graph.Validity{}) {
-			w.c.Warn("fact %s does not hold now, so this takes its dates. To state what holds now, give valid_from or leave out supersedes", fault.Quote(w.corrected[0].ID))
+			w.c.WarnAs("The fact that this corrects does not hold now, so this takes its dates.",
+				"fact %s does not hold now, so this takes its dates. To state what holds now, give valid_from or leave out supersedes", fault.Quote(w.corrected[0].ID))
 		}
 		w.s.Validity = dates
 		draft = w.draft() // with other dates it has other rivals, and may be a repeat after all
@@ -189,7 +191,8 @@ func (w *writer) linkOpponents() {
 
 func (s *Statement) check(c *memory.Change) error {
 	if strings.TrimSpace(s.Text) == "" {
-		return fault.Invalid("text is missing or blank. State the fact in one sentence")
+		return fault.InField(fault.Invalid("text is missing or blank. State the fact in one sentence"),
+			"text", "Write the fact in a sentence.")
 	}
 	// A stored fact may be stated again with its id, to give it a link.
 	stored := c.Node(s.ID)
@@ -221,7 +224,8 @@ func (w *writer) findNamedFacts() (err error) {
 	contradicted := lists.SortedSet(lists.Map(w.contradicted, graph.NodeID))
 	for _, old := range w.corrected {
 		if _, both := slices.BinarySearch(contradicted, old.ID); both {
-			return fault.Invalid("fact %s is both superseded and contradicted. Choose one", fault.Quote(old.ID))
+			return fault.ForPerson(fault.Invalid("fact %s is both superseded and contradicted. Choose one", fault.Quote(old.ID)),
+				"%s can't be both replaced and contradicted.", fault.Name(old.ShortName()))
 		}
 	}
 	w.replaced = slices.Concat(w.corrected, w.s.Retracted)

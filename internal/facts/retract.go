@@ -65,7 +65,8 @@ func retract(c *memory.Change, fact *graph.Node, at moment.Time) error {
 			_, err := c.SaveNode(withdrawn(c, fact, min(at, c.Now())))
 			return err
 		}
-		c.Warn("fact %s had already ended at %s", fault.Quote(fact.ID), fact.ValidTo)
+		c.WarnAs(fault.Name(fact.ShortName())+" had ended already.",
+			"fact %s had already ended at %s", fault.Quote(fact.ID), fact.ValidTo)
 		return nil
 	}
 	stated := endedAt(fact, at, c.Now())

@@ -85,7 +85,8 @@ func (w *writer) supersede(id string, at moment.Time) {
 		if old.DoneAt() != 0 || (isEvent(old) && old.ShowsAt(now)) {
 			w.save(withdrawn(w.c, old, now))
 		} else if !w.Existing {
-			w.c.Warn("fact %s had already ended at %s; timeline shows what followed it", fault.Quote(old.ID), old.Lifetime().ValidTo)
+			w.c.WarnAs(fault.Name(old.ShortName())+" had ended already.",
+				"fact %s had already ended at %s; timeline shows what followed it", fault.Quote(old.ID), old.Lifetime().ValidTo)
 		}
 		return
 	}

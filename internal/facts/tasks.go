@@ -18,7 +18,8 @@ import (
 func (w *writer) readTaskDates() {
 	s, now := &w.s, w.c.Now()
 	if s.ValidTo > now {
-		w.c.Warn("this task will count as done from its valid_to. For a deadline give due instead: an overdue task stays open")
+		w.c.WarnAs("This task will count as done from its end date. For a deadline, give it a due date instead.",
+			"this task will count as done from its valid_to. For a deadline give due instead: an overdue task stays open")
 		s.Due = cmp.Or(s.Due, s.ValidTo)
 	}
 	// If it began only then, the task that it replaces would stay open beside it.
@@ -44,11 +45,13 @@ func finish(c *memory.Change, task *graph.Node, given moment.Time) error {
 		at = begun + 1
 	}
 	if task.IsDone(now) && (given == 0 || at == task.ValidTo) {
-		c.Warn("task %s was already done at %s", fault.Quote(task.ID), task.ValidTo)
+		c.WarnAs("This task was done already.",
+			"task %s was already done at %s", fault.Quote(task.ID), task.ValidTo)
 		return nil
 	}
 	if at > now {
-		c.Warn("task %s stays open until %s, the valid_to that was given", fault.Quote(task.ID), at)
+		c.WarnAs("This task stays open until "+at.Day(c.Zone())+".",
+			"task %s stays open until %s, the valid_to that was given", fault.Quote(task.ID), at)
 	}
 	finished := *task
 	if task.Text("due") == "" && task.Due() != 0 { // its start served as its due date
@@ -73,16 +76,19 @@ func checkFinishable(c *memory.Change, task *graph.Node, now moment.Time) error 
 	id := fault.Quote(task.ID)
 	switch {
 	case task.Kind() != graph.Task:
-		return fault.Invalid(`done: fact %s is not a task. End it with retract, or give it the kind "task" with update_node`, id)
+		return fault.ForPerson(fault.Invalid(`done: fact %s is not a task. End it with retract, or give it the kind "task" with update_node`, id),
+			"%s is not a task, so it can't be marked as done.", fault.Name(task.ShortName()))
 	case task.WithdrawnAt() == 0 && (task.DoneAt() != 0 || task.ShowsAt(now)):
 		return nil
 	}
 	for _, e := range c.In(task.ID) {
 		if e.Type == graph.Supersedes {
-			return fault.New(fault.Conflict, "done: task %s was superseded by %s. Finish that one", id, fault.Quote(e.SourceID))
+			return fault.ForPerson(fault.New(fault.Conflict, "done: task %s was superseded by %s. Finish that one", id, fault.Quote(e.SourceID)),
+				"A newer task has replaced %s. Mark that one as done.", fault.Name(task.ShortName()))
 		}
 	}
-	return fault.New(fault.Conflict, `done: task %s was retracted. If it was done after all, bring it back with update_node and valid_to "", and finish it then`, id)
+	return fault.ForPerson(fault.New(fault.Conflict, `done: task %s was retracted. If it was done after all, bring it back with update_node and valid_to "", and finish it then`, id),
+		"%s was retracted, so it can't be marked as done.", fault.Name(task.ShortName()))
 }
 
 // MeantTasks is Meant for tasks to finish. If none is open, it takes those that are done, so a call can be repeated.

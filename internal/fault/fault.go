@@ -32,6 +32,8 @@ type Error struct {
 	Approval *Approval `json:"approval,omitempty"`
 	// Outdated is set if the call rested on values that have changed since.
 	*Outdated
+	// Plain is the same failure in a person's words, if one may meet it on the page.
+	Plain *Plain `json:"-"`
 	// Commands are those that Message suggests, and that still lack their flag.
 	Commands []Command `json:"-"`
 	// NeedsSetUp marks a failure that lasts until the user sets something up, so a retry is of no use.

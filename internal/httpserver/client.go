@@ -100,7 +100,8 @@ func (s *Server) handleCall(ctx context.Context, c *client, call toolkit.Call) t
 func (s *Server) runCall(ctx context.Context, c *client, call toolkit.Call) toolkit.Reply {
 	tool := call.Tool
 	if tool.Writes && call.Caller.ReadOnly && !s.opts.Caller.ReadOnly {
-		return tool.Failure(fault.New(fault.ReadOnly, "%s is a write, and this token or route is read-only. Ask the user for one that may write", tool.Name))
+		return tool.Failure(fault.ForPerson(fault.New(fault.ReadOnly, "%s is a write, and this token or route is read-only. Ask the user for one that may write", tool.Name),
+			"You are signed in for reading only, so nothing was changed."))
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.opts.Timeout)
 	defer cancel()
@@ -112,7 +113,8 @@ func (s *Server) runCall(ctx context.Context, c *client, call toolkit.Call) tool
 	if tool.Resumes {
 		remedy = "What a model had extracted is kept, and the same call again goes on from there; or raise --timeout"
 	}
-	return tool.Failure(fault.New(fault.Unavailable, "%s was stopped after %v. %s", tool.Name, s.opts.Timeout, remedy))
+	return tool.Failure(fault.ForPerson(fault.New(fault.Unavailable, "%s was stopped after %v. %s", tool.Name, s.opts.Timeout, remedy),
+		"That took too long, and the page has stopped waiting. Activity shows whether anything changed."))
 }
 
 // server returns the client's MCP server, which is built when first needed.

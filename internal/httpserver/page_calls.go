@@ -57,7 +57,9 @@ func PageCalls() []PageCall {
 		pageCall(engine.FormValues), pageCall(engine.FormTypes),
 
 		// Deleting, merging and erasing
-		pageCall(engine.DeleteNode),
+		pageCall(engine.DeleteNode), pageCall(engine.Preview), pageCall(engine.Confirm),
+		pageCall(engine.MergeSides), pageCall(engine.MergeChoice),
+		purgeCall(engine.PurgePreview), purgeCall(engine.Purge),
 
 		// Activity
 		pageCall(engine.Undo),

@@ -104,7 +104,7 @@ func (s *Server) serveTool(route toolRoute) grantedHandler {
 		who.Browsing = g.signIn != ""
 		reply := c.handle(r.Context(), toolkit.Call{Tool: route.tool, Arguments: []byte(arguments), Caller: who})
 		if reply.Err != nil {
-			refuse(w, reply.Err)
+			refuseCall(w, g, reply.Err)
 			return
 		}
 		status := http.StatusOK

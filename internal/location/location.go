@@ -132,8 +132,9 @@ func (l Location) Absent() bool {
 
 // ReplacedError is the answer to a process that finds another memory in the place of its own.
 func (l Location) ReplacedError() error {
-	return fault.New(fault.Unavailable, "the memory %s was deleted, moved or replaced while in use: the one at %s is another, and was not used. "+
-		"Put the first one back, or restart this client with the name or path of the memory that it should use", fault.Quote(l.Name), l.Path)
+	return fault.ForPerson(fault.New(fault.Unavailable, "the memory %s was deleted, moved or replaced while in use: the one at %s is another, and was not used. "+
+		"Put the first one back, or restart this client with the name or path of the memory that it should use", fault.Quote(l.Name), l.Path),
+		"The memory's file was deleted, moved or replaced. Put it back, or restart Loregraph.")
 }
 
 // Names returns the name of each location.

@@ -65,7 +65,8 @@ func readChange(ctx context.Context, store datastore.Store, seq int64) (change *
 }
 
 func noSuchChange(seq int64) error {
-	return fault.New(fault.NotFound, "there is no change %d. history lists the changes", seq)
+	return fault.ForPerson(fault.New(fault.NotFound, "there is no change %d. history lists the changes", seq),
+		"This memory has no such change.")
 }
 
 // undoneBy maps each undone change to its undo. An undo that was itself

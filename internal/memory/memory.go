@@ -119,5 +119,6 @@ func (m *Memory) announce() {
 }
 
 func (m *Memory) closedError() error {
-	return fault.New(fault.Unavailable, "the memory %s is not open. %s says why", fault.Quote(m.loc.Name), fault.Command("doctor"))
+	return fault.ForPerson(fault.New(fault.Unavailable, "the memory %s is not open. %s says why", fault.Quote(m.loc.Name), fault.Command("doctor")),
+		"The memory %s can't be opened. The command “loregraph doctor” says why.", fault.Name(m.loc.Name))
 }

@@ -116,5 +116,6 @@ func (m *Memory) erase(ctx context.Context, eraser datastore.Eraser, header data
 	case err == nil && m.state.Seq < header.Seq:
 		return fmt.Errorf("nothing was purged from the memory itself: %w", failure)
 	}
-	return fault.New(fault.Unavailable, "the purge is unfinished, and the file may still hold the erased bytes. Mend the cause, and run %s to finish it: %v", fault.Command("check"), failure)
+	return fault.ForPerson(fault.New(fault.Unavailable, "the purge is unfinished, and the file may still hold the erased bytes. Mend the cause, and run %s to finish it: %v", fault.Command("check"), failure),
+		"Erasing stopped halfway, and the file may still hold it (%v). Mend the cause, and run “loregraph check” to finish.", failure)
 }

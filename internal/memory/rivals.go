@@ -58,7 +58,7 @@ func (c *Change) warnOfItems(refs []succession.Ref, what string) {
 	if len(names) > mostNamed {
 		names = append(names[:mostNamed], fmt.Sprintf("and %d more", len(names)-mostNamed))
 	}
-	c.Warn("%s: %s", what, strings.Join(names, ", "))
+	c.WarnAs("", "%s: %s", what, strings.Join(names, ", "))
 }
 
 // Unchecked returns the change as the rule writes to it. The rule alters only

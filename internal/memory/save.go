@@ -9,6 +9,7 @@ import (
 
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
 	"loregraph/schema"
 )
@@ -105,11 +106,17 @@ func (c *Change) DeleteEdge(id string) { c.putEdge(id, nil) }
 
 func (c *Change) checkSchema(kind schema.Kind, row schema.Row) error {
 	violations := c.schema.Check(kind, row)
-	if len(violations) > 0 && c.schema.Strict {
-		return fault.New(fault.SchemaViolation, "the schema is strict: %s", strings.Join(violations, "; "))
+	if len(violations) == 0 {
+		return nil
 	}
-	for _, violation := range violations {
-		c.Warn("%s", violation)
+	plain := c.schema.CheckPlainly(kind, row)
+	if c.schema.Strict {
+		all := lists.Map(plain, func(p fault.Plain) string { return p.Text })
+		return fault.InField(fault.New(fault.SchemaViolation, "the schema is strict: %s", strings.Join(violations, "; ")),
+			plain[0].Field, "%s", strings.Join(all, " "))
+	}
+	for i, violation := range violations {
+		c.WarnAs(plain[i].Text, "%s", violation)
 	}
 	return nil
 }
@@ -131,27 +138,32 @@ func (c *Change) edgeRow(e *graph.Edge) schema.Row {
 
 func checkName(field, text string) error {
 	if strings.TrimSpace(text) == "" {
-		return fault.Invalid("%s is blank. Give it some text", field)
+		return fault.InField(fault.Invalid("%s is blank. Give it some text", field),
+			field, "The %s can't be empty.", fault.Words(field))
 	}
 	return checkText(field, text, MaxID)
 }
 
 func checkText(field, text string, most int) error {
 	if len(text) > most {
-		return fault.New(fault.TooLarge, "%s is %d bytes long; the limit is %d. Put long text in a property", field, len(text), most)
+		return fault.InField(fault.New(fault.TooLarge, "%s is %d bytes long; the limit is %d. Put long text in a property", field, len(text), most),
+			field, "That is too long for the %s. There is room for about %d letters.", fault.Words(field), most)
 	}
 	if strings.ContainsRune(text, 0) || !utf8.ValidString(text) {
-		return fault.Invalid("%s %s holds a NUL character or is not UTF-8. Use plain text", field, fault.Quote(text))
+		return fault.InField(fault.Invalid("%s %s holds a NUL character or is not UTF-8. Use plain text", field, fault.Quote(text)),
+			field, "There is a character in the %s that can't be stored.", fault.Words(field))
 	}
 	return nil
 }
 
 func checkProperties(p rawjson.Object) error {
 	if len(p) > MaxProperties {
-		return fault.New(fault.TooLarge, "properties take %d bytes; the limit is %d (1 MiB). Split the content over several nodes", len(p), MaxProperties)
+		return fault.ForPerson(fault.New(fault.TooLarge, "properties take %d bytes; the limit is %d (1 MiB). Split the content over several nodes", len(p), MaxProperties),
+			"That is too much for one item: the limit is about a million letters. Split it into several.")
 	}
 	if depth := rawjson.Depth(p); depth > MaxNesting {
-		return fault.New(fault.TooLarge, "properties nest %d deep; the limit is %d. Flatten them", depth, MaxNesting)
+		return fault.ForPerson(fault.New(fault.TooLarge, "properties nest %d deep; the limit is %d. Flatten them", depth, MaxNesting),
+			"A value has too many levels inside it. The limit is %d.", MaxNesting)
 	}
 	return nil
 }

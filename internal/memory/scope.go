@@ -32,7 +32,8 @@ func (s *Scope) SaveExtras(ctx context.Context, entries ...Extra) error {
 	s.saving.RLock()
 	defer s.saving.RUnlock()
 	if s.ctx.Err() != nil {
-		return fault.New(fault.Unavailable, "nothing was stored, because the memory was purged, restored or closed meanwhile. Try again")
+		return fault.ForPerson(fault.New(fault.Unavailable, "nothing was stored, because the memory was purged, restored or closed meanwhile. Try again"),
+			"Nothing was saved, because the memory was being cleaned or restored. Try again.")
 	}
 	return s.Memory.SaveExtras(ctx, entries...)
 }

@@ -132,7 +132,8 @@ func (m *Memory) UpdateGrouped(ctx context.Context, who caller.Caller, op string
 	return w.err
 }
 
-var errInterrupted = fault.New(fault.Unavailable, "the write met a fault in Loregraph; history will tell whether it was stored")
+var errInterrupted = fault.ForPerson(fault.New(fault.Unavailable, "the write met a fault in Loregraph; history will tell whether it was stored"),
+	"Loregraph met a fault of its own. Activity shows whether this was saved.")
 
 // commitWaiting builds waiting writes one on another, and commits them together.
 func (m *Memory) commitWaiting(ctx context.Context) {

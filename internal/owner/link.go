@@ -50,13 +50,15 @@ type link struct {
 const handoverWait = 15 * time.Second
 
 var (
-	errShuttingDown = fault.New(fault.Unavailable, "the server is shutting down")
+	errShuttingDown = fault.ForPerson(fault.New(fault.Unavailable, "the server is shutting down"),
+		"Loregraph is stopping. Try again once it runs.")
 	errLocked       = errors.New("the memory is locked, and its owner does not answer")
 )
 
 func movedError(loc location.Location) error {
-	return fault.New(fault.Unavailable, "the memory %s was deleted, moved or replaced while in use: there is none at %s, and no empty one was made. "+
-		"Put it back, or restart this client with the memory's new name or path", fault.Quote(loc.Name), loc.Path)
+	return fault.ForPerson(fault.New(fault.Unavailable, "the memory %s was deleted, moved or replaced while in use: there is none at %s, and no empty one was made. "+
+		"Put it back, or restart this client with the memory's new name or path", fault.Quote(loc.Name), loc.Path),
+		"The memory's file was deleted, moved or replaced. Put it back, or restart Loregraph.")
 }
 
 // shortPauses grow from a millisecond to the longest.

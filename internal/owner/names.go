@@ -33,7 +33,8 @@ func (h *Hub) pick(name string, op engine.Traits) (location.Location, error) {
 	case caller.IsUnset(name):
 		return h.home, nil
 	case !h.TakesNames():
-		return h.home, fault.Invalid(`unknown argument "memory": this server is bound to %s. Leave it out, or ask the user to start the server with --memories`, fault.Quote(h.home.Name))
+		return h.home, fault.ForPerson(fault.Invalid(`unknown argument "memory": this server is bound to %s. Leave it out, or ask the user to start the server with --memories`, fault.Quote(h.home.Name)),
+			"Only the memory %s is on offer here.", fault.Name(h.home.Name))
 	case name == h.home.Name:
 		return h.home, nil
 	}
@@ -50,7 +51,8 @@ func (h *Hub) pick(name string, op engine.Traits) (location.Location, error) {
 	if err != nil {
 		return loc, err
 	}
-	return loc, fault.New(fault.NotFound, "there is no memory %s here.%s list_memories lists them", fault.Quote(loc.Name), fault.SuggestClose(loc.Name, location.Names(known)))
+	return loc, fault.ForPerson(fault.New(fault.NotFound, "there is no memory %s here.%s list_memories lists them", fault.Quote(loc.Name), fault.SuggestClose(loc.Name, location.Names(known))),
+		"There is no memory %s here.", fault.Name(loc.Name))
 }
 
 // locate finds the memory of a name. A name that was in use keeps to its

@@ -56,8 +56,9 @@ func reach(loc location.Location, known *knownMemory) (*remote, error) {
 		if a.Protocol > protocol {
 			remedy = "Restart this client with the newer one"
 		}
-		return nil, fault.New(fault.Unavailable, "process %d, Loregraph %s, owns the memory %s and can't share it with Loregraph %s. %s",
-			a.PID, a.Version, loc.Path, loregraph.Version, remedy)
+		return nil, fault.ForPerson(fault.New(fault.Unavailable, "process %d, Loregraph %s, owns the memory %s and can't share it with Loregraph %s. %s",
+			a.PID, a.Version, loc.Path, loregraph.Version, remedy),
+			"Another version of Loregraph has this memory open. Restart your agents, so that all use the same.")
 	}
 	r.release(w)
 	return r, nil
@@ -145,8 +146,9 @@ func (r *remote) call(ctx context.Context, j *job) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return fault.New(fault.Unavailable, "the memory's owner, process %d, has not answered for %v; it may have been stopped by SIGSTOP or a debugger. "+
-			"Resume or end that process, and try again. If it had begun this call, history will show the change", r.address.PID, silence)
+		return fault.ForPerson(fault.New(fault.Unavailable, "the memory's owner, process %d, has not answered for %v; it may have been stopped by SIGSTOP or a debugger. "+
+			"Resume or end that process, and try again. If it had begun this call, history will show the change", r.address.PID, silence),
+			"The program that has this memory open does not answer. Restart your agents, and check Activity before you try again.")
 	case errors.Is(err, errLongHeader):
 		return err
 	}
@@ -195,7 +197,7 @@ func (r *remote) decodeFailure(body []byte) error {
 		return err
 	}
 	e := failed.Error
-	e.Commands, e.NeedsSetUp = failed.Commands, failed.NeedsSetUp
+	e.Commands, e.Plain, e.NeedsSetUp = failed.Commands, failed.Plain, failed.NeedsSetUp
 	if failed.OtherMemory {
 		return otherMemoryError{e}
 	}

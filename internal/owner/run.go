@@ -99,8 +99,9 @@ func (l *link) deliver(ctx context.Context, j *job) error {
 	}, backoff.WithBackOff(shortPauses(100*time.Millisecond)), backoff.WithMaxTries(mostAttempts), backoff.WithMaxElapsedTime(0))
 	// An owner that listens but keeps hanging up must not hold a call for ever.
 	if errors.Is(err, errOwnerGone) {
-		return fault.New(fault.Unavailable, "the memory's owner, process %d, keeps hanging up. End that process, and try again. "+
-			"If it had begun this call, history will show the change", owner.address.PID)
+		return fault.ForPerson(fault.New(fault.Unavailable, "the memory's owner, process %d, keeps hanging up. End that process, and try again. "+
+			"If it had begun this call, history will show the change", owner.address.PID),
+			"The program that has this memory open keeps hanging up. Restart your agents, and check Activity before you try again.")
 	}
 	return err
 }

@@ -62,6 +62,7 @@ type header struct {
 type failure struct {
 	Error      *fault.Error    `json:"error"`
 	Commands   []fault.Command `json:"commands,omitempty"`
+	Plain      *fault.Plain    `json:"plain,omitempty"`
 	NeedsSetUp bool            `json:"needs_set_up,omitempty"`
 	// OtherMemory says that the call was not run, because the memory is not the caller's.
 	OtherMemory bool `json:"other_memory,omitempty"`
@@ -69,7 +70,7 @@ type failure struct {
 
 func failureOf(err error) *failure {
 	e := fault.From(err)
-	return &failure{Error: e, Commands: e.Commands, NeedsSetUp: e.NeedsSetUp}
+	return &failure{Error: e, Commands: e.Commands, Plain: e.Plain, NeedsSetUp: e.NeedsSetUp}
 }
 
 // wire reads and writes frames: a kind, a length, and that many bytes.

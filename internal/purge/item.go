@@ -49,7 +49,8 @@ func (p *itemPurge) Plan(records datastore.Holdings) (datastore.Eraser, error) {
 			return nil, nil
 		}
 		if lineage.heldMessage != "" { // without it, the purge of the chat would miss the message
-			return nil, fault.Invalid("that edge joins a message to its chat. Purge the message, %s, instead", fault.Quote(lineage.heldMessage))
+			return nil, fault.ForPerson(fault.Invalid("that edge joins a message to its chat. Purge the message, %s, instead", fault.Quote(lineage.heldMessage)),
+				"That link joins a message to its chat. Erase the message instead.")
 		}
 		if isFirst {
 			p.summary = Summary{Found: true, Edges: 1}

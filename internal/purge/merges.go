@@ -191,8 +191,9 @@ func (cs *copies) err() error {
 	if len(cs.untraceable) == 0 {
 		return nil
 	}
-	return fault.New(fault.Conflict, "the node was merged into %s before that was stored here, so its values can't be told from that node's own. "+
-		"Purge that node instead, or the secret itself with --text", fault.Quote(slices.Min(cs.untraceable)))
+	return fault.ForPerson(fault.New(fault.Conflict, "the node was merged into %s before that was stored here, so its values can't be told from that node's own. "+
+		"Purge that node instead, or the secret itself with --text", fault.Quote(slices.Min(cs.untraceable))),
+		"It was merged into another thing before that was stored here, so their values can't be told apart. Erase that thing, or the text itself.")
 }
 
 // value is the smallest thing that a merge copies: a label, a property, an

@@ -54,11 +54,14 @@ type textPurge struct {
 func NewText(text string) (Planner, error) {
 	switch {
 	case len(text) > MaxText:
-		return nil, fault.New(fault.TooLarge, "the text to erase may take %d KiB at most. Purge its node instead", MaxText>>10)
+		return nil, fault.InField(fault.New(fault.TooLarge, "the text to erase may take %d KiB at most. Purge its node instead", MaxText>>10),
+			"text", "That text is too long. Erase the item that holds it instead.")
 	case utf8.RuneCountInString(strings.TrimSpace(text)) < MinText:
-		return nil, fault.Invalid("the text to erase must have at least %d characters, since a shorter one is part of much else. Purge its node instead", MinText)
+		return nil, fault.InField(fault.Invalid("the text to erase must have at least %d characters, since a shorter one is part of much else. Purge its node instead", MinText),
+			"text", "Give at least %d characters. A shorter text is part of much else.", MinText)
 	case isReserved(text):
-		return nil, fault.Invalid("that text is part of a name that Loregraph itself relies on. Give more of what stands around it, or purge its node")
+		return nil, fault.InField(fault.Invalid("that text is part of a name that Loregraph itself relies on. Give more of what stands around it, or purge its node"),
+			"text", "Loregraph relies on that word itself. Give more of what stands around it.")
 	}
 	// It may be stored with other line ends, or inside JSON that is itself a string.
 	unix := strings.ReplaceAll(text, "\r\n", "\n")
@@ -185,7 +188,8 @@ func (x *textEraser) checkSchemas(schemas []string) (found bool, err error) {
 		if erased := x.YAML(text); erased != text {
 			found = true
 			if _, err := schema.Parse(erased); err != nil {
-				return found, fault.Invalid("the schema would not be valid without that text (%v). Give more of what stands around it", err)
+				return found, fault.InField(fault.Invalid("the schema would not be valid without that text (%v). Give more of what stands around it", err),
+					"text", "The schema would not work without that text. Give more of what stands around it.")
 			}
 		}
 	}

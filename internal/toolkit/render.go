@@ -121,3 +121,18 @@ func shortError(err error) fault.Error {
 	}
 	return short
 }
+
+// RenderPlainError is RenderError with the wording for a person, which no agent is sent.
+func RenderPlainError(err error) string {
+	type plainError struct {
+		fault.Error
+		Wording *fault.Plain `json:"plain"`
+	}
+	type reply struct {
+		Success bool       `json:"success"`
+		Error   plainError `json:"error"`
+	}
+	short := shortError(err)
+	text, _ := Encode(reply{Error: plainError{short, short.Plain}}) // only strings and valid JSON
+	return text
+}

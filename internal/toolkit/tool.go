@@ -7,6 +7,7 @@ import (
 	"context"
 
 	"loregraph/internal/args"
+	"loregraph/internal/caller"
 	"loregraph/internal/engine"
 	"loregraph/internal/owner"
 	"loregraph/internal/rawjson"
@@ -68,6 +69,14 @@ type Reply struct {
 
 // New returns the tool of an operation.
 func New[Request, Result any](op *engine.Operation[Request, Result], spec Spec) *Tool {
+	return NewVia(op, spec, owner.Run)
+}
+
+// Runner is owner.Run, or something that adds to it.
+type Runner[Request, Result any] func(context.Context, *owner.Hub, string, *engine.Operation[Request, Result], caller.Caller, Request) (engine.Result[Result], error)
+
+// NewVia is New for an operation that needs work around it in the caller's own process.
+func NewVia[Request, Result any](op *engine.Operation[Request, Result], spec Spec, run Runner[Request, Result]) *Tool {
 	t := &Tool{Traits: op.Traits, Spec: spec, input: args.InputSchema[Request], output: args.OutputSchema[Result]}
 	t.run = func(ctx context.Context, hub *owner.Hub, call Call) (Reply, error) {
 		req, err := decode(call, call.own, func(arguments rawjson.Value) (Request, error) {
@@ -76,7 +85,7 @@ func New[Request, Result any](op *engine.Operation[Request, Result], spec Spec) 
 		if err != nil {
 			return Reply{}, err
 		}
-		result, err := owner.Run(ctx, hub, call.memory, op, call.Caller, req)
+		result, err := run(ctx, hub, call.memory, op, call.Caller, req)
 		if err != nil {
 			return Reply{}, err
 		}

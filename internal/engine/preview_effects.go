@@ -1,0 +1,237 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"loregraph/internal/edit"
+	"loregraph/internal/fault"
+	"loregraph/internal/graph"
+	"loregraph/internal/lists"
+	"loregraph/internal/memory"
+	"loregraph/internal/memory/succession"
+	"loregraph/internal/moment"
+	"loregraph/internal/rawjson"
+)
+
+// effects are what a change does to the items that were there before it.
+// They are read from the change itself, so they hold for any operation.
+type effects struct {
+	change *memory.Change
+	// began and ended bound the times that the change means by "now".
+	began, ended moment.Time
+	heirs        map[string]*graph.Node // by the id of each node that is merged away
+	all          []effect
+}
+
+func effectsOf(change *memory.Change, began moment.Time) *effects {
+	x := &effects{change: change, began: began, ended: change.Now(), heirs: map[string]*graph.Node{}}
+	delta := change.Delta()
+	for _, p := range delta.Nodes {
+		if p.After != nil {
+			for _, id := range edit.FormerIDs(p.After) {
+				x.heirs[id] = p.After
+			}
+		}
+	}
+	for _, p := range delta.Nodes {
+		x.addNode(p.Before, p.After)
+	}
+	for _, p := range delta.Edges {
+		x.addEdge(p.Before, p.After)
+	}
+	return x
+}
+
+func (x *effects) add(e effect) {
+	if x.began <= e.at && e.at <= x.ended {
+		e.at = 0
+	}
+	x.all = append(x.all, e)
+}
+
+// node returns a node as it was, or else as it will be.
+func (x *effects) node(id string) *graph.Node {
+	return cmp.Or(x.change.Base().Graph.Node(id), x.change.Node(id))
+}
+
+func (x *effects) groups(limit int) []EffectGroup { return groupEffects(x.all, limit, x.node) }
+
+func (x *effects) addNode(before, after *graph.Node) {
+	switch {
+	case before == nil:
+		// A fact that is interrupted goes on afterwards as a copy.
+		if whole := x.node(succession.WholeID(after.ID, after.Properties)); whole != nil && whole.ID != after.ID {
+			x.add(effect{fate: fateResumed, node: whole, at: after.ValidFrom})
+		}
+	case after == nil && x.heirs[before.ID] != nil:
+		heir := x.heirs[before.ID]
+		x.add(effect{fate: fateMerged, node: before, detail: "into " + fault.Name(heir.ShortName()), values: x.valuesLost(before, heir)})
+	case after == nil:
+		x.add(effect{fate: fateDeleted, node: before})
+	default:
+		was, is := x.nodeValues(before), x.nodeValues(after)
+		if x.addNewEnd(effect{node: before}, before.Lifetime().ValidTo, after.Lifetime().ValidTo) {
+			delete(was, endValue)
+			delete(is, endValue)
+		}
+		x.addValues(effect{node: before}, was, is)
+	}
+}
+
+func (x *effects) addEdge(before, after *graph.Edge) {
+	switch {
+	case before == nil:
+		if whole := x.change.Base().Graph.Edge(succession.WholeID(after.ID, after.Properties)); whole != nil {
+			x.add(effect{fate: fateResumed, edge: whole, at: after.ValidFrom})
+		}
+	case ties[before.Type] != "":
+		x.addTie(before, after)
+	case after == nil && (x.heirs[before.SourceID] != nil || x.heirs[before.TargetID] != nil):
+		x.add(effect{fate: fateDropped, edge: before})
+	case after == nil:
+		x.add(effect{fate: fateDeleted, edge: before})
+	default:
+		if after.SourceID != before.SourceID {
+			x.add(effect{fate: fateMoved, edge: before, detail: "will start at " + x.newName(after.SourceID)})
+		} else if after.TargetID != before.TargetID {
+			x.add(effect{fate: fateMoved, edge: before, detail: "will lead to " + x.newName(after.TargetID)})
+		}
+		x.addNewEnd(effect{edge: before}, before.ValidTo, after.ValidTo)
+		x.addValues(effect{edge: before}, x.edgeValues(before), x.edgeValues(after))
+	}
+}
+
+// ties are the edges that a person takes for a part of the node that they leave, and not for links.
+var ties = map[string]string{
+	graph.About: "about", graph.StoredIn: "in the project", graph.HeldIn: "in the project",
+	graph.MessageOf: "part of", graph.PassageOf: "part of",
+}
+
+func (x *effects) addTie(before, after *graph.Edge) {
+	source, target := x.change.Base().Graph.Node(before.SourceID), x.node(before.TargetID)
+	switch heir := x.heirs[before.TargetID]; {
+	case source == nil || target == nil || x.change.Node(source.ID) == nil: // it goes with its node
+	case heir != nil:
+		x.add(effect{fate: fateMoved, node: source, detail: "will be " + ties[before.Type] + " " + fault.Name(heir.ShortName())})
+	case after == nil || after.ValidTo != before.ValidTo:
+		x.add(effect{fate: fateUnlinked, node: source, detail: "no longer " + ties[before.Type] + " " + fault.Name(target.ShortName())})
+	}
+}
+
+func (x *effects) newName(id string) string {
+	return fault.Name(cmp.Or(x.change.Node(id), &graph.Node{ID: id}).ShortName())
+}
+
+// addNewEnd reports whether the item now ends at another time.
+func (x *effects) addNewEnd(e effect, was, is moment.Time) bool {
+	switch {
+	case is == was:
+		return false
+	case is != 0 && (was == 0 || is < was):
+		e.fate, e.at = fateEnded, is
+	case is == 0:
+		e.fate = fateResumed
+	default:
+		e.fate, e.values = fateChanged, []valueEffect{{endValue, x.dateValue(was), x.dateValue(is)}}
+	}
+	x.add(e)
+	return true
+}
+
+func (x *effects) addValues(e effect, was, is namedValues) {
+	e.fate = fateChanged
+	for _, name := range lists.SortedSet(slices.Concat(slices.Collect(maps.Keys(was)), slices.Collect(maps.Keys(is)))) {
+		if !sameValue(was[name], is[name]) {
+			e.values = append(e.values, valueEffect{name, was[name], is[name]})
+		}
+	}
+	if len(e.values) > 0 {
+		x.add(e)
+	}
+}
+
+// valuesLost returns what a node says and its heir does not.
+func (x *effects) valuesLost(n, heir *graph.Node) (lost []valueEffect) {
+	was, is := x.nodeValues(n), x.nodeValues(heir)
+	for _, name := range slices.Sorted(maps.Keys(was)) {
+		isJoined := edit.IsTextList(was[name]) && edit.IsTextList(is[name])
+		if !isJoined && !sameValue(was[name], is[name]) {
+			lost = append(lost, valueEffect{name, was[name], is[name]})
+		}
+	}
+	return lost
+}
+
+// namedValues are an item's properties, with its type, labels and dates beside them.
+type namedValues map[string]rawjson.Value
+
+// These names end in "_", which is not shown, to keep them apart from properties.
+const (
+	typeValue   = "type_"
+	labelsValue = "labels_"
+	startValue  = "start_"
+	endValue    = "end_"
+)
+
+func (x *effects) nodeValues(n *graph.Node) namedValues {
+	values := x.valuesOf(n.Properties, n.Validity)
+	values[typeValue], values[endValue] = rawjson.String(fault.Words(n.Type)), x.dateValue(n.ValidTo)
+	if n.Labels != "" {
+		values[labelsValue] = rawjson.List(lists.Map(graph.SplitLabels(n.Labels), rawjson.String)...)
+	}
+	maps.DeleteFunc(values, func(_ string, v rawjson.Value) bool { return v == "" })
+	return values
+}
+
+func (x *effects) edgeValues(e *graph.Edge) namedValues { return x.valuesOf(e.Properties, e.Validity) }
+
+func (x *effects) valuesOf(properties rawjson.Object, dates graph.Validity) namedValues {
+	values := namedValues(maps.Collect(edit.WithoutBookkeeping(properties).Without(succession.FormerKey).All()))
+	values[startValue] = x.dateValue(dates.ValidFrom)
+	return values
+}
+
+func (x *effects) dateValue(t moment.Time) rawjson.Value {
+	zone := x.change.Zone()
+	switch {
+	case t == 0:
+		return ""
+	case x.began <= t && t <= x.ended:
+		return rawjson.String("now")
+	case t.Day(zone) != t.Std().In(zone).Format("2006-01-02") || graph.IsMidnight(t, zone):
+		return rawjson.String(t.Day(zone))
+	}
+	return rawjson.String(t.Std().In(zone).Format("2006-01-02 15:04"))
+}
+
+func sameValue(a, b rawjson.Value) bool {
+	return a == b || (a != "" && b != "" && rawjson.Equal(a, b))
+}
+
+// terms is a digest of what would be lost. It leaves out the new values, which the
+// person has chosen, and the time of day, which is later when the write is confirmed.
+func (x *effects) terms() string {
+	return digestOf(lists.Map(x.all, func(e effect) string {
+		var line strings.Builder
+		fmt.Fprintln(&line, e.fate, e.detail)
+		if e.at != 0 {
+			fmt.Fprintln(&line, e.at.Day(x.change.Zone()))
+		}
+		switch isLoss := e.fate <= fateEnded; {
+		case e.edge != nil:
+			fmt.Fprintln(&line, *e.edge)
+		case isLoss:
+			fmt.Fprintln(&line, e.node.ID, e.node.Type, e.node.Labels, e.node.Properties, e.node.Validity)
+		default:
+			fmt.Fprintln(&line, e.node.ID)
+		}
+		for _, v := range e.values {
+			fmt.Fprintln(&line, v.name, v.before)
+		}
+		return line.String()
+	}))
+}
