@@ -8,7 +8,7 @@ var Operations = []AnyOperation{
 	Bootstrap, SetContext, Search, Recall, Ask, Related,
 	GetNode, GetEdge, ListEdges, Query, Traverse, FindPath, Timeline, Overview, Excerpt,
 	Chats, ReadChat,
-	ReadItem, ReadNote, ReadMessages, ReadLinks, ReadDrawn,
+	ReadItem, ReadNote, ReadMessages, ReadLinks, ReadFacts,
 	Cards, Browse, FilterChoices, Projects,
 	CorrectFact, DisownFact, AddLink, FormValues, FormTypes,
 	Preview, Confirm, MergeSides, MergeChoice, PurgePreview,

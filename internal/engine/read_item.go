@@ -27,12 +27,13 @@ type ReadItemRequest struct {
 
 // ReadItemReply has a Card, or else says why there is none.
 type ReadItemReply struct {
-	Card   *Card          `json:"card,omitempty" doc:"For a passage or a message, that of its note or chat"`
-	Part   *Card          `json:"part,omitempty" doc:"The passage or message that was asked for"`
-	Merged bool           `json:"merged,omitempty" doc:"The id is that of a node that was merged into this one"`
-	Values rawjson.Object `json:"values,omitempty" doc:"The properties, less Loregraph's bookkeeping"`
-	Named  []NamedItem    `json:"named,omitempty" doc:"The values that stand for other nodes"`
-	SaidAt moment.Time    `json:"said_at,omitzero" doc:"When a fact that was drawn from a chat was said there"`
+	Card     *Card          `json:"card,omitempty" doc:"For a passage or a message, that of its note or chat"`
+	Part     *Card          `json:"part,omitempty" doc:"The passage or message that was asked for"`
+	Merged   bool           `json:"merged,omitempty" doc:"The id is that of a node that was merged into this one"`
+	Values   rawjson.Object `json:"values,omitempty" doc:"The properties, less Loregraph's bookkeeping"`
+	SetAside rawjson.Object `json:"set_aside,omitempty" doc:"By property, the values that lost in a merge"`
+	Named    []NamedItem    `json:"named,omitempty" doc:"The values that stand for other nodes"`
+	SaidAt   moment.Time    `json:"said_at,omitzero" doc:"When a fact that was drawn from a chat was said there"`
 
 	Replaced    []Card `json:"replaced,omitempty"`
 	ReplacedBy  []Card `json:"replaced_by,omitempty"`
@@ -81,6 +82,7 @@ func (v view) itemHead(n *graph.Node) (reply ReadItemReply) {
 	}
 	reply.Card = new(v.card(n))
 	reply.Values = edit.Knowledge(n).Without(graph.SaidKey)
+	reply.SetAside = rawjson.Object(n.Properties.Get(edit.MergedValues))
 	reply.Named = v.namedByValues(n, reply.Values)
 	if told := n.ToldAt(); told != n.CreatedAt {
 		reply.SaidAt = told

@@ -6,17 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"loregraph/internal/chat"
 	"loregraph/internal/document"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 )
 
-// The operations that list what surrounds a node on its own page.
-var (
-	ReadLinks = reading(Traits{Name: "read_links", Operator: true}, (*call).readLinks)
-	ReadDrawn = reading(Traits{Name: "read_drawn", Operator: true}, (*call).readDrawn)
-)
+// ReadLinks lists a node's links for its own page, in groups.
+var ReadLinks = reading(Traits{Name: "read_links", Operator: true}, (*call).readLinks)
 
 // ReadLinksRequest asks for the start of every group of a node's links, or for a page of one group.
 type ReadLinksRequest struct {
@@ -155,31 +151,4 @@ func (v view) itemLink(end farEnd) ItemLink {
 		link.Source = new(refOf(v.readWithin(source)))
 	}
 	return link
-}
-
-// ReadDrawnRequest names a note or a chat.
-type ReadDrawnRequest struct {
-	ID     string `json:"id" arg:"required,literal"`
-	Limit  int    `json:"limit" arg:"min=1,max=200,default=20"`
-	Offset int    `json:"offset" arg:"min=0"`
-	Times
-}
-
-// ReadDrawnReply is a page of the facts that have it, or a part of it, as their source. Those that hold come first.
-type ReadDrawnReply struct {
-	Cards []Card `json:"cards"`
-	Total int    `json:"total"`
-}
-
-func (c *call) readDrawn(v view, req ReadDrawnRequest) (ReadDrawnReply, error) {
-	var drawn []*graph.Node
-	if n := v.Node(req.ID); n != nil {
-		for _, source := range slices.Concat([]*graph.Node{n}, v.Messages(n), document.PassagesIn(v.Graph, n.ID)) {
-			drawn = append(drawn, chat.Citing(v.state, source.ID)...)
-		}
-	}
-	drawn = newestFirst(drawn, graph.CompareNodes)
-	drawn = slices.Concat(lists.Filter(drawn, v.Shows), lists.Filter(drawn, func(n *graph.Node) bool { return !v.Shows(n) }))
-	page, _ := pageOf(drawn, req.Offset, req.Limit)
-	return ReadDrawnReply{each(page, v.card), len(drawn)}, nil
 }

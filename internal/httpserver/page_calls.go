@@ -48,7 +48,7 @@ func PageCalls() []PageCall {
 		pageCall(engine.ReadNote),
 		pageCall(engine.ReadMessages),
 		pageCall(engine.ReadLinks),
-		pageCall(engine.ReadDrawn),
+		pageCall(engine.ReadFacts),
 
 		// Forms
 		pageCall(engine.Remember), pageCall(engine.CorrectFact), pageCall(engine.DisownFact),

@@ -1,0 +1,55 @@
+// The facts that belong to a node.
+import { clocks, useAddress } from '../address.js';
+import { call } from '../api.js';
+import { ItemRow } from '../lists/row.js';
+import { useLoad } from '../load.js';
+import { NewItems } from '../parts/layout.js';
+import { loaded } from '../parts/states.js';
+import { useSteady } from '../steady.js';
+import { html } from '../ui.js';
+import { EndedSwitch, Steps, useKept, useSteps } from './paging.js';
+/** @import { Calls, Card } from 'calls' */
+/** @import { Load } from '../load.js' */
+
+const perPage = 20;
+
+/** @param {Calls['read_facts']['request']} request */
+export const useFacts = request => useKept(useLoad(() => call('read_facts', { ...request, ...clocks() }), [request]));
+
+/** The facts about a node. Only a thing shows the section when there are none. @param {{card: Card}} props */
+export function FactsAbout({ card }) {
+  const withEnded = Boolean(useAddress().params.facts);
+  const steps = useSteps('facts_page', perPage);
+  const load = useFacts({ id: card.id, ended: withEnded, offset: steps.offset, limit: perPage });
+  if (card.class !== 'thing' && !load.data?.total && !load.data?.ended && !load.error) return null;
+  return html`
+    <section class="stack facts-about">
+      <div class="spread">
+        <h2>${card.class === 'thing' ? 'Facts' : 'Facts about it'}</h2>
+        ${Boolean(load.data?.ended) && html`<${EndedSwitch} name="facts">${`Show ${load.data?.ended} that ended`}<//>`}
+      </div>
+      ${loaded(load, ({ total, ended }) => total === 0
+        ? html`<p class="quiet">${ended ? 'No fact about it holds at this time.' : 'No facts about it yet.'}</p>`
+        : html`<${Rows} load=${load} /><${Steps} steps=${steps} total=${total} of="facts" />`)}
+    </section>`;
+}
+
+/** The facts that have a note or a chat as their source. @param {{card: Card}} props */
+export function DrawnFacts({ card }) {
+  const steps = useSteps('drawn_page', perPage);
+  const load = useFacts({ id: card.id, drawn: true, ended: true, offset: steps.offset, limit: perPage });
+  if (!load.data?.total && !load.error) return null;
+  return html`
+    <section class="stack facts-drawn">
+      <h2>Facts drawn from this ${card.class}</h2>
+      ${loaded(load, ({ total }) => html`<${Rows} load=${load} /><${Steps} steps=${steps} total=${total} of="the facts drawn from it" />`)}
+    </section>`;
+}
+
+/** @param {{load: Load<{cards: Card[]}>}} props */
+function Rows({ load }) {
+  const { rows, waiting, catchUp } = useSteady(load, load.data?.cards, card => card.id);
+  return html`
+    <ul class="rows">${rows.map(({ key, item, gone }) => html`<${ItemRow} key=${key} card=${item} gone=${gone} />`)}</ul>
+    <${NewItems} waiting=${waiting} catchUp=${catchUp} />`;
+}
