@@ -17,13 +17,13 @@ var Browse = operation(Traits{Name: "browse", Operator: true}, (*call).browse)
 type BrowseRequest struct {
 	Classes []Class `json:"classes" doc:"Of fact, thing, note, passage, chat and message. By default all, but passages and messages only in a search"`
 	Query   string  `json:"query" doc:"Searches by words and meaning, best first"`
-	Name    string  `json:"name" arg:"literal" doc:"Keeps the nodes whose name holds these letters, the closest first"`
+	Name    string  `json:"name" arg:"literal" doc:"Keeps the nodes whose name holds these letters. With no order, the closest come first"`
 
 	Types   []string `json:"types"`
 	Kind    string   `json:"kind" arg:"literal" doc:"Of a fact, such as task or event"`
 	Project string   `json:"project" arg:"literal" doc:"An id"`
 	About   string   `json:"about" arg:"literal" doc:"The id of a subject of the facts"`
-	Client  string   `json:"client" arg:"literal"`
+	Clients []string `json:"clients" doc:"Any of them"`
 	Status  string   `json:"status" arg:"enum=current|upcoming|open|done|ended|replaced|retracted|all" doc:"By default current. Ended takes in done, replaced and retracted. Upcoming takes in events that are under way"`
 	// The period is about the time that the order goes by: when a task is due or an event
 	// happens, or else when a node was stored, a note changed or a chat held.
@@ -89,15 +89,17 @@ func (f *nodeFilter) page() (nodes []*graph.Node, total int) {
 			continue
 		}
 		item, isListed := listed{}, true
-		if typed == "" {
-			item = f.place(n)
-		} else {
+		if typed != "" {
 			item, isListed = placeByLetters(n, typed)
 		}
-		if isListed {
-			best.Add(item)
-			total++
+		if !isListed {
+			continue
 		}
+		if typed == "" || f.Order != "" {
+			item = f.place(n)
+		}
+		best.Add(item)
+		total++
 	}
 	page, _ := pageOf(best.Sorted(), f.Offset, f.Limit)
 	return each(page, func(item listed) *graph.Node { return item.node }), total
@@ -134,7 +136,8 @@ func (f *nodeFilter) place(n *graph.Node) listed {
 }
 
 // placeByLetters ranks a node by how its names hold what was typed: as the whole, at the
-// start, at the start of a word, or anywhere. It reports false if none holds all the typed words.
+// start, at the start of a word, or anywhere. Sentences come after names.
+// It reports false if none holds all the typed words.
 func placeByLetters(n *graph.Node, typed string) (item listed, holds bool) {
 	names := []string{nameOf(n)}
 	if n.Type == graph.Fact {
@@ -160,7 +163,10 @@ func placeByLetters(n *graph.Node, typed string) (item listed, holds bool) {
 			item, holds = listed{n, int64(rank), name}, true
 		}
 	}
-	if n.ID == typed {
+	if n.Type == graph.Fact || n.Type == graph.Chat {
+		item.rank += 4
+	}
+	if n.ID == typed && !holds {
 		return listed{node: n}, true
 	}
 	return item, holds

@@ -69,7 +69,7 @@ func (f *nodeFilter) keeps(n *graph.Node) bool {
 		(f.Kind == "" || n.Kind() == f.Kind) &&
 		f.hasStatus(n) &&
 		(f.Period == Period{} || f.isInPeriod(n)) &&
-		(f.Client == "" || strings.EqualFold(f.view.clientOf(n), f.Client)) &&
+		(len(f.Clients) == 0 || slices.Contains(f.Clients, f.view.clientOf(n))) &&
 		(f.places == nil || f.places.Of(n).Scope == project.Own)
 }
 

@@ -13,7 +13,7 @@ import (
 // Phrase is why a node matches.
 type Phrase struct {
 	Name []search.Piece `json:"name,omitempty" doc:"The name of a thing, a note or a chat"`
-	Text []search.Piece `json:"text,omitempty" doc:"A fact's whole text, or else the part of a text or the property that matches"`
+	Text []search.Piece `json:"text,omitempty" doc:"The part of its text, or the property, that matches"`
 }
 
 // mostCounted is how many matches a search counts from the start of its page. Ranking them all would take too long.
@@ -120,7 +120,7 @@ func phraseOf(h search.Hit) (phrase Phrase) {
 	}
 	switch n.Type {
 	case graph.Fact:
-		return Phrase{Text: h.Mark(n.Text("text"))}
+		return Phrase{Text: h.Mark(h.Passage(2 * size))}
 	case graph.Passage, graph.Message:
 		phrase.Text = best(withoutMarkup(n.Text("text")))
 		if markedIn(phrase.Text) == 0 { // the match may be in the address of a link

@@ -84,7 +84,7 @@ func TestBrowseFiltersAndOrders(t *testing.T) {
 		facts + `"status":"open","order":"due"`:                            "soon late someday",
 		facts + `"status":"upcoming","order":"date"`:                       "raise trip",
 		facts + `"kind":"Event"`:                                           "party trip",
-		facts + `"client":"codex"`:                                         "moved",
+		facts + `"clients":["codex"]`:                                      "moved",
 		facts + `"project":"atlas"`:                                        "port2",
 		facts + `"project":"gone"`:                                         "",
 		facts + `"about":"api","status":"all"`:                             "port2 port1",
@@ -100,7 +100,7 @@ func TestBrowseFiltersAndOrders(t *testing.T) {
 		things + `"name":"doc"`:                                            "ana1",
 		`"query":"port"`:                                                   "port2",
 		`"query":"port","status":"retracted"`:                              "wrong",
-		`"query":"zurich","client":"test"`:                                 "",
+		`"query":"zurich","clients":["test"]`:                              "",
 		`"query":"cranes","classes":["message"]`:                           "m1",
 		`"classes":["chat"],"since":"2020-02-01","until":"2020-02-20"`:     "",
 	} {

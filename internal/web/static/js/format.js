@@ -43,6 +43,9 @@ const clientNames = {
 /** @param {string} client As the journal names it. */
 export const clientName = client => Object.hasOwn(clientNames, client) ? clientNames[client] : client;
 
+/** All the names that one client has in the journal and in chats. @param {string} client */
+export const clientsLike = client => [client, ...Object.keys(clientNames).filter(other => clientNames[other] === clientName(client))];
+
 const oneDay = 86_400_000;
 
 /** Midnight in UTC is taken for a date that was given in UTC, and keeps its day in every zone. @param {string|number} time */

@@ -1,0 +1,79 @@
+// Where a node stands in time, in words: replaced, due, under way.
+import { inPast } from '../address.js';
+import { day, daysAhead, during, isoDay, moment, nearDay } from '../format.js';
+import { show } from '../json.js';
+import { html } from '../ui.js';
+/** @import { Card } from 'calls' */
+
+/** tone is a class of .tag. @typedef {{text: string, tone?: string}} Tag */
+
+/** One of a card's properties as text, or nothing. @param {Card} card @param {string} key */
+export const textOf = (card, key) => card.properties[key] === undefined || card.properties[key] === null ? '' : show(card.properties[key]);
+
+/** @param {Card} card */
+export const kindOf = card => card.class === 'fact' ? textOf(card, 'kind').trim().toLowerCase() : '';
+
+/** @param {Card} card */
+export const hasEnded = card => card.status === 'superseded' || card.status === 'obsolete';
+
+/** How a node has ended, in a word or two. @param {Card} card */
+export function endingOf(card) {
+  if (card.status === 'superseded') return 'Replaced';
+  if (card.done) return 'Done';
+  if (kindOf(card) === 'event' || kindOf(card) === 'task') return 'Called off';
+  return card.valid_from === card.valid_to ? 'Never true' : 'Ended';
+}
+
+/** @param {Card} card @returns {Tag} */
+function endTag(card) {
+  const ending = endingOf(card);
+  if (card.done) return { text: `Done ${nearDay(card.done)}`, tone: 'good' };
+  const hasDate = card.valid_to && card.valid_to !== card.valid_from && !['event', 'task'].includes(kindOf(card));
+  return { text: hasDate ? `${ending} ${nearDay(card.valid_to ?? '')}` : ending, tone: 'warn' };
+}
+
+/** @param {Card} card @returns {Tag} */
+function taskTag(card) {
+  const startsLater = card.valid_from && Date.parse(card.valid_from) > Date.parse(card.created_at) + 1000;
+  const due = card.due_day ?? (textOf(card, 'due') || (startsLater ? card.valid_from : ''));
+  if (!due || Number.isNaN(Date.parse(due))) return { text: 'To do', tone: 'accent' };
+  if (inPast()) return { text: `Due ${day(due)}`, tone: 'accent' };
+  return daysAhead(due) < 0 ? { text: `Was due ${nearDay(due)}`, tone: 'bad' } : { text: `Due ${nearDay(due)}`, tone: 'accent' };
+}
+
+/** When an event happens, with the hour if it has one. @param {Card} card */
+function datesOfEvent(card) {
+  const { valid_from: from, valid_to: to } = card;
+  if (!from || (to && isoDay(to) !== isoDay(from))) return during(card);
+  const start = new Date(from);
+  const isWholeDay = card.first_day || start.getTime() % 86_400_000 === 0 || start.getHours() + start.getMinutes() === 0;
+  return isWholeDay || wasUndated(card) ? day(card.first_day ?? from) : moment(from);
+}
+
+/** A fact that was given no start gets the time at which it was stored. @param {Card} card */
+const wasUndated = card => !card.valid_from || Math.abs(Date.parse(card.valid_from) - Date.parse(card.created_at)) < 1000;
+
+/** @param {Card} card @returns {Tag[]} */
+function timeTags(card) {
+  if (card.when) {
+    const dates = datesOfEvent(card) || 'Event';
+    if (hasEnded(card)) return [endTag(card), { text: dates }];
+    return [{ text: card.when === 'ongoing' ? `Now · ${dates}` : dates, tone: card.when === 'past' ? '' : 'good' }];
+  }
+  if (hasEnded(card)) return [endTag(card)];
+  if (card.status === 'upcoming') return [{ text: `From ${day(card.valid_from ?? '')}`, tone: 'accent' }];
+  if (kindOf(card) === 'task') return [taskTag(card)];
+  if (card.class !== 'fact' && card.class !== 'thing') return [];
+  if (card.valid_to) return [{ text: `Until ${day(card.valid_to)}` }];
+  return wasUndated(card) ? [] : [{ text: `Since ${day(card.valid_from ?? '')}` }];
+}
+
+/** What stands out about a node: its dates, a contradiction, a pin. @param {{card: Card}} props */
+export function Tags({ card }) {
+  const labels = card.labels.toLowerCase().split(',').map(label => label.trim());
+  const tags = timeTags(card);
+  if (card.contradicts?.length) tags.push({ text: 'Contradicted', tone: 'bad' });
+  if (labels.includes('pinned')) tags.push({ text: 'Pinned', tone: 'accent' });
+  if (labels.includes('archived')) tags.push({ text: 'Archived' });
+  return tags.map(({ text, tone = '' }) => html`<span class=${`tag ${tone}`}>${text}</span>`);
+}
