@@ -1,0 +1,175 @@
+// The form that adds or corrects a fact.
+import { call } from '../api.js';
+import { Consequences } from '../erase/consequences.js';
+import { Picker } from '../lists/picker.js';
+import { html } from '../ui.js';
+import { refsIn, refsText, textOf, toSend, withTyped } from './draft.js';
+import { Chip, ChoiceField, DateField, LabelsField, LineField, More, SpanFields, TextField } from './fields.js';
+import { FormDialog, quoted, report, useForm } from './form.js';
+import { Properties, Property } from './properties.js';
+import { FieldError, dateOf, linesOf, propertiesOf, spanOf } from './request.js';
+/** @import { FormProperty, Ref } from 'calls' */
+/** @import { Draft } from './draft.js' */
+/** @import { Form, Opening } from './form.js' */
+
+const kinds = [['', 'Fact'], ['preference', 'Preference'], ['task', 'Task'], ['event', 'Event'], ['knowledge', 'Knowledge']];
+
+/** @type {FormProperty[]} */
+const declared = [
+  ...['text', 'kind', 'source', 'key'].map(name => ({ name, type: 'string' })),
+  { name: 'cues', type: 'list', description: 'One on each line.' },
+  { name: 'files', type: 'list', description: 'Paths in the project, one on each line.' },
+  { name: 'confidence', type: 'number', description: 'From 0 for a guess to 1 for certain.' },
+];
+
+/** @param {Draft} draft */
+const kindOfFact = draft => textOf(draft, 'properties.kind').trim().toLowerCase();
+
+/** @param {string} text */
+const idsIn = text => refsIn(text).map(ref => ref.id);
+
+/** @param {Draft} draft */
+function checkedProperties(draft) {
+  const patch = propertiesOf(draft, declared);
+  const confidence = Number(toSend(draft)['properties.confidence'] ?? 0);
+  if (!textOf(draft, 'properties.text').trim()) throw new FieldError('properties.text', 'Write the fact in a sentence.');
+  if (confidence < 0 || confidence > 1) throw new FieldError('properties.confidence', 'Give a number from 0 to 1.');
+  return patch;
+}
+
+/** @param {Draft} draft */
+function newFactRequest(draft) {
+  const { confidence } = checkedProperties(draft).properties;
+  const property = (/** @type {string} */ key) => textOf(draft, `properties.${key}`);
+  return {
+    text: property('text').trim(),
+    kind: property('kind'),
+    source: property('source'),
+    key: property('key'),
+    cues: property('cues') ? linesOf(property('cues')) : undefined,
+    files: property('files') ? linesOf(property('files')) : undefined,
+    confidence: confidence === undefined ? undefined : Number(property('confidence')),
+    about: idsIn(textOf(draft, 'about')),
+    labels: toSend(draft).labels,
+    due: kindOfFact(draft) === 'task' ? dateOf(draft, 'due') : undefined,
+    ...spanOf(draft),
+  };
+}
+
+/** @param {Draft} draft */
+function correctionRequest(draft) {
+  const { base, typed } = draft;
+  const before = idsIn(base.fields.about);
+  const after = idsIn(textOf(draft, 'about'));
+  const span = spanOf(draft);
+  const kind = kindOfFact(draft);
+  if (kind !== 'event' && typed.has_changed) span.valid_from = dateOf(draft, 'since');
+  // No end at all would bring back an event that was called off.
+  if (kind === 'event' && span.valid_to === '' && base.fields.status !== 'Current') span.valid_to = textOf(draft, 'valid_from') || undefined;
+  return {
+    id: base.id,
+    has_changed: Boolean(typed.has_changed),
+    labels: typed.labels,
+    due: kind === 'task' ? dateOf(draft, 'due') : undefined,
+    add_about: after.filter(id => !before.includes(id)),
+    drop_about: before.filter(id => !after.includes(id)),
+    ...span,
+    ...checkedProperties(draft),
+  };
+}
+
+/** @param {Draft} draft */
+async function save(draft) {
+  const unchanged = { if_unchanged_since: draft.base.asOf };
+  if (!draft.base.id) {
+    const reply = await call('remember', { ...newFactRequest(draft), ...unchanged });
+    const text = quoted(String(reply.node.properties.text));
+    report(reply.existing ? `The memory had ${text} already.` : `Added ${text}.`, reply);
+  } else if (Object.keys(draft.typed).some(name => name !== 'has_changed')) {
+    const reply = await call('correct_fact', { ...correctionRequest(draft), ...unchanged });
+    const ended = (reply.ended ?? []).map(ref => ` That ended ${quoted(ref.name)}.`);
+    report(`${draft.typed.has_changed ? 'Updated' : 'Corrected'} to ${quoted(String(reply.node.properties.text))}.${ended.join('')}`, reply);
+  }
+}
+
+/** @param {Opening} opening */
+export function FactForm(opening) {
+  const form = useForm(opening);
+  const { base, typed } = form.draft;
+  const kind = kindOfFact(form.draft);
+  const noun = ['task', 'event'].includes(kind) ? kind : 'fact';
+  const span = typed.has_changed
+    ? html`<div class="pair"><${DateField} form=${form} name="since" label="Changed on" hint="If empty, now." /><${DateField} form=${form} name="valid_to" label="Until" /></div>`
+    : html`<${SpanFields} form=${form} />`;
+  const choices = kinds.map(([value, label]) => [label.toLowerCase() === base.fields['properties.kind']?.toLowerCase() ? base.fields['properties.kind'] : value, label]);
+  return html`
+    <${FormDialog} form=${form} title=${base.id ? `Correct this ${noun}` : `New ${noun}`} action=${base.id ? 'Save' : 'Add'} save=${save}>
+      <${TextField} form=${form} name="properties.text" label="What agents should know" rows=${2} required autofocus />
+      ${base.id && (base.fields.status === 'Current' || typed.has_changed) && html`<${Reason} form=${form} />`}
+      <${Subjects} form=${form} />
+      <div class="pair">
+        <${ChoiceField} form=${form} name="properties.kind" label="Kind" choices=${choices} />
+        <${Source} form=${form} />
+      </div>
+      ${kind === 'task' && html`<div class="pair"><${DateField} form=${form} name="due" label="Due" /></div>`}
+      ${kind === 'event' ? html`<${SpanFields} form=${form} from="Starts" to="Ends" />` : kind !== 'task' && span}
+      <${More} summary="Key, labels and more">
+        <${LineField} form=${form} name="properties.key" label="Key" hint="Of the facts with the same key and subjects, only the latest holds." />
+        <${LabelsField} form=${form} />
+        ${kind === 'task' && span}
+        <${Property} form=${form} name="cues" label="Other words to find it by" declared=${declared.find(({ name }) => name === 'cues')} />
+        <${Properties} form=${form} declared=${declared.slice(-2)} except=${[...declared.map(({ name }) => name), 'due', 'session']} />
+      <//>
+      <${Rivals} draft=${form.draft} />
+    <//>`;
+}
+
+/** @param {{form: Form}} props */
+function Reason({ form }) {
+  const reasons = [
+    ['', 'It was wrong', 'Mend it, also for the past.'],
+    ['yes', 'It has changed', 'Keep the old one as what was true before.'],
+  ];
+  return html`
+    <fieldset class="reasons">
+      <legend class="unseen">Why it needs correcting</legend>
+      ${reasons.map(([value, label, effect]) => html`
+        <label class="choice">
+          <input type="radio" name="has_changed" checked=${form.text('has_changed') === value} onChange=${() => form.set({ has_changed: value, since: '' })} />
+          <span><strong>${label}</strong><small>${effect}</small></span>
+        </label>`)}
+    </fieldset>`;
+}
+
+/** @param {{form: Form}} props */
+function Subjects({ form }) {
+  const subjects = refsIn(form.text('about'));
+  const without = (/** @type {Ref} */ ref) => subjects.filter(({ id }) => id !== ref.id);
+  const set = (/** @type {Ref[]} */ refs) => form.set({ about: refsText(refs) });
+  return html`
+    <div class="field">
+      <${Picker} label="About" onPick=${(/** @type {Ref} */ ref) => set([...without(ref), ref])} />
+      ${subjects.length > 0 && html`<div class="buttons">${subjects.map(ref => html`<${Chip} key=${ref.id} of=${ref} onRemove=${() => set(without(ref))} />`)}</div>`}
+    </div>`;
+}
+
+/** A source that is a chat or a note is shown by its name. @param {{form: Form}} props */
+function Source({ form }) {
+  const name = 'properties.source';
+  const [origin] = refsIn(form.text('origin'));
+  if (!origin || name in form.draft.typed || !form.text(name)) return html`<${LineField} form=${form} name=${name} label="Source" />`;
+  return html`<fieldset class="field"><legend>Source</legend><${Chip} of=${origin} onRemove=${() => form.set({ [name]: '' })} /></fieldset>`;
+}
+
+/** Shows the other facts that this one would end by its key. @param {{draft: Draft}} props */
+function Rivals({ draft }) {
+  const deciding = ['properties.key', 'properties.kind', 'about', 'valid_from', 'valid_to', 'since'];
+  if (!textOf(draft, 'properties.key').trim() || !deciding.some(name => name in toSend(draft))) return null;
+  // The wording decides nothing, and each letter of it would ask for a new preview.
+  const typed = Object.entries(draft.typed).filter(([name]) => name === 'has_changed' || deciding.includes(name));
+  const trial = withTyped({ base: draft.base, typed: Object.fromEntries(typed) }, draft.base.id ? {} : { 'properties.text': 'The new fact' });
+  if (typed.some(([name, text]) => !name.startsWith('properties.') && text.startsWith('T'))) return null; // a time that lacks its day
+  return draft.base.id
+    ? html`<${Consequences} name="correct_fact" args=${correctionRequest(trial)} />`
+    : html`<${Consequences} name="remember" args=${newFactRequest(trial)} />`;
+}

@@ -1,0 +1,97 @@
+// The form that adds or edits a link.
+import { call } from '../api.js';
+import { Consequences } from '../erase/consequences.js';
+import { words } from '../format.js';
+import { Picker } from '../lists/picker.js';
+import { Button } from '../parts/button.js';
+import { Icon } from '../parts/icons.js';
+import { html } from '../ui.js';
+import { refsIn, refsText, textOf } from './draft.js';
+import { Chip, SpanFields, TypeField } from './fields.js';
+import { FormDialog, quoted, report, useForm } from './form.js';
+import { AddProperty, Properties } from './properties.js';
+import { propertiesOf, spanOf } from './request.js';
+/** @import { FormType, Ref } from 'calls' */
+/** @import { Draft } from './draft.js' */
+/** @import { Form, Opening } from './form.js' */
+
+const endNames = ['source_id', 'target_id'];
+
+/** @param {Draft} draft @returns {(Ref|undefined)[]} */
+const endsOf = draft => endNames.map(name => refsIn(textOf(draft, name))[0]);
+
+/** A link as a sentence: “Ana works on Atlas”. @param {Draft} draft */
+export function linkInWords(draft) {
+  const [from, to] = endsOf(draft);
+  return `${quoted(from?.name ?? '')} ${words(textOf(draft, 'type'))} ${quoted(to?.name ?? '')}`;
+}
+
+/** Whether the schema allows a type between two nodes. Loregraph's own types may stand at any end. @param {FormType} type @param {Ref} from @param {Ref} to */
+function fits(type, from, to) {
+  const admits = (/** @type {string[]|undefined} */ allowed, /** @type {Ref} */ end) => !allowed || end.type.startsWith('_') || allowed.includes(end.type);
+  return (admits(type.from, from) && admits(type.to, to)) || (type.symmetric && admits(type.from, to) && admits(type.to, from));
+}
+
+/** @param {Draft} draft */
+function newLinkRequest(draft) {
+  const [source_id, target_id] = endsOf(draft).map(end => end?.id ?? '');
+  return { source_id, target_id, type: textOf(draft, 'type'), ...spanOf(draft) };
+}
+
+/** @param {Opening} opening */
+export function LinkForm(opening) {
+  const form = useForm(opening);
+  const { types } = opening;
+  const { base } = form.draft;
+  const [from, to] = endsOf(form.draft);
+  const declared = types.edges.find(type => type.name === form.text('type'))?.properties;
+
+  /** @param {Draft} draft */
+  async function save(draft) {
+    const { properties, remove } = propertiesOf(draft, declared);
+    const common = { properties, if_unchanged_since: draft.base.asOf };
+    if (draft.base.id) {
+      report(`Saved the link ${linkInWords(draft)}.`, await call('update_edge', { id: draft.base.id, remove, ...spanOf(draft), ...common }));
+    } else {
+      const reply = await call('add_link', { ...newLinkRequest(draft), ...common });
+      report(`${reply.existing ? 'The memory had this link already' : 'Linked'}: ${linkInWords(draft)}.`, reply);
+    }
+  }
+
+  return html`
+    <${FormDialog} form=${form} title=${base.id ? 'Edit this link' : 'New link'} action=${base.id ? 'Save' : 'Link'} save=${save} disabled=${!from || !to} isEdge>
+      <${Ends} form=${form} />
+      ${from && to && html`
+        ${!base.id && html`<${TypeField} form=${form} types=${types.edges.filter(type => fits(type, from, to))} open=${!types.strict} />`}
+        <${SpanFields} form=${form} />
+        <${Properties} form=${form} declared=${declared} />
+        <${AddProperty} form=${form} declared=${declared} />
+        <${Rivals} draft=${form.draft} />`}
+    <//>`;
+}
+
+/** @param {{form: Form}} props */
+function Ends({ form }) {
+  const ends = endsOf(form.draft);
+  const isNew = !form.draft.base.id;
+  const missing = endNames.find((_, i) => !ends[i]);
+  const swap = () => form.set({ source_id: form.text('target_id'), target_id: form.text('source_id'), type: '' });
+  const [from, to] = ends.map((end, i) => end
+    ? html`<${Chip} of=${end} onRemove=${isNew && !missing ? () => form.set({ [endNames[i]]: '', type: '' }) : undefined} />`
+    : html`<span class="quiet">…</span>`);
+  return html`
+    <div class="buttons">
+      ${from}<span class="quiet">${words(form.text('type')) || html`<${Icon} name="right" />`}</span>${to}
+      ${isNew && !missing && html`<${Button} kind="plain small" onClick=${swap}>Swap<//>`}
+    </div>
+    ${missing && html`
+      <${Picker} label=${ends[0] ? 'Link it to' : 'Link it from'} autofocus onPick=${(/** @type {Ref} */ ref) => form.set({ [missing]: refsText([ref]) })} />`}`;
+}
+
+/** Shows the links that this one would end, where only one of its type holds at a time. @param {{draft: Draft}} props */
+function Rivals({ draft }) {
+  const dates = [draft.typed.valid_from, draft.typed.valid_to].filter(text => text !== undefined);
+  if (!textOf(draft, 'type').trim() || dates.some(text => text.startsWith('T'))) return null;
+  if (!draft.base.id) return html`<${Consequences} name="add_link" args=${newLinkRequest(draft)} />`;
+  return dates.length > 0 && html`<${Consequences} name="update_edge" args=${{ id: draft.base.id, ...spanOf(draft) }} />`;
+}

@@ -1,0 +1,112 @@
+// The actions that need no form.
+import { call } from '../api.js';
+import { Consequences } from '../erase/consequences.js';
+import { Dialog, openDialog } from '../parts/dialog.js';
+import { toast } from '../parts/toast.js';
+import { html } from '../ui.js';
+import { Versions, differences, isOutdated, readConflict, whoDidWhat } from './conflict.js';
+import { asTyped, statusOf, versionOf } from './draft.js';
+import { quoted, report } from './form.js';
+import { linkInWords } from './link.js';
+/** @import { Card, Edge } from 'calls' */
+
+/** What an action relies on: the node as the person saw it, at the change asOf. @typedef {{id: string, labels: string, asOf: number}} Seen */
+
+/**
+ * Writes, unless the node has changed since its card was read. Then it shows what changed, and asks.
+ * @param {Card} card @param {string} verb @param {string} sentence
+ * @param {(seen: Seen) => Promise<{change?: number, warnings?: string[]}>} write
+ * @param {Seen} [seen]
+ */
+async function act(card, verb, sentence, write, seen = { id: card.id, labels: card.labels, asOf: card.as_of_change }) {
+  try {
+    report(sentence, await write(seen));
+  } catch (error) {
+    if (!isOutdated(error)) throw error;
+    const conflict = await readConflict(seen, false, error);
+    const { kind, own, other = own } = conflict;
+    const shown = fieldsOnShow(card);
+    const rows = kind === 'gone' ? [] : differences(shown, other.fields, name => name in shown);
+    const anyway = () => act(card, verb, sentence, write, { id: own.id, labels: own.fields.labels, asOf: own.asOf });
+    openDialog(close => html`
+      <${Dialog} title="Nothing was done yet" action=${['changed', 'rival'].includes(kind) ? `${verb} anyway` : undefined} onSubmit=${anyway} onClose=${close}>
+        <p tabindex="-1" autofocus>${whoDidWhat(conflict)}</p>
+        <${Versions} rows=${rows} mine="You saw" theirs="Now" />
+      <//>`);
+  }
+}
+
+/** @param {Card} card */
+function fieldsOnShow(card) {
+  const properties = Object.entries(card.properties).filter(([key]) => !key.startsWith('_')).map(([key, value]) => [`properties.${key}`, asTyped(value).text]);
+  return { labels: card.labels, ...card.class === 'fact' && { status: statusOf(card) }, ...Object.fromEntries(properties) };
+}
+
+/** @param {Card} card */
+export const retract = card => act(card, 'Retract', `Retracted ${quoted(card.name)}.`,
+  ({ id, asOf }) => call('remember', { retract: id, if_unchanged_since: asOf }));
+
+/** @param {Card} card */
+export const finish = card => act(card, 'Mark as done', `Done: ${quoted(card.name)}.`,
+  ({ id, asOf }) => call('remember', { done: id, if_unchanged_since: asOf }));
+
+/** Opens a finished task again, or takes a retraction back. @param {Card} card */
+export function bringBack(card) {
+  const [verb, deed] = card.done ? ['Reopen', 'Reopened'] : ['Bring back', 'Brought back'];
+  const args = { id: card.id, valid_to: '' };
+  const run = () => act(card, verb, `${deed} ${quoted(card.name)}.`, ({ asOf }) => call('correct_fact', { ...args, if_unchanged_since: asOf }));
+  if (card.done || !card.properties.key) return run();
+  openDialog(close => html`
+    <${Dialog} title="Bring back ${quoted(card.name)}?" action=${verb} onSubmit=${run} onClose=${close}>
+      <${Consequences} name="correct_fact" args=${args} />
+    <//>`);
+}
+
+/** @param {Card} card */
+export function openDisown(card) {
+  const run = () => act(card, 'Retract', `Retracted ${quoted(card.name)} as never true.`,
+    ({ id, asOf }) => call('disown_fact', { id, if_unchanged_since: asOf }));
+  openDialog(close => html`
+    <${Dialog} title="Was ${quoted(card.name)} never true?" action="Retract" onSubmit=${run} onClose=${close}>
+      <p>It will hold at no date, and what it replaced gets its time back. You can undo this.</p>
+      <${Consequences} name="disown_fact" args=${{ id: card.id }} />
+    <//>`);
+}
+
+/** @param {string} label */
+const isPin = label => label.trim().toLowerCase() === 'pinned';
+
+/** @param {Card} card */
+export const isPinned = card => card.labels.split(',').some(isPin);
+
+/** @param {Card} card */
+export function togglePin(card) {
+  const pins = !isPinned(card);
+  const sentence = pins ? `Pinned ${quoted(card.name)}. Agents get it at the start of a chat.` : `Unpinned ${quoted(card.name)}.`;
+  return act(card, pins ? 'Pin' : 'Unpin', sentence, ({ id, labels, asOf }) => {
+    const others = labels.split(',').filter(label => label.trim() && !isPin(label));
+    return call('update_node', { id, labels: [...others, ...pins ? ['pinned'] : []].join(','), if_unchanged_since: asOf });
+  });
+}
+
+/** @param {Edge} edge */
+const readLink = async ({ id }) => ({ base: versionOf(await call('form_values', { id, edge: true })), typed: {} });
+
+/** @param {Edge} edge */
+export async function endLink(edge) {
+  const link = await readLink(edge);
+  if (link.base.fields.valid_to) return toast(`The link ${linkInWords(link)} has been given an end meanwhile, which stays.`);
+  report(`Ended the link ${linkInWords(link)}.`, await call('update_edge', { id: edge.id, valid_to: 'now', if_unchanged_since: link.base.asOf }));
+}
+
+/** @param {Edge} edge */
+export async function openDeleteLink(edge) {
+  const link = await readLink(edge);
+  const args = { id: edge.id };
+  const run = async () => report(`Deleted the link ${linkInWords(link)}.`, await call('delete_edge', args));
+  openDialog(close => html`
+    <${Dialog} title="Delete this link?" action="Delete" danger onSubmit=${run} onClose=${close}>
+      <p>It goes for the past too, as if it had never been true. You can undo this.</p>
+      <${Consequences} name="delete_edge" args=${args} />
+    <//>`);
+}
