@@ -15,6 +15,12 @@ function stored(key) {
 
 const draftKeys = () => Object.keys(localStorage).filter(key => key.startsWith(prefix));
 
+/** @param {string} name */
+const keyOf = name => `${prefix}${address.value.params.memory ?? session.value?.memory ?? ''}:${name}`;
+
+/** @param {string} name */
+export const hasDraft = name => localStorage.getItem(keyOf(name)) !== null;
+
 /** For signing out, and for erasing: a draft may hold what was erased. */
 export function dropDrafts() {
   draftKeys().forEach(key => localStorage.removeItem(key));
@@ -30,7 +36,7 @@ export function dropOldDrafts() {
  * @returns {{value: T, set: (value: T) => void, drop: () => void, restored: boolean}}
  */
 export function useDraft(name, initial) {
-  const key = `${prefix}${address.value.params.memory ?? session.value?.memory ?? ''}:${name}`;
+  const key = keyOf(name);
   const draft = useMemo(() => ({ kept: stored(key), restored: localStorage.getItem(key) !== null }), [key]);
   const [, redraw] = useState({});
   return {

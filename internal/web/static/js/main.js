@@ -1,5 +1,6 @@
 // Starts the page.
 import { dropOldDrafts } from './drafts.js';
+import { reopenForm } from './forms/open.js';
 import { exact } from './json.js';
 import { onKey } from './keys.js';
 import { Dialogs } from './parts/dialog.js';
@@ -26,3 +27,4 @@ dropOldDrafts();
 render(html`<${Page} />`, /** @type {HTMLElement} */ (document.getElementById('page')));
 if (!exact) toast('This browser rounds very long numbers. Update it before you edit one.');
 await checkSession();
+await reopenForm();

@@ -157,7 +157,7 @@ function Subjects({ form }) {
 function Source({ form }) {
   const name = 'properties.source';
   const [origin] = refsIn(form.text('origin'));
-  if (!origin || name in form.draft.typed || !form.text(name)) return html`<${LineField} form=${form} name=${name} label="Source" />`;
+  if (origin?.id !== form.text(name)) return html`<${LineField} form=${form} name=${name} label="Source" />`;
   return html`<fieldset class="field"><legend>Source</legend><${Chip} of=${origin} onRemove=${() => form.set({ [name]: '' })} /></fieldset>`;
 }
 

@@ -14,7 +14,7 @@ import { ThingForm, TitleForm } from './thing.js';
 
 const forms = { fact: FactForm, thing: ThingForm, title: TitleForm, link: LinkForm };
 
-/** With no id the form adds an item, and starts from preset. @typedef {{form: keyof forms, id?: string, preset?: Fields}} Subject */
+/** With no id the form adds an item, and starts from preset. @typedef {{form: keyof typeof forms, id?: string, preset?: Fields}} Subject */
 
 const onShow = 'open-form';
 
