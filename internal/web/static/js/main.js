@@ -1,5 +1,6 @@
 // Starts the page.
 import { dropOldDrafts } from './drafts.js';
+import { followErasures } from './erase/erased.js';
 import { reopenForm } from './forms/open.js';
 import { exact } from './json.js';
 import { onKey } from './keys.js';
@@ -24,6 +25,7 @@ addEventListener('unhandledrejection', event => complain(event.reason));
 addEventListener('keydown', onKey);
 keepPlaces();
 dropOldDrafts();
+followErasures();
 render(html`<${Page} />`, /** @type {HTMLElement} */ (document.getElementById('page')));
 if (!exact) toast('This browser rounds very long numbers. Update it before you edit one.');
 await checkSession();

@@ -1,12 +1,18 @@
+// Opens the questions before something is deleted, merged or erased.
+import { openDialog } from '../parts/dialog.js';
+import { html } from '../ui.js';
+import { DeleteDialog } from './delete.js';
+import { MergeDialog } from './merge.js';
 /** @import { Ref } from 'calls' */
 
-/** @param {Ref} _ */
-export function openDelete(_) {}
+export { openErase, openEraseLink, openEraseText } from './erase.js';
 
-/** @param {Pick<Ref, 'id'|'name'>} _ */
-export function openErase(_) {}
+/** @param {Ref} ref */
+export function openDelete(ref) {
+  openDialog(close => html`<${DeleteDialog} of=${ref} close=${close} />`);
+}
 
-export function openEraseText() {}
-
-/** @param {Ref} _ */
-export function openMerge(_) {}
+/** @param {Ref} ref */
+export function openMerge(ref) {
+  openDialog(close => html`<${MergeDialog} of=${ref} close=${close} />`);
+}
