@@ -46,7 +46,7 @@ type ConfirmReply struct {
 }
 
 var errOtherTerms = fault.InField(fault.New(fault.Conflict, "nothing was changed, because this would now do other than its preview said. Preview it again"),
-	"terms", "Nothing was done, because the memory has changed meanwhile. Look again at what will happen.")
+	"terms", "Nothing was done, because this would now do other than you were shown. Look at it again.")
 
 // builder is an operation that can add its work to a change.
 type builder interface {

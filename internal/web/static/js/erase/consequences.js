@@ -3,12 +3,13 @@ import { call } from '../api.js';
 import { count, day } from '../format.js';
 import { Button } from '../parts/button.js';
 import { Problem } from '../parts/states.js';
+import { wrongField } from '../problems.js';
 import { html, useEffect, useLayoutEffect, useState } from '../ui.js';
 import { confirm, usePreview } from './preview.js';
 /** @import { Affected, Calls, EffectGroup, ValueEffect } from 'calls' */
 /** @import { Preview } from './preview.js' */
 
-/** The previews that forms have on show, by operation. @type {Map<string, Preview>} */
+/** The previews that forms have on show, by operation. @type {Map<string, {preview: Preview, show: (args: object) => void}>} */
 const onShow = new Map();
 
 /**
@@ -16,9 +17,15 @@ const onShow = new Map();
  * @param {{name: keyof Calls, args: object}} props
  */
 export function Consequences({ name, args }) {
-  const preview = usePreview(name, useAfterTyping(args));
+  const [asked, show] = useState(args);
+  useEffect(() => {
+    const pauseInTyping = 200;
+    const timer = setTimeout(() => show(args), pauseInTyping);
+    return () => clearTimeout(timer);
+  }, [JSON.stringify(args)]);
+  const preview = usePreview(name, asked);
   useLayoutEffect(() => {
-    onShow.set(name, preview);
+    onShow.set(name, { preview, show });
     return () => onShow.delete(name);
   });
   return html`<div class="live-effects" aria-live="polite">${preview.shown && html`<${Groups} preview=${preview} />`}</div>`;
@@ -28,20 +35,15 @@ export function Consequences({ name, args }) {
  * Like call. If Consequences has shown a preview of the operation, the write is refused unless it does just that.
  * @template {keyof Calls} Name @param {Name} name @param {Calls[Name]['request']} args
  */
-export function callAsShown(name, args) {
-  const preview = onShow.get(name);
-  return preview?.shown ? confirm(preview, name, args) : call(name, args);
-}
-
-/** Follows a value once it has stood still for a moment. @template T @param {T} value */
-function useAfterTyping(value) {
-  const pause = 200;
-  const [settled, setSettled] = useState(value);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), pause);
-    return () => clearTimeout(timer);
-  }, [JSON.stringify(value)]);
-  return settled;
+export async function callAsShown(name, args) {
+  const form = onShow.get(name);
+  if (!form?.preview.shown) return call(name, args);
+  try {
+    return await confirm(form.preview, name, args);
+  } catch (error) {
+    if (wrongField(error) === 'terms') form.show(args); // the form may have previewed less than it saves
+    throw error;
+  }
 }
 
 /** For a question that can't be answered without its preview. @param {{preview: Preview & {shown?: {warnings?: string[]}}}} props */
