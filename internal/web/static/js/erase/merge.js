@@ -13,7 +13,6 @@ import { html, useId, useState } from '../ui.js';
 import { Effects } from './consequences.js';
 import { usePreview } from './preview.js';
 /** @import { MergeRow, MergeSide, Ref } from 'calls' */
-/** @import { Content } from '../ui.js' */
 
 /** @typedef {ReturnType<typeof useMerge>} Merge */
 
@@ -52,19 +51,6 @@ function useMerge(ids) {
   return { load, keep, setKeep, winner, choose, preview, run };
 }
 
-/** A whole merge with its button. Children stand beside the button. @param {{ids: string[], onDone?: () => void, children?: Content}} props */
-export function MergeChoice({ ids, onDone, children }) {
-  const merge = useMerge(ids);
-  return html`
-    <div class="stack">
-      <${Choices} merge=${merge} />
-      <div class="buttons">
-        <${Button} kind="primary" disabled=${!merge.preview.ready} onClick=${() => merge.run().then(onDone)}>Merge<//>
-        ${children}
-      </div>
-    </div>`;
-}
-
 /** @param {{of: Ref, close: () => void}} props */
 export function MergeDialog({ of, close }) {
   const [other, setOther] = useState(/** @type {Ref|undefined} */ (undefined));
@@ -76,12 +62,12 @@ export function MergeDialog({ of, close }) {
     <//>`;
 }
 
-/** @param {{ids: string[], back: () => void, close: () => void}} props */
-function ChoiceDialog({ ids, back, close }) {
+/** @param {{ids: string[], back?: () => void, onDone?: () => void, close: () => void}} props */
+export function ChoiceDialog({ ids, back, onDone, close }) {
   const merge = useMerge(ids);
   return html`
-    <${Dialog} title="Merge these two" action="Merge" wide disabled=${!merge.preview.ready} onSubmit=${merge.run} onClose=${close}
-      footer=${html`<${Button} kind="plain small" icon="left" onClick=${back}>Pick another<//>`}>
+    <${Dialog} title=${ids.length === 2 ? 'Merge these two' : 'Merge these'} action="Merge" wide disabled=${!merge.preview.ready} onSubmit=${() => merge.run().then(onDone)} onClose=${close}
+      footer=${back && html`<${Button} kind="plain small" icon="left" onClick=${back}>Pick another<//>`}>
       <${Choices} merge=${merge} />
     <//>`;
 }
