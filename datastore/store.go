@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/graph"
 	"loregraph/internal/moment"
 )
 
@@ -30,6 +31,14 @@ type Store interface {
 	Changes(ctx context.Context, first, last int64, visit func(*Record) error) error
 	// Authors tells which client added each node, from the change first to last, in order. It leaves out messages.
 	Authors(ctx context.Context, first, last int64, visit func(nodeID, client string)) error
+	// CountByClient counts the changes that pass a filter, whatever its Limit and Offset.
+	CountByClient(ctx context.Context, filter Filter) (map[string]int, error)
+	// Skim reads one change, in a time that hardly grows with its size. It returns nil if there is
+	// none. Of a large change it reads the first items or, if itemID is set, that item and its edges.
+	Skim(ctx context.Context, seq int64, itemID string) (*Skimmed, error)
+	// FormerNodes returns each node as the first later change to it found it, which is
+	// nil if that change added it. A node that no later change has touched is left out.
+	FormerNodes(ctx context.Context, wanted []NodeAfter) (map[NodeAfter]*graph.Node, error)
 	// Extras reads the entries of one space.
 	Extras(ctx context.Context, space string, visit func(Extra)) error
 	// SaveExtras stores entries, and deletes those with no value.

@@ -44,10 +44,31 @@ type Record struct {
 	JournalOnly bool
 }
 
+// Skimmed is a change that may have been read only in part.
+type Skimmed struct {
+	*Record
+	// Counts tell of all its nodes and edges if Record lacks some, and are nil otherwise.
+	Counts []ItemCount
+}
+
+// ItemCount says to how many items of one type a change did the same.
+type ItemCount struct {
+	Type                   string
+	IsEdge, Added, Deleted bool
+	Count                  int
+}
+
+// NodeAfter names a node as it stood after the change Seq.
+type NodeAfter struct {
+	ID  string
+	Seq int64
+}
+
 // Filter picks changes. Zero fields pick all.
 type Filter struct {
 	ItemID     string // touched this node or edge, or an edge of this node
 	ExactItem  bool   // with ItemID: not merely an edge of the node
+	ProjectID  string // is ItemID, and also takes in the facts that were stored in that project
 	Client     string
 	Connection string
 	RequestID  string

@@ -49,6 +49,7 @@ type services struct {
 	// largeChanges holds a HistoryEntry by its entryKey. Reading a large import again takes seconds.
 	largeChanges sync.Map
 	authors      authors
+	openedChange openedChange
 }
 
 // New returns the engine of a memory. It opens nothing.

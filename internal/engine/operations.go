@@ -13,7 +13,7 @@ var Operations = []AnyOperation{
 	CorrectFact, DisownFact, AddLink, FormValues, FormTypes,
 	Preview, Confirm, MergeSides, MergeChoice, PurgePreview,
 	GetSchema, ApplySchema,
-	History, Undo, Changes,
+	History, Undo, Changes, Activity, ActivityItems, TakeBack,
 	Dreaming, Dismiss, Checkup, Upkeep,
 	IngestDocument, Import, Export,
 	EmbedStatus, EmbedSetup, EmbedBackfill, EmbedOff, EmbedChoice, EmbedEnable,

@@ -62,7 +62,9 @@ func PageCalls() []PageCall {
 		purgeCall(engine.PurgePreview), purgeCall(engine.Purge),
 
 		// Activity
-		pageCall(engine.Undo),
+		pageCall(engine.Activity),
+		pageCall(engine.ActivityItems),
+		pageCall(engine.TakeBack),
 
 		// Decisions
 		personalCall(engine.Approvals),

@@ -73,13 +73,18 @@ func noSuchChange(seq int64) error {
 // undone does not count.
 func undoneBy(ctx context.Context, store datastore.Store) (map[int64]int64, error) {
 	undos, err := store.Headers(ctx, Filter{OnlyUndos: true})
+	return UndoneBy(undos), err
+}
+
+// UndoneBy is undoneBy for a caller that has read the undos, newest first.
+func UndoneBy(undos []datastore.Header) map[int64]int64 {
 	undone := map[int64]int64{}
-	for _, undo := range undos { // newest first
+	for _, undo := range undos {
 		if undone[undo.Seq] == 0 && undone[undo.Undoes] == 0 {
 			undone[undo.Undoes] = undo.Seq
 		}
 	}
-	return undone, err
+	return undone
 }
 
 // Headers is History without the items, which may be many.

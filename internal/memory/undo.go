@@ -23,7 +23,8 @@ func (m *Memory) Undo(ctx context.Context, c *Change, connection string, seq int
 		}
 	}
 	if by := undone[seq]; by != 0 {
-		return nil, fault.New(fault.Conflict, "change %d was already undone by change %d. To bring it back, undo change %d", seq, by, by)
+		refusal := fault.New(fault.Conflict, "change %d was already undone by change %d. To bring it back, undo change %d", seq, by, by)
+		return nil, &BlockedError{refusal, by}
 	}
 	old, err := readChange(ctx, m.store, seq)
 	if err != nil {

@@ -8,6 +8,14 @@ import (
 	"loregraph/schema"
 )
 
+// BlockedError refuses an undo, because the later change By is in its way.
+type BlockedError struct {
+	error
+	By int64
+}
+
+func (e *BlockedError) Unwrap() error { return e.error }
+
 // item names a node or an edge, whose ids may be equal.
 type item struct {
 	kind schema.Kind
@@ -56,8 +64,9 @@ func (u *undoing) refuseIfTouched(it item, why string) error {
 	if !touched {
 		return nil
 	}
-	return fault.New(fault.Conflict, "can't undo change %d: %s, by change %d (%s by %s at %s). Undo change %d first, or make the edit directly",
+	refusal := fault.New(fault.Conflict, "can't undo change %d: %s, by change %d (%s by %s at %s). Undo change %d first, or make the edit directly",
 		u.old.Seq, why, h.Seq, h.Op, fault.Quote(h.Client), h.At.Seconds(), h.Seq)
+	return &BlockedError{refusal, h.Seq}
 }
 
 // conflict refuses the undo, and names the later change if the journal has it.

@@ -21,22 +21,26 @@ func header(r Row) datastore.Header {
 	}
 }
 
-// factChanges finds the changes to facts while they were about a node. Take any
-// journal row of an _about edge to the node. The fact's changes up to that row
-// count. Unless the row deletes the edge, so do those until the edge's next row.
-//
-// The journal has no column for a type. An edge's own type is the first in its
-// JSON, as only the id comes before it.
-const factChanges = `
+// typeOf is the SQL for the type of a journal row's item. The journal has no column for
+// it. An item's own type is the first in its JSON, as only the id comes before it.
+func typeOf(row string) string {
+	return `split_part(split_part(coalesce(` + row + `.after, ` + row + `.before), ',"type":"', 2), '"', 1)`
+}
+
+// changesAround is the condition for changes to an item, to its edges, and to facts while they had an
+// edge of one of the types to it. Take any journal row of such an edge. The fact's changes
+// up to that row count. Unless the row deletes the edge, so do those until the edge's next row.
+func changesAround(edgeTypes ...string) string {
+	return `change IN (SELECT change FROM journal WHERE id = ? OR source_id = ? OR target_id = ? UNION ALL
 SELECT fact.change FROM journal link JOIN journal fact ON fact.id = link.source_id AND fact.kind = 'node'
-WHERE link.target_id = ?
-AND strpos(coalesce(link.after, link.before), ',"type":"` + graph.About + `"') = strpos(coalesce(link.after, link.before), ',"type":"')
+WHERE link.target_id = ? AND ` + typeOf("link") + ` IN ('` + strings.Join(edgeTypes, "', '") + `')
 AND (fact.change <= link.change OR link.after IS NOT NULL AND NOT EXISTS (
 	SELECT 1 FROM journal later
-	WHERE later.id = link.id AND later.kind = 'edge' AND later.change > link.change AND later.change < fact.change))`
+	WHERE later.id = link.id AND later.kind = 'edge' AND later.change > link.change AND later.change < fact.change)))`
+}
 
-// headersQuery turns a filter into SQL. A reply is read only for a repeated request.
-func headersQuery(f datastore.Filter) (query string, args Row) {
+// firstRows turns a filter into the SQL that picks the first row of each change.
+func firstRows(f datastore.Filter) (from string, args Row) {
 	conditions := []string{"item = 0", "change > 0"}
 	where := func(set bool, condition string, arg driver.Value) {
 		if set {
@@ -48,7 +52,8 @@ func headersQuery(f datastore.Filter) (query string, args Row) {
 		}
 	}
 	where(f.ItemID != "" && f.ExactItem, "change IN (SELECT change FROM journal WHERE id = ?)", f.ItemID)
-	where(f.ItemID != "" && !f.ExactItem, "change IN (SELECT change FROM journal WHERE id = ? OR source_id = ? OR target_id = ? UNION ALL "+factChanges+")", f.ItemID)
+	where(f.ItemID != "" && !f.ExactItem, changesAround(graph.About), f.ItemID)
+	where(f.ProjectID != "", changesAround(graph.About, graph.StoredIn), f.ProjectID)
 	where(f.Client != "", "lower(client) = lower(?)", f.Client)
 	where(f.Connection != "", "connection = ?", f.Connection)
 	where(f.RequestID != "", "request_id = ?", f.RequestID)
@@ -60,11 +65,17 @@ func headersQuery(f datastore.Filter) (query string, args Row) {
 	where(f.Until != 0, "changed_at <= ?", timeValue(f.Until))
 	where(f.Below != 0, "change < ?", f.Below)
 	where(f.OnlyUndos, "undoes > ?", int64(0))
+	return " FROM journal WHERE " + strings.Join(conditions, " AND "), args
+}
+
+// headersQuery turns a filter into SQL. A reply is read only for a repeated request.
+func headersQuery(f datastore.Filter) (query string, args Row) {
+	from, args := firstRows(f)
 	reply := "''"
 	if f.RequestID != "" {
 		reply = "reply"
 	}
-	query = "SELECT " + headerColumns + ", " + reply + " FROM journal WHERE " + strings.Join(conditions, " AND ") + " ORDER BY change DESC"
+	query = "SELECT " + headerColumns + ", " + reply + from + " ORDER BY change DESC"
 	if f.Limit > 0 {
 		query += " LIMIT " + strconv.Itoa(f.Limit)
 	}
@@ -74,7 +85,9 @@ func headersQuery(f datastore.Filter) (query string, args Row) {
 // changesPerQuery bounds a read of the journal, since DuckDB holds a whole result in RAM.
 const changesPerQuery = 20_000
 
-const changesQuery = `SELECT ` + headerColumns + `, kind, before, after FROM journal WHERE change BETWEEN $1 AND $2 ORDER BY change, item`
+const itemsQuery = `SELECT ` + headerColumns + `, kind, before, after FROM journal`
+
+const changesQuery = itemsQuery + ` WHERE change BETWEEN $1 AND $2 ORDER BY change, item`
 
 // changeReader gathers the rows of changesQuery into changes.
 type changeReader struct {

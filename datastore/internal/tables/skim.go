@@ -1,0 +1,99 @@
+package tables
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"loregraph/datastore"
+	"loregraph/internal/graph"
+)
+
+// Skim reads a change whole if it has fewer rows than largeChange, and otherwise skimmedRows of them.
+const largeChange, skimmedRows = 1000, 200
+
+// CountByClient implements datastore.Store.
+func (read Reader) CountByClient(ctx context.Context, filter datastore.Filter) (map[string]int, error) {
+	from, args := firstRows(filter)
+	counts := map[string]int{}
+	err := read(ctx, func(ctx context.Context, db DB) error {
+		return db.Query(ctx, "SELECT client, count(*)"+from+" GROUP BY client", args, func(r Row) error {
+			counts[r.Text(0)] = int(r.Int(1))
+			return nil
+		})
+	})
+	return counts, err
+}
+
+// Skim implements datastore.Store.
+func (read Reader) Skim(ctx context.Context, seq int64, itemID string) (skimmed *datastore.Skimmed, err error) {
+	reader := changeReader{visit: func(record *datastore.Record) error {
+		skimmed.Record = record
+		return nil
+	}}
+	err = read(ctx, func(ctx context.Context, db DB) error {
+		last, err := db.QueryRow(ctx, `SELECT max(item) FROM journal WHERE change = $1`, seq)
+		if err != nil || last[0] == nil {
+			return err
+		}
+		skimmed = &datastore.Skimmed{}
+		rows, args := ` WHERE change = $1 ORDER BY item`, Row{seq}
+		if last.Int(0) >= largeChange {
+			rows = fmt.Sprintf(` WHERE change = $1 AND item < %d ORDER BY item`, skimmedRows)
+			if itemID != "" {
+				rows = fmt.Sprintf(` WHERE change = $1 AND (item = 0 OR id = $2 OR source_id = $2 OR target_id = $2) ORDER BY item LIMIT %d`, skimmedRows)
+				args = append(args, itemID)
+			}
+			if err := db.countItems(ctx, seq, skimmed); err != nil {
+				return err
+			}
+		}
+		if err := db.Query(ctx, itemsQuery+rows, args, reader.add); err != nil {
+			return err
+		}
+		return reader.flush()
+	})
+	return skimmed, err
+}
+
+// countItems fills in Counts, the most numerous first. The database does it many times faster than Go could decode the rows.
+func (s DB) countItems(ctx context.Context, seq int64, into *datastore.Skimmed) error {
+	query := `SELECT ` + typeOf("journal") + `, kind = 'edge', before IS NULL, after IS NULL, count(*)
+		FROM journal WHERE change = $1 AND kind IN ('node', 'edge') GROUP BY 1, 2, 3, 4 ORDER BY 5 DESC, 1, 2, 3, 4`
+	return s.Query(ctx, query, Row{seq}, func(r Row) error {
+		into.Counts = append(into.Counts, datastore.ItemCount{
+			Type: r.Text(0), IsEdge: valueAt[bool](r, 1), Added: valueAt[bool](r, 2), Deleted: valueAt[bool](r, 3), Count: int(r.Int(4)),
+		})
+		return nil
+	})
+}
+
+// FormerNodes implements datastore.Store.
+func (read Reader) FormerNodes(ctx context.Context, wanted []datastore.NodeAfter) (map[datastore.NodeAfter]*graph.Node, error) {
+	found := map[datastore.NodeAfter]*graph.Node{}
+	if len(wanted) == 0 {
+		return found, nil
+	}
+	var values []string
+	var args Row
+	for _, w := range wanted {
+		args = append(args, w.ID, w.Seq)
+		values = append(values, fmt.Sprintf("($%d::VARCHAR, $%d::BIGINT)", len(args)-1, len(args)))
+	}
+	// The JSON is fetched only in the second step, since a node may have thousands of versions.
+	query := `SELECT later.id, later.seq, journal.before FROM (
+			SELECT wanted.id, wanted.seq, min(change) AS change FROM (VALUES ` + strings.Join(values, ", ") + `) AS wanted (id, seq)
+			JOIN journal ON journal.id = wanted.id AND kind = 'node' AND change > wanted.seq GROUP BY wanted.id, wanted.seq
+		) AS later JOIN journal ON journal.change = later.change AND journal.id = later.id AND kind = 'node'`
+	err := read(ctx, func(ctx context.Context, db DB) error {
+		return db.Query(ctx, query, args, func(r Row) (err error) {
+			var version graph.Pair[graph.Node]
+			if r.Text(2) != "" {
+				version, err = decodePair[graph.Node](r.Text(2), "")
+			}
+			found[datastore.NodeAfter{ID: r.Text(0), Seq: r.Int(1)}] = version.Before
+			return err
+		})
+	})
+	return found, err
+}

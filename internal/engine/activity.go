@@ -1,0 +1,243 @@
+package engine
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"loregraph/datastore"
+	"loregraph/internal/memory"
+	"loregraph/internal/moment"
+)
+
+// Activity is the history as a person reads it: each change in one sentence, newest first.
+var Activity = operation(Traits{Name: "activity", Operator: true}, (*call).activity)
+
+// ActivityRequest filters by the fields that it sets, or names one Change.
+type ActivityRequest struct {
+	Change  int64  `json:"change" arg:"min=0"`
+	ID      string `json:"id" doc:"A node or an edge" arg:"literal"`
+	Project string `json:"project" arg:"literal"`
+	Client  string `json:"client" arg:"literal"`
+	Period
+	Times
+	Captures bool  `json:"captures"`
+	UpTo     int64 `json:"up_to" doc:"Later changes are only counted, so that the rows stay where they are" arg:"min=0"`
+	Limit    int   `json:"limit" arg:"min=1,max=100,default=30"`
+	Offset   int   `json:"offset" arg:"min=0"`
+}
+
+// ActivityReply is a page of changes.
+type ActivityReply struct {
+	Rows     []ActivityRow    `json:"rows"`
+	Total    int              `json:"total" doc:"The changes that match, as far as up_to"`
+	Newer    int              `json:"newer" doc:"Those that match after up_to"`
+	Latest   int64            `json:"latest" doc:"The number of the memory's last change"`
+	Captures int              `json:"captures" doc:"The captures of chats that match, and are left out"`
+	Clients  []ActivityClient `json:"clients" doc:"Those to choose from, with the other filters as they are"`
+}
+
+// ActivityClient is a program that has made changes.
+type ActivityClient struct {
+	Name  string `json:"name" doc:"As the journal has it"`
+	Title string `json:"title"`
+}
+
+// ActivityRow is one change.
+type ActivityRow struct {
+	Change   int64       `json:"change"`
+	At       moment.Time `json:"at"`
+	Sentence []Words     `json:"sentence"`
+	Action   Action      `json:"action,omitempty" doc:"The main thing that it did"`
+	Items    int         `json:"items" doc:"How many it has, or about how many if it is large"`
+	// Small says that the sentence names all that an undo would touch.
+	Small      bool        `json:"small"`
+	CanUndo    bool        `json:"can_undo" doc:"A later change may still be in the way"`
+	IsUndo     bool        `json:"is_undo"`
+	PartErased bool        `json:"part_erased" doc:"Some of its items were erased for good"`
+	Undone     *Undone     `json:"undone,omitempty"`
+	JustBefore moment.Time `json:"just_before,omitzero" doc:"Both clocks for the memory without this change"`
+	Altered    string      `json:"altered,omitempty" doc:"The id of the main node, if it was there before"`
+	// Values are set for the history of one item.
+	Values []ValueChange `json:"values,omitempty" doc:"What it did to the id asked about"`
+}
+
+// Undone says who reversed a change.
+type Undone struct {
+	Change int64       `json:"change"`
+	At     moment.Time `json:"at"`
+	By     string      `json:"by"`
+}
+
+func (c *call) activity(req ActivityRequest) (ActivityReply, error) {
+	reply := ActivityReply{Clients: []ActivityClient{}}
+	filter := memory.Filter{ItemID: req.ID, ProjectID: req.Project, Since: req.Since, Until: req.Until}
+	if req.KnownAt != 0 {
+		filter.Until = min(cmp.Or(req.Until, req.KnownAt), req.KnownAt)
+	}
+	isTalk := false
+	err := c.memory.Read(func(s *memory.State) error {
+		reply.Latest = s.Seq
+		isTalk = s.Graph.Node(req.ID).IsChatOrMessage()
+		return nil
+	})
+	if err != nil {
+		return reply, err
+	}
+	if req.Change != 0 {
+		reply.Rows, err = c.activityRows([]int64{req.Change}, req)
+		reply.Total = len(reply.Rows)
+		return reply, err
+	}
+	if _, err := req.span(); err != nil {
+		return reply, err
+	}
+	if !req.Captures && !isTalk {
+		filter.ExceptOp = memory.CaptureOp
+	}
+	filter.Below = min(cmp.Or(req.UpTo, reply.Latest), reply.Latest) + 1
+	if err := c.countActivity(filter, req.Client, &reply); err != nil {
+		return reply, err
+	}
+	filter.Client, filter.Limit, filter.Offset = req.Client, req.Limit, req.Offset
+	headers, err := c.memory.Headers(c.ctx, filter)
+	if err != nil {
+		return reply, err
+	}
+	reply.Rows, err = c.activityRows(each(headers, func(h datastore.Header) int64 { return h.Seq }), req)
+	return reply, err
+}
+
+// countActivity fills in the reply's counts and its clients.
+func (c *call) countActivity(filter memory.Filter, client string, reply *ActivityReply) error {
+	sum := func(counts map[string]int) (total int) {
+		for name, count := range counts {
+			if client == "" || strings.EqualFold(name, client) {
+				total += count
+			}
+		}
+		return total
+	}
+	shown, err := c.memory.CountByClient(c.ctx, filter)
+	if err != nil {
+		return err
+	}
+	reply.Total = sum(shown)
+	for _, name := range slices.Sorted(maps.Keys(shown)) {
+		if name != "" {
+			reply.Clients = append(reply.Clients, ActivityClient{name, capitalised(actorOf(name))})
+		}
+	}
+	if filter.Below <= reply.Latest {
+		filter.Below = reply.Latest + 1
+		all, err := c.memory.CountByClient(c.ctx, filter)
+		if err != nil {
+			return err
+		}
+		reply.Newer = sum(all) - reply.Total
+	}
+	if filter.ExceptOp == "" || filter.ItemID != "" {
+		return nil
+	}
+	filter.Op, filter.ExceptOp = filter.ExceptOp, ""
+	captures, err := c.memory.CountByClient(c.ctx, filter)
+	reply.Captures = sum(captures)
+	return err
+}
+
+// activityRows tells of some changes. Of the request it takes the item, and the time that is looked at.
+func (c *call) activityRows(changes []int64, req ActivityRequest) ([]ActivityRow, error) {
+	undos, err := c.memory.Headers(c.ctx, memory.Filter{OnlyUndos: true, Until: req.KnownAt})
+	if err != nil {
+		return nil, err
+	}
+	undoneBy := memory.UndoneBy(undos)
+	undoNumbered := map[int64]datastore.Header{}
+	for _, undo := range undos {
+		undoNumbered[undo.Seq] = undo
+	}
+	rows := []ActivityRow{}
+	var names pastNames
+	for _, seq := range changes {
+		change, err := c.skim(seq, req.ID)
+		if err != nil {
+			return nil, err
+		}
+		row := c.activityRow(change, req.ID, &names)
+		if change.Undoes != 0 {
+			row.Sentence, err = c.undoSentence(change.Header, undoNumbered, &names)
+			if err != nil {
+				return nil, err
+			}
+		}
+		if undo, isUndone := undoNumbered[undoneBy[seq]]; isUndone {
+			row.Undone = &Undone{undo.Seq, undo.At, actorOf(undo.Client)}
+		}
+		row.Sentence[0].Text = capitalised(row.Sentence[0].Text)
+		rows = append(rows, row)
+	}
+	return rows, names.fill(c)
+}
+
+// skimKey is the key of a skimmed change in largeChanges.
+type skimKey entryKey
+
+// skim keeps what it has read of a large change, since the page asks again after every write.
+func (c *call) skim(seq int64, itemID string) (*datastore.Skimmed, error) {
+	if kept, isKept := c.largeChanges.Load(skimKey{seq: seq}); isKept && itemID == "" {
+		return kept.(*datastore.Skimmed), nil
+	}
+	change, err := c.memory.Skim(c.ctx, seq, itemID)
+	if err == nil && change.Counts != nil && itemID == "" {
+		c.largeChanges.Store(skimKey{seq: seq}, change)
+	}
+	return change, err
+}
+
+func (c *call) activityRow(change *datastore.Skimmed, itemID string, names *pastNames) ActivityRow {
+	t := newTeller(change.Record, c.who.Zone(), names)
+	groups := t.groups(change.Counts)
+	row := ActivityRow{
+		Change: change.Seq, At: change.At, Sentence: t.sentence(groups), Items: t.count(change.Counts),
+		CanUndo: change.Len() > 0 || change.SchemaAfter != "" || change.Counts != nil, IsUndo: change.Undoes != 0,
+	}
+	if row.CanUndo {
+		row.PartErased = change.Purged > 0
+		row.JustBefore = change.At - 1 // no two changes have the same time, even in one commit
+	}
+	named := 0
+	for _, g := range groups {
+		if g.only != nil {
+			named += 1 + len(g.only.replaced)
+		}
+	}
+	row.Small = row.Items <= min(named, mostNamed)
+	if len(groups) > 0 {
+		row.Action = groups[0].action
+		row.Altered = groups[0].only.alteredNode()
+	}
+	if i := slices.IndexFunc(t.deeds, func(d *deed) bool { return d.id == itemID }); i >= 0 && itemID != "" {
+		row.Values = t.values(t.deeds[i])
+	}
+	return row
+}
+
+// undoSentence quotes the change that an undo reversed or, by reversing an undo, made again.
+func (c *call) undoSentence(undo datastore.Header, undos map[int64]datastore.Header, names *pastNames) ([]Words, error) {
+	seq, isRedo := undo.Undoes, false
+	for undos[seq].Undoes != 0 {
+		seq, isRedo = undos[seq].Undoes, !isRedo
+	}
+	original, err := c.skim(seq, "")
+	if err != nil {
+		return nil, err
+	}
+	verb := " undid "
+	if isRedo {
+		verb = " redid "
+	}
+	t := newTeller(original.Record, c.who.Zone(), names)
+	opening := []Words{{Text: actorOf(undo.Client) + verb}, {Text: "a change", Change: seq}, {Text: ": "}}
+	return append(opening, t.sentence(t.groups(original.Counts))...), nil
+}

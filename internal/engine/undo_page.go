@@ -1,0 +1,70 @@
+package engine
+
+import (
+	"errors"
+
+	"loregraph/internal/fault"
+	"loregraph/internal/memory"
+	"loregraph/internal/moment"
+)
+
+// TakeBack is Undo for a person. Where Undo would fail, it says in words what is in the way.
+var TakeBack = operation(Traits{Name: "take_back", Writes: true}, (*call).takeBack)
+
+// TakeBackRequest names a change by its number and its time. After a restore from
+// another memory's backup, the number alone could be that of another change.
+type TakeBackRequest struct {
+	Number int64       `json:"number" arg:"required,min=1"`
+	At     moment.Time `json:"at" arg:"required"`
+	DryRun bool        `json:"dry_run"`
+}
+
+// TakeBackReply is empty if the change was undone, or would be.
+type TakeBackReply struct {
+	Refusal       string       `json:"refusal,omitempty" doc:"Why nothing was done"`
+	InTheWay      *ActivityRow `json:"in_the_way,omitempty" doc:"The later change to undo first"`
+	AlreadyUndone bool         `json:"already_undone,omitempty"`
+}
+
+func (c *call) takeBack(req TakeBackRequest) (TakeBackReply, error) {
+	const notInHistory = "This change is no longer in the history, because the memory was restored or replaced."
+	errOtherChange := errors.New(notInHistory)
+	c.traits = Undo.Traits // the journal and the checks must see an undo
+	_, err := write(c, func(change *memory.Change) (None, error) {
+		headers, err := c.memory.HeadersInUpdate(c.ctx, memory.Filter{Below: req.Number + 1, Limit: 1})
+		if err != nil {
+			return None{}, err
+		}
+		if len(headers) == 0 || headers[0].Seq != req.Number || headers[0].At != req.At {
+			return None{}, errOtherChange
+		}
+		if req.DryRun {
+			change.Discard()
+		}
+		_, err = c.memory.Undo(c.ctx, change, "", req.Number)
+		return None{}, err
+	})
+	blocked, isBlocked := errors.AsType[*memory.BlockedError](err)
+	switch {
+	case errors.Is(err, errOtherChange):
+		return TakeBackReply{Refusal: notInHistory}, nil
+	case !isBlocked && !fault.Is(err, fault.Conflict), err != nil && fault.From(err).Approval != nil:
+		return TakeBackReply{}, err
+	}
+	changes := []int64{req.Number}
+	if isBlocked {
+		changes = append(changes, blocked.By)
+	}
+	rows, err := c.activityRows(changes, ActivityRequest{})
+	switch {
+	case err != nil:
+		return TakeBackReply{}, err
+	case rows[0].Undone != nil:
+		return TakeBackReply{Refusal: "This change was already undone by " + rows[0].Undone.By + ".", AlreadyUndone: true}, nil
+	case !rows[0].CanUndo:
+		return TakeBackReply{Refusal: "What this change did was erased for good."}, nil
+	case isBlocked:
+		return TakeBackReply{Refusal: "A later change builds on this one, and would have to be undone first.", InTheWay: &rows[1]}, nil
+	}
+	return TakeBackReply{Refusal: "What this change wrote has since been altered outside Loregraph."}, nil
+}
