@@ -1,0 +1,208 @@
+package engine
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"loregraph/internal/caller"
+	"loregraph/internal/graph"
+	"loregraph/internal/lists"
+	"loregraph/internal/memory"
+)
+
+// spoken writes names in brackets, with a dagger for a node that is gone.
+func spoken(words []Words) string {
+	return strings.Join(lists.Map(words, func(w Words) string {
+		switch {
+		case w.Node != nil && w.Node.Gone:
+			return "[" + w.Node.Name + "†]"
+		case w.Node != nil:
+			return "[" + w.Node.Name + "]"
+		case w.Time != 0:
+			return "(time)"
+		}
+		return w.Text + w.Day
+	}), "")
+}
+
+func spokenItems(items []ActivityItem) string {
+	return strings.Join(lists.Map(items, func(item ActivityItem) string {
+		text := spoken(item.Sentence)
+		for _, v := range item.Values {
+			text += fmt.Sprintf("; %s: %s > %s", v.Label, spoken(v.Before), spoken(v.After))
+		}
+		return text
+	}), "\n")
+}
+
+func wantText(t *testing.T, got, want string) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func latestRow(t *testing.T, e *Engine) ActivityRow {
+	t.Helper()
+	return do(t, e, Activity, `{"limit":1,"captures":true}`).Reply.Rows[0]
+}
+
+// tells runs a write, holds its row to a sentence, and returns the row.
+func tells[Request, Reply any](t *testing.T, e *Engine, op *Operation[Request, Reply], arguments, sentence string) ActivityRow {
+	t.Helper()
+	do(t, e, op, arguments)
+	row := latestRow(t, e)
+	wantText(t, spoken(row.Sentence), "Test "+sentence)
+	return row
+}
+
+func itemsOfRow(t *testing.T, e *Engine, row ActivityRow) []ActivityItem {
+	t.Helper()
+	return do(t, e, ActivityItems, fmt.Sprintf(`{"change":%d}`, row.Change)).Reply.Items
+}
+
+func takeBackOf(row ActivityRow) string {
+	return fmt.Sprintf(`{"number":%d,"at":"%s"}`, row.Change, row.At)
+}
+
+func TestEachChangeIsToldInASentence(t *testing.T) {
+	e := open(t)
+	tells(t, e, AddNode, `{"id":"ana","type":"person","properties":{"name":"Anna"}}`, "added the person [Anna]")
+	tells(t, e, AddNode, `{"id":"ann","type":"person","properties":{"name":"Ann"}}`, "added the person [Ann]")
+	tells(t, e, AddNode, `{"id":"atlas","type":"project","properties":{"name":"Atlas"}}`, "added the project [Atlas]")
+	linked := tells(t, e, AddEdge, `{"id":"e1","type":"works_on","source_id":"ana","target_id":"atlas"}`, "linked [Anna] to [Atlas] (works on)")
+	tells(t, e, UpdateNode, `{"id":"ana","properties":{"name":"Ana"}}`, "renamed [Anna] to [Ana]")
+	row := tells(t, e, UpdateNode, `{"id":"ana","properties":{"badge_number":12345678901234567890,"speaks":["pt",{"en":true}]}}`,
+		"changed the badge number and speaks of [Ana]")
+	wantText(t, spokenItems(itemsOfRow(t, e, row)),
+		"Changed the badge number and speaks of [Ana]; Badge number:  > 12345678901234567890; Speaks:  > pt, (en: yes)")
+
+	tells(t, e, Remember, `{"id":"f1","text":"Ann lives in Porto","key":"home","about":["ann"]}`, "remembered [Ann lives in Porto]")
+	row = tells(t, e, Remember, `{"id":"f2","text":"Ann lives in Lyon","key":"home","about":["ann"]}`,
+		"remembered [Ann lives in Lyon], which replaced [Ann lives in Porto]")
+	wantText(t, fmt.Sprint(row.Items, row.Small, " ", row.Altered), "2 true f1")
+	wantText(t, spokenItems(itemsOfRow(t, e, row)), "Remembered [Ann lives in Lyon], which replaced [Ann lives in Porto]; Text:  > Ann lives in Lyon; "+
+		"Key:  > home; From:  > (time); About:  > [Ann]; Replaces:  > [Ann lives in Porto]\nReplaced [Ann lives in Porto]; Until:  > (time)")
+	tells(t, e, UpdateNode, `{"id":"f2","labels":"pinned"}`, "pinned [Ann lives in Lyon]")
+	tells(t, e, CorrectFact, `{"id":"f2","properties":{"text":"Ann lives in Lille"}}`, "reworded [Ann lives in Lyon] as [Ann lives in Lille]")
+	tells(t, e, Remember, `{"id":"t1","text":"Book the train","kind":"task"}`, "added the task [Book the train]")
+	tells(t, e, Remember, `{"done":"t1"}`, "finished the task [Book the train]")
+	tells(t, e, AddObservations, `{"observations":[{"entityName":"ana","contents":["Likes tea","Likes jazz"]}]}`, "remembered 2 facts")
+
+	row = tells(t, e, MergeNodes, `{"keep":"ana","merge":["ann"]}`, "merged [Ann†] into [Ana]")
+	for _, item := range itemsOfRow(t, e, row) {
+		if item.Deleted != nil {
+			t.Errorf("erasing %s is offered, which would erase its heir", item.Deleted.Name)
+		}
+	}
+	tells(t, e, DisownFact, `{"id":"f2"}`, "retracted [Ann lives in Lille] and brought back [Ann lives in Porto]")
+	tells(t, e, ApplySchema, `{"yaml":"nodes:\n  soup_recipe: {description: A soup}"}`, "added the type “soup recipe”")
+	tells(t, e, SetWorldState, `{"state":{"door":"open"}}`, "added the state of the world")
+	tells(t, e, IngestDocument, `{"id":"plan","title":"Plan","text":"# One\nFirst.\n\n# Two\nSecond."}`, "added the note [Plan]")
+	row = tells(t, e, IngestDocument, `{"id":"plan","title":"Plan","text":"# One\nFirst.\n\n# Two\nLast."}`, "changed the text of [Plan]")
+	if got := spokenItems(itemsOfRow(t, e, row)); !strings.Contains(got, "Second.") || strings.Contains(got, "Changed the text of [Plan]\nChanged") {
+		t.Errorf("the note's passages are not told as its text: %s", got)
+	}
+
+	row = tells(t, e, DeleteNode, `{"id":"atlas"}`, "deleted the project [Atlas†]")
+	items := itemsOfRow(t, e, row)
+	wantText(t, fmt.Sprint(row.Small, " ", items[0].Deleted.ID, " ", items[1].Deleted.ID, " ", items[1].IsLink), "false atlas e1 true")
+	then := do(t, e, Activity, fmt.Sprintf(`{"change":%d}`, linked.Change)).Reply.Rows[0]
+	wantText(t, spoken(then.Sentence), "Test linked [Anna] to [Atlas†] (works on)")
+	row = tells(t, e, TakeBack, takeBackOf(row), "undid a change: test deleted the project [Atlas]")
+	tells(t, e, TakeBack, takeBackOf(row), "redid a change: test deleted the project [Atlas†]")
+	tells(t, e, Purge, `{"id":"atlas"}`, "erased something for good")
+	then = do(t, e, Activity, fmt.Sprintf(`{"change":%d}`, linked.Change)).Reply.Rows[0]
+	wantText(t, spoken(then.Sentence), "Test made a change that was later erased for good")
+	wantText(t, do(t, e, TakeBack, takeBackOf(then)).Reply.Refusal, "What this change did was erased for good.")
+}
+
+func TestALargeChangeIsCountedAndPaged(t *testing.T) {
+	e := open(t)
+	folder := t.TempDir()
+	for i := range 400 {
+		if err := os.WriteFile(filepath.Join(folder, fmt.Sprintf("note %03d.md", i)), []byte("Some words."), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	row := tells(t, e, Import, fmt.Sprintf(`{"path":%q}`, folder), "imported 400 notes")
+	last := do(t, e, ActivityItems, fmt.Sprintf(`{"change":%d,"offset":399}`, row.Change)).Reply
+	wantText(t, fmt.Sprint(row.Items, last.Total, " ", spoken(last.Items[0].Sentence)), "400 400 Imported the note [note 399]")
+
+	own := do(t, e, Activity, fmt.Sprintf(`{"id":%q}`, last.Items[0].Card.ID)).Reply.Rows[0]
+	wantText(t, spoken(own.Sentence)+" / "+spoken(own.Values[0].After), "Test imported 400 notes / note 399")
+	do(t, e, Purge, fmt.Sprintf(`{"id":%q}`, last.Items[0].Card.ID))
+	wantText(t, fmt.Sprint(do(t, e, ActivityItems, fmt.Sprintf(`{"change":%d}`, row.Change)).Reply.Total), "399")
+	wantText(t, spoken(do(t, e, Activity, `{}`).Reply.Rows[1].Sentence), "Test imported 399 notes")
+}
+
+func TestActivityIsFilteredAndKeepsItsPlace(t *testing.T) {
+	e := open(t)
+	do(t, e, AddNode, `{"id":"atlas","type":"project"}`)
+	do(t, e, Remember, `{"id":"f","text":"Atlas is late"}`)
+	err := e.update(t.Context(), ana, Remember.Name, func(change *memory.Change) error {
+		_, err := change.SaveEdge(graph.Edge{Type: graph.StoredIn, SourceID: "f", TargetID: "atlas"})
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := try(t, e, caller.Caller{Client: "page"}, Remember, `{"text":"Tea is good"}`); err != nil {
+		t.Fatal(err)
+	}
+	do(t, e, DisownFact, `{"id":"f"}`)
+	for request, want := range map[string]string{
+		`{}`:                          "[5 4 3 2 1] of 5, 0 newer",
+		`{"client":"page"}`:           "[4] of 1, 0 newer",
+		`{"project":"atlas"}`:         "[5 3 2 1] of 4, 0 newer",
+		`{"up_to":3,"offset":1}`:      "[2 1] of 3, 2 newer",
+		`{"up_to":3,"client":"test"}`: "[3 2 1] of 3, 1 newer",
+		`{"until":"2001-01-01"}`:      "[] of 0, 0 newer",
+	} {
+		reply := do(t, e, Activity, request).Reply
+		numbers := lists.Map(reply.Rows, func(row ActivityRow) int64 { return row.Change })
+		wantText(t, fmt.Sprintf("%s %v of %d, %d newer", request, numbers, reply.Total, reply.Newer), request+" "+want)
+	}
+}
+
+func TestJustBeforeLeavesOutThatChangeAlone(t *testing.T) {
+	e := open(t)
+	var writers sync.WaitGroup // writes that wait together share a commit
+	for i := range 12 {
+		writers.Go(func() {
+			if _, err := try(t, e, ana, Remember, fmt.Sprintf(`{"text":"The count is %d","key":"count"}`, i)); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	writers.Wait()
+	rows := do(t, e, Activity, `{}`).Reply.Rows
+	for i, row := range rows[:len(rows)-1] {
+		earlier := rows[i+1].Sentence[2].Node.ID
+		request := fmt.Sprintf(`{"ids":[%q,%q],"known_at":"%s","valid_at":"%[3]s"}`, row.Sentence[2].Node.ID, earlier, row.JustBefore)
+		cards := do(t, e, Cards, request).Reply.Cards
+		wantText(t, fmt.Sprint(len(cards), " ", cards[0].ID, " ", cards[0].Status), "1 "+earlier+" active")
+	}
+}
+
+func TestTakeBackSaysWhatIsInTheWay(t *testing.T) {
+	e := open(t)
+	added := tells(t, e, AddNode, `{"id":"ana","type":"person","properties":{"name":"Ana"}}`, "added the person [Ana]")
+	changed := tells(t, e, UpdateNode, `{"id":"ana","properties":{"role":"cook"}}`, "changed the role of [Ana]")
+	wantText(t, spoken(do(t, e, TakeBack, takeBackOf(added)).Reply.InTheWay.Sentence), "Test changed the role of [Ana]")
+
+	namesake := ActivityRow{Change: changed.Change, At: added.At}
+	if result := do(t, e, TakeBack, takeBackOf(namesake)); result.Change != 0 || !strings.Contains(result.Reply.Refusal, "restored") {
+		t.Errorf("a change of another time was undone: %+v", result)
+	}
+	if result := do(t, e, TakeBack, strings.Replace(takeBackOf(changed), "}", `,"dry_run":true}`, 1)); result.Change != 0 || result.Reply.Refusal != "" {
+		t.Errorf("a dry run gave %+v", result)
+	}
+	do(t, e, TakeBack, takeBackOf(changed))
+	wantText(t, do(t, e, History, `{}`).Reply.Changes[0].Op, "undo")
+	wantText(t, do(t, e, TakeBack, takeBackOf(changed)).Reply.Refusal, "This change was already undone by test.")
+}
