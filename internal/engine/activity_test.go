@@ -102,8 +102,8 @@ func TestEachChangeIsToldInASentence(t *testing.T) {
 	tells(t, e, DisownFact, `{"id":"f2"}`, "retracted [Ann lives in Lille] and brought back [Ann lives in Porto]")
 	tells(t, e, ApplySchema, `{"yaml":"nodes:\n  soup_recipe: {description: A soup}"}`, "added the type “soup recipe”")
 	tells(t, e, SetWorldState, `{"state":{"door":"open"}}`, "added the state of the world")
-	tells(t, e, IngestDocument, `{"id":"plan","title":"Plan","text":"# One\nFirst.\n\n# Two\nSecond."}`, "added the note [Plan]")
-	row = tells(t, e, IngestDocument, `{"id":"plan","title":"Plan","text":"# One\nFirst.\n\n# Two\nLast."}`, "changed the text of [Plan]")
+	tells(t, e, IngestDocument, `{"source":"plan","title":"Plan","text":"# One\nFirst.\n\n# Two\nSecond."}`, "added the note [Plan]")
+	row = tells(t, e, IngestDocument, `{"source":"plan","title":"Plan","text":"# One\nFirst.\n\n# Two\nLast."}`, "changed the text of [Plan]")
 	if got := spokenItems(itemsOfRow(t, e, row)); !strings.Contains(got, "Second.") || strings.Contains(got, "Changed the text of [Plan]\nChanged") {
 		t.Errorf("the note's passages are not told as its text: %s", got)
 	}
