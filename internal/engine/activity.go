@@ -30,18 +30,12 @@ type ActivityRequest struct {
 
 // ActivityReply is a page of changes.
 type ActivityReply struct {
-	Rows     []ActivityRow    `json:"rows"`
-	Total    int              `json:"total" doc:"The changes that match, as far as up_to"`
-	Newer    int              `json:"newer" doc:"Those that match after up_to"`
-	Latest   int64            `json:"latest" doc:"The number of the memory's last change"`
-	Captures int              `json:"captures" doc:"The captures of chats that match, and are left out"`
-	Clients  []ActivityClient `json:"clients" doc:"Those to choose from, with the other filters as they are"`
-}
-
-// ActivityClient is a program that has made changes.
-type ActivityClient struct {
-	Name  string `json:"name" doc:"As the journal has it"`
-	Title string `json:"title"`
+	Rows     []ActivityRow `json:"rows"`
+	Total    int           `json:"total" doc:"The changes that match, as far as up_to"`
+	Newer    int           `json:"newer" doc:"Those that match after up_to"`
+	Latest   int64         `json:"latest" doc:"The number of the memory's last change"`
+	Captures int           `json:"captures" doc:"The captures of chats that match, and are left out"`
+	Clients  []string      `json:"clients" doc:"Those to choose from, with the other filters as they are"`
 }
 
 // ActivityRow is one change.
@@ -67,11 +61,11 @@ type ActivityRow struct {
 type Undone struct {
 	Change int64       `json:"change"`
 	At     moment.Time `json:"at"`
-	By     string      `json:"by"`
+	By     string      `json:"by" doc:"The client"`
 }
 
 func (c *call) activity(req ActivityRequest) (ActivityReply, error) {
-	reply := ActivityReply{Clients: []ActivityClient{}}
+	reply := ActivityReply{Clients: []string{}}
 	filter := memory.Filter{ItemID: req.ID, ProjectID: req.Project, Since: req.Since, Until: req.Until}
 	if req.KnownAt != 0 {
 		filter.Until = min(cmp.Or(req.Until, req.KnownAt), req.KnownAt)
@@ -124,11 +118,8 @@ func (c *call) countActivity(filter memory.Filter, client string, reply *Activit
 		return err
 	}
 	reply.Total = sum(shown)
-	for _, name := range slices.Sorted(maps.Keys(shown)) {
-		if name != "" {
-			reply.Clients = append(reply.Clients, ActivityClient{name, capitalised(actorOf(name))})
-		}
-	}
+	delete(shown, "")
+	reply.Clients = orEmpty(slices.Sorted(maps.Keys(shown)))
 	if filter.Below <= reply.Latest {
 		filter.Below = reply.Latest + 1
 		all, err := c.memory.CountByClient(c.ctx, filter)
@@ -172,9 +163,8 @@ func (c *call) activityRows(changes []int64, req ActivityRequest) ([]ActivityRow
 			}
 		}
 		if undo, isUndone := undoNumbered[undoneBy[seq]]; isUndone {
-			row.Undone = &Undone{undo.Seq, undo.At, actorOf(undo.Client)}
+			row.Undone = &Undone{undo.Seq, undo.At, actorOf(undo).Client}
 		}
-		row.Sentence[0].Text = capitalised(row.Sentence[0].Text)
 		rows = append(rows, row)
 	}
 	return rows, names.fill(c)
@@ -238,6 +228,6 @@ func (c *call) undoSentence(undo datastore.Header, undos map[int64]datastore.Hea
 		verb = " redid "
 	}
 	t := newTeller(original.Record, c.who.Zone(), names)
-	opening := []Words{{Text: actorOf(undo.Client) + verb}, {Text: "a change", Change: seq}, {Text: ": "}}
+	opening := []Words{actorOf(undo), {Text: verb}, {Text: "a change", Change: seq}, {Text: ": "}}
 	return append(opening, t.sentence(t.groups(original.Counts))...), nil
 }

@@ -25,7 +25,7 @@ func spoken(words []Words) string {
 		case w.Time != 0:
 			return "(time)"
 		}
-		return w.Text + w.Day
+		return w.Text + w.Day + w.Client
 	}), "")
 }
 
@@ -56,7 +56,7 @@ func tells[Request, Reply any](t *testing.T, e *Engine, op *Operation[Request, R
 	t.Helper()
 	do(t, e, op, arguments)
 	row := latestRow(t, e)
-	wantText(t, spoken(row.Sentence), "Test "+sentence)
+	wantText(t, spoken(row.Sentence), "test "+sentence)
 	return row
 }
 
@@ -112,12 +112,12 @@ func TestEachChangeIsToldInASentence(t *testing.T) {
 	items := itemsOfRow(t, e, row)
 	wantText(t, fmt.Sprint(row.Small, " ", items[0].Deleted.ID, " ", items[1].Deleted.ID, " ", items[1].IsLink), "false atlas e1 true")
 	then := do(t, e, Activity, fmt.Sprintf(`{"change":%d}`, linked.Change)).Reply.Rows[0]
-	wantText(t, spoken(then.Sentence), "Test linked [Anna] to [Atlas†] (works on)")
+	wantText(t, spoken(then.Sentence), "test linked [Anna] to [Atlas†] (works on)")
 	row = tells(t, e, TakeBack, takeBackOf(row), "undid a change: test deleted the project [Atlas]")
 	tells(t, e, TakeBack, takeBackOf(row), "redid a change: test deleted the project [Atlas†]")
 	tells(t, e, Purge, `{"id":"atlas"}`, "erased something for good")
 	then = do(t, e, Activity, fmt.Sprintf(`{"change":%d}`, linked.Change)).Reply.Rows[0]
-	wantText(t, spoken(then.Sentence), "Test made a change that was later erased for good")
+	wantText(t, spoken(then.Sentence), "test made a change that was later erased for good")
 	wantText(t, do(t, e, TakeBack, takeBackOf(then)).Reply.Refusal, "What this change did was erased for good.")
 }
 
@@ -134,10 +134,10 @@ func TestALargeChangeIsCountedAndPaged(t *testing.T) {
 	wantText(t, fmt.Sprint(row.Items, last.Total, " ", spoken(last.Items[0].Sentence)), "400 400 Imported the note [note 399]")
 
 	own := do(t, e, Activity, fmt.Sprintf(`{"id":%q}`, last.Items[0].Card.ID)).Reply.Rows[0]
-	wantText(t, spoken(own.Sentence)+" / "+spoken(own.Values[0].After), "Test imported 400 notes / note 399")
+	wantText(t, spoken(own.Sentence)+" / "+spoken(own.Values[0].After), "test imported 400 notes / note 399")
 	do(t, e, Purge, fmt.Sprintf(`{"id":%q}`, last.Items[0].Card.ID))
 	wantText(t, fmt.Sprint(do(t, e, ActivityItems, fmt.Sprintf(`{"change":%d}`, row.Change)).Reply.Total), "399")
-	wantText(t, spoken(do(t, e, Activity, `{}`).Reply.Rows[1].Sentence), "Test imported 399 notes")
+	wantText(t, spoken(do(t, e, Activity, `{}`).Reply.Rows[1].Sentence), "test imported 399 notes")
 }
 
 func TestActivityIsFilteredAndKeepsItsPlace(t *testing.T) {
@@ -193,16 +193,17 @@ func TestTakeBackSaysWhatIsInTheWay(t *testing.T) {
 	e := open(t)
 	added := tells(t, e, AddNode, `{"id":"ana","type":"person","properties":{"name":"Ana"}}`, "added the person [Ana]")
 	changed := tells(t, e, UpdateNode, `{"id":"ana","properties":{"role":"cook"}}`, "changed the role of [Ana]")
-	wantText(t, spoken(do(t, e, TakeBack, takeBackOf(added)).Reply.InTheWay.Sentence), "Test changed the role of [Ana]")
+	wantText(t, spoken(do(t, e, TakeBack, takeBackOf(added)).Reply.InTheWay.Sentence), "test changed the role of [Ana]")
 
 	namesake := ActivityRow{Change: changed.Change, At: added.At}
 	if result := do(t, e, TakeBack, takeBackOf(namesake)); result.Change != 0 || !strings.Contains(result.Reply.Refusal, "restored") {
 		t.Errorf("a change of another time was undone: %+v", result)
 	}
-	if result := do(t, e, TakeBack, strings.Replace(takeBackOf(changed), "}", `,"dry_run":true}`, 1)); result.Change != 0 || result.Reply.Refusal != "" {
+	if result := do(t, e, TakeBack, strings.Replace(takeBackOf(changed), "}", `,"dry_run":true}`, 1)); result.Change != 0 ||
+		result.Reply.Outline != "It will restore the earlier state of 1 thing." {
 		t.Errorf("a dry run gave %+v", result)
 	}
 	do(t, e, TakeBack, takeBackOf(changed))
 	wantText(t, do(t, e, History, `{}`).Reply.Changes[0].Op, "undo")
-	wantText(t, do(t, e, TakeBack, takeBackOf(changed)).Reply.Refusal, "This change was already undone by test.")
+	wantText(t, do(t, e, TakeBack, takeBackOf(changed)).Reply.Refusal, "This change was undone already.")
 }

@@ -164,7 +164,7 @@ func (t teller) nameAll(ids []string) []Words {
 	if len(ids) > most {
 		names = append(names, plainWords(countOf(len(ids)-most, "other")))
 	}
-	return joinWords(names, " and ")
+	return joinWords(names)
 }
 
 // passageTexts joins the passages whose text has changed, as they were before or after.

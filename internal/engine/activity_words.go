@@ -18,9 +18,10 @@ import (
 	"loregraph/schema"
 )
 
-// Words is one stretch of a sentence. The page links a name or a change, and writes a time in the reader's own way.
+// Words is one stretch of a sentence. The page links a node or a change, and writes a client or a time in its own way.
 type Words struct {
 	Text   string      `json:"text,omitempty"`
+	Client string      `json:"client,omitempty" doc:"A program, as the journal names it"`
 	Node   *PastRef    `json:"node,omitempty"`
 	Change int64       `json:"change,omitempty" doc:"The change to which the text refers"`
 	Time   moment.Time `json:"time,omitzero"`
@@ -34,6 +35,8 @@ type PastRef struct {
 }
 
 func plainWords(text string) []Words { return []Words{{Text: text}} }
+
+func actorOf(change datastore.Header) Words { return Words{Client: cmp.Or(change.Client, "unknown")} }
 
 // pastNames gathers the nodes that sentences name, so that one query finds what they were all called.
 type pastNames struct {
@@ -89,29 +92,30 @@ func (t teller) name(id string) []Words {
 // mostNamed is how many items a sentence names. With more, it only counts them.
 const mostNamed = 3
 
-// sentence tells who did what. It starts in lower case, since that of an undo quotes it.
+// sentence tells who did what.
 func (t teller) sentence(groups []deedGroup) []Words {
-	words := plainWords(actorOf(t.record.Client) + " ")
+	words := []Words{actorOf(t.record.Header), {Text: " "}}
 	if len(groups) == 0 {
 		return append(words, Words{Text: t.withoutItems()})
 	}
 	var clauses [][]Words
 	lastVerb := ""
-	for _, g := range groups {
+	for i, g := range groups {
 		verb, object := t.verb(g.action, g.noun), plainWords(countOf(g.count, g.noun))
-		if g.only != nil && len(groups) <= mostNamed {
+		isNamed := g.only != nil && len(groups) <= mostNamed
+		if isNamed {
 			verb, object = t.clause(g.only)
 		}
 		if verb != lastVerb { // "imported 3 notes and 2 facts"
 			object = append(plainWords(verb+" "), object...)
 		}
 		lastVerb = verb
-		if g.only != nil && len(g.only.replaced) > 0 && len(clauses) < len(groups)-1 {
+		if isNamed && len(g.only.replaced) > 0 && i < len(groups)-1 { // what follows must not seem to be replaced too
 			lastVerb = ""
 		}
 		clauses = append(clauses, object)
 	}
-	return append(words, joinWords(clauses, " and ")...)
+	return append(words, joinWords(clauses)...)
 }
 
 // withoutItems tells of a change for which the journal has no items.
@@ -204,7 +208,7 @@ func (t teller) updateClause(d *deed) (verb string, object []Words) {
 	case before.HasLabel(graph.Pinned) && !after.HasLabel(graph.Pinned):
 		return "unpinned", t.name(d.id)
 	}
-	return "changed", slices.Concat(plainWords("the "), joinWords(each(labels, plainWords), " and "), plainWords(" of "), t.name(d.id))
+	return "changed", slices.Concat(plainWords("the "), joinWords(each(labels, plainWords)), plainWords(" of "), t.name(d.id))
 }
 
 // valueNouns has the labels of values that do not fit in "changed the … of".
@@ -252,11 +256,11 @@ func countOf(count int, noun string) string {
 	return message.NewPrinter(language.English).Sprintf("%d %s", count, noun)
 }
 
-// joinWords lists phrases with commas, and with last before the last one.
-func joinWords(phrases [][]Words, last string) (joined []Words) {
+// joinWords lists phrases with commas and "and".
+func joinWords(phrases [][]Words) (joined []Words) {
 	for i, phrase := range phrases {
 		if i > 0 && i == len(phrases)-1 {
-			joined = append(joined, Words{Text: last})
+			joined = append(joined, Words{Text: " and "})
 		} else if i > 0 {
 			joined = append(joined, Words{Text: ", "})
 		}
@@ -276,14 +280,4 @@ func capitalised(text string) string {
 		return text
 	}
 	return string(unicode.ToUpper(initial)) + text[size:]
-}
-
-// actorOf returns what a sentence calls the client that made a change.
-func actorOf(client string) string {
-	return cmp.Or(actors[client], client)
-}
-
-var actors = map[string]string{
-	"page": "you", "cli": "the command line", "rest": "a program", "upkeep": "upkeep", "schema file": "an edit of the schema's file",
-	"": "an unnamed program", "unknown": "an unnamed program", "loregraph": "Loregraph", "claude-code": "Claude Code",
 }

@@ -2,7 +2,9 @@ package engine
 
 import (
 	"errors"
+	"strings"
 
+	"loregraph/datastore"
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
@@ -19,10 +21,11 @@ type TakeBackRequest struct {
 	DryRun bool        `json:"dry_run"`
 }
 
-// TakeBackReply is empty if the change was undone, or would be.
+// TakeBackReply has no Refusal if the change was undone, or would be.
 type TakeBackReply struct {
 	Refusal       string       `json:"refusal,omitempty" doc:"Why nothing was done"`
 	InTheWay      *ActivityRow `json:"in_the_way,omitempty" doc:"The later change to undo first"`
+	Outline       string       `json:"outline,omitempty" doc:"What a dry run would do"`
 	AlreadyUndone bool         `json:"already_undone,omitempty"`
 }
 
@@ -30,26 +33,27 @@ func (c *call) takeBack(req TakeBackRequest) (TakeBackReply, error) {
 	const notInHistory = "This change is no longer in the history, because the memory was restored or replaced."
 	errOtherChange := errors.New(notInHistory)
 	c.traits = Undo.Traits // the journal and the checks must see an undo
-	_, err := write(c, func(change *memory.Change) (None, error) {
+	outline, err := write(c, func(change *memory.Change) (string, error) {
 		headers, err := c.memory.HeadersInUpdate(c.ctx, memory.Filter{Below: req.Number + 1, Limit: 1})
 		if err != nil {
-			return None{}, err
+			return "", err
 		}
 		if len(headers) == 0 || headers[0].Seq != req.Number || headers[0].At != req.At {
-			return None{}, errOtherChange
+			return "", errOtherChange
 		}
-		if req.DryRun {
-			change.Discard()
+		old, err := c.memory.Undo(c.ctx, change, "", req.Number)
+		if err != nil || !req.DryRun {
+			return "", err
 		}
-		_, err = c.memory.Undo(c.ctx, change, "", req.Number)
-		return None{}, err
+		change.Discard()
+		return outlineOfUndo(change, old), nil
 	})
 	blocked, isBlocked := errors.AsType[*memory.BlockedError](err)
 	switch {
 	case errors.Is(err, errOtherChange):
 		return TakeBackReply{Refusal: notInHistory}, nil
 	case !isBlocked && !fault.Is(err, fault.Conflict), err != nil && fault.From(err).Approval != nil:
-		return TakeBackReply{}, err
+		return TakeBackReply{Outline: outline}, err
 	}
 	changes := []int64{req.Number}
 	if isBlocked {
@@ -60,11 +64,35 @@ func (c *call) takeBack(req TakeBackRequest) (TakeBackReply, error) {
 	case err != nil:
 		return TakeBackReply{}, err
 	case rows[0].Undone != nil:
-		return TakeBackReply{Refusal: "This change was already undone by " + rows[0].Undone.By + ".", AlreadyUndone: true}, nil
+		return TakeBackReply{Refusal: "This change was undone already.", AlreadyUndone: true}, nil
 	case !rows[0].CanUndo:
 		return TakeBackReply{Refusal: "What this change did was erased for good."}, nil
 	case isBlocked:
 		return TakeBackReply{Refusal: "A later change builds on this one, and would have to be undone first.", InTheWay: &rows[1]}, nil
 	}
 	return TakeBackReply{Refusal: "What this change wrote has since been altered outside Loregraph."}, nil
+}
+
+// outlineOfUndo counts what an undo does: "It will delete 3 notes and 1 link. It will bring back 2 facts."
+func outlineOfUndo(undo *memory.Change, old *datastore.Record) string {
+	const deletes, adds, alters = "delete", "bring back", "restore the earlier state of"
+	groups := map[string][]deedGroup{}
+	for _, d := range deedsOf(&datastore.Record{Delta: undo.Delta(), SchemaBefore: old.SchemaAfter, SchemaAfter: old.SchemaBefore}).deeds {
+		verb := alters
+		switch d.action {
+		case itemDeleted, itemMerged:
+			verb = deletes
+		case itemAdded, itemReopened:
+			verb = adds
+		}
+		groups[verb] = addToGroup(groups[verb], deedGroup{noun: d.noun, count: 1})
+	}
+	var sentences []string
+	for _, verb := range []string{deletes, adds, alters} {
+		counts := joinWords(each(groups[verb], func(g deedGroup) []Words { return plainWords(countOf(g.count, g.noun)) }))
+		if len(counts) > 0 {
+			sentences = append(sentences, "It will "+verb+" "+strings.Join(each(counts, func(w Words) string { return w.Text }), "")+".")
+		}
+	}
+	return strings.Join(sentences, " ")
 }

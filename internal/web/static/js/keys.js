@@ -11,6 +11,7 @@ export function isShortcut(event) {
 const shortcuts = [
   ['/', 'Search'],
   ['Ctrl+Z', 'Undo your last action'],
+  ['Ctrl+Shift+Z', 'Redo it'],
   ['Ctrl+Enter', 'Save a form'],
   ['Esc', 'Close a form, and keep what you typed'],
   ['?', 'Show this list'],

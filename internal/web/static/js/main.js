@@ -1,4 +1,5 @@
 // Starts the page.
+import { onUndoKey } from './activity/undo.js';
 import { dropOldDrafts } from './drafts.js';
 import { followErasures } from './erase/erased.js';
 import { reopenForm } from './forms/open.js';
@@ -23,6 +24,7 @@ function Page() {
 
 addEventListener('unhandledrejection', event => complain(event.reason));
 addEventListener('keydown', onKey);
+addEventListener('keydown', onUndoKey);
 keepPlaces();
 dropOldDrafts();
 followErasures();

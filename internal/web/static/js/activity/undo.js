@@ -1,9 +1,110 @@
+// This tab's own actions, and Ctrl+Z.
+import { address, inPast } from '../address.js';
+import { call, changed } from '../api.js';
+import { isShortcut } from '../keys.js';
 import { toast } from '../parts/toast.js';
+import { mayEdit, session } from '../session.js';
+import { openRefusal } from './refusal.js';
+
+/** Reverses an action. If it returns a function of the same kind, that redoes it. @typedef {() => Promise<unknown>} Reversal */
+/** A change's time is kept with its number, which a restored memory may give to another change. @typedef {{number: number, at: Promise<string|undefined>}} Change */
+/** @typedef {{sentence: string, memory: string|undefined, way?: Change|Reversal}} Action */
+
+/** The last of each is the next to be undone, or redone. */
+const stacks = { undo: /** @type {Action[]} */ ([]), redo: /** @type {Action[]} */ ([]) };
+let working = false;
+
+const presentMemory = () => address.value.params.memory ?? session.value?.memory;
+
+/** @param {number} number @returns {Change} */
+function changeNumbered(number) {
+  const at = call('activity', { change: number }).then(({ rows }) => rows[0].at, () => undefined);
+  return { number, at };
+}
 
 /**
  * Tells the person what they did. undo is the change's number, or a function, or undefined if it can't be undone.
- * @param {string} sentence @param {number|(() => Promise<unknown>)} [_undo]
+ * @param {string} sentence @param {number|Reversal} [undo]
  */
-export function announce(sentence, _undo) {
-  toast(sentence);
+export function announce(sentence, undo) {
+  const way = typeof undo === 'number' ? changeNumbered(undo) : undo;
+  // Nothing before an action that can't be undone is in reach. It may also quote what that action has erased.
+  if (!way) stacks.undo.length = 0;
+  stacks.undo.push({ sentence, memory: presentMemory(), way });
+  stacks.redo.length = 0;
+  toast(sentence, way && { label: 'Undo', run: () => step('undo') });
+}
+
+/**
+ * announce for an undo or a redo that was asked for at a row of the history. Ctrl+Z reverses it, like any action.
+ * @param {string} sentence @param {{change?: number, warnings?: string[]}} reply @param {string} label Of the button that reverses it.
+ */
+export function announceTakeBack(sentence, { change, warnings = [] }, label) {
+  announce(sentence, change);
+  toast([sentence, ...warnings].join(' '), { label, run: () => step('undo') });
+}
+
+/** Puts an action that was just undone or redone on the other stack. @param {'undo'|'redo'} direction @param {Action} action @param {string[]} warnings */
+function arrive(direction, action, warnings) {
+  const back = direction === 'undo' ? 'redo' : 'undo';
+  if (action.way || back === 'undo') stacks[back].push(action);
+  const text = [direction === 'undo' ? 'Undone:' : 'Redone:', action.sentence, ...warnings].join(' ');
+  toast(text, action.way && { label: back === 'undo' ? 'Undo' : 'Redo', run: () => step(back) });
+}
+
+/** Undoes or redoes the last action, or says why not. @param {'undo'|'redo'} direction */
+async function step(direction) {
+  if (working) return;
+  const action = stacks[direction].at(-1);
+  if (inPast()) {
+    toast(`Go back to now in order to ${direction}.`);
+  } else if (!action) {
+    toast(`There is nothing to ${direction} in this tab.${direction === 'undo' ? ' Activity has every change.' : ''}`);
+  } else if (action.memory !== presentMemory()) {
+    toast(`Your last action was in another memory. Go back to “${action.memory}” in order to ${direction} it.`);
+  } else {
+    working = true;
+    await reverse(direction, action).finally(() => {
+      working = false;
+    });
+  }
+}
+
+/** An action that is refused stays on its stack, so that the next key press does not reach past it. @param {'undo'|'redo'} direction @param {Action} action */
+async function reverse(direction, action) {
+  const { way, sentence } = action;
+  const drop = () => {
+    stacks[direction] = stacks[direction].filter(other => other !== action);
+  };
+  if (typeof way === 'function') {
+    const back = await way();
+    drop();
+    changed();
+    arrive(direction, { ...action, way: typeof back === 'function' ? /** @type {Reversal} */ (back) : undefined }, []);
+    return;
+  }
+  const at = await way?.at;
+  if (!way || !at) {
+    toast(`Your last action can’t be undone${way ? ' from here. Look for it in Activity' : ''}: ${sentence}`);
+    return;
+  }
+  const reply = await call('take_back', { number: way.number, at });
+  if (reply.already_undone) {
+    drop();
+    toast(`This was ${direction === 'undo' ? 'undone' : 'redone'} already: ${sentence}`);
+  } else if (reply.refusal) {
+    openRefusal(sentence, reply);
+  } else {
+    drop();
+    arrive(direction, { ...action, way: reply.change ? changeNumbered(reply.change) : undefined }, reply.warnings ?? []);
+  }
+}
+
+/** @param {KeyboardEvent} event */
+export async function onUndoKey(event) {
+  // With a layout that is not Latin, the key is known by its place.
+  const isZ = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() === 'z' : event.code === 'KeyZ';
+  if (!isZ || !(event.ctrlKey || event.metaKey) || event.altKey || !isShortcut(event) || !mayEdit()) return;
+  event.preventDefault();
+  await step(event.shiftKey ? 'redo' : 'undo');
 }

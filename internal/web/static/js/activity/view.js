@@ -1,3 +1,100 @@
-import { html } from '../ui.js';
+// Every change, by day.
+import { href, hrefOf, hrefWith, replace, useAddress } from '../address.js';
+import { call } from '../api.js';
+import { capital, count, daysAhead, nearDay, onTheClock } from '../format.js';
+import { useLoad } from '../load.js';
+import { Heading, NewItems, Pager, usePage } from '../parts/layout.js';
+import { Empty, loaded } from '../parts/states.js';
+import { html, useRef } from '../ui.js';
+import { Filters } from './filters.js';
+import { useChanges } from './load.js';
+import { ChangeRow } from './row.js';
+/** @import { ActivityReply, ActivityRow } from 'calls' */
 
-export const Activity = () => html`<div class="sheet"><h1>Activity</h1></div>`;
+const pageSize = 30;
+
+export function Activity() {
+  const change = Number(useAddress().params.change);
+  return change ? html`<${OneChange} key=${change} change=${change} />` : html`<${Changes} />`;
+}
+
+/** @param {{change: number}} props */
+function OneChange({ change }) {
+  const load = useLoad(() => call('activity', { change }), [change]);
+  return html`
+    <div class="sheet">
+      <${Heading} title="One change"><a class="button" href=${href('activity')}>All activity</a><//>
+      ${loaded(load, ({ rows: [row] }) => html`<ol class="rows"><${ChangeRow} row=${row} dated opened=${row.items > 0} /></ol>`)}
+    </div>`;
+}
+
+function Changes() {
+  const { id, project, client, since, until, captures } = useAddress().params;
+  const { offset } = usePage(pageSize);
+  const { load, catchUp } = useChanges({ id, project, client, since, until, captures: Boolean(captures) }, { offset, limit: pageSize });
+  // The list of clients stays while another page loads.
+  const clients = useRef(/** @type {string[]} */ ([]));
+  clients.current = load.data?.clients ?? clients.current;
+  function showNewer() {
+    catchUp();
+    replace(hrefWith({ page: '' }));
+    scrollTo(0, 0);
+  }
+  return html`
+    <div class="sheet">
+      <${Heading} title="Activity" purpose=${id ? html`<${OfItem} id=${id} />` : 'What has changed in this memory, and who changed it.'} />
+      <${Filters} clients=${clients.current} />
+      <${NewItems} waiting=${load.data?.newer ?? 0} catchUp=${showNewer} />
+      ${loaded(load, reply => html`
+        <${Summary} reply=${reply} withCaptures=${Boolean(captures)} />
+        ${reply.rows.length === 0 && html`<${NoChanges} isFiltered=${Boolean(id || project || client || since || until || offset)} />`}
+        ${byDay(reply.rows).map(rows => html`<${Day} key=${rows[0].change} rows=${rows} />`)}
+        <${Pager} size=${pageSize} total=${reply.total} />`)}
+    </div>`;
+}
+
+/** @param {{id: string}} props */
+function OfItem({ id }) {
+  const name = useLoad(() => call('cards', { ids: [id] }), [id]).data?.cards[0]?.name ?? 'one item';
+  return html`The changes to <a href=${hrefOf(id)}>${name}</a>. <a href=${hrefWith({ id: '', page: '' })}>Show all changes</a>`;
+}
+
+/** @param {{reply: ActivityReply, withCaptures: boolean}} props */
+function Summary({ reply: { total, captures }, withCaptures }) {
+  const toggle = withCaptures ? 'Leave out saved chat turns' : `Also show ${count(captures, 'saved chat turn')}`;
+  return total + captures > 0 && html`
+    <p class="meta">
+      ${count(total, 'change')}
+      ${(withCaptures || captures > 0) && html`<a href=${hrefWith({ captures: withCaptures ? '' : 1, page: '' })}>${toggle}</a>`}
+    </p>`;
+}
+
+/** @param {{isFiltered: boolean}} props */
+const NoChanges = ({ isFiltered }) => isFiltered
+  ? html`<${Empty} icon="activity" title="No change matches"><a href=${href('activity', { project: '' })}>Show all changes</a><//>`
+  : html`<${Empty} icon="activity" title="Nothing has changed yet">Whatever you or your agents store will show here, and can be undone.<//>`;
+
+/** The day on the browser's clock. @param {ActivityRow} row */
+const dayOf = row => onTheClock(row.at).slice(0, 10);
+
+/** @param {ActivityRow[]} rows */
+function byDay(rows) {
+  /** @type {ActivityRow[][]} */
+  const days = [];
+  rows.forEach((row, place) => {
+    if (place === 0 || dayOf(row) !== dayOf(rows[place - 1])) days.push([]);
+    days[days.length - 1].push(row);
+  });
+  return days;
+}
+
+/** @param {{rows: ActivityRow[]}} props */
+function Day({ rows }) {
+  const date = dayOf(rows[0]);
+  const title = Math.abs(daysAhead(date)) <= 1 ? capital(nearDay(date)) : new Date(rows[0].at).toLocaleDateString(undefined, { dateStyle: 'full' });
+  return html`
+    <section class="day">
+      <h2>${title}</h2>
+      <ol class="rows">${rows.map(row => html`<${ChangeRow} key=${row.change} row=${row} />`)}</ol>
+    </section>`;
+}

@@ -24,6 +24,7 @@ const paths = {
   plus: 'M12 5v14M5 12h14',
   project: 'M3 6h6l2 2.5h10V19H3z',
   review: 'M12 3a9 9 0 1 0 .01 0zM8 12l3 3 5-6',
+  redo: 'M15 5l5 5-5 5M20 10H9a5 5 0 0 0 0 10h3',
   right: 'M9 6l6 6-6 6',
   schema: 'M9 3h6v5H9zM3 16h6v5H3zM15 16h6v5h-6zM12 8v4M6 16v-4h12v4',
   search: 'M11 4a6.5 6.5 0 1 0 .01 0zM16 15.5l4.5 4.5',
