@@ -229,7 +229,7 @@ func (t teller) described(n *graph.Node) []Words {
 	noun := countedAs(n.Type)
 	switch {
 	case n.ID == graph.BootstrapID:
-		return plainWords("the agent's note on how to work")
+		return plainWords("the instructions for agents")
 	case planningNouns[n.Type].name != "":
 		return plainWords(planningNouns[n.Type].name)
 	case n.Kind() == graph.Task:
@@ -267,11 +267,6 @@ func joinWords(phrases [][]Words) (joined []Words) {
 		joined = append(joined, phrase...)
 	}
 	return joined
-}
-
-// inWords turns the name of a type or a property, such as works_on, into words.
-func inWords(name string) string {
-	return cmp.Or(strings.TrimSpace(strings.ReplaceAll(name, "_", " ")), name)
 }
 
 func capitalised(text string) string {

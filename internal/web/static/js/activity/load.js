@@ -3,11 +3,11 @@ import { clocks, useAddress } from '../address.js';
 import { call } from '../api.js';
 import { useLoad } from '../load.js';
 import { useMemo } from '../ui.js';
-/** @import { ActivityRequest } from 'calls' */
+/** @import { Calls } from 'calls' */
 
 /**
  * Changes that come after the first load are only counted, in the reply's newer, until catchUp lets them in.
- * @param {ActivityRequest} filters @param {{offset?: number, limit: number}} page
+ * @param {Calls['activity']['request']} filters @param {{offset?: number, limit: number}} page
  */
 export function useChanges(filters, page) {
   const key = JSON.stringify([filters, clocks(), useAddress().params.memory]);
