@@ -240,9 +240,10 @@ func (d *draft) closing(anyCut bool) string {
 func (d *draft) text() (out Text) {
 	lines, anyCut := []string{d.opening}, false
 	for _, s := range d.sections {
-		if len(s.lines) > 0 {
-			lines = append(lines, s.heading)
+		if len(s.lines) == 0 {
+			continue
 		}
+		lines = append(lines, s.heading)
 		if s.order != nil {
 			slices.SortStableFunc(s.lines, func(a, b shownLine) int { return s.order(a.node, b.node) })
 		}
@@ -253,6 +254,8 @@ func (d *draft) text() (out Text) {
 				out.IDs = append(out.IDs, l.node.ID)
 			}
 		}
+		nodes := lists.Map(s.lines, func(l shownLine) *graph.Node { return l.node })
+		out.Parts = append(out.Parts, Part{cmp.Or(s.title, strings.TrimSuffix(s.heading, ":")), nodes, s.isNews})
 	}
 	out.Text = strings.Join(append(lines, d.closing(anyCut)), "\n")
 	return out

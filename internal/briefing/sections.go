@@ -13,6 +13,9 @@ import (
 // section is a heading, with the nodes that may stand under it.
 type section struct {
 	heading string
+	// title and isNews are for Part. An empty title means the heading.
+	title  string
+	isNews bool
 	// weight is its claim on the room, against those of the other sections.
 	weight int
 	// nodes are best first.
@@ -43,7 +46,7 @@ func (s *survey) sections() []*section {
 	const ahead = 45 * day
 	coming := s.coming.nodes()
 	near := len(lists.Filter(coming, func(n *graph.Node) bool { return dateOf(n) < s.view.ValidAt+ahead }))
-	user := &section{heading: "The user:", weight: 2, nodes: s.withFacts(&s.ofUser, s.user), mainLines: 3}
+	user := &section{heading: "The user:", title: "You", weight: 2, nodes: s.withFacts(&s.ofUser, s.user), mainLines: 3}
 	people := &section{heading: "People:", weight: 1, nodes: s.people.nodes()}
 	if !s.inProject() {
 		user.weight, user.mainLines, people.mainLines = 3, 6, 5
@@ -53,11 +56,11 @@ func (s *survey) sections() []*section {
 		work.heading = "The present topic:"
 	}
 	stopped := s.whereWorkStopped()
-	recent := &section{heading: "Recent decisions and news:", weight: 2, nodes: s.recent(), mainLines: 4, order: newestFirst, dated: true}
+	recent := &section{heading: "Recent decisions and news:", isNews: true, weight: 2, nodes: s.recent(), mainLines: 4, order: newestFirst, dated: true}
 	dropRepeats(user, stopped, recent, work)
 	return []*section{
 		user,
-		{heading: "The user's own note on how to work with them:", weight: 12, nodes: s.visible(s.view.Node(graph.BootstrapID)), mainLines: allLines},
+		{heading: "The user's own note on how to work with them:", title: "Your note on how to work with you", weight: 12, nodes: s.visible(s.view.Node(graph.BootstrapID)), mainLines: allLines},
 		{heading: "Pinned:", weight: 8, nodes: s.pins.nodes(), mainLines: allLines, noun: pin, total: s.pins.total},
 		{heading: "Preferences:", weight: 8, nodes: s.preferences.nodes(), mainLines: allLines, noun: "preference", total: s.preferences.total},
 		people,
@@ -65,7 +68,7 @@ func (s *survey) sections() []*section {
 		{heading: "Projects:", weight: 1, nodes: s.projects.nodes(), mainLines: 4},
 		stopped,
 		s.openTasks(),
-		{heading: "Coming up:", weight: 4, nodes: coming, mainLines: max(near, 1), order: s.byStart, noun: "upcoming event", total: s.coming.total},
+		{heading: "Coming up:", isNews: true, weight: 4, nodes: coming, mainLines: max(near, 1), order: s.byStart, noun: "upcoming event", total: s.coming.total},
 		recent,
 		{heading: "Also known:", weight: 2, nodes: s.others.nodes()},
 	}
@@ -117,7 +120,7 @@ func (s *survey) openTasks() *section {
 	}
 	slices.SortFunc(tasks, compareCandidates)
 	return &section{
-		heading: tasksHeading, weight: 5, nodes: nodesOf(tasks), mainLines: allLines, noun: "open task", total: s.tasks.total,
+		heading: tasksHeading, isNews: true, weight: 5, nodes: nodesOf(tasks), mainLines: allLines, noun: "open task", total: s.tasks.total,
 		order: func(a, b *graph.Node) int {
 			return cmp.Compare(cmp.Or(urgent[a], now+soon), cmp.Or(urgent[b], now+soon))
 		},

@@ -4,7 +4,7 @@ package engine
 // that another process asks for.
 var Operations = []AnyOperation{
 	Remember, AddNode, UpdateNode, DeleteNode, MergeNodes, AddEdge, UpdateEdge, DeleteEdge, Batch,
-	Brief, Remind, Capture,
+	Brief, ShowBriefing, Remind, Capture,
 	Bootstrap, SetContext, Search, Recall, Ask, Related,
 	GetNode, GetEdge, ListEdges, Query, Traverse, FindPath, Timeline, Overview, Excerpt,
 	Chats, ReadChat,

@@ -34,7 +34,7 @@ func personalCall[Request, Reply any](op *engine.Operation[Request, Reply]) Page
 func PageCalls() []PageCall {
 	return []PageCall{
 		// Home
-		pageCall(engine.Brief),
+		pageCall(engine.ShowBriefing),
 
 		// Lists
 		pageCall(engine.Cards),
