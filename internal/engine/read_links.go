@@ -17,7 +17,7 @@ var ReadLinks = reading(Traits{Name: "read_links", Operator: true}, (*call).read
 // ReadLinksRequest asks for the start of every group of a node's links, or for a page of one group.
 type ReadLinksRequest struct {
 	ID     string `json:"id" arg:"required,literal"`
-	Ended  bool   `json:"ended" doc:"Also the links that do not hold at the time"`
+	Ended  bool   `json:"ended" doc:"Also the links that have ended"`
 	Group  string `json:"group" arg:"literal"`
 	Limit  int    `json:"limit" arg:"min=1,max=200,default=10"`
 	Offset int    `json:"offset" arg:"min=0"`
@@ -27,7 +27,7 @@ type ReadLinksRequest struct {
 // ReadLinksReply leaves out the links that the page shows in another way, such as those from facts to their subjects.
 type ReadLinksReply struct {
 	Groups []LinkGroup `json:"groups"`
-	Ended  int         `json:"ended" doc:"How many links do not hold at the time, listed or not"`
+	Ended  int         `json:"ended" doc:"How many links have ended, listed or not"`
 }
 
 // LinkGroup is the links of one type and direction.
@@ -53,8 +53,10 @@ type farEnd struct {
 	edge        *graph.Edge
 	other, part *graph.Node
 	name        string // in lower case, to sort by
-	holds       bool
+	status      graph.Status
 }
+
+func (end farEnd) hasEnded() bool { return end.status == graph.Obsolete }
 
 type linkKind struct {
 	edgeType string
@@ -73,10 +75,10 @@ func (c *call) readLinks(v view, req ReadLinksRequest) (ReadLinksReply, error) {
 	groups := v.farEnds(req.ID)
 	for _, kind := range slices.SortedFunc(maps.Keys(groups), func(a, b linkKind) int { return cmp.Compare(a.key(), b.key()) }) {
 		ends := groups[kind]
-		holding := lists.Filter(ends, func(end farEnd) bool { return end.holds })
-		reply.Ended += len(ends) - len(holding)
+		standing := lists.Filter(ends, func(end farEnd) bool { return !end.hasEnded() })
+		reply.Ended += len(ends) - len(standing)
 		if !req.Ended {
-			ends = holding
+			ends = standing
 		}
 		if len(ends) == 0 || req.Group != "" && req.Group != kind.key() {
 			continue
@@ -103,7 +105,10 @@ func (v view) farEnds(id string) map[linkKind][]farEnd {
 			if other == nil || isLoopAgain || slices.Contains(shownElsewhere, e.Type) || e.Type == graph.HeldIn && !incoming {
 				continue
 			}
-			end := farEnd{edge: e, other: other, holds: v.Follows(l)}
+			end := farEnd{edge: e, other: other, status: e.StatusAt(v.ValidAt, false)}
+			if end.status == graph.Active {
+				end.status = other.Lifetime().StatusAt(v.ValidAt, false)
+			}
 			if other.Type == graph.Passage {
 				end.other, end.part = v.readWithin(other), other
 			}
@@ -115,14 +120,14 @@ func (v view) farEnds(id string) map[linkKind][]farEnd {
 	return groups
 }
 
-// inReadingOrder puts chats newest first, and all else by name with what holds first.
+// inReadingOrder puts chats newest first, and all else by name with what has ended last.
 // A note is listed once, however often its text links to or mentions a node.
 func inReadingOrder(kind linkKind, ends []farEnd) []farEnd {
 	slices.SortFunc(ends, func(a, b farEnd) int {
 		switch {
-		case a.holds && !b.holds:
+		case b.hasEnded() && !a.hasEnded():
 			return -1
-		case b.holds && !a.holds:
+		case a.hasEnded() && !b.hasEnded():
 			return 1
 		case kind.edgeType == graph.HeldIn:
 			return graph.CompareMessages(b.other, a.other)
@@ -137,10 +142,7 @@ func inReadingOrder(kind linkKind, ends []farEnd) []farEnd {
 }
 
 func (v view) itemLink(end farEnd) ItemLink {
-	link := ItemLink{Edge: showEdge(end.edge), Other: refOf(end.other), Status: end.edge.StatusAt(v.ValidAt, false)}
-	if link.Status == graph.Active {
-		link.Status = end.other.Lifetime().StatusAt(v.ValidAt, false)
-	}
+	link := ItemLink{Edge: showEdge(end.edge), Other: refOf(end.other), Status: end.status}
 	if end.part != nil {
 		link.Passage = end.part.ID
 	}

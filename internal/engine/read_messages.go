@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"loregraph/internal/chat"
-	"loregraph/internal/edit"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/markdown"
@@ -21,9 +20,8 @@ type ReadMessagesRequest struct {
 	Times
 }
 
-// ReadMessagesReply is a page of a chat.
+// ReadMessagesReply is a page of a chat. It is empty if the chat has just gone, which ReadItem explains.
 type ReadMessagesReply struct {
-	Chat     Chat              `json:"chat"`
 	Messages []RenderedMessage `json:"messages"`
 	Page     int               `json:"page"`
 	Pages    int               `json:"pages"`
@@ -44,10 +42,11 @@ func (c *call) readMessages(req ReadMessagesRequest) (reply ReadMessagesReply, e
 		n := v.Node(req.ID)
 		own := v.chatAt(n)
 		if own == nil {
-			return edit.NoNode(req.ID)
+			reply = ReadMessagesReply{Messages: []RenderedMessage{}, Page: 1, Pages: 1}
+			return nil
 		}
 		all := v.messagesOf(own)
-		reply = ReadMessagesReply{Chat: v.showChat(own, all), Pages: max(1, (len(all)+perPage-1)/perPage)}
+		reply = ReadMessagesReply{Pages: max(1, (len(all)+perPage-1)/perPage)}
 		reply.Page = max(slices.Index(all, n), 0)/perPage + 1
 		if req.Page > 0 {
 			reply.Page = min(req.Page, reply.Pages)

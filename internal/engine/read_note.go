@@ -2,7 +2,6 @@ package engine
 
 import (
 	"loregraph/internal/document"
-	"loregraph/internal/edit"
 	"loregraph/internal/graph"
 	"loregraph/internal/importer/vault"
 	"loregraph/internal/markdown"
@@ -20,7 +19,7 @@ type ReadNoteRequest struct {
 	Times
 }
 
-// ReadNoteReply is a page of a note.
+// ReadNoteReply is a page of a note. It is empty if the note has just gone, which ReadItem explains.
 type ReadNoteReply struct {
 	HTML        string        `json:"html"`
 	Page        int           `json:"page"`
@@ -45,15 +44,15 @@ func (c *call) readNote(req ReadNoteRequest) (ReadNoteReply, error) {
 	err := c.read(req.times(), func(v view) error {
 		n := v.Node(req.ID)
 		if n == nil {
-			return edit.NoNode(req.ID)
+			return nil
 		}
 		doc = v.readWithin(n)
 		passages = document.PassagesIn(v.Graph, doc.ID)
 		follower = vault.NewFollower(v.Graph, doc)
 		return nil
 	})
-	if err != nil {
-		return ReadNoteReply{}, err
+	if err != nil || doc == nil {
+		return ReadNoteReply{Page: 1, Pages: 1, Outline: []NoteHeading{}}, err
 	}
 	// A long note takes a while, and writes need not wait for it.
 	whole := document.Join(doc, passages)

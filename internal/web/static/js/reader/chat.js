@@ -27,7 +27,7 @@ export function ChatPage({ item }) {
   const values = valuesOf(item, ['client', 'folder']);
   const assistant = typeof card.properties.client === 'string' ? clientName(card.properties.client) : 'Assistant';
   return html`
-    <div class="sheet item reading">
+    <div class="sheet own-page reading">
       <${Head} card=${card}><${ChatOrigin} card=${card} /><//>
       ${values.length > 0 && html`<section class="front-matter" aria-label="Properties"><${Values} entries=${values} named=${named} /></section>`}
       ${loaded(load, ({ messages, page, pages }) => html`

@@ -1,9 +1,10 @@
 // The page of a fact.
 import { ItemHistory } from '../activity/history.js';
-import { hrefOf } from '../address.js';
+import { hrefOf, inPast } from '../address.js';
 import { capital, clientName, day, dotted, during, moment, words } from '../format.js';
 import { show } from '../json.js';
 import { ItemList } from '../lists/row.js';
+import { endingOf, hasEnded, kindOf } from '../lists/standing.js';
 import { ItemLink } from '../parts/layout.js';
 import { html } from '../ui.js';
 import { FactsAbout } from './facts.js';
@@ -20,7 +21,7 @@ export function FactPage({ item }) {
   const text = show(card.properties.text ?? '');
   const fitsTitle = text !== '' && text.length <= 280 && !text.includes('\n');
   return html`
-    <div class="sheet item fact-page">
+    <div class="sheet own-page">
       <${Head} card=${card} title=${fitsTitle ? text : card.name}><${Standing} card=${card} /><//>
       ${!fitsTitle && html`<p class="prose"><${Text} text=${text} most=${4000} /></p>`}
       <${Related} title="Replaced by" cards=${item.replaced_by} />
@@ -37,22 +38,20 @@ export function FactPage({ item }) {
 const Related = ({ title, cards }) => cards && html`<section class="stack related"><h2>${title}</h2><${ItemList} cards=${cards} /></section>`;
 
 /** Where a fact stands at the chosen time, and the tone in which to say so. @param {Card} card @returns {[string, string]} */
-function standing({ status, done, when, valid_from, valid_to, properties: { kind } }) {
+function standing(card) {
+  const { status, done, when } = card;
   if (done) return [`Done ${day(done)}`, 'good'];
-  if (status === 'superseded') return ['Replaced', 'warn'];
+  if (hasEnded(card)) return [endingOf(card), 'warn'];
   if (status === 'upcoming') return ['Not yet begun', 'accent'];
-  if (status === 'obsolete') {
-    if (kind === 'task' || kind === 'event') return ['Called off', 'warn'];
-    return [valid_from === valid_to ? 'Never true' : 'No longer true', 'warn'];
-  }
   if (when) return [{ past: 'Over', ongoing: 'Under way', upcoming: 'Coming up' }[when], 'accent'];
-  return kind === 'task' ? ['Open', 'accent'] : ['Current', 'good'];
+  if (kindOf(card) === 'task') return ['To do', 'accent'];
+  return [inPast() ? 'True at this time' : 'Current', 'good'];
 }
 
 /** @param {{card: Card}} props */
 export function Standing({ card }) {
   const [label, tone] = standing(card);
-  return html`<span class=${`tag ${tone}`}>${label}</span>${card.contradicts && html`<span class="tag bad">Disputed</span>`}`;
+  return html`<span class=${`tag ${tone}`}>${label}</span>${card.contradicts && html`<span class="tag bad">Contradicted</span>`}`;
 }
 
 /** What a person calls the properties that agents give a fact. */
@@ -61,23 +60,25 @@ const names = new Map([['key', 'Topic'], ['former_key', 'Former topic'], ['cues'
 /** @param {{item: Found}} props */
 export function FactDetails({ item }) {
   const { card, named, said_at } = item;
-  const { kind, confidence } = card.properties;
+  const { confidence, due } = card.properties;
+  const kind = kindOf(card);
   /** @type {[string, Content][]} */
   const rows = [
     ['About', card.subjects?.map((subject, i) => html`${i > 0 && ', '}<${ItemLink} to=${subject} />`)],
-    ['Kind', typeof kind === 'string' && kind !== 'fact' && capital(words(kind))],
-    [kind === 'event' ? 'When' : 'True', datesOf(card)],
+    ['Kind', kind !== 'fact' && capital(words(kind))],
+    [kind === 'event' || kind === 'task' ? 'When' : 'True', datesOf(card)],
+    ['Due', card.due_day ? day(card.due_day) : due !== undefined && html`<${Value} value=${due} />`],
     ['Source', html`<${Source} card=${card} />`],
     ['Said', said_at && moment(said_at)],
     ['Project', card.project && html`<${ItemLink} to=${card.project} />`],
     ['Stored', dotted(moment(card.created_at), card.client && clientName(card.client))],
     ['Confidence', confidence !== undefined && percent(confidence)],
   ];
-  for (const [name, value] of valuesOf(item, ['text', 'kind', 'source', 'confidence', 'session'])) {
+  for (const [name, value] of valuesOf(item, ['text', 'kind', 'due', 'source', 'confidence', 'session'])) {
     const isKey = name.endsWith('key') && names.has(name) && typeof value === 'string';
     rows.push([names.get(name) ?? labelOf(name), html`<${Value} value=${isKey ? words(value) : value} named=${named} />`]);
   }
-  return html`<dl class="values">${rows.filter(([, content]) => content).map(([name, content]) => html`<dt>${name}</dt><dd>${content}</dd>`)}</dl>`;
+  return html`<dl class="own-values">${rows.filter(([, content]) => content).map(([name, content]) => html`<dt>${name}</dt><dd>${content}</dd>`)}</dl>`;
 }
 
 /** @param {unknown} share */
@@ -88,8 +89,8 @@ function percent(share) {
 
 /** An event has its hour, if it was given one. @param {Card} card */
 function datesOf(card) {
-  const { valid_from, valid_to, first_day, properties: { kind } } = card;
-  if (kind !== 'event') return valid_from === valid_to ? '' : capital(during(card));
+  const { valid_from, valid_to, first_day } = card;
+  if (kindOf(card) !== 'event') return valid_from === valid_to ? '' : capital(during(card));
   if (!valid_from) return '';
   const isMidnight = new Date(valid_from).toTimeString().startsWith('00:00:00') || valid_from.endsWith('T00:00:00Z');
   if (first_day || isMidnight) return valid_to ? during(card) : day(first_day ?? valid_from);

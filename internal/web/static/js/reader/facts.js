@@ -11,7 +11,7 @@ import { EndedSwitch, Steps, useKept, useSteps } from './paging.js';
 /** @import { Calls, Card } from 'calls' */
 /** @import { Load } from '../load.js' */
 
-const perPage = 20;
+const perPage = 10;
 
 /** @param {Calls['read_facts']['request']} request */
 export const useFacts = request => useKept(useLoad(() => call('read_facts', { ...request, ...clocks() }), [request]));
@@ -30,7 +30,7 @@ export function FactsAbout({ card }) {
       </div>
       ${loaded(load, ({ total, ended }) => total === 0
         ? html`<p class="quiet">${ended ? 'No fact about it holds at this time.' : 'No facts about it yet.'}</p>`
-        : html`<${Rows} load=${load} /><${Steps} steps=${steps} total=${total} of="facts" />`)}
+        : html`<${Rows} load=${load} omit=${card.id} /><${Steps} steps=${steps} total=${total} of="facts" />`)}
     </section>`;
 }
 
@@ -42,14 +42,14 @@ export function DrawnFacts({ card }) {
   return html`
     <section class="stack facts-drawn">
       <h2>Facts drawn from this ${card.class}</h2>
-      ${loaded(load, ({ total }) => html`<${Rows} load=${load} /><${Steps} steps=${steps} total=${total} of="the facts drawn from it" />`)}
+      ${loaded(load, ({ total }) => html`<${Rows} load=${load} omit=${card.id} /><${Steps} steps=${steps} total=${total} of="the facts drawn from it" />`)}
     </section>`;
 }
 
-/** @param {{load: Load<{cards: Card[]}>}} props */
-function Rows({ load }) {
+/** @param {{load: Load<{cards: Card[]}>, omit: string}} props */
+function Rows({ load, omit }) {
   const { rows, waiting, catchUp } = useSteady(load, load.data?.cards, card => card.id);
   return html`
-    <ul class="rows">${rows.map(({ key, item, gone }) => html`<${ItemRow} key=${key} card=${item} gone=${gone} />`)}</ul>
+    <ul class="rows">${rows.map(({ key, item, gone }) => html`<${ItemRow} key=${key} card=${item} gone=${gone} omit=${omit} />`)}</ul>
     <${NewItems} waiting=${waiting} catchUp=${catchUp} />`;
 }

@@ -12,9 +12,9 @@ import { html } from '../ui.js';
 export function Head({ card, title = card.name, children }) {
   const { merged } = useAddress().params;
   return html`
-    <header class="item-head">
+    <header class="own-head">
       <p class="kicker"><${TypeMark} of=${card} /></p>
-      <h1 dir="auto">${title}</h1>
+      <h1 dir="auto" class=${title.length > 48 ? 'long' : undefined}>${title}</h1>
       <div class="meta">${children}<${Tags} card=${card} /></div>
       <div class="buttons">
         <${ItemActions} card=${card} full />
@@ -24,10 +24,12 @@ export function Head({ card, title = card.name, children }) {
     </header>`;
 }
 
+const ownLabels = new Map([['me', 'This is you'], ['pinned', 'Pinned'], ['archived', 'Archived']]);
+
 /** @param {{card: Card}} props */
 export function Tags({ card }) {
   const labels = card.labels.split(',').map(label => label.trim()).filter(Boolean);
-  return labels.map(label => html`<span class="tag">${label === 'me' ? 'This is you' : label}</span>`);
+  return labels.map(label => html`<span class="tag">${ownLabels.get(label.toLowerCase()) ?? label}</span>`);
 }
 
 /** The dates of a node that is no fact, and whether they hold at the chosen time. @param {{card: Card}} props */

@@ -22,7 +22,7 @@ export function Missing({ id, item }) {
   const { title, reason } = whyMissing(item);
   const was = item.deleted?.was;
   return html`
-    <div class="sheet item">
+    <div class="sheet own-page">
       <${Heading} title=${title} purpose=${reason} />
       ${was && html`
         <div class="notice">

@@ -11,7 +11,7 @@ import { DrawnFacts, FactsAbout } from './facts.js';
 import { Head, Lifetime } from './head.js';
 import { Links } from './links.js';
 import { pageNumber, Pages, useKept } from './paging.js';
-import { Prose, revealAgain, useReveal } from './prose.js';
+import { Prose, moveWithin, useReveal } from './prose.js';
 import { Text, Values, valuesOf } from './values.js';
 /** @import { Card, NoteHeading } from 'calls' */
 /** @import { Found } from './view.js' */
@@ -29,7 +29,7 @@ export function NotePage({ item }) {
   const values = valuesOf(item, importedValues);
   const outline = load.data?.outline ?? [];
   return html`
-    <div class="sheet item reading">
+    <div class="sheet own-page reading">
       <${Head} card=${card}>
         <${Lifetime} card=${card} />
         <${NoteOrigin} card=${card} />
@@ -70,7 +70,7 @@ function Outline({ id, headings }) {
   const { at, written } = useAddress().params;
   const [fitsBeside] = useState(matchMedia('(width > 1180px)').matches);
   return html`
-    <nav class="outline" aria-label="Outline" onClick=${revealAgain}>
+    <nav class="outline" aria-label="Outline" onClick=${moveWithin}>
       <details open=${fitsBeside}>
         <summary>In this note</summary>
         <ul>

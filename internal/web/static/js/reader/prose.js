@@ -1,5 +1,5 @@
 // Markdown as the server has rendered it, and the way to a marked place in it.
-import { hrefOf, useAddress } from '../address.js';
+import { hrefOf, replace, useAddress } from '../address.js';
 import { html, useLayoutEffect, useRef } from '../ui.js';
 
 /** rendered must come from the server's package markdown, which lets nothing through that runs or fetches. @param {{rendered: string}} props */
@@ -13,21 +13,34 @@ export function Prose({ rendered }) {
       if (item) link.href = hrefOf(item, { at });
     }
   }, [rendered, lasting]);
-  return html`<div class="prose" ref=${box} onClick=${revealAgain} dangerouslySetInnerHTML=${{ __html: rendered }} />`;
+  return html`<div class="prose" ref=${box} onClick=${moveWithin} dangerouslySetInnerHTML=${{ __html: rendered }} />`;
 }
 
-/** Scrolls to the marked place, and lets the keyboard go on from there. */
+/** Scrolls to the marked place or else to the top, and lets the keyboard go on from there. */
 function reveal() {
   const marked = document.querySelector('main .marked');
-  if (!(marked instanceof HTMLElement)) return;
+  if (!(marked instanceof HTMLElement)) {
+    scrollTo(0, 0);
+    return;
+  }
   if (!marked.hasAttribute('tabindex')) marked.tabIndex = -1;
   marked.focus({ preventScroll: true });
   marked.scrollIntoView({ block: 'start' });
 }
 
-/** A link to the present address changes nothing by itself. @param {MouseEvent} event */
-export function revealAgain({ target }) {
-  if (target instanceof Element && target.closest('a')?.href === location.href) reveal();
+/** Follows a link to another place in the same note. As a new address, it would first jump to the top of the page. @param {MouseEvent} event */
+export function moveWithin(event) {
+  const link = event.target instanceof Element ? event.target.closest('a:not([target])') : null;
+  const to = link?.getAttribute('href');
+  const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+  if (!to || opensElsewhere || to.split('?')[0] !== location.hash.split('?')[0]) return;
+  event.preventDefault();
+  if (to === location.hash) {
+    reveal();
+    return;
+  }
+  history.pushState(null, '', to);
+  replace(to);
 }
 
 /** Reveals the marked place once for each load, and not again at every change of the memory. @param {{key: string, stale: boolean, data?: unknown}} load */

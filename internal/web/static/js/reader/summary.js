@@ -24,7 +24,7 @@ import { useItem } from './view.js';
 export function ItemSummary({ id }) {
   const load = useItem(id);
   return html`
-    <div class="item-summary stack">
+    <div class="in-brief stack">
       ${loaded(load, item => item.card ? html`<${Summary} key=${load.key} item=${item} />` : html`
         <h2>${whyMissing(item).title}</h2>
         <p class="quiet">${whyMissing(item).reason}</p>
@@ -38,7 +38,7 @@ function Summary({ item }) {
   const isText = card.class === 'note' || card.class === 'chat';
   const text = show((part ?? card).properties.text ?? (isText && card.summary || ''));
   return html`
-    <header class="item-head">
+    <header class="own-head">
       <p class="kicker"><${TypeMark} of=${card} /></p>
       <h2 dir="auto">${card.name}</h2>
       <div class="meta">
@@ -67,7 +67,7 @@ function FirstFacts({ card }) {
   return Boolean(data?.total) && data && html`
     <section class="stack">
       <h3>Facts</h3>
-      <${ItemList} cards=${data.cards} />
+      <${ItemList} cards=${data.cards} omit=${card.id} />
       ${data.total > data.cards.length && html`<a href=${hrefOf(card.id)}>All ${count(data.total, 'fact')}</a>`}
     </section>`;
 }

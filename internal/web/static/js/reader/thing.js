@@ -13,7 +13,7 @@ export function ThingPage({ item }) {
   const values = valuesOf(item);
   const setAside = Object.entries(item.set_aside ?? {});
   return html`
-    <div class="sheet item">
+    <div class="sheet own-page">
       <${Head} card=${card}>
         <${Lifetime} card=${card} />
         <${Stored} card=${card} />

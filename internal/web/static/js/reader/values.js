@@ -23,7 +23,7 @@ export function Values({ entries, named, most = 30 }) {
   const [whole, setWhole] = useState(false);
   if (entries.length === 0) return null;
   return html`
-    <dl class="values">
+    <dl class="own-values">
       ${(whole ? entries : entries.slice(0, most)).map(([name, value]) => html`
         <dt key=${`name ${name}`}>${labelOf(name)}</dt>
         <dd key=${`value ${name}`}><${Value} value=${value} named=${named} /></dd>`)}

@@ -3,7 +3,7 @@ import { clocks, hrefOf, replace, useAddress } from '../address.js';
 import { call } from '../api.js';
 import { useLoad } from '../load.js';
 import { loaded } from '../parts/states.js';
-import { html, useLayoutEffect } from '../ui.js';
+import { html, useLayoutEffect, useRef } from '../ui.js';
 import { ChatPage } from './chat.js';
 import { FactPage } from './fact.js';
 import { Missing } from './missing.js';
@@ -34,10 +34,20 @@ function LoadedItem({ id }) {
     // The former id leaves the history, or Back would lead to it, and from it to this page again.
     if (card && merged) replace(hrefOf((part ?? card).id, { ...params, merged: 'yes' }));
   }, [card?.id, merged]);
+  useStayInWhole(load);
   useLayoutEffect(() => {
     document.title = `${card?.name ?? 'Item'} · Loregraph`;
   }, [card?.name]);
   if (!load.data || merged) return html`<div class="sheet">${loaded(load, () => null)}</div>`;
   if (!card) return html`<${Missing} id=${id} item=${load.data} />`;
   return html`<${pages[card.class]} key=${load.key} item=${load.data} />`;
+}
+
+/** When the passage or message on show is removed, its note or chat stays on show. @param {ReturnType<typeof useItem>} load */
+function useStayInWhole({ key, data }) {
+  const last = useRef({ key: '', whole: '' });
+  useLayoutEffect(() => {
+    if (data?.card && data.part) last.current = { key, whole: data.card.id };
+    if (data && !data.card && last.current.key === key) replace(hrefOf(last.current.whole));
+  }, [key, data]);
 }
