@@ -8,13 +8,22 @@ import (
 
 // Patch plans the change that text describes. What it leaves out stays.
 func (s *Schema) Patch(text string, data Data) (*Plan, error) {
-	p, next, err := s.migrated(text, data)
+	p, next, err := s.patched(text, data)
 	if err != nil {
 		return nil, err
 	}
+	return p.finish(next, false)
+}
+
+// patched returns a draft of s with the whole patch applied.
+func (s *Schema) patched(text string, data Data) (*planner, *Schema, error) {
+	p, next, err := s.migrated(text, data)
+	if err != nil {
+		return nil, nil, err
+	}
 	for _, m := range p.migrations {
 		if line := p.defines(m); line > 0 {
-			return nil, m.refuse(fault.InvalidArgument, "%s goes away, but line %d defines it. Drop the definition, or give it under the name that stays", fault.Quote(m.from), line)
+			return nil, nil, m.refuse(fault.InvalidArgument, "%s goes away, but line %d defines it. Drop the definition, or give it under the name that stays", fault.Quote(m.from), line)
 		}
 	}
 	p.doc.overlay(next)
@@ -25,7 +34,7 @@ func (s *Schema) Patch(text string, data Data) (*Plan, error) {
 		}
 	}
 	p.inherit(next)
-	return p.finish(next, false)
+	return p, next, nil
 }
 
 // defines returns the line on which the patch defines the source of m, or 0.

@@ -52,6 +52,8 @@ type planner struct {
 	doc        *document
 	data       Data
 	migrations []migration // those of types first
+	// onMisfit, if set, hears of each row that the new schema does not fit. The plan then neither warns nor fails.
+	onMisfit func(Kind, Row, []violation)
 	// These are counted only when first asked for, since most patches never ask.
 	typeUses     map[typeKey]int
 	propertyUses map[typeKey]map[string]int
@@ -110,6 +112,10 @@ func (p *planner) checkRows() error {
 			found = p.newViolations(kind, row, found)
 		}
 		if len(found) == 0 {
+			continue
+		}
+		if p.onMisfit != nil {
+			p.onMisfit(kind, moved, found)
 			continue
 		}
 		faulty++

@@ -7,7 +7,7 @@ import (
 	"loregraph/internal/moment"
 )
 
-// Excerpt returns what the page draws its graph from: little of each node, and every edge between them.
+// Excerpt returns what a program needs to draw a part of the graph: little of each node, and every edge between them.
 var Excerpt = reading(Traits{Name: "excerpt", Operator: true}, (*call).excerpt)
 
 // ExcerptRequest picks nodes by id, and adds neighbours to them.
@@ -85,7 +85,7 @@ func (r *ExcerptReply) describe(v view, n *graph.Node) {
 	r.Nodes = append(r.Nodes, shown)
 }
 
-// isNeighbour reports whether the page draws a node beside one that it is linked to.
+// isNeighbour reports whether a node is drawn beside one that it is linked to.
 func isNeighbour(n, other *graph.Node) bool {
 	if other.Type == graph.Chat {
 		return n.IsChatOrMessage()

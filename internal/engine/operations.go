@@ -13,6 +13,7 @@ var Operations = []AnyOperation{
 	CorrectFact, DisownFact, AddLink, FormValues, FormTypes,
 	Preview, Confirm, MergeSides, MergeChoice, PurgePreview,
 	GetSchema, ApplySchema,
+	ListTypes, PreviewPatch, ApplyPatch, Drawing,
 	History, Undo, Changes, Activity, ActivityItems, TakeBack,
 	Dreaming, Dismiss, Checkup, Upkeep,
 	IngestDocument, Import, Export,

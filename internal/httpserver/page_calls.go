@@ -70,7 +70,10 @@ func PageCalls() []PageCall {
 		personalCall(engine.Approvals),
 
 		// The graph and the schema
-		pageCall(engine.GetSchema),
+		pageCall(engine.Drawing),
+		pageCall(engine.ListTypes),
+		pageCall(engine.PreviewPatch),
+		pageCall(engine.ApplyPatch),
 
 		// Settings
 		pageCall(engine.BackupNow),
