@@ -17,8 +17,8 @@ const nodeData = (node, more, group) => ({
   node,
   more,
   // Cytoscape wraps only at spaces, so a long word is cut.
-  label: clip(node.name.split(/\s+/).map(word => clip(word, 20)).join(' '), 34) + (more > 0 ? ` +${more}` : ''),
-  size: Math.min(42, 13 + 4.5 * Math.sqrt(node.neighbours + node.facts / 2)),
+  label: clip(node.name.split(/\s+/).map(word => clip(word, 20)).join(' '), 34) + (more > 0 ? ` (+${more})` : ''),
+  size: Math.min(42, 13 + 4.5 * Math.sqrt(node.neighbours + node.facts / 2)) * (group?.isNote ? 0.72 : 1),
   colour: group?.colour,
   isNote: group?.isNote,
   textScale: 1,

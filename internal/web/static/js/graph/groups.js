@@ -2,23 +2,23 @@
 import { capital, colourOf, nounOf } from '../format.js';
 /** @import { DrawingReply, DrawnNode } from 'calls' */
 
-/** Notes are drawn as squares, and so may have the colours of things. @typedef {{name: string, colour: string, isNote: boolean}} Group */
+/** A note is drawn as a square. @typedef {{name: string, colour: string, isNote: boolean}} Group */
 
 const spareColours = ['#8d6e55', '#2f6f7e', '#c04fc0', '#4f8a3d', '#34478f', '#e0c030'];
 const grey = '#8b93a5';
 
 /**
- * Gives each name its usual colour. Where an earlier name has that, it takes one that is still free.
- * @param {string[]} names @param {Map<string, string>} [given] Colours that must stay. It is added to.
+ * Gives each name its usual colour. Where that is taken, it gets one that is still free.
+ * @param {string[]} names @param {Map<string, string>} [given] Colours that must stay. It is added to. @param {string[]} [taken] By others.
  */
-function distinctColours(names, given = new Map()) {
-  const isFree = (/** @type {string} */ colour) => ![...given.values()].includes(colour);
+function distinctColours(names, given = new Map(), taken = []) {
+  const isFree = (/** @type {string} */ colour) => ![...taken, ...given.values()].includes(colour);
   for (const name of names) {
     if (!given.has(name) && isFree(colourOf(name))) given.set(name, colourOf(name));
   }
   for (const name of names.filter(name => !given.has(name))) {
     const others = Array.from({ length: 40 }, (_, i) => colourOf(name + i));
-    given.set(name, [...others, ...spareColours].find(isFree) ?? colourOf(name));
+    given.set(name, [...others, ...spareColours].find(isFree) ?? others.find(colour => ![...given.values()].includes(colour)) ?? colourOf(name));
   }
   return given;
 }
@@ -30,7 +30,7 @@ function distinctColours(names, given = new Map()) {
  */
 export function groupsOf({ nodes, types }, folderColours) {
   const typeColours = distinctColours(types);
-  distinctColours([...new Set(nodes.flatMap(node => node.folder ?? []))].sort(), folderColours);
+  distinctColours([...new Set(nodes.flatMap(node => node.folder ?? []))].sort(), folderColours, [...typeColours.values()]);
   /** @param {DrawnNode} node @returns {Group} */
   const groupOf = node => ({
     name: node.folder ? `Notes in ${node.folder}` : capital(nounOf(node)),

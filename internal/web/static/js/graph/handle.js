@@ -29,7 +29,7 @@ export function LinkHandle({ canvas, node }) {
     const corner = canvas.inWindow({ x: 0, y: 0 });
     const point = { x: event.x - corner.x, y: event.y - corner.y };
     /** @param {NodeSingular} other */
-    const gap = other => Math.hypot(other.renderedPosition('x') - point.x, other.renderedPosition('y') - point.y) - other.renderedWidth() / 2;
+    const gap = other => Math.hypot(other.renderedPosition().x - point.x, other.renderedPosition().y - point.y) - other.renderedWidth() / 2;
     const nearest = cy.nodes().difference(dot).nodes().min(gap);
     cy.nodes().removeClass('target');
     if (nearest.value < reach) nearest.ele.addClass('target');

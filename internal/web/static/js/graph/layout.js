@@ -39,13 +39,16 @@ export function arrange(cy) {
   const [width, height] = [cy.width() - 2 * margin, cy.height() - 2 * margin];
   const filled = boxes.reduce((sum, box) => sum + box.w * box.h, 0) / (width * height);
   // Many nodes need more than the canvas, and a few look lost in all of it.
-  const scale = Math.max(Math.sqrt(filled / fullest), Math.min(1, 0.25 + Math.sqrt(boxes.length) / 6));
+  const scale = Math.max(Math.sqrt(filled / fullest), Math.min(1, 0.25 + Math.sqrt(boxes.length) / 7));
   spread(boxes, 'x', 'w', width * scale);
   spread(boxes, 'y', 'h', height * scale);
-  separate(boxes, box => {
+  /** @param {Box} box */
+  function keepInside(box) {
     box.x = Math.max(box.w / 2, Math.min(box.x, width * scale - box.w / 2));
     box.y = Math.max(box.h / 2, Math.min(box.y, height * scale - box.h / 2));
-  });
+  }
+  relax(boxes, scale * Math.sqrt(width * height / boxes.length), keepInside);
+  separate(boxes, keepInside);
   separate(boxes);
   boxes.forEach(moveTo);
 }
@@ -59,6 +62,33 @@ function spread(boxes, axis, side, length) {
     const share = ((box[axis] - start) / span + (rank + 0.5) / boxes.length) / 2;
     box[axis] = box[side] / 2 + share * (length - box[side]);
   });
+}
+
+/** A link holds less where both ends have many, or a dense cluster would shrink to a point. @param {NodeSingular} a @param {NodeSingular} b */
+const gripOf = (a, b) => a.edgesWith(b).empty() ? 0 : 0.9 / Math.min(a.degree(false), b.degree(false));
+
+/**
+ * Lets the boxes flow into the empty places: each pushes away those within its reach, and holds on to those that it is linked to.
+ * @param {Box[]} boxes @param {number} spacing The distance between boxes, if they were spread evenly. @param {(box: Box) => void} hold
+ */
+function relax(boxes, spacing, hold) {
+  const rounds = 120;
+  const reach = 1.7 * spacing;
+  const pairs = boxes.flatMap((a, i) => boxes.slice(0, i).map(b => ({ a, b, grip: gripOf(a.node, b.node) })));
+  for (let round = 0; round < rounds; round++) {
+    for (const { a, b, grip } of pairs) {
+      const [x, y] = [a.x - b.x, a.y - b.y];
+      const distance = Math.hypot(x, y) || 1;
+      const push = Math.max(0, reach - distance) ** 2 / reach;
+      const pull = grip * Math.max(0, distance - spacing);
+      const step = 0.25 * (1 - round / rounds) * (push - pull) / distance;
+      a.x += x * step;
+      a.y += y * step;
+      b.x -= x * step;
+      b.y -= y * step;
+    }
+    boxes.forEach(hold);
+  }
 }
 
 /** Pushes overlapping boxes apart. @param {Box[]} boxes @param {(box: Box) => void} [hold] Puts a box back within its limits. */
@@ -111,7 +141,7 @@ export function thinNames(cy) {
   cy.nodes().data('textScale', Math.max(1, smallest / cy.zoom()));
   /** @param {NodeSingular} node */
   const rank = node => (node.hasClass('chosen') ? 1000 : 0) - (node.hasClass('far') ? 1000 : 0) + node.data('size');
-  const names = cy.nodes().sort((a, b) => rank(b) - rank(a)).map(node => {
+  const names = cy.nodes().sort((a, b) => rank(b) - rank(a)).nodes().map(node => {
     const { x1, y1, w, h } = node.boundingBox({ includeNodes: false, includeOverlays: false, includeUnderlays: false });
     return { node, x: x1 + w / 2, y: y1 + h / 2, w: w - gap, h: h - gap, drop: 0 };
   });

@@ -27,9 +27,9 @@ function OnShow({ drawing, groups }) {
   if (!drawing?.nodes.length) return null;
   return html`
     <h2>On show</h2>
-    <p class="quiet">Click a dot to read about it, and twice to show its neighbours. “+3” counts those that are not on show. A dashed line means that a fact is about both ends.</p>
+    <p class="quiet">Click a dot to read about it, and twice to show its neighbours. “(+3)” counts those that are not on show. A dashed line means that a fact is about both ends.</p>
     <ul class="on-show">
-      ${drawing.nodes.map(node => html`
+      ${drawing.nodes.toSorted((a, b) => Number(a.class === 'note') - Number(b.class === 'note') || a.name.localeCompare(b.name)).map(node => html`
         <li key=${node.id}>
           <span class=${node.class === 'note' ? 'dot square' : 'dot'} style=${{ background: groups?.get(node.id)?.colour }} />
           <a href=${href('graph', {}, node.id)}>${node.name}</a>

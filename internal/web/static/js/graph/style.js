@@ -1,7 +1,8 @@
 // How the graph looks, in the colours of the page.
+/** @import { NodeSingular } from 'cytoscape' */
 
 /** The size of a name, in pixels. */
-export const fontSize = 13;
+const fontSize = 13;
 
 /** Cytoscape knows nothing of CSS variables, so the browser works them out. @param {HTMLElement} element @param {string} name */
 function colour(element, name) {
@@ -14,15 +15,14 @@ export function styleOf(element) {
   const [ink, quiet, line, page, accent] = ['ink', 'quiet', 'edge', 'page', 'accent'].map(name => colour(element, name));
   const text = { 'font-family': getComputedStyle(element).fontFamily.replaceAll('"', ''), 'text-outline-color': page, 'text-outline-width': 2.5 };
   return [
-    { selector: 'core', style: { 'active-bg-opacity': 0 } },
     {
       selector: 'node',
       style: {
         ...text,
         'label': 'data(label)',
         'color': ink,
-        'font-size': node => fontSize * node.data('textScale'),
-        'text-max-width': node => `${112 * node.data('textScale')}px`,
+        'font-size': (/** @type {NodeSingular} */ node) => fontSize * node.data('textScale'),
+        'text-max-width': (/** @type {NodeSingular} */ node) => `${112 * node.data('textScale')}px`,
         'text-wrap': 'wrap',
         'text-valign': 'bottom',
         'text-margin-y': 4,
