@@ -1,12 +1,10 @@
 package engine
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
-	"loregraph/internal/edit"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/moment"
@@ -35,6 +33,7 @@ type DrawnNode struct {
 	Folder     string `json:"folder,omitempty" doc:"The top folder of a note, within its vault"`
 	Neighbours int    `json:"neighbours" doc:"Whether drawn or not"`
 	Facts      int    `json:"facts" doc:"About it"`
+	Absent     bool   `json:"absent,omitempty" doc:"It does not hold, and is drawn only because it is chosen"`
 }
 
 // DrawnLine is an edge, or stands for several.
@@ -60,23 +59,22 @@ type DrawingReply struct {
 
 func (c *call) drawing(v view, req DrawingRequest) (DrawingReply, error) {
 	const addedByExpanding = 25
-	find := func(id string) *graph.Node { return cmp.Or(v.Node(id), edit.Heir(v.state, id)) }
 	reply := DrawingReply{Nodes: []DrawnNode{}, Types: v.typesOfThings(), At: v.state.Position().At, ReadPoint: ReadPoint{v.state.Seq}}
-	d := newSketch(v, find(req.Project), req.Hidden)
+	d := newSketch(v, v.nodeOrHeir(req.Project), req.Hidden)
 	for _, id := range req.IDs {
-		d.add(find(id))
+		d.add(v.nodeOrHeir(id))
 	}
-	if chosen := find(req.Chosen); chosen != nil {
+	if chosen := v.nodeOrHeir(req.Chosen); chosen != nil {
 		reply.Chosen = chosen.ID
 		d.put(chosen)
 	}
-	if hub := find(req.Expand); hub != nil {
+	if hub := v.nodeOrHeir(req.Expand); hub != nil {
 		d.addNeighbours([]*graph.Node{hub}, len(d.nodes)+addedByExpanding, func(*graph.Node) bool { return true })
 	}
 	if req.NewsSince != 0 {
 		d.addNews(req.NewsSince)
 	}
-	if centre := find(req.Around); centre != nil {
+	if centre := v.nodeOrHeir(req.Around); centre != nil {
 		d.fillAround(centre, req.Fill)
 	} else {
 		d.fill(req.Fill)
@@ -89,7 +87,7 @@ func (c *call) drawing(v view, req DrawingRequest) (DrawingReply, error) {
 }
 
 func (r *DrawingReply) addNode(v view, n *graph.Node) {
-	drawn := DrawnNode{Ref: refOf(n), Folder: topFolder(n), Neighbours: len(v.drawnNeighbours(n))}
+	drawn := DrawnNode{Ref: refOf(n), Folder: topFolder(n), Absent: !v.Shows(n), Neighbours: len(v.drawnNeighbours(n))}
 	drawn.Type = v.drawnType(n.Type)
 	r.FirstStored = earliest(r.FirstStored, n.CreatedAt)
 	r.FirstDate = earliest(r.FirstDate, n.ValidFrom, n.ValidTo)

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"iter"
-	"strings"
 
 	"loregraph/internal/graph"
 	"loregraph/schema"
@@ -112,7 +111,7 @@ func (d *sketch) lines() []DrawnLine {
 				joined[pairOf(n.ID, tie.other.ID)] = true
 				lines = append(lines, line)
 			case tie.other != n:
-				line.Words = strings.TrimSpace(strings.ReplaceAll(tie.edge.Type, "_", " "))
+				line.Words = inWords(tie.edge.Type)
 				implied = append(implied, line)
 			}
 		}

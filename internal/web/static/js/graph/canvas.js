@@ -21,6 +21,7 @@ const nodeData = (node, more, group) => ({
   size: Math.min(42, 13 + 4.5 * Math.sqrt(node.neighbours + node.facts / 2)) * (group?.isNote ? 0.72 : 1),
   colour: group?.colour,
   isNote: group?.isNote,
+  isAbsent: Boolean(node.absent),
   textScale: 1,
 });
 

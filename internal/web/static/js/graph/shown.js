@@ -65,7 +65,7 @@ export class Shown {
     if (expanded === this.#toExpand) this.#toExpand = '';
     if (inPast() && !expanded) return; // or a drag of the slider would crowd the present with all that it passed
     if (!inPast()) this.#newsSince = at;
-    const kept = nodes.filter(node => expanded || node.class === 'thing' || node.class === 'note').map(node => node.id);
+    const kept = nodes.filter(node => !node.absent && (expanded || node.class === 'thing' || node.class === 'note')).map(node => node.id);
     for (const id of kept) {
       if (id === chosen) this.#wanted.delete(id); // so that it becomes the latest choice
       this.#wanted.add(id);

@@ -38,6 +38,7 @@ export function styleOf(element) {
     },
     { selector: 'node[?isNote]', style: { shape: 'round-rectangle' } },
     { selector: 'node[more > 0]', style: { 'outline-width': 1.5, 'outline-color': 'data(colour)', 'outline-opacity': 0.55 } },
+    { selector: 'node[?isAbsent]', style: { 'background-opacity': 0, 'border-color': 'data(colour)', 'border-style': 'dashed', 'outline-width': 0 } },
     { selector: 'node.crowded', style: { 'text-opacity': 0, 'text-events': 'no' } },
     {
       selector: 'edge',

@@ -109,9 +109,9 @@ function controlsOf({ shown, reload, restart }, canvas) {
     async nodeCommands(id) {
       const [card] = mayEdit() && id ? (await call('cards', { ids: [id] })).cards : [];
       return [
-        { label: 'Show neighbours', key: 'X', run: () => id && expand(id) },
-        { label: 'Hide', key: 'H', run: () => id && hide(id) },
-        { label: 'Open its page', key: 'P', run: () => go(hrefOf(id)) },
+        { label: 'Show neighbours', key: 'X', run: () => expand(id) },
+        { label: 'Hide', key: 'H', run: () => hide(id) },
+        { label: 'Open its page', key: 'G', run: () => go(hrefOf(id)) },
         ...card ? itemCommands(card) : [],
       ];
     },
@@ -146,7 +146,7 @@ export function Graph() {
       <div class="stage">
         <div id="canvas" ref=${element} tabindex="0" role="application"
           aria-label="The graph. Arrow keys choose a dot, Enter shows its neighbours, and Shift+F10 opens its menu." />
-        ${canvas && editable && node?.class === 'thing' && html`<${LinkHandle} canvas=${canvas} node=${node} />`}
+        ${canvas && editable && (node?.class === 'thing' || node?.class === 'note') && html`<${LinkHandle} canvas=${canvas} node=${node} />`}
         <div class="blank">
           ${error ? html`<${Problem} error=${error} retry=${reload} />` : html`<${Blank} drawing=${canvas && latest?.drawing} />`}
         </div>

@@ -18,6 +18,9 @@ nodes:
 migrations:
   - rename_node: {from: technology, to: tool}`;
 
+/** A patch that has passed its preview fails in these ways only if the memory has changed. */
+const outdating = ['conflict', 'schema_violation', 'invalid_argument'];
+
 export function PatchBox() {
   const draft = useDraft('schema-patch', '');
   /** The text that the preview is of, and a count that makes each click a new preview. */
@@ -50,8 +53,9 @@ export function PatchBox() {
 
 /** It stays as it was read, while agents write. If that outdates it, Apply is refused. @param {{yaml: string, onApplied: () => void}} props */
 function Preview({ yaml, onApplied }) {
-  const { data, error, reload } = useLoad(() => call('preview_patch', { yaml }), [yaml], { live: false });
-  const [outdated, setOutdated] = useState(false);
+  const [refusals, setRefusals] = useState(0);
+  const { data, error } = useLoad(() => call('preview_patch', { yaml }), [yaml, refusals], { live: false });
+  // Whoever writes YAML needs the server's own words, with the line and the keys.
   if (error) return html`<p class="problem">${error instanceof Failure ? capital(error.message) : explain(error)}</p>`;
   if (!data) return html`<p class="loading">Working out what it would do…</p>`;
 
@@ -62,14 +66,13 @@ function Preview({ yaml, onApplied }) {
       onApplied();
       announce('Changed the schema.', change);
     } catch (failure) {
-      if (!(failure instanceof Failure) || failure.code === 'unreachable') throw failure;
-      setOutdated(true);
-      reload();
+      if (!(failure instanceof Failure && outdating.includes(failure.code))) throw failure;
+      setRefusals(refusals + 1);
     }
   }
 
   return html`
-    ${outdated && html`<p class="notice warn">Nothing was applied, because the memory had changed since the preview. This is what the patch would do now.</p>`}
+    ${refusals > 0 && html`<p class="notice warn">Nothing was applied, because the memory had changed since the preview. This is what the patch would do now.</p>`}
     <${Sentences} title="Renamed" sentences=${data.renamed} />
     <${Sentences} title="Lost" sentences=${data.lost} />
     <${Sentences} title="Changed" sentences=${data.changed} />
