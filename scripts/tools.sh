@@ -24,7 +24,7 @@ fi
 PATH="$tools/node/node_modules/.bin:$tools/clients/node_modules/.bin:$tools/python/bin:$tools/conda/bin:$PATH"
 PATH="$postgres/bin:/opt/loregraph-test-postgres/bin:$PATH"
 # These come last, so that the system's own are preferred.
-PATH="$PATH:/usr/sbin:$pgbouncer/bin:$tools/chromium/bin:$tools/micromamba/bin"
+PATH="$PATH:/usr/sbin:$pgbouncer/bin:$tools/chromium/bin:$tools/firefox/bin:$tools/micromamba/bin"
 
 have() {
 	command -v "$1" >/dev/null
@@ -117,6 +117,7 @@ install_test_tools() {
 	once clients clients_from_npm @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0
 	once python from_pip schemathesis==4.32.5
 	from_system "$tools/chromium" chromium
+	from_system "$tools/firefox" firefox-esr
 	from_system "$pgbouncer" pgbouncer
 }
 

@@ -103,7 +103,8 @@ func TestGraphOfAVaultIsReadable(t *testing.T) {
 		u.Write(fmt.Sprintf("vault/%s/Thoughts of week %d.md", folders[i%len(folders)], i), "See [[Index]].")
 	}
 	u.Run("import", "-m", "work", strings.TrimSuffix(u.Write("vault/Index.md", "All my notes."), "Index.md"))
-	p := open(t, serve(u)+"#graph")
+	p := open(t, serve(u))
+	p.goTo("graph")
 	p.sees(".legend", "Notes in Design", "Notes in Travel")
 	p.until(cy + `.nodes().length > 20 && ` + cy + `.zoom() > 0.8 && ` + cy + `.nodes().every(n => !n.hasClass('crowded') && /^(Thoughts|Index)/.test(n.data('label')))`)
 	p.until(`(boxes => boxes.every(a => boxes.every(b => a === b || a.x2 <= b.x1 || b.x2 <= a.x1 || a.y2 <= b.y1 || b.y2 <= a.y1)))(` +
@@ -144,7 +145,8 @@ func TestGraphOfAVaultIsReadable(t *testing.T) {
 
 func TestGraphSlidesThroughTime(t *testing.T) {
 	u, agent := graphOfThree(t)
-	p := open(t, serveWithTokens(u)+"#graph")
+	p := open(t, serveWithTokens(u))
+	p.goTo("graph")
 	p.signIn(readToken)
 	p.draws("ana atlas ben")
 	p.clickAt(p.dot("atlas"))
