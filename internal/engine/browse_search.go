@@ -12,7 +12,7 @@ import (
 
 // Phrase is why a node matches.
 type Phrase struct {
-	Name []search.Piece `json:"name,omitempty" doc:"The name of a thing, a note or a chat"`
+	Name []search.Piece `json:"name,omitempty" doc:"The name of a thing, a note or a chat, or the heading of a passage"`
 	Text []search.Piece `json:"text,omitempty" doc:"The part of its text, or the property, that matches"`
 }
 
@@ -116,15 +116,19 @@ func phraseOf(h search.Hit) (phrase Phrase) {
 	const size = 280
 	n := h.Node
 	best := func(text string) []search.Piece {
-		return h.Mark(strings.Join(strings.Fields(h.PassageOf(text, size)), " "))
+		line := strings.Join(strings.Fields(h.PassageOf(text, size)), " ")
+		if start, isCut := strings.CutSuffix(line, ".…"); isCut {
+			line = start + "…"
+		}
+		return h.Mark(line)
 	}
 	switch n.Type {
 	case graph.Fact:
 		return Phrase{Text: h.Mark(h.Passage(2 * size))}
 	case graph.Passage, graph.Message:
-		phrase.Text = best(withoutMarkup(n.Text("text")))
+		phrase.Name, phrase.Text = h.Mark(n.Text("heading")), best(withoutMarkup(bodyOf(n)))
 		if markedIn(phrase.Text) == 0 { // the match may be in the address of a link
-			if asWritten := best(n.Text("text")); markedIn(asWritten) > 0 {
+			if asWritten := best(bodyOf(n)); markedIn(asWritten) > 0 {
 				phrase.Text = asWritten
 			}
 		}
@@ -136,10 +140,9 @@ func phraseOf(h search.Hit) (phrase Phrase) {
 			phrase.Text = slices.Insert(pieces, 0, search.Piece{Text: inWords(key) + ": "})
 		}
 	}
-	for key, value := range edit.Knowledge(n).All() {
-		for leaf := range value.Leaves() {
-			// The file of a note mostly repeats its title.
-			if n.Type != graph.Document || markedIn(phrase.Name) == 0 {
+	if n.Type != graph.Chat && (n.Type != graph.Document || markedIn(phrase.Name) == 0) { // a note's file mostly repeats its title
+		for key, value := range edit.Knowledge(n).All() {
+			for leaf := range value.Leaves() {
 				consider(key, leaf.Text())
 			}
 		}

@@ -56,7 +56,7 @@ func openEveryday(t *testing.T) *Engine {
 	if _, err := try(t, e, caller.Caller{Client: "codex", Connection: "2"}, Remember, `{"id":"moved","text":"I moved to Zürich","about":["me"]}`); err != nil {
 		t.Fatal(err)
 	}
-	do(t, e, IngestDocument, `{"title":"Harbour","text":"# Harbour\n\nSee **the** [[Docks|docks]].\n\n## Cranes\n\nThe cranes are painted blue."}`)
+	do(t, e, IngestDocument, `{"title":"Harbour","text":"# Harbour\n\nSee **the** [[Docks|docks]].\n- [ ] Bring a hat\n\n## Cranes\n\nThe cranes are painted blue."}`)
 	file := filepath.Join(t.TempDir(), "chats.jsonl")
 	const said = `{"chat":"c","id":"m1","role":"user","text":"Which colour for the cranes?","at":"2020-01-01T10:00:00Z"}
 {"chat":"c","id":"m2","role":"assistant","text":"Take **yellow**.","at":"2020-03-01T10:00:00Z"}`
@@ -148,7 +148,7 @@ func TestCardsSayWhatAPersonNeeds(t *testing.T) {
 		{card("drawn").Origin.ID + card("drawn").OriginPart, chat.ID + "m2"},
 		{card("m1").Origin.Name, "Which colour for the cranes?"},
 		{fmt.Sprint(chat.Messages, chat.LastAt, " ", chat.Summary), "2 2020-03-01T10:00:00Z Take yellow."},
-		{note.Summary, "See the docks. Cranes The cranes are painted blue."},
+		{note.Summary, "See the docks. · Bring a hat"},
 		{onPage(t, e, Browse, `{"query":"painted"}`).Cards[0].Origin.Name, "Harbour"},
 	} {
 		if pair[0] != pair[1] {

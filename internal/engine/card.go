@@ -45,6 +45,7 @@ type Card struct {
 
 	OriginPart string      `json:"origin_part,omitempty" doc:"The id of the passage or message in the origin"`
 	Summary    string      `json:"summary,omitempty" doc:"The first words of a note or chat, or what tells a thing from its namesakes"`
+	Folder     string      `json:"folder,omitempty" doc:"Where a note lies in its vault"`
 	ReplacedBy *Ref        `json:"replaced_by,omitempty" doc:"The fact that took the place of this one"`
 	Facts      int         `json:"facts,omitempty" doc:"How many facts about a thing hold"`
 	Messages   int         `json:"messages,omitempty" doc:"The size of a chat"`
@@ -91,7 +92,7 @@ func (v view) card(n *graph.Node) Card {
 	case ThingClass:
 		card.Summary, card.Facts = v.summaryOfThing(n), len(lists.Filter(v.sources(n, graph.About), v.Shows))
 	case NoteClass:
-		card.Summary = v.summaryOfNote(n)
+		card.Summary, card.Folder = v.summaryOfNote(n), folderOf(n)
 	case ChatClass:
 		messages := v.messagesOf(n)
 		card.Messages, card.LastAt, card.Summary = len(messages), v.lastSaid(n), summaryOfChat(n, messages)

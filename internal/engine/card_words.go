@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 )
 
 // The most bytes of a name that is made from a text, and of a summary.
-const longestName, longestSummary = 120, 240
+const longestName, longestSummary = 120, 210
 
 // nameOf returns what a person would call a node. It is never empty, and never a random id.
 func nameOf(n *graph.Node) string {
@@ -24,7 +25,7 @@ func nameOf(n *graph.Node) string {
 	case n.Type == graph.Fact || n.Type == graph.Message:
 		return cmp.Or(firstWords(n.Text("text"), longestName), "Empty "+string(classOf(n)))
 	case n.Type == graph.Passage:
-		return cmp.Or(n.Text("heading"), firstWords(withoutMarkup(n.Text("text")), longestName), "Empty passage")
+		return cmp.Or(n.Text("heading"), openingOf(n, longestName), "Empty passage")
 	case n.ID == graph.BootstrapID:
 		return cmp.Or(name, "Instructions for agents")
 	case planning.Owns(n):
@@ -63,18 +64,42 @@ func firstWords(text string, size int) string {
 	if space := strings.LastIndexByte(cut, ' '); space > 0 && len(cut)-space < longestWord {
 		cut = cut[:space]
 	}
-	return cut + "…"
+	return strings.TrimRight(cut, ".,·| ") + "…"
 }
 
-// markup finds the commonest signs of Markdown. Whichever group matches holds the words inside.
-var markup = regexp.MustCompile("(?m)" + strings.Join([]string{
-	"^ *```.*$", `^ *[-*_|: ]{3,}$`, `^(?:#{1,6} +|(?:> ?)+(?:\[![a-zA-Z]+\][-+]?)?| *[-*+] (?:\[[ xX]\] )?)`,
-	`!?\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]`, `!?\[([^\[\]\n]*)\]\([^()\n]*\)`,
-	"`([^`\n]+)`", `\*\*([^*\s][^*\n]*)\*\*`,
-}, "|"))
+// The commonest signs of Markdown. In inlineMarkup, whichever group matches holds the words inside.
+var (
+	headingLine  = regexp.MustCompile(`(?m)^#{1,6} +(.*)$`)
+	emptyMarkup  = regexp.MustCompile("(?m)^ *```.*$" + `|^ *[-*_|: ]{3,}$|^(?:> ?)+(?:\[![a-zA-Z]+\][-+]?)?| *\| *$`)
+	itemStart    = regexp.MustCompile(`(?m)^ *(?:[-*+] (?:\[[ xX]\] )?|\| *)`)
+	inlineMarkup = regexp.MustCompile(`!?\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]|!?\[([^\[\]\n]*)\]\([^()\n]*\)|\*\*([^*\s][^*\n]*)\*\*` + "|`([^`\n]+)`")
+)
 
-// withoutMarkup makes Markdown readable as a line of plain text.
-func withoutMarkup(text string) string { return markup.ReplaceAllString(text, "$1$2$3$4") }
+// withoutMarkup makes Markdown readable as one line of plain text.
+func withoutMarkup(text string) string {
+	text = emptyMarkup.ReplaceAllString(text, "")
+	text = itemStart.ReplaceAllString(text, "· ")
+	text = headingLine.ReplaceAllString(text, "$1:")
+	return strings.TrimPrefix(strings.TrimSpace(inlineMarkup.ReplaceAllString(text, "$1$2$3$4")), "· ")
+}
+
+// bodyOf returns the text of a passage or a message, less the headings that it starts with.
+func bodyOf(n *graph.Node) string {
+	text := strings.TrimSpace(n.Text("text"))
+	for n.Type == graph.Passage {
+		line, rest, _ := strings.Cut(text, "\n")
+		if !headingLine.MatchString(line) {
+			break
+		}
+		text = strings.TrimSpace(rest)
+	}
+	return text
+}
+
+// openingOf returns the first words of a passage or a message.
+func openingOf(n *graph.Node, size int) string {
+	return firstWords(withoutMarkup(shrink.Prefix(bodyOf(n), 8*size)), size)
+}
 
 // tellingProperties returns a node's plain values other than its names. It leaves out what is kept for programs.
 func tellingProperties(n *graph.Node) []rawjson.Member {
@@ -132,25 +157,32 @@ func (v view) summaryOfNote(n *graph.Node) string {
 		lines[p] = cmp.Or(p.Properties.Get("line"), "0")
 	}
 	slices.SortStableFunc(passages, func(a, b *graph.Node) int { return rawjson.CompareNumbers(lines[a], lines[b]) })
-	var text string
-	for i := 0; i < len(passages) && len(text) < longestSummary; i++ {
-		text += withoutMarkup(shrink.Prefix(passages[i].Text("text"), 8*longestSummary)) + "\n"
+	for _, p := range passages {
+		if opening := openingOf(p, longestSummary); opening != "" {
+			return opening
+		}
 	}
-	return firstWords(strings.TrimPrefix(strings.TrimSpace(text), n.Name()+"\n"), longestSummary)
+	return ""
 }
 
-// summaryOfChat returns a chat's opening prompt or, if the title repeats that, its last reply.
-func summaryOfChat(n *graph.Node, messages []*graph.Node) string {
-	words := func(message *graph.Node) string {
-		return firstWords(withoutMarkup(shrink.Prefix(message.Text("text"), 8*longestSummary)), longestSummary)
+// folderOf returns where a note lies within the folder that it was imported from.
+func folderOf(note *graph.Node) string {
+	folder := path.Dir(note.Text("file"))
+	if note.Text("folder") == "" || folder == "." {
+		return ""
 	}
+	return folder
+}
+
+// summaryOfChat returns a chat's opening prompt or, if the title repeats that, the reply to it.
+func summaryOfChat(n *graph.Node, messages []*graph.Node) string {
 	opening := chat.Opening(messages)
 	if opening != nil && !strings.HasPrefix(firstWords(opening.Text("text"), longestSummary), strings.TrimSuffix(n.Name(), "…")) {
-		return words(opening)
+		return openingOf(opening, longestSummary)
 	}
-	for _, message := range slices.Backward(messages) {
+	for _, message := range messages[slices.Index(messages, opening)+1:] {
 		if message.Text("role") == graph.RoleAssistant {
-			return words(message)
+			return openingOf(message, longestSummary)
 		}
 	}
 	return ""

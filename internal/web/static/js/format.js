@@ -33,6 +33,7 @@ const clientNames = {
   'claude-code': 'Claude Code',
   'claude-ai': 'Claude',
   'claude-desktop': 'Claude Desktop',
+  'chat': 'An imported file',
   'chatgpt': 'ChatGPT',
   'codex': 'Codex',
   'codex-mcp-client': 'Codex',

@@ -8,9 +8,8 @@ import { Empty, loaded } from '../parts/states.js';
 import { useSteady } from '../steady.js';
 import { html } from '../ui.js';
 import { Filters, hrefWithoutFilters, isNarrowed, orderOf } from './filters.js';
-import { ItemRow } from './row.js';
-import { endingOf, hasEnded } from './standing.js';
-/** @import { BrowseReply, Calls, Card } from 'calls' */
+import { SteadyList } from './row.js';
+/** @import { BrowseReply, Calls } from 'calls' */
 /** @import { Address } from '../address.js' */
 /** @import { Load } from '../load.js' */
 /** @import { Content } from '../ui.js' */
@@ -72,29 +71,14 @@ function Subject({ id }) {
   return subject && html` about <${ItemLink} to=${subject} />`;
 }
 
-/**
- * How a row that the page no longer has differs now, or nothing if newer rows have only pushed it off the page.
- * @param {Card} shown @param {Card} [now]
- */
-function fateOf(shown, now) {
-  if (!now) return 'Removed';
-  if (hasEnded(now) && !hasEnded(shown)) return endingOf(now);
-  return now.updated_at === shown.updated_at ? '' : 'Changed';
-}
-
 /** @param {{listing: Listing, load: Load<BrowseReply>, found: BrowseReply}} props */
 function Rows({ listing, load, found }) {
-  const items = found.cards.map(card => ({ card, phrase: found.phrases?.[card.id] }));
-  const { rows, waiting, catchUp } = useSteady(load, items, item => item.card.id);
-  const ids = rows.filter(row => row.gone).map(row => row.key);
-  const now = useLoad(async () => ids.length > 0 ? (await call('cards', { ids, ...clocks() })).cards : [], [ids]).data;
+  const { rows, waiting, catchUp } = useSteady(load, found.cards, card => card.id);
   if (rows.length === 0) return html`<${NoMatch} listing=${listing} found=${found} />`;
+  // What comes into a later page is not new: it has slipped down from the one before.
   return html`
     <${NewItems} waiting=${found.offset === 0 ? waiting : 0} catchUp=${catchUp} />
-    <ul class="rows" aria-label=${listing.plural}>
-      ${rows.map(({ key, item, gone }) => html`
-        <${ItemRow} key=${key} ...${item} gone=${gone && now && fateOf(item.card, now.find(card => card.id === key))} />`)}
-    </ul>
+    <${SteadyList} rows=${rows} phrases=${found.phrases} />
     <${Pager} size=${pageSize} total=${found.capped ? undefined : found.total} hasMore=${found.has_more} />`;
 }
 

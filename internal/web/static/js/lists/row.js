@@ -1,12 +1,15 @@
 // One node in a list: its words, what is needed to judge it, and what can be done to it.
-import { hrefOf } from '../address.js';
+import { clocks, hrefOf } from '../address.js';
+import { call } from '../api.js';
 import { capital, clientName, clip, count, moment, nearDay, words } from '../format.js';
 import { ItemActions } from '../forms/actions.js';
+import { useLoad } from '../load.js';
 import { Icon } from '../parts/icons.js';
 import { ItemLink, TypeMark } from '../parts/layout.js';
-import { html, useState } from '../ui.js';
-import { Tags, hasEnded, kindOf, textOf } from './standing.js';
+import { html, useRef, useState } from '../ui.js';
+import { Tags, endingOf, hasEnded, kindOf, textOf } from './standing.js';
 /** @import { Card, Phrase, SearchPiece } from 'calls' */
+/** @import { Row } from '../steady.js' */
 
 /**
  * phrase is why it matches a search. gone says that it has left the list, or in a word how.
@@ -14,7 +17,7 @@ import { Tags, hasEnded, kindOf, textOf } from './standing.js';
  * @param {{card: Card, phrase?: Phrase, gone?: boolean|string, omit?: string}} props
  */
 export function ItemRow({ card, phrase, gone, omit }) {
-  const classes = ['item', hasEnded(card) && !card.done && 'ended', gone && 'left'].filter(Boolean).join(' ');
+  const classes = ['item', hasEnded(card) && !card.done && 'ended', gone && 'left', typeof gone === 'string' && gone && 'struck'].filter(Boolean).join(' ');
   return html`
     <li class=${classes} data-id=${card.id}>
       <${Icon} name=${iconOf(card)} />
@@ -23,13 +26,36 @@ export function ItemRow({ card, phrase, gone, omit }) {
         <${Details} card=${card} omit=${omit} />
       </div>
       <div class="item-side"><${ItemActions} card=${card} /></div>
-      ${gone && html`<span class="tag warn item-left">${gone === true ? 'Changed' : gone}</span>`}
+      ${gone && html`<span class="tag warn item-left">${gone === true ? 'No longer listed' : gone}</span>`}
     </li>`;
 }
 
 /** @param {{cards: Card[], omit?: string}} props */
 export const ItemList = ({ cards, omit }) => html`
   <ul class="rows">${cards.map(card => html`<${ItemRow} key=${card.id} card=${card} omit=${omit} />`)}</ul>`;
+
+/**
+ * Draws the rows of useSteady. One that has left the list keeps its place and its size, and says what became of it.
+ * @param {{rows: Row<Card>[], phrases?: Record<string, Phrase>, omit?: string}} props
+ */
+export function SteadyList({ rows, phrases, omit }) {
+  const ids = rows.filter(row => row.gone).map(row => row.key);
+  const now = useLoad(async () => ids.length > 0 ? (await call('cards', { ids, ...clocks() })).cards : [], [ids]).data;
+  const shownPhrases = useRef(phrases);
+  shownPhrases.current = { ...shownPhrases.current, ...phrases };
+  return html`
+    <ul class="rows">
+      ${rows.map(({ key, item, gone }) => html`
+        <${ItemRow} key=${key} card=${item} phrase=${shownPhrases.current?.[key]} omit=${omit} gone=${gone && now && fateOf(item, now.find(card => card.id === key))} />`)}
+    </ul>`;
+}
+
+/** How a node differs from its row, or nothing if newer rows have only pushed it off the page. @param {Card} shown @param {Card} [now] */
+function fateOf(shown, now) {
+  if (!now) return 'Removed';
+  if (hasEnded(now) && !hasEnded(shown)) return endingOf(now);
+  return now.updated_at === shown.updated_at ? '' : 'Changed';
+}
 
 /** @param {Card} card */
 function iconOf(card) {
@@ -61,18 +87,18 @@ function FactWords({ card, phrase }) {
     ${card.replaced_by && html`<p class="item-summary">Replaced by <${ItemLink} to=${card.replaced_by} /></p>`}`;
 }
 
-/** A passage or a message goes under the name of its note or chat, and opens there. @param {Card} card */
-function titleOf(card) {
-  if (!card.origin) return card.name;
-  const heading = textOf(card, 'heading');
-  return heading && heading !== card.origin.name ? `${card.origin.name} › ${heading}` : card.origin.name;
+/** A passage or a message goes under the name of its note or chat, and opens there. @param {Card} card @param {Phrase} [phrase] */
+function titleOf(card, phrase) {
+  const name = phrase?.name ? marked(phrase.name) : card.name;
+  if (!card.origin || card.origin.name === card.name) return name;
+  return textOf(card, 'heading') ? html`${card.origin.name} › ${name}` : card.origin.name;
 }
 
 /** @param {{card: Card, phrase?: Phrase}} props */
 function NamedWords({ card, phrase }) {
   const summary = phrase?.text ? marked(phrase.text) : card.summary ?? (card.origin && fold(textOf(card, 'text')));
   return html`
-    <p class="item-name"><a href=${hrefOf(card.id)}>${phrase?.name ? marked(phrase.name) : titleOf(card)}</a></p>
+    <p class="item-name"><a href=${hrefOf(card.id)}>${titleOf(card, phrase)}</a></p>
     ${summary && html`<p class="item-summary">${summary}</p>`}`;
 }
 
@@ -80,10 +106,13 @@ function NamedWords({ card, phrase }) {
 function natureOf(card) {
   const kind = kindOf(card);
   if (card.class === 'thing') return html`<${TypeMark} of=${card} />`;
+  if (card.class === 'note') return card.folder && html`<span>In ${card.folder}</span>`;
   if (card.class === 'chat') return html`<span>${count(card.messages ?? 0, 'message')}</span>`;
   if (card.class === 'message') return html`<span>${textOf(card, 'role') === 'user' ? 'You said' : 'The assistant said'}</span>`;
-  return kind && kind !== 'task' && kind !== 'event' && html`<span>${capital(words(kind))}</span>`;
+  return !['', 'fact', 'task', 'event'].includes(kind) && html`<span>${capital(words(kind))}</span>`;
 }
+
+const timeVerbs = { fact: 'stored ', thing: 'added ', note: 'changed ', passage: 'changed ', chat: '', message: '' };
 
 /** The time by which lists count a node as new. @param {Card} card */
 function timeOf(card) {
@@ -111,7 +140,7 @@ function Details({ card, omit }) {
       ${card.class === 'fact' && origin && origin.id !== omit && html`
         <span>From <a href=${hrefOf(card.origin_part ?? origin.id)}>${clip(origin.name, 50)}</a></span>`}
       <span class="item-stamp">
-        ${card.client && `${clientName(card.client)} · `}<time datetime=${time} title=${moment(time)}>${nearDay(time)}</time>
+        ${card.client && `${clientName(card.client)} · `}${timeVerbs[card.class]}<time datetime=${time} title=${moment(time)}>${nearDay(time)}</time>
       </span>
     </div>`;
 }

@@ -5,7 +5,7 @@ import { show } from '../json.js';
 import { html } from '../ui.js';
 /** @import { Card } from 'calls' */
 
-/** tone is a class of .tag. @typedef {{text: string, tone?: string}} Tag */
+/** tone is a class of .tag. What is plain needs no attention, and gets no box. @typedef {{text: string, tone?: string, plain?: boolean}} Tag */
 
 /** One of a card's properties as text, or nothing. @param {Card} card @param {string} key */
 export const textOf = (card, key) => card.properties[key] === undefined || card.properties[key] === null ? '' : show(card.properties[key]);
@@ -65,7 +65,7 @@ function timeTags(card) {
   if (kindOf(card) === 'task') return [taskTag(card)];
   if (card.class !== 'fact' && card.class !== 'thing') return [];
   if (card.valid_to) return [{ text: `Until ${day(card.valid_to)}` }];
-  return wasUndated(card) ? [] : [{ text: `Since ${day(card.valid_from ?? '')}` }];
+  return wasUndated(card) ? [] : [{ text: `Since ${day(card.valid_from ?? '')}`, plain: true }];
 }
 
 /** What stands out about a node: its dates, a contradiction, a pin. @param {{card: Card}} props */
@@ -75,5 +75,5 @@ export function Tags({ card }) {
   if (card.contradicts?.length) tags.push({ text: 'Contradicted', tone: 'bad' });
   if (labels.includes('pinned')) tags.push({ text: 'Pinned', tone: 'accent' });
   if (labels.includes('archived')) tags.push({ text: 'Archived' });
-  return tags.map(({ text, tone = '' }) => html`<span class=${`tag ${tone}`}>${text}</span>`);
+  return tags.map(({ text, tone = '', plain }) => html`<span class=${plain ? undefined : `tag ${tone}`}>${text}</span>`);
 }

@@ -30,7 +30,7 @@ const paths = {
   search: 'M11 4a6.5 6.5 0 1 0 .01 0zM16 15.5l4.5 4.5',
   settings: 'M4 7h9M17 7h3M4 17h3M11 17h9M15 5a2 2 0 1 0 .01 0zM9 15a2 2 0 1 0 .01 0z',
   sun: 'M12 8a4 4 0 1 0 .01 0zM12 2v2M12 20v2M2 12h2M20 12h2M5 5l1.5 1.5M17.5 17.5L19 19M5 19l1.5-1.5M17.5 6.5L19 5',
-  task: 'M12 3a9 9 0 1 0 .01 0z',
+  task: 'M9 3h6v4H9zM9 5H5v16h14V5h-4M9 12h6M9 16h4',
   things: 'M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9',
   undo: 'M9 5L4 10l5 5M4 10h11a5 5 0 0 1 0 10h-3',
   warning: 'M12 4l9 16H3zM12 10v4M12 17h.01',

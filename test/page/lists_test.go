@@ -1,0 +1,153 @@
+package page_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"loregraph/test/internal/harness"
+)
+
+// storeCrates stores so many facts with no subject, from "Crate 1 holds pears" on.
+func storeCrates(agent *harness.Client, count int) {
+	var ops []string
+	for i := 1; i <= count; i++ {
+		ops = append(ops, fmt.Sprintf(`{"tool":"remember","args":{"id":"crate%d","text":"Crate %[1]d holds pears"}}`, i))
+	}
+	agent.OK("batch", `{"ops":[%s]}`, strings.Join(ops, ","))
+}
+
+// lists waits until the list has just these rows.
+func (p *tab) lists(ids string) {
+	p.t.Helper()
+	p.until(`[...document.querySelectorAll('main .item')].map(row => row.dataset.id).join(' ') === %s`, ids)
+}
+
+func TestListsShowEveryFactAndKeepTheirPlace(t *testing.T) {
+	u := harness.NewUser(t)
+	p := open(t, serve(u)+"#facts")
+	p.sees(".empty", "No facts yet")
+
+	agent := u.Start("work", "--client", "codex")
+	storeCrates(agent, 60)
+	p.sees(".list-total", "60 facts")
+	agent.OK("batch", `{"ops":[
+		{"tool":"add_node","args":{"id":"atlas","type":"project","properties":{"name":"Atlas"}}},
+		{"tool":"add_node","args":{"type":"person"}},
+		{"tool":"remember","args":{"id":"old","text":"The port is 80","about":["atlas"],"key":"port","valid_from":"2020-01-01"}},
+		{"tool":"remember","args":{"id":"new","text":"The port is <b>443</b>","about":["atlas"],"key":"port"}},
+		{"tool":"remember","args":{"id":"late","text":"File the taxes","kind":"task","due":"2020-03-01"}},
+		{"tool":"remember","args":{"id":"later","text":"Renew the pass","kind":"task","due":"2101-01-01"}}]}`)
+	u.Run("call", "remember", "-m", "work", `{"id":"long","text":"`+strings.Repeat("On and on. ", 100)+`The end."}`)
+	p.click(".new-items button", "Show 4 new")
+	p.sees(".item", "The port is <b>443</b>", "Was due Mar 1, 2020", "Codex")
+	p.lacks(".item", "The end.")
+	p.click(".item button", "Show all")
+	p.sees(".item", "The end.")
+
+	// Back leads to the same page of the list, and to the same place on it.
+	p.click(".pager a", "Next")
+	p.sees(".pager", "Page 2 of 2")
+	p.element(".item a", "Crate 1 holds")
+	place := evaluate[string](p, `String(scrollY)`)
+	p.click(".item a", "Crate 1 holds")
+	p.until(`location.hash === '#item/crate1'`)
+	p.do(chromedp.Evaluate[chromedp.Void](`history.back()`))
+	p.until(`scrollY > 0 && String(scrollY) === %s`, place)
+
+	p.choose("select[name=client]", "The command line")
+	p.lists("long")
+	p.click("a", "Clear the filters")
+	p.choose("select[name=status]", "Open tasks")
+	p.lists("late later")
+	p.choose("select[name=period]", "Before today")
+	p.lists("late")
+	p.accessible()
+	p.choose("select[name=status]", "Replaced")
+	p.sees(".item", "Replaced by The port is <b>443</b>")
+	p.choose("select[name=status]", "Current or not")
+	p.choose("select[name=project]", "Atlas")
+	p.lists("new old")
+	p.do(chromedp.Reload())
+	p.lists("new old")
+	p.enter("input[name=name]", "80")
+	p.lists("old")
+
+	p.goTo("facts?valid_at=2021-01-01")
+	p.lists("old")
+	p.lacks("main button", "New fact")
+	p.goTo("things")
+	p.sees(".item", "Unnamed person", "Atlas")
+	p.inPlainWords()
+}
+
+func TestRowsKeepStillWhileAgentsWrite(t *testing.T) {
+	u := harness.NewUser(t)
+	agent := u.Start("work")
+	storeCrates(agent, 50)
+	p := open(t, serve(u)+"#facts")
+	p.sees(".list-total", "50 facts")
+	const places = `[...document.querySelectorAll('.item')].map(row => row.dataset.id + ':' + row.getBoundingClientRect().top).join()`
+	before := evaluate[string](p, places)
+
+	agent.OK("remember", `{"text":"Crate 50 holds plums","supersedes":["crate50"]}`)
+	agent.OK("delete_node", `{"id":"crate49"}`)
+	agent.OK("remember", `{"text":"The van comes at noon"}`)
+	agent.OK("remember", `{"text":"The gate is green"}`)
+	p.sees(".new-items", "Show 3 new")
+	p.sees("[data-id=crate50]", "Replaced")
+	p.sees("[data-id=crate49]", "Removed")
+	// The last row was only pushed off the page, and still holds.
+	p.until(`document.querySelector('[data-id=crate1]:not(.left)')`)
+	if after := evaluate[string](p, places); after != before {
+		t.Errorf("the rows moved from %.200s to %.200s", before, after)
+	}
+	p.click(".new-items button", "Show 3 new")
+	p.sees(".item", "The gate is green")
+	p.lacks(".item", "Crate 49")
+}
+
+func TestSearchShowsAllMatchesAndWhereTheyAreFrom(t *testing.T) {
+	u := harness.NewUser(t)
+	agent := u.Start("work", "--tools", "all")
+	storeCrates(agent, 120)
+	agent.OK("remember", `{"id":"sold","text":"We sell quinces","valid_from":"2020-01-01","valid_to":"2021-01-01"}`)
+	agent.OK("ingest_document", `{"title":"Orchard","text":"# Orchard\n\nIt lies by the river.\n\n## Autumn\n\nPick the **quinces** <img src=x> before the frost."}`)
+	u.Run("import", "-m", "work", "--format", "chat", u.Write("talk.jsonl",
+		`{"chat":"a","role":"user","text":"What shall I cook?","at":"2024-05-01T10:00:00Z"}
+{"chat":"a","id":"answer","role":"assistant","text":"Try a quince jelly.","at":"2024-05-01T10:01:00Z"}
+`))
+	p := open(t, serveWithTokens(u))
+	p.signIn(readToken)
+	p.click("nav a", "Notes")
+	p.sees(".item", "Orchard", "It lies by the river.")
+	p.click("nav a", "Chats")
+	p.sees(".item", "What shall I cook?", "2 messages", "May 1, 2024")
+	p.click("nav a", "Facts")
+	p.sees(".list-total", "120 facts")
+	p.lacks("main button", "New fact")
+
+	p.enter("#search", "pear"+kb.Enter)
+	p.sees(".list-total", "120 matches")
+	p.goTo("search?q=pear&page=3")
+	p.until(`document.querySelectorAll('.item mark').length === 20`)
+	p.do(chromedp.Reload())
+	p.until(`document.querySelector('#search').value === 'pear'`)
+
+	p.enter("#search", "quince"+kb.Enter)
+	p.sees(".item", "Orchard › Autumn", "Pick the quinces <img src=x> before", "The assistant said")
+	p.sees("[data-id=answer] mark", "quince")
+	p.until(`document.querySelector('[data-id=answer] a').hash === '#item/answer'`)
+	p.lacks(".item", "We sell")
+	p.click(".list-total a", "Also show 1 that ended")
+	p.sees("[data-id=sold]", "Ended Jan 1, 2021")
+	p.accessible()
+	p.inPlainWords()
+	p.click(".list-scopes a", "Chats")
+	p.lists("answer")
+	p.enter("#search", "zzzz"+kb.Enter)
+	p.sees(".empty", "Nothing matches")
+}
