@@ -78,7 +78,7 @@ func BenchmarkFirstList(b *testing.B) {
 			must(b, err)
 			b.ReportMetric(took, name+"-ms")
 		}
-		p.do(chromedp.Navigate(address + "#facts"))
+		p.do(chromedp.Navigate(address + "/#facts"))
 		report("first", "("+drawn+")()")
 		p.do(chromedp.Reload())
 		report("again", "("+drawn+")()")

@@ -12,7 +12,7 @@ import (
 func TestListsKnowTheClientsInPostgres(t *testing.T) {
 	u, memory := harness.NewUser(t), harness.StartPostgres(t).URL("work")
 	storeCrates(u.Start(memory, "--client", "codex"), 2)
-	p := open(t, start(u, "serve", memory, "--listen", "127.0.0.1:0", "--no-token")+"#facts")
+	p := open(t, start(u, "serve", memory, "--listen", "127.0.0.1:0", "--no-token")+"/#facts")
 	p.sees("[data-id=crate1]", "Codex")
 	u.Start(memory, "--client", "cursor").OK("remember", `{"id":"van","text":"The van comes at noon"}`)
 	p.choose("select[name=client]", "Cursor")

@@ -28,7 +28,7 @@ func (p *tab) lists(ids string) {
 
 func TestListsShowEveryFactAndKeepTheirPlace(t *testing.T) {
 	u := harness.NewUser(t)
-	p := open(t, serve(u)+"#facts")
+	p := open(t, serve(u)+"/#facts")
 	p.sees(".empty", "No facts yet")
 
 	agent := u.Start("work", "--client", "codex")
@@ -88,7 +88,7 @@ func TestRowsKeepStillWhileAgentsWrite(t *testing.T) {
 	u := harness.NewUser(t)
 	agent := u.Start("work")
 	storeCrates(agent, 50)
-	p := open(t, serve(u)+"#facts")
+	p := open(t, serve(u)+"/#facts")
 	p.sees(".list-total", "50 facts")
 	const places = `[...document.querySelectorAll('.item')].map(row => row.dataset.id + ':' + row.getBoundingClientRect().top).join()`
 	before := evaluate[string](p, places)

@@ -32,7 +32,7 @@ function defaultOrder({ orders }, { status }) {
 const change = params => go(hrefWith({ ...params, page: '' }));
 
 /** A value that no option has is still shown, as the list still goes by it. @param {{label: string, name: string, value?: string, options: Option[], other?: string, onChange?: (value: string) => void}} props */
-function Choice({ label, name, options, other, value, onChange = chosen => change({ [name]: chosen }) }) {
+export function Choice({ label, name, options, other, value, onChange = chosen => change({ [name]: chosen }) }) {
   const { params } = useAddress();
   const chosen = value ?? params[name] ?? '';
   const all = options.some(([own]) => own === chosen) ? options : [...options, [chosen, other ?? capital(words(chosen))]];
@@ -52,13 +52,13 @@ export function ProjectFilter() {
 }
 
 /** Each value is since and until. @type {Option[]} */
-const pastPeriods = [['', 'Any time'], ['today/', 'Today'], ['7d/', 'In the last 7 days'], ['30d/', 'In the last 30 days'], ['365d/', 'In the last year']];
+export const pastPeriods = [['', 'Any time'], ['today/', 'Today'], ['7d/', 'In the last 7 days'], ['30d/', 'In the last 30 days'], ['365d/', 'In the last year']];
 
 /** @type {Option[]} */
 const datedPeriods = [['', 'Any time'], ['/yesterday', 'Before today'], ['today/today', 'Today'], ['today/+7d', 'In the next 7 days'], ['today/+30d', 'In the next 30 days']];
 
 /** @param {{label: string, periods: Option[]}} props */
-function PeriodFilter({ label, periods }) {
+export function PeriodFilter({ label, periods }) {
   const { since = '', until = '', dates } = useAddress().params;
   const span = since || until ? `${since}/${until}` : '';
   const byHand = Boolean(dates) || !periods.some(([own]) => own === span);
@@ -90,7 +90,7 @@ function NameBox({ label }) {
 }
 
 /** One client may go by several names in the journal. @param {string[]} clients @returns {Option[]} */
-const clientOptions = clients => [...new Map(clients.map(client => [clientName(client), client]))].map(([name, client]) => [client, name]);
+export const clientOptions = clients => [...new Map(clients.map(client => [clientName(client), client]))].map(([name, client]) => [client, name]);
 
 /** @param {{listing: Listing, choices?: FilterChoicesReply}} props */
 export function Filters({ listing, choices }) {

@@ -75,9 +75,11 @@ function Subject({ id }) {
 function Rows({ listing, load, found }) {
   const { rows, waiting, catchUp } = useSteady(load, found.cards, card => card.id);
   if (rows.length === 0) return html`<${NoMatch} listing=${listing} found=${found} />`;
-  // What comes into a later page is not new: it has slipped down from the one before.
+  // What slips in from the page before or after is not new.
+  const lastShown = found.cards.findLastIndex(card => rows.some(row => row.key === card.id));
+  const slippedUp = rows.length === pageSize && lastShown >= 0 ? found.cards.length - 1 - lastShown : 0;
   return html`
-    <${NewItems} waiting=${found.offset === 0 ? waiting : 0} catchUp=${catchUp} />
+    <${NewItems} waiting=${found.offset === 0 ? waiting - slippedUp : 0} catchUp=${catchUp} />
     <${SteadyList} rows=${rows} phrases=${found.phrases} />
     <${Pager} size=${pageSize} total=${found.capped ? undefined : found.total} hasMore=${found.has_more} />`;
 }
