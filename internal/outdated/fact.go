@@ -17,15 +17,16 @@ type fact struct {
 	*graph.Node
 	kind, session string
 
-	text    string // its start, if it is long
-	wording wording
-	says    sayings
-	isTalk  bool
-	words   []*word // of the text, in their order, but for numbers
-	opening []*word // those of its first word
-	numbers []*word
-	key     []*word
-	all     []*word // words, key and cues
+	text      string // its start, if it is long
+	wording   wording
+	says      sayings
+	keyIsHome bool // its key is one for where someone lives
+	isTalk    bool
+	words     []*word // of the text, in their order, but for numbers
+	opening   []*word // those of its first word
+	numbers   []*word
+	key       []*word
+	all       []*word // words, key and cues
 
 	changeWords []*word // those that say only that something has changed
 	mover       *word   // who or what has "moved to" somewhere, unless the text shows that it is a person
@@ -60,7 +61,11 @@ func (f *Finder) read(n *graph.Node) *fact {
 		f.readPhrases(read)
 	}
 	if len(read.key) > 0 {
-		read.says |= wordingOf(n.Text("key")).sayings() & saysHome
+		// A key is read as the start of a sentence: "home is" tells where someone lives, but "home router is" does not.
+		read.keyIsHome = wordingOf(n.Text("key")+" is").sayings()&saysHome != 0
+	}
+	if read.keyIsHome {
+		read.says |= saysHome
 	}
 	read.opening = f.wordsOf(read.wording.opening())
 	var cues []string

@@ -133,7 +133,7 @@ func (p pair) wordPoints() float64 {
 	oldTopic, newTopic := without(oldWords, changeWords), without(newWords, changeWords)
 
 	points := 5*p.share(oldWords, newTopic) + 3*p.share(newWords, oldTopic)
-	points += 3.5 * max(p.share(without(p.old.key, owners), p.newer.all), p.share(without(p.newer.key, owners), p.old.all))
+	points += 3.5 * max(p.keyShare(p.old, p.newer, owners), p.keyShare(p.newer, p.old, owners))
 	if len(oldWords) > 0 && oldWords[0].isIn(newTopic) { // a sentence tends to start with its topic
 		points++
 	}
@@ -146,6 +146,14 @@ func (p pair) wordPoints() float64 {
 		points += 1.5
 	}
 	return points + p.homePoints()
+}
+
+// keyShare returns how much of a fact's key is among the other's words. The key "home" is not in "the home router".
+func (p pair) keyShare(f, other *fact, owners []*word) float64 {
+	if f.keyIsHome && other.says&(saysHome|saysMove|saysShift) == 0 {
+		return 0
+	}
+	return p.share(without(f.key, owners), other.all)
 }
 
 // homePoints knows that "We moved to York" replaces "We live in Leeds", though they share no word.
