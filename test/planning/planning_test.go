@@ -129,9 +129,46 @@ func TestAnApprovalIsForOneUseOfOneDefinition(t *testing.T) {
 	u.Run("approve", "taxi")
 	c.OK("register_skill", `{"name":"taxi","effect":[{"key":"cash","op":"sub","value":1000}]}`)
 	ask()
-	u.Run("approve", "taxi") // the request that was read, not the one slipped in after it
+	u.Refused("out of date", "approve", "taxi") // the request that was read, not the one slipped in after it
 	c.Fails("conflict", "cash sub 1000", "apply_action", `{"skill":"taxi"}`)
 	u.Refused("no tool", "call", "approve", `{"id":"taxi"}`)
+}
+
+func TestADenialReachesTheAgentUntilItIsTakenBack(t *testing.T) {
+	u, c := start(t)
+	listed := func(requests string) {
+		t.Helper()
+		want(t, u.Run("approve", "--json").JSON(), "{requests.#.id,denied.#.id}.@values", requests)
+	}
+	gate := c.OK("set_constraint", `{"kind":"gate","skill":"taxi"}`).Get("change").Int()
+	c.Fails("conflict", "needs the user's approval", "apply_action", `{"skill":"taxi"}`)
+	u.Refused("only with a denial", "approve", "taxi", "--reason", "Why not")
+	u.Refused("no answer to take back", "approve", "taxi", "--take-back")
+	u.Run("approve", "taxi", "--deny", "--reason", "Walk, it is sunny")
+	c.Fails("conflict", `said no to this, and nothing was changed. Their reason: "Walk, it is sunny". Do not act, do not ask again`, "apply_action", `{"skill":"taxi"}`)
+	listed(`[[],["taxi"]]`)
+	u.Run("approve", "taxi", "--take-back")
+	listed(`[["taxi"]]`)
+	u.Run("approve", "taxi")
+	u.Run("approve", "taxi", "--take-back")
+	c.Fails("conflict", "needs the user's approval", "apply_action", `{"skill":"taxi"}`)
+
+	asked := c.Call("set_constraint", `{"kind":"none","skill":"taxi"}`).Get("error.approval.id").Str
+	u.Run("approve", asked, "--deny")
+	c.Fails("conflict", "said no", "undo", `{"change":%d}`, gate)
+	u.Run("approve", asked)
+	c.OK("set_constraint", `{"kind":"none","skill":"taxi"}`)
+}
+
+func TestAnOutdatedRequestCannotBeApproved(t *testing.T) {
+	u, c := start(t)
+	c.OK("set_constraint", `{"kind":"gate","skill":"taxi"}`)
+	c.Fails("conflict", "approval", "apply_action", `{"skill":"taxi"}`)
+	lift := c.Call("set_constraint", `{"kind":"none","skill":"taxi"}`).Get("error.approval.id").Str
+	c.OK("set_constraint", `{"kind":"forbidden","skill":"taxi"}`)
+	u.Refused("can no longer do this", "approve", "taxi")
+	u.Refused("The rule has changed", "approve", lift)
+	want(t, u.Run("approve", "--json").JSON(), "[requests.#,outdated.#]", "[0,2]")
 }
 
 func TestThePersonIsAskedThroughTheirOwnClient(t *testing.T) {
