@@ -34,10 +34,11 @@ const (
 type waitingChat struct {
 	id, project string
 	lastSaid    moment.Time
+	dismissed   bool // it would wait, but for its dismissal
 }
 
-// waitingChats returns the chats that await distilling now.
-func (d *Dreamer) waitingChats(ctx context.Context) (waiting []waitingChat, err error) {
+// waitingChats returns the chats that await distilling now, or else those that only a dismissal keeps from it.
+func (d *Dreamer) waitingChats(ctx context.Context, dismissed bool) (waiting []waitingChat, err error) {
 	const atOnce = 100 // so that writers need not wait
 	var all []*graph.Node
 	err = d.memory.Read(func(s *memory.State) error {
@@ -47,9 +48,15 @@ func (d *Dreamer) waitingChats(ctx context.Context) (waiting []waitingChat, err 
 	for some := range slices.Chunk(all, atOnce) {
 		err = d.memory.Read(func(s *memory.State) error {
 			for _, n := range some {
-				if messages, _, waits := d.undistilled(s, n); waits {
+				messages, _, waits := d.undistilled(s, n, d.dismissedUpTo(n))
+				if dismissed {
+					hidden := !waits && d.dismissedUpTo(n) != 0
+					messages, _, waits = d.undistilled(s, n, 0)
+					waits = waits && hidden
+				}
+				if waits {
 					project := cmp.Or(s.Graph.ProjectOfChat(n), &graph.Node{})
-					waiting = append(waiting, waitingChat{n.ID, project.ID, messages[len(messages)-1].ValidFrom})
+					waiting = append(waiting, waitingChat{n.ID, project.ID, messages[len(messages)-1].ValidFrom, dismissed})
 				}
 			}
 			return ctx.Err()
@@ -61,16 +68,21 @@ func (d *Dreamer) waitingChats(ctx context.Context) (waiting []waitingChat, err 
 	return waiting, err
 }
 
+// dismissedUpTo returns when the latest message of a chat was stored as it was dismissed, or zero.
+func (d *Dreamer) dismissedUpTo(n *graph.Node) moment.Time {
+	upTo, _ := moment.Parse(d.dismissal(candidate{id: candidateID(Undistilled, n.ID)})) // zero if there is none
+	return upTo
+}
+
 // undistilled returns a chat's messages, the place of the first that nobody has dealt with,
 // and whether the chat should be offered. Whoever cites a chat or one of its messages,
 // or dismisses it, has dealt with all that was stored of it by then.
-func (d *Dreamer) undistilled(s *memory.State, n *graph.Node) (messages []*graph.Node, from int, waits bool) {
+func (d *Dreamer) undistilled(s *memory.State, n *graph.Node, dismissedUpTo moment.Time) (messages []*graph.Node, from int, waits bool) {
 	messages = s.Graph.Messages(n)
 	if len(messages) == 0 || messages[len(messages)-1].ValidFrom.Add(quietFor) > d.memory.Now() {
 		return nil, 0, false
 	}
-	dealtWith, _ := moment.Parse(d.dismissal(candidate{id: candidateID(Undistilled, n.ID)})) // zero if there is none
-	dealtWith = max(dealtWith, citedAt(s, n))
+	dealtWith := max(dismissedUpTo, citedAt(s, n))
 	for _, m := range messages {
 		dealtWith = max(dealtWith, citedAt(s, m))
 	}
@@ -118,23 +130,27 @@ func (d *Dreamer) chatCandidates(waiting []waitingChat, project string) []candid
 	candidates := lists.Map(waiting, func(w waitingChat) candidate {
 		age := newest.Std().Sub(w.lastSaid.Std())
 		score := 0.3 + 0.1/(1+age.Hours()/month.Hours()) + scoreIf(project != "" && w.project == project, 0.05)
-		return candidate{id: candidateID(Undistilled, w.id), kind: Undistilled, score: score, check: func(s *checker) *Finding { return d.chatFinding(s.whole, w.id) }}
+		return candidate{id: candidateID(Undistilled, w.id), kind: Undistilled, score: score, check: func(s *checker) *Finding { return d.chatFinding(s.whole, w) }}
 	})
 	slices.SortFunc(candidates, compareCandidates)
 	return candidates
 }
 
-func (d *Dreamer) chatFinding(s *memory.State, id string) *Finding {
+func (d *Dreamer) chatFinding(s *memory.State, w waitingChat) *Finding {
 	const opening = 200 // bytes
-	n := s.Graph.Node(id)
+	n := s.Graph.Node(w.id)
 	if n == nil {
 		return nil
 	}
-	messages, from, waits := d.undistilled(s, n)
+	dismissedUpTo := d.dismissedUpTo(n)
+	if w.dismissed {
+		dismissedUpTo = 0
+	}
+	messages, from, waits := d.undistilled(s, n, dismissedUpTo)
 	if !waits {
 		return nil
 	}
-	reason, read := "The chat", call("get_node", text("id", id), list("include", "messages"))
+	reason, read := "The chat", call("get_node", text("id", n.ID), list("include", "messages"))
 	if n.Name() != "" {
 		reason += " " + quoted(n)
 	}
@@ -160,6 +176,6 @@ func (d *Dreamer) chatFinding(s *memory.State, id string) *Finding {
 	}
 	said := strings.Join(strings.Fields(fault.Shorten(chat.Opening(rest).Text("text"), opening)), " ")
 	f := nodeFinding(fmt.Sprintf("%s (messages: %d, %d kB). The user began: %q", reason, len(rest), (bytes+999)/1000, said), read, n)
-	f.upTo = upTo
+	f.upTo, f.why = upTo, said
 	return f
 }

@@ -7,6 +7,7 @@ import (
 
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/schema"
 )
@@ -14,14 +15,18 @@ import (
 // Dismiss keeps a finding out of the queue until its nodes change, or its chat has
 // grown much. Only hashes and times are stored, so nothing of a node remains after its purge.
 func (d *Dreamer) Dismiss(ctx context.Context, id string, meaning Meaning) (*Finding, error) {
-	f, err := d.find(ctx, id, meaning)
+	f, _, err := d.find(ctx, id, meaning)
 	if err != nil {
 		return nil, err
 	}
 	if f == nil {
 		return nil, fault.New(fault.NotFound, `no finding has the id %s; it may have been mended. dreaming with focus "issues" lists those that are open`, fault.Quote(id))
 	}
-	entry := memory.Extra{Space: dismissedSpace, Key: id, Value: []byte(f.fingerprint(f.types()))}
+	return f, d.dismiss(ctx, f)
+}
+
+func (d *Dreamer) dismiss(ctx context.Context, f *Finding) error {
+	entry := memory.Extra{Space: dismissedSpace, Key: f.ID, Value: []byte(f.fingerprint(f.types()))}
 	if f.Kind == Undistilled {
 		entry.Value = []byte(f.upTo.String())
 	}
@@ -29,12 +34,31 @@ func (d *Dreamer) Dismiss(ctx context.Context, id string, meaning Meaning) (*Fin
 		entry.NodeID = f.NodeIDs[0]
 	}
 	if err := d.scope.SaveExtras(ctx, entry); err != nil {
-		return nil, err
+		return err
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.dismissed[id] = string(entry.Value)
-	return f, nil
+	d.dismissed[f.ID] = string(entry.Value)
+	return nil
+}
+
+// Reopen takes a dismissal back. It does nothing if there is none.
+func (d *Dreamer) Reopen(ctx context.Context, id string, meaning Meaning) error {
+	_, c, err := d.find(ctx, id, meaning)
+	if err != nil {
+		return err
+	}
+	ids := append([]string{id}, c.earlierIDs...)
+	entries := lists.Map(ids, func(id string) memory.Extra { return memory.Extra{Space: dismissedSpace, Key: id} })
+	if err := d.scope.SaveExtras(ctx, entries...); err != nil {
+		return err
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, id := range ids {
+		delete(d.dismissed, id)
+	}
+	return nil
 }
 
 // dismissal returns the fingerprint that a candidate's finding had when it was dismissed, if it was.

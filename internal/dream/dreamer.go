@@ -69,6 +69,7 @@ func Start(scope *memory.Scope, use *usage.Counts, update memory.UpdateFunc) (*D
 		return nil, err
 	}
 	err = scope.Track(dismissedSpace, &d.mu, func(entries []memory.Extra) {
+		clear(d.dismissed) // another server may have taken one back
 		for _, e := range entries {
 			d.dismissed[e.Key] = string(e.Value)
 		}

@@ -138,16 +138,24 @@ func (sc *scan) addDuplicate(score float64, older, newer *graph.Node, confirm fu
 			keep, other = other, keep
 		}
 		reason := fmt.Sprintf("%s and %s look like the same thing: %s.", quoted(keep), quoted(other), evidence)
+		f := nodeFinding(reason, merge(keep, other), keep, other)
+		f.why = evidence
 		if keep.Validity != merged {
-			widen := call("update_node", text("id", keep.ID), text("valid_from", merged.ValidFrom.String()), text("valid_to", merged.ValidTo.String()))
-			return nodeFinding(reason+" The fix gives the first the dates of both; they then come up again, to be merged.", widen, keep, other)
-		}
-		f := nodeFinding(reason, call("merge_nodes", text("keep", keep.ID), list("merge", other.ID)), keep, other)
-		if exact && s.interchangeable(keep, other) {
+			f.Reason += " The fix gives the first the dates of both; they then come up again, to be merged."
+			f.Fix = setDates(keep, merged)
+		} else if exact && s.interchangeable(keep, other) {
 			f.surplus = other.ID
 		}
 		return f
 	}, min(older.ID, newer.ID), max(older.ID, newer.ID))
+}
+
+func merge(keep, other *graph.Node) Fix {
+	return call("merge_nodes", text("keep", keep.ID), list("merge", other.ID))
+}
+
+func setDates(n *graph.Node, v graph.Validity) Fix {
+	return call("update_node", text("id", n.ID), text("valid_from", v.ValidFrom.String()), text("valid_to", v.ValidTo.String()))
 }
 
 // differentKeys reports whether two facts have keys of their own, of which a merge would keep only one.

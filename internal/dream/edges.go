@@ -175,14 +175,19 @@ func (sc *scan) addRivals(id, laterID string) {
 		if edgeDates(e).endsAfter(edgeDates(later)) {
 			return edgeFinding(s, reason+noSafeFix, Fix{}, e, later)
 		}
-		end := edgeDates(later).knownFrom()
-		if end <= edgeDates(e).knownFrom() {
-			end = s.ValidAt
-		}
-		fix := call("update_edge", text("id", e.ID), text("valid_to", end.String()))
-		if later.ValidFrom == 0 && e.ValidFrom != 0 { // with no start, it would count as the earlier
-			fix = batch(call("update_edge", text("id", later.ID), text("valid_from", end.String())), fix)
-		}
-		return edgeFinding(s, reason+"The fix ends the first, which is the earlier.", fix, e, later)
+		return edgeFinding(s, reason+"The fix ends the first, which is the earlier.", s.endEdgeFor(e, later), e, later)
 	}, "edges", id, laterID)
+}
+
+// endEdgeFor ends an edge where a later rival begins.
+func (s *checker) endEdgeFor(e, later *graph.Edge) Fix {
+	end := edgeDates(later).knownFrom()
+	if end <= edgeDates(e).knownFrom() {
+		end = s.ValidAt
+	}
+	fix := call("update_edge", text("id", e.ID), text("valid_to", end.String()))
+	if later.ValidFrom == 0 && e.ValidFrom != 0 { // with no start, it would count as the earlier
+		fix = batch(call("update_edge", text("id", later.ID), text("valid_from", end.String())), fix)
+	}
+	return fix
 }

@@ -197,15 +197,22 @@ func (sc *scan) addContradiction(score float64, a, b *graph.Node, why string, co
 			older, newer = newer, older
 		}
 		reason := fmt.Sprintf("%s and %s are both active, but %s. ", quoted(older), quoted(newer), why)
+		f := nodeFinding(reason+"The fix retracts the first, which is the older.", retractFor(older, newer), older, newer)
 		if nodeDates(older).endsAfter(nodeDates(newer)) {
-			return nodeFinding(reason+noSafeFix, Fix{}, older, newer)
+			f = nodeFinding(reason+noSafeFix, Fix{}, older, newer)
 		}
-		fix := retract(older)
-		if start := newer.ValidFrom; start > nodeDates(older).knownFrom() {
-			fix.Args = fix.Args.With("valid_to", rawjson.String(start.String()))
-		}
-		return nodeFinding(reason+"The fix retracts the first, which is the older.", fix, older, newer)
+		f.why = why
+		return f
 	}, min(a.ID, b.ID), max(a.ID, b.ID))
 }
 
 func retract(fact *graph.Node) Fix { return call("remember", text("retract", fact.ID)) }
+
+// retractFor retracts a fact in favour of another. If that has a later start, the fact ends there.
+func retractFor(fact, other *graph.Node) Fix {
+	fix := retract(fact)
+	if start := other.ValidFrom; start > nodeDates(fact).knownFrom() {
+		fix.Args = fix.Args.With("valid_to", rawjson.String(start.String()))
+	}
+	return fix
+}

@@ -58,6 +58,10 @@ type Finding struct {
 	surplus string
 	// upTo is when the latest message of an undistilled chat was stored.
 	upTo moment.Time
+	// why is the evidence for a duplicate or a contradiction, in words that suit a person too.
+	why string
+	// topic is what a finding about a whole type is about.
+	topic typeTopic
 }
 
 // candidate is a finding as a scan left it in the queue. Its check makes the

@@ -47,7 +47,7 @@ func (d *Dreamer) queueAt(ctx context.Context, at moment.Time, meaning Meaning) 
 		return queue{}, err
 	}
 	if at == 0 || q.chats == nil {
-		q.chats, err = d.waitingChats(ctx)
+		q.chats, err = d.waitingChats(ctx, false)
 	}
 	return *q, err
 }
@@ -120,36 +120,36 @@ func (d *Dreamer) newScan(ctx context.Context, at moment.Time) (sc *scan, err er
 	return sc, nil
 }
 
-// find returns a finding that still holds, dismissed or not, or nil. It scans
-// only if none of the kept queues has it.
-func (d *Dreamer) find(ctx context.Context, id string, meaning Meaning) (*Finding, error) {
+// find returns a finding that still holds, dismissed or not, with its candidate; or else nil.
+// It scans only if none of the kept queues has it.
+func (d *Dreamer) find(ctx context.Context, id string, meaning Meaning) (*Finding, candidate, error) {
 	if err := d.scanLock.Acquire(ctx, 1); err != nil {
-		return nil, err
+		return nil, candidate{}, err
 	}
 	kept := lists.Map(d.queues, func(q *queue) queue { return *q })
 	d.scanLock.Release(1)
 	for _, q := range slices.Backward(kept) {
-		if f, err := d.findIn(ctx, q, id); err != nil || f != nil {
-			return f, err
+		if f, c, err := d.findIn(ctx, q, id); err != nil || f != nil {
+			return f, c, err
 		}
 	}
 	q, err := d.queueAt(ctx, 0, meaning)
 	if err != nil {
-		return nil, err
+		return nil, candidate{}, err
 	}
 	return d.findIn(ctx, q, id)
 }
 
-func (d *Dreamer) findIn(ctx context.Context, q queue, id string) (f *Finding, err error) {
+func (d *Dreamer) findIn(ctx context.Context, q queue, id string) (f *Finding, found candidate, err error) {
 	candidates := q.candidates
 	if strings.HasPrefix(id, string(Undistilled)) {
 		candidates = d.chatCandidates(q.chats, "")
 	}
 	if i := slices.IndexFunc(candidates, func(c candidate) bool { return c.id == id }); i >= 0 {
 		err = d.walk(ctx, candidates[i:i+1], func(s *checker, c candidate) bool {
-			f = s.check(c)
+			f, found = s.check(c), c
 			return false
 		})
 	}
-	return f, err
+	return f, found, err
 }

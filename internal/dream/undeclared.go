@@ -97,7 +97,7 @@ func (sc *scan) checkTypes(kind schema.Kind, rows map[string][]schema.Row) {
 					return nil
 				}
 				migration := object("merge_"+string(kind), text("from", name), text("to", like))
-				return s.typeFinding(kind, name, examples, "looks like another spelling of "+fault.Quote(like),
+				return s.typeFinding(typeTopic{kind, name, like}, examples, "looks like another spelling of "+fault.Quote(like),
 					patch(member("migrations", rawjson.List(rawjson.Value(rawjson.NewObject(migration))))))
 			}, string(kind), name, like)
 			for _, earlier := range sc.earlierNames(kind, like) {
@@ -108,21 +108,28 @@ func (sc *scan) checkTypes(kind schema.Kind, rows map[string][]schema.Row) {
 				if s.declared(kind, name) {
 					return nil
 				}
-				return s.typeFinding(kind, name, examples, "is not declared. Give the fix a description that says what it is for",
+				return s.typeFinding(typeTopic{kind, name, ""}, examples, "is not declared. Give the fix a description that says what it is for",
 					s.patchType(kind, name, text("description", strings.ReplaceAll(name, "_", " "))))
 			}, string(kind), name)
 		}
 	}
 }
 
+// typeTopic is a type, with the type that it resembles or the property that it lacks.
+type typeTopic struct {
+	kind        schema.Kind
+	name, other string
+}
+
 // typeFinding starts a finding on a type, if that is still in use. Its rows are
 // only examples, so a change to one does not bring a dismissed finding back.
-func (s *checker) typeFinding(kind schema.Kind, name string, examples []string, what string, fix Fix) *Finding {
+func (s *checker) typeFinding(topic typeTopic, examples []string, what string, fix Fix) *Finding {
+	kind, name := topic.kind, topic.name
 	count := s.typeCounts(kind)[name]
 	if count == 0 {
 		return nil
 	}
-	f := &Finding{Reason: fmt.Sprintf("The %s type %s (%d in use) %s.", kind, fault.Quote(name), count, what), Fix: fix, NodeIDs: []string{}}
+	f := &Finding{Reason: fmt.Sprintf("The %s type %s (%d in use) %s.", kind, fault.Quote(name), count, what), Fix: fix, NodeIDs: []string{}, topic: topic}
 	for _, id := range examples {
 		switch row, ok := s.row(kind, id); {
 		case !ok || row.Type != name:
@@ -177,7 +184,7 @@ func (sc *scan) checkProperties(kind schema.Kind, t *schema.Type, rows []schema.
 				if t := s.state.Schema.Type(kind, name); t == nil || t.Property(key) != nil {
 					return nil
 				}
-				return s.typeFinding(kind, name, u.examples, fmt.Sprintf("does not declare the property %s, which %d have", fault.Quote(key), u.count),
+				return s.typeFinding(typeTopic{kind, name, key}, u.examples, fmt.Sprintf("does not declare the property %s, which %d have", fault.Quote(key), u.count),
 					s.patchType(kind, name, object("properties", text(key, string(u.kind)))))
 			}, string(kind), name, key)
 			for _, earlier := range sc.earlierNames(kind, name) {

@@ -82,18 +82,21 @@ func (s *checker) violation(kind schema.Kind, id string) *Finding {
 	return edgeFinding(s, "The edge "+s.describeEdge(s.Edge(id))+" "+reason, fix, s.Edge(id))
 }
 
-// fixValues respells each value that does not fit, or else sets it aside under another key.
-func (s *checker) fixValues(kind schema.Kind, t *schema.Type, row schema.Row) (how string, fix Fix) {
+// fits reports whether a type allows a value for one property.
+func (s *checker) fits(kind schema.Kind, typeName, key string, value rawjson.Value) bool {
 	check := func(members ...rawjson.Member) []string {
-		return s.state.Schema.Check(kind, schema.Row{Type: row.Type, Properties: rawjson.NewObject(members...)})
+		return s.state.Schema.Check(kind, schema.Row{Type: typeName, Properties: rawjson.NewObject(members...)})
 	}
 	missing := check() // what any row lacks, such as other required properties
+	return !slices.ContainsFunc(check(member(key, value)), func(problem string) bool { return !slices.Contains(missing, problem) })
+}
+
+// fixValues respells each value that does not fit, or else sets it aside under another key.
+func (s *checker) fixValues(kind schema.Kind, t *schema.Type, row schema.Row) (how string, fix Fix) {
 	var set []rawjson.Member
 	var removed []string
 	for _, p := range t.Properties {
-		fits := func(v rawjson.Value) bool {
-			return !slices.ContainsFunc(check(member(p.Name, v)), func(problem string) bool { return !slices.Contains(missing, problem) })
-		}
+		fits := func(v rawjson.Value) bool { return s.fits(kind, row.Type, p.Name, v) }
 		value := row.Properties.Get(p.Name)
 		if value.Kind() == rawjson.KindNull || fits(value) {
 			continue

@@ -16,6 +16,7 @@ var Operations = []AnyOperation{
 	ListTypes, PreviewPatch, ApplyPatch, Drawing,
 	History, Undo, Changes, Activity, ActivityItems, TakeBack,
 	Dreaming, Dismiss, Checkup, Upkeep,
+	Review, Decide, Reopen,
 	IngestDocument, Import, Export,
 	EmbedStatus, EmbedSetup, EmbedBackfill, EmbedOff, EmbedChoice, EmbedEnable,
 	Status, Check, Backup, BackupNow, Restore, Purge,

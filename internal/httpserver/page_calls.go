@@ -68,6 +68,10 @@ func PageCalls() []PageCall {
 
 		// Decisions
 		personalCall(engine.Approvals),
+		personalCall(engine.Approve),
+		pageCall(engine.Review),
+		pageCall(engine.Decide),
+		pageCall(engine.Reopen),
 
 		// The graph and the schema
 		pageCall(engine.Drawing),
