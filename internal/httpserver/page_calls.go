@@ -72,6 +72,7 @@ func PageCalls() []PageCall {
 		pageCall(engine.Review),
 		pageCall(engine.Decide),
 		pageCall(engine.Reopen),
+		pageCall(engine.Dismiss),
 
 		// The graph and the schema
 		pageCall(engine.Drawing),

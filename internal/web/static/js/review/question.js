@@ -1,0 +1,117 @@
+// A finding, as a question with its answers.
+import { announce } from '../activity/undo.js';
+import { hrefOf } from '../address.js';
+import { call, changed, ownChanges } from '../api.js';
+import { Consequences } from '../erase/consequences.js';
+import { Button } from '../parts/button.js';
+import { Dialog, openDialog } from '../parts/dialog.js';
+import { ItemLink } from '../parts/layout.js';
+import { useMayEdit } from '../session.js';
+import { html, useLayoutEffect, useState } from '../ui.js';
+import { DecisionCard } from './card.js';
+import { LinkSentence, LinkSide, NodeSide } from './items.js';
+import { kindName } from './kinds.js';
+/** @import { DreamChoice, DreamStanding, Question } from 'calls' */
+/** @import { Fate } from './card.js' */
+
+/**
+ * standing is what the server last said of it, if it still holds; askedAt is the count of own changes when it was asked.
+ * @param {{question: Question, dismissed: boolean, standing?: DreamStanding, askedAt: number}} props
+ */
+export function QuestionCard({ question, dismissed, standing, askedAt }) {
+  const mayEdit = useMayEdit();
+  const [outcome, setOutcome] = useState(/** @type {{text: string, at: number}|undefined} */ (undefined));
+  const change = whatChanged(question, dismissed, standing);
+  // After an undo the question is open again.
+  const isBack = outcome && !change && askedAt >= outcome.at;
+  useLayoutEffect(() => {
+    if (isBack) setOutcome(undefined);
+  }, [isBack]);
+
+  /** @param {string} text */
+  function settle(text) {
+    changed();
+    setOutcome({ text, at: ownChanges.value });
+  }
+
+  /** @param {DreamChoice} choice */
+  async function decide(choice) {
+    const undo = await send(question, choice);
+    settle(choice.outcome);
+    announce(choice.outcome, undo);
+  }
+
+  async function bringBack() {
+    const text = 'Took the dismissal back. The finding is among the open ones again.';
+    await reopen(question);
+    settle(text);
+    announce(text, () => call('dismiss', { id: question.id }).then(changed));
+  }
+
+  /** @param {DreamChoice} choice */
+  const choose = choice => choice.ends
+    ? openDialog(close => html`<${Confirmation} question=${question} choice=${choice} onConfirm=${() => decide(choice)} onClose=${close} />`)
+    : decide(choice);
+
+  /** @param {string} [item] */
+  const answersFor = item => mayEdit && !dismissed && question.choices
+    .filter(choice => choice.item === item)
+    .map(choice => html`<${Button} onClick=${() => choose(choice)}>${choice.label}${choice.ends && '…'}<//>`);
+
+  /** @type {Fate|undefined} */
+  const fate = outcome ? { tone: 'good', text: outcome.text, own: true } : change;
+  const [first] = question.cards;
+  const buttons = html`
+    ${question.kind === 'undistilled' && first && html`<a class="button" href=${hrefOf(first.id)}>Read the chat</a>`}
+    ${answersFor(undefined)}
+    ${mayEdit && dismissed && html`<${Button} icon="undo" onClick=${bringBack}>Take the dismissal back<//>`}`;
+  return html`
+    <${DecisionCard} title=${question.title} tag=${html`<span class="tag">${kindName(question.kind)}</span>`} fate=${fate} buttons=${buttons}>
+      <p class="quiet">${question.detail}</p>
+      ${question.examples ? html`<${Examples} question=${question} />` : html`
+        <div class="sides">
+          ${question.cards.map(card => html`<${NodeSide} card=${card}>${answersFor(card.id)}<//>`)}
+          ${question.links.map(link => html`<${LinkSide} link=${link}>${answersFor(link.id)}<//>`)}
+        </div>`}
+    <//>`;
+}
+
+/** @param {Question} question @param {boolean} dismissed @param {DreamStanding} [standing] @returns {Fate|undefined} */
+function whatChanged(question, dismissed, standing) {
+  if (!standing) return { tone: 'warn', text: 'This no longer applies: what it is about has changed.' };
+  if (standing.version !== question.version) return { tone: 'warn', text: 'Out of date: what it is about has changed since you read it.' };
+  if (standing.dismissed !== dismissed) return { tone: 'warn', text: dismissed ? 'This is open again.' : 'This was dismissed elsewhere.' };
+}
+
+/** @param {Question} question */
+const reopen = ({ id }) => call('reopen', { id }).then(changed);
+
+/** Sends an answer, and returns what undoes it. @param {Question} question @param {DreamChoice} choice */
+async function send(question, choice) {
+  const { id, version } = question;
+  const { change } = await call('decide', { id, version, choice: choice.name }).finally(changed);
+  if (!choice.dismisses) return change;
+  return async () => {
+    if (change) await call('undo', { change });
+    await reopen(question);
+  };
+}
+
+/** @param {{question: Question, choice: DreamChoice, onConfirm: () => Promise<void>, onClose: () => void}} props */
+function Confirmation({ question, choice, onConfirm, onClose }) {
+  const card = question.cards.find(({ id }) => id === choice.item);
+  const link = question.links.find(({ id }) => id === choice.item);
+  return html`
+    <${Dialog} title=${choice.label} action="Confirm" onSubmit=${onConfirm} onClose=${onClose}>
+      ${(card ?? link) && html`<p class="notice good"><span>Stays: ${card?.name ?? html`<${LinkSentence} link=${link} />`}</span></p>`}
+      <${Consequences} name=${choice.fix?.tool} args=${choice.fix?.args} />
+    <//>`;
+}
+
+/** @param {{question: Question}} props */
+const Examples = ({ question }) => html`
+  <p class="meta">
+    <span>For example:</span>
+    ${question.cards.map(card => html`<${ItemLink} to=${card} />`)}
+    ${question.links.map(link => html`<span><${LinkSentence} link=${link} /></span>`)}
+  </p>`;
