@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"loregraph/internal/facts"
+	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/memory/succession"
@@ -105,12 +106,10 @@ func (s *checker) question(f *Finding) Question {
 }
 
 // named is a node in a sentence for a person.
-func named(n *graph.Node) string { return "“" + n.ShortName() + "”" }
+func named(n *graph.Node) string { return fault.Name(n.ShortName()) }
 
 // inWords is the name of a type or a property in a sentence for a person.
-func inWords(name string) string {
-	return "“" + strings.TrimSpace(strings.ReplaceAll(name, "_", " ")) + "”"
-}
+func inWords(name string) string { return fault.Name(fault.Words(name)) }
 
 const onlyThis = "Only this is true"
 
@@ -159,7 +158,7 @@ func (s *checker) askOfOutdated(f *Finding) Question {
 // askOfDuplicate leaves the merging of things to the page, where the person also chooses each value.
 func askOfDuplicate(f *Finding) Question {
 	a, b := f.nodes[0], f.nodes[1]
-	detail := "They look alike: " + strings.ReplaceAll(f.why, "_", " ") + "."
+	detail := "They look alike: " + fault.Words(f.why) + "."
 	detail = strings.NewReplacer("an edge between", "a link between", "the same type, labels and properties", "all their values are the same").Replace(detail)
 	if a.Type != graph.Fact {
 		return ask("Are these the same thing?", detail, leaving("They are different", fmt.Sprintf("Kept %s and %s apart.", named(a), named(b))))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"loregraph/internal/fault"
 	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/shrink"
@@ -21,7 +22,7 @@ func (s *checker) askOfType(f *Finding) (q Question) {
 	switch f.Kind {
 	case SimilarTypes:
 		// In words, "works_on" and "works on" would look the same.
-		name, other = "“"+f.topic.name+"”", "“"+f.topic.other+"”"
+		name, other = fault.Name(f.topic.name), fault.Name(f.topic.other)
 		leave.Label = "They are different"
 		q = ask(fmt.Sprintf("Is %s another spelling of %s?", name, other), inUse+" Merging gives them all the other type.",
 			ending("merge", "Merge the types", fmt.Sprintf("Merged the type %s into %s.", name, other), f.Fix), leave)

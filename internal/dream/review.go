@@ -84,52 +84,63 @@ func (d *Dreamer) Review(ctx context.Context, r ReviewRequest) (Review, error) {
 
 // Decision is a person's answer to a question as they read it.
 type Decision struct {
-	dreamer       *Dreamer
-	candidate     candidate
-	strengths     Strengths
-	version, name string
-	// These are set by Fix.
-	finding *Finding
-	choice  Choice
+	Choice
+	dreamer   *Dreamer
+	candidate candidate
+	strengths Strengths
+	finding   *Finding
+	version   string
 }
 
-var errOutdated = fault.New(fault.Conflict, "this has changed since you read it, so nothing was done. Look at it again")
+func outdatedQuestion() error {
+	return fault.ForPerson(fault.New(fault.Conflict, "the finding has changed or no longer holds, so nothing was done"),
+		"Nothing was done, because this has changed since you read it.")
+}
 
-// Decide begins a decision. It may scan the memory, so don't call it inside Read or Update.
+// Decide picks a choice, and fails if the question no longer has the version. It stores
+// nothing. It may scan the memory, so don't call it inside Read or Update.
 func (d *Dreamer) Decide(ctx context.Context, id, version, choice string, meaning Meaning) (*Decision, error) {
 	f, c, err := d.find(ctx, id, meaning)
 	if err != nil {
 		return nil, err
 	}
 	if f == nil {
-		return nil, errOutdated
+		return nil, outdatedQuestion()
 	}
-	return &Decision{dreamer: d, candidate: c, strengths: d.Strengths(), version: version, name: choice}, nil
+	decision := &Decision{dreamer: d, candidate: c, strengths: d.Strengths(), version: version}
+	var q Question
+	err = d.memory.Read(func(s *memory.State) (err error) {
+		q, err = decision.Check(s)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(q.Choices, func(c Choice) bool { return c.Name == choice })
+	if i < 0 {
+		return nil, fault.Invalid("the question has no choice %s", fault.Quote(choice))
+	}
+	decision.Choice = q.Choices[i]
+	return decision, nil
 }
 
-// Fix returns the call that carries the decision out in a change; its Tool is empty if there is
-// nothing to change. It fails if the question is no longer the one that the person read.
-func (dc *Decision) Fix(change *memory.Change) (Fix, error) {
-	s := newChecker(change.Base(), change.Now(), dc.strengths)
+// Check returns the question as a state has it, and fails if that is not the one that the person read.
+func (dc *Decision) Check(state *memory.State) (Question, error) {
+	s := newChecker(state, dc.dreamer.memory.Now(), dc.strengths)
 	dc.finding = s.check(dc.candidate)
 	if dc.finding == nil {
-		return Fix{}, errOutdated
+		return Question{}, outdatedQuestion()
 	}
 	q := s.question(dc.finding)
 	if q.Version != dc.version {
-		return Fix{}, errOutdated
+		return Question{}, outdatedQuestion()
 	}
-	i := slices.IndexFunc(q.Choices, func(c Choice) bool { return c.Name == dc.name })
-	if i < 0 {
-		return Fix{}, fault.Invalid("the question has no choice %s", fault.Quote(dc.name))
-	}
-	dc.choice = q.Choices[i]
-	return dc.choice.Fix, nil
+	return q, nil
 }
 
-// Finish dismisses the finding if the choice says so. Call it once the change is committed.
+// Finish dismisses the finding if the choice says so. Call it once the choice's fix is committed.
 func (dc *Decision) Finish(ctx context.Context) error {
-	if !dc.choice.Dismisses {
+	if !dc.Dismisses {
 		return nil
 	}
 	return dc.dreamer.dismiss(ctx, dc.finding)

@@ -1,10 +1,8 @@
 package engine
 
 import (
-	"loregraph/internal/args"
 	"loregraph/internal/dream"
 	"loregraph/internal/memory"
-	"loregraph/internal/rawjson"
 )
 
 // The operations by which a person goes through the findings.
@@ -79,47 +77,38 @@ func (v view) withItems(q dream.Question) Question {
 type DecideRequest struct {
 	ID      string `json:"id" arg:"required"`
 	Version string `json:"version" arg:"required"`
-	Choice  string `json:"choice" arg:"required"`
+	Choice  string `json:"choice" arg:"required,literal"`
+	Terms   string `json:"terms" doc:"Those of the preview of the choice's fix, if the person has seen one"`
 }
 
 func (c *call) decide(req DecideRequest) (None, error) {
 	decision, err := c.dreamer.Decide(c.ctx, req.ID, req.Version, req.Choice, c.vectors())
-	if err != nil {
-		return None{}, err
+	if err == nil && decision.Fix.Tool != "" {
+		err = c.applyFix(decision, req.Terms)
 	}
-	_, err = write(c, func(change *memory.Change) (None, error) {
-		fix, err := decision.Fix(change)
-		if err != nil || fix.Tool == "" {
-			return None{}, err
-		}
-		return None{}, c.applyFix(change, fix)
-	})
 	if err != nil {
 		return None{}, err
 	}
 	return None{}, decision.Finish(c.ctx)
 }
 
-func (c *call) applyFix(change *memory.Change, fix dream.Fix) error {
-	steps := BatchRequest{Ops: []BatchStep{BatchStep(fix)}}
-	var err error
-	switch fix.Tool {
-	case ApplySchema.Name:
-		_, err = c.applySchema(change, ApplySchemaRequest{YAML: fix.Args.Get("yaml").Text()})
+func (c *call) applyFix(decision *dream.Decision, terms string) error {
+	fix := Proposal{Name: decision.Fix.Tool, Args: decision.Fix.Args}
+	op, err := c.become(fix)
+	if err != nil {
 		return err
-	case Batch.Name:
-		steps, err = args.DecodeAt[BatchRequest](rawjson.Value(fix.Args), change.Now().Std())
-		if err != nil {
-			return err
-		}
 	}
-	c.inBatch = true
-	for _, step := range steps.Ops {
-		if _, err := c.runStep(change, step); err != nil {
-			return err
+	_, err = write(c, func(change *memory.Change) (None, error) {
+		if _, err := decision.Check(change.Base()); err != nil {
+			return None{}, err
 		}
-	}
-	return nil
+		_, found, err := c.try(op, change, fix)
+		if err == nil && terms != "" && found.terms() != terms {
+			err = errOtherTerms
+		}
+		return None{}, err
+	})
+	return err
 }
 
 func (c *call) reopen(req IDRequest) (None, error) {

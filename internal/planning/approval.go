@@ -211,7 +211,8 @@ func Find(ctx context.Context, m *memory.Memory, id, terms string) (Request, err
 	}
 	i := slices.IndexFunc(requests, func(r Request) bool { return r.ID == id && (terms == "" || r.Terms == terms) })
 	if i < 0 {
-		return Request{}, fault.New(fault.NotFound, "no request %s is waiting: it was used, has lapsed or has changed. %s lists the requests", fault.Quote(id), fault.Command("approve"))
+		err := fault.New(fault.NotFound, "no request %s is waiting: it was used, has lapsed or has changed. %s lists the requests", fault.Quote(id), fault.Command("approve"))
+		return Request{}, fault.ForPerson(err, "It is too late: the agent has used the approval, or the request has lapsed.")
 	}
 	return requests[i], nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"loregraph/internal/fault"
 	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
@@ -11,9 +12,7 @@ import (
 
 // This file words requests for a person who does not know the tools.
 
-func plainName(name string) string { return "“" + plainKey(name) + "”" }
-
-func plainKey(key string) string { return strings.ReplaceAll(key, "_", " ") }
+func plainName(name string) string { return fault.Name(fault.Words(name)) }
 
 // plainRules has a key and a value put in.
 var plainRules = map[Op]string{
@@ -22,7 +21,7 @@ var plainRules = map[Op]string{
 }
 
 func (c Condition) plain() string {
-	key, value := plainKey(c.Key), string(c.Value)
+	key, value := fault.Words(c.Key), string(c.Value)
 	if c.Value.Kind() == rawjson.KindString {
 		value = "“" + c.Value.Text() + "”"
 	}
