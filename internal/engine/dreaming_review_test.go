@@ -24,7 +24,7 @@ edges: {lives_in: {description: Home, from: [person], to: [place], single: true}
 	err := e.memory.Update(t.Context(), ana, "import", func(change *memory.Change) error {
 		w := change.Unchecked()
 		node := func(id, nodeType, properties string) {
-			w.PutNode(graph.Node{ID: id, Type: nodeType, Properties: rawjson.Object(properties), CreatedAt: change.Now()})
+			w.PutNode(graph.Node{ID: id, Type: nodeType, Properties: rawjson.Object(properties), CreatedAt: change.Now(), UpdatedAt: change.Now()})
 		}
 		edge := func(id, source, edgeType, target string, from moment.Time) {
 			w.PutEdge(graph.Edge{ID: id, SourceID: source, Type: edgeType, TargetID: target, Properties: rawjson.Empty, CreatedAt: change.Now(), Validity: graph.Validity{ValidFrom: from}})
