@@ -115,16 +115,18 @@ const onlyThis = "Only this is true"
 
 func (s *checker) askOfContradiction(f *Finding) Question {
 	older, newer := f.nodes[0], f.nodes[1]
-	detail := "Your agents are told both, but " + f.why + "."
+	why, key := f.why, succession.Key(older)
+	sameKey := key != "" && key == succession.Key(newer)
+	if sameKey {
+		why = "they give two answers to " + inWords(key)
+	}
 	both := leaving("Both are true", "Kept both facts.")
-	switch link := s.contradictsLink(older, newer); {
-	case rivalsByKey(s, s.statement(older), s.statement(newer)) && link == nil:
-		detail = "Your agents are told both, but they give two answers to " + inWords(succession.Key(older)) + "."
-	case link != nil && (succession.Key(older) == "" || succession.Key(older) != succession.Key(newer)):
-		// Agents would still be warned of the conflict. But of two facts with one key, only the link lets both hold.
+	// Of two facts with one key, only the link lets both hold. Otherwise it goes, or agents would still be warned.
+	if link := s.contradictsLink(older, newer); link != nil && !sameKey {
+		why = "one was stored as contradicting the other"
 		both.Fix = deleteEdge(link)
 	}
-	return ask("Which of these is true?", detail,
+	return ask("Which of these is true?", "Your agents are told both, but "+why+".",
 		keeping("first", older, newer, retract(newer)), keeping("second", newer, older, retractFor(older, newer)), both, neither(older, newer))
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"loregraph/internal/dream"
 	"loregraph/internal/fault"
@@ -38,8 +39,8 @@ edges: {lives_in: {description: Home, from: [person], to: [place], single: true}
 		node("rex", "Projects", `{"name":"Rex"}`)
 		node("gizmo", "small_gadget", `{"name":"Gizmo"}`)
 		node("memo", "note", `{"title":"Memo","content":"Ask about Lima"}`)
-		edge("home1", "bo", "lives_in", "oslo", 1e15)
-		edge("home2", "bo", "lives_in", "lima", 1.5e15)
+		edge("home1", "bo", "lives_in", "oslo", change.Now().Add(-2000*time.Hour))
+		edge("home2", "bo", "lives_in", "lima", change.Now().Add(-1000*time.Hour))
 		edge("backwards", "lima", "lives_in", "cy", 0)
 		edge("loose", "bo", "uses", "gone", 0)
 		edge("works", "bo", "works_on", "rex", 0)

@@ -2,7 +2,9 @@
 import { announce } from '../activity/undo.js';
 import { hrefOf } from '../address.js';
 import { call, changed, ownChanges } from '../api.js';
-import { Consequences } from '../erase/consequences.js';
+import { Effects } from '../erase/consequences.js';
+import { ChoiceDialog } from '../erase/merge.js';
+import { heldTo, usePreview } from '../erase/preview.js';
 import { Button } from '../parts/button.js';
 import { Dialog, openDialog } from '../parts/dialog.js';
 import { ItemLink } from '../parts/layout.js';
@@ -11,7 +13,7 @@ import { html, useLayoutEffect, useState } from '../ui.js';
 import { DecisionCard } from './card.js';
 import { LinkSentence, LinkSide, NodeSide } from './items.js';
 import { kindName } from './kinds.js';
-/** @import { DreamChoice, DreamStanding, Question } from 'calls' */
+/** @import { Calls, DreamChoice, DreamStanding, Question } from 'calls' */
 /** @import { Fate } from './card.js' */
 
 /**
@@ -34,9 +36,9 @@ export function QuestionCard({ question, dismissed, standing, askedAt }) {
     setOutcome({ text, at: ownChanges.value });
   }
 
-  /** @param {DreamChoice} choice */
-  async function decide(choice) {
-    const undo = await send(question, choice);
+  /** @param {DreamChoice} choice @param {string} [terms] Those of its preview. */
+  async function decide(choice, terms) {
+    const undo = await send(question, choice, terms);
     settle(choice.outcome);
     announce(choice.outcome, undo);
   }
@@ -50,8 +52,13 @@ export function QuestionCard({ question, dismissed, standing, askedAt }) {
 
   /** @param {DreamChoice} choice */
   const choose = choice => choice.ends
-    ? openDialog(close => html`<${Confirmation} question=${question} choice=${choice} onConfirm=${() => decide(choice)} onClose=${close} />`)
+    ? openDialog(close => html`<${Confirmation} question=${question} choice=${choice} onConfirm=${decide} onClose=${close} />`)
     : decide(choice);
+
+  function merge() {
+    const ids = question.cards.map(({ id }) => id);
+    openDialog(close => html`<${ChoiceDialog} ids=${ids} onDone=${() => settle('Merged them into one.')} close=${close} />`);
+  }
 
   /** @param {string} [item] */
   const answersFor = item => mayEdit && !dismissed && question.choices
@@ -61,7 +68,9 @@ export function QuestionCard({ question, dismissed, standing, askedAt }) {
   /** @type {Fate|undefined} */
   const fate = outcome ? { tone: 'good', text: outcome.text, own: true } : change;
   const [first] = question.cards;
+  const offersMerge = mayEdit && !dismissed && question.kind === 'duplicate' && first?.class !== 'fact';
   const buttons = html`
+    ${offersMerge && html`<${Button} onClick=${merge}>Merge them…<//>`}
     ${question.kind === 'undistilled' && first && html`<a class="button" href=${hrefOf(first.id)}>Read the chat</a>`}
     ${answersFor(undefined)}
     ${mayEdit && dismissed && html`<${Button} icon="undo" onClick=${bringBack}>Take the dismissal back<//>`}`;
@@ -86,10 +95,10 @@ function whatChanged(question, dismissed, standing) {
 /** @param {Question} question */
 const reopen = ({ id }) => call('reopen', { id }).then(changed);
 
-/** Sends an answer, and returns what undoes it. @param {Question} question @param {DreamChoice} choice */
-async function send(question, choice) {
+/** Sends an answer, and returns what undoes it. @param {Question} question @param {DreamChoice} choice @param {string} [terms] */
+async function send(question, choice, terms) {
   const { id, version } = question;
-  const { change } = await call('decide', { id, version, choice: choice.name }).finally(changed);
+  const { change } = await call('decide', { id, version, choice: choice.name, terms }).finally(changed);
   if (!choice.dismisses) return change;
   return async () => {
     if (change) await call('undo', { change });
@@ -97,14 +106,16 @@ async function send(question, choice) {
   };
 }
 
-/** @param {{question: Question, choice: DreamChoice, onConfirm: () => Promise<void>, onClose: () => void}} props */
+/** @param {{question: Question, choice: DreamChoice, onConfirm: (choice: DreamChoice, terms?: string) => Promise<void>, onClose: () => void}} props */
 function Confirmation({ question, choice, onConfirm, onClose }) {
   const card = question.cards.find(({ id }) => id === choice.item);
   const link = question.links.find(({ id }) => id === choice.item);
+  const preview = usePreview(/** @type {keyof Calls} */ (choice.fix?.tool), choice.fix?.args);
+  const confirm = () => heldTo(preview, onConfirm(choice, preview.shown?.terms));
   return html`
-    <${Dialog} title=${choice.label} action="Confirm" onSubmit=${onConfirm} onClose=${onClose}>
+    <${Dialog} title=${choice.label} action="Confirm" disabled=${!preview.ready} onSubmit=${confirm} onClose=${onClose}>
       ${(card ?? link) && html`<p class="notice good"><span>Stays: ${card?.name ?? html`<${LinkSentence} link=${link} />`}</span></p>`}
-      <${Consequences} name=${choice.fix?.tool} args=${choice.fix?.args} />
+      <${Effects} preview=${preview} />
     <//>`;
 }
 
