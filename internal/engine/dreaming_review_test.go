@@ -12,7 +12,6 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
-	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
 )
 
@@ -27,8 +26,8 @@ edges: {lives_in: {description: Home, from: [person], to: [place], single: true}
 		node := func(id, nodeType, properties string) {
 			w.PutNode(graph.Node{ID: id, Type: nodeType, Properties: rawjson.Object(properties), CreatedAt: change.Now(), UpdatedAt: change.Now()})
 		}
-		edge := func(id, source, edgeType, target string, from moment.Time) {
-			w.PutEdge(graph.Edge{ID: id, SourceID: source, Type: edgeType, TargetID: target, Properties: rawjson.Empty, CreatedAt: change.Now(), Validity: graph.Validity{ValidFrom: from}})
+		edge := func(id, source, edgeType, target string) {
+			w.PutEdge(graph.Edge{ID: id, SourceID: source, Type: edgeType, TargetID: target, Properties: rawjson.Empty, CreatedAt: change.Now()})
 		}
 		node("bo", "person", `{"name":"Bo Lind"}`)
 		node("cy", "person", `{"name":"Cy Oduya"}`)
@@ -39,12 +38,11 @@ edges: {lives_in: {description: Home, from: [person], to: [place], single: true}
 		node("rex", "Projects", `{"name":"Rex"}`)
 		node("gizmo", "small_gadget", `{"name":"Gizmo"}`)
 		node("memo", "note", `{"title":"Memo","content":"Ask about Lima"}`)
-		edge("home1", "bo", "lives_in", "oslo", change.Now().Add(-2000*time.Hour))
-		edge("home2", "bo", "lives_in", "lima", change.Now().Add(-1000*time.Hour))
-		edge("backwards", "lima", "lives_in", "cy", 0)
-		edge("loose", "bo", "uses", "gone", 0)
-		edge("works", "bo", "works_on", "rex", 0)
-		edge("works2", "bo", "works_on", "rex", 0)
+		edge("home1", "bo", "lives_in", "oslo")
+		edge("backwards", "lima", "lives_in", "cy")
+		edge("loose", "bo", "uses", "gone")
+		edge("works", "bo", "works_on", "rex")
+		edge("works2", "bo", "works_on", "rex")
 		return nil
 	})
 	if err != nil {
@@ -124,39 +122,55 @@ func TestEveryAnswerSettlesItsQuestionAndCanBeTakenBack(t *testing.T) {
 
 func TestWhatThePersonChoosesIsWhatHolds(t *testing.T) {
 	e := untidy(t)
-	holding := func(ids []string) (held []string) {
-		_ = e.memory.Read(func(s *memory.State) error {
-			v := graph.View{Graph: s.Graph, ValidAt: e.memory.Now()}
-			for _, id := range ids {
-				if v.Shows(v.Node(id)) || (v.Edge(id) != nil && v.ShowsEdge(v.Edge(id))) {
-					held = append(held, id)
-				}
-			}
-			return nil
-		})
-		return held
-	}
 	for id, kind := range map[string]dream.Kind{
-		"left": dream.Contradiction, "van": dream.Contradiction, "nuts": dream.Contradiction, "home1": dream.Contradiction, "vim": dream.Outdated, "tea": dream.Duplicate,
+		"left": dream.Contradiction, "van": dream.Contradiction, "nuts": dream.Contradiction, "vim": dream.Outdated, "tea": dream.Duplicate,
 	} {
 		q := questionOn(t, e, kind, id)
-		items := slices.Concat(q.NodeIDs, q.EdgeIDs)
 		for _, choice := range q.Choices {
-			var expected []string
-			if choice.Item != "" {
-				expected = []string{choice.Item}
-			} else if choice.Dismisses {
-				expected = items
-			}
-			change := do(t, e, Decide, answer(q, choice.Name)).Change
-			if held := holding(items); !slices.Equal(held, expected) {
-				t.Errorf("%v, %s: %v hold, want %v", items, choice.Name, held, expected)
-			}
-			if change != 0 {
+			if change := wantChoiceToHold(t, e, q, choice); change != 0 {
 				do(t, e, Undo, fmt.Sprintf(`{"change":%d}`, change))
 			}
 		}
 	}
+
+	// No undo brings two valid edges of a single type back, so each choice gets a pair of its own.
+	for i := range 4 {
+		person := do(t, e, AddNode, fmt.Sprintf(`{"type":"person","properties":{"name":"Lodger %d"}}`, i)).Reply.Node.ID
+		err := e.memory.Update(t.Context(), ana, "import", func(change *memory.Change) error {
+			for age, place := range []string{"lima", "oslo"} {
+				since := graph.Validity{ValidFrom: change.Now().Add(time.Duration(-1-age) * time.Hour)}
+				change.Unchecked().PutEdge(graph.Edge{
+					ID: person + place, SourceID: person, Type: "lives_in", TargetID: place, Properties: rawjson.Empty, CreatedAt: change.Now(), Validity: since,
+				})
+			}
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		q := questionOn(t, e, dream.Contradiction, person+"oslo")
+		wantChoiceToHold(t, e, q, q.Choices[i])
+	}
+}
+
+// wantChoiceToHold decides, and checks that just the chosen item holds: both if the choice is to leave them, and else neither.
+func wantChoiceToHold(t *testing.T, e *Engine, q Question, choice dream.Choice) (change int64) {
+	t.Helper()
+	change = do(t, e, Decide, answer(q, choice.Name)).Change
+	err := e.memory.Read(func(s *memory.State) error {
+		v := graph.View{Graph: s.Graph, ValidAt: e.memory.Now()}
+		for _, id := range slices.Concat(q.NodeIDs, q.EdgeIDs) {
+			holds := v.Shows(v.Node(id)) || (v.Edge(id) != nil && v.ShowsEdge(v.Edge(id)))
+			if holds != (id == choice.Item || choice.Dismisses) {
+				t.Errorf("after %q, that %s holds is %v", choice.Outcome, id, holds)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return change
 }
 
 func TestAnAnswerCountsOnlyForWhatWasRead(t *testing.T) {

@@ -75,9 +75,8 @@ func TestReviewGivesAChoiceAndHoldsStill(t *testing.T) {
 	// A held key decides one card, and Undo takes back just that.
 	p.inReviewCard(".decision", "editor is Vim", "Both are true")
 	p.until(`(`+showing+`.focus(), true)`, "[data-aim] button", "Both are true")
-	for i := range 10 {
-		p.do(HOLD)
-	}
+	p.press(kb.Enter)
+	p.do(chromedp.KeyEvent(strings.Repeat(kb.Enter, 10), func(key *input.DispatchKeyEventParams) { key.AutoRepeat = new(true) }))
 	p.sees(".fate", "Kept both facts")
 	want(t, agent.OK("checkup", `{}`), "[dismissed,open]", "[1,1]")
 	p.wantReviewLayout(layout)
@@ -125,7 +124,9 @@ func TestReviewPagesSkipNothing(t *testing.T) {
 	p.choose("#findings select", "Unconnected (12)")
 	p.until(`location.hash === '#review?kind=orphan'`)
 	p.sees(".pager", "2 more")
-	names := func() string { return evaluate[string](p, `[...document.querySelectorAll('.says')].map(e => e.innerText).join(' ')`) }
+	names := func() string {
+		return evaluate[string](p, `[...document.querySelectorAll('.says')].map(e => e.innerText).join(' ')`)
+	}
 	first := names()
 	at := p.element(".decision button", "Leave it")
 	p.clickAt(at)

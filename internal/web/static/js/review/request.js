@@ -8,11 +8,11 @@ import { Dialog, openDialog } from '../parts/dialog.js';
 import { useMayEdit } from '../session.js';
 import { html, useRef, useState } from '../ui.js';
 import { DecisionCard } from './card.js';
-/** @import { ApproveRequest } from 'calls' */
+/** @import { Calls } from 'calls' */
 /** @import { Fate } from './card.js' */
 /** @import { Request } from './waiting.js' */
 
-/** The terms tie the answer to the request as it was shown. @param {Request} request @param {Partial<ApproveRequest>} how */
+/** The terms tie the answer to the request as it was shown. @param {Request} request @param {Partial<Calls['approve']['request']>} how */
 const answer = ({ id, terms }, how) => call('approve', { id, terms, ...how }).finally(changed);
 
 /** @param {Request} request */
