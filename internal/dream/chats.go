@@ -176,6 +176,6 @@ func (d *Dreamer) chatFinding(s *memory.State, w waitingChat) *Finding {
 	}
 	said := strings.Join(strings.Fields(fault.Shorten(chat.Opening(rest).Text("text"), opening)), " ")
 	f := nodeFinding(fmt.Sprintf("%s (messages: %d, %d kB). The user began: %q", reason, len(rest), (bytes+999)/1000, said), read, n)
-	f.upTo, f.why = upTo, said
+	f.upTo = upTo
 	return f
 }

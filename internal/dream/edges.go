@@ -92,8 +92,9 @@ func isBare(e *graph.Edge) bool {
 }
 
 // replacesBare reports whether an edge says more than a bare one, and holds for as long.
+// A note's links follow its text, which may link to one note in two ways.
 func (s *checker) replacesBare(e *graph.Edge) bool {
-	return !isBare(e) && e.ValidTo == 0 && s.ShowsEdge(e)
+	return e.Type != graph.LinksTo && !isBare(e) && e.ValidTo == 0 && s.ShowsEdge(e)
 }
 
 func deleteEdge(e *graph.Edge) Fix { return call("delete_edge", text("id", e.ID)) }

@@ -139,7 +139,7 @@ func (s *checker) contradictsLink(a, b *graph.Node) *graph.Edge {
 }
 
 func keeping(name string, kept, other *graph.Node, fix Fix) Choice {
-	return ending(name, onlyThis, fmt.Sprintf("Kept %s and retracted %s.", named(kept), named(other)), fix).on(kept.ID)
+	return ending(name, onlyThis, fmt.Sprintf("Retracted %s and kept %s.", named(other), named(kept)), fix).on(kept.ID)
 }
 
 func neither(a, b *graph.Node) Choice {
@@ -228,7 +228,7 @@ func (s *checker) askOfNode(f *Finding) Question {
 		return q
 	}
 	return ask("Is anything in this chat worth keeping?",
-		fmt.Sprintf("You began: “%s” Only an agent can turn a chat into facts: ask yours to tidy your memory.", f.why),
+		"Only an agent can turn a chat into facts. To have that done, ask yours to tidy your memory.",
 		leaving("Nothing to keep", "Dismissed the chat, unless it goes on."))
 }
 

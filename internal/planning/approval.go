@@ -40,7 +40,7 @@ type Request struct {
 	Asked  moment.Time `json:"asked,omitzero"`
 	Denied bool        `json:"denied,omitempty"`
 	Reason string      `json:"reason,omitempty" doc:"Why the person said no"`
-	// Title and Details are Question for a person who does not know the tools.
+	// Title and Details say what the agent wants to do, for a person who does not know the tools.
 	Title   string   `json:"title,omitempty"`
 	Details []string `json:"details,omitempty"`
 
@@ -70,7 +70,7 @@ func ToAct(o Outcome) Request {
 	question += " Its effects: " + cmp.Or(list(effectsOf(o.parts)), "none") + "."
 	return Request{
 		ID: name, Question: question, Terms: digest(question + terms.String()), Skill: name,
-		Title: "May the agent do " + plainName(name) + " once?", Details: actionDetails(o),
+		Title: "Do " + plainName(name) + " once", Details: actionDetails(o),
 	}
 }
 
@@ -94,7 +94,7 @@ func ToLoosen(tool string, c *memory.Change, loosened []Constraint) Request {
 	sum := digest(describe(loosened) + terms.String())
 	return Request{
 		ID: "loosen-" + sum[:6], Question: question, Terms: sum, Basis: basis,
-		Title: "May the agent loosen a rule?", Details: looseningDetails(c, loosened),
+		Title: "Loosen a rule", Details: looseningDetails(c, loosened),
 	}
 }
 

@@ -68,7 +68,7 @@ func TestReviewGivesAChoiceAndHoldsStill(t *testing.T) {
 	p.sees("dialog .effects", "Bo eats anything")
 	p.accessible()
 	p.submit()
-	p.sees(".fate", "retracted “Bo eats anything”")
+	p.sees(".fate", "Retracted “Bo eats anything”")
 	want(t, agent.OK("get_node", `{"id":"nuts"}`), "node.status", `"active"`)
 	want(t, agent.OK("get_node", `{"id":"no-nuts"}`), "node.status", `"obsolete"`)
 
@@ -157,7 +157,7 @@ func TestReviewAnswersRequests(t *testing.T) {
 	gateSkill(agent, "deploy")
 	p := openReview(u, writeToken)
 	p.sees("nav .count", "2")
-	p.sees("#requests", "May the agent do “order lunch” once?", "Asked by test on", "order lunch goes up by 1", "It costs money")
+	p.sees("#requests", "Do “order lunch” once?", "test asked on", "order lunch goes up by 1", "It costs money")
 	p.inPlainWords()
 	layout := p.reviewLayout()
 	approveDeploy := p.inReviewCard(".decision", "“deploy”", "Approve once")

@@ -47,11 +47,12 @@ const Details = ({ details }) => html`
 /** @param {Card} card @returns {Detail[]} */
 function detailsOfFact(card) {
   const { source, confidence, kind } = card.properties;
+  const subjects = card.subjects?.filter(({ id }) => id !== card.project?.id) ?? [];
   return [
     ['Source', card.origin ? html`<${ItemLink} to=${card.origin} />` : clip(show(source || 'Not given'), longestValue)],
     [kind === 'event' ? 'Happens' : 'Holds', during(card) || 'No date given'],
     ...whereAndWhen(card),
-    ['About', card.subjects?.map((subject, i) => html`${i > 0 && ', '}<${ItemLink} to=${subject} />`)],
+    ['About', subjects.length > 0 && subjects.map((subject, i) => html`${i > 0 && ', '}<${ItemLink} to=${subject} />`)],
     ['Confidence', confidence !== undefined && `${Math.round(Number(show(confidence)) * 100)}%`],
   ];
 }
@@ -60,6 +61,7 @@ function detailsOfFact(card) {
 function detailsOfThing(card) {
   if (card.class === 'chat') {
     return [
+      ['Begins', card.summary],
       ['Held in', card.client && clientName(card.client)],
       ['Project', card.project && html`<${ItemLink} to=${card.project} />`],
       ['Length', count(card.messages ?? 0, 'message')],

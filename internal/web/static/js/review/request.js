@@ -16,6 +16,9 @@ import { DecisionCard } from './card.js';
 const answer = ({ id, terms }, how) => call('approve', { id, terms, ...how }).finally(changed);
 
 /** @param {Request} request */
+const titleOf = request => request.title ?? 'Allow this';
+
+/** @param {Request} request */
 const takeBack = request => answer(request, { take_back: true });
 
 /** @param {{request: Request, now?: Request}} props now is the request as the server has it, if it still does. */
@@ -24,19 +27,19 @@ export function RequestCard({ request, now }) {
   const [answered, setAnswered] = useState(false);
   const last = useRef(request);
   last.current = now ?? last.current;
-  const who = clientName(request.client);
+  const title = titleOf(request);
 
   async function approve() {
     await answer(request, {});
     setAnswered(true);
-    announce(`Approved the request of ${who}. Once the agent has used the approval, it can’t be undone.`, () => takeBack(request));
+    announce(`Approved: ${title}. That can be undone only until the agent acts.`, () => takeBack(request));
   }
 
   /** @param {string} reason */
   async function deny(reason) {
     await answer(request, { deny: true, reason });
     setAnswered(true);
-    announce(`Denied the request of ${who}.`, () => takeBack(request));
+    announce(`Denied: ${title}.`, () => takeBack(request));
   }
 
   async function reconsider() {
@@ -50,10 +53,10 @@ export function RequestCard({ request, now }) {
     <${Button} kind="primary" onClick=${approve}>Approve once<//>
     <${Button} onClick=${() => openDialog(close => html`<${Denial} request=${request} onDeny=${deny} onClose=${close} />`)}>Deny…<//>`;
   return html`
-    <${DecisionCard} title=${request.title ?? request.question} tag=${html`<span class="tag accent">Request</span>`}
+    <${DecisionCard} title=${`${title}?`} tag=${html`<span class="tag accent">Request</span>`}
       fate=${fate && { ...fate, action, own: answered }} buttons=${buttons}>
-      <p class="meta">Asked by ${who}${request.asked && ` on ${moment(request.asked)}`}</p>
-      <ul class="terms">${request.details?.map(detail => html`<li>${detail}</li>`)}</ul>
+      <p class="meta">${clientName(request.client)} asked${request.asked && ` on ${moment(request.asked)}`}</p>
+      <ul class="terms">${(request.details ?? [request.question]).map(detail => html`<li>${detail}</li>`)}</ul>
     <//>`;
 }
 
@@ -79,7 +82,7 @@ function Denial({ request, onDeny, onClose }) {
   }
   return html`
     <${Dialog} title="Deny this request" action="Deny" onSubmit=${deny} onClose=${onClose}>
-      <p><strong>${request.title ?? request.question}</strong></p>
+      <p><strong>${titleOf(request)}?</strong></p>
       <label>
         Your reason (optional)
         <input name="reason" maxlength="500" autocomplete="off" value=${reason.value}
