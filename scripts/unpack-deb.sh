@@ -40,7 +40,7 @@ cat >"$root/fonts.conf" <<XML
 <fontconfig>
   <dir>/usr/share/fonts</dir>
   <dir prefix="relative">usr/share/fonts</dir>
-  <cachedir prefix="relative">font-cache</cachedir>
+  <cachedir>$root/font-cache</cachedir>
 </fontconfig>
 XML
 
