@@ -151,3 +151,40 @@ func TestSearchShowsAllMatchesAndWhereTheyAreFrom(t *testing.T) {
 	p.enter("#search", "zzzz"+kb.Enter)
 	p.sees(".empty", "Nothing matches")
 }
+
+func TestThePickerTellsNamesakesApart(t *testing.T) {
+	u := harness.NewUser(t)
+	agent := u.Start("work")
+	agent.OK("batch", `{"ops":[
+		{"tool":"add_node","args":{"id":"atlas","type":"project","properties":{"name":"Atlas"}}},
+		{"tool":"add_node","args":{"id":"dentist","type":"person","properties":{"name":"Ana","role":"dentist"}}},
+		{"tool":"add_node","args":{"id":"colleague","type":"person","properties":{"name":"Ana"}}},
+		{"tool":"add_edge","args":{"type":"works_on","source_id":"colleague","target_id":"atlas"}}]}`)
+	p := open(t, serve(u)+"/#things")
+	p.sees(".item", "Atlas")
+	p.click("nav a", "Facts")
+	p.click("main button", "New fact")
+	p.enter("dialog textarea", "She is away in May")
+	p.enter("[role=combobox]", "an")
+	p.sees("[role=option]", "role: dentist", "works on Atlas")
+	p.lacks("[role=option]", "project")
+	p.accessible()
+	// Escape closes the choices, and leaves the form open.
+	p.press(kb.Escape)
+	p.lacks("[role=option]", "Ana")
+	p.press(kb.ArrowDown)
+	p.sees("[role=option][aria-selected=true]", "works on Atlas")
+	p.press(kb.ArrowDown + kb.Enter)
+	// Enter waits for the choices of what was typed.
+	p.press("atl" + kb.Enter)
+	p.sees("dialog .chip", "Ana", "Atlas")
+	p.submit()
+	p.sees(".item", "She is away in May")
+	p.stored(agent, "search", `{"query":"away","type":"_fact"}`, `nodes.0.about.#(=="dentist")`, `"dentist"`)
+
+	// The person's own change shows at once.
+	p.click("main button", "New fact")
+	p.enter("dialog textarea", "The gate is green")
+	p.submit()
+	p.sees(".item", "The gate is green")
+}

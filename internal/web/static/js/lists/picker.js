@@ -8,10 +8,10 @@ import { explain } from '../problems.js';
 import { html, useId, useLayoutEffect, useRef, useState } from '../ui.js';
 /** @import { Card } from 'calls' */
 
-/** classes and types hold the choices to those. exclude are ids. @typedef {{classes?: Card['class'][], types?: string[], exclude?: string[]}} Limits */
+/** classes and types hold the choices to those: by default, to things and notes. exclude are ids. @typedef {{classes?: Card['class'][], types?: string[], exclude?: string[]}} Limits */
 
 /** Goes by the letters of names. If none has them, a search forgives slips and reads the other values. @param {string} text @param {Limits} limits */
-async function find(text, { classes = ['thing', 'note', 'fact', 'chat'], types, exclude = [] }) {
+async function find(text, { classes = ['thing', 'note'], types, exclude = [] }) {
   const most = 20;
   const filters = { classes, types, limit: Math.min(most + exclude.length, 500), ...clocks() };
   let found = await call('browse', { ...filters, name: text });
