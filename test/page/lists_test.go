@@ -76,7 +76,7 @@ func TestListsShowEveryFactAndKeepTheirPlace(t *testing.T) {
 	p.enter("input[name=name]", "80")
 	p.lists("old")
 
-	p.goTo("facts?valid_at=2021-01-01")
+	p.goTo("facts?valid_at=2021-01-01&project=atlas")
 	p.lists("old")
 	p.lacks("main button", "New fact")
 	p.goTo("things")
