@@ -68,7 +68,7 @@ export function PeriodFilter({ label, periods }) {
     change({ since: from, until: to, dates: value === 'dates' ? 'yes' : '' });
   }
   return html`
-    <${Choice} label=${label} name="period" value=${byHand ? 'dates' : span} options=${[...periods, ['dates', 'Between two days…']]} onChange=${choose} />
+    <${Choice} label=${label} name="period" value=${byHand ? 'dates' : span} options=${[...periods, ['dates', 'Choose days…']]} onChange=${choose} />
     ${byHand && html`<${DayBox} label="From" name="since" /><${DayBox} label="To" name="until" />`}`;
 }
 

@@ -35,7 +35,7 @@ export const facts = {
   groupedBy: 'kind',
   statuses: [
     ['', 'Current'], ['open', 'Open tasks'], ['upcoming', 'Coming up'], ['done', 'Done tasks'], ['replaced', 'Replaced'],
-    ['retracted', 'Retracted or expired'], ['ended', 'Ended in any way'], ['all', 'Current or not'],
+    ['retracted', 'Retracted or expired'], ['ended', 'All that ended'], ['all', 'Current or not'],
   ],
   orders: [...byAge, ['date', 'By date']],
 };

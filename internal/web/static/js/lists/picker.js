@@ -133,7 +133,7 @@ function Choices({ id, label, under, cards, active, note, onPick }) {
 
 /** What tells a choice from its namesakes. Where all else is alike, that is its age. @param {Card} card @param {Card[]} all */
 function hintFor(card, all) {
-  const hint = (/** @type {Card} */ { project, summary = '' }) => dotted(project?.name, clip(summary, 90));
+  const hint = (/** @type {Card} */ { project, folder, summary = '' }) => dotted(project?.name, folder, clip(summary, 70));
   const hasTwin = all.some(other => other !== card && other.name === card.name && other.type === card.type && hint(other) === hint(card));
   const text = dotted(hint(card), hasTwin && `added ${moment(card.created_at)}`);
   return text && `· ${text}`;
