@@ -22,7 +22,7 @@ var atThePage = caller.Caller{Client: "page", Connection: "page", Browsing: true
 // twoAnas has a person twice, with facts and links that are rivals once the two are one.
 func twoAnas(t *testing.T) *Engine {
 	e := open(t)
-	do(t, e, ApplySchema, `{"yaml":"nodes: {person: {}, place: {}}\nedges: {lives_in: {single: true}, knows: {}}"}`)
+	do(t, e, ApplySchema, `{"yaml":"nodes: {person: {description: Someone}, place: {description: A town}}\nedges: {lives_in: {description: Home, single: true}, knows: {description: Has met}}"}`)
 	do(t, e, Batch, `{"ops":[
 		{"tool":"add_node","args":{"id":"ana","type":"person","properties":{"name":"Ana","role":"lead"}}},
 		{"tool":"add_node","args":{"id":"anna","type":"person","properties":{"name":"Anna","role":"chef","pin":"7391"}}},
@@ -208,7 +208,7 @@ func TestAPurgeIsHeldToItsPreview(t *testing.T) {
 
 func TestAPersonAndAnAgentAreToldInTheirOwnWords(t *testing.T) {
 	e := open(t)
-	do(t, e, ApplySchema, `{"yaml":"nodes: {pet: {properties: {leg_count: integer}}}"}`)
+	do(t, e, ApplySchema, `{"yaml":"nodes: {pet: {description: An animal, properties: {leg_count: integer}}}"}`)
 	const pet = `{"type":"pet","properties":{"leg_count":"four"}}`
 	for who, want := range map[*caller.Caller]string{&atThePage: "Leg count should be a whole number.", &ana: "with apply_schema"} {
 		result, _ := try(t, e, *who, Preview, `{"name":"add_node","args":`+pet+`}`)

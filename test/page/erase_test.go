@@ -31,7 +31,7 @@ func TestMergeAndDeleteDoWhatTheyShow(t *testing.T) {
 	p := open(t, serve(u))
 	p.expectRefusals("/confirm", "/preview")
 	agent := u.Start("work")
-	agent.OK("apply_schema", `{"yaml":"nodes: {person: {}, place: {}}\nedges: {lives_in: {single: true}, knows: {}}"}`)
+	agent.OK("apply_schema", `{"yaml":"nodes: {person: {description: Someone}, place: {description: A town}}\nedges: {lives_in: {description: Home, single: true}, knows: {description: Has met}}"}`)
 	agent.OK("batch", `{"ops":[
 		{"tool":"add_node","args":{"id":"ana","type":"person","properties":{"name":"Ana Silva","role":"lead"}}},
 		{"tool":"add_node","args":{"id":"typo","type":"person","properties":{"name":"Ana Sliva","role":"<b>chef</b>","badge":12345678901234567890}}},
