@@ -11,7 +11,7 @@ import (
 // drops it. So it can leave nothing out, and costs no more than the write.
 var (
 	// Preview says what a write would end, remove, move or overwrite.
-	Preview = writing(Traits{Name: "preview"}, (*call).preview)
+	Preview = operation(Traits{Name: "preview", Writes: true}, (*call).preview)
 	// Confirm carries out a write, unless it would now do other than its preview said.
 	Confirm = operation(Traits{Name: "confirm", Writes: true}, (*call).confirm)
 )
@@ -73,7 +73,7 @@ func (op *Operation[Request, Reply]) buildFrom(c *call, change *memory.Change, a
 // An operation with rights beyond an agent's is refused, or confirm would be a way round its guard.
 func (c *call) become(p Proposal) (builder, error) {
 	op, ok := c.engine.find(p.Name).(builder)
-	if !ok || !op.isOneChange() || op.Info().Operator || op.Info().Planning || p.Name == c.traits.Name {
+	if !ok || !op.isOneChange() || op.Info().Operator || op.Info().Planning {
 		return nil, fault.Invalid("%s is not a write that can be previewed", fault.Quote(p.Name))
 	}
 	c.traits = op.Info()
@@ -94,17 +94,19 @@ func (c *call) try(op builder, change *memory.Change, p Proposal) (reply rawjson
 	return reply, effectsOf(change, began), nil
 }
 
-func (c *call) preview(change *memory.Change, req PreviewRequest) (PreviewReply, error) {
+func (c *call) preview(req PreviewRequest) (PreviewReply, error) {
 	op, err := c.become(req.Proposal)
 	if err != nil {
 		return PreviewReply{}, err
 	}
-	change.Discard()
-	_, found, err := c.try(op, change, req.Proposal)
-	if err != nil {
-		return PreviewReply{}, err
-	}
-	return PreviewReply{Groups: found.groups(req.Limit), Terms: found.terms()}, nil
+	return write(c, func(change *memory.Change) (PreviewReply, error) {
+		change.Discard()
+		_, found, err := c.try(op, change, req.Proposal)
+		if err != nil {
+			return PreviewReply{}, err
+		}
+		return PreviewReply{Groups: found.groups(req.Limit), Terms: found.terms()}, nil
+	})
 }
 
 func (c *call) confirm(req ConfirmRequest) (ConfirmReply, error) {

@@ -15,6 +15,7 @@ import (
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
+	"loregraph/schema"
 )
 
 // effects are what a change does to the items that were there before it.
@@ -24,13 +25,23 @@ type effects struct {
 	// began and ended bound the times that the change means by "now".
 	began, ended moment.Time
 	heirs        map[string]*graph.Node // by the id of each node that is merged away
-	all          []effect
+	// stretches has the dates of the new copies in which an interrupted item goes on.
+	stretches map[succession.Ref][]graph.Validity
+	all       []effect
 }
 
 func effectsOf(change *memory.Change, began moment.Time) *effects {
-	x := &effects{change: change, began: began, ended: change.Now(), heirs: map[string]*graph.Node{}}
+	x := &effects{change: change, began: began, ended: change.Now(), heirs: map[string]*graph.Node{}, stretches: map[succession.Ref][]graph.Validity{}}
 	delta := change.Delta()
+	for _, p := range delta.Edges {
+		if p.Before == nil {
+			x.noteStretch(schema.Edge, p.After.ID, p.After.Properties, p.After.Validity)
+		}
+	}
 	for _, p := range delta.Nodes {
+		if p.Before == nil {
+			x.noteStretch(schema.Node, p.After.ID, p.After.Properties, p.After.Validity)
+		}
 		if p.After != nil {
 			for _, id := range edit.FormerIDs(p.After) {
 				x.heirs[id] = p.After
@@ -44,6 +55,39 @@ func effectsOf(change *memory.Change, began moment.Time) *effects {
 		x.addEdge(p.Before, p.After)
 	}
 	return x
+}
+
+func wholeOf(kind schema.Kind, id string, properties rawjson.Object) succession.Ref {
+	return succession.Ref{Kind: kind, ID: succession.WholeID(id, properties)}
+}
+
+func (x *effects) noteStretch(kind schema.Kind, id string, properties rawjson.Object, dates graph.Validity) {
+	if whole := wholeOf(kind, id, properties); whole.ID != id {
+		x.stretches[whole] = append(x.stretches[whole], dates)
+	}
+}
+
+// addInterruption reports whether an item with new dates has been cut into several stretches of time.
+func (x *effects) addInterruption(e effect, whole succession.Ref, was, is graph.Validity) bool {
+	if was == is || len(x.stretches[whole]) == 0 {
+		return false
+	}
+	stretches := append(slices.Clone(x.stretches[whole]), is)
+	slices.SortFunc(stretches, func(a, b graph.Validity) int { return cmp.Compare(a.ValidFrom, b.ValidFrom) })
+	e.fate, e.detail = fateInterrupted, "will hold "+strings.Join(lists.Map(stretches, x.stretchInWords), ", and ")
+	x.add(e)
+	return true
+}
+
+func (x *effects) stretchInWords(dates graph.Validity) string {
+	var words []string
+	if dates.ValidFrom != 0 {
+		words = append(words, "from", x.dateValue(dates.ValidFrom).Text())
+	}
+	if dates.ValidTo != 0 {
+		words = append(words, "until", x.dateValue(dates.ValidTo).Text())
+	}
+	return strings.Join(words, " ")
 }
 
 func (x *effects) add(e effect) {
@@ -62,11 +106,7 @@ func (x *effects) groups(limit int) []EffectGroup { return groupEffects(x.all, l
 
 func (x *effects) addNode(before, after *graph.Node) {
 	switch {
-	case before == nil:
-		// A fact that is interrupted goes on afterwards as a copy.
-		if whole := x.node(succession.WholeID(after.ID, after.Properties)); whole != nil && whole.ID != after.ID {
-			x.add(effect{fate: fateResumed, node: whole, at: after.ValidFrom})
-		}
+	case before == nil: // an addition loses nothing
 	case after == nil && x.heirs[before.ID] != nil:
 		heir := x.heirs[before.ID]
 		x.add(effect{fate: fateMerged, node: before, detail: "into " + fault.Name(heir.ShortName()), values: x.valuesLost(before, heir)})
@@ -74,9 +114,10 @@ func (x *effects) addNode(before, after *graph.Node) {
 		x.add(effect{fate: fateDeleted, node: before})
 	default:
 		was, is := x.nodeValues(before), x.nodeValues(after)
-		if x.addNewEnd(effect{node: before}, before.Lifetime().ValidTo, after.Lifetime().ValidTo) {
-			delete(was, endValue)
-			delete(is, endValue)
+		if x.addInterruption(effect{node: before}, wholeOf(schema.Node, after.ID, after.Properties), before.Validity, after.Validity) {
+			was[startValue], was[endValue] = is[startValue], is[endValue]
+		} else if x.addNewEnd(effect{node: before}, before.Lifetime().ValidTo, after.Lifetime().ValidTo) {
+			was[endValue] = is[endValue]
 		}
 		x.addValues(effect{node: before}, was, is)
 	}
@@ -84,10 +125,7 @@ func (x *effects) addNode(before, after *graph.Node) {
 
 func (x *effects) addEdge(before, after *graph.Edge) {
 	switch {
-	case before == nil:
-		if whole := x.change.Base().Graph.Edge(succession.WholeID(after.ID, after.Properties)); whole != nil {
-			x.add(effect{fate: fateResumed, edge: whole, at: after.ValidFrom})
-		}
+	case before == nil: // an addition loses nothing
 	case ties[before.Type] != "":
 		x.addTie(before, after)
 	case after == nil && (x.heirs[before.SourceID] != nil || x.heirs[before.TargetID] != nil):
@@ -100,8 +138,13 @@ func (x *effects) addEdge(before, after *graph.Edge) {
 		} else if after.TargetID != before.TargetID {
 			x.add(effect{fate: fateMoved, edge: before, detail: "will lead to " + x.newName(after.TargetID)})
 		}
-		x.addNewEnd(effect{edge: before}, before.ValidTo, after.ValidTo)
-		x.addValues(effect{edge: before}, x.edgeValues(before), x.edgeValues(after))
+		was, is := x.valuesOf(before.Properties, before.Validity), x.valuesOf(after.Properties, after.Validity)
+		if x.addInterruption(effect{edge: before}, wholeOf(schema.Edge, after.ID, after.Properties), before.Validity, after.Validity) {
+			was[startValue] = is[startValue]
+		} else {
+			x.addNewEnd(effect{edge: before}, before.ValidTo, after.ValidTo)
+		}
+		x.addValues(effect{edge: before}, was, is)
 	}
 }
 
@@ -164,52 +207,6 @@ func (x *effects) valuesLost(n, heir *graph.Node) (lost []valueEffect) {
 		}
 	}
 	return lost
-}
-
-// namedValues are an item's properties, with its type, labels and dates beside them.
-type namedValues map[string]rawjson.Value
-
-// These names end in "_", which is not shown, to keep them apart from properties.
-const (
-	typeValue   = "type_"
-	labelsValue = "labels_"
-	startValue  = "start_"
-	endValue    = "end_"
-)
-
-func (x *effects) nodeValues(n *graph.Node) namedValues {
-	values := x.valuesOf(n.Properties, n.Validity)
-	values[typeValue], values[endValue] = rawjson.String(fault.Words(n.Type)), x.dateValue(n.ValidTo)
-	if n.Labels != "" {
-		values[labelsValue] = rawjson.List(lists.Map(graph.SplitLabels(n.Labels), rawjson.String)...)
-	}
-	maps.DeleteFunc(values, func(_ string, v rawjson.Value) bool { return v == "" })
-	return values
-}
-
-func (x *effects) edgeValues(e *graph.Edge) namedValues { return x.valuesOf(e.Properties, e.Validity) }
-
-func (x *effects) valuesOf(properties rawjson.Object, dates graph.Validity) namedValues {
-	values := namedValues(maps.Collect(edit.WithoutBookkeeping(properties).Without(succession.FormerKey).All()))
-	values[startValue] = x.dateValue(dates.ValidFrom)
-	return values
-}
-
-func (x *effects) dateValue(t moment.Time) rawjson.Value {
-	zone := x.change.Zone()
-	switch {
-	case t == 0:
-		return ""
-	case x.began <= t && t <= x.ended:
-		return rawjson.String("now")
-	case t.Day(zone) != t.Std().In(zone).Format("2006-01-02") || graph.IsMidnight(t, zone):
-		return rawjson.String(t.Day(zone))
-	}
-	return rawjson.String(t.Std().In(zone).Format("2006-01-02 15:04"))
-}
-
-func sameValue(a, b rawjson.Value) bool {
-	return a == b || (a != "" && b != "" && rawjson.Equal(a, b))
 }
 
 // terms is a digest of what would be lost. It leaves out the new values, which the

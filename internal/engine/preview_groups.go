@@ -57,6 +57,7 @@ const (
 	fateRedacted
 	fateDeleted
 	fateMerged
+	fateInterrupted
 	fateEnded
 	fateChanged
 	fateDropped
@@ -68,17 +69,18 @@ const (
 
 // fateWords finish a title for one item, and for several.
 var fateWords = map[fate][2]string{
-	fateErased:   {"is erased", "are erased"},
-	fateRedacted: {"loses the text", "lose the text"},
-	fateDeleted:  {"is deleted", "are deleted"},
-	fateMerged:   {"is merged away", "are merged away"},
-	fateEnded:    {"ends", "end"},
-	fateChanged:  {"changes", "change"},
-	fateDropped:  {"is dropped, as it would say nothing new", "are dropped, as they would say nothing new"},
-	fateUnlinked: {"stays, but loses a tie", "stay, but lose a tie"},
-	fateMoved:    {"moves", "move"},
-	fateResumed:  {"holds again", "hold again"},
-	fateSpared:   {"stays, and may repeat it", "stay, and may repeat it"},
+	fateErased:      {"is erased", "are erased"},
+	fateRedacted:    {"loses the text", "lose the text"},
+	fateDeleted:     {"is deleted", "are deleted"},
+	fateMerged:      {"is merged away", "are merged away"},
+	fateInterrupted: {"is interrupted", "are interrupted"},
+	fateEnded:       {"ends", "end"},
+	fateChanged:     {"changes", "change"},
+	fateDropped:     {"is dropped, as it would say nothing new", "are dropped, as they would say nothing new"},
+	fateUnlinked:    {"stays, but loses a tie", "stay, but lose a tie"},
+	fateMoved:       {"moves", "move"},
+	fateResumed:     {"holds again", "hold again"},
+	fateSpared:      {"stays, and may repeat it", "stay, and may repeat it"},
 }
 
 // effect is an Affected that has not been put into words, which is done only for those that are shown.

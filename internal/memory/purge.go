@@ -31,14 +31,22 @@ type Purged struct {
 // ErrNothingToPurge says that neither the memory nor its backups hold what was to be erased.
 var ErrNothingToPurge = errors.New("there is nothing to purge")
 
-// PreviewPurge lets a planner see the memory, and changes nothing.
+// PreviewPurge lets a planner see the memory, and changes nothing. Writes go on
+// while it reads the journal, which takes seconds in a large memory.
 func (m *Memory) PreviewPurge(ctx context.Context, planner Planner) error {
-	m.lock()
-	defer m.unlock()
-	if err := m.prepare(ctx, caller.Caller{}); err != nil {
+	var records datastore.Holdings
+	err := m.Update(ctx, caller.Caller{}, "", func(c *Change) error { // this change stays empty
+		seq := c.base.Seq
+		records = m.records(ctx)
+		records.Journal = func(visit func(*datastore.Record) error) error {
+			return m.withStore(ctx, func(store datastore.Store) error { return store.Changes(ctx, 0, seq, visit) })
+		}
+		return nil
+	})
+	if err != nil {
 		return err
 	}
-	_, err := planner.Plan(m.records(ctx))
+	_, err = planner.Plan(records)
 	return err
 }
 

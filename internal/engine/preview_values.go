@@ -1,0 +1,58 @@
+package engine
+
+import (
+	"maps"
+	"time"
+
+	"loregraph/internal/edit"
+	"loregraph/internal/fault"
+	"loregraph/internal/graph"
+	"loregraph/internal/lists"
+	"loregraph/internal/memory/succession"
+	"loregraph/internal/moment"
+	"loregraph/internal/rawjson"
+)
+
+// namedValues are an item's properties, with its type, labels and dates beside them.
+type namedValues map[string]rawjson.Value
+
+// These names end in "_", which is not shown, to keep them apart from properties.
+const (
+	typeValue   = "type_"
+	labelsValue = "labels_"
+	startValue  = "start_"
+	endValue    = "end_"
+)
+
+func (x *effects) nodeValues(n *graph.Node) namedValues {
+	values := x.valuesOf(n.Properties, n.Validity)
+	values[typeValue], values[endValue] = rawjson.String(fault.Words(n.Type)), x.dateValue(n.ValidTo)
+	if n.Labels != "" {
+		values[labelsValue] = rawjson.List(lists.Map(graph.SplitLabels(n.Labels), rawjson.String)...)
+	}
+	maps.DeleteFunc(values, func(_ string, v rawjson.Value) bool { return v == "" })
+	return values
+}
+
+func (x *effects) valuesOf(properties rawjson.Object, dates graph.Validity) namedValues {
+	values := namedValues(maps.Collect(edit.WithoutBookkeeping(properties).Without(succession.FormerKey).All()))
+	values[startValue] = x.dateValue(dates.ValidFrom)
+	return values
+}
+
+func (x *effects) dateValue(t moment.Time) rawjson.Value {
+	zone := x.change.Zone()
+	switch {
+	case t == 0:
+		return ""
+	case x.began <= t && t <= x.ended:
+		return rawjson.String("now")
+	case graph.IsMidnight(t, time.UTC) || graph.IsMidnight(t, zone):
+		return rawjson.String(t.Day(zone))
+	}
+	return rawjson.String(t.Std().In(zone).Format("2006-01-02 15:04"))
+}
+
+func sameValue(a, b rawjson.Value) bool {
+	return a == b || (a != "" && b != "" && rawjson.Equal(a, b))
+}
