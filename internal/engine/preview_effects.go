@@ -186,12 +186,7 @@ func (x *effects) addNewEnd(e effect, was, is moment.Time) bool {
 }
 
 func (x *effects) addValues(e effect, was, is namedValues) {
-	e.fate = fateChanged
-	for _, name := range lists.SortedSet(slices.Concat(slices.Collect(maps.Keys(was)), slices.Collect(maps.Keys(is)))) {
-		if !sameValue(was[name], is[name]) {
-			e.values = append(e.values, valueEffect{name, was[name], is[name]})
-		}
-	}
+	e.fate, e.values = fateChanged, differences(was, is)
 	if len(e.values) > 0 {
 		x.add(e)
 	}

@@ -77,7 +77,7 @@ var fateWords = map[fate][2]string{
 	fateEnded:       {"ends", "end"},
 	fateChanged:     {"changes", "change"},
 	fateDropped:     {"is dropped, as it would say nothing new", "are dropped, as they would say nothing new"},
-	fateUnlinked:    {"stays, but loses a tie", "stay, but lose a tie"},
+	fateUnlinked:    {"is left behind", "are left behind"},
 	fateMoved:       {"moves", "move"},
 	fateResumed:     {"holds again", "hold again"},
 	fateSpared:      {"stays, and may repeat it", "stay, and may repeat it"},

@@ -73,7 +73,7 @@ func TestAPreviewNamesAllThatEndsOrGoes(t *testing.T) {
 2 links are deleted: Anna lives in Rome
 2 links are deleted: Ana knows Anna
 1 fact changes: Drinks milk [Key: drink > ]
-1 fact stays, but loses a tie: Drinks milk no longer about “Anna”`,
+1 fact is left behind: Drinks milk no longer about “Anna”`,
 		`"name":"add_edge","args":{"type":"lives_in","source_id":"ana","target_id":"rome"}`:                                               `1 link ends: Ana lives in Oslo`,
 		`"name":"remember","args":{"text":"Drinks cola","about":["ana"],"key":"drink","valid_from":"2021-01-01","valid_to":"2022-01-01"}`: `1 fact is interrupted: Drinks tea will hold from 2020-01-01 until 2021-01-01, and from 2022-01-01`,
 		`"name":"remember","args":{"text":"Plays chess"}`:                                                                                 ``,

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"maps"
+	"slices"
 	"time"
 
 	"loregraph/internal/edit"
@@ -35,7 +36,7 @@ func (x *effects) nodeValues(n *graph.Node) namedValues {
 }
 
 func (x *effects) valuesOf(properties rawjson.Object, dates graph.Validity) namedValues {
-	values := namedValues(maps.Collect(edit.WithoutBookkeeping(properties).Without(succession.FormerKey).All()))
+	values := propertyValues(properties)
 	values[startValue] = x.dateValue(dates.ValidFrom)
 	return values
 }
@@ -55,4 +56,17 @@ func (x *effects) dateValue(t moment.Time) rawjson.Value {
 
 func sameValue(a, b rawjson.Value) bool {
 	return a == b || (a != "" && b != "" && rawjson.Equal(a, b))
+}
+
+func propertyValues(properties rawjson.Object) namedValues {
+	return maps.Collect(edit.WithoutBookkeeping(properties).Without(succession.FormerKey).All())
+}
+
+func differences(was, is namedValues) (found []valueEffect) {
+	for _, name := range lists.SortedSet(slices.Concat(slices.Collect(maps.Keys(was)), slices.Collect(maps.Keys(is)))) {
+		if !sameValue(was[name], is[name]) {
+			found = append(found, valueEffect{name, was[name], is[name]})
+		}
+	}
+	return found
 }

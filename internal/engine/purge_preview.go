@@ -3,9 +3,11 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"loregraph/datastore"
 	"loregraph/internal/backup"
+	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/memory"
@@ -74,10 +76,16 @@ func effectsOfPurge(reach *purge.Reach, byText bool) (all []effect) {
 			e = effect{fate: fateChanged, node: p.Before, detail: "loses its title, which may come from the message"}
 		case p.After != nil:
 			e = effect{fate: fateChanged, node: p.Before, detail: "loses what a merge copied into it"}
+			e.values = differences(propertyValues(p.Before.Properties), propertyValues(p.After.Properties))
 		}
-		if !reach.IsLive(p.Before) && e.detail == "" {
-			e.detail = "only in the history"
+		details := []string{e.detail}
+		if whole := reach.WholeOf(p.Before); whole != nil {
+			details = append(details, "in "+fault.Name(refOf(whole).Name))
 		}
+		if !reach.IsLive(p.Before) {
+			details = append(details, "only in the history")
+		}
+		e.detail = strings.Join(lists.Filter(details, func(d string) bool { return d != "" }), ", ")
 		all = append(all, e)
 	}
 	for _, p := range reach.Edges {

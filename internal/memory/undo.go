@@ -34,7 +34,8 @@ func (m *Memory) Undo(ctx context.Context, c *Change, connection string, seq int
 		return nil, fault.New(fault.Conflict, "change %d (%s) can't be undone: it is a purge or a restore, or a purge has erased it. Only a backup holds the earlier state", seq, old.Op)
 	}
 	if old.Purged > 0 {
-		c.Warn("%d items of change %d were purged, and stay as they are", old.Purged, seq)
+		c.WarnAs("Some of what that change touched has been erased for good, and stays as it is.",
+			"%d items of change %d were purged, and stay as they are", old.Purged, seq)
 	}
 	c.undoes = seq
 	u := &undoing{ctx: ctx, store: m.store, c: c, old: old, undone: undone}

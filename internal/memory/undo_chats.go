@@ -48,7 +48,8 @@ func (u *undoing) spareChats() error {
 		case u.old.Op == CaptureOp && madeInPassing[n.ID] && len(ties) > 0,
 			slices.ContainsFunc(ties, isChatLink) && (n.Type == graph.Chat || madeInPassing[n.ID]):
 			u.c.putNode(n.ID, n)
-			u.c.Warn("node %s stays, since more has been stored in it", fault.Quote(n.ID))
+			u.c.WarnAs(fault.Name(n.ShortName())+" stays, since more has been stored in it.",
+				"node %s stays, since more has been stored in it", fault.Quote(n.ID))
 		default:
 			for _, e := range ties {
 				if e.Type == graph.HeldIn {

@@ -1,6 +1,7 @@
 package purge
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -18,12 +19,13 @@ type Reach struct {
 	InSchema bool
 
 	latest map[string]*graph.Node
+	wholes map[string]string // for a passage or a message, the id of its note or chat
 	live   map[string]*graph.Node
 }
 
 // Survey tries an eraser, which may be nil, on every version in the records.
 func Survey(records datastore.Holdings, eraser datastore.Eraser) (*Reach, error) {
-	r := &Reach{latest: map[string]*graph.Node{}, live: map[string]*graph.Node{}}
+	r := &Reach{latest: map[string]*graph.Node{}, wholes: map[string]string{}, live: map[string]*graph.Node{}}
 	if eraser == nil {
 		return r, nil
 	}
@@ -39,16 +41,18 @@ func Survey(records datastore.Holdings, eraser datastore.Eraser) (*Reach, error)
 				if left != n {
 					nodes[n.ID], touched = graph.Pair[graph.Node]{Before: n, After: left}, true
 				}
-				if left == nil {
-					left = n
-				}
-				r.latest[left.ID] = left
+				shown := cmp.Or(left, n)
+				r.latest[shown.ID] = shown
 			}
 		}
 		for _, p := range c.Edges {
 			for _, e := range versions(p) {
-				if left := eraser.Edge(e); left != e {
+				left := eraser.Edge(e)
+				if left != e {
 					edges[e.ID], touched = graph.Pair[graph.Edge]{Before: e, After: left}, true
+				}
+				if e.Type == graph.PassageOf || e.Type == graph.MessageOf {
+					r.wholes[e.SourceID] = cmp.Or(left, e).TargetID
 				}
 			}
 		}
@@ -68,6 +72,9 @@ func Survey(records datastore.Holdings, eraser datastore.Eraser) (*Reach, error)
 
 // Node returns the last version of a node, live or deleted, without an erased text. It is nil if no node has had the id.
 func (r *Reach) Node(id string) *graph.Node { return r.latest[id] }
+
+// WholeOf returns the note of a passage or the chat of a message, as Node would, or nil.
+func (r *Reach) WholeOf(n *graph.Node) *graph.Node { return r.latest[r.wholes[n.ID]] }
 
 // IsLive reports whether one of the versions in Nodes is the present one.
 func (r *Reach) IsLive(n *graph.Node) bool { return r.live[n.ID] != nil && *r.live[n.ID] == *n }

@@ -69,7 +69,7 @@ func TestMergeAndDeleteDoWhatTheyShow(t *testing.T) {
 	p.visit("oslo", "Oslo")
 	p.pickFromMenu("Oslo", "Delete")
 	p.sees("dialog", "Ana Silva lives in Oslo", "The history keeps what is deleted")
-	p.click("dialog summary", "70 facts stay")
+	p.click("dialog summary", "70 facts are left behind")
 	p.click("dialog button", "Show more")
 	p.until(`document.querySelectorAll('dialog .long li').length === 70`)
 	p.accessible()

@@ -7,6 +7,7 @@ import { capital } from './format.js';
 /** For a failure with no such wording, whose message would only tell a program what to do. @type {Record<string, string|undefined>} */
 const byCode = {
   unauthorized: 'You are signed out. Sign in again.',
+  forbidden: 'This page may not do that. Run “loregraph ui” to open one that may.',
   read_only: 'You can only read this memory, so nothing was changed.',
   not_found: 'That is not in the memory any more.',
   too_large: 'That is too much at once. Try it in smaller parts.',

@@ -26,7 +26,9 @@ export function DeleteDialog({ of, close }) {
   return html`
     <${Dialog} title=${`Delete this ${nounOf(of)}?`} action="Delete" danger disabled=${!preview.ready} onSubmit=${remove} onClose=${close}
       footer=${html`<${Button} kind="plain small" onClick=${eraseInstead}>Erase for good…<//>`}>
+      <p class="opening" tabindex="-1" autofocus>
+        You can undo this. The history keeps what is deleted, and your agents can read it there. If it holds a secret, erase it for good.
+      </p>
       <${Effects} preview=${preview} />
-      <p class="quiet">You can undo this. The history keeps what is deleted, and your agents can read it there. If it holds a secret, erase it for good.</p>
     <//>`;
 }

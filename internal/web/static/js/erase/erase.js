@@ -97,6 +97,7 @@ function EraseDialog({ title, target, footer, close }) {
 
   return html`
     <${Dialog} title=${title} action="Erase for good" danger disabled=${!agreed} onSubmit=${erase} onClose=${close} footer=${footer}>
+      <p class="opening" tabindex="-1" autofocus>It goes with all its earlier versions. Neither you nor an agent can bring it back.</p>
       <${Effects} preview=${preview} />
       ${found && html`
         <p>${reachOf(found, target)}</p>
@@ -119,5 +120,5 @@ function reachOf(found, target) {
   }
   const places = [found.changes > 0 && `${count(found.changes, 'change')} in the history`, found.in_schema && 'the schema', backups];
   const list = new Intl.ListFormat('en').format(['the memory’s files', ...places.filter(place => place !== false)]);
-  return `It also goes from ${list}. Unsaved drafts in this browser are dropped.`;
+  return `This cleans ${list}. Unsaved drafts in this browser are dropped too.`;
 }

@@ -78,7 +78,8 @@ export const OutOfReach = ({ of }) => html`
     <h3>Out of Loregraph’s reach</h3>
     <ul>
       ${of.chats && html`<li>The chat’s own transcript. Delete that in the program where you had the chat.</li>`}
-      <li>A file that it was imported from, your own backups and exports, and your browser’s history.</li>
+      <li>Any file that it was imported from.</li>
+      <li>Your own backups and exports, and your browser’s history.</li>
       ${of.in_server && html`<li>The database server’s own logs and backups.</li>`}
     </ul>
   </section>`;
