@@ -56,7 +56,7 @@ export function MergeDialog({ of, close }) {
   const [other, setOther] = useState(/** @type {Ref|undefined} */ (undefined));
   if (other) return html`<${ChoiceDialog} ids=${[of.id, other.id]} back=${() => setOther(undefined)} close=${close} />`;
   return html`
-    <${Dialog} title=${`Merge this ${nounOf(of)}`} onClose=${close}>
+    <${Dialog} title=${`Merge this ${nounOf(of)}`} onSubmit=${() => false} onClose=${close}>
       <p>If “${of.name}” is in the memory twice, find the other one. You then choose what stays.</p>
       <${Picker} label="Merge it with" autofocus classes=${[of.class]} exclude=${[of.id]} onPick=${setOther} />
     <//>`;
