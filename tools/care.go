@@ -8,12 +8,12 @@ import (
 // The tools that look after the memory: its schema, its history and its health.
 var (
 	GetSchema = toolkit.New(engine.GetSchema, toolkit.Spec{
-		Title: "Get the schema", Set: toolkit.Core,
-		Description: `The node and edge types, as YAML. Read it before you add a node. Example: {}`,
+		Title: "Get schema", Set: toolkit.Core,
+		Description: `The node and edge types, as YAML. Example: {}`,
 	})
 
 	ApplySchema = toolkit.New(engine.ApplySchema, toolkit.Spec{
-		Title: "Change the schema", Set: toolkit.Core, Destructive: true, Idempotent: true,
+		Title: "Change schema", Set: toolkit.Core, Destructive: true, Idempotent: true,
 		Description: `Patch the schema, once the user agrees; what you leave out stays. ` +
 			`migrations: rename_node, rename_edge, merge_node, merge_edge {from,to}; rename_property {type,from,to}; ` +
 			`remove_property {type,name}; remove_node, remove_edge {type}. ` +
@@ -22,12 +22,12 @@ var (
 
 	History = toolkit.New(engine.History, toolkit.Spec{
 		Title: "List changes", Set: toolkit.Default,
-		Description: `Who changed what, newest first. With change, its items. Example: {"id":"ana"}`,
+		Description: `Who changed what, newest first. With change, its items. Example: {}`,
 	})
 
 	Undo = toolkit.New(engine.Undo, toolkit.Spec{
-		Title: "Undo a change", Set: toolkit.Default, Destructive: true,
-		Description: `Reverse a change; by default your own latest. Example: {"change":42}`,
+		Title: "Undo", Set: toolkit.Default, Destructive: true,
+		Description: `Reverse a change; by default your own latest. Example: {}`,
 	})
 
 	Dreaming = toolkit.New(engine.Dreaming, toolkit.Spec{
@@ -37,7 +37,7 @@ var (
 
 	Dismiss = toolkit.New(engine.Dismiss, toolkit.Spec{
 		Title: "Dismiss a finding", Set: toolkit.Default, Idempotent: true,
-		Description: `Hide a finding of dreaming. Example: {"id":"<finding id>"}`,
+		Description: `Hide a finding of dreaming. Example: {"id":"f1"}`,
 	})
 
 	Checkup = toolkit.New(engine.Checkup, toolkit.Spec{

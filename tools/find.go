@@ -13,19 +13,19 @@ var (
 	})
 
 	SetContext = toolkit.New(engine.SetContext, toolkit.Spec{
-		Title: "Set the context", Set: toolkit.Default, Idempotent: true,
+		Title: "Set context", Set: toolkit.Default, Idempotent: true,
 		Description: `Work on another project or topic than the folder's. No id reads it, "" clears it. Example: {"id":"atlas"}`,
 	})
 
 	Search = toolkit.New(engine.Search, toolkit.Spec{
 		Title: "Search", Set: toolkit.Core,
-		Description: `List nodes and facts by words or filters, best first; with no query, the newest. To answer a question, use recall. Example: {"query":"Ana","type":"person"}`,
+		Description: `List nodes and facts by words or filters; with no query, the newest. To answer a question, use recall. Example: {"query":"Ana"}`,
 	})
 
 	Recall = toolkit.New(engine.Recall, toolkit.Spec{
 		Title: "Recall", Set: toolkit.Default, ExplainsShared: true, AlwaysInView: true,
 		Description: `Answer a question from memory: facts, people, events, tasks, where work stopped. Ask in the user's words, and judge the items yourself. ` +
-			`With a filter, query is optional. Example: {"query":"when is my knee scan?","also":["MRI appointment"]}`,
+			`Example: {"query":"when is my knee scan?","also":["MRI appointment"]}`,
 	})
 
 	Ask = toolkit.New(engine.Ask, toolkit.Spec{

@@ -63,7 +63,7 @@ func TestEveryReadAnswersAlikeThroughTheOwner(t *testing.T) {
 		ReadGraph: {`{}`}, SearchNodes: {`{"query":"nothing"}`}, OpenNodes: {`{"names":["Ana 1"]}`},
 	}
 	for _, tool := range All {
-		if !tool.Writes && !tool.WaitsOnModel && reads[tool] == nil {
+		if !tool.Writes && !tool.WaitsOnModel && !tool.NeedsBrowser && reads[tool] == nil {
 			t.Errorf("%s has no case here", tool.Name)
 		}
 		cut := false

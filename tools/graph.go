@@ -9,18 +9,18 @@ import (
 var (
 	GetNode = toolkit.New(engine.GetNode, toolkit.Spec{
 		Title: "Get nodes", Set: toolkit.Core,
-		Description: `Read nodes by id or ids, a chat, or around a message. With no id, use search. Example: {"id":"ana","include":["facts"]}`,
+		Description: `Read nodes by id or ids, a chat, or around a message. Example: {"id":"ana","include":["facts"]}`,
 	})
 
 	ListEdges = toolkit.New(engine.ListEdges, toolkit.Spec{
 		Title: "List edges", Set: toolkit.Core,
-		Description: `List edges, newest first. For more steps, use traverse. Example: {"source_id":"ana"}`,
+		Description: `List edges, newest first. Example: {}`,
 	})
 
 	Query = toolkit.New(engine.Query, toolkit.Spec{
-		Title: "Match a pattern", Set: toolkit.Default,
-		Description: `Match a pattern of named nodes and edges. A where value is a literal or {op:value}: eq, ne, gt, ge, lt, le, in, contains, exists. Example: ` +
-			`{"nodes":{"a":{"where":{"name":"Ana"}},"p":{"type":"project"}},"edges":[{"from":"a","type":"works_on","to":"p"}],"return":["p"]}`,
+		Title: "Match pattern", Set: toolkit.Default,
+		Description: `Match a pattern of named nodes and edges. where takes a value or {op:value}: eq, ne, gt, ge, lt, le, in, contains, exists. Example: ` +
+			`{"nodes":{"a":{"where":{"name":"Ana"}},"p":{"type":"project"}},"edges":[{"from":"a","type":"works_on","to":"p"}]}`,
 	})
 
 	Traverse = toolkit.New(engine.Traverse, toolkit.Spec{
@@ -29,17 +29,17 @@ var (
 	})
 
 	FindPath = toolkit.New(engine.FindPath, toolkit.Spec{
-		Title: "Find a path", Set: toolkit.Default,
-		Description: `A shortest path between two nodes. Example: {"from":"ana","to":"duckdb"}`,
+		Title: "Find path", Set: toolkit.Default,
+		Description: `A shortest path. Example: {"from":"ana","to":"bo"}`,
 	})
 
 	Timeline = toolkit.New(engine.Timeline, toolkit.Spec{
-		Title: "Show a timeline", Set: toolkit.Default,
-		Description: `A node's facts and edges by date, ended ones too. For edits, use history. Example: {"id":"ana"}`,
+		Title: "Timeline", Set: toolkit.Default,
+		Description: `A node's facts and edges by date, ended ones too. Example: {"id":"ana"}`,
 	})
 
 	Overview = toolkit.New(engine.Overview, toolkit.Spec{
-		Title: "Survey the memory", Set: toolkit.Default,
-		Description: `Counts by type, and clusters. Example: {}`,
+		Title: "Overview", Set: toolkit.Default,
+		Description: `Counts and clusters. Example: {}`,
 	})
 )

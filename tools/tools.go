@@ -21,7 +21,7 @@ var All = []*toolkit.Tool{
 	GetSchema, ApplySchema, History, Undo, Dreaming, Dismiss, Checkup, Upkeep,
 	SetWorldState, GetWorldState, RegisterSkill, SetConstraint, Plan, ApplyAction, ReportResult, Replay, ExtractSkills,
 	CreateEntities, CreateRelations, AddObservations, DeleteEntities, DeleteObservations, DeleteRelations, ReadGraph, SearchNodes, OpenNodes,
-	ListMemories,
+	ListMemories, OpenPage,
 }
 
 // Find returns the tool of a name, or nil.
@@ -75,7 +75,11 @@ func Select(sets ...string) ([]*toolkit.Tool, error) {
 
 // Unknown is the error for a name that is none of the tools offered.
 func Unknown(name string, offered []*toolkit.Tool) error {
-	if t := Find(name); t != nil {
+	t := Find(name)
+	if t != nil && t.NeedsBrowser {
+		return fault.Invalid("the tool %s is offered only on stdio, in the set %q. A person can run `loregraph ui` instead", name, t.Set)
+	}
+	if t != nil {
 		return fault.Invalid("the tool %s is not offered here. Start the server with --tools and the set %q to have it", name, t.Set)
 	}
 	names := make([]string, len(offered))

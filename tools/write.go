@@ -14,17 +14,17 @@ var (
 	})
 
 	AddNode = toolkit.New(engine.AddNode, toolkit.Spec{
-		Title: "Add a node", Set: toolkit.Core,
+		Title: "Add node", Set: toolkit.Core,
 		Description: `Store a thing, with a type from get_schema. Search first. Example: {"id":"ana","type":"person","properties":{"name":"Ana","role":"sister"}}`,
 	})
 
 	UpdateNode = toolkit.New(engine.UpdateNode, toolkit.Spec{
-		Title: "Update a node", Set: toolkit.Core, Destructive: true, Idempotent: true,
+		Title: "Update node", Set: toolkit.Core, Destructive: true, Idempotent: true,
 		Description: `Edit a node: properties are merged, labels replaced; "" clears a date. To keep history, use remember. Example: {"id":"ana","properties":{"role":"lead"}}`,
 	})
 
 	DeleteNode = toolkit.New(engine.DeleteNode, toolkit.Spec{
-		Title: "Delete a node", Set: toolkit.Core, Destructive: true, Idempotent: true,
+		Title: "Delete node", Set: toolkit.Core, Destructive: true, Idempotent: true,
 		Description: `Delete a wrong node with its edges. If it only ended, use update_node. Example: {"id":"ana"}`,
 	})
 
@@ -34,24 +34,24 @@ var (
 	})
 
 	AddEdge = toolkit.New(engine.AddEdge, toolkit.Spec{
-		Title: "Add an edge", Set: toolkit.Core,
+		Title: "Add edge", Set: toolkit.Core,
 		Description: `Link two nodes, with a type from get_schema. Example: {"type":"works_on","source_id":"ana","target_id":"atlas"}`,
 	})
 
 	UpdateEdge = toolkit.New(engine.UpdateEdge, toolkit.Spec{
-		Title: "Update an edge", Set: toolkit.Core, Destructive: true, Idempotent: true,
-		Description: `Edit properties or dates. For another type or ends, delete and add it. Example: {"id":"e1","valid_to":"today"}`,
+		Title: "Update edge", Set: toolkit.Core, Destructive: true, Idempotent: true,
+		Description: `Edit properties or dates. Type and ends can't change. Example: {"id":"e1","valid_to":"today"}`,
 	})
 
 	DeleteEdge = toolkit.New(engine.DeleteEdge, toolkit.Spec{
-		Title: "Delete an edge", Set: toolkit.Core, Destructive: true, Idempotent: true,
+		Title: "Delete edge", Set: toolkit.Core, Destructive: true, Idempotent: true,
 		Description: `Delete a wrong edge. If it only ended, use update_edge. Example: {"id":"e1"}`,
 	})
 
 	Batch = toolkit.New(engine.Batch, toolkit.Spec{
 		Title: "Write many", Set: toolkit.Default, Destructive: true,
 		Description: `Run add_*, update_*, delete_* and remember calls in order, all or none. ` +
-			`Example: {"ops":[{"tool":"remember","args":{"text":"Likes tea","about":["me"]}}]}`,
+			`Example: {"ops":[{"tool":"remember","args":{"text":"Likes tea"}}]}`,
 	})
 
 	IngestDocument = toolkit.New(engine.IngestDocument, toolkit.Spec{

@@ -27,7 +27,7 @@ JSON holds the arguments; "-" reads them from stdin.`,
 		Example: `  loregraph call add_node '{"id": "ana", "type": "person", "properties": {"name": "Ana"}}'
   loregraph call batch - < ops.json`,
 		ValidArgsFunction: func(_ *cobra.Command, words []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
-			for _, t := range tools.All {
+			for _, t := range tools.WithoutBrowser(tools.All) {
 				if len(words) == 0 {
 					names = append(names, cobra.CompletionWithDesc(t.Name, t.Title))
 				}
@@ -43,6 +43,7 @@ JSON holds the arguments; "-" reads them from stdin.`,
 		if err != nil {
 			return err
 		}
+		offered = tools.WithoutBrowser(offered)
 		tool := tools.Find(words[0])
 		if !slices.Contains(offered, tool) {
 			return tools.Unknown(words[0], offered)

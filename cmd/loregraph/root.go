@@ -14,6 +14,7 @@ import (
 	"loregraph/internal/location"
 	"loregraph/internal/mcpserver"
 	"loregraph/internal/owner"
+	"loregraph/internal/presence"
 	"loregraph/internal/toolkit"
 	"loregraph/tools"
 )
@@ -102,7 +103,10 @@ func (a *app) serving(cmd *cobra.Command, helpOnTerminal bool) *cobra.Command {
 			return err
 		}
 		who.Connection = rand.Text()
-		session := &toolkit.Session{Hub: hub, Caller: who}
+		page := &agentPage{hub: hub, who: who}
+		defer page.close()
+		session := &toolkit.Session{Hub: hub, Caller: who, OpenPage: page.open}
+		defer presence.Publish(session.Visits)()
 		a.warm(cmd.Context())
 		return mcpserver.ServeStdio(cmd.Context(), mcpserver.New(session, chosen, session.Call), os.Stdin, os.Stdout)
 	}

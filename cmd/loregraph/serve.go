@@ -41,7 +41,10 @@ JSON too.`,
   loregraph serve --listen 0.0.0.0:3030 --tls-cert cert.pem --tls-key key.pem --allow-ip 192.168.1.0/24`,
 		Args: cobra.ArbitraryArgs, ValidArgsFunction: completeMemory,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := a.prepareHTTP(cmd, args, &o, quiet); err != nil {
+			if err := cmp.Or(a.takeMemory(cmd, args), readTokens(&o)); err != nil {
+				return err
+			}
+			if err := a.prepareHTTP(&o, quiet); err != nil {
 				return err
 			}
 			if !caller.IsUnset(zone) {
@@ -54,11 +57,16 @@ JSON too.`,
 			if err != nil {
 				return err
 			}
-			return a.serveHTTP(cmd, s, s.URL(), func(p *printer) {
+			a.warm(cmd.Context())
+			err = a.reportAddress(cmd, s.URL(), s.TokenFile(), func(p *printer) {
 				p.line("Serving %s at %s", a.hub.Location().Name, s.URL())
 				p.line("MCP is at /mcp, the page at /, and the manual of the REST API at /api-docs.")
 				printHowToConnect(p, s, o)
 			})
+			if err != nil {
+				return err
+			}
+			return s.Serve(cmd.Context())
 		},
 	}
 	flags := cmd.Flags()
@@ -98,11 +106,8 @@ func printHowToConnect(p *printer, s *httpserver.Server, o httpserver.Options) {
 	}
 }
 
-// prepareHTTP makes the hub, and fills in the options that come from shared flags and the environment.
-func (a *app) prepareHTTP(cmd *cobra.Command, args []string, o *httpserver.Options, quiet bool) (err error) {
-	if err := a.takeMemory(cmd, args); err != nil {
-		return err
-	}
+// prepareHTTP makes the hub, and fills in the options that come from shared flags.
+func (a *app) prepareHTTP(o *httpserver.Options, quiet bool) (err error) {
 	if a.client != "" {
 		return fault.Invalid("--client would give every client one name. Each names itself, or sends the header X-MCP-Client")
 	}
@@ -114,16 +119,20 @@ func (a *app) prepareHTTP(cmd *cobra.Command, args []string, o *httpserver.Optio
 	if a.json {
 		o.Log = slog.New(slog.NewJSONHandler(os.Stderr, logging))
 	}
-	var tokenErr, readTokenErr, callerErr error
-	o.Token, tokenErr = tokenFrom("LOREGRAPH_TOKEN")
-	o.ReadToken, readTokenErr = tokenFrom("LOREGRAPH_READ_TOKEN")
 	a.ignoresFolder = true
-	o.Caller, callerErr = a.caller()
-	if err := cmp.Or(tokenErr, readTokenErr, callerErr); err != nil {
+	o.Caller, err = a.caller()
+	if err != nil {
 		return err
 	}
 	a.hub, err = a.process.NewHub(owner.Options{Memory: a.memoryArgument(), Memories: a.memories, OnlyOwn: true, Log: o.Log})
 	return err
+}
+
+func readTokens(o *httpserver.Options) error {
+	var tokenErr, readTokenErr error
+	o.Token, tokenErr = tokenFrom("LOREGRAPH_TOKEN")
+	o.ReadToken, readTokenErr = tokenFrom("LOREGRAPH_READ_TOKEN")
+	return cmp.Or(tokenErr, readTokenErr)
 }
 
 // tokenFrom reads a token from a variable, or from the file that its _FILE twin names.
@@ -147,16 +156,12 @@ func tokenFrom(variable string) (string, error) {
 	return token, nil
 }
 
-// serveHTTP says where the server is, and runs it until it is told to stop.
-func (a *app) serveHTTP(cmd *cobra.Command, s *httpserver.Server, url string, forPeople func(*printer)) error {
-	a.warm(cmd.Context())
+// reportAddress says where a server is.
+func (a *app) reportAddress(cmd *cobra.Command, url, tokenFile string, forPeople func(*printer)) error {
 	where := struct {
 		Memory    string `json:"memory"`
 		URL       string `json:"url"`
 		TokenFile string `json:"token_file,omitempty"`
-	}{a.hub.Location().Name, url, s.TokenFile()}
-	if err := report(a, cmd, where, forPeople); err != nil {
-		return err
-	}
-	return s.Serve(cmd.Context())
+	}{a.hub.Location().Name, url, tokenFile}
+	return report(a, cmd, where, forPeople)
 }

@@ -1,13 +1,12 @@
 package main
 
 import (
-	"crypto/rand"
+	"time"
 
-	"github.com/cli/browser"
 	"github.com/spf13/cobra"
 
-	"loregraph/internal/fault"
 	"loregraph/internal/httpserver"
+	"loregraph/internal/owner"
 )
 
 func uiCommand(a *app) *cobra.Command {
@@ -16,44 +15,62 @@ func uiCommand(a *app) *cobra.Command {
 		Use: "ui [MEMORY]", Short: "Look at a memory, and correct it, in your browser", GroupID: useGroup,
 		Example: "  loregraph ui work", Args: takes(0, 1), ValidArgsFunction: completeMemory,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			s, err := a.listenForPage(cmd, args)
+			page, err := a.openOwnPage(cmd, args)
 			if err != nil {
 				return err
 			}
-			link := s.SignInLink(!noOpen)
-			if !noOpen {
-				browser.Stdout, browser.Stderr = nil, nil // the browser's own chatter would mix with the link
-				go func() {
-					if err := browser.OpenURL(link); err != nil {
-						cmd.PrintErrf("The browser did not open (%v). Open the link yourself.\n", err)
-					}
-				}()
-			}
-			return a.serveHTTP(cmd, s, link, func(p *printer) {
+			link, _ := page.Link(!noOpen)
+			err = a.reportAddress(cmd, link, "", func(p *printer) {
 				p.line("%s", link)
-				p.line("This link opens %s, and works once. Press Ctrl+C to stop.", a.hub.Location().Name)
+				if page.Server == nil {
+					p.line("This link opens %s, and works once. The page was already running, in process %d.", a.hub.Location().Name, page.PID)
+				} else {
+					p.line("This link opens %s, and works once. Press Ctrl+C to stop.", a.hub.Location().Name)
+				}
 			})
+			if err != nil {
+				return err
+			}
+			if page.Server == nil {
+				if !noOpen {
+					showLink(cmd, link)
+				}
+				return nil
+			}
+			if !noOpen {
+				go showLink(cmd, link)
+			}
+			a.warm(cmd.Context())
+			return page.Serve(cmd.Context())
 		},
 	}
 	cmd.Flags().BoolVar(&noOpen, "no-open", false, "only print the link")
 	return cmd
 }
 
-func (a *app) listenForPage(cmd *cobra.Command, args []string) (*httpserver.Server, error) {
+// openOwnPage offers all the person's memories. That is safe because it takes no token, but only its links.
+func (a *app) openOwnPage(cmd *cobra.Command, args []string) (*httpserver.OwnPage, error) {
 	o := httpDefaults()
-	if err := a.prepareHTTP(cmd, args, &o, true); err != nil {
+	o.OpenedBy = httpserver.OpenedByCommand
+	if err := a.takeMemory(cmd, args); err != nil {
+		return nil, err
+	}
+	a.memories = []string{owner.AnyMemory}
+	if err := a.prepareHTTP(&o, true); err != nil {
 		return nil, err
 	}
 	if err := a.needMemory(cmd, args); err != nil {
 		return nil, err
 	}
-	if o.Token == "" { // so that the link is the only way in, even for this machine's other users
-		o.Token = rand.Text()
+	return httpserver.OpenOwnPage(a.hub, o)
+}
+
+func showLink(cmd *cobra.Command, link string) {
+	select {
+	case err := <-openBrowser(link):
+		if err != nil {
+			cmd.PrintErrf("The browser did not open (%v). Open the link yourself.\n", err)
+		}
+	case <-time.After(browserPatience):
 	}
-	s, err := httpserver.Listen(a.hub, o)
-	if fault.Is(err, fault.Conflict) {
-		o.Listen = "127.0.0.1:0"
-		return httpserver.Listen(a.hub, o)
-	}
-	return s, err
 }

@@ -19,6 +19,7 @@ var Operations = []AnyOperation{
 	Review, Decide, Reopen,
 	IngestDocument, Import, Export,
 	EmbedStatus, EmbedSetup, EmbedBackfill, EmbedOff, EmbedChoice, EmbedEnable,
+	CallersProject, UpkeepSettings, ChangeDecay,
 	Status, Check, Backup, BackupNow, Restore, Purge,
 	SetWorldState, GetWorldState, RegisterSkill, SetConstraint, Plan, ApplyAction, ReportResult, Replay, ExtractSkills, Approvals, Approve,
 	CreateEntities, CreateRelations, AddObservations, DeleteEntities, DeleteObservations, DeleteRelations, ReadGraph, SearchNodes, OpenNodes,

@@ -46,7 +46,7 @@ func (s *Server) authorize(r *http.Request) (grant, error) {
 		token = ""
 	}
 	if cookie, err := r.Cookie(s.cookieName()); err == nil && token == "" && strings.HasPrefix(r.URL.Path, apiPath+"/") {
-		if g, ok := s.signIns.find(cookie.Value); ok {
+		if g, ok := s.grantOfCookie(r, cookie.Value); ok {
 			return g, nil
 		}
 	}
@@ -55,9 +55,12 @@ func (s *Server) authorize(r *http.Request) (grant, error) {
 
 // checkToken says what a token allows. A server that has none lets in whoever reaches it.
 func (s *Server) checkToken(r *http.Request, token string) (grant, error) {
-	full, refused := grant{rights: s.fullRights()}, grant{rights: noRights}
+	full, refused := grant{rights: s.opts.fullRights()}, grant{rights: noRights}
 	if s.opts.NoToken {
 		return full, nil
+	}
+	if s.opts.OpenedBy != "" {
+		return refused, fault.New(unauthorized, "this page takes no token. It opens by a link, which `loregraph ui` gives")
 	}
 	token = strings.TrimSpace(token)
 	if token == "" {
@@ -86,8 +89,8 @@ func (d digest) is(secret string) bool {
 	return subtle.ConstantTimeCompare(d[:], other[:]) == 1
 }
 
-func (s *Server) fullRights() rights {
-	if s.opts.Caller.ReadOnly {
+func (o Options) fullRights() rights {
+	if o.Caller.ReadOnly {
 		return readOnly
 	}
 	return readWrite

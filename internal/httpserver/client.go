@@ -57,6 +57,9 @@ func identify(r *http.Request, g grant, route, ownName string) (identity, error)
 // connectionID returns the id under which the journal keeps a client's changes.
 // An undo that names no change takes the latest under that id.
 func (id identity) connectionID() string {
+	if id.isBrowser() { // it stays the same when the server restarts
+		return "page: " + hexDigest(id.session, id.name)
+	}
 	if id.session == "" && !id.mayBeSeveral() {
 		return fmt.Sprintf("http: %x", digestOf(fmt.Sprint(id.name, id.program, id.address)))
 	}

@@ -22,6 +22,8 @@ type Options struct {
 	// Caller holds what all clients have in common, such as the folders that they may read.
 	Caller caller.Caller
 
+	// OpenedBy is set for a person's own page, which has no tokens, and lets in only by its links.
+	OpenedBy Opener
 	// With neither Token nor ReadToken the server makes a token and keeps it
 	// beside the memory, unless NoToken is set.
 	Token, ReadToken string
@@ -39,7 +41,8 @@ type Options struct {
 	Log  *slog.Logger
 }
 
-func (o Options) hasToken() bool { return o.Token != "" || o.ReadToken != "" }
+// hasToken also holds for a page that has links in place of tokens.
+func (o Options) hasToken() bool { return o.Token != "" || o.ReadToken != "" || o.OpenedBy != "" }
 
 func (o Options) check() error {
 	switch {

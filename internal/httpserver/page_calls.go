@@ -2,6 +2,7 @@ package httpserver
 
 import (
 	"net/http"
+	"net/url"
 	"reflect"
 
 	"loregraph/internal/engine"
@@ -12,12 +13,18 @@ import (
 // pagePath holds the calls that only the page makes. They are no part of the REST API, and change with the page.
 const pagePath = apiPath + "/page/"
 
+// ownMemoryHeader names the memory that a tab takes for the server's own. A tab may outlast its
+// server, and share the cookie of a newer tab. Its writes must then not reach the next server's memory.
+const ownMemoryHeader = "Own-Memory"
+
 // PageCall is an operation that the page may run, under the operation's name.
 type PageCall struct {
 	*toolkit.Tool
 	Request, Reply reflect.Type
 	// personal keeps it for a person who has proved to be one: see mayApprove.
 	personal bool
+	// serve is set for a call that is no operation: see serverCall.
+	serve func(*Server, http.ResponseWriter, *http.Request, grant)
 }
 
 func pageCall[Request, Reply any](op *engine.Operation[Request, Reply]) PageCall {
@@ -82,23 +89,36 @@ func PageCalls() []PageCall {
 
 		// Settings
 		pageCall(engine.BackupNow),
+		pageCall(engine.Upkeep),
+		pageCall(engine.UpkeepSettings),
+		pageCall(engine.ChangeDecay),
+		serverCall("memories", (*Server).offeredMemories),
+		serverCall("clients", (*Server).allClients),
+		serverCall("server_status", (*Server).status),
 	}
 }
 
 func (s *Server) addPageCalls() {
 	for _, call := range PageCalls() {
 		handle := s.serveTool(toolRoute{tool: call.Tool})
+		if call.serve != nil {
+			handle = func(w http.ResponseWriter, r *http.Request, g grant) { call.serve(s, w, r, g) }
+		}
 		if call.personal {
 			handle = s.forPerson(handle)
 		}
-		s.mux.HandleFunc("POST "+pagePath+call.Name, s.protect(forPage(handle)))
+		s.mux.HandleFunc("POST "+pagePath+call.Name, s.protect(s.forPage(handle)))
 	}
 }
 
-func forPage(next grantedHandler) grantedHandler {
+func (s *Server) forPage(next grantedHandler) grantedHandler {
 	return func(w http.ResponseWriter, r *http.Request, g grant) {
 		if g.signIn == "" {
 			refuse(w, fault.New(unauthorized, "this route is the page's own, and needs a sign-in. %s lists the routes for programs", docsPath))
+			return
+		}
+		if meant, _ := url.PathUnescape(r.Header.Get(ownMemoryHeader)); meant != "" && meant != s.hub.Location().Name {
+			refuse(w, fault.New(unauthorized, "this tab showed another memory than the one that is served here now"))
 			return
 		}
 		next(w, r, g)

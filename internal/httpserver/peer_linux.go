@@ -5,19 +5,18 @@ import (
 	"encoding/binary"
 	"fmt"
 	"net"
-	"net/http"
 	"net/netip"
 	"os"
 	"strconv"
 	"strings"
 )
 
-// fromOtherAccount reports whether the socket that sent a request belongs to
+// isOfOtherAccount reports whether the other end of a connection belongs to
 // another account of this machine. Root does not count, as it can read the
 // memory anyway, and relays connections for containers and WSL.
-func fromOtherAccount(r *http.Request) bool {
-	client, _ := netip.ParseAddrPort(r.RemoteAddr) // TCP always gives one
-	server := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr).AddrPort()
+func isOfOtherAccount(conn net.Conn) bool {
+	client := conn.RemoteAddr().(*net.TCPAddr).AddrPort()
+	server := conn.LocalAddr().(*net.TCPAddr).AddrPort()
 	owner := socketOwner("/proc/net/tcp", tableAddress(client.Addr().Unmap(), client.Port()), tableAddress(server.Addr().Unmap(), server.Port()))
 	if owner == "" {
 		// An IPv6 socket can reach an IPv4 address too.

@@ -2,7 +2,7 @@
 
 package httpserver
 
-import "net/http"
+import "net"
 
-// fromOtherAccount is false where the system does not say who owns a socket.
-func fromOtherAccount(*http.Request) bool { return false }
+// isOfOtherAccount is false where the system does not say who owns a socket.
+func isOfOtherAccount(net.Conn) bool { return false }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/presence"
 )
 
 // mostClients bounds the RAM that clients can take by never leaving.
@@ -33,6 +34,8 @@ func (id identity) key() identity {
 	}
 	return id
 }
+
+func (id identity) isBrowser() bool { return id.session != "" && id.route == apiPath }
 
 // clients are those that a server has heard from lately. mu also guards each client's activity.
 type clients struct {
@@ -149,6 +152,23 @@ func (cs *clients) sharesName(c *client) bool {
 }
 
 func (a activity) lastedUntil(t time.Time) bool { return a.open > 0 || a.seen.After(t) }
+
+// visits leaves out browsers, which are the person and no client.
+func (cs *clients) visits() (all []presence.Visit) {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	for _, c := range cs.all {
+		if c.isBrowser() {
+			continue
+		}
+		for _, visit := range c.toolSession.Visits() {
+			visit.Address, visit.Away = c.address.String(), c.open == 0
+			all = append(all, visit)
+		}
+	}
+	slices.SortFunc(all, func(a, b presence.Visit) int { return a.Since.Compare(b.Since) })
+	return all
+}
 
 type liveClient struct {
 	Name       string    `json:"name"`

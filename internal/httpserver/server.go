@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"loregraph/internal/owner"
+	"loregraph/internal/presence"
 	"loregraph/internal/toolkit"
 	"loregraph/tools"
 )
@@ -34,7 +35,7 @@ type Server struct {
 
 	mux     *http.ServeMux
 	limits  limits
-	signIns signIns
+	passes  *passes
 	clients clients
 	metrics *metrics
 
@@ -56,6 +57,7 @@ func Listen(hub *owner.Hub, o Options) (s *Server, err error) {
 	if err := cmp.Or(setsErr, rangesErr, tlsErr); err != nil {
 		return nil, err
 	}
+	s.agentTools = tools.WithoutBrowser(s.agentTools)
 	s.apiTools = toolsOf(append([]string{"maintenance", "readonly"}, o.Toolsets...)...)
 	s.listener, err = o.listen()
 	if err != nil {
@@ -70,6 +72,7 @@ func Listen(hub *owner.Hub, o Options) (s *Server, err error) {
 	if s.tls == nil && !s.bound().IP.IsLoopback() {
 		s.log.Warn("tokens cross the network unencrypted; use --tls-cert and --tls-key, or a proxy that does TLS")
 	}
+	s.passes = newPasses(hub, s.opts)
 	s.streaming, s.endStreams = context.WithCancel(context.Background())
 	s.limits.perSecond = o.Rate
 	s.metrics = newMetrics(s.clients.count)
@@ -96,7 +99,7 @@ func (s *Server) TokenFile() string { return s.tokenFile }
 // toolsOf is tools.Select for sets that are known to exist.
 func toolsOf(sets ...string) []*toolkit.Tool {
 	chosen, _ := tools.Select(sets...)
-	return chosen
+	return tools.WithoutBrowser(chosen)
 }
 
 func (s *Server) bound() *net.TCPAddr { return s.listener.Addr().(*net.TCPAddr) }
@@ -117,7 +120,7 @@ func (s *Server) URL() string {
 func (s *Server) Serve(ctx context.Context) error {
 	const grace = 8 * time.Second // a container is killed after ten
 	web := &http.Server{
-		Handler: http.HandlerFunc(s.serve), TLSConfig: s.tls, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+		Handler: http.HandlerFunc(s.serve), ConnContext: withAccount, TLSConfig: s.tls, ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
 		ReadHeaderTimeout: min(10*time.Second, s.opts.Timeout), ReadTimeout: s.opts.Timeout, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 	}
 	failed := make(chan error, 1)
@@ -130,6 +133,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	}()
 	s.log.Info("listening", "address", s.bound().String(), "memory", s.hub.Location().Name)
 	defer s.endStreams()
+	defer presence.Publish(s.clients.visits)()
 	sweep := time.NewTicker(max(min(s.opts.Idle/2, time.Minute), time.Millisecond))
 	defer sweep.Stop()
 	for ctx.Err() == nil {

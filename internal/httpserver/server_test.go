@@ -17,6 +17,7 @@ import (
 const writeToken, readToken = "a-token-that-may-write", "a-token-that-only-reads"
 
 func newServer(t *testing.T) *Server {
+	t.Setenv("LOREGRAPH_HOME", t.TempDir()) // sign-ins are kept there
 	log := slog.New(slog.DiscardHandler)
 	hub, err := new(owner.Process).NewHub(owner.Options{Memory: filepath.Join(t.TempDir(), "work.duckdb"), Log: log})
 	if err != nil {

@@ -1,84 +1,30 @@
 package httpserver
 
 import (
-	"crypto/rand"
 	"encoding/json"
-	"maps"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"loregraph/internal/fault"
 )
 
-const (
-	signInPath = "/signin"
-	cookieLife = 7 * 24 * time.Hour
-	linkLife   = 15 * time.Minute
-	mostPasses = 1000
-)
-
-// signIns are the secrets of cookies and of links. They end with the process.
-type signIns struct {
-	mu     sync.Mutex
-	passes map[digest]pass
-}
-
-type pass struct {
-	grant grant
-	link  bool
-	// ownAccount keeps a link for the account that runs the server.
-	ownAccount bool
-	expires    time.Time
-}
-
-func (s *signIns) issue(p pass) (secret string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.passes == nil {
-		s.passes = map[digest]pass{}
-	}
-	if len(s.passes) >= mostPasses {
-		delete(s.passes, slices.MinFunc(slices.Collect(maps.Keys(s.passes)), func(a, b digest) int {
-			return s.passes[a].expires.Compare(s.passes[b].expires)
-		}))
-	}
-	secret = rand.Text()
-	s.passes[digestOf(secret)] = p
-	return secret
-}
-
-// peek returns what a secret stands for.
-func (s *signIns) peek(secret string) pass {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.passes[digestOf(secret)]
-}
-
-// find looks up a cookie.
-func (s *signIns) find(secret string) (grant, bool) {
-	p := s.peek(secret)
-	return p.grant, !p.link && time.Now().Before(p.expires)
-}
-
-// spend ends a secret, and returns what it stood for.
-func (s *signIns) spend(secret string) pass {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	defer delete(s.passes, digestOf(secret))
-	return s.passes[digestOf(secret)]
-}
+const signInPath = "/signin"
 
 // SignInLink returns an address that signs one browser in, once. Set
 // ownAccount for a link that goes on a command line, where every account can read it.
 func (s *Server) SignInLink(ownAccount bool) string {
-	code := s.signIns.issue(pass{grant: grant{rights: s.fullRights()}, link: true, ownAccount: ownAccount, expires: time.Now().Add(linkLife)})
-	return s.URL() + signInPath + "?code=" + code
+	link, _ := s.passes.link(s.URL(), s.opts.fullRights(), ownAccount)
+	return link
 }
 
+func (ps *passes) link(server string, may rights, ownAccount bool) (link, code string) {
+	code = ps.issue(pass{Rights: may, Link: true, OwnAccount: ownAccount, Expires: time.Now().Add(linkLife)})
+	return server + signInPath + "?code=" + code, code
+}
+
+// followLink redirects to an address with no "#", so that the browser keeps that of the link.
 func (s *Server) followLink(w http.ResponseWriter, r *http.Request) {
 	target := "/?signin=expired"
 	if r.Method != http.MethodGet { // a preview's HEAD must not spend the link
@@ -86,24 +32,45 @@ func (s *Server) followLink(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	code := r.URL.Query().Get("code")
-	if s.signIns.peek(code).ownAccount && fromOtherAccount(r) {
-		refuse(w, fault.New(forbidden, "this link is for the account that ran loregraph ui. For a browser of another account, run it with --no-open"))
-		return
-	}
-	if p := s.signIns.spend(code); p.link && time.Now().Before(p.expires) {
-		s.startSession(w, r, p.grant)
-		target = "/"
+	if p, ok := s.passes.find(code); ok && p.Link {
+		if p.OwnAccount && fromOtherAccount(r) {
+			refuse(w, fault.New(forbidden, "this link is for the account that runs Loregraph. For a browser of another account, run loregraph ui --no-open"))
+			return
+		}
+		if spent, _ := s.passes.end(code); spent { // a link that can't be ended must not work
+			s.startSession(w, r, grant{rights: p.Rights})
+			target = "/"
+		}
 	}
 	http.Redirect(w, r, target, http.StatusSeeOther)
+}
+
+// grantOfCookie gives no more than the sign-in did, nor than the server does now.
+func (s *Server) grantOfCookie(r *http.Request, secret string) (grant, bool) {
+	p, ok := s.passes.find(secret)
+	if !ok || p.Link || (p.OwnAccount && fromOtherAccount(r)) {
+		return grant{}, false
+	}
+	g := grant{rights: readOnly, signIn: hexDigest(secret), guest: p.Guest}
+	if p.Rights == readWrite {
+		g.rights = s.opts.fullRights()
+	}
+	return g, true
 }
 
 // cookieName holds the port, since a browser shares cookies between a host's ports.
 func (s *Server) cookieName() string { return "loregraph_" + strconv.Itoa(s.bound().Port) }
 
-func (s *Server) setCookie(w http.ResponseWriter, r *http.Request, value string, life time.Duration) {
-	if old, err := r.Cookie(s.cookieName()); err == nil {
-		s.signIns.spend(old.Value)
+func (s *Server) endCookie(r *http.Request) error {
+	old, err := r.Cookie(s.cookieName())
+	if err != nil {
+		return nil // there is none
 	}
+	_, err = s.passes.end(old.Value)
+	return err
+}
+
+func (s *Server) setCookie(w http.ResponseWriter, r *http.Request, value string, life time.Duration) {
 	http.SetCookie(w, &http.Cookie{
 		Name: s.cookieName(), Value: value, Path: apiPath, MaxAge: int(life.Seconds()), HttpOnly: true, SameSite: http.SameSiteStrictMode,
 		Secure: r.TLS != nil || strings.HasPrefix(r.Header.Get("Origin"), "https:"),
@@ -111,8 +78,10 @@ func (s *Server) setCookie(w http.ResponseWriter, r *http.Request, value string,
 }
 
 func (s *Server) startSession(w http.ResponseWriter, r *http.Request, g grant) grant {
-	g.signIn = rand.Text()
-	s.setCookie(w, r, s.signIns.issue(pass{grant: g, expires: time.Now().Add(cookieLife)}), cookieLife)
+	_ = s.endCookie(r) // the browser forgets it anyway
+	secret := s.passes.issue(pass{Rights: g.rights, Guest: g.guest, OwnAccount: !fromOtherAccount(r), Expires: time.Now().Add(cookieLife)})
+	s.setCookie(w, r, secret, cookieLife)
+	g.signIn = hexDigest(secret)
 	return g
 }
 
@@ -126,11 +95,21 @@ type sessionReply struct {
 	Rights        rights `json:"rights" enum:"none,read,write"`
 	TokenRequired bool   `json:"token_required"`
 	MayApprove    bool   `json:"may_approve"`
+	OpenedBy      Opener `json:"opened_by,omitempty" enum:"command,agent" doc:"Who gives the links to a page that takes no token"`
+	Memory        string `json:"memory,omitempty" doc:"The one used when a call names none. Absent without rights"`
+}
+
+func (s *Server) sessionOf(g grant) sessionReply {
+	reply := sessionReply{Success: true, SignedIn: g.signIn != "", Rights: g.rights, TokenRequired: s.opts.hasToken(), MayApprove: s.mayApprove(g), OpenedBy: s.opts.OpenedBy}
+	if g.rights != noRights {
+		reply.Memory = s.hub.Location().Name
+	}
+	return reply
 }
 
 func (s *Server) getSession(w http.ResponseWriter, r *http.Request) {
 	g, _ := s.authorize(r) // a refusal shows as no rights
-	sendValue(w, sessionReply{true, g.signIn != "", g.rights, s.opts.hasToken(), s.mayApprove(g)})
+	sendValue(w, s.sessionOf(g))
 }
 
 func (s *Server) signIn(w http.ResponseWriter, r *http.Request) {
@@ -146,11 +125,15 @@ func (s *Server) signIn(w http.ResponseWriter, r *http.Request) {
 		refuse(w, err)
 		return
 	}
-	g = s.startSession(w, r, g)
-	sendValue(w, sessionReply{true, true, g.rights, s.opts.hasToken(), s.mayApprove(g)})
+	sendValue(w, s.sessionOf(s.startSession(w, r, g)))
 }
 
 func (s *Server) signOut(w http.ResponseWriter, r *http.Request) {
+	if err := s.endCookie(r); err != nil {
+		s.log.Error("a sign-in could not be ended", "error", err)
+		refuse(w, fault.New(fault.Unavailable, "the sign-in could not be ended. The server's log says why"))
+		return
+	}
 	s.setCookie(w, r, "", -time.Second)
 	s.getSession(w, r)
 }

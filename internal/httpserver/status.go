@@ -68,16 +68,24 @@ func read[Request, Reply any](ctx context.Context, s *Server, memory string, op 
 func memoryOf(r *http.Request) string { return r.URL.Query().Get("memory") }
 
 func (s *Server) serveStatus(w http.ResponseWriter, r *http.Request, g grant) {
-	status, err := read(r.Context(), s, memoryOf(r), engine.Status, engine.None{})
+	reply, err := s.status(r.Context(), memoryOf(r), g)
 	if err != nil {
 		refuse(w, err)
 		return
+	}
+	sendValue(w, reply)
+}
+
+func (s *Server) status(ctx context.Context, memory string, g grant) (statusReply, error) {
+	status, err := read(ctx, s, memory, engine.Status, engine.None{})
+	if err != nil {
+		return statusReply{}, err
 	}
 	reply := statusReply{
 		Success: true, StatusReply: status.Reply, Warnings: status.Warnings,
 		serverStatus: serverStatus{Version: loregraph.Version, PID: os.Getpid(), StartedAt: s.started.UTC(), Rights: g.rights, Clients: s.clients.list(), Settings: s.settings()},
 	}
-	if model, err := read(r.Context(), s, memoryOf(r), engine.EmbedStatus, engine.None{}); err != nil {
+	if model, err := read(ctx, s, memory, engine.EmbedStatus, engine.None{}); err != nil {
 		reply.Embeddings.Error = fault.From(err)
 	} else {
 		reply.Embeddings = embeddingStatus{Success: true, Status: &model.Reply}
@@ -90,7 +98,7 @@ func (s *Server) serveStatus(w http.ResponseWriter, r *http.Request, g grant) {
 	if g.guest {
 		reply.hideMachine()
 	}
-	sendValue(w, reply)
+	return reply, nil
 }
 
 func (s *Server) settings() settings {

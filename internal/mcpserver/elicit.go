@@ -10,6 +10,7 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/owner"
 	"loregraph/internal/toolkit"
+	"loregraph/tools"
 )
 
 const approvalForm = `{"type":"object","properties":{"approve":{"type":"boolean","title":"Yes, allow it"}}}`
@@ -41,4 +42,14 @@ func (e *endpoint) askForApproval(ctx context.Context, req *mcp.CallToolRequest,
 		return call.Tool.Failure(fault.New(fault.Conflict, "the user refused approval, and nothing was changed. Do not act; ask them how to go on")), nil
 	}
 	return e.handle(ctx, call), nil
+}
+
+// pointToPage tells an agent that lacks approval how to bring the request before its user.
+func (e *endpoint) pointToPage(t *toolkit.Tool, reply toolkit.Reply) toolkit.Reply {
+	if reply.Err == nil || fault.From(reply.Err).Approval == nil || !e.offers(tools.OpenPage.Name) {
+		return reply
+	}
+	refusal := *fault.From(reply.Err)
+	refusal.Message += "\nopen_page with the view review shows them the request."
+	return t.Failure(&refusal)
 }

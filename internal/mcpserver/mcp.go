@@ -29,6 +29,9 @@ type endpoint struct {
 // answers its calls, and is session.Call or wraps that.
 func New(session *toolkit.Session, chosen []*toolkit.Tool, handle toolkit.Handler) *mcp.Server {
 	allowed := slices.DeleteFunc(slices.Clone(chosen), func(t *toolkit.Tool) bool { return t.Allow(session.Caller) != nil })
+	if session.OpenPage == nil {
+		allowed = tools.WithoutBrowser(allowed)
+	}
 	return (&endpoint{session: session, handle: handle, offered: allowed}).server()
 }
 
@@ -51,7 +54,7 @@ func (e *endpoint) server() *mcp.Server {
 			return e.call(ctx, req, t), nil
 		})
 	}
-	server.AddReceivingMiddleware(codeErrors, e.explainUnlisted)
+	server.AddReceivingMiddleware(codeErrors, e.explainUnlisted, e.noteArrival)
 	e.addPrompts(server)
 	e.addResources(server)
 	return server
@@ -91,7 +94,7 @@ func (e *endpoint) call(ctx context.Context, req *mcp.CallToolRequest, t *toolki
 	if questions != nil {
 		return &mcp.CallToolResult{InputRequests: questions}
 	}
-	return resultOf(reply)
+	return resultOf(e.pointToPage(t, reply))
 }
 
 func (e *endpoint) caller(client *mcp.Implementation) caller.Caller {
@@ -101,6 +104,18 @@ func (e *endpoint) caller(client *mcp.Implementation) caller.Caller {
 		return who.Named("")
 	}
 	return who.Named(client.Name)
+}
+
+// noteArrival counts a client as connected before its first call of a tool.
+func (e *endpoint) noteArrival(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		result, err := next(ctx, method, req)
+		sender, ok := req.(interface{ ClientInfo() *mcp.Implementation })
+		if ok && err == nil && slices.Contains([]string{"initialize", "server/discover", "tools/list"}, method) {
+			e.session.NoteVisit("", e.caller(sender.ClientInfo()))
+		}
+		return result, err
+	}
 }
 
 // codeErrors gives a JSON-RPC code to the errors that the SDK would send with code 0.

@@ -1,11 +1,12 @@
 package owner
 
 import (
+	"fmt"
 	"slices"
 
 	"loregraph/internal/caller"
-	"loregraph/internal/engine"
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 	"loregraph/internal/location"
 )
 
@@ -27,8 +28,17 @@ func (h *Hub) Reachable() (all []location.Location, err error) {
 	return all, err
 }
 
-// pick returns the memory that a call means by a name.
-func (h *Hub) pick(name string, op engine.Traits) (location.Location, error) {
+// Offer returns a text that is the same for hubs that reach the same memories.
+func (h *Hub) Offer() string {
+	others := lists.SortedSet(lists.Map(h.others, func(loc location.Location) string { return loc.Path }))
+	return fmt.Sprintf("%q %q %t", h.home.Path, others, h.anyName)
+}
+
+// Find returns the memory that a read would mean by a name.
+func (h *Hub) Find(name string) (location.Location, error) { return h.pick(name, false) }
+
+// pick returns the memory that a call means by a name. With mayCreate, that need not exist.
+func (h *Hub) pick(name string, mayCreate bool) (location.Location, error) {
 	switch {
 	case caller.IsUnset(name):
 		return h.home, nil
@@ -43,7 +53,6 @@ func (h *Hub) pick(name string, op engine.Traits) (location.Location, error) {
 	if err != nil || slices.Contains(h.others, loc) {
 		return loc, err
 	}
-	mayCreate := op.Writes && !op.Operator
 	if h.anyName && (mayCreate || h.hasUsed(loc) || loc.Exists()) {
 		return loc, nil
 	}

@@ -23,7 +23,8 @@ func Run[Request, Reply any](ctx context.Context, h *Hub, name string, op *engin
 	if err := op.Allow(who); err != nil { // before a memory is created for it
 		return *result, err
 	}
-	loc, err := h.pick(name, op.Traits)
+	// The page takes the name from its address, where a slip must not make a memory.
+	loc, err := h.pick(name, op.Writes && !op.Operator && !who.Browsing)
 	if err != nil {
 		return *result, err
 	}

@@ -34,7 +34,7 @@ func (t *Tool) InputSchemaOn(hub *owner.Hub) args.Schema {
 	if hub.TakesNames() {
 		s = s.With("memory", args.Schema{Type: "string", Description: "Another memory's name"})
 	}
-	if hub.Location().Shared() {
+	if hub.Location().Shared() && !t.NeedsBrowser {
 		s = s.With("after_change", args.Schema{Type: "integer", Description: "First wait for this change, made on another server"})
 	}
 	return t.trimmed(s)

@@ -8,6 +8,7 @@ import (
 	"loregraph/internal/caller"
 	"loregraph/internal/fault"
 	"loregraph/internal/owner"
+	"loregraph/internal/presence"
 	"loregraph/internal/rawjson"
 )
 
@@ -17,8 +18,13 @@ type Session struct {
 	// Caller holds the rights and the settings of the connection. If it names no
 	// client, each call takes the name that the client gives for itself.
 	Caller caller.Caller
+	// OpenPage is set if the client's user sits at this machine.
+	OpenPage PageOpener
 
 	used sync.Map // the tools that have answered, by *Tool
+
+	visiting sync.Mutex
+	visits   []presence.Visit
 }
 
 // Call is one use of a tool.
@@ -32,6 +38,8 @@ type Call struct {
 	// memory is the argument of that name, and own are the tool's own arguments.
 	memory string
 	own    rawjson.Value
+	// openPage is the session's.
+	openPage PageOpener
 }
 
 // Handler answers calls. Session.Call is one, and a server may wrap it to limit or count them.
@@ -48,7 +56,9 @@ func (s *Session) Call(ctx context.Context, call Call) Reply {
 	}
 	_, used := s.used.Load(t)
 	call.Caller.FirstUse = !used
+	call.openPage = s.OpenPage
 	reply, err := t.run(ctx, s.Hub, call)
+	s.NoteVisit(call.memory, call.Caller) // afterwards, since the call may have made the memory
 	if err != nil {
 		reply = t.Failure(err)
 	} else if !used {

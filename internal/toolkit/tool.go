@@ -46,6 +46,8 @@ type Spec struct {
 type Tool struct {
 	engine.Traits
 	Spec
+	// NeedsBrowser keeps it for a session that has a PageOpener.
+	NeedsBrowser bool
 
 	// local says that it needs no open memory.
 	local         bool

@@ -178,6 +178,7 @@ func TestEveryToolAnswersWithinTheLimit(t *testing.T) {
 		{"checkup", `{}`},
 		{"upkeep", `{}`},
 		{"list_memories", `{}`},
+		{"open_page", `{"id":"hub"}`},
 		{"apply_schema", `{"yaml":"nodes: {` + strings.Join(types, ", ") + `}"}`},
 		{"get_schema", `{}`},
 		{"history", `{"limit":1000}`},

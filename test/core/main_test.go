@@ -22,6 +22,7 @@ var (
 func start(t *testing.T, args ...string) (*harness.User, *harness.Client) {
 	t.Parallel()
 	u := harness.NewUser(t)
+	u.StandInBrowser("") // some tests call every tool
 	return u, u.StartChecked(args...)
 }
 

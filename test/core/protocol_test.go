@@ -112,7 +112,7 @@ func TestTheDefaultToolListStaysSmall(t *testing.T) {
 		t.Errorf("tools/list takes %d bytes", len(text))
 	}
 	wantSet(t, listTools(c), "#.name", "add_edge add_node apply_schema batch bootstrap delete_edge delete_node dismiss dreaming find_path get_node "+
-		"get_schema history list_edges list_memories merge_nodes overview query recall remember search set_context timeline traverse undo update_edge update_node")
+		"get_schema history list_edges list_memories merge_nodes open_page overview query recall remember search set_context timeline traverse undo update_edge update_node")
 }
 
 func TestReadOnlyRefusesEveryWriteAndGovernsOnlyItsOwnClient(t *testing.T) {

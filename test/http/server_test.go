@@ -58,15 +58,18 @@ func serve(u *harness.User, flags ...string) server {
 }
 
 func start(u *harness.User, args ...string) server {
-	t := u.T
-	t.Helper()
-	s := server{t: t, Listener: u.Listen(args...), headers: http.Header{}}
-	s.client = &http.Client{
+	u.T.Helper()
+	listener := u.Listen(args...)
+	s := serverAt(u.T, regexp.MustCompile(`https?://[\d.]+:\d+`).FindString(listener.Printed))
+	s.Listener = listener
+	return s
+}
+
+func serverAt(t testing.TB, url string) server {
+	return server{t: t, url: url, headers: http.Header{}, client: &http.Client{
 		Transport:     &http.Transport{MaxIdleConnsPerHost: 128},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-	s.url = regexp.MustCompile(`https?://[\d.]+:\d+`).FindString(s.Printed)
-	return s
+	}}
 }
 
 // stop interrupts the server, which must end well and cut nothing off.

@@ -4,7 +4,6 @@ package http_test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"sync"
 	"syscall"
@@ -108,11 +107,7 @@ func TestShutdownAnswersAnSSECallUnderWay(t *testing.T) {
 
 func TestUIOpensTheBrowser(t *testing.T) {
 	u := harness.NewUser(t)
-	for _, opener := range []string{"xdg-open", "open"} {
-		must(t, os.Chmod(u.Write(opener, "#!/bin/sh\necho \"$1\" > opened\n"), 0o700))
-	}
-	u.Write("opened", "")
-	u.Env = []string{"PATH=" + u.Dir}
+	opened := u.StandInBrowser("")
 	s := start(u, "ui")
-	eventually(t, "the browser has the link", func() bool { return u.Read("opened") == s.Printed })
+	eventually(t, "the browser has the link", func() bool { return len(opened()) == 1 && opened()[0]+"\n" == s.Printed })
 }

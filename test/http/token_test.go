@@ -114,14 +114,18 @@ func TestTheBrowsersLinkIsForItsOwnAccount(t *testing.T) {
 	harness.NeedLinux(t)
 	harness.NeedRoot(t)
 	u := harness.NewUser(t)
-	must(t, os.Chmod(u.Write("xdg-open", "#!/bin/sh\n"), 0o700))
-	u.Env = []string{"PATH=" + u.Dir}
+	u.StandInBrowser("")
 	s := start(u, "ui")
 	link := strings.TrimSpace(s.Printed)
-	other := exec.Command(harness.Program(t, "curl", "install it with the system's package manager"), "-q", "-s", "--noproxy", "*", link)
-	other.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
-	answer, err := other.Output()
-	must(t, err)
-	want(t, gjson.ParseBytes(answer), "error.code", `"forbidden"`)
-	s.withCookie(s.expect(303, "GET "+strings.TrimPrefix(link, s.url), "")).expect(200, "GET /api/v1/nodes", "")
+	asOther := func(args ...string) gjson.Result {
+		other := exec.Command(harness.Program(t, "curl", "install it with the system's package manager"), append([]string{"-q", "-s", "--noproxy", "*"}, args...)...)
+		other.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+		answer, err := other.Output()
+		must(t, err)
+		return gjson.ParseBytes(answer)
+	}
+	want(t, asOther(link), "error.code", `"forbidden"`)
+	page := s.follow(link)
+	page.expect(200, "GET /api/v1/nodes", "")
+	want(t, asOther("-b", page.headers.Get("Cookie"), s.url+"/api/v1/nodes"), "error.code", `"unauthorized"`)
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"loregraph/internal/args"
 	"loregraph/internal/engine"
@@ -46,7 +47,7 @@ func (d declarations) typeOf(t reflect.Type, inRequest bool) string {
 		return d.typeOf(t.Elem(), inRequest)
 	}
 	switch reflect.Zero(t).Interface().(type) {
-	case moment.Time, moment.Range:
+	case time.Time, moment.Time, moment.Range:
 		return "string"
 	case rawjson.Object:
 		return "Properties"
@@ -76,7 +77,7 @@ func (d declarations) typeOf(t reflect.Type, inRequest bool) string {
 func (d declarations) declare(t reflect.Type) string {
 	name := t.Name()
 	if pkg := path.Base(t.PkgPath()); pkg != "engine" {
-		name = strings.ToUpper(pkg[:1]) + pkg[1:] + name
+		name = strings.ToUpper(pkg[:1]) + pkg[1:] + strings.ToUpper(name[:1]) + name[1:]
 	}
 	if _, known := d[name]; !known {
 		d[name] = "" // a struct may hold itself

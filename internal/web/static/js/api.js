@@ -27,12 +27,15 @@ export function changed() {
 /** Counts the calls that were refused for want of a sign-in. */
 export const lockouts = new Store(0);
 
+/** The server's own memory when this tab signed in. A server with another refuses the tab's calls, which would reach the wrong one. */
+export const served = { memory: '' };
+
 /** The server reads the dates that are typed here in this zone. */
 let zone = new Intl.DateTimeFormat().resolvedOptions().timeZone ?? '';
 
 /** Calls a route under /api/v1. @param {string} method @param {string} path @param {object} [body] @returns {Promise<unknown>} */
 export async function request(method, path, body) {
-  const headers = { 'Content-Type': 'application/json', 'Time-Zone': zone };
+  const headers = { 'Content-Type': 'application/json', 'Time-Zone': zone, 'Own-Memory': encodeURIComponent(served.memory) };
   let reply;
   try {
     const response = await fetch(base + path, { method, headers, body: JSON.stringify(body) });

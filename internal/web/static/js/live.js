@@ -31,15 +31,28 @@ export function listen(memory) {
 
   async function reconnect() {
     connected.value = await checkSession().then(() => true, () => false);
-    if (stopped) return;
+    if (stopped || document.hidden) return;
+    disconnect(); // the tab may have been hidden and shown meanwhile
     if (connected.value && session.value?.signed_in) connect();
     else timer = setTimeout(reconnect, retryAfter);
   }
 
-  connect();
-  return () => {
-    stopped = true;
+  function disconnect() {
     clearTimeout(timer);
     events?.close();
+  }
+
+  /** A browser allows six connections to a server. If hidden tabs kept theirs, the seventh tab would hang. */
+  function followVisibility() {
+    disconnect();
+    if (!document.hidden) connect();
+  }
+
+  document.addEventListener('visibilitychange', followVisibility);
+  followVisibility();
+  return () => {
+    stopped = true;
+    document.removeEventListener('visibilitychange', followVisibility);
+    disconnect();
   };
 }

@@ -10,6 +10,7 @@ import { Menu } from './parts/menu.js';
 import { Toasts, complain, toast } from './parts/toast.js';
 import { keepPlaces } from './scroll.js';
 import { checkSession, session } from './session.js';
+import { IfOffered } from './settings/memories.js';
 import { SignIn } from './settings/signin.js';
 import { Shell } from './shell.js';
 import { useStore } from './store.js';
@@ -18,7 +19,7 @@ import { html, render } from './ui.js';
 function Page() {
   const now = useStore(session);
   return html`
-    ${now && (now.signed_in ? html`<${Shell} /><${Dialogs} /><${Menu} />` : html`<${SignIn} />`)}
+    ${now && (now.signed_in ? html`<${IfOffered}><${Shell} /><${Dialogs} /><${Menu} /><//>` : html`<${SignIn} />`)}
     <${Toasts} />`;
 }
 

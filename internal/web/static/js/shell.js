@@ -6,7 +6,7 @@ import { Button } from './parts/button.js';
 import { Icon } from './parts/icons.js';
 import { Empty, Problem } from './parts/states.js';
 import { useWaiting } from './review/waiting.js';
-import { session } from './session.js';
+import { memoryName, session } from './session.js';
 import { MemorySwitch } from './settings/memories.js';
 import { useStore } from './store.js';
 import { isDark, switchTheme } from './theme.js';
@@ -68,7 +68,7 @@ function SearchBox() {
   return html`
     <form role="search" onSubmit=${search}>
       <${Icon} name="search" />
-      <input id="search" type="search" aria-label="Search the memory" placeholder="Search the memory" autocomplete="off" value=${text}
+      <input id="search" type="search" aria-label="Search the memory" placeholder=${`Search ${memoryName()}`} autocomplete="off" value=${text}
         onInput=${(/** @type {{currentTarget: HTMLInputElement}} */ event) => setText(event.currentTarget.value)} />
       <kbd class="wide-only" aria-hidden="true">/</kbd>
     </form>`;
