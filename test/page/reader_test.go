@@ -33,6 +33,16 @@ func (p *tab) readsInOrder(selector string, texts ...string) {
 	})
 }
 
+// backToItem presses Back, and waits for all of a node's page. Until then, the page may still scroll to its former place.
+func (p *tab) backToItem(heading string) {
+	p.t.Helper()
+	p.until(`(history.back(), true)`)
+	p.sees("h1", heading)
+	p.sees(".item-history li", "")
+	p.sees(".links", "Links")
+	p.lacks("main", "Loading")
+}
+
 func TestANoteIsReadInOrderAndItsLinksWork(t *testing.T) {
 	u := harness.NewUser(t)
 	filler := strings.Repeat("A paragraph that fills the window.\n\n", 60)
@@ -92,7 +102,7 @@ Last words.
 	p.showsMarked("Costs")
 	p.click(".prose a", "going back")
 	p.showsMarked("Rollback")
-	p.until(`(history.back(), true)`)
+	p.backToItem("The plan")
 	p.click(".prose a", "the other one")
 	p.sees("article", "radiator")
 
@@ -198,7 +208,8 @@ func TestAThingAndAFactSayAllThatIsKnown(t *testing.T) {
 	p.sees(".link-group", "Mentions", "Atlas")
 
 	// Back finds the list as it was left.
-	p.until(`(history.back(), true)`)
+	p.backToItem("Atlas")
+	p.sees(".links", "Tool K")
 	p.click(".facts-about a", "port 80")
 	p.sees(".own-head", "port 80", "Replaced")
 	p.click(".related a", "port 443")
@@ -226,8 +237,7 @@ func TestNothingStaysOfANodeThatIsGoneOrLeft(t *testing.T) {
 	p.visit("Ben", "Ben Ruiz")
 	p.visit("Anna", "Ana Ruiz")
 	p.sees(".notice", "merged into this one")
-	p.until(`(history.back(), true)`)
-	p.sees("h1", "Ben Ruiz")
+	p.backToItem("Ben Ruiz")
 
 	agent.OK("delete_node", `{"id":"Ben"}`)
 	p.sees("h1", "This person was deleted")
