@@ -26,7 +26,7 @@ var reservedKeys = []string{"title", "folder", "file", "unresolved", "attachment
 
 // PropertyKeys returns the names of the properties that Loregraph reads on documents and passages.
 func PropertyKeys() []string {
-	return append([]string{"hash", "properties", "labels", "text", "heading", "source", "line"}, reservedKeys...)
+	return append([]string{"hash", "properties", "labels", "text", "heading", "source", "line", graph.IndentKey, graph.RankKey}, reservedKeys...)
 }
 
 func newRecord(hash string, properties, labels []string) rawjson.Value {

@@ -50,7 +50,6 @@ func PageCalls() []PageCall {
 		pageCall(engine.Projects),
 
 		// The reader
-		pageCall(engine.GetNode),
 		pageCall(engine.ReadItem),
 		pageCall(engine.ReadNote),
 		pageCall(engine.ReadMessages),

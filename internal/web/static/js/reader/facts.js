@@ -1,7 +1,7 @@
 // The facts that belong to a node.
 import { clocks, useAddress } from '../address.js';
 import { call } from '../api.js';
-import { ItemRow } from '../lists/row.js';
+import { SteadyList } from '../lists/row.js';
 import { useLoad } from '../load.js';
 import { NewItems } from '../parts/layout.js';
 import { loaded } from '../parts/states.js';
@@ -30,7 +30,7 @@ export function FactsAbout({ card }) {
       </div>
       ${loaded(load, ({ total, ended }) => total === 0
         ? html`<p class="quiet">${ended ? 'No fact about it holds at this time.' : 'No facts about it yet.'}</p>`
-        : html`<${Rows} load=${load} omit=${card.id} /><${Steps} steps=${steps} total=${total} of="facts" />`)}
+        : html`<${FactRows} load=${load} omit=${card.id} /><${Steps} steps=${steps} total=${total} of="facts" />`)}
     </section>`;
 }
 
@@ -42,14 +42,14 @@ export function DrawnFacts({ card }) {
   return html`
     <section class="stack facts-drawn">
       <h2>Facts drawn from this ${card.class}</h2>
-      ${loaded(load, ({ total }) => html`<${Rows} load=${load} omit=${card.id} /><${Steps} steps=${steps} total=${total} of="the facts drawn from it" />`)}
+      ${loaded(load, ({ total }) => html`<${FactRows} load=${load} omit=${card.id} /><${Steps} steps=${steps} total=${total} of="the facts drawn from it" />`)}
     </section>`;
 }
 
 /** @param {{load: Load<{cards: Card[]}>, omit: string}} props */
-function Rows({ load, omit }) {
+export function FactRows({ load, omit }) {
   const { rows, waiting, catchUp } = useSteady(load, load.data?.cards, card => card.id);
   return html`
-    <ul class="rows">${rows.map(({ key, item, gone }) => html`<${ItemRow} key=${key} card=${item} gone=${gone} omit=${omit} />`)}</ul>
+    <${SteadyList} rows=${rows} omit=${omit} />
     <${NewItems} waiting=${waiting} catchUp=${catchUp} />`;
 }

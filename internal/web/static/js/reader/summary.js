@@ -3,14 +3,13 @@ import { href, hrefOf, useAddress } from '../address.js';
 import { count } from '../format.js';
 import { ItemActions } from '../forms/actions.js';
 import { show } from '../json.js';
-import { ItemList } from '../lists/row.js';
 import { Icon } from '../parts/icons.js';
 import { TypeMark } from '../parts/layout.js';
 import { loaded } from '../parts/states.js';
 import { html } from '../ui.js';
 import { ChatOrigin } from './chat.js';
 import { FactDetails, Standing } from './fact.js';
-import { useFacts } from './facts.js';
+import { FactRows, useFacts } from './facts.js';
 import { Lifetime, Tags } from './head.js';
 import { titleOf, useLinks } from './links.js';
 import { whyMissing } from './missing.js';
@@ -63,11 +62,12 @@ function Summary({ item }) {
 
 /** @param {{card: Card}} props */
 function FirstFacts({ card }) {
-  const { data } = useFacts({ id: card.id, limit: 5 });
+  const load = useFacts({ id: card.id, limit: 5 });
+  const { data } = load;
   return Boolean(data?.total) && data && html`
     <section class="stack">
       <h3>Facts</h3>
-      <${ItemList} cards=${data.cards} omit=${card.id} />
+      <${FactRows} load=${load} omit=${card.id} />
       ${data.total > data.cards.length && html`<a href=${hrefOf(card.id)}>All ${count(data.total, 'fact')}</a>`}
     </section>`;
 }
