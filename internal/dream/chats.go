@@ -48,13 +48,7 @@ func (d *Dreamer) waitingChats(ctx context.Context, dismissed bool) (waiting []w
 	for some := range slices.Chunk(all, atOnce) {
 		err = d.memory.Read(func(s *memory.State) error {
 			for _, n := range some {
-				messages, _, waits := d.undistilled(s, n, d.dismissedUpTo(n))
-				if dismissed {
-					hidden := !waits && d.dismissedUpTo(n) != 0
-					messages, _, waits = d.undistilled(s, n, 0)
-					waits = waits && hidden
-				}
-				if waits {
+				if messages := d.messagesIfWaiting(s, n, dismissed); messages != nil {
 					project := cmp.Or(s.Graph.ProjectOfChat(n), &graph.Node{})
 					waiting = append(waiting, waitingChat{n.ID, project.ID, messages[len(messages)-1].ValidFrom, dismissed})
 				}
@@ -66,6 +60,23 @@ func (d *Dreamer) waitingChats(ctx context.Context, dismissed bool) (waiting []w
 		}
 	}
 	return waiting, err
+}
+
+// messagesIfWaiting returns nil for a chat that waitingChats leaves out.
+func (d *Dreamer) messagesIfWaiting(s *memory.State, n *graph.Node, dismissed bool) []*graph.Node {
+	upTo := d.dismissedUpTo(n)
+	if dismissed && upTo == 0 {
+		return nil
+	}
+	messages, _, waits := d.undistilled(s, n, upTo)
+	switch {
+	case !dismissed:
+		return messages
+	case waits:
+		return nil // it has gone on since
+	}
+	messages, _, _ = d.undistilled(s, n, 0)
+	return messages
 }
 
 // dismissedUpTo returns when the latest message of a chat was stored as it was dismissed, or zero.

@@ -96,8 +96,8 @@ function Nothing({ filter: { kind, dismissed, offset } }) {
 }
 
 /** @param {Props} props */
-function Pages({ board: { total, nextOffset, catchUp }, filter: { offset } }) {
-  const more = total - nextOffset;
+function Pages({ board: { shown, total, nextOffset, catchUp }, filter: { offset } }) {
+  const more = shown.isLast ? 0 : total - nextOffset;
   if (offset === 0 && more <= 0) return null;
   const next = () => nextOffset === offset ? catchUp() : go(hrefWith({ skip: nextOffset }));
   return html`
