@@ -197,7 +197,7 @@ func TestANoteMayLinkToAnotherInTwoWays(t *testing.T) {
 	do(t, e, AddNode, `{"id":"a","type":"topic","properties":{"name":"Apples"}}`)
 	do(t, e, AddNode, `{"id":"b","type":"topic","properties":{"name":"Bridges"}}`)
 	err := e.memory.Update(t.Context(), ana, "import", func(change *memory.Change) error {
-		for _, edgeType := range []string{graph.LinksTo, "related_to"} {
+		for _, edgeType := range []string{graph.LinksTo, "relates_to"} {
 			for _, properties := range []rawjson.Object{rawjson.Empty, `{"heading":"Decisions"}`} {
 				change.Unchecked().PutEdge(graph.Edge{ID: edgeType + string(properties), SourceID: "a", Type: edgeType, TargetID: "b", Properties: properties, CreatedAt: change.Now()})
 			}
@@ -207,7 +207,7 @@ func TestANoteMayLinkToAnotherInTwoWays(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if repeats := questionsOf(t, e, `,"kind":"repeated_edge"`); len(repeats) != 1 || repeats[0].Links[0].Type != "related_to" {
+	if repeats := questionsOf(t, e, `,"kind":"repeated_edge"`); len(repeats) != 1 || repeats[0].Links[0].Type != "relates_to" {
 		t.Errorf("the repeats are %v", repeats)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"loregraph/internal/chat"
 	"loregraph/internal/engine"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory/memorytest"
 	"loregraph/internal/moment"
 	"loregraph/internal/owner"
@@ -226,4 +228,26 @@ func TestManyChatsChangeNoOtherReply(t *testing.T) {
 	want(t, a.ok("find_path", `{"from":"talk0/0","to":"bo"}`), "nodes.#.id", `["talk0/0","chat:talk0","shop","bo"]`)
 	want(t, a.ok("query", `{"nodes":{"c":{"type":"_chat"}},"count":"only"}`), "total", "60")
 	want(t, a.ok("traverse", `{"id":"shop","node_types":["_chat"],"limit":3}`), "nodes.#.type", `["project","_chat","_chat"]`)
+}
+
+func TestADismissedChatCanBeTakenBack(t *testing.T) {
+	a := newTalker(t)
+	a.says("a", daysAgo(1), remark)
+	a.says("b", daysAgo(2), remark+" Again.")
+	wantListed := func(dismissed bool, chats ...string) {
+		t.Helper()
+		result, err := engine.Review.Run(t.Context(), a.engine, a.who, engine.ReviewRequest{Dismissed: dismissed, Limit: 10})
+		must(t, err)
+		if got := lists.Map(result.Reply.Questions, func(q engine.Question) string { return q.Cards[0].ID }); !slices.Equal(got, chats) {
+			t.Errorf("dismissed %v: got %v, want %v", dismissed, got, chats)
+		}
+	}
+	id := a.wantOffered(`["chat:a","chat:b"]`).Get("findings.0.id").Str
+	a.ok("dismiss", `{"id":%q}`, id)
+	wantListed(false, "chat:b")
+	wantListed(true, "chat:a")
+	_, err := engine.Reopen.Run(t.Context(), a.engine, a.who, engine.IDRequest{ID: id})
+	must(t, err)
+	wantListed(true)
+	a.wantOffered(`["chat:a","chat:b"]`)
 }

@@ -90,8 +90,8 @@ func TestReviewGivesAChoiceAndHoldsStill(t *testing.T) {
 	agent.OK("batch", `{"ops":[{"tool":"update_node","args":{"id":"maybe","properties":{"text":"Bo may sell the house"}}},
 		{"tool":"add_node","args":{"id":"typo","type":"person","properties":{"name":"Katharina Webre","role":"Dentist"}}},
 		{"tool":"add_node","args":{"id":"right","type":"person","properties":{"name":"Katharina Weber","role":"Dentist"}}},
-		{"tool":"add_edge","args":{"type":"related_to","source_id":"typo","target_id":"bo"}},
-		{"tool":"add_edge","args":{"type":"related_to","source_id":"right","target_id":"bo"}}]}`)
+		{"tool":"add_edge","args":{"type":"relates_to","source_id":"typo","target_id":"bo"}},
+		{"tool":"add_edge","args":{"type":"relates_to","source_id":"right","target_id":"bo"}}]}`)
 	p.sees(".fate", "Out of date")
 	p.lacks(".decision button", "It is true")
 	p.sees(".decision", "Bo may go abroad")
