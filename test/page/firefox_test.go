@@ -51,10 +51,10 @@ func TestMainFlowsInFirefox(t *testing.T) {
 	f.sees(".panel", longNumber)
 	f.until(cy + `.nodes().length === 2`)
 
-	// A breach of the policy is heard, and so there has been none before.
 	if len(f.complaints) > 0 {
 		t.Fatalf("Firefox logs %q", f.complaints)
 	}
+	// The silence counts only if a breach of the policy is heard.
 	f.until(`(document.body.setAttribute('style', 'color: red'), true)`)
 	f.eventually("a complaint", func() bool { return f.evaluate(`true`).Bool() && len(f.complaints) > 0 })
 }

@@ -1,6 +1,7 @@
 package page_test
 
 import (
+	"regexp"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -11,7 +12,9 @@ func TestSchemaIsReadAndPatched(t *testing.T) {
 	u, agent := graphOfThree(t)
 	agent.OK("apply_schema", `{"yaml":"nodes: {town_hall: {description: '%s', properties: {open_days: {type: string, enum: [Monday, Friday]}}}}"}`, markup)
 	agent.OK("add_node", `{"id":"rex","type":"pet"}`)
-	p := open(t, serve(u))
+	server := u.Listen("serve", "work", "--no-token", "--listen", "127.0.0.1:0")
+	address := regexp.MustCompile(`127[\d.]+:\d+`).FindString(server.Printed)
+	p := open(t, "http://"+address)
 	p.goTo("schema")
 	p.sees(".rows li", "Town hall", markup, "Monday or Friday", "Facts about them hold in every project", "not in the schema", "Works on")
 	p.sees(`a[href="#things?type=person"]`, "2 things")
@@ -25,6 +28,13 @@ func TestSchemaIsReadAndPatched(t *testing.T) {
 	const patch = "{migrations: [rename_node: {from: person, to: human}], nodes: {project: {properties: {url: {required: true}}}}}"
 	p.enter("textarea", patch)
 	p.lacks(".patch .problem", "")
+	p.expectOutage()
+	p.expectRefusals("") // until the page has signed in again
+	server.Kill()
+	p.sees(".banner", "does not answer")
+	u.Listen("serve", "work", "--no-token", "--listen", address)
+	p.lacks(".banner", "does not answer")
+	p.until(`document.querySelector('textarea').value === %s`, patch)
 	p.do(chromedp.Reload())
 	p.until(`document.querySelector('textarea').value === %s`, patch)
 	p.click("button", "Preview")

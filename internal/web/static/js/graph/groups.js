@@ -12,13 +12,14 @@ const grey = '#8b93a5';
  * @param {string[]} names @param {Map<string, string>} [given] Colours that must stay. It is added to. @param {string[]} [taken] By others.
  */
 function distinctColours(names, given = new Map(), taken = []) {
-  const isFree = (/** @type {string} */ colour) => ![...taken, ...given.values()].includes(colour);
+  const isUnused = (/** @type {string} */ colour) => ![...given.values()].includes(colour);
+  const isFree = (/** @type {string} */ colour) => isUnused(colour) && !taken.includes(colour);
   for (const name of names) {
     if (!given.has(name) && isFree(colourOf(name))) given.set(name, colourOf(name));
   }
   for (const name of names.filter(name => !given.has(name))) {
     const others = Array.from({ length: 40 }, (_, i) => colourOf(name + i));
-    given.set(name, [...others, ...spareColours].find(isFree) ?? others.find(colour => ![...given.values()].includes(colour)) ?? colourOf(name));
+    given.set(name, [...others, ...spareColours].find(isFree) ?? others.find(isUnused) ?? colourOf(name));
   }
   return given;
 }

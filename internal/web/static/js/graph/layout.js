@@ -1,8 +1,9 @@
 // Places the nodes so that no name covers another.
 /** @import { Core, NodeCollection, NodeSingular, Position } from 'cytoscape' */
 
+/** A rectangle, by its middle and its size. @typedef {{x: number, y: number, w: number, h: number}} Area */
 /** The room that a node takes with its name. drop is how far its middle lies below that of the dot.
- * @typedef {{node: NodeSingular, x: number, y: number, w: number, h: number, drop: number}} Box */
+ * @typedef {Area & {node: NodeSingular, drop: number}} Box */
 
 const gap = 8;
 
@@ -16,10 +17,10 @@ function boxOf(node) {
 /** @param {Box} box */
 const moveTo = ({ node, x, y, drop }) => node.position({ x, y: y - drop });
 
-/** How far two boxes reach into each other. They overlap if both are positive. @param {Box} a @param {Box} b */
+/** How far two boxes reach into each other. They overlap if both are positive. @param {Area} a @param {Area} b */
 const depth = (a, b) => ({ x: (a.w + b.w) / 2 - Math.abs(a.x - b.x), y: (a.h + b.h) / 2 - Math.abs(a.y - b.y) });
 
-/** @param {Box} a @param {Box} b */
+/** @param {Area} a @param {Area} b */
 const overlap = (a, b) => depth(a, b).x > 0 && depth(a, b).y > 0;
 
 /** @param {Position} centre @param {number} turn @returns {Position} */
@@ -135,23 +136,28 @@ export function surround(cy, hub, fresh) {
   boxes.forEach(moveTo);
 }
 
-/** Keeps names large enough to read at any zoom. Where two then collide, the lesser is left out. @param {Core} cy */
+/** @param {import('cytoscape').SingularElementArgument} element @param {import('cytoscape').BoundingBoxOptions} parts @returns {Area} */
+function areaOf(element, parts) {
+  const { x1, y1, w, h } = element.boundingBox({ includeOverlays: false, includeUnderlays: false, ...parts });
+  return { x: x1 + w / 2, y: y1 + h / 2, w: w - gap, h: h - gap };
+}
+
+/** Keeps names large enough to read at any zoom. Where two then collide, the lesser is left out, and that of a line first. @param {Core} cy */
 export function thinNames(cy) {
   const smallest = 0.85;
   cy.nodes().data('textScale', Math.max(1, smallest / cy.zoom()));
   /** @param {NodeSingular} node */
   const rank = node => (node.hasClass('chosen') ? 1000 : 0) - (node.hasClass('far') ? 1000 : 0) + node.data('size');
-  const names = cy.nodes().sort((a, b) => rank(b) - rank(a)).nodes().map(node => {
-    const { x1, y1, w, h } = node.boundingBox({ includeNodes: false, includeOverlays: false, includeUnderlays: false });
-    return { node, x: x1 + w / 2, y: y1 + h / 2, w: w - gap, h: h - gap, drop: 0 };
-  });
-  /** @type {Box[]} */
+  const named = [...cy.nodes().toArray().sort((a, b) => rank(b) - rank(a)), ...cy.edges('.named')];
+  const names = named.map(element => ({ element, area: areaOf(element, { includeNodes: false, includeEdges: false }) }));
+  const dots = cy.nodes().map(node => areaOf(node, { includeLabels: false }));
+  /** @type {Area[]} */
   const shown = [];
   cy.batch(() => {
-    for (const name of names) {
-      const isCrowded = shown.some(other => overlap(name, other));
-      name.node.toggleClass('crowded', isCrowded);
-      if (!isCrowded) shown.push(name);
+    for (const { element, area } of names) {
+      const isCrowded = (element.isEdge() ? [...shown, ...dots] : shown).some(other => overlap(area, other));
+      element.toggleClass('crowded', isCrowded);
+      if (!isCrowded) shown.push(area);
     }
   });
 }
