@@ -80,14 +80,14 @@ func (c *call) drawing(v view, req DrawingRequest) (DrawingReply, error) {
 		d.fill(req.Fill)
 	}
 	for _, n := range d.nodes {
-		reply.addNode(v, n)
+		reply.addNode(v, n, len(d.neighbours(n)))
 	}
 	reply.Lines = d.lines()
 	return reply, nil
 }
 
-func (r *DrawingReply) addNode(v view, n *graph.Node) {
-	drawn := DrawnNode{Ref: refOf(n), Folder: topFolder(n), Absent: !v.Shows(n), Neighbours: len(v.drawnNeighbours(n))}
+func (r *DrawingReply) addNode(v view, n *graph.Node, neighbours int) {
+	drawn := DrawnNode{Ref: refOf(n), Folder: topFolder(n), Absent: !v.Shows(n), Neighbours: neighbours}
 	drawn.Type = v.drawnType(n.Type)
 	r.FirstStored = earliest(r.FirstStored, n.CreatedAt)
 	r.FirstDate = earliest(r.FirstDate, n.ValidFrom, n.ValidTo)

@@ -36,35 +36,40 @@ func (v view) linksBothWays(n *graph.Node) iter.Seq[graph.Link] {
 	}
 }
 
-// drawnTies lists what holds between a node and others. Facts and passages are not drawn,
+// ties lists what holds between a node and others. Facts and passages are not drawn,
 // so a fact ties its subjects to each other, and the links of a passage count as its note's.
-func (v view) drawnTies(n *graph.Node) (ties []drawnTie) {
-	for l := range v.linksBothWays(n) {
-		if !v.Follows(l) {
+func (d *sketch) ties(n *graph.Node) []drawnTie {
+	ties, known := d.knownTies[n]
+	if known {
+		return ties
+	}
+	for l := range d.linksBothWays(n) {
+		if !d.Follows(l) {
 			continue
 		}
-		other, outgoing := v.At(l.Other), l.Edge.SourceID == n.ID
+		other, outgoing := d.At(l.Other), l.Edge.SourceID == n.ID
 		switch {
 		case other.Type == graph.Fact && l.Edge.Type == graph.About:
-			for _, subject := range v.drawnTargets(other, graph.About) {
+			for _, subject := range d.drawnTargets(other, graph.About) {
 				if subject != n {
 					ties = append(ties, drawnTie{other: subject})
 				}
 			}
 		case n.Type == graph.Document && other.Type == graph.Passage && l.Edge.Type == graph.PassageOf:
-			for _, tie := range v.drawnTies(other) {
+			for _, tie := range d.ties(other) {
 				if tie.other != n {
 					ties = append(ties, tie)
 				}
 			}
 		case other.Type == graph.Passage:
-			for _, note := range v.drawnTargets(other, graph.PassageOf) {
+			for _, note := range d.drawnTargets(other, graph.PassageOf) {
 				ties = append(ties, drawnTie{note, l.Edge, outgoing})
 			}
 		default:
 			ties = append(ties, drawnTie{other, l.Edge, outgoing})
 		}
 	}
+	d.knownTies[n] = ties
 	return ties
 }
 
@@ -78,10 +83,10 @@ func (v view) drawnTargets(n *graph.Node, edgeType string) (targets []*graph.Nod
 	return targets
 }
 
-// drawnNeighbours lists the nodes that expanding n would show. A message also leads to its chat.
-func (v view) drawnNeighbours(n *graph.Node) (neighbours []*graph.Node) {
+// neighbours lists the nodes that expanding n would show. A message also leads to its chat.
+func (d *sketch) neighbours(n *graph.Node) (neighbours []*graph.Node) {
 	seen := map[*graph.Node]bool{n: true}
-	for _, tie := range v.drawnTies(n) {
+	for _, tie := range d.ties(n) {
 		if !seen[tie.other] && (isDrawnUnasked(tie.other) || n.Type == graph.Message && tie.other.Type == graph.Chat) {
 			seen[tie.other] = true
 			neighbours = append(neighbours, tie.other)
@@ -98,7 +103,7 @@ func (d *sketch) lines() []DrawnLine {
 	var implied []DrawnLine
 	joined, facts := map[pair]bool{}, map[pair]int{}
 	for _, n := range d.nodes {
-		for _, tie := range d.drawnTies(n) {
+		for _, tie := range d.ties(n) {
 			line := DrawnLine{Source: n.ID, Target: tie.other.ID}
 			switch {
 			case !d.has[tie.other]:

@@ -17,32 +17,34 @@ type sketch struct {
 	hidden    map[string]bool
 	project   *graph.Node
 	inProject map[*graph.Node]bool
+	knownTies map[*graph.Node][]drawnTie // a hub may have thousands, and they are needed several times
 }
 
 func newSketch(v view, chosenProject *graph.Node, hidden []string) *sketch {
-	d := &sketch{selection: selection{view: v, has: map[*graph.Node]bool{}}, hidden: map[string]bool{}, project: chosenProject}
+	d := &sketch{selection: selection{view: v, has: map[*graph.Node]bool{}}, project: chosenProject}
+	d.hidden, d.knownTies = map[string]bool{}, map[*graph.Node][]drawnTie{}
 	for _, id := range hidden {
 		d.hidden[id] = true
 	}
 	if chosenProject != nil {
-		d.inProject = v.drawnInProject(chosenProject)
+		d.inProject = d.members(chosenProject)
 	}
 	return d
 }
 
-// drawnInProject returns a project with its parts, what they are tied to, and the subjects of the facts stored in it.
-func (v view) drawnInProject(root *graph.Node) map[*graph.Node]bool {
+// members returns a project with its parts, what they are tied to, and the subjects of the facts stored in it.
+func (d *sketch) members(root *graph.Node) map[*graph.Node]bool {
 	members, isPart := map[*graph.Node]bool{root: true}, map[*graph.Node]bool{root: true}
 	for parts := []*graph.Node{root}; len(parts) > 0; parts = parts[1:] {
-		for _, tie := range v.drawnTies(parts[0]) {
+		for _, tie := range d.ties(parts[0]) {
 			members[tie.other] = true
 			switch {
 			case tie.edge == nil || tie.outgoing:
 			case tie.edge.Type == graph.StoredIn:
-				for _, subject := range v.drawnTargets(tie.other, graph.About) {
-					members[subject] = members[subject] || !project.Is(v.state, subject)
+				for _, subject := range d.drawnTargets(tie.other, graph.About) {
+					members[subject] = members[subject] || !project.Is(d.state, subject)
 				}
-			case !isPart[tie.other] && v.state.Schema.Means(schema.Edge, tie.edge.Type, schema.Containment):
+			case !isPart[tie.other] && d.state.Schema.Means(schema.Edge, tie.edge.Type, schema.Containment):
 				isPart[tie.other] = true
 				parts = append(parts, tie.other)
 			}
@@ -88,7 +90,7 @@ func heaviestFirst(a, b weighedNode) int {
 func (d *sketch) addNeighbours(hubs []*graph.Node, size int, allowed func(*graph.Node) bool) {
 	queues := each(hubs, func(hub *graph.Node) []weighedNode {
 		best := graph.NewTop(size, heaviestFirst)
-		for _, n := range d.drawnNeighbours(hub) {
+		for _, n := range d.neighbours(hub) {
 			if !d.has[n] && allowed(n) {
 				best.Add(d.weigh(n))
 			}
@@ -125,7 +127,7 @@ func (d *sketch) fillAround(centre *graph.Node, size int) {
 	}
 	notHidden := func(n *graph.Node) bool { return !d.hidden[n.ID] }
 	d.addNeighbours([]*graph.Node{centre}, size, notHidden)
-	d.addNeighbours(lists.Filter(d.drawnNeighbours(centre), func(n *graph.Node) bool { return d.has[n] }), size, notHidden)
+	d.addNeighbours(lists.Filter(d.neighbours(centre), func(n *graph.Node) bool { return d.has[n] }), size, notHidden)
 }
 
 // fill gives a third of the room to the best linked nodes of each type, so that a large vault does not

@@ -19,7 +19,8 @@ func BenchmarkGraph(b *testing.B) {
 		loaded, err := http.Get(address + "/healthz")
 		must(b, err)
 		must(b, loaded.Body.Close())
-		p := open(b, address)
+		p := newTab(b, address)
+		p.do(chromedp.Navigate(address + "/#nowhere")) // the home page would keep the server busy
 		for _, view := range [][3]string{
 			{"overview", "graph", ".legend li"}, {"project", "graph?project=n7", ".legend li"}, {"hub", "graph/n9", ".legend li"}, {"schema", "schema", ".values"},
 		} {

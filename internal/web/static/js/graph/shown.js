@@ -52,7 +52,7 @@ export class Shown {
       chosen,
       expand: expanded,
       fill: Math.max(0, room - this.#hidden.size),
-      around: this.around,
+      around: chosen || this.#wanted.size ? this.around : '', // with nothing left to draw, the overview is of more use
       project: this.project,
       ...takesNews && { news_since: this.#newsSince },
       ...clocks(),
