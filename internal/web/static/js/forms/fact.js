@@ -5,7 +5,7 @@ import { Picker } from '../lists/picker.js';
 import { html } from '../ui.js';
 import { refsIn, refsText, textOf, toSend, withTyped } from './draft.js';
 import { Chip, ChoiceField, DateField, LabelsField, LineField, More, SpanFields, TextField } from './fields.js';
-import { FormDialog, quoted, report, useForm } from './form.js';
+import { FormDialog, quoted, report, useForm, whatEnded } from './form.js';
 import { Properties, Property } from './properties.js';
 import { FieldError, dateOf, linesOf, propertiesOf, spanOf } from './request.js';
 /** @import { FormProperty, Ref } from 'calls' */
@@ -84,7 +84,7 @@ async function save(draft) {
   if (!draft.base.id) {
     const reply = await call('remember', { ...newFactRequest(draft), ...unchanged });
     const text = quoted(String(reply.node.properties.text));
-    report(reply.existing ? `The memory had ${text} already.` : `Added ${text}.`, reply);
+    report(reply.existing ? `The memory had ${text} already.` : `Added ${text}.${whatEnded(reply.superseded, 'fact')}`, reply);
   } else if (Object.keys(draft.typed).some(name => name !== 'has_changed')) {
     const reply = await call('correct_fact', { ...correctionRequest(draft), ...unchanged });
     const ended = (reply.ended ?? []).map(ref => ` That ended ${quoted(ref.name)}.`);
@@ -148,7 +148,8 @@ function Subjects({ form }) {
   const set = (/** @type {Ref[]} */ refs) => form.set({ about: refsText(refs) });
   return html`
     <div class="field">
-      <${Picker} label="About" onPick=${(/** @type {Ref} */ ref) => set([...without(ref), ref])} />
+      <${Picker} label="About" classes=${['thing', 'note']} exclude=${idsIn(form.text('about'))}
+        onPick=${(/** @type {Ref} */ ref) => set([...without(ref), ref])} />
       ${subjects.length > 0 && html`<div class="buttons">${subjects.map(ref => html`<${Chip} key=${ref.id} of=${ref} onRemove=${() => set(without(ref))} />`)}</div>`}
     </div>`;
 }

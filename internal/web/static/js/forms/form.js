@@ -2,7 +2,7 @@
 import { announce } from '../activity/undo.js';
 import { Failure } from '../api.js';
 import { useDraft } from '../drafts.js';
-import { clip } from '../format.js';
+import { clip, count } from '../format.js';
 import { Button } from '../parts/button.js';
 import { Dialog } from '../parts/dialog.js';
 import { toast } from '../parts/toast.js';
@@ -44,6 +44,9 @@ export function report(sentence, { change, warnings = [] }) {
   const told = change || warnings.length === 0 ? [sentence, ...warnings] : warnings;
   announce(told.join(' '), change);
 }
+
+/** @param {string[]|undefined} ids @param {string} noun */
+export const whatEnded = (ids, noun) => ids?.length ? ` That ended ${count(ids.length, `other ${noun}`)}.` : '';
 
 /** The field that an error is about, if any. @param {unknown} error */
 function fieldOf(error) {

@@ -8,7 +8,7 @@ import { Icon } from '../parts/icons.js';
 import { html } from '../ui.js';
 import { refsIn, refsText, textOf } from './draft.js';
 import { Chip, SpanFields, TypeField } from './fields.js';
-import { FormDialog, quoted, report, useForm } from './form.js';
+import { FormDialog, quoted, report, useForm, whatEnded } from './form.js';
 import { AddProperty, Properties } from './properties.js';
 import { propertiesOf, spanOf } from './request.js';
 /** @import { FormType, Ref } from 'calls' */
@@ -51,10 +51,11 @@ export function LinkForm(opening) {
     const { properties, remove } = propertiesOf(draft, declared);
     const common = { properties, if_unchanged_since: draft.base.asOf };
     if (draft.base.id) {
-      report(`Saved the link ${linkInWords(draft)}.`, await call('update_edge', { id: draft.base.id, remove, ...spanOf(draft), ...common }));
+      const reply = await call('update_edge', { id: draft.base.id, remove, ...spanOf(draft), ...common });
+      report(`Saved the link ${linkInWords(draft)}.${whatEnded(reply.closed, 'link')}`, reply);
     } else {
       const reply = await call('add_link', { ...newLinkRequest(draft), ...common });
-      report(`${reply.existing ? 'The memory had this link already' : 'Linked'}: ${linkInWords(draft)}.`, reply);
+      report(`${reply.existing ? 'The memory had this link already' : 'Linked'}: ${linkInWords(draft)}.${whatEnded(reply.closed, 'link')}`, reply);
     }
   }
 
@@ -85,7 +86,8 @@ function Ends({ form }) {
       ${isNew && !missing && html`<${Button} kind="plain small" onClick=${swap}>Swap<//>`}
     </div>
     ${missing && html`
-      <${Picker} label=${ends[0] ? 'Link it to' : 'Link it from'} autofocus onPick=${(/** @type {Ref} */ ref) => form.set({ [missing]: refsText([ref]) })} />`}`;
+      <${Picker} label=${ends[0] ? 'Link it to' : 'Link it from'} autofocus exclude=${ends.flatMap(end => end?.id ?? [])}
+        onPick=${(/** @type {Ref} */ ref) => form.set({ [missing]: refsText([ref]) })} />`}`;
 }
 
 /** Shows the links that this one would end, where only one of its type holds at a time. @param {{draft: Draft}} props */

@@ -1,0 +1,239 @@
+package page_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"loregraph/test/internal/harness"
+)
+
+const (
+	formsSchema = `
+nodes:
+  person:
+    properties:
+      name: {type: string, required: true}
+      desk: integer
+      remote: boolean
+      born: date
+      level: {type: string, enum: [junior, senior]}
+      speaks: list
+  place: {description: A town}
+edges:
+  lives_in: {description: Home, from: [person], to: [place], single: true, properties: {floor: integer}}`
+
+	formsAna      = `{"id":"ana","include":["edges","facts"]}`
+	formsFactText = `dialog [name="properties.text"]`
+)
+
+func formsMemory(t *testing.T) (*harness.User, *harness.Client) {
+	u := harness.NewUser(t)
+	agent := u.Start("work")
+	agent.OK("apply_schema", `{"yaml":%q}`, formsSchema)
+	agent.OK("add_node", `{"id":"ana","type":"person","labels":"team","properties":{"name":"Ana","badge":12345678901234567890123,"tiers":[9007199254740993,1.10],"note":"a\r\nb"}}`)
+	return u, agent
+}
+
+func formsBox(name string) string { return fmt.Sprintf("dialog [name=%q]", name) }
+
+// formsPaste fills in a box at once. The keys of a date box depend on the browser's language.
+func formsPaste(p *tab, name, text string) {
+	p.t.Helper()
+	p.until(`(box => (box.value = %s, box.dispatchEvent(new Event('input', {bubbles: true}))))(document.querySelector(%s))`, text, formsBox(name))
+}
+
+func formsHolds(p *tab, name, text string) {
+	p.t.Helper()
+	p.until(`document.querySelector(%s).value === %s`, formsBox(name), text)
+}
+
+func formsAct(p *tab, label string) {
+	p.t.Helper()
+	p.click(".actions.full button", label)
+}
+
+func formsSave(p *tab) {
+	p.t.Helper()
+	p.click("dialog footer .primary", "")
+}
+
+func TestFormsCorrectAFact(t *testing.T) {
+	u, agent := formsMemory(t)
+	agent.OK("remember", `{"id":"trip","text":"Trip to Lisbn","kind":"event","about":["ana"],"source":"a call","labels":"pinned","cues":["holiday"],
+		"confidence":0.8,"valid_from":"2020-06-18","valid_to":"2020-06-22"}`)
+	agent.OK("remember", `{"id":"port","text":"The port is 80","key":"port","source":"the log","valid_from":"2020-01-01"}`)
+	agent.OK("remember", `{"id":"tax","text":"File the taxes","due":"2090-01-31"}`)
+	address := serve(u)
+	p := newTab(t, address)
+	p.expectRefusals("/correct_fact", "/remember")
+	p.do(chromedp.Func(func(ctx context.Context, tab *chromedp.Target) error {
+		_, err := cdp.Call(ctx, tab, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "America/Lima"})
+		return err
+	}), chromedp.Navigate(address))
+
+	const allButText = "node.[labels,valid_from,valid_to,about,properties.kind,properties.source,properties.cues,properties.confidence]"
+	before := agent.OK("get_node", `{"id":"trip"}`).Get(allButText).Raw
+	p.visit("trip", "Lisbn")
+	formsAct(p, "Correct")
+	formsHolds(p, "valid_from", "2020-06-18")
+	formsHolds(p, "valid_to", "2020-06-22")
+	p.enter(formsFactText, "Trip to <b>Lisbon</b>"+kb.Enter)
+	p.sees("h1", "Trip to <b>Lisbon</b>")
+	want(t, agent.OK("get_node", `{"id":"trip"}`), allButText, before)
+
+	// A newer fact under the key is not ended unseen.
+	p.visit("port", "The port is 80")
+	formsAct(p, "Correct")
+	p.click("dialog label", "It has changed")
+	p.enter(formsFactText, "The port is 81")
+	agent.OK("remember", `{"id":"newer","text":"The port is 90","key":"port","source":"the wiki"}`)
+	formsSave(p)
+	p.sees(".conflict", "Replaced by a newer fact", "The port is 81", "The port is 90")
+	want(t, agent.OK("get_node", `{"id":"newer"}`), "node.status", `"active"`)
+	p.accessible()
+	p.inPlainWords()
+	p.click(".conflict button", "Replace theirs with mine")
+	p.stored(agent, "timeline", `{"id":"port"}`, "events.#.node.properties.text", `["The port is 80","The port is 90","The port is 81"]`)
+
+	p.visit("tax", "File the taxes")
+	formsAct(p, "Done")
+	formsAct(p, "Reopen")
+	formsAct(p, "Pin")
+	p.sees(".actions.full", "Unpin")
+	want(t, agent.OK("get_node", `{"id":"tax"}`), "node.[status,labels,properties.due]", `["active","pinned","2090-01-31T00:00:00Z"]`)
+
+	// An open menu holds the fact as the person saw it.
+	p.goTo("facts?kind=task")
+	p.click(`[data-id="tax"] button`, "Actions for")
+	agent.OK("update_node", `{"id":"tax","properties":{"text":"File the taxes and pay"}}`)
+	p.click(".menu button", "Retract")
+	p.sees("dialog .versions", "File the taxes and pay")
+	want(t, agent.OK("get_node", `{"id":"tax"}`), "node.status", `"active"`)
+	p.submit()
+	want(t, agent.OK("get_node", `{"id":"tax"}`), "node.status", `"obsolete"`)
+
+	p.visit("ana", "Ana")
+	formsAct(p, "Add a fact")
+	formsPaste(p, "properties.text", "Her token is ghp_"+strings.Repeat("aB3dE5fG7", 4))
+	formsPaste(p, "valid_from", "2021-02-03")
+	formsPaste(p, "valid_to", "2020-02-03")
+	formsSave(p)
+	p.sees("dialog .field .problem", "later than the start")
+	formsPaste(p, "valid_to", "")
+	p.submit()
+	p.sees(".toast", "What looked like a password")
+	want(t, agent.OK("get_node", formsAna), `facts.#(valid_from=="2021-02-03T05:00:00Z").properties.text`, `"Her token is [secret removed]"`)
+}
+
+func TestFormsFollowTheSchema(t *testing.T) {
+	u, agent := formsMemory(t)
+	long := strings.Repeat("long ", 14_000) // more than a reply holds
+	agent.OK("update_node", `{"id":"ana","properties":{"story":%q,"old":"x"}}`, long)
+	agent.OK("add_node", `{"id":"oslo","type":"place","properties":{"name":"Oslo"}}`)
+	// An edge may have the id of a node.
+	agent.OK("add_edge", `{"id":"ana","type":"lives_in","source_id":"ana","target_id":"oslo"}`)
+	p := open(t, serve(u))
+	p.visit("ana", "Ana")
+	formsAct(p, "Edit")
+	formsHolds(p, "properties.story", long)
+	p.enter(formsBox("properties.desk"), "four"+kb.Enter)
+	p.sees("dialog .field .problem", "whole number")
+	p.accessible()
+	p.do(chromedp.EmulateViewport(phoneWidth, windowHeight))
+	p.until(`[...document.querySelectorAll('dialog textarea')].every(box => box.offsetWidth > 280)`)
+	p.do(chromedp.EmulateViewport(desktopWidth, windowHeight))
+	p.enter(formsBox("properties.desk"), "4")
+	p.choose(formsBox("properties.remote"), "Yes")
+	p.choose(formsBox("properties.level"), "senior")
+	formsPaste(p, "properties.born", "1990-05-06")
+	p.enter(formsBox("properties.speaks"), "es"+kb.Enter+"nb")
+	p.enter(formsBox("properties.badge"), "12345678901234567890124")
+	p.click("dialog button", "Remove old")
+	p.enter("dialog .add-property input", "pet"+kb.Enter)
+	p.until(`document.activeElement.name === 'properties.pet'`)
+	p.press("cat")
+	agent.OK("update_node", `{"id":"ana","labels":"lead","properties":{"city":"Lima","story":"short"}}`)
+	p.submit()
+	want(t, agent.OK("get_node", formsAna), "node.[labels,properties.[desk,remote,level,born,speaks,badge,tiers,note,city,story,pet,old]]",
+		`["lead",[4,true,"senior","1990-05-06",["es","nb"],12345678901234567890124,[9007199254740993,1.10],"a\r\nb","Lima","short","cat"]]`)
+
+	p.click("main button", "Actions for the link lives in")
+	p.click(".menu button", "Edit link")
+	p.enter(formsBox("properties.floor"), "3"+kb.Enter)
+	p.stored(agent, "get_node", formsAna, "edges.0.properties", `{"floor":3}`)
+
+	p.goTo("things")
+	p.click("main .heading button", "thing")
+	p.choose(formsBox("type"), "Place")
+	p.enter(formsBox("properties.name"), "Bergen"+kb.Enter)
+	p.sees("h1", "Bergen")
+	formsAct(p, "Link")
+	p.enter("dialog .picker input", "Ana"+kb.Enter)
+	p.sees(formsBox("type"), "Knows")
+	p.lacks(formsBox("type"), "Lives in")
+	p.click("dialog button", "Swap")
+	p.choose(formsBox("type"), "Lives in")
+	p.sees("dialog .effects", "Oslo")
+	p.accessible()
+	p.submit()
+	want(t, agent.OK("get_node", formsAna), `edges.#(target_id!="oslo").type`, `"lives_in"`)
+}
+
+func TestFormsKeepTheTyping(t *testing.T) {
+	u, agent := formsMemory(t)
+	server := u.Listen("serve", "work", "--listen", "127.0.0.1:0", "--no-token")
+	p := open(t, server.URL)
+	p.expectRefusals("/update_node")
+	p.visit("ana", "Ana")
+	formsAct(p, "Edit")
+	p.enter(formsBox("properties.name"), "Ana Mine")
+	p.enter(formsBox("properties.desk"), "7")
+	p.click("dialog summary", "Labels")
+	p.enter(formsBox("labels"), "mine")
+	p.press(kb.Escape)
+	p.lacks("dialog", "")
+
+	// The restored draft is as old as it was, so it meets what was written meanwhile.
+	agent.OK("update_node", `{"id":"ana","labels":"theirs","properties":{"name":"Ana Theirs"}}`)
+	p.sees("h1", "Ana Theirs")
+	formsAct(p, "Edit")
+	formsHolds(p, "properties.name", "Ana Mine")
+	p.do(chromedp.Reload())
+	formsHolds(p, "properties.name", "Ana Mine")
+	formsSave(p)
+	p.sees(".conflict .versions", "Ana Mine", "Ana Theirs", "mine", "theirs")
+	p.sees(".conflict", "Changed meanwhile: ")
+	p.click(".conflict button", "Keep theirs")
+	p.submit()
+	want(t, agent.OK("get_node", formsAna), "node.[labels,properties.name,properties.desk]", `["theirs","Ana Theirs",7]`)
+
+	// A save that fails after Escape, on a slow connection.
+	formsAct(p, "Edit")
+	p.enter(formsBox("properties.name"), "Ana Late")
+	agent.OK("update_node", `{"id":"ana","properties":{"name":"Ana Again"}}`)
+	p.until(`(send => (window.fetch = (...request) => new Promise(go => { window.release = () => { window.fetch = send; go(); }; (window.held ??= []).push(go); }).then(() => send(...request))))(window.fetch)`)
+	formsSave(p)
+	p.press(kb.Escape)
+	p.lacks("dialog", "")
+	p.until(`(release(), held.forEach(go => go()), true)`)
+	p.click(".toast button", "Open it again")
+	formsHolds(p, "properties.name", "Ana Late")
+	formsSave(p)
+	p.click(".conflict button", "Save mine")
+	p.sees("h1", "Ana Late")
+
+	formsAct(p, "Edit")
+	p.enter(formsBox("properties.name"), "Ana Offline")
+	p.expectOutage()
+	server.Kill()
+	formsSave(p)
+	p.sees("dialog .problem", "does not answer")
+	formsHolds(p, "properties.name", "Ana Offline")
+}
