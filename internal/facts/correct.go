@@ -127,7 +127,7 @@ func (fix Correction) find(c *memory.Change) (fact *graph.Node, subjects []strin
 			return nil, nil, fmt.Errorf("about: %w", edit.NoNode(id))
 		}
 		if id == found[0].ID {
-			return nil, nil, fault.Invalid("a fact can't be about itself. Choose another subject")
+			return nil, nil, fault.ForPerson(fault.Invalid("a fact can't be about itself. Choose another subject"), "A fact can't be about itself.")
 		}
 	}
 	kept := lists.Filter(subjectsOf(c, found[0].ID), func(id string) bool { return !slices.Contains(removed, id) })

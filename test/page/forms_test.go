@@ -3,6 +3,7 @@ package page_test
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -95,7 +96,7 @@ func TestFormsCorrectAFact(t *testing.T) {
 	p.enter(formsFactText, "The port is 81")
 	agent.OK("remember", `{"id":"newer","text":"The port is 90","key":"port","source":"the wiki"}`)
 	formsSave(p)
-	p.sees(".conflict", "Replaced by a newer fact", "The port is 81", "The port is 90")
+	p.sees(".conflict", "A newer fact has replaced", "The port is 81", "The port is 90")
 	want(t, agent.OK("get_node", `{"id":"newer"}`), "node.status", `"active"`)
 	p.accessible()
 	p.inPlainWords()
@@ -189,7 +190,7 @@ func TestFormsFollowTheSchema(t *testing.T) {
 func TestFormsKeepTheTyping(t *testing.T) {
 	u, agent := formsMemory(t)
 	server := u.Listen("serve", "work", "--listen", "127.0.0.1:0", "--no-token")
-	p := open(t, server.URL)
+	p := open(t, regexp.MustCompile(`http://[\d.]+:\d+`).FindString(server.Printed))
 	p.expectRefusals("/update_node")
 	p.visit("ana", "Ana")
 	formsAct(p, "Edit")
@@ -209,7 +210,7 @@ func TestFormsKeepTheTyping(t *testing.T) {
 	formsHolds(p, "properties.name", "Ana Mine")
 	formsSave(p)
 	p.sees(".conflict .versions", "Ana Mine", "Ana Theirs", "mine", "theirs")
-	p.sees(".conflict", "Changed meanwhile: ")
+	p.sees(".conflict .editors", " · ")
 	p.click(".conflict button", "Keep theirs")
 	p.submit()
 	want(t, agent.OK("get_node", formsAna), "node.[labels,properties.name,properties.desk]", `["theirs","Ana Theirs",7]`)
@@ -218,11 +219,11 @@ func TestFormsKeepTheTyping(t *testing.T) {
 	formsAct(p, "Edit")
 	p.enter(formsBox("properties.name"), "Ana Late")
 	agent.OK("update_node", `{"id":"ana","properties":{"name":"Ana Again"}}`)
-	p.until(`(send => (window.fetch = (...request) => new Promise(go => { window.release = () => { window.fetch = send; go(); }; (window.held ??= []).push(go); }).then(() => send(...request))))(window.fetch)`)
+	p.until(`(send => (window.held = [() => { window.fetch = send; }], window.fetch = (...request) => new Promise(go => held.push(go)).then(() => send(...request))))(window.fetch)`)
 	formsSave(p)
 	p.press(kb.Escape)
 	p.lacks("dialog", "")
-	p.until(`(release(), held.forEach(go => go()), true)`)
+	p.until(`(held.forEach(go => go()), true)`)
 	p.click(".toast button", "Open it again")
 	formsHolds(p, "properties.name", "Ana Late")
 	formsSave(p)

@@ -1,7 +1,7 @@
 // All that a person can do to a node or a link, wherever it is shown.
 import { address } from '../address.js';
 import { call } from '../api.js';
-import { openDelete, openErase, openMerge } from '../erase/dialogs.js';
+import { openDelete, openErase, openEraseLink, openMerge } from '../erase/dialogs.js';
 import { clip, words } from '../format.js';
 import { Button } from '../parts/button.js';
 import { MenuButton } from '../parts/menu.js';
@@ -97,6 +97,7 @@ export function edgeCommands(edge) {
     { label: 'Edit link', key: 'E', run: () => openForm({ form: 'link', id: edge.id }) },
     ...holds ? [{ label: 'No longer true', run: () => endLink(edge) }] : [],
     { label: 'Delete link', key: 'Delete', danger: true, run: () => openDeleteLink(edge) },
+    { label: 'Erase for good', danger: true, run: () => openEraseLink(edge) },
   ];
 }
 

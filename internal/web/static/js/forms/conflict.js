@@ -1,6 +1,6 @@
 // When somebody else has written meanwhile: both versions, and the choice between them.
 import { Failure, call } from '../api.js';
-import { capital, clientName, day, moment, words } from '../format.js';
+import { capital, clientName, day, dotted, moment, words } from '../format.js';
 import { Button } from '../parts/button.js';
 import { html, useLayoutEffect, useRef } from '../ui.js';
 import { propertyKeys, rebased, refsIn, textOf, versionOf, withTyped } from './draft.js';
@@ -31,10 +31,17 @@ export async function readConflict(seen, edge, { fault }) {
 }
 
 /** @param {Conflict} conflict */
-export function whoDidWhat({ kind, editors }) {
-  const deed = { changed: 'Changed', replaced: 'Replaced by a newer fact', rival: 'Yours would end something that was stored', gone: 'Deleted' }[kind];
-  const names = [...new Set(editors.map(({ client }) => clientName(client)))];
-  return editors.length ? `${deed} meanwhile: ${names.join(' and ')}, ${moment(editors[0].at)}.` : `${deed} meanwhile.`;
+export const whatHappened = ({ kind }) => ({
+  changed: 'This was changed meanwhile.',
+  replaced: 'A newer fact has replaced this one meanwhile.',
+  rival: 'This would end another that was stored or changed meanwhile.',
+  gone: 'This was deleted meanwhile.',
+})[kind];
+
+/** @param {{editors: Editor[]}} props */
+export function Editors({ editors }) {
+  const names = new Set(editors.map(({ client }) => clientName(client)));
+  return editors.length > 0 && html`<small class="editors">${dotted(...names, moment(editors[0].at))}</small>`;
 }
 
 /** @type {Record<string, string>} */
@@ -104,7 +111,7 @@ export function ConflictPanel({ conflict, draft, resolve }) {
   useLayoutEffect(() => panel.current?.focus(), [conflict]);
   return html`
     <section ref=${panel} class="conflict stack" tabindex="-1" aria-label="Conflict">
-      <p role="alert"><strong>Not saved yet.</strong> ${whoDidWhat(conflict)}</p>
+      <p role="alert"><strong>Not saved yet.</strong> ${whatHappened(conflict)}<${Editors} editors=${conflict.editors} /></p>
       <${Versions} rows=${rowsOf(conflict, draft)} mine="Yours" theirs="Theirs" />
       <div class="buttons">
         ${choicesOf(conflict, draft).map(({ label, left, saves = false }) => html`<${Button} onClick=${() => resolve(left, saves)}>${label}<//>`)}

@@ -7,7 +7,7 @@ import { refsIn, refsText, textOf, toSend, withTyped } from './draft.js';
 import { Chip, ChoiceField, DateField, LabelsField, LineField, More, SpanFields, TextField } from './fields.js';
 import { FormDialog, quoted, report, useForm, whatEnded } from './form.js';
 import { Properties, Property } from './properties.js';
-import { FieldError, dateOf, linesOf, propertiesOf, spanOf } from './request.js';
+import { FieldError, dateOf, ifValid, linesOf, propertiesOf, spanOf } from './request.js';
 /** @import { FormProperty, Ref } from 'calls' */
 /** @import { Draft } from './draft.js' */
 /** @import { Form, Opening } from './form.js' */
@@ -104,7 +104,7 @@ export function FactForm(opening) {
   const choices = kinds.map(([value, label]) => [label.toLowerCase() === base.fields['properties.kind']?.toLowerCase() ? base.fields['properties.kind'] : value, label]);
   return html`
     <${FormDialog} form=${form} title=${base.id ? `Correct this ${noun}` : `New ${noun}`} action=${base.id ? 'Save' : 'Add'} save=${save}>
-      <${TextField} form=${form} name="properties.text" label="What agents should know" rows=${2} required autofocus />
+      <${TextField} form=${form} name="properties.text" label="What agents should know" rows=${2} required />
       ${base.id && (base.fields.status === 'Current' || typed.has_changed) && html`<${Reason} form=${form} />`}
       <${Subjects} form=${form} />
       <div class="pair">
@@ -128,7 +128,7 @@ export function FactForm(opening) {
 function Reason({ form }) {
   const reasons = [
     ['', 'It was wrong', 'Mend it, also for the past.'],
-    ['yes', 'It has changed', 'Keep the old one as what was true before.'],
+    ['yes', 'It has changed', 'Keep the old one for the past.'],
   ];
   return html`
     <fieldset class="reasons">
@@ -169,8 +169,6 @@ function Rivals({ draft }) {
   // The wording decides nothing, and each letter of it would ask for a new preview.
   const typed = Object.entries(draft.typed).filter(([name]) => name === 'has_changed' || deciding.includes(name));
   const trial = withTyped({ base: draft.base, typed: Object.fromEntries(typed) }, draft.base.id ? {} : { 'properties.text': 'The new fact' });
-  if (typed.some(([name, text]) => !name.startsWith('properties.') && text.startsWith('T'))) return null; // a time that lacks its day
-  return draft.base.id
-    ? html`<${Consequences} name="correct_fact" args=${correctionRequest(trial)} />`
-    : html`<${Consequences} name="remember" args=${newFactRequest(trial)} />`;
+  const args = ifValid(() => draft.base.id ? correctionRequest(trial) : newFactRequest(trial));
+  return args && html`<${Consequences} name=${draft.base.id ? 'correct_fact' : 'remember'} args=${args} />`;
 }

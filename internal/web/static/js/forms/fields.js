@@ -36,10 +36,10 @@ function saveOnEnter(event) {
   if (!event.repeat) event.currentTarget.form?.requestSubmit();
 }
 
-/** A box that grows with its text. In one of lines, Enter always starts a line. @param {FieldProps & {rows?: number, lines?: boolean, autofocus?: boolean}} props */
-export function TextField({ rows = 1, lines, autofocus, ...field }) {
+/** A box that grows with its text. In one of lines, Enter always starts a line. @param {FieldProps & {rows?: number, lines?: boolean}} props */
+export function TextField({ rows = 1, lines, ...field }) {
   const draw = (/** @type {object} */ control) => html`
-    <textarea ...${control} rows=${rows} autofocus=${autofocus} onKeyDown=${lines ? undefined : saveOnEnter} />`;
+    <textarea ...${control} rows=${rows} onKeyDown=${lines ? undefined : saveOnEnter} />`;
   return html`<${Field} ...${field} draw=${draw} />`;
 }
 

@@ -1,12 +1,11 @@
 // What all forms share: the draft, errors beside their fields, and conflicts.
 import { announce } from '../activity/undo.js';
-import { Failure } from '../api.js';
 import { useDraft } from '../drafts.js';
 import { clip, count } from '../format.js';
 import { Button } from '../parts/button.js';
 import { Dialog } from '../parts/dialog.js';
 import { toast } from '../parts/toast.js';
-import { explain } from '../problems.js';
+import { explain, wrongField } from '../problems.js';
 import { html, useLayoutEffect, useRef, useState } from '../ui.js';
 import { ConflictPanel, isOutdated, readConflict } from './conflict.js';
 import { isUntouched, textOf, withTyped } from './draft.js';
@@ -48,23 +47,22 @@ export function report(sentence, { change, warnings = [] }) {
 /** @param {string[]|undefined} ids @param {string} noun */
 export const whatEnded = (ids, noun) => ids?.length ? ` That ended ${count(ids.length, `other ${noun}`)}.` : '';
 
-/** The field that an error is about, if any. @param {unknown} error */
-function fieldOf(error) {
-  if (error instanceof FieldError) return error.field;
-  return error instanceof Failure ? /** @type {{plain?: {field?: string}}} */ (error.fault).plain?.field : undefined;
-}
-
 /** @param {{form: Form, title: string, action: string, save: (draft: Draft) => Promise<void>, isEdge?: boolean, disabled?: boolean, children?: Content}} props */
 export function FormDialog({ form, title, action, save, isEdge = false, disabled, children }) {
   const { kept, opening } = form;
   const body = useRef(/** @type {HTMLElement|null} */ (null));
   const [conflict, setConflict] = useState(/** @type {Conflict|undefined} */ (undefined));
   const [problem, setProblem] = useState('');
-  useLayoutEffect(() => kept.restored && isUntouched(form.draft) ? kept.drop() : undefined, []);
+  useLayoutEffect(() => {
+    if (kept.restored && isUntouched(form.draft)) kept.drop();
+    const first = body.current?.querySelector(form.draft.base.id ? 'textarea, input' : 'textarea, input, select');
+    if (first instanceof HTMLElement) first.focus();
+  }, []);
+  useLayoutEffect(() => body.current?.querySelector(':scope > .problem')?.scrollIntoView({ block: 'center' }), [problem]);
 
   /** @param {unknown} error */
   function showError(error) {
-    const field = fieldOf(error) ?? '';
+    const field = error instanceof FieldError ? error.field : wrongField(error) ?? '';
     const control = body.current?.querySelector(`[name="${CSS.escape(field)}"]`);
     if (!body.current) {
       const reason = isOutdated(error) ? 'It was changed meanwhile.' : explain(error);
@@ -110,13 +108,13 @@ export function FormDialog({ form, title, action, save, isEdge = false, disabled
     <${Dialog} title=${title} action=${action} disabled=${disabled || conflict !== undefined} onSubmit=${() => submit(form.draft)} onClose=${opening.close}>
       <div ref=${body} class="stack form" tabindex="-1">
         ${conflict && html`<${ConflictPanel} conflict=${conflict} draft=${form.draft} resolve=${resolve} />`}
-        ${children}
         ${kept.restored && !conflict && html`
           <div class="notice">
             <p>This is what you typed earlier and did not save.</p>
             <${Button} kind="small" onClick=${kept.drop}>Start over<//>
           </div>`}
-        <p class="problem" role="alert">${problem}</p>
+        ${children}
+        ${problem && html`<p class="problem" role="alert">${problem}</p>`}
       </div>
     <//>`;
 }

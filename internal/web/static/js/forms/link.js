@@ -5,13 +5,13 @@ import { words } from '../format.js';
 import { Picker } from '../lists/picker.js';
 import { Button } from '../parts/button.js';
 import { Icon } from '../parts/icons.js';
-import { html } from '../ui.js';
+import { html, useLayoutEffect, useRef } from '../ui.js';
 import { refsIn, refsText, textOf } from './draft.js';
 import { Chip, SpanFields, TypeField } from './fields.js';
 import { FormDialog, quoted, report, useForm, whatEnded } from './form.js';
 import { AddProperty, Properties } from './properties.js';
-import { propertiesOf, spanOf } from './request.js';
-/** @import { FormType, Ref } from 'calls' */
+import { ifValid, propertiesOf, spanOf } from './request.js';
+/** @import { FormProperty, FormType, Ref } from 'calls' */
 /** @import { Draft } from './draft.js' */
 /** @import { Form, Opening } from './form.js' */
 
@@ -67,7 +67,7 @@ export function LinkForm(opening) {
         <${SpanFields} form=${form} />
         <${Properties} form=${form} declared=${declared} />
         <${AddProperty} form=${form} declared=${declared} />
-        <${Rivals} draft=${form.draft} />`}
+        <${Rivals} draft=${form.draft} declared=${declared} />`}
     <//>`;
 }
 
@@ -76,24 +76,32 @@ function Ends({ form }) {
   const ends = endsOf(form.draft);
   const isNew = !form.draft.base.id;
   const missing = endNames.find((_, i) => !ends[i]);
+  const row = useRef(/** @type {HTMLElement|null} */ (null));
+  // Choosing or removing an end takes away the control that had the focus.
+  useLayoutEffect(() => {
+    const next = row.current?.parentElement?.querySelector('input, select');
+    if (next instanceof HTMLElement) next.focus();
+  }, [missing]);
   const swap = () => form.set({ source_id: form.text('target_id'), target_id: form.text('source_id'), type: '' });
   const [from, to] = ends.map((end, i) => end
     ? html`<${Chip} of=${end} onRemove=${isNew && !missing ? () => form.set({ [endNames[i]]: '', type: '' }) : undefined} />`
     : html`<span class="quiet">…</span>`);
   return html`
-    <div class="buttons">
+    <div ref=${row} class="buttons">
       ${from}<span class="quiet">${words(form.text('type')) || html`<${Icon} name="right" />`}</span>${to}
       ${isNew && !missing && html`<${Button} kind="plain small" onClick=${swap}>Swap<//>`}
     </div>
     ${missing && html`
-      <${Picker} label=${ends[0] ? 'Link it to' : 'Link it from'} autofocus exclude=${ends.flatMap(end => end?.id ?? [])}
+      <${Picker} label=${ends[0] ? 'Link it to' : 'Link it from'} exclude=${ends.flatMap(end => end?.id ?? [])}
         onPick=${(/** @type {Ref} */ ref) => form.set({ [missing]: refsText([ref]) })} />`}`;
 }
 
-/** Shows the links that this one would end, where only one of its type holds at a time. @param {{draft: Draft}} props */
-function Rivals({ draft }) {
-  const dates = [draft.typed.valid_from, draft.typed.valid_to].filter(text => text !== undefined);
-  if (!textOf(draft, 'type').trim() || dates.some(text => text.startsWith('T'))) return null;
-  if (!draft.base.id) return html`<${Consequences} name="add_link" args=${newLinkRequest(draft)} />`;
-  return dates.length > 0 && html`<${Consequences} name="update_edge" args=${{ id: draft.base.id, ...spanOf(draft) }} />`;
+/** Shows the links that this one would end, where only one of its type holds at a time. @param {{draft: Draft, declared?: FormProperty[]}} props */
+function Rivals({ draft, declared }) {
+  const { base, typed } = draft;
+  const decides = base.id ? 'valid_from' in typed || 'valid_to' in typed : textOf(draft, 'type').trim();
+  const args = decides && ifValid(() => base.id
+    ? { id: base.id, ...spanOf(draft) }
+    : { ...newLinkRequest(draft), properties: propertiesOf(draft, declared).properties });
+  return args && html`<${Consequences} name=${base.id ? 'update_edge' : 'add_link'} args=${args} />`;
 }

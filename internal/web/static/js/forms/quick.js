@@ -1,10 +1,10 @@
 // The actions that need no form.
 import { call } from '../api.js';
-import { Consequences } from '../erase/consequences.js';
+import { Consequences, callAsShown } from '../erase/consequences.js';
 import { Dialog, openDialog } from '../parts/dialog.js';
 import { toast } from '../parts/toast.js';
 import { html } from '../ui.js';
-import { Versions, differences, isOutdated, readConflict, whoDidWhat } from './conflict.js';
+import { Editors, Versions, differences, isOutdated, readConflict, whatHappened } from './conflict.js';
 import { asTyped, statusOf, versionOf } from './draft.js';
 import { quoted, report } from './form.js';
 import { linkInWords } from './link.js';
@@ -30,7 +30,7 @@ async function act(card, verb, sentence, write, seen = { id: card.id, labels: ca
     const anyway = () => act(card, verb, sentence, write, { id: own.id, labels: own.fields.labels, asOf: own.asOf });
     openDialog(close => html`
       <${Dialog} title="Nothing was done yet" action=${['changed', 'rival'].includes(kind) ? `${verb} anyway` : undefined} onSubmit=${anyway} onClose=${close}>
-        <p tabindex="-1" autofocus>${whoDidWhat(conflict)}</p>
+        <p tabindex="-1" autofocus>${whatHappened(conflict)}<${Editors} editors=${conflict.editors} /></p>
         <${Versions} rows=${rows} mine="You saw" theirs="Now" />
       <//>`);
   }
@@ -54,7 +54,7 @@ export const finish = card => act(card, 'Mark as done', `Done: ${quoted(card.nam
 export function bringBack(card) {
   const [verb, deed] = card.done ? ['Reopen', 'Reopened'] : ['Bring back', 'Brought back'];
   const args = { id: card.id, valid_to: '' };
-  const run = () => act(card, verb, `${deed} ${quoted(card.name)}.`, ({ asOf }) => call('correct_fact', { ...args, if_unchanged_since: asOf }));
+  const run = () => act(card, verb, `${deed} ${quoted(card.name)}.`, ({ asOf }) => callAsShown('correct_fact', { ...args, if_unchanged_since: asOf }));
   if (card.done || !card.properties.key) return run();
   openDialog(close => html`
     <${Dialog} title="Bring back ${quoted(card.name)}?" action=${verb} onSubmit=${run} onClose=${close}>
@@ -65,7 +65,7 @@ export function bringBack(card) {
 /** @param {Card} card */
 export function openDisown(card) {
   const run = () => act(card, 'Retract', `Retracted ${quoted(card.name)} as never true.`,
-    ({ id, asOf }) => call('disown_fact', { id, if_unchanged_since: asOf }));
+    ({ id, asOf }) => callAsShown('disown_fact', { id, if_unchanged_since: asOf }));
   openDialog(close => html`
     <${Dialog} title="Was ${quoted(card.name)} never true?" action="Retract" onSubmit=${run} onClose=${close}>
       <p>It will hold at no date, and what it replaced gets its time back. You can undo this.</p>
@@ -103,7 +103,7 @@ export async function endLink(edge) {
 export async function openDeleteLink(edge) {
   const link = await readLink(edge);
   const args = { id: edge.id };
-  const run = async () => report(`Deleted the link ${linkInWords(link)}.`, await call('delete_edge', args));
+  const run = async () => report(`Deleted the link ${linkInWords(link)}.`, await callAsShown('delete_edge', args));
   openDialog(close => html`
     <${Dialog} title="Delete this link?" action="Delete" danger onSubmit=${run} onClose=${close}>
       <p>It goes for the past too, as if it had never been true. You can undo this.</p>

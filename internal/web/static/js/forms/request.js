@@ -13,6 +13,15 @@ export class FieldError extends Error {
   }
 }
 
+/** For a preview, which leaves wrong text to the save. @template T @param {() => T} build @returns {T|undefined} */
+export function ifValid(build) {
+  try {
+    return build();
+  } catch (error) {
+    if (!(error instanceof FieldError)) throw error;
+  }
+}
+
 /** @param {string} text */
 export const linesOf = text => text.split('\n').map(line => line.trim()).filter(Boolean);
 
