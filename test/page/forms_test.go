@@ -101,7 +101,13 @@ func TestFormsCorrectAFact(t *testing.T) {
 	p.accessible()
 	p.inPlainWords()
 	p.click(".conflict button", "Replace theirs with mine")
-	p.stored(agent, "timeline", `{"id":"port"}`, "events.#.node.properties.text", `["The port is 80","The port is 90","The port is 81"]`)
+	p.stored(agent, "timeline", `{"id":"port"}`, "events.#.text", `["The port is 80","The port is 90","The port is 81"]`)
+
+	// A fact that has ended, and has no subject, can still be taken out of the past.
+	p.click(".actions.full button", "Actions for")
+	p.click(".menu button", "never true")
+	p.submit()
+	want(t, agent.OK("get_node", `{"id":"port"}`), "node.valid_to", `"2020-01-01T00:00:00Z"`)
 
 	p.visit("tax", "File the taxes")
 	formsAct(p, "Done")
@@ -144,7 +150,8 @@ func TestFormsFollowTheSchema(t *testing.T) {
 	p.visit("ana", "Ana")
 	formsAct(p, "Edit")
 	formsHolds(p, "properties.story", long)
-	p.enter(formsBox("properties.desk"), "four"+kb.Enter)
+	p.enter(formsBox("properties.desk"), "four")
+	formsSave(p)
 	p.sees("dialog .field .problem", "whole number")
 	p.accessible()
 	p.do(chromedp.EmulateViewport(phoneWidth, windowHeight))
