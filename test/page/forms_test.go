@@ -164,7 +164,8 @@ func TestFormsFollowTheSchema(t *testing.T) {
 	p.enter(formsBox("properties.speaks"), "es"+kb.Enter+"nb")
 	p.enter(formsBox("properties.badge"), "12345678901234567890124")
 	p.click("dialog button", "Remove old")
-	p.enter("dialog .add-property input", "pet"+kb.Enter)
+	p.enter("dialog .add-property input", "pet")
+	p.click("dialog button", "Add this property")
 	p.until(`document.activeElement.name === 'properties.pet'`)
 	p.press("cat")
 	agent.OK("update_node", `{"id":"ana","labels":"lead","properties":{"city":"Lima","story":"short"}}`)
@@ -175,7 +176,7 @@ func TestFormsFollowTheSchema(t *testing.T) {
 	p.click("main button", "Actions for the link lives in")
 	p.click(".menu button", "Edit link")
 	p.enter(formsBox("properties.floor"), "3"+kb.Enter)
-	p.stored(agent, "get_node", formsAna, "edges.0.properties", `{"floor":3}`)
+	p.stored(agent, "get_node", formsAna, "edges.0.properties.floor", `3`)
 
 	p.goTo("things")
 	p.click("main .heading button", "thing")

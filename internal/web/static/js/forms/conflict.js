@@ -77,12 +77,15 @@ export const Versions = ({ rows, mine, theirs }) => rows.length > 0 && html`
 function rowsOf({ kind, own, other }, { base, typed }) {
   const mine = { ...base.fields, ...typed };
   if (kind === 'gone') return [];
-  if (other) return differences(mine, other.fields, name => name in typed || ['properties.text', 'source_id', 'target_id'].includes(name));
+  if (other) return differences(mine, other.fields, name => (kind === 'replaced' && name in typed) || gist.includes(name));
   return differences(mine, own.fields, name => (own.fields[name] ?? '') !== (base.fields[name] ?? '') && (name in typed || isJudged(name)));
 }
 
-/** A fact's words and whether it holds matter, even to one who corrects something else. @param {string} name */
-const isJudged = name => ['properties.text', 'status', 'valid_to', 'source_id', 'target_id'].includes(name);
+/** The fields that say what a fact or a link claims. */
+const gist = ['properties.text', 'source_id', 'target_id'];
+
+/** What an item claims and whether it holds matter, even to one who corrects something else. @param {string} name */
+const isJudged = name => [...gist, 'status', 'valid_to'].includes(name);
 
 /** Each choice gives the draft that is left, if any, and says whether to save it at once.
  * @param {Conflict} conflict @param {Draft} draft @returns {{label: string, left?: Draft, saves?: boolean}[]} */

@@ -88,7 +88,7 @@ async function save(draft) {
   } else if (Object.keys(draft.typed).some(name => name !== 'has_changed')) {
     const reply = await call('correct_fact', { ...correctionRequest(draft), ...unchanged });
     const ended = (reply.ended ?? []).map(ref => ` That ended ${quoted(ref.name)}.`);
-    report(`${draft.typed.has_changed ? 'Updated' : 'Corrected'} to ${quoted(String(reply.node.properties.text))}.${ended.join('')}`, reply);
+    report(`${draft.typed.has_changed ? 'Updated' : 'Corrected'}: ${quoted(String(reply.node.properties.text))}.${ended.join('')}`, reply);
   }
 }
 
@@ -120,7 +120,7 @@ export function FactForm(opening) {
         <${Property} form=${form} name="cues" label="Other words to find it by" declared=${declared.find(({ name }) => name === 'cues')} />
         <${Properties} form=${form} declared=${declared.slice(-2)} except=${[...declared.map(({ name }) => name), 'due', 'session']} />
       <//>
-      <${Rivals} draft=${form.draft} />
+      <${Rivals} key=${base.asOf} draft=${form.draft} />
     <//>`;
 }
 

@@ -67,7 +67,7 @@ export function LinkForm(opening) {
         <${SpanFields} form=${form} />
         <${Properties} form=${form} declared=${declared} />
         <${AddProperty} form=${form} declared=${declared} />
-        <${Rivals} draft=${form.draft} declared=${declared} />`}
+        <${Rivals} key=${base.asOf} draft=${form.draft} declared=${declared} />`}
     <//>`;
 }
 
