@@ -106,6 +106,7 @@ func TestFormsCorrectAFact(t *testing.T) {
 	// A fact that has ended, and has no subject, can still be taken out of the past.
 	p.click(".actions.full button", "Actions for")
 	p.click(".menu button", "never true")
+	p.sees("dialog .effects", "The port is 80")
 	p.submit()
 	want(t, agent.OK("get_node", `{"id":"port"}`), "node.valid_to", `"2020-01-01T00:00:00Z"`)
 
@@ -193,6 +194,12 @@ func TestFormsFollowTheSchema(t *testing.T) {
 	p.accessible()
 	p.submit()
 	want(t, agent.OK("get_node", formsAna), `edges.#(target_id!="oslo").type`, `"lives_in"`)
+
+	p.click("main button", "Actions for the link lives in")
+	p.click(".menu button", "Delete link")
+	p.sees("dialog .effects", "Bergen", "Oslo")
+	p.submit()
+	want(t, agent.OK("get_node", formsAna), "edges.#.[target_id,valid_to]", `[["oslo"]]`)
 }
 
 func TestFormsKeepTheTyping(t *testing.T) {

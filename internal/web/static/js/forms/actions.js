@@ -101,11 +101,11 @@ export function edgeCommands(edge) {
   ];
 }
 
-/** full is for the item's own page. @param {{card: Card, full?: boolean}} props */
-export function ItemActions({ card, full }) {
+/** full is for the item's own page, and menuOnly for a tight place. @param {{card: Card, full?: boolean, menuOnly?: boolean}} props */
+export function ItemActions({ card, full, menuOnly }) {
   if (!useMayEdit()) return null;
   const actions = itemCommands(card);
-  const buttons = actions.filter(({ place }) => full ? place : place === 'row');
+  const buttons = menuOnly ? [] : actions.filter(({ place }) => full ? place : place === 'row');
   const name = clip(card.name, 80);
   return html`
     <div class=${full ? 'actions full' : 'actions'}>

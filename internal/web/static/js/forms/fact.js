@@ -17,7 +17,7 @@ const kinds = [['', 'Fact'], ['preference', 'Preference'], ['task', 'Task'], ['e
 /** @type {FormProperty[]} */
 const declared = [
   ...['text', 'kind', 'source', 'key'].map(name => ({ name, type: 'string' })),
-  { name: 'cues', type: 'list', description: 'One on each line.' },
+  { name: 'cues', type: 'list', description: 'Other words that someone would ask by, one on each line.' },
   { name: 'files', type: 'list', description: 'Paths in the project, one on each line.' },
   { name: 'confidence', type: 'number', description: 'From 0 for a guess to 1 for certain.' },
 ];
@@ -117,7 +117,7 @@ export function FactForm(opening) {
         <${LineField} form=${form} name="properties.key" label="Key" hint="Of the facts with the same key and subjects, only the latest holds." />
         <${LabelsField} form=${form} />
         ${kind === 'task' && span}
-        <${Property} form=${form} name="cues" label="Other words to find it by" declared=${declared.find(({ name }) => name === 'cues')} />
+        <${Property} form=${form} name="cues" label="Also found by" declared=${declared.find(({ name }) => name === 'cues')} />
         <${Properties} form=${form} declared=${declared.slice(-2)} except=${[...declared.map(({ name }) => name), 'due', 'session']} />
       <//>
       <${Rivals} key=${base.asOf} draft=${form.draft} />

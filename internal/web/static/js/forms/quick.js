@@ -1,6 +1,7 @@
 // The actions that need no form.
 import { call } from '../api.js';
-import { Consequences, callAsShown } from '../erase/consequences.js';
+import { Effects } from '../erase/consequences.js';
+import { confirm, usePreview } from '../erase/preview.js';
 import { Dialog, openDialog } from '../parts/dialog.js';
 import { toast } from '../parts/toast.js';
 import { html } from '../ui.js';
@@ -8,7 +9,8 @@ import { Editors, Versions, differences, isOutdated, readConflict, whatHappened 
 import { asTyped, statusOf, versionOf } from './draft.js';
 import { quoted, report } from './form.js';
 import { linkInWords } from './link.js';
-/** @import { Card, Edge } from 'calls' */
+/** @import { Calls, Card, Edge } from 'calls' */
+/** @import { Preview } from '../erase/preview.js' */
 
 /** What an action relies on: the node as the person saw it, at the change asOf. @typedef {{id: string, labels: string, asOf: number}} Seen */
 
@@ -50,28 +52,42 @@ export const retract = card => act(card, 'Retract', `Retracted ${quoted(card.nam
 export const finish = card => act(card, 'Mark as done', `Done: ${quoted(card.name)}.`,
   ({ id, asOf }) => call('remember', { done: id, if_unchanged_since: asOf }));
 
+/**
+ * Asks before a write, and shows all that it would do. run gets the preview, to hold the write to.
+ * @typedef {{title: string, text: string, action: string, danger?: boolean, name: keyof Calls, args: {id: string}, run: (preview: Preview) => unknown}} Asking
+ * @param {Asking} asking
+ */
+const ask = asking => openDialog(close => html`<${Question} ...${asking} close=${close} />`);
+
+/** @param {Asking & {close: () => void}} props */
+function Question({ text, name, args, run, close, ...dialog }) {
+  const preview = usePreview(name, args);
+  return html`
+    <${Dialog} ...${dialog} disabled=${!preview.ready} onSubmit=${() => run(preview)} onClose=${close}>
+      <p>${text} You can undo this.</p>
+      <${Effects} preview=${preview} />
+    <//>`;
+}
+
 /** Opens a finished task again, or takes a retraction back. @param {Card} card */
 export function bringBack(card) {
   const [verb, deed] = card.done ? ['Reopen', 'Reopened'] : ['Bring back', 'Brought back'];
   const args = { id: card.id, valid_to: '' };
-  const run = () => act(card, verb, `${deed} ${quoted(card.name)}.`, ({ asOf }) => callAsShown('correct_fact', { ...args, if_unchanged_since: asOf }));
+  const run = () => act(card, verb, `${deed} ${quoted(card.name)}.`, ({ asOf }) => call('correct_fact', { ...args, if_unchanged_since: asOf }));
   if (card.done || !card.properties.key) return run();
-  openDialog(close => html`
-    <${Dialog} title="Bring back ${quoted(card.name)}?" action=${verb} onSubmit=${run} onClose=${close}>
-      <${Consequences} name="correct_fact" args=${args} />
-    <//>`);
+  ask({ title: `Bring back ${quoted(card.name)}?`, text: 'It may take the place of another fact with its key.', action: verb, name: 'correct_fact', args, run });
 }
 
 /** @param {Card} card */
-export function openDisown(card) {
-  const run = () => act(card, 'Retract', `Retracted ${quoted(card.name)} as never true.`,
-    ({ id, asOf }) => callAsShown('disown_fact', { id, if_unchanged_since: asOf }));
-  openDialog(close => html`
-    <${Dialog} title="Was ${quoted(card.name)} never true?" action="Retract" onSubmit=${run} onClose=${close}>
-      <p>It will hold at no date, and what it replaced gets its time back. You can undo this.</p>
-      <${Consequences} name="disown_fact" args=${{ id: card.id }} />
-    <//>`);
-}
+export const openDisown = card => ask({
+  title: `Was ${quoted(card.name)} never true?`,
+  text: 'It will hold at no date, and what it replaced gets its time back.',
+  action: 'Retract',
+  name: 'disown_fact',
+  args: { id: card.id },
+  run: preview => act(card, 'Retract', `Retracted ${quoted(card.name)} as never true.`,
+    ({ id, asOf }) => confirm(preview, 'disown_fact', { id, if_unchanged_since: asOf })),
+});
 
 /** @param {string} label */
 const isPin = label => label.trim().toLowerCase() === 'pinned';
@@ -103,10 +119,13 @@ export async function endLink(edge) {
 export async function openDeleteLink(edge) {
   const link = await readLink(edge);
   const args = { id: edge.id };
-  const run = async () => report(`Deleted the link ${linkInWords(link)}.`, await callAsShown('delete_edge', args));
-  openDialog(close => html`
-    <${Dialog} title="Delete this link?" action="Delete" danger onSubmit=${run} onClose=${close}>
-      <p>It goes for the past too, as if it had never been true. You can undo this.</p>
-      <${Consequences} name="delete_edge" args=${args} />
-    <//>`);
+  ask({
+    title: 'Delete this link?',
+    text: 'It goes for the past too, as if it had never been true.',
+    action: 'Delete',
+    danger: true,
+    name: 'delete_edge',
+    args,
+    run: async preview => report(`Deleted the link ${linkInWords(link)}.`, await confirm(preview, 'delete_edge', args)),
+  });
 }
