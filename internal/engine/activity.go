@@ -202,7 +202,7 @@ func (c *call) activityRow(change *datastore.Skimmed, itemID string, names *past
 			named += 1 + len(g.only.replaced)
 		}
 	}
-	row.Small = row.Items <= min(named, mostNamed)
+	row.Small = change.Counts == nil && row.Items <= min(named, mostNamed)
 	if len(groups) > 0 {
 		row.Action = groups[0].action
 		row.Altered = groups[0].only.alteredNode()

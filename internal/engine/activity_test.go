@@ -12,6 +12,8 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/memory"
+	"loregraph/internal/memory/memorytest"
+	"loregraph/internal/rawjson"
 )
 
 // spoken writes names in brackets, with a dagger for a node that is gone.
@@ -102,6 +104,7 @@ func TestEachChangeIsToldInASentence(t *testing.T) {
 	tells(t, e, DisownFact, `{"id":"f2"}`, "retracted [Ann lives in Lille] and brought back [Ann lives in Porto]")
 	tells(t, e, ApplySchema, `{"yaml":"nodes:\n  soup_recipe: {description: A soup}"}`, "added the type “soup recipe”")
 	tells(t, e, SetWorldState, `{"state":{"door":"open"}}`, "added the state of the world")
+	tells(t, e, RegisterSkill, `{"name":"shut_door","precondition":{},"effect":{"door":"shut"}}`, "added the skill [shut door]")
 	tells(t, e, IngestDocument, `{"source":"plan","title":"Plan","text":"# One\nFirst.\n\n# Two\nSecond."}`, "added the note [Plan]")
 	row = tells(t, e, IngestDocument, `{"source":"plan","title":"Plan","text":"# One\nFirst.\n\n# Two\nLast."}`, "changed the text of [Plan]")
 	if got := spokenItems(itemsOfRow(t, e, row)); !strings.Contains(got, "Second.") || strings.Contains(got, "Changed the text of [Plan]\nChanged") {
@@ -206,4 +209,33 @@ func TestTakeBackSaysWhatIsInTheWay(t *testing.T) {
 	do(t, e, TakeBack, takeBackOf(changed))
 	wantText(t, do(t, e, History, `{}`).Reply.Changes[0].Op, "undo")
 	wantText(t, do(t, e, TakeBack, takeBackOf(changed)).Reply.Refusal, "This change was undone already.")
+}
+
+// BenchmarkActivity reads a page that holds an import of 100,000 things, with nothing kept from an earlier read.
+func BenchmarkActivity(b *testing.B) {
+	e := New(memorytest.Open(b))
+	defer e.Close()
+	err := e.update(b.Context(), ana, Import.Name, func(change *memory.Change) (err error) {
+		for i := 0; i < 100_000 && err == nil; i++ {
+			properties := rawjson.Empty.With("name", rawjson.String(fmt.Sprint("Person ", i)))
+			_, err = change.SaveNode(graph.Node{ID: fmt.Sprint("p", i), Type: "person", Properties: properties})
+		}
+		return err
+	})
+	for i := 0; i < 29 && err == nil; i++ {
+		_, err = AddEdge.Run(b.Context(), e, ana, AddEdgeRequest{Type: "knows", SourceID: "p0", TargetID: fmt.Sprint("p", i+1)})
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+	for name, req := range map[string]ActivityRequest{"all": {Limit: 30}, "item": {Limit: 5, ID: "p500"}} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				e.services.Load().largeChanges.Clear()
+				if _, err := Activity.Run(b.Context(), e, ana, req); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
 }

@@ -15,6 +15,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
+	"loregraph/internal/planning"
 	"loregraph/schema"
 )
 
@@ -221,7 +222,7 @@ var planningNouns = map[string]struct{ noun, name string }{
 	"_world":      {"state", "the state of the world"},
 	"_step":       {"step", "a step of a plan"},
 	"_skill":      {"skill", ""},
-	"_constraint": {"constraint", ""},
+	"_constraint": {"rule", ""},
 }
 
 // described names a node, and says what it is unless it is a plain fact.
@@ -232,6 +233,10 @@ func (t teller) described(n *graph.Node) []Words {
 		return plainWords("the instructions for agents")
 	case planningNouns[n.Type].name != "":
 		return plainWords(planningNouns[n.Type].name)
+	case planning.Owns(n) && n.Name() != "":
+		name := t.names.of(n)
+		name[0].Node.Name = inWords(n.Name()) // its usual name repeats the noun
+		return append(plainWords("the "+noun+" "), name...)
 	case n.Kind() == graph.Task:
 		noun = graph.Task
 	case n.Type == graph.Fact:

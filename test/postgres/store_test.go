@@ -4,6 +4,7 @@ package postgres
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"reflect"
 	"testing"
@@ -20,6 +21,35 @@ func TestEveryDatastoreKeepsTheSameContract(t *testing.T) {
 	t.Parallel()
 	t.Run("DuckDB", func(t *testing.T) { checkStore(t, filepath.Join(t.TempDir(), "m.duckdb")) })
 	t.Run("PostgreSQL", func(t *testing.T) { checkStore(t, harness.StartPostgres(t).URL("m")) })
+}
+
+func TestEveryDatastoreCountsALargeChange(t *testing.T) {
+	t.Parallel()
+	for _, address := range []string{filepath.Join(t.TempDir(), "m.duckdb"), harness.StartPostgres(t).URL("m")} {
+		loc, err := location.Locate(address)
+		must(t, err)
+		now := moment.Now()
+		store, err := loc.Open(t.Context(), datastore.Setup{Start: func(bool) *datastore.Record {
+			return &datastore.Record{Header: datastore.Header{At: now, Op: "test"}, SchemaAfter: "first"}
+		}})
+		must(t, err)
+		defer store.Close()
+		change := &datastore.Record{Header: datastore.Header{Seq: 1, At: now + 1, Op: "test"}}
+		for i := range 1500 {
+			// Neither an id nor a property that looks like a type may be taken for one.
+			n := &graph.Node{ID: fmt.Sprint(`,"type":"id `, i), Type: "note", Properties: `{"a":1,"type":"inner"}`, CreatedAt: now, UpdatedAt: now}
+			change.Nodes = append(change.Nodes, graph.Pair[graph.Node]{After: n})
+		}
+		must(t, store.Lock(t.Context()))
+		must(t, store.Commit(t.Context(), change))
+		store.Unlock()
+		skimmed, err := store.Concurrent().Skim(t.Context(), 1, change.Nodes[1400].After.ID)
+		must(t, err)
+		counts := []datastore.ItemCount{{Type: "note", Added: true, Count: 1500}}
+		if !reflect.DeepEqual(skimmed.Counts, counts) || !reflect.DeepEqual(skimmed.Nodes[1:], change.Nodes[1400:1401]) {
+			t.Errorf("%s: got %d nodes and the counts %+v", address, len(skimmed.Nodes), skimmed.Counts)
+		}
+	}
 }
 
 // nodeEraser erases one node, and the entries that belong to it.
@@ -105,6 +135,16 @@ func checkStore(t *testing.T, address string) {
 		must(t, err)
 		equal("headers", found, want)
 	}
+
+	counts, err := store.Concurrent().CountByClient(ctx, datastore.Filter{ProjectID: "a"})
+	must(t, err)
+	equal("the changes by client", counts, map[string]int{"Ana": 1, "Bo": 1})
+	skimmed, err := store.Concurrent().Skim(ctx, 2, "")
+	must(t, err)
+	equal("a small change, skimmed", skimmed, &datastore.Skimmed{Record: second})
+	former, err := store.Concurrent().FormerNodes(ctx, []datastore.NodeAfter{{ID: "a", Seq: 0}, {ID: "a", Seq: 1}, {ID: "a", Seq: 2}})
+	must(t, err)
+	equal("former nodes", former, map[datastore.NodeAfter]*graph.Node{{ID: "a", Seq: 0}: nil, {ID: "a", Seq: 1}: node("a", "old")})
 
 	// The second node's id is taken, so the first must not be stored either.
 	if err := store.Commit(ctx, change(header(3, "Cy"), pair{After: node("b", "")}, pair{After: node("a", "")})); err == nil {

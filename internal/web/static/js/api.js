@@ -24,6 +24,9 @@ export function changed() {
   ownChanges.value++;
 }
 
+/** The memory that the last numbered change was made in. The address may name another by the time that its reply comes. */
+export const lastWrite = { memory: /** @type {string|undefined} */ (undefined) };
+
 /** Counts the calls that were refused for want of a sign-in. */
 export const lockouts = new Store(0);
 
@@ -44,7 +47,10 @@ export async function request(method, path, body) {
     throw new Failure({ code: 'unreachable', message: 'Loregraph does not answer. Check that it is still running.' });
   }
   if (!reply.error) {
-    if (reply.change) changed();
+    if (reply.change) {
+      lastWrite.memory = /** @type {{memory?: string}|undefined} */ (body)?.memory;
+      changed();
+    }
     return reply;
   }
   if (headers['Time-Zone'] && reply.error.message.startsWith('the header Time-Zone')) {

@@ -1,6 +1,6 @@
 // What one change did, item by item.
 import { call } from '../api.js';
-import { openErase } from '../erase/dialogs.js';
+import { openErase, openEraseLink } from '../erase/dialogs.js';
 import { clip } from '../format.js';
 import { ItemActions } from '../forms/actions.js';
 import { useLoad } from '../load.js';
@@ -23,7 +23,7 @@ export function ChangeItems({ change, actions = true }) {
   return html`
     <div class="change-items">
       ${total.current > pageSize && html`<${ItemPager} offset=${offset} total=${total.current} onMove=${setOffset} />`}
-      ${loaded(load, ({ items }) => html`<ul>${items.map(item => html`<${Item} item=${item} actions=${actions} />`)}</ul>`)}
+      ${loaded(load, ({ items }) => html`<ul>${items.map((item, place) => html`<${Item} key=${offset + place} item=${item} actions=${actions} />`)}</ul>`)}
     </div>`;
 }
 
@@ -41,14 +41,15 @@ function ItemPager({ offset, total, onMove }) {
 }
 
 /** @param {{item: ActivityItem, actions: boolean}} props */
-function Item({ item: { sentence, values, card, deleted }, actions }) {
+function Item({ item: { sentence, values, card, deleted, is_link: isLink }, actions }) {
+  const erase = isLink ? openEraseLink : openErase;
   const mayErase = useMayEdit() && actions && deleted;
   return html`
     <li>
       <div class="item-head">
         <p class="sentence"><${Sentence} of=${sentence} /></p>
         ${actions && card && html`<${ItemActions} card=${card} />`}
-        ${mayErase && html`<${Button} kind="plain small danger" onClick=${() => openErase(deleted)}>Erase for good<//>`}
+        ${mayErase && html`<${Button} kind="small danger" onClick=${() => erase(deleted)}>Erase for good<//>`}
       </div>
       <${Values} values=${values} />
     </li>`;

@@ -83,7 +83,9 @@ async function takeBack(row) {
     <${Dialog} title=${`${verb} this change?`} action=${verb} onSubmit=${run} onClose=${close} wide>
       <p class="sentence"><${Sentence} of=${row.sentence} /></p>
       <p class="notice warn">${[trial.outline, ...trial.warnings ?? []].join(' ')}</p>
-      <h3>What the change did</h3>
-      <${ChangeItems} change=${row.change} actions=${false} />
+      <details>
+        <summary>What the change did</summary>
+        <${ChangeItems} change=${row.change} actions=${false} />
+      </details>
     <//>`);
 }

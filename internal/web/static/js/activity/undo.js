@@ -1,6 +1,6 @@
 // This tab's own actions, and Ctrl+Z.
 import { address, inPast } from '../address.js';
-import { call, changed } from '../api.js';
+import { call, changed, lastWrite } from '../api.js';
 import { isShortcut } from '../keys.js';
 import { toast } from '../parts/toast.js';
 import { mayEdit, session } from '../session.js';
@@ -14,11 +14,12 @@ import { openRefusal } from './refusal.js';
 const stacks = { undo: /** @type {Action[]} */ ([]), redo: /** @type {Action[]} */ ([]) };
 let working = false;
 
-const presentMemory = () => address.value.params.memory ?? session.value?.memory;
+/** @param {string|undefined} memory As the address has it. */
+const nameOf = memory => memory ?? session.value?.memory ?? 'the first memory';
 
-/** @param {number} number @returns {Change} */
+/** @param {number} number That of this tab's last write. @returns {Change} */
 function changeNumbered(number) {
-  const at = call('activity', { change: number }).then(({ rows }) => rows[0].at, () => undefined);
+  const at = call('activity', { change: number, memory: lastWrite.memory }).then(({ rows }) => rows[0].at, () => undefined);
   return { number, at };
 }
 
@@ -30,7 +31,7 @@ export function announce(sentence, undo) {
   const way = typeof undo === 'number' ? changeNumbered(undo) : undo;
   // Nothing before an action that can't be undone is in reach. It may also quote what that action has erased.
   if (!way) stacks.undo.length = 0;
-  stacks.undo.push({ sentence, memory: presentMemory(), way });
+  stacks.undo.push({ sentence, memory: typeof undo === 'number' ? lastWrite.memory : address.value.params.memory, way });
   stacks.redo.length = 0;
   toast(sentence, way && { label: 'Undo', run: () => step('undo') });
 }
@@ -60,8 +61,8 @@ async function step(direction) {
     toast(`Go back to now in order to ${direction}.`);
   } else if (!action) {
     toast(`There is nothing to ${direction} in this tab.${direction === 'undo' ? ' Activity has every change.' : ''}`);
-  } else if (action.memory !== presentMemory()) {
-    toast(`Your last action was in another memory. Go back to “${action.memory}” in order to ${direction} it.`);
+  } else if (nameOf(action.memory) !== nameOf(address.value.params.memory)) {
+    toast(`Your last action was in another memory. Go back to “${nameOf(action.memory)}” in order to ${direction} it.`);
   } else {
     working = true;
     await reverse(direction, action).finally(() => {
@@ -88,7 +89,7 @@ async function reverse(direction, action) {
     toast(`Your last action can’t be undone${way ? ' from here. Look for it in Activity' : ''}: ${sentence}`);
     return;
   }
-  const reply = await call('take_back', { number: way.number, at });
+  const reply = await call('take_back', { number: way.number, at, memory: action.memory });
   if (reply.already_undone) {
     drop();
     toast(`This was ${direction === 'undo' ? 'undone' : 'redone'} already: ${sentence}`);

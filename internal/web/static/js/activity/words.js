@@ -28,7 +28,7 @@ export const hrefOfChange = change => href('activity', { change });
 /** @param {{of: Words[]}} props */
 export const Sentence = ({ of }) => of.map((words, place) => {
   const text = textOf(words, place);
-  if (words.client) return html`<strong>${text}</strong>`;
+  if (words.client && place === 0) return html`<strong>${text}</strong>`;
   if (words.change) return html`<a href=${hrefOfChange(words.change)}>${text}</a>`;
   if (!words.node) return text;
   return words.node.gone ? html`<bdi>${text}</bdi>` : html`<a href=${hrefOf(words.node.id)}><bdi>${text}</bdi></a>`;
