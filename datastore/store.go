@@ -33,9 +33,10 @@ type Store interface {
 	Authors(ctx context.Context, first, last int64, visit func(nodeID, client string)) error
 	// CountByClient counts the changes that pass a filter, whatever its Limit and Offset.
 	CountByClient(ctx context.Context, filter Filter) (map[string]int, error)
-	// Skim reads one change, in a time that hardly grows with its size. It returns nil if there is
-	// none. Of a large change it reads the first items or, if itemID is set, that item and its edges.
-	Skim(ctx context.Context, seq int64, itemID string) (*Skimmed, error)
+	// Skim reads one change, and returns nil if there is none. Of a large one it reads only the first items, and counts all.
+	Skim(ctx context.Context, seq int64) (*Skimmed, error)
+	// PartOfChange reads what a change did to one item and its first edges. It returns nil if it touched none of them.
+	PartOfChange(ctx context.Context, seq int64, itemID string) (*Record, error)
 	// FormerNodes returns each node as the first later change to it found it, which is
 	// nil if that change added it. A node that no later change has touched is left out.
 	FormerNodes(ctx context.Context, wanted []NodeAfter) (map[NodeAfter]*graph.Node, error)

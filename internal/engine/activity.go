@@ -151,11 +151,17 @@ func (c *call) activityRows(changes []int64, req ActivityRequest) ([]ActivityRow
 	rows := []ActivityRow{}
 	var names pastNames
 	for _, seq := range changes {
-		change, err := c.skim(seq, req.ID)
+		change, err := c.skim(seq)
 		if err != nil {
 			return nil, err
 		}
-		row := c.activityRow(change, req.ID, &names)
+		row := c.activityRow(change, &names)
+		if req.ID != "" {
+			row.Values, err = c.valuesOfItem(change, req.ID, &names)
+			if err != nil {
+				return nil, err
+			}
+		}
 		if change.Undoes != 0 {
 			row.Sentence, err = c.undoSentence(change.Header, undoNumbered, &names)
 			if err != nil {
@@ -171,21 +177,37 @@ func (c *call) activityRows(changes []int64, req ActivityRequest) ([]ActivityRow
 }
 
 // skimKey is the key of a skimmed change in largeChanges.
-type skimKey entryKey
+type skimKey int64
 
 // skim keeps what it has read of a large change, since the page asks again after every write.
-func (c *call) skim(seq int64, itemID string) (*datastore.Skimmed, error) {
-	if kept, isKept := c.largeChanges.Load(skimKey{seq: seq}); isKept && itemID == "" {
+func (c *call) skim(seq int64) (*datastore.Skimmed, error) {
+	if kept, isKept := c.largeChanges.Load(skimKey(seq)); isKept {
 		return kept.(*datastore.Skimmed), nil
 	}
-	change, err := c.memory.Skim(c.ctx, seq, itemID)
-	if err == nil && change.Counts != nil && itemID == "" {
-		c.largeChanges.Store(skimKey{seq: seq}, change)
+	change, err := c.memory.Skim(c.ctx, seq)
+	if err == nil && change.Counts != nil {
+		c.largeChanges.Store(skimKey(seq), change)
 	}
 	return change, err
 }
 
-func (c *call) activityRow(change *datastore.Skimmed, itemID string, names *pastNames) ActivityRow {
+// valuesOfItem returns what a change did to the values of one node or edge.
+func (c *call) valuesOfItem(change *datastore.Skimmed, id string, names *pastNames) (values []ValueChange, err error) {
+	record := change.Record
+	if change.Counts != nil {
+		record, err = c.memory.PartOfChange(c.ctx, change.Seq, id)
+		if record == nil {
+			return nil, err
+		}
+	}
+	t := newTeller(record, c.who.Zone(), names)
+	if i := slices.IndexFunc(t.deeds, func(d *deed) bool { return d.id == id }); i >= 0 {
+		values = t.values(t.deeds[i])
+	}
+	return values, err
+}
+
+func (c *call) activityRow(change *datastore.Skimmed, names *pastNames) ActivityRow {
 	t := newTeller(change.Record, c.who.Zone(), names)
 	groups := t.groups(change.Counts)
 	row := ActivityRow{
@@ -207,9 +229,6 @@ func (c *call) activityRow(change *datastore.Skimmed, itemID string, names *past
 		row.Action = groups[0].action
 		row.Altered = groups[0].only.alteredNode()
 	}
-	if i := slices.IndexFunc(t.deeds, func(d *deed) bool { return d.id == itemID }); i >= 0 && itemID != "" {
-		row.Values = t.values(t.deeds[i])
-	}
 	return row
 }
 
@@ -219,7 +238,7 @@ func (c *call) undoSentence(undo datastore.Header, undos map[int64]datastore.Hea
 	for undos[seq].Undoes != 0 {
 		seq, isRedo = undos[seq].Undoes, !isRedo
 	}
-	original, err := c.skim(seq, "")
+	original, err := c.skim(seq)
 	if err != nil {
 		return nil, err
 	}

@@ -104,7 +104,7 @@ func TestEachChangeIsToldInASentence(t *testing.T) {
 	tells(t, e, DisownFact, `{"id":"f2"}`, "retracted [Ann lives in Lille] and brought back [Ann lives in Porto]")
 	tells(t, e, ApplySchema, `{"yaml":"nodes:\n  soup_recipe: {description: A soup}"}`, "added the type “soup recipe”")
 	tells(t, e, SetWorldState, `{"state":{"door":"open"}}`, "added the state of the world")
-	tells(t, e, RegisterSkill, `{"name":"shut_door","precondition":{},"effect":{"door":"shut"}}`, "added the skill [shut door]")
+	tells(t, e, RegisterSkill, `{"name":"shut_door","effect":[{"key":"door","op":"set","value":"shut"}]}`, "added the skill [shut door]")
 	tells(t, e, IngestDocument, `{"source":"plan","title":"Plan","text":"# One\nFirst.\n\n# Two\nSecond."}`, "added the note [Plan]")
 	row = tells(t, e, IngestDocument, `{"source":"plan","title":"Plan","text":"# One\nFirst.\n\n# Two\nLast."}`, "changed the text of [Plan]")
 	if got := spokenItems(itemsOfRow(t, e, row)); !strings.Contains(got, "Second.") || strings.Contains(got, "Changed the text of [Plan]\nChanged") {
@@ -185,8 +185,8 @@ func TestJustBeforeLeavesOutThatChangeAlone(t *testing.T) {
 	writers.Wait()
 	rows := do(t, e, Activity, `{}`).Reply.Rows
 	for i, row := range rows[:len(rows)-1] {
-		earlier := rows[i+1].Sentence[2].Node.ID
-		request := fmt.Sprintf(`{"ids":[%q,%q],"known_at":"%s","valid_at":"%[3]s"}`, row.Sentence[2].Node.ID, earlier, row.JustBefore)
+		earlier := rows[i+1].Sentence[3].Node.ID
+		request := fmt.Sprintf(`{"ids":[%q,%q],"known_at":"%s","valid_at":"%[3]s"}`, row.Sentence[3].Node.ID, earlier, row.JustBefore)
 		cards := do(t, e, Cards, request).Reply.Cards
 		wantText(t, fmt.Sprint(len(cards), " ", cards[0].ID, " ", cards[0].Status), "1 "+earlier+" active")
 	}
@@ -211,7 +211,7 @@ func TestTakeBackSaysWhatIsInTheWay(t *testing.T) {
 	wantText(t, do(t, e, TakeBack, takeBackOf(changed)).Reply.Refusal, "This change was undone already.")
 }
 
-// BenchmarkActivity reads a page that holds an import of 100,000 things, with nothing kept from an earlier read.
+// BenchmarkActivity reads a page that holds an import of 100,000 things: for the first time, again, and for one of them.
 func BenchmarkActivity(b *testing.B) {
 	e := New(memorytest.Open(b))
 	defer e.Close()
@@ -228,10 +228,12 @@ func BenchmarkActivity(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	for name, req := range map[string]ActivityRequest{"all": {Limit: 30}, "item": {Limit: 5, ID: "p500"}} {
+	for name, req := range map[string]ActivityRequest{"first": {Limit: 30}, "again": {Limit: 30}, "item": {Limit: 5, ID: "p500"}} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				e.services.Load().largeChanges.Clear()
+				if name == "first" {
+					e.services.Load().largeChanges.Clear()
+				}
 				if _, err := Activity.Run(b.Context(), e, ana, req); err != nil {
 					b.Fatal(err)
 				}

@@ -46,7 +46,8 @@ type services struct {
 	models      *meaning.Chooser
 	dreamer     *dream.Dreamer
 	communities *community.Finder
-	// largeChanges holds a HistoryEntry by its entryKey. Reading a large import again takes seconds.
+	// largeChanges holds a HistoryEntry by its entryKey, and a skimmed change by its skimKey.
+	// Reading a large import again takes seconds.
 	largeChanges sync.Map
 	authors      authors
 	openedChange openedChange

@@ -13,13 +13,18 @@ func (m *Memory) CountByClient(ctx context.Context, filter Filter) (map[string]i
 	return fromStore(ctx, m, func(store datastore.Store) (map[string]int, error) { return store.CountByClient(ctx, filter) })
 }
 
-// Skim reads a change, or a part of a large one. datastore.Store says which part.
-func (m *Memory) Skim(ctx context.Context, seq int64, itemID string) (*datastore.Skimmed, error) {
-	skimmed, err := fromStore(ctx, m, func(store datastore.Store) (*datastore.Skimmed, error) { return store.Skim(ctx, seq, itemID) })
+// Skim reads a change, or the first items of a large one with the counts of all.
+func (m *Memory) Skim(ctx context.Context, seq int64) (*datastore.Skimmed, error) {
+	skimmed, err := fromStore(ctx, m, func(store datastore.Store) (*datastore.Skimmed, error) { return store.Skim(ctx, seq) })
 	if err == nil && skimmed == nil {
 		err = noSuchChange(seq)
 	}
 	return skimmed, err
+}
+
+// PartOfChange reads what a change did to one item and its first edges, or returns nil.
+func (m *Memory) PartOfChange(ctx context.Context, seq int64, itemID string) (*datastore.Record, error) {
+	return fromStore(ctx, m, func(store datastore.Store) (*datastore.Record, error) { return store.PartOfChange(ctx, seq, itemID) })
 }
 
 // NodesAfter returns each node as it stood after a change, or nil if there was none.

@@ -189,7 +189,7 @@ func TestTheUndoKeyTakesBackOwnActionsOnly(t *testing.T) {
 	}
 	backup := filepath.Join(t.TempDir(), "other.duckdb")
 	u.Run("backup", backup, "-m", "other")
-	u.Run("restore", backup, "-m", "work", "--yes")
+	u.Run("restore", backup, "-m", "work")
 	p.pressUndo()
 	p.sees("dialog", "no longer in the history")
 	want(t, agent.OK("history", `{"limit":1}`), "changes.0.op", `"restore"`)
@@ -202,8 +202,8 @@ func TestTheUndoKeyStaysInItsMemory(t *testing.T) {
 		agent.OK("remember", `{"id":"milk","text":"Buy milk","kind":"task"}`)
 	}
 	other.OK("remember", `{"text":"Has the same number as the person's action"}`)
-	p := open(t, start(u, "serve", "--memories", "work,other", "--listen", "127.0.0.1:0", "--no-token"))
-	p.goTo("item/milk?memory=work")
+	p := open(t, start(u, "serve", "work", "--memories", "other", "--listen", "127.0.0.1:0", "--no-token"))
+	p.goTo("item/milk")
 	p.click(".actions button", "Done")
 	p.sees(".toast", "Done")
 	p.goTo("activity?memory=other")

@@ -43,10 +43,12 @@ func TestEveryDatastoreCountsALargeChange(t *testing.T) {
 		must(t, store.Lock(t.Context()))
 		must(t, store.Commit(t.Context(), change))
 		store.Unlock()
-		skimmed, err := store.Concurrent().Skim(t.Context(), 1, change.Nodes[1400].After.ID)
+		skimmed, err := store.Concurrent().Skim(t.Context(), 1)
+		must(t, err)
+		part, err := store.Concurrent().PartOfChange(t.Context(), 1, change.Nodes[1400].After.ID)
 		must(t, err)
 		counts := []datastore.ItemCount{{Type: "note", Added: true, Count: 1500}}
-		if !reflect.DeepEqual(skimmed.Counts, counts) || !reflect.DeepEqual(skimmed.Nodes[1:], change.Nodes[1400:1401]) {
+		if !reflect.DeepEqual(skimmed.Counts, counts) || len(skimmed.Nodes) > 200 || !reflect.DeepEqual(part.Nodes, change.Nodes[1400:1401]) {
 			t.Errorf("%s: got %d nodes and the counts %+v", address, len(skimmed.Nodes), skimmed.Counts)
 		}
 	}
@@ -139,7 +141,7 @@ func checkStore(t *testing.T, address string) {
 	counts, err := store.Concurrent().CountByClient(ctx, datastore.Filter{ProjectID: "a"})
 	must(t, err)
 	equal("the changes by client", counts, map[string]int{"Ana": 1, "Bo": 1})
-	skimmed, err := store.Concurrent().Skim(ctx, 2, "")
+	skimmed, err := store.Concurrent().Skim(ctx, 2)
 	must(t, err)
 	equal("a small change, skimmed", skimmed, &datastore.Skimmed{Record: second})
 	former, err := store.Concurrent().FormerNodes(ctx, []datastore.NodeAfter{{ID: "a", Seq: 0}, {ID: "a", Seq: 1}, {ID: "a", Seq: 2}})

@@ -2,7 +2,9 @@ package tables
 
 import (
 	"context"
+	"database/sql/driver"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"loregraph/datastore"
@@ -26,34 +28,46 @@ func (read Reader) CountByClient(ctx context.Context, filter datastore.Filter) (
 }
 
 // Skim implements datastore.Store.
-func (read Reader) Skim(ctx context.Context, seq int64, itemID string) (skimmed *datastore.Skimmed, err error) {
-	reader := changeReader{visit: func(record *datastore.Record) error {
-		skimmed.Record = record
-		return nil
-	}}
+func (read Reader) Skim(ctx context.Context, seq int64) (skimmed *datastore.Skimmed, err error) {
 	err = read(ctx, func(ctx context.Context, db DB) error {
 		last, err := db.QueryRow(ctx, `SELECT max(item) FROM journal WHERE change = $1`, seq)
 		if err != nil || last[0] == nil {
 			return err
 		}
 		skimmed = &datastore.Skimmed{}
-		rows, args := ` WHERE change = $1 ORDER BY item`, Row{seq}
+		rows := int64(largeChange)
 		if last.Int(0) >= largeChange {
-			rows = fmt.Sprintf(` WHERE change = $1 AND item < %d ORDER BY item`, skimmedRows)
-			if itemID != "" {
-				rows = fmt.Sprintf(` WHERE change = $1 AND (item = 0 OR id = $2 OR source_id = $2 OR target_id = $2) ORDER BY item LIMIT %d`, skimmedRows)
-				args = append(args, itemID)
-			}
+			rows = skimmedRows
 			if err := db.countItems(ctx, seq, skimmed); err != nil {
 				return err
 			}
 		}
-		if err := db.Query(ctx, itemsQuery+rows, args, reader.add); err != nil {
-			return err
-		}
-		return reader.flush()
+		skimmed.Record, err = db.someRows(ctx, `item < $2 ORDER BY item`, seq, rows)
+		return err
 	})
 	return skimmed, err
+}
+
+// PartOfChange implements datastore.Store.
+func (read Reader) PartOfChange(ctx context.Context, seq int64, itemID string) (part *datastore.Record, err error) {
+	err = read(ctx, func(ctx context.Context, db DB) (err error) {
+		part, err = db.someRows(ctx, `(id = $2 OR source_id = $2 OR target_id = $2) ORDER BY item LIMIT `+strconv.Itoa(skimmedRows), seq, itemID)
+		return err
+	})
+	return part, err
+}
+
+// someRows reads the rows of the change seq that meet a condition on $2.
+func (s DB) someRows(ctx context.Context, condition string, seq int64, arg driver.Value) (record *datastore.Record, err error) {
+	reader := changeReader{visit: func(read *datastore.Record) error {
+		record = read
+		return nil
+	}}
+	if err := s.Query(ctx, itemsQuery+` WHERE change = $1 AND `+condition, Row{seq, arg}, reader.add); err != nil {
+		return nil, err
+	}
+	err = reader.flush()
+	return record, err
 }
 
 // countItems fills in Counts, the most numerous first. The database does it many times faster than Go could decode the rows.
