@@ -66,10 +66,11 @@ type NodeAfter struct {
 
 // Filter picks changes. Zero fields pick all.
 type Filter struct {
-	ItemID     string // touched this node or edge, or an edge of this node
-	ExactItem  bool   // with ItemID: not merely an edge of the node
-	ProjectID  string // is ItemID, and also takes in the facts that were stored in that project
-	Client     string
+	ItemID     string   // touched this node or edge, or an edge of this node
+	ExactItem  bool     // with ItemID: not merely an edge of the node
+	ProjectID  string   // is ItemID, and also takes in the facts that were stored in that project
+	Client     string   // in any letter case
+	Clients    []string // any of these, exactly
 	Connection string
 	RequestID  string
 	Op         string

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"loregraph/datastore"
 	"loregraph/internal/memory"
@@ -16,10 +15,10 @@ var Activity = operation(Traits{Name: "activity", Operator: true}, (*call).activ
 
 // ActivityRequest filters by the fields that it sets, or names one Change.
 type ActivityRequest struct {
-	Change  int64  `json:"change" arg:"min=0"`
-	ID      string `json:"id" doc:"A node or an edge" arg:"literal"`
-	Project string `json:"project" arg:"literal"`
-	Client  string `json:"client" arg:"literal"`
+	Change  int64    `json:"change" arg:"min=0"`
+	ID      string   `json:"id" doc:"A node or an edge" arg:"literal"`
+	Project string   `json:"project" arg:"literal"`
+	Clients []string `json:"clients" doc:"The names that one program goes by" arg:"literal"`
 	Period
 	Times
 	Captures bool  `json:"captures"`
@@ -91,10 +90,10 @@ func (c *call) activity(req ActivityRequest) (ActivityReply, error) {
 		filter.ExceptOp = memory.CaptureOp
 	}
 	filter.Below = min(cmp.Or(req.UpTo, reply.Latest), reply.Latest) + 1
-	if err := c.countActivity(filter, req.Client, &reply); err != nil {
+	if err := c.countActivity(filter, req.Clients, &reply); err != nil {
 		return reply, err
 	}
-	filter.Client, filter.Limit, filter.Offset = req.Client, req.Limit, req.Offset
+	filter.Clients, filter.Limit, filter.Offset = req.Clients, req.Limit, req.Offset
 	headers, err := c.memory.Headers(c.ctx, filter)
 	if err != nil {
 		return reply, err
@@ -104,10 +103,10 @@ func (c *call) activity(req ActivityRequest) (ActivityReply, error) {
 }
 
 // countActivity fills in the reply's counts and its clients.
-func (c *call) countActivity(filter memory.Filter, client string, reply *ActivityReply) error {
+func (c *call) countActivity(filter memory.Filter, clients []string, reply *ActivityReply) error {
 	sum := func(counts map[string]int) (total int) {
 		for name, count := range counts {
-			if client == "" || strings.EqualFold(name, client) {
+			if len(clients) == 0 || slices.Contains(clients, name) {
 				total += count
 			}
 		}

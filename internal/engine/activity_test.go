@@ -159,12 +159,12 @@ func TestActivityIsFilteredAndKeepsItsPlace(t *testing.T) {
 	}
 	do(t, e, DisownFact, `{"id":"f"}`)
 	for request, want := range map[string]string{
-		`{}`:                          "[5 4 3 2 1] of 5, 0 newer",
-		`{"client":"page"}`:           "[4] of 1, 0 newer",
-		`{"project":"atlas"}`:         "[5 3 2 1] of 4, 0 newer",
-		`{"up_to":3,"offset":1}`:      "[2 1] of 3, 2 newer",
-		`{"up_to":3,"client":"test"}`: "[3 2 1] of 3, 1 newer",
-		`{"until":"2001-01-01"}`:      "[] of 0, 0 newer",
+		`{}`:                             "[5 4 3 2 1] of 5, 0 newer",
+		`{"clients":["page"]}`:           "[4] of 1, 0 newer",
+		`{"project":"atlas"}`:            "[5 3 2 1] of 4, 0 newer",
+		`{"up_to":3,"offset":1}`:         "[2 1] of 3, 2 newer",
+		`{"up_to":3,"clients":["test"]}`: "[3 2 1] of 3, 1 newer",
+		`{"until":"2001-01-01"}`:         "[] of 0, 0 newer",
 	} {
 		reply := do(t, e, Activity, request).Reply
 		numbers := lists.Map(reply.Rows, func(row ActivityRow) int64 { return row.Change })

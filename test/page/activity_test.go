@@ -84,7 +84,7 @@ func TestADayCanBeReviewed(t *testing.T) {
 
 func TestUndoAtARow(t *testing.T) {
 	u := harness.NewUser(t)
-	p := open(t, serve(u))
+	p := open(t, start(u, "ui", "work", "--no-open"))
 	agent := u.Start("work")
 	agent.OK("batch", `{"ops":[{"tool":"add_node","args":{"id":"ana","type":"person","properties":{"name":"Ana"}}},
 		{"tool":"add_node","args":{"id":"bo","type":"person","properties":{"name":"Bo"}}}]}`)
@@ -211,7 +211,7 @@ func TestTheUndoKeyStaysInItsMemory(t *testing.T) {
 	p.pressUndo()
 	p.sees(".toast", "another memory")
 	want(t, other.OK("history", `{}`), "count", `2`)
-	p.goTo("activity?memory=work")
+	p.goTo("activity")
 	p.sees(".change", "You finished")
 	p.pressUndo()
 	p.stored(work, "get_node", `{"id":"milk"}`, "node.status", `"active"`)

@@ -126,16 +126,20 @@ func checkStore(t *testing.T, address string) {
 	committed := &datastore.Contents{Nodes: []*graph.Node{node("a", "new")}, Schema: "second", Seq: 2, At: second.At, Began: began}
 	equal("after a commit", load(), committed)
 	equal("the journal", journal(1, 2), []*datastore.Record{first, second})
-	for filter, want := range map[datastore.Filter][]datastore.Header{
-		{}:                 {second.Header, first.Header},
-		{Client: "ana"}:    {first.Header},
-		{RequestID: "Bo"}:  {second.Header},
-		{Below: 2}:         {first.Header},
-		{ItemID: "nobody"}: nil,
+	for _, c := range []struct {
+		filter datastore.Filter
+		want   []datastore.Header
+	}{
+		{datastore.Filter{}, []datastore.Header{second.Header, first.Header}},
+		{datastore.Filter{Client: "ana"}, []datastore.Header{first.Header}},
+		{datastore.Filter{Clients: []string{"Anabel", "Bo"}}, []datastore.Header{second.Header}},
+		{datastore.Filter{RequestID: "Bo"}, []datastore.Header{second.Header}},
+		{datastore.Filter{Below: 2}, []datastore.Header{first.Header}},
+		{datastore.Filter{ItemID: "nobody"}, nil},
 	} {
-		found, err := store.Headers(ctx, filter)
+		found, err := store.Headers(ctx, c.filter)
 		must(t, err)
-		equal("headers", found, want)
+		equal("headers", found, c.want)
 	}
 
 	counts, err := store.Concurrent().CountByClient(ctx, datastore.Filter{ProjectID: "a"})

@@ -1,17 +1,19 @@
 // Every change, by day.
 import { href, hrefOf, hrefWith, replace, useAddress } from '../address.js';
 import { call } from '../api.js';
-import { capital, count, daysAhead, nearDay, onTheClock } from '../format.js';
+import { capital, clientName, clientsLike, count, daysAhead, nearDay, onTheClock } from '../format.js';
+import { Choice, PeriodFilter, ProjectFilter, clientOptions } from '../lists/filters.js';
 import { useLoad } from '../load.js';
 import { Heading, NewItems, Pager, usePage } from '../parts/layout.js';
 import { Empty, loaded } from '../parts/states.js';
 import { html, useRef } from '../ui.js';
-import { Filters } from './filters.js';
 import { useChanges } from './load.js';
 import { ChangeRow } from './row.js';
 /** @import { ActivityReply, ActivityRow } from 'calls' */
 
 const pageSize = 30;
+
+const periods = [['', 'Any time'], ['today/', 'Today'], ['yesterday/yesterday', 'Yesterday'], ['7d/', 'In the last 7 days'], ['30d/', 'In the last 30 days']];
 
 export function Activity() {
   const change = Number(useAddress().params.change);
@@ -31,7 +33,8 @@ function OneChange({ change }) {
 function Changes() {
   const { id, project, client, since, until, captures } = useAddress().params;
   const { offset } = usePage(pageSize);
-  const { load, catchUp } = useChanges({ id, project, client, since, until, captures: Boolean(captures) }, { offset, limit: pageSize });
+  const filters = { id, project, since, until, clients: client ? clientsLike(client) : [], captures: Boolean(captures) };
+  const { load, catchUp } = useChanges(filters, { offset, limit: pageSize });
   // The list of clients stays while another page loads.
   const clients = useRef(/** @type {string[]} */ ([]));
   clients.current = load.data?.clients ?? clients.current;
@@ -43,7 +46,11 @@ function Changes() {
   return html`
     <div class="sheet">
       <${Heading} title="Activity" purpose=${id ? html`<${OfItem} id=${id} />` : 'What has changed in this memory, and who changed it.'} />
-      <${Filters} clients=${clients.current} />
+      <div class="filters" role="group" aria-label="Filters">
+        <${ProjectFilter} />
+        <${Choice} label="Changed by" name="client" other=${clientName(client ?? '')} options=${[['', 'Anyone'], ...clientOptions(clients.current)]} />
+        <${PeriodFilter} label="When" periods=${periods} />
+      </div>
       <${NewItems} waiting=${load.data?.newer ?? 0} catchUp=${showNewer} />
       ${loaded(load, reply => html`
         <${Summary} reply=${reply} withCaptures=${Boolean(captures)} />
@@ -94,7 +101,7 @@ function Day({ rows }) {
   const title = Math.abs(daysAhead(date)) <= 1 ? capital(nearDay(date)) : new Date(rows[0].at).toLocaleDateString(undefined, { dateStyle: 'full' });
   return html`
     <section class="day">
-      <h2>${title}</h2>
+      <h2><a href=${hrefWith({ since: date, until: date, page: '' })} title="Show only this day">${title}</a></h2>
       <ol class="rows">${rows.map(row => html`<${ChangeRow} key=${row.change} row=${row} />`)}</ol>
     </section>`;
 }
