@@ -33,7 +33,7 @@ func (p *tab) announces(sentence, undo string) {
 
 func TestADayCanBeReviewed(t *testing.T) {
 	u := harness.NewUser(t)
-	p := open(t, serve(u))
+	address := serve(u)
 	claude := harness.Connect(t, u.Command("work"), harness.Options{Name: "claude-code"})
 	codex := harness.Connect(t, u.Command("work"), harness.Options{Name: "codex-mcp-client"})
 	claude.OK("remember", `{"id":"porto","text":"Lives in <b>Porto</b>","key":"home"}`)
@@ -48,7 +48,7 @@ func TestADayCanBeReviewed(t *testing.T) {
 	codex.OK("batch", `{"ops":[%s]}`, strings.Join(steps, ","))
 	u.Pipe(`{"hook_event_name":"UserPromptSubmit","session_id":"s","prompt":"Which train goes to Lyon?"}`, "hook", "claude-code", "-m", "work", "--capture")
 
-	p.goTo("activity")
+	p := open(t, address+"/#activity")
 	p.sees(".meta", "61 changes", "1 saved chat turn")
 	p.lacks(".change", "train")
 	p.inChange("Codex added 25 things", "25 items")
@@ -84,7 +84,6 @@ func TestADayCanBeReviewed(t *testing.T) {
 
 func TestUndoAtARow(t *testing.T) {
 	u := harness.NewUser(t)
-	p := open(t, start(u, "ui", "work", "--no-open"))
 	agent := u.Start("work")
 	agent.OK("batch", `{"ops":[{"tool":"add_node","args":{"id":"ana","type":"person","properties":{"name":"Ana"}}},
 		{"tool":"add_node","args":{"id":"bo","type":"person","properties":{"name":"Bo"}}}]}`)
@@ -92,6 +91,8 @@ func TestUndoAtARow(t *testing.T) {
 	agent.OK("remember", `{"id":"code","text":"The door code is 4411"}`)
 	agent.OK("delete_node", `{"id":"code"}`)
 
+	p := open(t, start(u, "ui", "work", "--no-open"))
+	p.sees("nav", "Home")
 	p.goTo("activity")
 	p.inChange("added 2 things", "Undo")
 	p.sees("dialog", "Nothing was undone", "changed the role of Ana")
