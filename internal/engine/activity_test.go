@@ -89,6 +89,10 @@ func TestEachChangeIsToldInASentence(t *testing.T) {
 	wantText(t, fmt.Sprint(row.Items, row.Small, " ", row.Altered), "2 true f1")
 	wantText(t, spokenItems(itemsOfRow(t, e, row)), "Remembered [Ann lives in Lyon], which replaced [Ann lives in Porto]; Text:  > Ann lives in Lyon; "+
 		"Key:  > home; From:  > (time); About:  > [Ann]; Replaces:  > [Ann lives in Porto]\nReplaced [Ann lives in Porto]; Until:  > (time)")
+	row = tells(t, e, UpdateNode, `{"id":"f2","properties":{"source":"a postcard"}}`, "changed the source of [Ann lives in Lyon]")
+	wantText(t, itemsOfRow(t, e, row)[0].Values[0].After[0].Node.Name, "a postcard")
+	row = tells(t, e, UpdateNode, `{"id":"f2","properties":{"source":"atlas"}}`, "changed the source of [Ann lives in Lyon]")
+	wantText(t, spoken(itemsOfRow(t, e, row)[0].Values[0].After), "[Atlas]")
 	tells(t, e, UpdateNode, `{"id":"f2","labels":"pinned"}`, "pinned [Ann lives in Lyon]")
 	tells(t, e, CorrectFact, `{"id":"f2","properties":{"text":"Ann lives in Lille"}}`, "reworded [Ann lives in Lyon] as [Ann lives in Lille]")
 	tells(t, e, Remember, `{"id":"t1","text":"Book the train","kind":"task"}`, "added the task [Book the train]")

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"loregraph/datastore"
 	"loregraph/internal/edit"
 	"loregraph/internal/extract"
 	"loregraph/internal/fault"
@@ -104,12 +105,28 @@ func (t teller) addProperties(list *valueChanges, before, after rawjson.Object) 
 		label := capitalised(inWords(key))
 		switch {
 		case slices.Contains(extract.PropertyKeys(), key), was[key] == is[key]:
+		case key == "session" && graph.IsRandomID(cmp.Or(is[key], was[key]).Text()):
+		case key == "source":
+			list.add(label, t.sourceWords(was[key]), t.sourceWords(is[key]))
 		case isTime(was[key]) && isTime(is[key]):
 			list.add(label, t.timeWords(timeOf(was[key])), t.timeWords(timeOf(is[key])))
 		default:
 			list.addText(label, valueInWords(was[key]), valueInWords(is[key]))
 		}
 	}
+}
+
+// sourceWords names the message or the passage that a fact cites. Any other source stays as it was written.
+func (t teller) sourceWords(source rawjson.Value) []Words {
+	const longestID = 1000
+	text := valueInWords(source)
+	if text == "" {
+		return nil
+	}
+	if len(text) > longestID {
+		return plainWords(text)
+	}
+	return t.names.later(datastore.NodeAfter{ID: text, Seq: t.record.Seq})
 }
 
 // isTime reports whether a value is absent, or a time in the form in which Loregraph stores one.

@@ -56,7 +56,10 @@ func (names *pastNames) later(wanted datastore.NodeAfter) []Words {
 		names.unnamed = map[datastore.NodeAfter]*PastRef{}
 	}
 	if names.unnamed[wanted] == nil {
-		ref := &PastRef{Ref: Ref{ID: wanted.ID, Class: ThingClass, Name: "something unknown"}}
+		ref := &PastRef{Ref: Ref{ID: wanted.ID, Class: ThingClass, Name: wanted.ID}}
+		if graph.IsRandomID(wanted.ID) {
+			ref.Name = "something that is gone"
+		}
 		names.refs = append(names.refs, ref)
 		names.unnamed[wanted] = ref
 	}

@@ -55,6 +55,7 @@ func firstRows(f datastore.Filter) (from string, args Row) {
 	where(f.ItemID != "" && !f.ExactItem, changesAround(graph.About), f.ItemID)
 	where(f.ProjectID != "", changesAround(graph.About, graph.StoredIn), f.ProjectID)
 	where(f.Client != "", "lower(client) = lower(?)", f.Client)
+	// The names go as one argument, each between line breaks.
 	where(len(f.Clients) > 0, "strpos(?, chr(10) || client || chr(10)) > 0", "\n"+strings.Join(f.Clients, "\n")+"\n")
 	where(f.Connection != "", "connection = ?", f.Connection)
 	where(f.RequestID != "", "request_id = ?", f.RequestID)

@@ -68,11 +68,11 @@ export const Values = ({ values }) => values.length > 0 && html`
 
 /** @param {{words: Words[]}} props */
 function Value({ words }) {
-  const longest = 400;
+  const longest = 200;
   const [whole, setWhole] = useState(false);
   const text = words.length === 1 ? words[0].text ?? '' : '';
   if (text.length <= longest) return html`<${Sentence} of=${words} />`;
   return html`
-    ${whole ? text : clip(text, longest)}
+    ${whole ? text : clip(text.replace(/\s+/g, ' '), longest)}
     <button type="button" class="plain small" onClick=${() => setWhole(!whole)}>${whole ? 'Show less' : 'Show more'}</button>`;
 }
