@@ -58,7 +58,7 @@ func (names *pastNames) later(wanted datastore.NodeAfter) []Words {
 	if names.unnamed[wanted] == nil {
 		ref := &PastRef{Ref: Ref{ID: wanted.ID, Class: ThingClass, Name: wanted.ID}}
 		if graph.IsRandomID(wanted.ID) {
-			ref.Name = "something that is gone"
+			ref.Name = "something that is not in the memory"
 		}
 		names.refs = append(names.refs, ref)
 		names.unnamed[wanted] = ref
