@@ -106,7 +106,7 @@ func (s *checker) question(f *Finding) Question {
 }
 
 // named is a node in a sentence for a person.
-func named(n *graph.Node) string { return fault.Name(n.ShortName()) }
+func named(n *graph.Node) string { return fault.Name(strings.TrimSuffix(n.ShortName(), ".")) }
 
 // inWords is the name of a type or a property in a sentence for a person.
 func inWords(name string) string { return fault.Name(fault.Words(name)) }
