@@ -36,7 +36,8 @@ func (d Decay) with(rates map[string]float64, coldBelow *float64) (Decay, error)
 			return d, fault.Invalid("there is no kind %s to decay.%s The kinds are %s", fault.Quote(name), fault.SuggestClose(name, kinds), strings.Join(kinds, ", "))
 		}
 		if rate < 0 {
-			return d, fault.Invalid("the rate of %s is %v. Give 0 for no decay, or more", kind, rate)
+			return d, fault.ForPerson(fault.Invalid("the rate of %s is %v. Give 0 for no decay, or more", kind, rate),
+				"A rate can't be below zero.")
 		}
 		d.Rates[kind] = rate
 	}

@@ -20,7 +20,8 @@ func (d *Dreamer) Dismiss(ctx context.Context, id string, meaning Meaning) (*Fin
 		return nil, err
 	}
 	if f == nil {
-		return nil, fault.New(fault.NotFound, `no finding has the id %s; it may have been mended. dreaming with focus "issues" lists those that are open`, fault.Quote(id))
+		return nil, fault.ForPerson(fault.New(fault.NotFound, `no finding has the id %s; it may have been mended. dreaming with focus "issues" lists those that are open`, fault.Quote(id)),
+			"That question is no longer open. It may have been settled meanwhile.")
 	}
 	return f, d.dismiss(ctx, f)
 }

@@ -51,7 +51,8 @@ func (d *Dreamer) Upkeep() (UpkeepState, *Round) {
 func (d *Dreamer) SetUpkeep(ctx context.Context, state UpkeepState, onlyIfOn bool) error {
 	err := d.changeSettings(ctx, func(s *settings) error {
 		if onlyIfOn && s.Upkeep == Off {
-			return fault.New(fault.Conflict, `upkeep is off, so it can't be paused or resumed. Turn it on with the action "start"`)
+			return fault.ForPerson(fault.New(fault.Conflict, `upkeep is off, so it can't be paused or resumed. Turn it on with the action "start"`),
+				"Upkeep is off, so it can't be paused or resumed. Turn it on first.")
 		}
 		s.Upkeep = state
 		return nil

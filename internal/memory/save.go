@@ -116,6 +116,9 @@ func (c *Change) checkSchema(kind schema.Kind, row schema.Row) error {
 			plain[0].Field, "%s", strings.Join(all, " "))
 	}
 	for i, violation := range violations {
+		if plain[i].Field == "type" { // an open schema lets a person choose any type
+			plain[i].Text = ""
+		}
 		c.WarnAs(plain[i].Text, "%s", violation)
 	}
 	return nil

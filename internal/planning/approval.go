@@ -188,8 +188,9 @@ func (r Request) denial() error {
 	if r.Reason != "" {
 		reason = fmt.Sprintf(" Their reason: %q.", r.Reason)
 	}
-	return fault.New(fault.Conflict, "the user said no to this, and nothing was changed.%s Do not act, do not ask again, and do not look for a way round it. "+
-		"The denial holds until %s, unless they take it back on Loregraph's page", reason, r.Expires.Seconds())
+	return fault.ForPerson(fault.New(fault.Conflict, "the user said no to this, and nothing was changed.%s Do not act, do not ask again, and do not look for a way round it. "+
+		"The denial holds until %s, unless they take it back on Loregraph's page", reason, r.Expires.Seconds()),
+		"You denied this earlier, so nothing was changed. You can take that back under Review.")
 }
 
 // Answer is what a person does with a request.
@@ -211,7 +212,8 @@ func Find(ctx context.Context, m *memory.Memory, id, terms string) (Request, err
 	}
 	i := slices.IndexFunc(requests, func(r Request) bool { return r.ID == id && (terms == "" || r.Terms == terms) })
 	if i < 0 {
-		err := fault.New(fault.NotFound, "no request %s is waiting: it was used, has lapsed or has changed. %s lists the requests", fault.Quote(id), fault.Command("approve"))
+		err := fault.ForPerson(fault.New(fault.NotFound, "no request %s is waiting: it was used, has lapsed or has changed. %s lists the requests", fault.Quote(id), fault.Command("approve")),
+			"That request is no longer waiting: it was used, has lapsed or has changed.")
 		return Request{}, fault.ForPerson(err, "It is too late: the agent has used the approval, or the request has lapsed.")
 	}
 	return requests[i], nil

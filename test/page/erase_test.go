@@ -47,7 +47,7 @@ func TestMergeAndDeleteDoWhatTheyShow(t *testing.T) {
 	p.pickFromMenu("Ana Sliva", "Merge")
 	p.enter("dialog input", "Silva"+kb.Enter)
 	p.click("dialog fieldset:first-of-type label", "Ana Silva")
-	p.click("dialog label", "<b>chef</b>")
+	p.click("dialog fieldset:last-of-type label", "<b>chef</b>")
 	p.sees(".effects[aria-busy=false] .loss", "Drinks tea", "Ana Silva lives in Oslo", "into “Ana Silva”")
 	p.sees(".effects", "Ana Silva knows Ana Sliva", "lead gives way to <b>chef</b>", "12345678901234567890")
 	p.accessible()
