@@ -1,49 +1,25 @@
 // Shows all that a write would end, remove, move or overwrite.
-import { call } from '../api.js';
 import { count, day } from '../format.js';
 import { Button } from '../parts/button.js';
 import { Problem } from '../parts/states.js';
-import { wrongField } from '../problems.js';
-import { html, useEffect, useLayoutEffect, useState } from '../ui.js';
-import { confirm, usePreview } from './preview.js';
+import { html, useEffect, useState } from '../ui.js';
+import { usePreview } from './preview.js';
 /** @import { Affected, Calls, EffectGroup, ValueEffect } from 'calls' */
 /** @import { Preview } from './preview.js' */
 
-/** The previews that forms have on show, by operation. @type {Map<string, {preview: Preview, show: (args: object) => void}>} */
-const onShow = new Map();
-
 /**
- * For a form, which must save with callAsShown. It draws nothing if nothing is lost, and leaves errors to the save.
+ * For a form that is being filled in. It draws nothing if nothing is lost, and leaves errors to the save.
  * @param {{name: keyof Calls, args: object}} props
  */
 export function Consequences({ name, args }) {
-  const [asked, show] = useState(args);
+  const [asked, setAsked] = useState(args);
   useEffect(() => {
     const pauseInTyping = 200;
-    const timer = setTimeout(() => show(args), pauseInTyping);
+    const timer = setTimeout(() => setAsked(args), pauseInTyping);
     return () => clearTimeout(timer);
   }, [JSON.stringify(args)]);
   const preview = usePreview(name, asked);
-  useLayoutEffect(() => {
-    onShow.set(name, { preview, show });
-    return () => onShow.delete(name);
-  });
   return html`<div class="live-effects" aria-live="polite">${preview.shown && html`<${Groups} preview=${preview} />`}</div>`;
-}
-
-/**
- * Like call. If Consequences has shown a preview of the operation, the write is refused unless it does just that.
- * @template {keyof Calls} Name @param {Name} name @param {Calls[Name]['request']} args
- */
-export async function callAsShown(name, args) {
-  const form = onShow.get(name);
-  if (!form?.preview.shown) return call(name, args);
-  try {
-    return await confirm(form.preview, name, args);
-  } catch (error) {
-    if (wrongField(error) === 'terms') form.show(args); // the form may have previewed less than it saves
-    throw error;
-  }
 }
 
 /** For a question that can't be answered without its preview. @param {{preview: Preview & {shown?: {warnings?: string[]}}}} props */
