@@ -164,7 +164,7 @@ func placeByLetters(n *graph.Node, typed string) (item listed, holds bool) {
 		}
 	}
 	if n.Type == graph.Fact || n.Type == graph.Chat {
-		item.rank += 4
+		item.rank += 4 // past the ranks of names
 	}
 	if n.ID == typed && !holds {
 		return listed{node: n}, true

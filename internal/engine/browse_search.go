@@ -120,7 +120,7 @@ func phraseOf(h search.Hit) (phrase Phrase) {
 		if start, isCut := strings.CutSuffix(line, ".…"); isCut {
 			line = start + "…"
 		}
-		return h.Mark(line)
+		return h.Mark(strings.Replace(line, "…· ", "…", 1))
 	}
 	switch n.Type {
 	case graph.Fact:

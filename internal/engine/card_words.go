@@ -80,7 +80,10 @@ func withoutMarkup(text string) string {
 	text = emptyMarkup.ReplaceAllString(text, "")
 	text = itemStart.ReplaceAllString(text, "· ")
 	text = headingLine.ReplaceAllString(text, "$1:")
-	return strings.TrimPrefix(strings.TrimSpace(inlineMarkup.ReplaceAllString(text, "$1$2$3$4")), "· ")
+	for range 2 { // a link may hold code
+		text = inlineMarkup.ReplaceAllString(text, "$1$2$3$4")
+	}
+	return strings.TrimPrefix(strings.TrimSpace(text), "· ")
 }
 
 // bodyOf returns the text of a passage or a message, less the headings that it starts with.

@@ -174,9 +174,13 @@ func TestThePickerTellsNamesakesApart(t *testing.T) {
 	p.lacks("[role=option]", "Ana")
 	p.press(kb.ArrowDown)
 	p.sees("[role=option][aria-selected=true]", "works on Atlas")
-	p.press(kb.ArrowDown + kb.Enter)
+	// chromedp types Enter's character even if its key is refused, and so would send the form.
+	const enter = `!document.activeElement.dispatchEvent(new KeyboardEvent('keydown', {key: 'Enter', bubbles: true, cancelable: true}))`
+	p.press(kb.ArrowDown)
+	p.until(enter)
 	// Enter waits for the choices of what was typed.
-	p.press("atl" + kb.Enter)
+	p.press("atl")
+	p.until(enter)
 	p.sees("dialog .chip", "Ana", "Atlas")
 	p.submit()
 	p.sees(".item", "She is away in May")
