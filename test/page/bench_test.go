@@ -73,6 +73,7 @@ func BenchmarkFirstList(b *testing.B) {
 		must(b, loaded.Body.Close())
 		b.ReportMetric(float64(time.Since(began).Milliseconds()), "start-ms")
 		p.origin = address
+		p.expectOutage() // the server ends before the tab does
 		report := func(name, code string) {
 			took, err := chromedp.Run(p.ctx, chromedp.Evaluate[float64](code, chromedp.EvalAwaitPromise))
 			must(b, err)
