@@ -114,9 +114,9 @@ func (e *Effects) tellProperty(subject string, was, now *Property) {
 }
 
 func (e *Effects) tellDescription(subject, was, now string) {
-	switch {
-	case was == now:
-	case was == "":
+	switch was {
+	case now:
+	case "":
 		say(&e.Added, "A description of the %s: %s", subject, now)
 	default:
 		say(&e.Changed, "The %s is described as %s, instead of %s.", subject, quoted(now), quoted(was))
