@@ -29,9 +29,9 @@ type TakeBackReply struct {
 	AlreadyUndone bool         `json:"already_undone,omitempty"`
 }
 
+var errOtherChange = errors.New("the journal has no change of that number and time")
+
 func (c *call) takeBack(req TakeBackRequest) (TakeBackReply, error) {
-	const notInHistory = "This change is no longer in the history, because the memory was restored or replaced."
-	errOtherChange := errors.New(notInHistory)
 	c.traits = Undo.Traits // the journal and the checks must see an undo
 	outline, err := write(c, func(change *memory.Change) (string, error) {
 		headers, err := c.memory.HeadersInUpdate(c.ctx, memory.Filter{Below: req.Number + 1, Limit: 1})
@@ -51,7 +51,7 @@ func (c *call) takeBack(req TakeBackRequest) (TakeBackReply, error) {
 	blocked, isBlocked := errors.AsType[*memory.BlockedError](err)
 	switch {
 	case errors.Is(err, errOtherChange):
-		return TakeBackReply{Refusal: notInHistory}, nil
+		return TakeBackReply{Refusal: "This change is no longer in the history, because the memory was restored or replaced."}, nil
 	case !isBlocked && !fault.Is(err, fault.Conflict), err != nil && fault.From(err).Approval != nil:
 		return TakeBackReply{Outline: outline}, err
 	}
