@@ -52,7 +52,7 @@ const handoverWait = 15 * time.Second
 var (
 	errShuttingDown = fault.ForPerson(fault.New(fault.Unavailable, "the server is shutting down"),
 		"Loregraph is stopping. Try again once it runs.")
-	errLocked       = errors.New("the memory is locked, and its owner does not answer")
+	errLocked = errors.New("the memory is locked, and its owner does not answer")
 )
 
 func movedError(loc location.Location) error {
