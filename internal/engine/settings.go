@@ -35,6 +35,9 @@ type UpkeepSettingsReply struct {
 
 func (c *call) upkeepSettings(None) (reply UpkeepSettingsReply, err error) {
 	reply.State, reply.Round = c.dreamer.Upkeep()
+	if c.who.ReadOnly && reply.Round != nil && reply.Round.Problem != "" { // the cause may name a path of the machine
+		reply.Round = &dream.Round{At: reply.Round.At, Mended: reply.Round.Mended, Changes: reply.Round.Changes, Problem: "it failed"}
+	}
 	reply.Decay = c.dreamer.Strengths().Decay
 	return reply, nil
 }

@@ -34,7 +34,8 @@ func (e *endpoint) askForApproval(ctx context.Context, req *mcp.CallToolRequest,
 	if answer == nil || answer.Action == "cancel" {
 		return reply, nil
 	}
-	decision := engine.ApproveRequest{ID: needed.ID, Terms: needed.Terms, Deny: answer.Action != "accept" || answer.Content["approve"] == false}
+	// Once, since the person is in the chat, and may change their mind with the next message.
+	decision := engine.ApproveRequest{ID: needed.ID, Terms: needed.Terms, Once: true, Deny: answer.Action != "accept" || answer.Content["approve"] == false}
 	if _, err := owner.Run(ctx, e.session.Hub, reply.Memory, engine.Approve, call.Caller, decision); err != nil {
 		return call.Tool.Failure(err), nil
 	}

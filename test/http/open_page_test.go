@@ -5,6 +5,8 @@ package http_test
 import (
 	"net"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -26,6 +28,9 @@ func TestAnAgentOpensThePageAndNeverSeesTheLink(t *testing.T) {
 	agent.Fails("not_found", "no page was opened", "open_page", `{"id":"nobody"}`)
 	agent.Fails("not_found", "no memory", "open_page", `{"memory":"secret"}`)
 	agent.Fails("invalid_argument", "review", "open_page", `{"view":"signin"}`)
+	if _, err := os.Stat(filepath.Join(u.Home, ".page")); err == nil {
+		t.Error("the page was started before it was needed")
+	}
 	reply := agent.OK("open_page", `{"id":"a b/$(c)","memory":"diary"}`)
 	eventually(t, "the browser has a link", func() bool { return len(opened()) == 1 })
 	s, link := atLink(t, opened()[0])
