@@ -26,7 +26,7 @@ func TestThePageListsTheClientsOfEveryServer(t *testing.T) {
 			s := start(u, "serve", memory, "--listen", "127.0.0.1:0")
 			s.as(readToken).connect("/mcp/sse", "", "remote")
 			page := s.signIn(writeToken)
-			page.expect(200, "POST /api/v1/page/get_schema", "")
+			page.expect(200, "POST /api/v1/page/upkeep_settings", "")
 			lists := func(names string) reply {
 				t.Helper()
 				var r reply

@@ -70,7 +70,7 @@ func TestAnAgentOpensThePageAndNeverSeesTheLink(t *testing.T) {
 	s, link = atLink(t, opened()[4])
 	page = s.follow(link.String())
 	page.mayOnly("read")
-	page.refuses(400, "invalid_argument", "POST /api/v1/page/get_schema", `{"memory":"diary"}`)
+	page.refuses(400, "invalid_argument", "POST /api/v1/page/upkeep_settings", `{"memory":"diary"}`)
 }
 
 func TestOpenPageSaysWhenItCannot(t *testing.T) {
