@@ -4,7 +4,7 @@ import { call } from '../api.js';
 import { count } from '../format.js';
 import { openNewFact } from '../forms/actions.js';
 import { ProjectFilter } from '../lists/filters.js';
-import { ItemRow } from '../lists/row.js';
+import { SteadyList } from '../lists/row.js';
 import { useLoad } from '../load.js';
 import { Button } from '../parts/button.js';
 import { Heading, NewItems } from '../parts/layout.js';
@@ -76,8 +76,7 @@ function ShelfList({ shelf, rows, total }) {
         <h2>${shelf.title}</h2>
         ${total > rows.length && html`<a href=${href('facts', shelf.filter)}>All ${count(total, shelf.noun)}</a>`}
       </div>
-      ${rows.length === 0 ? html`<p class="home-none">${total > 0 ? 'Only what is above.' : shelf.none}</p>` : html`
-        <ul class="rows">${rows.map(({ key, item, gone }) => html`<${ItemRow} key=${key} card=${item} gone=${gone} omit=${project} />`)}</ul>`}
+      ${rows.length === 0 ? html`<p class="home-none">${total > 0 ? 'Only what is above.' : shelf.none}</p>` : html`<${SteadyList} rows=${rows} omit=${project} />`}
     </section>`;
 }
 
