@@ -1,9 +1,12 @@
 // Back and reload return to the same place. The browser would try before the view has loaded, and so give up.
+import { address } from './address.js';
 
 const patience = 5000;
 
 /** The place to reach once the view is long enough. @type {{top: number, until: number}|undefined} */
 let wanted;
+
+let shown = location.hash;
 
 function restore() {
   if (!wanted || performance.now() > wanted.until) return;
@@ -18,6 +21,7 @@ function arrive() {
 }
 
 function save() {
+  if (location.hash !== shown) return; // the address has moved on, and the view has not yet
   history.replaceState({ top: scrollY }, '');
 }
 
@@ -27,6 +31,9 @@ function letGo() {
 
 export function keepPlaces() {
   history.scrollRestoration = 'manual';
+  address.subscribe(() => {
+    shown = location.hash;
+  });
   addEventListener('hashchange', arrive);
   new ResizeObserver(restore).observe(document.body);
   for (const input of ['wheel', 'touchstart', 'pointerdown', 'keydown']) addEventListener(input, letGo, { passive: true });

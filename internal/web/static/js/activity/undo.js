@@ -23,6 +23,15 @@ function changeNumbered(number) {
   return { number, at };
 }
 
+/** For an action of which a change is only a part. @param {number} number That of this tab's last write. @returns {Reversal} */
+export function reversalOf(number) {
+  const { at } = changeNumbered(number);
+  return async () => {
+    const { refusal } = await call('take_back', { number, at: await at });
+    if (refusal) throw new Error(refusal);
+  };
+}
+
 /**
  * Tells the person what they did. undo is the change's number, or a function, or undefined if it can't be undone.
  * @param {string} sentence @param {number|Reversal} [undo]

@@ -110,7 +110,9 @@ export function ItemActions({ card, full, menuOnly }) {
   return html`
     <div class=${full ? 'actions full' : 'actions'}>
       ${buttons.map(({ label, icon, run }) => html`
-        <${Button} key=${label} kind=${full ? undefined : 'plain small'} icon=${icon} label=${full ? undefined : `${label}: ${name}`} onClick=${run}>${label}<//>`)}
+        <${Button} key=${label} kind=${full ? undefined : 'plain small'} icon=${icon} label=${full ? undefined : `${label}: ${name}`} onClick=${run}>
+          <span class=${icon && 'beside-icon'}>${label}</span>
+        <//>`)}
       <${MenuButton} label="Actions for ${name}" commands=${actions.filter(action => !buttons.includes(action))} />
     </div>`;
 }

@@ -23,7 +23,7 @@ export function Button({ onClick, kind, icon, label, disabled, children }) {
     }
   }
   return html`
-    <button type="button" class=${kind} aria-label=${label} title=${children ? undefined : label} disabled=${disabled} aria-busy=${busy || undefined}
+    <button type="button" class=${kind} aria-label=${label} title=${label} disabled=${disabled} aria-busy=${busy || undefined}
       onClick=${act} onKeyDown=${ignoreHeldEnter}>${icon && html`<${Icon} name=${icon} />`}${children}</button>`;
 }
 

@@ -55,7 +55,7 @@ export function Standing({ card }) {
 }
 
 /** What a person calls the properties that agents give a fact. */
-const names = new Map([['key', 'Topic'], ['former_key', 'Former topic'], ['cues', 'Also found by']]);
+const names = new Map([['former_key', 'Former key'], ['cues', 'Also found by']]);
 
 /** @param {{item: Found}} props */
 export function FactDetails({ item }) {

@@ -1,5 +1,5 @@
 // A finding, as a question with its answers.
-import { announce } from '../activity/undo.js';
+import { announce, reversalOf } from '../activity/undo.js';
 import { hrefOf } from '../address.js';
 import { call, changed, ownChanges } from '../api.js';
 import { Effects } from '../erase/consequences.js';
@@ -100,8 +100,9 @@ async function send(question, choice, terms) {
   const { id, version } = question;
   const { change } = await call('decide', { id, version, choice: choice.name, terms }).finally(changed);
   if (!choice.dismisses) return change;
+  const takeBack = change && reversalOf(change);
   return async () => {
-    if (change) await call('undo', { change });
+    if (takeBack) await takeBack();
     await reopen(question);
   };
 }
