@@ -134,7 +134,8 @@ func TestAChatIsReadInOrderAndOpensAtAMessage(t *testing.T) {
 	p := open(t, serve(u))
 
 	p.visit("chat:a", "Planning")
-	p.readsInOrder("main", "120 messages", "Question 0.\nOn a second line", "Answer 1. <b>as typed</b>", "Question 2.", "Answer 49.", "Deploys go through staging")
+	p.sees(".meta", "120 messages")
+	p.readsInOrder("main", "Question 0.\nOn a second line", "Answer 1. <b>as typed</b>", "Question 2.", "Answer 49.", "Deploys go through staging")
 	p.sees(".of-assistant .said-by", "Codex")
 	p.lacks("main", "Question 50.")
 	p.lacks("main", "to the very end")
