@@ -27,7 +27,7 @@ func (p *tab) pressUndo() {
 // announces ends an action as another view would. undo is JavaScript.
 func (p *tab) announces(sentence, undo string) {
 	p.t.Helper()
-	p.until(`import('./js/activity/undo.js').then(module => module.announce(%s, `+undo+`))`, sentence)
+	p.until(`import(new URL('activity/undo.js', document.scripts[0].src)).then(module => module.announce(%s, `+undo+`))`, sentence)
 	p.sees(".toast", sentence)
 }
 

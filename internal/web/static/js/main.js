@@ -1,5 +1,6 @@
 // Starts the page.
 import { onUndoKey } from './activity/undo.js';
+import { address } from './address.js';
 import { dropOldDrafts } from './drafts.js';
 import { followErasures } from './erase/erased.js';
 import { reopenForm } from './forms/open.js';
@@ -15,6 +16,7 @@ import { SignIn } from './settings/signin.js';
 import { Shell } from './shell.js';
 import { useStore } from './store.js';
 import { html, render } from './ui.js';
+import { fetchOtherViews, fetchView } from './views.js';
 
 function Page() {
   const now = useStore(session);
@@ -31,5 +33,6 @@ dropOldDrafts();
 followErasures();
 render(html`<${Page} />`, /** @type {HTMLElement} */ (document.getElementById('page')));
 if (!exact) toast('This browser rounds very long numbers. Update it before you edit one.');
-await checkSession();
+await Promise.all([checkSession(), fetchView(address.value.view)]);
+fetchOtherViews();
 await reopenForm();

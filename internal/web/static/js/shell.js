@@ -12,7 +12,7 @@ import { useStore } from './store.js';
 import { isDark, switchTheme } from './theme.js';
 import { PastBanner, TimeButton } from './time.js';
 import { html, useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } from './ui.js';
-import { views } from './views.js';
+import { fetchView, fetched, views } from './views.js';
 
 export function Shell() {
   const { view, id, params } = useAddress();
@@ -46,12 +46,15 @@ export function Shell() {
 function View({ name }) {
   const [error] = useErrorBoundary(reportError);
   const view = views.get(name);
+  const component = useStore(fetched).get(name);
   useLayoutEffect(() => {
     document.title = `${view?.title ?? 'Not found'} · Loregraph`;
+    fetchView(name);
   }, [view]);
-  if (error) return html`<div class="sheet"><${Problem} error=${error} retry=${() => location.reload()} /></div>`;
+  const problem = component === 'failed' ? 'This view could not be loaded.' : error;
+  if (problem) return html`<div class="sheet"><${Problem} error=${problem} retry=${() => location.reload()} /></div>`;
   if (!view) return html`<${Empty} title="There is no such view"><a href=${href('home')}>Go to the home page</a><//>`;
-  return html`<${view.component} />`;
+  return component && html`<${component} />`;
 }
 
 function SearchBox() {

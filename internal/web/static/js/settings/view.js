@@ -33,7 +33,7 @@ export function Settings() {
         <${UpkeepAndDecay} />
         ${mayErase && html`
           <${Section} title="Erase a secret" purpose="If a password or a private detail got in, erase it wherever it stands, also from the history and the automatic backups."
-            aside=${html`<${Button} kind="danger" onClick=${() => openEraseText()}>Erase a text for good<//>`} />`}
+            aside=${html`<${Button} kind="danger" onClick=${() => openEraseText()}>Erase a text everywhere<//>`} />`}
         <${ServerDetails} status=${status} />`)}
     </div>`;
 }
