@@ -189,7 +189,11 @@ func TestFormsFollowTheSchema(t *testing.T) {
 	p.sees(formsBox("type"), "Knows")
 	p.lacks(formsBox("type"), "Lives in")
 	p.click("dialog button", "Swap")
+	// The person saves before the preview has come.
+	p.sees(formsBox("type"), "Lives in")
+	p.until(`(document.addEventListener('change', () => setTimeout(() => document.querySelector('dialog form').requestSubmit()), {once: true}), true)`)
 	p.choose(formsBox("type"), "Lives in")
+	p.sees("dialog", "Nothing is saved yet")
 	p.sees("dialog .effects", "Oslo")
 	p.accessible()
 	p.submit()

@@ -2,10 +2,26 @@
 import { count, day } from '../format.js';
 import { Button } from '../parts/button.js';
 import { Problem } from '../parts/states.js';
-import { html, useEffect, useState } from '../ui.js';
+import { Store } from '../store.js';
+import { html, useEffect, useLayoutEffect, useState } from '../ui.js';
 import { usePreview } from './preview.js';
 /** @import { Affected, Calls, EffectGroup, ValueEffect } from 'calls' */
 /** @import { Preview } from './preview.js' */
+
+/** What the open form's preview has found, for what is typed now. */
+const found = new Store(/** @type {'not yet'|'nothing'|'something'} */ ('nothing'));
+
+/** A quick save may come before its preview. This waits for that, and says whether it has something that the person should see first. */
+export async function hasUnseenConsequences() {
+  if (found.value !== 'not yet') return false;
+  return new Promise(resolve => {
+    const stop = found.subscribe(() => {
+      if (found.value === 'not yet') return;
+      stop();
+      resolve(found.value === 'something');
+    });
+  });
+}
 
 /**
  * For a form that is being filled in. It draws nothing if nothing is lost, and leaves errors to the save.
@@ -19,6 +35,14 @@ export function Consequences({ name, args }) {
     return () => clearTimeout(timer);
   }, [JSON.stringify(args)]);
   const preview = usePreview(name, asked);
+  const isAnswered = JSON.stringify(args) === JSON.stringify(asked) && (preview.ready || preview.error);
+  useLayoutEffect(() => {
+    if (isAnswered) found.value = preview.shown?.groups.length ? 'something' : 'nothing';
+    else found.value = 'not yet';
+  });
+  useLayoutEffect(() => () => {
+    found.value = 'nothing';
+  }, []);
   return html`<div class="live-effects" aria-live="polite">${preview.shown && html`<${Groups} preview=${preview} />`}</div>`;
 }
 

@@ -1,6 +1,7 @@
 // What all forms share: the draft, errors beside their fields, and conflicts.
 import { announce } from '../activity/undo.js';
 import { useDraft } from '../drafts.js';
+import { hasUnseenConsequences } from '../erase/consequences.js';
 import { clip, count } from '../format.js';
 import { Button } from '../parts/button.js';
 import { Dialog } from '../parts/dialog.js';
@@ -79,6 +80,10 @@ export function FormDialog({ form, title, action, save, isEdge = false, disabled
   /** @param {Draft} draft */
   async function submit(draft) {
     setProblem('');
+    if (await hasUnseenConsequences()) {
+      setProblem(`Nothing is saved yet, since it would also do what is shown above. If you mean that, choose ${action} again.`);
+      return false;
+    }
     try {
       if (!draft.base.id || !isUntouched(draft)) await save(draft);
       discard();
