@@ -7,7 +7,7 @@ import { Icon } from './parts/icons.js';
 import { Empty, Problem } from './parts/states.js';
 import { useWaiting } from './review/waiting.js';
 import { memoryName, session } from './session.js';
-import { MemorySwitch } from './settings/memories.js';
+import { MemorySwitch } from './memories.js';
 import { useStore } from './store.js';
 import { isDark, switchTheme } from './theme.js';
 import { PastBanner, TimeButton } from './time.js';

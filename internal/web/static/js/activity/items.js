@@ -1,6 +1,6 @@
 // What one change did, item by item.
 import { call } from '../api.js';
-import { openErase, openEraseLink } from '../erase/dialogs.js';
+import { openErase, openEraseLink } from '../confirm/dialogs.js';
 import { clip } from '../format.js';
 import { ItemActions } from '../forms/actions.js';
 import { useLoad } from '../load.js';

@@ -1,13 +1,13 @@
 // All that a person can do to a node or a link, wherever it is shown.
 import { address } from '../address.js';
 import { call } from '../api.js';
-import { openDelete, openErase, openEraseLink, openMerge } from '../erase/dialogs.js';
+import { openDelete, openErase, openEraseLink, openMerge } from '../confirm/dialogs.js';
 import { clip, words } from '../format.js';
 import { Button } from '../parts/button.js';
 import { MenuButton } from '../parts/menu.js';
 import { mayEdit, useMayEdit } from '../session.js';
 import { html } from '../ui.js';
-import { refsText } from './draft.js';
+import { refsText } from './version.js';
 import { openForm } from './open.js';
 import { bringBack, endLink, finish, isPinned, openDeleteLink, openDisown, retract, togglePin } from './quick.js';
 /** @import { Card, Edge, Ref } from 'calls' */

@@ -3,9 +3,9 @@ import { Failure, call } from '../api.js';
 import { capital, clientName, day, dotted, moment, words } from '../format.js';
 import { Button } from '../parts/button.js';
 import { html, useLayoutEffect, useRef } from '../ui.js';
-import { propertyKeys, rebased, refsIn, textOf, versionOf, withTyped } from './draft.js';
+import { propertyKeys, rebased, refsIn, textOf, versionOf, withTyped } from './version.js';
 /** @import { Editor } from 'calls' */
-/** @import { Draft, Fields, Version } from './draft.js' */
+/** @import { Draft, Fields, Version } from './version.js' */
 
 /**
  * own is the item as it is now. other is a newer item that has replaced it, or that the write would end.

@@ -1,15 +1,15 @@
 // The form that adds or corrects a fact.
 import { call } from '../api.js';
-import { Consequences } from '../erase/consequences.js';
+import { Consequences } from '../confirm/consequences.js';
 import { Picker } from '../lists/picker.js';
 import { html } from '../ui.js';
-import { refsIn, refsText, textOf, toSend, withTyped } from './draft.js';
+import { refsIn, refsText, textOf, toSend, withTyped } from './version.js';
 import { Chip, ChoiceField, DateField, LabelsField, LineField, More, SpanFields, TextField } from './fields.js';
 import { FormDialog, quoted, report, useForm, whatEnded } from './form.js';
 import { Properties, Property } from './properties.js';
 import { FieldError, dateOf, ifValid, linesOf, propertiesOf, spanOf } from './request.js';
 /** @import { FormProperty, Ref } from 'calls' */
-/** @import { Draft } from './draft.js' */
+/** @import { Draft } from './version.js' */
 /** @import { Form, Opening } from './form.js' */
 
 const kinds = [['', 'Fact'], ['preference', 'Preference'], ['task', 'Task'], ['event', 'Event'], ['knowledge', 'Knowledge']];

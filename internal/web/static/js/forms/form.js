@@ -1,7 +1,7 @@
 // What all forms share: the draft, errors beside their fields, and conflicts.
 import { announce } from '../activity/undo.js';
 import { useDraft } from '../drafts.js';
-import { hasUnseenConsequences } from '../erase/consequences.js';
+import { hasUnseenConsequences } from '../confirm/consequences.js';
 import { clip, count } from '../format.js';
 import { Button } from '../parts/button.js';
 import { Dialog } from '../parts/dialog.js';
@@ -9,12 +9,12 @@ import { toast } from '../parts/toast.js';
 import { explain, wrongField } from '../problems.js';
 import { html, useLayoutEffect, useRef, useState } from '../ui.js';
 import { ConflictPanel, isOutdated, readConflict } from './conflict.js';
-import { isUntouched, textOf, withTyped } from './draft.js';
+import { isUntouched, textOf, withTyped } from './version.js';
 import { FieldError } from './request.js';
 /** @import { FormTypesReply } from 'calls' */
 /** @import { Content } from '../ui.js' */
 /** @import { Conflict } from './conflict.js' */
-/** @import { Draft, Fields, Version } from './draft.js' */
+/** @import { Draft, Fields, Version } from './version.js' */
 
 /** What opens a form gives it this. name is that of its draft.
  * @typedef {{name: string, base: Version, types: FormTypesReply, close: () => void, reopen: () => unknown}} Opening */

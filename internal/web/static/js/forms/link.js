@@ -1,18 +1,18 @@
 // The form that adds or edits a link.
 import { call } from '../api.js';
-import { Consequences } from '../erase/consequences.js';
+import { Consequences } from '../confirm/consequences.js';
 import { words } from '../format.js';
 import { Picker } from '../lists/picker.js';
 import { Button } from '../parts/button.js';
 import { Icon } from '../parts/icons.js';
 import { html, useLayoutEffect, useRef } from '../ui.js';
-import { refsIn, refsText, textOf } from './draft.js';
+import { refsIn, refsText, textOf } from './version.js';
 import { Chip, SpanFields, TypeField } from './fields.js';
 import { FormDialog, quoted, report, useForm, whatEnded } from './form.js';
 import { AddProperty, Properties } from './properties.js';
 import { ifValid, propertiesOf, spanOf } from './request.js';
 /** @import { FormProperty, FormType, Ref } from 'calls' */
-/** @import { Draft } from './draft.js' */
+/** @import { Draft } from './version.js' */
 /** @import { Form, Opening } from './form.js' */
 
 const endNames = ['source_id', 'target_id'];

@@ -3,7 +3,7 @@ import { capital, onTheClock, words } from '../format.js';
 import { show } from '../json.js';
 import { Button } from '../parts/button.js';
 import { html, useLayoutEffect, useRef, useState } from '../ui.js';
-import { propertyKeys } from './draft.js';
+import { propertyKeys } from './version.js';
 import { ChoiceField, Field, LineField, TextField } from './fields.js';
 import { kindOf, linesOf } from './request.js';
 /** @import { FormProperty } from 'calls' */

@@ -1,16 +1,16 @@
 // The actions that need no form.
 import { call } from '../api.js';
-import { Effects } from '../erase/consequences.js';
-import { confirm, usePreview } from '../erase/preview.js';
+import { Effects } from '../confirm/consequences.js';
+import { confirm, usePreview } from '../confirm/preview.js';
 import { Dialog, openDialog } from '../parts/dialog.js';
 import { toast } from '../parts/toast.js';
 import { html } from '../ui.js';
 import { Editors, Versions, differences, isOutdated, readConflict, whatHappened } from './conflict.js';
-import { asTyped, statusOf, versionOf } from './draft.js';
+import { asTyped, statusOf, versionOf } from './version.js';
 import { quoted, report } from './form.js';
 import { linkInWords } from './link.js';
 /** @import { Calls, Card, Edge } from 'calls' */
-/** @import { Preview } from '../erase/preview.js' */
+/** @import { Preview } from '../confirm/preview.js' */
 
 /** What an action relies on: the node as the person saw it, at the change asOf. @typedef {{id: string, labels: string, asOf: number}} Seen */
 

@@ -1,8 +1,8 @@
 // Turns what was typed into the arguments of a write.
 import { parse, show } from '../json.js';
-import { propertyKeys, textOf, toSend } from './draft.js';
+import { propertyKeys, textOf, toSend } from './version.js';
 /** @import { FormProperty } from 'calls' */
-/** @import { Draft } from './draft.js' */
+/** @import { Draft } from './version.js' */
 
 /** Text that its field can't take. */
 export class FieldError extends Error {

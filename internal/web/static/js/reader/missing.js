@@ -1,7 +1,7 @@
 // What is shown for an id that no node has.
 import { ItemHistory } from '../activity/history.js';
 import { href, hrefOf, inPast } from '../address.js';
-import { openErase } from '../erase/dialogs.js';
+import { openErase } from '../confirm/dialogs.js';
 import { clientName, moment, nounOf } from '../format.js';
 import { Button } from '../parts/button.js';
 import { Heading } from '../parts/layout.js';

@@ -2,9 +2,9 @@
 import { announce, reversalOf } from '../activity/undo.js';
 import { hrefOf } from '../address.js';
 import { call, changed, ownChanges } from '../api.js';
-import { Effects } from '../erase/consequences.js';
-import { ChoiceDialog } from '../erase/merge.js';
-import { heldTo, usePreview } from '../erase/preview.js';
+import { Effects } from '../confirm/consequences.js';
+import { ChoiceDialog } from '../confirm/merge.js';
+import { heldTo, usePreview } from '../confirm/preview.js';
 import { Button } from '../parts/button.js';
 import { Dialog, openDialog } from '../parts/dialog.js';
 import { ItemLink } from '../parts/layout.js';

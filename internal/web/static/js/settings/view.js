@@ -2,7 +2,7 @@
 import { announce } from '../activity/undo.js';
 import { href } from '../address.js';
 import { call, changed } from '../api.js';
-import { openEraseText } from '../erase/dialogs.js';
+import { openEraseText } from '../confirm/dialogs.js';
 import { count, moment, size } from '../format.js';
 import { useLoad } from '../load.js';
 import { Button } from '../parts/button.js';

@@ -1,12 +1,12 @@
 // The memories on offer: which one is on show, and the way to the others.
-import { address, go, href, hrefWith, replace, useAddress } from '../address.js';
-import { call } from '../api.js';
-import { Icon } from '../parts/icons.js';
-import { openMenu } from '../parts/menu.js';
-import { memoryName, session } from '../session.js';
-import { Store, useStore } from '../store.js';
-import { html, useEffect, useLayoutEffect, useState } from '../ui.js';
-/** @import { Content } from '../ui.js' */
+import { address, go, href, hrefWith, replace, useAddress } from './address.js';
+import { call } from './api.js';
+import { Icon } from './parts/icons.js';
+import { openMenu } from './parts/menu.js';
+import { memoryName, session } from './session.js';
+import { Store, useStore } from './store.js';
+import { html, useEffect, useLayoutEffect, useState } from './ui.js';
+/** @import { Content } from './ui.js' */
 
 const offered = new Store(/** @type {string[]} */ ([]));
 

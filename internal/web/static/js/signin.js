@@ -1,8 +1,8 @@
 // The way in: a token for a server that has one, and else how to get a link.
-import { Failure, request } from '../api.js';
-import { explain } from '../problems.js';
-import { checkSession, session } from '../session.js';
-import { html, useEffect, useState } from '../ui.js';
+import { Failure, request } from './api.js';
+import { explain } from './problems.js';
+import { checkSession, session } from './session.js';
+import { html, useEffect, useState } from './ui.js';
 
 export function SignIn() {
   const openedBy = session.value?.opened_by;
