@@ -52,7 +52,7 @@ func TestADayCanBeReviewed(t *testing.T) {
 	p.sees(".meta", "61 changes", "1 saved chat turn")
 	p.lacks(".change", "train")
 	p.inChange("Codex added 25 things", "25 items")
-	p.click(".item-pager button", "Next items")
+	p.click(".small-pager button", "Next items")
 	p.sees(".change-items li", "Guest 24", "123456789012345678924")
 	p.accessible()
 	p.inPlainWords()

@@ -53,7 +53,7 @@ export const clientsLike = client => [client, ...Object.keys(clientNames).filter
 
 const oneDay = 86_400_000;
 
-/** Midnight in UTC is taken for a date that was given in UTC, and keeps its day in every zone. @param {string|number} time */
+/** 2025-03-01T00:00:00Z was most likely given as a bare date, so it shows as 1 March even where the clock said 28 February. @param {string|number} time */
 const isDayInUTC = time => new Date(time).getTime() % oneDay === 0;
 
 /** @param {string|number} time A time, or a day such as 2025-03-01. */

@@ -1,19 +1,19 @@
 // Starts the page.
 import { onUndoKey } from './activity/undo.js';
 import { address } from './address.js';
-import { dropOldDrafts } from './drafts.js';
 import { followErasures } from './confirm/erased.js';
+import { dropOldDrafts } from './drafts.js';
 import { reopenForm } from './forms/open.js';
 import { exact } from './json.js';
 import { onKey } from './keys.js';
+import { IfOffered } from './memories.js';
 import { Dialogs } from './parts/dialog.js';
 import { Menu } from './parts/menu.js';
 import { Toasts, complain, toast } from './parts/toast.js';
-import { keepPlaces } from './scroll.js';
+import { keepScrollPositions } from './scroll.js';
 import { checkSession, session } from './session.js';
-import { IfOffered } from './memories.js';
-import { SignIn } from './signin.js';
 import { Shell } from './shell.js';
+import { SignIn } from './signin.js';
 import { useStore } from './store.js';
 import { html, render } from './ui.js';
 import { fetchOtherViews, fetchView } from './views.js';
@@ -28,7 +28,7 @@ function Page() {
 addEventListener('unhandledrejection', event => complain(event.reason));
 addEventListener('keydown', onKey);
 addEventListener('keydown', onUndoKey);
-keepPlaces();
+keepScrollPositions();
 dropOldDrafts();
 followErasures();
 render(html`<${Page} />`, /** @type {HTMLElement} */ (document.getElementById('page')));

@@ -24,7 +24,7 @@ function hrefIn(name) {
 export function MemorySwitch() {
   useAddress();
   const names = useStore(offered);
-  // A memory is made in another window.
+  // The person may have made a memory in a terminal meanwhile.
   useEffect(() => {
     const refresh = () => loadOffered().catch(() => {}); // the banner tells of a server that is away
     addEventListener('focus', refresh);

@@ -14,7 +14,7 @@ function restore() {
 }
 
 /** A step of history that has no place yet is a new one. */
-function arrive() {
+function startAtSavedPlace() {
   const top = history.state?.top;
   wanted = top ? { top, until: performance.now() + patience } : undefined;
   scrollTo(0, top ?? 0);
@@ -25,19 +25,19 @@ function save() {
   history.replaceState({ top: scrollY }, '');
 }
 
-function letGo() {
+function stopRestoring() {
   wanted = undefined;
 }
 
-export function keepPlaces() {
+export function keepScrollPositions() {
   history.scrollRestoration = 'manual';
   address.subscribe(() => {
     shown = location.hash;
   });
-  addEventListener('hashchange', arrive);
+  addEventListener('hashchange', startAtSavedPlace);
   new ResizeObserver(restore).observe(document.body);
-  for (const input of ['wheel', 'touchstart', 'pointerdown', 'keydown']) addEventListener(input, letGo, { passive: true });
+  for (const input of ['wheel', 'touchstart', 'pointerdown', 'keydown']) addEventListener(input, stopRestoring, { passive: true });
   addEventListener('scrollend', () => wanted && performance.now() < wanted.until || save());
   addEventListener('click', save, { capture: true });
-  arrive();
+  startAtSavedPlace();
 }

@@ -2,16 +2,16 @@
 import { go, href, useAddress } from './address.js';
 import { openShortcuts } from './keys.js';
 import { connected, listen } from './live.js';
+import { MemorySwitch } from './memories.js';
 import { Button } from './parts/button.js';
 import { Icon } from './parts/icons.js';
 import { Empty, Problem } from './parts/states.js';
 import { useWaiting } from './review/waiting.js';
 import { memoryName, session } from './session.js';
-import { MemorySwitch } from './memories.js';
 import { useStore } from './store.js';
 import { isDark, switchTheme } from './theme.js';
 import { PastBanner, TimeButton } from './time.js';
-import { html, useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } from './ui.js';
+import { html, useEffect, useErrorBoundary, useLayoutEffect, useRef, useState, withValue } from './ui.js';
 import { fetchView, fetched, views } from './views.js';
 
 export function Shell() {
@@ -72,7 +72,7 @@ function SearchBox() {
     <form role="search" onSubmit=${search}>
       <${Icon} name="search" />
       <input id="search" type="search" aria-label="Search the memory" placeholder=${`Search ${memoryName()}`} autocomplete="off" value=${text}
-        onInput=${(/** @type {{currentTarget: HTMLInputElement}} */ event) => setText(event.currentTarget.value)} />
+        onInput=${withValue(setText)} />
       <kbd class="wide-only" aria-hidden="true">/</kbd>
     </form>`;
 }

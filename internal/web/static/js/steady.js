@@ -14,13 +14,14 @@ import { useRef, useState } from './ui.js';
  */
 export function useSteady(load, items, keyOf, { followOwn = true } = {}) {
   const [catchUps, setCatchUps] = useState(0);
-  const shown = useRef({ era: '', rows: /** @type {Row<T>[]} */ ([]) });
+  const shown = useRef({ generation: '', rows: /** @type {Row<T>[]} */ ([]) });
   const latest = new Map(items?.map(item => [keyOf(item), item]));
-  const era = JSON.stringify([load.key, catchUps, followOwn && load.ownChanges]);
-  const startsAnew = era !== shown.current.era || shown.current.rows.length === 0;
+  // The rows are taken anew whenever this changes.
+  const generation = JSON.stringify([load.key, catchUps, followOwn && load.ownChanges]);
+  const startsAnew = generation !== shown.current.generation || shown.current.rows.length === 0;
   const rows = startsAnew
     ? [...latest].map(([key, item]) => ({ key, item, gone: false }))
     : shown.current.rows.map(({ key, item }) => ({ key, item: latest.get(key) ?? item, gone: !latest.has(key) }));
-  shown.current = { era, rows };
+  shown.current = { generation, rows };
   return { rows, waiting: latest.size - rows.filter(row => !row.gone).length, catchUp: () => setCatchUps(catchUps + 1) };
 }

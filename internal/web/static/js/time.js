@@ -4,12 +4,12 @@ import { day, moment, onTheClock } from './format.js';
 import { Button } from './parts/button.js';
 import { Dialog, openDialog } from './parts/dialog.js';
 import { Icon } from './parts/icons.js';
-import { html, useState } from './ui.js';
+import { html, useState, withValue } from './ui.js';
 
 const lastInstant = 'T23:59:59.999';
 
 /** A day that was chosen in the date box is stored as its last instant, in the browser's zone. @param {string} date */
-export const endOfDay = date => new Date(date + lastInstant).toISOString();
+const endOfDay = date => new Date(date + lastInstant).toISOString();
 
 /** @param {string} time */
 function inWords(time) {
@@ -34,7 +34,7 @@ function TimeDialog({ close }) {
     <${Dialog} title="Look at another day" action="Show" onSubmit=${travel} onClose=${close}>
       <label>Day
         <input type="date" name="date" required max="9999-12-31" value=${date}
-          onInput=${(/** @type {{currentTarget: HTMLInputElement}} */ event) => setDate(event.currentTarget.value)} />
+          onInput=${withValue(setDate)} />
       </label>
       <fieldset>
         <legend>Show</legend>

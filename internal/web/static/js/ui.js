@@ -7,5 +7,10 @@ export { useEffect, useErrorBoundary, useId, useLayoutEffect, useMemo, useRef, u
 
 /** What can be drawn. @typedef {import('preact').ComponentChildren} Content */
 
+/** An event of a text box or a select. @typedef {{currentTarget: HTMLInputElement}} FieldEvent */
+
 /** @type {(strings: TemplateStringsArray, ...values: unknown[]) => Content} */
 export const html = htm.bind(h);
+
+/** Makes a listener that passes on what its field holds. @param {(value: string) => unknown} use @returns {(event: FieldEvent) => unknown} */
+export const withValue = use => event => use(event.currentTarget.value);

@@ -5,6 +5,7 @@ import { clip } from '../format.js';
 import { ItemActions } from '../forms/actions.js';
 import { useLoad } from '../load.js';
 import { Button } from '../parts/button.js';
+import { SmallPager } from '../parts/pager.js';
 import { loaded } from '../parts/states.js';
 import { useMayEdit } from '../session.js';
 import { html, useRef, useState } from '../ui.js';
@@ -22,21 +23,8 @@ export function ChangeItems({ change, actions = true }) {
   total.current = load.data?.total ?? total.current;
   return html`
     <div class="change-items">
-      ${total.current > pageSize && html`<${ItemPager} offset=${offset} total=${total.current} onMove=${setOffset} />`}
+      <${SmallPager} offset=${offset} size=${pageSize} total=${total.current} onMove=${setOffset} of="items" worded />
       ${loaded(load, ({ items }) => html`<ul>${items.map((item, place) => html`<${Item} key=${offset + place} item=${item} actions=${actions} />`)}</ul>`)}
-    </div>`;
-}
-
-/** @param {{offset: number, total: number, onMove: (offset: number) => void}} props */
-function ItemPager({ offset, total, onMove }) {
-  const end = Math.min(total, offset + pageSize);
-  /** The buttons are never disabled, since that would take the keyboard's place away. @param {number} to */
-  const move = to => () => to >= 0 && to < total && onMove(to);
-  return html`
-    <div class="item-pager">
-      <span class="quiet" role="status">${`${(offset + 1).toLocaleString('en')} to ${end.toLocaleString('en')} of ${total.toLocaleString('en')}`}</span>
-      <button type="button" class="small" aria-disabled=${offset === 0} onClick=${move(offset - pageSize)}>Previous items</button>
-      <button type="button" class="small" aria-disabled=${end === total} onClick=${move(end)}>Next items</button>
     </div>`;
 }
 

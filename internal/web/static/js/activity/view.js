@@ -4,7 +4,8 @@ import { call } from '../api.js';
 import { capital, clientName, clientsLike, count, daysAhead, nearDay, onTheClock } from '../format.js';
 import { Choice, PeriodFilter, ProjectFilter, clientOptions } from '../lists/filters.js';
 import { useLoad } from '../load.js';
-import { Heading, NewItems, Pager, usePage } from '../parts/layout.js';
+import { Heading, NewItems } from '../parts/layout.js';
+import { ListPager, usePage } from '../parts/pager.js';
 import { Empty, loaded } from '../parts/states.js';
 import { html, useRef } from '../ui.js';
 import { useChanges } from './load.js';
@@ -56,7 +57,7 @@ function Changes() {
         <${Summary} reply=${reply} withCaptures=${Boolean(captures)} />
         ${reply.rows.length === 0 && html`<${NoChanges} isFiltered=${Boolean(id || project || client || since || until || offset)} />`}
         ${byDay(reply.rows).map(rows => html`<${Day} key=${rows[0].change} rows=${rows} />`)}
-        <${Pager} size=${pageSize} total=${reply.total} />`)}
+        <${ListPager} size=${pageSize} total=${reply.total} />`)}
     </div>`;
 }
 

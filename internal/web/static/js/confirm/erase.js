@@ -5,7 +5,7 @@ import { count } from '../format.js';
 import { Button } from '../parts/button.js';
 import { Dialog, openDialog } from '../parts/dialog.js';
 import { session } from '../session.js';
-import { html, useState } from '../ui.js';
+import { html, useState, withValue } from '../ui.js';
 import { Effects } from './consequences.js';
 import { OutOfReach, startAfresh } from './erased.js';
 import { heldTo, useAnswer } from './preview.js';
@@ -74,7 +74,7 @@ function TextDialog({ close }) {
       <p>For a password or anything else that should not have been kept. It becomes “[secret removed]” in every fact, thing, note and chat, and in their history. You first see where it is.</p>
       <label>The text to erase
         <textarea rows="3" autofocus autocomplete="off" autocapitalize="off" spellcheck=${false} value=${typed}
-          onInput=${(/** @type {{currentTarget: HTMLTextAreaElement}} */ event) => setTyped(event.currentTarget.value)} />
+          onInput=${withValue(setTyped)} />
         <small>At least ${fewest} characters, exactly as it was written, capitals included.</small>
       </label>
     <//>`;

@@ -6,10 +6,11 @@ import { clip, words } from '../format.js';
 import { Button } from '../parts/button.js';
 import { MenuButton } from '../parts/menu.js';
 import { mayEdit, useMayEdit } from '../session.js';
+import { hasLabel, kindOf } from '../status.js';
 import { html } from '../ui.js';
-import { refsText } from './version.js';
 import { openForm } from './open.js';
-import { bringBack, endLink, finish, isPinned, openDeleteLink, openDisown, retract, togglePin } from './quick.js';
+import { bringBack, endLink, finish, openDeleteLink, openRetractAsNeverTrue, retract, togglePin } from './quick.js';
+import { refsText } from './version.js';
 /** @import { Card, Edge, Ref } from 'calls' */
 /** @import { Command } from '../parts/menu.js' */
 
@@ -32,11 +33,11 @@ export const openLink = (from, to) => openForm({ form: 'link', preset: { source_
 const openFactFrom = card => openForm({ form: 'fact', preset: { 'properties.source': card.id, 'origin': refsText([card]) } });
 
 /** @param {Card} card @returns {Action} */
-const pinAction = card => ({ label: isPinned(card) ? 'Unpin' : 'Pin', key: 'P', run: () => togglePin(card) });
+const pinAction = card => ({ label: hasLabel(card, 'pinned') ? 'Unpin' : 'Pin', key: 'P', run: () => togglePin(card) });
 
 /** @param {Card} card @returns {(Action|false)[]} */
 function factActions(card) {
-  const kind = String(card.properties.kind ?? '').trim().toLowerCase();
+  const kind = kindOf(card);
   const stands = card.status === 'active' || card.status === 'upcoming';
   const everHeld = !card.valid_to || card.valid_to !== card.valid_from;
   const isDone = Boolean(card.done);
@@ -45,9 +46,9 @@ function factActions(card) {
     isDone && { label: 'Reopen', place: 'row', run: () => bringBack(card) },
     { label: 'Correct', icon: 'edit', key: 'E', place: 'row', run: () => openForm({ form: 'fact', id: card.id }) },
     (stands || isDone) && { label: 'Retract', key: 'R', place: 'page', run: () => retract(card) },
-    kind !== 'event' && kind !== 'task' && everHeld && { label: 'Retract as never true', run: () => openDisown(card) },
+    kind !== 'event' && kind !== 'task' && everHeld && { label: 'Retract as never true', run: () => openRetractAsNeverTrue(card) },
     card.status === 'obsolete' && !isDone && { label: 'Bring back', place: 'page', run: () => bringBack(card) },
-    (stands || isPinned(card)) && { ...pinAction(card), place: 'page' },
+    (stands || hasLabel(card, 'pinned')) && { ...pinAction(card), place: 'page' },
   ];
 }
 

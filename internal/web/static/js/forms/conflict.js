@@ -2,6 +2,7 @@
 import { Failure, call } from '../api.js';
 import { capital, clientName, day, dotted, moment, words } from '../format.js';
 import { Button } from '../parts/button.js';
+import { statusNames } from '../status.js';
 import { html, useLayoutEffect, useRef } from '../ui.js';
 import { propertyKeys, rebased, refsIn, textOf, versionOf, withTyped } from './version.js';
 /** @import { Editor } from 'calls' */
@@ -52,6 +53,7 @@ function inWords(name, text) {
   if (!text) return 'Nothing';
   if (['about', 'source_id', 'target_id'].includes(name)) return refsIn(text).map(ref => ref.name).join(', ');
   if (['valid_from', 'valid_to', 'due'].includes(name)) return text.includes('T') ? moment(text) : day(text);
+  if (name === 'status') return statusNames[text];
   return name === 'type' ? words(text) : text;
 }
 

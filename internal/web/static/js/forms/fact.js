@@ -2,28 +2,36 @@
 import { call } from '../api.js';
 import { Consequences } from '../confirm/consequences.js';
 import { Picker } from '../lists/picker.js';
+import { normalized } from '../status.js';
 import { html } from '../ui.js';
-import { refsIn, refsText, textOf, toSend, withTyped } from './version.js';
 import { Chip, ChoiceField, DateField, LabelsField, LineField, More, SpanFields, TextField } from './fields.js';
 import { FormDialog, quoted, report, useForm, whatEnded } from './form.js';
 import { Properties, Property } from './properties.js';
 import { FieldError, dateOf, ifValid, linesOf, propertiesOf, spanOf } from './request.js';
+import { refsIn, refsText, textOf, toSend, withTyped } from './version.js';
 /** @import { FormProperty, Ref } from 'calls' */
-/** @import { Draft } from './version.js' */
 /** @import { Form, Opening } from './form.js' */
+/** @import { Draft } from './version.js' */
 
 const kinds = [['', 'Fact'], ['preference', 'Preference'], ['task', 'Task'], ['event', 'Event'], ['knowledge', 'Knowledge']];
 
+/** @type {FormProperty} */
+const cues = { name: 'cues', type: 'list', description: 'Other words that someone would ask by, one on each line.' };
+
 /** @type {FormProperty[]} */
-const declared = [
-  ...['text', 'kind', 'source', 'key'].map(name => ({ name, type: 'string' })),
-  { name: 'cues', type: 'list', description: 'Other words that someone would ask by, one on each line.' },
+const extras = [
   { name: 'files', type: 'list', description: 'Paths in the project, one on each line.' },
   { name: 'confidence', type: 'number', description: 'From 0 for a guess to 1 for certain.' },
 ];
 
+/** @type {FormProperty[]} */
+const declared = [...['text', 'kind', 'source', 'key'].map(name => ({ name, type: 'string' })), cues, ...extras];
+
+/** These get no box among the fact's other properties. */
+const notListed = [...declared.map(({ name }) => name), 'due', 'session'];
+
 /** @param {Draft} draft */
-const kindOfFact = draft => textOf(draft, 'properties.kind').trim().toLowerCase();
+const kindOfFact = draft => normalized(textOf(draft, 'properties.kind'));
 
 /** @param {string} text */
 const idsIn = text => refsIn(text).map(ref => ref.id);
@@ -64,8 +72,10 @@ function correctionRequest(draft) {
   const span = spanOf(draft);
   const kind = kindOfFact(draft);
   if (kind !== 'event' && typed.has_changed) span.valid_from = dateOf(draft, 'since');
-  // No end at all would bring back an event that was called off.
-  if (kind === 'event' && span.valid_to === '' && base.fields.status !== 'Current') span.valid_to = textOf(draft, 'valid_from') || undefined;
+  // An empty valid_to tells the server to bring a fact back. Clearing "Ends" of an event that was
+  // called off must not do that, so the event ends at its start.
+  const clearsEnd = kind === 'event' && span.valid_to === '';
+  if (clearsEnd && base.fields.status !== 'active') span.valid_to = textOf(draft, 'valid_from') || undefined;
   return {
     id: base.id,
     has_changed: Boolean(typed.has_changed),
@@ -92,23 +102,23 @@ async function save(draft) {
   }
 }
 
+/** A kind that is stored as "Task" keeps that spelling, so that it shows as chosen. @param {string} [stored] */
+const kindChoices = stored => kinds.map(([value, label]) => [label.toLowerCase() === stored?.toLowerCase() ? stored : value, label]);
+
 /** @param {Opening} opening */
 export function FactForm(opening) {
   const form = useForm(opening);
   const { base, typed } = form.draft;
   const kind = kindOfFact(form.draft);
   const noun = ['task', 'event'].includes(kind) ? kind : 'fact';
-  const span = typed.has_changed
-    ? html`<div class="pair"><${DateField} form=${form} name="since" label="Changed on" hint="If empty, now." /><${DateField} form=${form} name="valid_to" label="Until" /></div>`
-    : html`<${SpanFields} form=${form} />`;
-  const choices = kinds.map(([value, label]) => [label.toLowerCase() === base.fields['properties.kind']?.toLowerCase() ? base.fields['properties.kind'] : value, label]);
+  const span = typed.has_changed ? html`<${ChangedSpan} form=${form} />` : html`<${SpanFields} form=${form} />`;
   return html`
     <${FormDialog} form=${form} title=${base.id ? `Correct this ${noun}` : `New ${noun}`} action=${base.id ? 'Save' : 'Add'} save=${save}>
       <${TextField} form=${form} name="properties.text" label="What agents should know" rows=${2} required />
-      ${base.id && (base.fields.status === 'Current' || typed.has_changed) && html`<${Reason} form=${form} />`}
+      ${base.id && (base.fields.status === 'active' || typed.has_changed) && html`<${Reason} form=${form} />`}
       <${Subjects} form=${form} />
       <div class="pair">
-        <${ChoiceField} form=${form} name="properties.kind" label="Kind" choices=${choices} />
+        <${ChoiceField} form=${form} name="properties.kind" label="Kind" choices=${kindChoices(base.fields['properties.kind'])} />
         <${Source} form=${form} />
       </div>
       ${kind === 'task' && html`<div class="pair"><${DateField} form=${form} name="due" label="Due" /></div>`}
@@ -117,12 +127,19 @@ export function FactForm(opening) {
         <${LineField} form=${form} name="properties.key" label="Key" hint="Of the facts with the same key and subjects, only the latest holds." />
         <${LabelsField} form=${form} />
         ${kind === 'task' && span}
-        <${Property} form=${form} name="cues" label="Also found by" declared=${declared.find(({ name }) => name === 'cues')} />
-        <${Properties} form=${form} declared=${declared.slice(-2)} except=${[...declared.map(({ name }) => name), 'due', 'session']} />
+        <${Property} form=${form} name="cues" label="Also found by" declared=${cues} />
+        <${Properties} form=${form} declared=${extras} except=${notListed} />
       <//>
       <${Rivals} key=${base.asOf} draft=${form.draft} />
     <//>`;
 }
+
+/** @param {{form: Form}} props */
+const ChangedSpan = ({ form }) => html`
+  <div class="pair">
+    <${DateField} form=${form} name="since" label="Changed on" hint="If empty, now." />
+    <${DateField} form=${form} name="valid_to" label="Until" />
+  </div>`;
 
 /** @param {{form: Form}} props */
 function Reason({ form }) {

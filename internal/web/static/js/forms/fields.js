@@ -1,13 +1,12 @@
 // The boxes of a form.
 import { capital, clip, words } from '../format.js';
 import { Button } from '../parts/button.js';
-import { html, useId, useState } from '../ui.js';
+import { html, useId, useState, withValue } from '../ui.js';
 /** @import { FormType, Ref } from 'calls' */
-/** @import { Content } from '../ui.js' */
+/** @import { Content, FieldEvent } from '../ui.js' */
 /** @import { Form } from './form.js' */
 
 /** @typedef {{form: Form, name: string, label: string, hint?: string, required?: boolean}} FieldProps */
-/** @typedef {{currentTarget: HTMLInputElement}} Typing */
 
 /** A label, a control and its hint or error. draw gets the attributes of the control. @param {FieldProps & {draw: (control: object) => Content}} props */
 export function Field({ form, name, label, hint, required, draw }) {
@@ -16,7 +15,7 @@ export function Field({ form, name, label, hint, required, draw }) {
   const control = {
     id, name, required,
     'value': form.text(name),
-    'onInput': (/** @type {Typing} */ event) => form.set({ [name]: event.currentTarget.value }),
+    'onInput': withValue(value => form.set({ [name]: value })),
     'aria-invalid': error ? true : undefined,
     'aria-describedby': error || hint ? `${id}-note` : undefined,
   };
@@ -67,9 +66,9 @@ export function DateField(field) {
   const set = (/** @type {string} */ newDay, /** @type {string} */ newTime) => field.form.set({ [field.name]: newTime ? `${newDay}T${newTime}` : newDay });
   const draw = (/** @type {object} */ control) => html`
     <div class="day-and-time">
-      <input ...${control} type="date" max="9999-12-31" value=${day} onInput=${(/** @type {Typing} */ event) => set(event.currentTarget.value, time)} />
+      <input ...${control} type="date" max="9999-12-31" value=${day} onInput=${withValue(value => set(value, time))} />
       ${(day || time) && html`
-        <input type="time" aria-label="${field.label}: time, if it matters" value=${time} onInput=${(/** @type {Typing} */ event) => set(day, event.currentTarget.value)} />`}
+        <input type="time" aria-label="${field.label}: time, if it matters" value=${time} onInput=${withValue(value => set(day, value))} />`}
     </div>`;
   return html`<${Field} ...${field} draw=${draw} />`;
 }
@@ -92,7 +91,7 @@ export function TypeField({ form, types, open }) {
   const offered = stored && !types.some(type => type.name === stored) ? [{ name: stored }, ...types] : types;
   const chosen = offered.find(type => type.name === name);
   const [isNew, setNew] = useState(open && name !== '' && !chosen);
-  /** @param {Typing} event */
+  /** @param {FieldEvent} event */
   function choose({ currentTarget: { value } }) {
     setNew(value === another);
     form.set({ type: value === another ? '' : value });

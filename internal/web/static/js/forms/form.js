@@ -1,7 +1,7 @@
 // What all forms share: the draft, errors beside their fields, and conflicts.
 import { announce } from '../activity/undo.js';
-import { useDraft } from '../drafts.js';
 import { hasUnseenConsequences } from '../confirm/consequences.js';
+import { useDraft } from '../drafts.js';
 import { clip, count } from '../format.js';
 import { Button } from '../parts/button.js';
 import { Dialog } from '../parts/dialog.js';
@@ -9,8 +9,8 @@ import { toast } from '../parts/toast.js';
 import { explain, wrongField } from '../problems.js';
 import { html, useLayoutEffect, useRef, useState } from '../ui.js';
 import { ConflictPanel, isOutdated, readConflict } from './conflict.js';
-import { isUntouched, textOf, withTyped } from './version.js';
 import { FieldError } from './request.js';
+import { isUntouched, textOf, withTyped } from './version.js';
 /** @import { FormTypesReply } from 'calls' */
 /** @import { Content } from '../ui.js' */
 /** @import { Conflict } from './conflict.js' */

@@ -6,14 +6,14 @@ import { Picker } from '../lists/picker.js';
 import { Button } from '../parts/button.js';
 import { Icon } from '../parts/icons.js';
 import { html, useLayoutEffect, useRef } from '../ui.js';
-import { refsIn, refsText, textOf } from './version.js';
 import { Chip, SpanFields, TypeField } from './fields.js';
 import { FormDialog, quoted, report, useForm, whatEnded } from './form.js';
 import { AddProperty, Properties } from './properties.js';
 import { ifValid, propertiesOf, spanOf } from './request.js';
+import { refsIn, refsText, textOf } from './version.js';
 /** @import { FormProperty, FormType, Ref } from 'calls' */
-/** @import { Draft } from './version.js' */
 /** @import { Form, Opening } from './form.js' */
+/** @import { Draft } from './version.js' */
 
 const endNames = ['source_id', 'target_id'];
 

@@ -5,12 +5,12 @@ import { openDialog } from '../parts/dialog.js';
 import { toast } from '../parts/toast.js';
 import { mayEdit } from '../session.js';
 import { html, useLayoutEffect } from '../ui.js';
-import { versionOf } from './version.js';
 import { FactForm } from './fact.js';
 import { LinkForm } from './link.js';
 import { ThingForm, TitleForm } from './thing.js';
-/** @import { Fields } from './version.js' */
+import { versionOf } from './version.js';
 /** @import { Opening } from './form.js' */
+/** @import { Fields } from './version.js' */
 
 const forms = { fact: FactForm, thing: ThingForm, title: TitleForm, link: LinkForm };
 

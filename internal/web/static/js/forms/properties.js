@@ -2,12 +2,13 @@
 import { capital, onTheClock, words } from '../format.js';
 import { show } from '../json.js';
 import { Button } from '../parts/button.js';
-import { html, useLayoutEffect, useRef, useState } from '../ui.js';
-import { propertyKeys } from './version.js';
+import { html, useLayoutEffect, useRef, useState, withValue } from '../ui.js';
 import { ChoiceField, Field, LineField, TextField } from './fields.js';
-import { kindOf, linesOf } from './request.js';
+import { linesOf, valueKindOf } from './request.js';
+import { propertyKeys } from './version.js';
 /** @import { FormProperty } from 'calls' */
-/** @import { FieldProps, Typing } from './fields.js' */
+/** @import { FieldEvent } from '../ui.js' */
+/** @import { FieldProps } from './fields.js' */
 /** @import { Form } from './form.js' */
 
 const kindNames = { string: 'Text', number: 'Number', boolean: 'Yes or no', list: 'List', json: 'JSON' };
@@ -29,7 +30,7 @@ export function Property({ form, name: key, declared, label = capital(words(key)
   const name = `properties.${key}`;
   const { base } = form.draft;
   const stored = base.fields[name] ?? '';
-  const kind = kindOf(form.draft, key, declared);
+  const kind = valueKindOf(form.draft, key, declared);
   const choices = declared?.enum?.map(show);
   // A value that an agent has left out must not stand in the way of another correction.
   const required = declared?.required && (!base.id || stored !== '');
@@ -52,7 +53,7 @@ const isInstant = text => /^\d{4}-.*T.*(Z|[+-]\d\d:\d\d)$/.test(text) && !Number
 /** Shows a time on the person's clock, and stores it in UTC. @param {FieldProps} field */
 function InstantField(field) {
   const text = field.form.text(field.name);
-  /** @param {Typing} event */
+  /** @param {FieldEvent} event */
   function set({ currentTarget: { value } }) {
     field.form.set({ [field.name]: value && new Date(value).toISOString().replace('.000', '') });
   }
@@ -87,8 +88,8 @@ function FreeProperty({ form, name: key, declared }) {
     <div class="free-property">
       <${Property} form=${form} name=${key} declared=${declared} />
       <div class="buttons">
-        <select aria-label="Kind of value of ${words(key)}" value=${kindOf(form.draft, key)}
-          onInput=${(/** @type {Typing} */ event) => form.set({ [kindField]: event.currentTarget.value })}>
+        <select aria-label="Kind of value of ${words(key)}" value=${valueKindOf(form.draft, key)}
+          onInput=${withValue(value => form.set({ [kindField]: value }))}>
           ${Object.entries(kindNames).map(([kind, label]) => html`<option value=${kind}>${label}</option>`)}
         </select>
         <${Button} kind="plain small" icon="close" label="Remove ${words(key)}" onClick=${remove} />
@@ -125,7 +126,7 @@ export function AddProperty({ form, declared = [] }) {
   return html`
     <div class="add-property">
       <input ref=${box} aria-label="Name of another property" placeholder="Name of another property" autocomplete="off" value=${name}
-        onInput=${(/** @type {Typing} */ event) => setName(event.currentTarget.value)} onKeyDown=${addOnEnter} />
+        onInput=${withValue(setName)} onKeyDown=${addOnEnter} />
       <${Button} icon="plus" label="Add this property" disabled=${!name.trim()} onClick=${add}>Add<//>
     </div>`;
 }

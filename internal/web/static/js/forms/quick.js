@@ -4,11 +4,12 @@ import { Effects } from '../confirm/consequences.js';
 import { confirm, usePreview } from '../confirm/preview.js';
 import { Dialog, openDialog } from '../parts/dialog.js';
 import { toast } from '../parts/toast.js';
+import { hasLabel, normalized, statusOf } from '../status.js';
 import { html } from '../ui.js';
 import { Editors, Versions, differences, isOutdated, readConflict, whatHappened } from './conflict.js';
-import { asTyped, statusOf, versionOf } from './version.js';
 import { quoted, report } from './form.js';
 import { linkInWords } from './link.js';
+import { asTyped, versionOf } from './version.js';
 /** @import { Calls, Card, Edge } from 'calls' */
 /** @import { Preview } from '../confirm/preview.js' */
 
@@ -71,15 +72,15 @@ function Question({ text, name, args, run, close, ...dialog }) {
 
 /** Opens a finished task again, or takes a retraction back. @param {Card} card */
 export function bringBack(card) {
-  const [verb, deed] = card.done ? ['Reopen', 'Reopened'] : ['Bring back', 'Brought back'];
+  const [verb, pastTense] = card.done ? ['Reopen', 'Reopened'] : ['Bring back', 'Brought back'];
   const args = { id: card.id, valid_to: '' };
-  const run = () => act(card, verb, `${deed} ${quoted(card.name)}.`, ({ asOf }) => call('correct_fact', { ...args, if_unchanged_since: asOf }));
+  const run = () => act(card, verb, `${pastTense} ${quoted(card.name)}.`, ({ asOf }) => call('correct_fact', { ...args, if_unchanged_since: asOf }));
   if (card.done || !card.properties.key) return run();
   ask({ title: `Bring back ${quoted(card.name)}?`, text: 'It may take the place of another fact with its key.', action: verb, name: 'correct_fact', args, run });
 }
 
 /** @param {Card} card */
-export const openDisown = card => ask({
+export const openRetractAsNeverTrue = card => ask({
   title: `Was ${quoted(card.name)} never true?`,
   text: 'It will hold at no date, and what it replaced gets its time back.',
   action: 'Retract',
@@ -89,18 +90,12 @@ export const openDisown = card => ask({
     ({ id, asOf }) => confirm(preview, 'disown_fact', { id, if_unchanged_since: asOf })),
 });
 
-/** @param {string} label */
-const isPin = label => label.trim().toLowerCase() === 'pinned';
-
-/** @param {Card} card */
-export const isPinned = card => card.labels.split(',').some(isPin);
-
 /** @param {Card} card */
 export function togglePin(card) {
-  const pins = !isPinned(card);
+  const pins = !hasLabel(card, 'pinned');
   const sentence = pins ? `Pinned ${quoted(card.name)}. Agents get it at the start of a chat.` : `Unpinned ${quoted(card.name)}.`;
   return act(card, pins ? 'Pin' : 'Unpin', sentence, ({ id, labels, asOf }) => {
-    const others = labels.split(',').filter(label => label.trim() && !isPin(label));
+    const others = labels.split(',').filter(label => label.trim() && normalized(label) !== 'pinned');
     return call('update_node', { id, labels: [...others, ...pins ? ['pinned'] : []].join(','), if_unchanged_since: asOf });
   });
 }

@@ -27,24 +27,27 @@ export const linesOf = text => text.split('\n').map(line => line.trim()).filter(
 
 /** How a property's text is read: as the schema says, unless the stored value could not be shown in that way.
  * @param {Draft} draft @param {string} key @param {FormProperty} [declared] */
-export function kindOf(draft, key, declared) {
+export function valueKindOf(draft, key, declared) {
   const own = textOf(draft, `kinds.${key}`) || 'string';
   if (!declared || declared.type === 'any') return own;
   return declared.type === 'object' || own === 'json' ? 'json' : declared.type;
 }
+
+/** The kinds of value that are checked, and then read as JSON. */
+const formats = new Map([
+  ['integer', { pattern: /^\s*-?\d+\s*$/, advice: 'Give a whole number, such as 4.' }],
+  ['number', { pattern: /^\s*-?(\d+|\d*\.\d+)(e[-+]?\d+)?\s*$/i, advice: 'Give a number, such as 4 or 0.5.' }],
+  ['boolean', { pattern: /^(true|false)$/, advice: 'Choose yes or no.' }],
+]);
 
 /** @param {string} field @param {string} text @param {string} kind @param {unknown[]} choices @returns {unknown} */
 function valueOf(field, text, kind, choices) {
   const chosen = (/** @type {string} */ item) => choices.find(choice => show(choice) === item);
   if (kind === 'list') return linesOf(text).map(item => chosen(item) ?? item);
   if (chosen(text) !== undefined) return chosen(text);
-  const refusal = {
-    integer: !/^\s*-?\d+\s*$/.test(text) && 'Give a whole number, such as 4.',
-    number: !/^\s*-?(\d+|\d*\.\d+)(e[-+]?\d+)?\s*$/i.test(text) && 'Give a number, such as 4 or 0.5.',
-    boolean: text !== 'true' && text !== 'false' && 'Choose yes or no.',
-  }[kind];
-  if (refusal) throw new FieldError(field, refusal);
-  if (refusal === undefined && kind !== 'json') return text;
+  const format = formats.get(kind);
+  if (format && !format.pattern.test(text)) throw new FieldError(field, format.advice);
+  if (!format && kind !== 'json') return text;
   try {
     // JSON allows neither 007 nor .5.
     return parse(text.trim().replace(/^(-?)0+(?=\d)/, '$1').replace(/^(?<sign>-?)\./, '$<sign>0.'));
@@ -62,7 +65,7 @@ export function propertiesOf(draft, declared = []) {
     const field = `properties.${key}`;
     const text = textOf(draft, field);
     const property = declared.find(({ name }) => name === key);
-    if (text.trim()) entries.push([key, valueOf(field, text, kindOf(draft, key, property), property?.enum ?? [])]);
+    if (text.trim()) entries.push([key, valueOf(field, text, valueKindOf(draft, key, property), property?.enum ?? [])]);
     else if (field in draft.base.fields) remove.push(key);
   }
   return { properties: Object.fromEntries(entries), remove };

@@ -2,14 +2,14 @@
 import { address, go, href } from '../address.js';
 import { call } from '../api.js';
 import { html } from '../ui.js';
-import { textOf, toSend } from './version.js';
 import { LabelsField, LineField, More, SpanFields, TypeField } from './fields.js';
 import { FormDialog, quoted, report, useForm } from './form.js';
 import { AddProperty, Properties } from './properties.js';
 import { propertiesOf, spanOf } from './request.js';
+import { textOf, toSend } from './version.js';
 /** @import { FormProperty, FormTypesReply } from 'calls' */
-/** @import { Draft } from './version.js' */
 /** @import { Opening } from './form.js' */
+/** @import { Draft } from './version.js' */
 
 /** The properties that the form offers. A thing needs a name, whether or not its type declares one. @param {Draft} draft @param {FormTypesReply} types @returns {FormProperty[]} */
 function offered(draft, types) {

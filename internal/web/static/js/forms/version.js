@@ -1,6 +1,7 @@
 // What a form holds. Every value is text, so that nothing is rounded or reworded until the person changes it.
 import { show } from '../json.js';
-/** @import { Card, FormValuesReply, Ref } from 'calls' */
+import { statusOf } from '../status.js';
+/** @import { FormValuesReply, Ref } from 'calls' */
 
 /**
  * Texts by the name of their field. Most names are those of the request, as "labels" and "properties.role".
@@ -51,12 +52,6 @@ export function asTyped(value) {
   const text = show(value);
   if (typeof value === 'boolean') return { kind: 'boolean', text };
   return { kind: /^[-\d]/.test(text) ? 'number' : 'json', text };
-}
-
-/** @param {Card} card */
-export function statusOf(card) {
-  if (card.done) return 'Done';
-  return { active: 'Current', upcoming: 'Not yet true', superseded: 'Replaced', obsolete: 'Ended' }[card.status ?? ''] ?? '';
 }
 
 /** @param {FormValuesReply} values @returns {Version} */

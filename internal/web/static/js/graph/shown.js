@@ -3,8 +3,9 @@ import { clocks, inPast } from '../address.js';
 import { call } from '../api.js';
 /** @import { DrawingReply } from 'calls' */
 
-/** News is added only below the first number, and the earliest choices are let go above the second. */
-const unasked = 100;
+/** Nodes that agents have just stored are added only while fewer than this are wanted. */
+const newsLimit = 100;
+/** Above this many nodes, the earliest choices are dropped. */
 const atMost = 300;
 
 /** expanded is the node whose neighbours were asked for. @typedef {DrawingReply & {expanded: string}} Drawing */
@@ -45,7 +46,7 @@ export class Shown {
   async load(chosen, room) {
     const isStranger = chosen && chosen !== this.around && !this.places.has(chosen);
     const expanded = this.#toExpand || (isStranger ? chosen : '');
-    const takesNews = this.#newsSince && !inPast() && this.#wanted.size < unasked;
+    const takesNews = this.#newsSince && !inPast() && this.#wanted.size < newsLimit;
     const reply = await call('drawing', {
       ids: [...this.#wanted],
       hidden: [...this.#hidden],

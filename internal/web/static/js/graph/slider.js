@@ -2,6 +2,7 @@
 import { hrefWith, inPast, replace, useAddress } from '../address.js';
 import { day, moment } from '../format.js';
 import { html, useEffect, useRef, useState } from '../ui.js';
+/** @import { FieldEvent } from '../ui.js' */
 /** @import { Drawing } from './shown.js' */
 
 const steps = 200;
@@ -44,7 +45,7 @@ export function TimeSlider({ drawing }) {
     return () => clearTimeout(timer);
   }, [moved]);
 
-  /** @param {{currentTarget: HTMLSelectElement}} event */
+  /** @param {FieldEvent} event */
   function switchClock({ currentTarget: { value } }) {
     setPreferred(value);
     travel(value, time);
@@ -61,7 +62,7 @@ export function TimeSlider({ drawing }) {
       </select>
       <span class="quiet wide-only">${written(start)}</span>
       <input type="range" min="0" max=${steps} value=${step} aria-label="Time" aria-valuetext=${label}
-        onInput=${(/** @type {{currentTarget: HTMLInputElement}} */ event) => setMoved(event.currentTarget.valueAsNumber)} />
+        onInput=${(/** @type {FieldEvent} */ event) => setMoved(event.currentTarget.valueAsNumber)} />
       <span class=${`quiet chosen-time ${clock}`}>${label}</span>
     </div>`;
 }

@@ -2,9 +2,9 @@
 import { hrefOf, useAddress } from '../address.js';
 import { clip, count, nounOf } from '../format.js';
 import { ItemActions } from '../forms/actions.js';
-import { textOf } from '../lists/standing.js';
 import { Button } from '../parts/button.js';
 import { Dialog, openDialog } from '../parts/dialog.js';
+import { propertyText } from '../status.js';
 import { useSteady } from '../steady.js';
 import { html } from '../ui.js';
 /** @import { BriefingPart, Card, ShowBriefingReply } from 'calls' */
@@ -37,16 +37,16 @@ export function Briefing({ load, briefing }) {
 
 /** Tasks, events and news start folded, since the page lists them anyway. @param {{title: string, rows: Row<Line>[]}} props */
 function Section({ title, rows }) {
-  const list = html`<ul>${rows.map(({ key, item, gone }) => html`<${Told} key=${key} card=${item.card} gone=${gone} />`)}</ul>`;
+  const list = html`<ul>${rows.map(({ key, item, gone }) => html`<${BriefingLine} key=${key} card=${item.card} gone=${gone} />`)}</ul>`;
   if (!rows[0].item.part.is_news) return html`<div><h3>${title}</h3>${list}</div>`;
   return html`<details><summary><strong>${title}</strong> · ${count(rows.length, 'line')}</summary>${list}</details>`;
 }
 
 /** @param {{card: Card, gone: boolean}} props */
-function Told({ card, gone }) {
+function BriefingLine({ card, gone }) {
   const longest = 320;
-  const text = textOf(card, 'text');
-  const speaker = card.class === 'message' && (textOf(card, 'role') === 'user' ? 'You: ' : 'The assistant: ');
+  const text = propertyText(card, 'text');
+  const speaker = card.class === 'message' && (propertyText(card, 'role') === 'user' ? 'You: ' : 'The assistant: ');
   const isNamed = card.class !== 'fact' && !speaker;
   return html`
     <li class=${gone ? 'gone' : undefined}>

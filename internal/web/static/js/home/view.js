@@ -17,7 +17,7 @@ import { Briefing } from './briefing.js';
 /** @import { Params } from '../address.js' */
 /** @import { Row } from '../steady.js' */
 
-/** filter is that of the list that has the rest. @typedef {{title: string, none: string, noun: string, filter: Params}} Shelf */
+/** A short list of facts. filter opens the whole of it in the view Facts. @typedef {{title: string, none: string, noun: string, filter: Params}} Shelf */
 
 /** @type {Shelf[]} */
 const shelves = [
@@ -35,7 +35,7 @@ async function loadHome(project) {
     call('browse', { ...common, status: 'upcoming', kind: 'event', order: 'date', limit: 4 }),
     call('browse', { ...common, limit: 15 }),
   ]);
-  // A new task is told once, as a task.
+  // What is listed as a task or an event is left out of "Learned lately".
   const told = new Set([...lists[0].cards, ...lists[1].cards].map(card => card.id));
   lists[2].cards = lists[2].cards.filter(card => !told.has(card.id)).slice(0, 6);
   return { briefing, lists };

@@ -4,9 +4,10 @@ import { call } from '../api.js';
 import { capital, clientName, onTheClock, words } from '../format.js';
 import { useLoad } from '../load.js';
 import { Icon } from '../parts/icons.js';
-import { html, useState } from '../ui.js';
+import { html, useState, withValue } from '../ui.js';
 /** @import { FilterChoicesReply } from 'calls' */
 /** @import { Params } from '../address.js' */
+/** @import { FieldEvent } from '../ui.js' */
 /** @import { Listing } from './listings.js' */
 
 /** A value and its name. The first option is the default. @typedef {[string, string]} Option */
@@ -38,7 +39,7 @@ export function Choice({ label, name, options, other, value, onChange = chosen =
   const all = options.some(([own]) => own === chosen) ? options : [...options, [chosen, other ?? capital(words(chosen))]];
   return html`
     <label class=${chosen && name !== 'order' ? 'narrows' : undefined}>${label}
-      <select name=${name} onChange=${(/** @type {{currentTarget: HTMLSelectElement}} */ event) => onChange(event.currentTarget.value)}>
+      <select name=${name} onChange=${withValue(onChange)}>
         ${all.map(([own, text]) => html`<option key=${own} value=${own} selected=${own === chosen}>${text}</option>`)}
       </select>
     </label>`;
@@ -52,7 +53,7 @@ export function ProjectFilter() {
 }
 
 /** Each value is since and until. @type {Option[]} */
-export const pastPeriods = [['', 'Any time'], ['today/', 'Today'], ['7d/', 'In the last 7 days'], ['30d/', 'In the last 30 days'], ['365d/', 'In the last year']];
+const pastPeriods = [['', 'Any time'], ['today/', 'Today'], ['7d/', 'In the last 7 days'], ['30d/', 'In the last 30 days'], ['365d/', 'In the last year']];
 
 /** @type {Option[]} */
 const datedPeriods = [['', 'Any time'], ['/yesterday', 'Before today'], ['today/today', 'Today'], ['today/+7d', 'In the next 7 days'], ['today/+30d', 'In the next 30 days']];
@@ -75,7 +76,7 @@ export function PeriodFilter({ label, periods }) {
 /** @param {{label: string, name: string}} props */
 function DayBox({ label, name }) {
   const value = useAddress().params[name] ?? '';
-  /** A year is typed digit by digit, and so passes through 0002 and 0020. @param {{currentTarget: HTMLInputElement}} event */
+  /** A year is typed digit by digit, and so passes through 0002 and 0020. @param {FieldEvent} event */
   function onChange({ currentTarget: box }) {
     if (box.validity.valid) replace(hrefWith({ [name]: box.value, dates: 'yes', page: '' }));
   }
@@ -85,7 +86,7 @@ function DayBox({ label, name }) {
 /** @param {{label: string}} props */
 function NameBox({ label }) {
   const { name = '' } = useAddress().params;
-  const onInput = (/** @type {{currentTarget: HTMLInputElement}} */ event) => replace(hrefWith({ name: event.currentTarget.value, page: '' }));
+  const onInput = withValue(value => replace(hrefWith({ name: value, page: '' })));
   return html`<input type="search" name="name" aria-label=${label} placeholder=${label} autocomplete="off" value=${name} onInput=${onInput} />`;
 }
 

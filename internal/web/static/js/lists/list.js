@@ -3,7 +3,8 @@ import { clocks, href, hrefWith, useAddress } from '../address.js';
 import { call } from '../api.js';
 import { clientsLike, count } from '../format.js';
 import { useLoad } from '../load.js';
-import { ItemLink, NewItems, Pager, usePage } from '../parts/layout.js';
+import { ItemLink, NewItems } from '../parts/layout.js';
+import { ListPager, usePage } from '../parts/pager.js';
 import { Empty, loaded } from '../parts/states.js';
 import { useSteady } from '../steady.js';
 import { html } from '../ui.js';
@@ -75,13 +76,14 @@ function Subject({ id }) {
 function Rows({ listing, load, found }) {
   const { rows, waiting, catchUp } = useSteady(load, found.cards, card => card.id);
   if (rows.length === 0) return html`<${NoMatch} listing=${listing} found=${found} />`;
-  // What slips in from the page before or after is not new.
+  // When a row of a full page is deleted, the first of the next page moves up to the end of this one. It is not new.
+  // After the first page, rows also move down from the page before, so none counts as new there.
   const lastShown = found.cards.findLastIndex(card => rows.some(row => row.key === card.id));
   const slippedUp = rows.length === pageSize && lastShown >= 0 ? found.cards.length - 1 - lastShown : 0;
   return html`
     <${NewItems} waiting=${found.offset === 0 ? waiting - slippedUp : 0} catchUp=${catchUp} />
     <${SteadyList} rows=${rows} phrases=${found.phrases} />
-    <${Pager} size=${pageSize} total=${found.capped ? undefined : found.total} hasMore=${found.has_more} />`;
+    <${ListPager} size=${pageSize} total=${found.capped ? undefined : found.total} hasMore=${found.has_more} />`;
 }
 
 /** @param {{listing: Listing, found: BrowseReply}} props */

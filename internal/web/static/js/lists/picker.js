@@ -5,7 +5,7 @@ import { clip, dotted, moment } from '../format.js';
 import { useLoad } from '../load.js';
 import { TypeMark } from '../parts/layout.js';
 import { explain } from '../problems.js';
-import { html, useId, useLayoutEffect, useRef, useState } from '../ui.js';
+import { html, useId, useLayoutEffect, useRef, useState, withValue } from '../ui.js';
 /** @import { Card } from 'calls' */
 
 /** classes and types hold the choices to those: by default, to things and notes. exclude are ids. @typedef {{classes?: Card['class'][], types?: string[], exclude?: string[]}} Limits */
@@ -77,7 +77,7 @@ export function Picker({ label, onPick, placeholder = 'Type a name', autofocus, 
         <input ref=${input} role="combobox" autocomplete="off" autofocus=${autofocus} placeholder=${placeholder} value=${text}
           aria-autocomplete="list" aria-expanded=${cards.length > 0} aria-controls=${cards.length > 0 ? id : undefined}
           aria-activedescendant=${cards[active] && `${id}-${active}`}
-          onInput=${(/** @type {{currentTarget: HTMLInputElement}} */ event) => reset(event.currentTarget.value, true)}
+          onInput=${withValue(value => reset(value, true))}
           onClick=${() => setOpen(true)} onBlur=${() => reset(text, false)} onKeyDown=${onKeyDown} />
       </label>
       ${(cards.length > 0 || note) && html`

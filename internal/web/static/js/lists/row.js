@@ -6,8 +6,8 @@ import { ItemActions } from '../forms/actions.js';
 import { useLoad } from '../load.js';
 import { Icon } from '../parts/icons.js';
 import { ItemLink, TypeMark } from '../parts/layout.js';
+import { Tags, hasEnded, kindOf, propertyText, statusName } from '../status.js';
 import { html, useRef, useState } from '../ui.js';
-import { Tags, endingOf, hasEnded, kindOf, textOf } from './standing.js';
 /** @import { Card, Phrase, SearchPiece } from 'calls' */
 /** @import { Row } from '../steady.js' */
 
@@ -16,7 +16,7 @@ import { Tags, endingOf, hasEnded, kindOf, textOf } from './standing.js';
  * omit is the id of a subject, project or origin that the view shows anyway.
  * @param {{card: Card, phrase?: Phrase, gone?: boolean|string, omit?: string}} props
  */
-export function ItemRow({ card, phrase, gone, omit }) {
+function ItemRow({ card, phrase, gone, omit }) {
   const classes = ['item', hasEnded(card) && !card.done && 'ended', gone && 'left', typeof gone === 'string' && gone && 'struck'].filter(Boolean).join(' ');
   return html`
     <li class=${classes} data-id=${card.id}>
@@ -46,14 +46,14 @@ export function SteadyList({ rows, phrases, omit }) {
   return html`
     <ul class="rows">
       ${rows.map(({ key, item, gone }) => html`
-        <${ItemRow} key=${key} card=${item} phrase=${shownPhrases.current?.[key]} omit=${omit} gone=${gone && now && fateOf(item, now.find(card => card.id === key))} />`)}
+        <${ItemRow} key=${key} card=${item} phrase=${shownPhrases.current?.[key]} omit=${omit} gone=${gone && now && whatBecameOf(item, now.find(card => card.id === key))} />`)}
     </ul>`;
 }
 
 /** How a node differs from its row, or nothing if newer rows have only pushed it off the page. @param {Card} shown @param {Card} [now] */
-function fateOf(shown, now) {
+function whatBecameOf(shown, now) {
   if (!now) return 'Removed';
-  if (hasEnded(now) && !hasEnded(shown)) return endingOf(now);
+  if (hasEnded(now) && !hasEnded(shown)) return statusName(now);
   return now.updated_at === shown.updated_at ? '' : 'Changed';
 }
 
@@ -78,7 +78,7 @@ function fold(text) {
 /** @param {{card: Card, phrase?: Phrase}} props */
 function FactWords({ card, phrase }) {
   const [open, setOpen] = useState(false);
-  const whole = textOf(card, 'text').trim() || card.name;
+  const whole = propertyText(card, 'text').trim() || card.name;
   const short = phrase?.text ?? [{ text: fold(whole) }];
   const isCut = short.map(piece => piece.text).join('').trim() !== whole;
   return html`
@@ -91,12 +91,12 @@ function FactWords({ card, phrase }) {
 function titleOf(card, phrase) {
   const name = phrase?.name ? marked(phrase.name) : card.name;
   if (!card.origin || card.origin.name === card.name) return name;
-  return textOf(card, 'heading') ? html`${card.origin.name} › ${name}` : card.origin.name;
+  return propertyText(card, 'heading') ? html`${card.origin.name} › ${name}` : card.origin.name;
 }
 
 /** @param {{card: Card, phrase?: Phrase}} props */
 function NamedWords({ card, phrase }) {
-  const summary = phrase?.text ? marked(phrase.text) : card.summary ?? (card.origin && fold(textOf(card, 'text')));
+  const summary = phrase?.text ? marked(phrase.text) : card.summary ?? (card.origin && fold(propertyText(card, 'text')));
   return html`
     <p class="item-name"><a href=${hrefOf(card.id)}>${titleOf(card, phrase)}</a></p>
     ${summary && html`<p class="item-summary">${summary}</p>`}`;
@@ -108,7 +108,7 @@ function natureOf(card) {
   if (card.class === 'thing') return html`<${TypeMark} of=${card} />`;
   if (card.class === 'note') return card.folder && html`<span>In ${card.folder}</span>`;
   if (card.class === 'chat') return html`<span>${count(card.messages ?? 0, 'message')}</span>`;
-  if (card.class === 'message') return html`<span>${textOf(card, 'role') === 'user' ? 'You said' : 'The assistant said'}</span>`;
+  if (card.class === 'message') return html`<span>${propertyText(card, 'role') === 'user' ? 'You said' : 'The assistant said'}</span>`;
   return !['', 'fact', 'task', 'event'].includes(kind) && html`<span>${capital(words(kind))}</span>`;
 }
 

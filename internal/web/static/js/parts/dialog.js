@@ -14,7 +14,7 @@ let opened = 0;
 // A dialog is about what the view showed.
 addEventListener('hashchange', closeDialogs);
 
-export function closeDialogs() {
+function closeDialogs() {
   open.value = [];
 }
 

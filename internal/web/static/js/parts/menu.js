@@ -3,7 +3,7 @@ import { Store, useStore } from '../store.js';
 import { html, useLayoutEffect, useRef } from '../ui.js';
 import { Icon } from './icons.js';
 
-/** key also runs it while the menu is open. @typedef {{label: string, run: () => unknown, key?: string, danger?: boolean}} Command */
+/** Pressing key runs the command while the menu is open. @typedef {{label: string, run: () => unknown, key?: string, danger?: boolean}} Command */
 /** @typedef {{commands: Command[], x: number, y: number, opener: Element|null}} OpenMenu */
 
 const open = new Store(/** @type {OpenMenu|undefined} */ (undefined));

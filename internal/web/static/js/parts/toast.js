@@ -21,7 +21,7 @@ export function complain(error) {
   latest.value = { key: ++shown, text: explain(error), isProblem: true };
 }
 
-export function closeToast() {
+function closeToast() {
   latest.value = undefined;
 }
 

@@ -1,5 +1,4 @@
 // The page of a chat.
-import { ItemHistory } from '../activity/history.js';
 import { clocks, hrefOf, useAddress } from '../address.js';
 import { call } from '../api.js';
 import { clientName, count, during } from '../format.js';
@@ -9,10 +8,9 @@ import { Icon } from '../parts/icons.js';
 import { ItemLink } from '../parts/layout.js';
 import { loaded } from '../parts/states.js';
 import { html } from '../ui.js';
-import { DrawnFacts, FactsAbout } from './facts.js';
+import { Foot } from './foot.js';
 import { Head } from './head.js';
-import { Links } from './links.js';
-import { pageNumber, Pages, useKept } from './paging.js';
+import { TextPager, pageNumber, useLastLoaded } from './paging.js';
 import { Prose, useReveal } from './prose.js';
 import { Values, valuesOf } from './values.js';
 /** @import { Card, RenderedMessage } from 'calls' */
@@ -22,7 +20,7 @@ import { Values, valuesOf } from './values.js';
 export function ChatPage({ item }) {
   const { card, part, named } = item;
   const request = { id: (part ?? card).id, page: pageNumber(useAddress().params.page) };
-  const load = useKept(useLoad(() => call('read_messages', { ...request, ...clocks() }), [request]));
+  const load = useLastLoaded(useLoad(() => call('read_messages', { ...request, ...clocks() }), [request]));
   useReveal(load);
   const values = valuesOf(item, ['client', 'folder']);
   const assistant = typeof card.properties.client === 'string' ? clientName(card.properties.client) : 'Assistant';
@@ -35,20 +33,15 @@ export function ChatPage({ item }) {
           <h2 class="unseen">Messages</h2>
           ${part?.status === 'upcoming' && html`<p class="notice">The message that you asked for had not been said yet at this time.</p>`}
           ${messages.length === 0 && html`<p class="quiet">It has no messages at this time.</p>`}
-          <${Pages} id=${card.id} page=${page} pages=${pages} label="Pages, above the messages" />
+          <${TextPager} id=${card.id} page=${page} pages=${pages} label="Pages, above the messages" />
           ${[...Map.groupBy(messages, message => dayOf(message.card))].map(([date, ofDay]) => html`
             <p class="chat-day" key=${date}>${date}</p>
             <ol class="messages" key=${`of ${date}`}>
               ${ofDay.map(message => html`<${Message} key=${message.card.id} message=${message} assistant=${assistant} marked=${message.card.id === part?.id} />`)}
             </ol>`)}
-          <${Pages} id=${card.id} page=${page} pages=${pages} label="Pages" />
+          <${TextPager} id=${card.id} page=${page} pages=${pages} label="Pages" />
         </section>
-        <div class="after-text">
-          <${DrawnFacts} card=${card} />
-          <${FactsAbout} card=${card} />
-          <${Links} card=${card} />
-          <${ItemHistory} id=${card.id} />
-        </div>`)}
+        <${Foot} card=${card} />`)}
     </div>`;
 }
 

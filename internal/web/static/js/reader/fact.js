@@ -1,16 +1,16 @@
 // The page of a fact.
 import { ItemHistory } from '../activity/history.js';
 import { hrefOf, inPast } from '../address.js';
-import { capital, clientName, day, dotted, during, moment, words } from '../format.js';
+import { capital, clientName, day, dotted, during, moment, nounOf, words } from '../format.js';
 import { show } from '../json.js';
 import { ItemList } from '../lists/row.js';
-import { endingOf, hasEnded, kindOf } from '../lists/standing.js';
 import { ItemLink } from '../parts/layout.js';
+import { hasEnded, kindOf, statusName, statusNames } from '../status.js';
 import { html } from '../ui.js';
 import { FactsAbout } from './facts.js';
 import { Head } from './head.js';
 import { Links } from './links.js';
-import { labelOf, Text, Value, valuesOf } from './values.js';
+import { Text, Value, labelOf, valuesOf } from './values.js';
 /** @import { Card } from 'calls' */
 /** @import { Content } from '../ui.js' */
 /** @import { Found } from './view.js' */
@@ -22,7 +22,7 @@ export function FactPage({ item }) {
   const fitsTitle = text !== '' && text.length <= 280 && !text.includes('\n');
   return html`
     <div class="sheet own-page">
-      <${Head} card=${card} title=${fitsTitle ? text : card.name}><${Standing} card=${card} /><//>
+      <${Head} card=${card} title=${fitsTitle ? text : card.name}><${FactStatus} card=${card} /><//>
       ${!fitsTitle && html`<p class="prose"><${Text} text=${text} most=${4000} /></p>`}
       <${Related} title="Replaced by" cards=${item.replaced_by} />
       <${Related} title="Contradicted by" cards=${item.contradicts} />
@@ -38,19 +38,19 @@ export function FactPage({ item }) {
 const Related = ({ title, cards }) => cards && html`<section class="stack related"><h2>${title}</h2><${ItemList} cards=${cards} /></section>`;
 
 /** Where a fact stands at the chosen time, and the tone in which to say so. @param {Card} card @returns {[string, string]} */
-function standing(card) {
+function statusAndTone(card) {
   const { status, done, when } = card;
   if (done) return [`Done ${day(done)}`, 'good'];
-  if (hasEnded(card)) return [endingOf(card), 'warn'];
-  if (status === 'upcoming') return ['Not yet begun', 'accent'];
+  if (hasEnded(card)) return [statusName(card), 'warn'];
+  if (status === 'upcoming') return [statusName(card), 'accent'];
   if (when) return [{ past: 'Over', ongoing: 'Under way', upcoming: 'Coming up' }[when], 'accent'];
   if (kindOf(card) === 'task') return ['To do', 'accent'];
-  return [inPast() ? 'True at this time' : 'Current', 'good'];
+  return [inPast() ? 'True at this time' : statusNames.active, 'good'];
 }
 
 /** @param {{card: Card}} props */
-export function Standing({ card }) {
-  const [label, tone] = standing(card);
+export function FactStatus({ card }) {
+  const [label, tone] = statusAndTone(card);
   return html`<span class=${`tag ${tone}`}>${label}</span>${card.contradicts && html`<span class="tag bad">Contradicted</span>`}`;
 }
 
@@ -99,6 +99,6 @@ function datesOf(card) {
 
 /** @param {{card: Card}} props */
 function Source({ card: { origin, origin_part, properties: { source } } }) {
-  if (origin) return html`The ${origin.class === 'thing' ? words(origin.type) : origin.class} <a href=${hrefOf(origin_part ?? origin.id)}>${origin.name}</a>`;
+  if (origin) return html`The ${nounOf(origin)} <a href=${hrefOf(origin_part ?? origin.id)}>${origin.name}</a>`;
   return source ? html`<${Value} value=${source} />` : html`<span class="quiet">None was given</span>`;
 }

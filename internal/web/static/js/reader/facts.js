@@ -4,23 +4,24 @@ import { call } from '../api.js';
 import { SteadyList } from '../lists/row.js';
 import { useLoad } from '../load.js';
 import { NewItems } from '../parts/layout.js';
+import { SmallPager } from '../parts/pager.js';
 import { loaded } from '../parts/states.js';
 import { useSteady } from '../steady.js';
 import { html } from '../ui.js';
-import { EndedSwitch, Steps, useKept, useSteps } from './paging.js';
+import { EndedSwitch, useLastLoaded, useSmallPage } from './paging.js';
 /** @import { Calls, Card } from 'calls' */
 /** @import { Load } from '../load.js' */
 
 const perPage = 10;
 
 /** @param {Calls['read_facts']['request']} request */
-export const useFacts = request => useKept(useLoad(() => call('read_facts', { ...request, ...clocks() }), [request]));
+export const useFacts = request => useLastLoaded(useLoad(() => call('read_facts', { ...request, ...clocks() }), [request]));
 
 /** The facts about a node. Only a thing shows the section when there are none. @param {{card: Card}} props */
 export function FactsAbout({ card }) {
   const withEnded = Boolean(useAddress().params.facts);
-  const steps = useSteps('facts_page', perPage);
-  const load = useFacts({ id: card.id, ended: withEnded, offset: steps.offset, limit: perPage });
+  const paging = useSmallPage('facts_page', perPage);
+  const load = useFacts({ id: card.id, ended: withEnded, offset: paging.offset, limit: perPage });
   if (card.class !== 'thing' && !load.data?.total && !load.data?.ended && !load.error) return null;
   return html`
     <section class="stack facts-about">
@@ -30,19 +31,19 @@ export function FactsAbout({ card }) {
       </div>
       ${loaded(load, ({ total, ended }) => total === 0
         ? html`<p class="quiet">${ended ? 'No fact about it holds at this time.' : 'No facts about it yet.'}</p>`
-        : html`<${FactRows} load=${load} omit=${card.id} /><${Steps} steps=${steps} total=${total} of="facts" />`)}
+        : html`<${FactRows} load=${load} omit=${card.id} /><${SmallPager} ...${paging} total=${total} of="facts" />`)}
     </section>`;
 }
 
 /** The facts that have a note or a chat as their source. @param {{card: Card}} props */
 export function DrawnFacts({ card }) {
-  const steps = useSteps('drawn_page', perPage);
-  const load = useFacts({ id: card.id, drawn: true, ended: true, offset: steps.offset, limit: perPage });
+  const paging = useSmallPage('drawn_page', perPage);
+  const load = useFacts({ id: card.id, drawn: true, ended: true, offset: paging.offset, limit: perPage });
   if (!load.data?.total && !load.error) return null;
   return html`
     <section class="stack facts-drawn">
       <h2>Facts drawn from this ${card.class}</h2>
-      ${loaded(load, ({ total }) => html`<${FactRows} load=${load} omit=${card.id} /><${Steps} steps=${steps} total=${total} of="the facts drawn from it" />`)}
+      ${loaded(load, ({ total }) => html`<${FactRows} load=${load} omit=${card.id} /><${SmallPager} ...${paging} total=${total} of="the facts drawn from it" />`)}
     </section>`;
 }
 

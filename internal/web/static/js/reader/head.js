@@ -4,6 +4,7 @@ import { capital, clientName, day, dotted, during } from '../format.js';
 import { ItemActions } from '../forms/actions.js';
 import { Icon } from '../parts/icons.js';
 import { TypeMark } from '../parts/layout.js';
+import { NotCurrentTag } from '../status.js';
 import { html } from '../ui.js';
 /** @import { Card } from 'calls' */
 /** @import { Content } from '../ui.js' */
@@ -15,7 +16,7 @@ export function Head({ card, title = card.name, children }) {
     <header class="own-head">
       <p class="kicker"><${TypeMark} of=${card} /></p>
       <h1 dir="auto" class=${title.length > 48 ? 'long' : undefined}>${title}</h1>
-      <div class="meta">${children}<${Tags} card=${card} /></div>
+      <div class="meta">${children}<${Labels} card=${card} /></div>
       <div class="buttons">
         <${ItemActions} card=${card} full />
         ${card.class !== 'chat' && html`<a class="button plain" href=${href('graph', {}, card.id)}><${Icon} name="graph" />Show in the graph</a>`}
@@ -27,14 +28,14 @@ export function Head({ card, title = card.name, children }) {
 const ownLabels = new Map([['me', 'This is you'], ['pinned', 'Pinned'], ['archived', 'Archived']]);
 
 /** @param {{card: Card}} props */
-export function Tags({ card }) {
+export function Labels({ card }) {
   const labels = card.labels.split(',').map(label => label.trim()).filter(Boolean);
   return labels.map(label => html`<span class="tag">${ownLabels.get(label.toLowerCase()) ?? label}</span>`);
 }
 
 /** The dates of a node that is no fact, and whether they hold at the chosen time. @param {{card: Card}} props */
 export const Lifetime = ({ card }) => html`
-  ${card.status && card.status !== 'active' && html`<span class="tag warn">${card.status === 'upcoming' ? 'Not yet begun' : 'Ended'}</span>`}
+  <${NotCurrentTag} status=${card.status} />
   ${during(card) && html`<span>${capital(during(card))}</span>`}`;
 
 /** @param {{card: Card}} props */

@@ -5,10 +5,12 @@ import { capital, clip, day, during, nounOf, words } from '../format.js';
 import { EdgeActions } from '../forms/actions.js';
 import { useLoad } from '../load.js';
 import { ItemLink } from '../parts/layout.js';
+import { SmallPager } from '../parts/pager.js';
 import { loaded } from '../parts/states.js';
+import { NotCurrentTag } from '../status.js';
 import { html } from '../ui.js';
-import { EndedSwitch, Steps, useKept, useSteps } from './paging.js';
-import { labelOf, Value } from './values.js';
+import { EndedSwitch, useLastLoaded, useSmallPage } from './paging.js';
+import { Value, labelOf } from './values.js';
 /** @import { Calls, Card, ItemLink as Link, LinkGroup } from 'calls' */
 
 const perPage = 10;
@@ -28,7 +30,7 @@ export function titleOf({ key, type, incoming }, card) {
 }
 
 /** @param {Calls['read_links']['request']} request */
-export const useLinks = request => useKept(useLoad(() => call('read_links', { ...request, ...clocks() }), [request]));
+export const useLinks = request => useLastLoaded(useLoad(() => call('read_links', { ...request, ...clocks() }), [request]));
 
 /** Only a thing shows the section when it has no links. @param {{card: Card}} props */
 export function Links({ card }) {
@@ -49,9 +51,9 @@ export function Links({ card }) {
 
 /** group has the first page already. @param {{group: LinkGroup, card: Card, ended: boolean}} props */
 function Group({ group, card, ended }) {
-  const steps = useSteps(group.key, perPage);
-  const request = { id: card.id, ended, group: group.key, offset: steps.offset, limit: perPage };
-  const later = useKept(useLoad(async () => steps.page > 1 ? call('read_links', { ...request, ...clocks() }) : null, [request]));
+  const paging = useSmallPage(group.key, perPage);
+  const request = { id: card.id, ended, group: group.key, offset: paging.offset, limit: perPage };
+  const later = useLastLoaded(useLoad(async () => paging.offset > 0 ? call('read_links', { ...request, ...clocks() }) : null, [request]));
   const links = later.data ? later.data.groups[0]?.links ?? [] : group.links;
   const title = titleOf(group, card);
   return html`
@@ -59,7 +61,7 @@ function Group({ group, card, ended }) {
       <h3>${title}</h3>
       <div>
         ${later.error ? loaded(later, () => null) : html`<ul>${links.map(link => html`<${LinkRow} key=${link.edge.id} link=${link} own=${ownTitles.has(group.key)} />`)}</ul>`}
-        <${Steps} steps=${steps} total=${group.total} of=${title} />
+        <${SmallPager} ...${paging} total=${group.total} of=${title} />
       </div>
     </li>`;
 }
@@ -74,7 +76,7 @@ function LinkRow({ link, own }) {
         <span class="meta">
           ${other.class !== 'chat' && other.class !== 'note' && html`<span>${nounOf(other)}</span>`}
           ${other.class === 'chat' && own ? edge.valid_from && html`<span>${day(edge.valid_from)}</span>` : during(edge) && html`<span>${during(edge)}</span>`}
-          ${status !== 'active' && html`<span class="tag warn">${status === 'upcoming' ? 'Not yet begun' : 'Ended'}</span>`}
+          <${NotCurrentTag} status=${status} />
           ${!own && html`<${LinkValues} link=${link} />`}
         </span>
       </div>

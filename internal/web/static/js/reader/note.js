@@ -1,5 +1,4 @@
 // The page of a note or a document.
-import { ItemHistory } from '../activity/history.js';
 import { clocks, hrefOf, hrefWith, useAddress } from '../address.js';
 import { call } from '../api.js';
 import { day } from '../format.js';
@@ -7,10 +6,9 @@ import { useLoad } from '../load.js';
 import { loaded } from '../parts/states.js';
 import { session } from '../session.js';
 import { html, useState } from '../ui.js';
-import { DrawnFacts, FactsAbout } from './facts.js';
+import { Foot } from './foot.js';
 import { Head, Lifetime } from './head.js';
-import { Links } from './links.js';
-import { pageNumber, Pages, useKept } from './paging.js';
+import { TextPager, pageNumber, useLastLoaded } from './paging.js';
 import { Prose, moveWithin, useReveal } from './prose.js';
 import { Text, Values, valuesOf } from './values.js';
 /** @import { Card, NoteHeading } from 'calls' */
@@ -24,7 +22,7 @@ export function NotePage({ item }) {
   const { card, part, named } = item;
   const { at, page, written } = useAddress().params;
   const request = { id: (part ?? card).id, at, page: pageNumber(page), as_written: Boolean(written) };
-  const load = useKept(useLoad(() => call('read_note', { ...request, ...clocks() }), [request]));
+  const load = useLastLoaded(useLoad(() => call('read_note', { ...request, ...clocks() }), [request]));
   useReveal(load);
   const values = valuesOf(item, importedValues);
   const outline = load.data?.outline ?? [];
@@ -40,16 +38,11 @@ export function NotePage({ item }) {
       ${loaded(load, note => html`
         <article class="stack" aria-label="Text">
           ${note.no_such_place && html`<p class="notice warn">This note has no heading “${at}”. It may have been renamed.</p>`}
-          <${Pages} id=${card.id} page=${note.page} pages=${note.pages} label="Pages, above the text" />
+          <${TextPager} id=${card.id} page=${note.page} pages=${note.pages} label="Pages, above the text" />
           ${note.html ? html`<${Prose} rendered=${note.html} />` : html`<p class="quiet">${card.properties.deleted ? 'Its file is gone. What was added to it in the memory is kept.' : 'This note has no text.'}</p>`}
-          <${Pages} id=${card.id} page=${note.page} pages=${note.pages} label="Pages" />
+          <${TextPager} id=${card.id} page=${note.page} pages=${note.pages} label="Pages" />
         </article>
-        <div class="after-text">
-          <${DrawnFacts} card=${card} />
-          <${FactsAbout} card=${card} />
-          <${Links} card=${card} />
-          <${ItemHistory} id=${card.id} />
-        </div>`)}
+        <${Foot} card=${card} />`)}
     </div>`;
 }
 

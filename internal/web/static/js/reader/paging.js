@@ -1,6 +1,6 @@
 // The pages of a long text, and of the short lists beside it.
 import { go, hrefOf, hrefWith, replace, useAddress } from '../address.js';
-import { Icon } from '../parts/icons.js';
+import { Pager } from '../parts/pager.js';
 import { html, useRef } from '../ui.js';
 /** @import { Load } from '../load.js' */
 
@@ -12,37 +12,26 @@ export const pageNumber = text => Math.min(Math.max(0, Number.parseInt(text ?? '
  * collapse and lose its place. The node's page has the node as its key, so nothing of another node is ever kept.
  * @template T @param {Load<T>} load @returns {Load<T> & {stale: boolean}}
  */
-export function useKept(load) {
+export function useLastLoaded(load) {
   const last = useRef(load);
   if (load.data !== undefined || load.error) last.current = load;
   return { ...last.current, stale: last.current !== load };
 }
 
-/** The page of a short list is in the address under its own name. Turning it moves nothing else, and adds no step to Back.
- * @param {string} name @param {number} size */
-export function useSteps(name, size) {
+/**
+ * The page of a short list is in the address under its own name. Turning it moves nothing else, and adds no step to Back.
+ * The result is for a SmallPager.
+ * @param {string} name @param {number} size
+ */
+export function useSmallPage(name, size) {
   const page = pageNumber(useAddress().params[name]) || 1;
-  /** @param {number} to */
-  const turn = to => replace(hrefWith({ [name]: to > 1 ? to : '' }));
-  return { page, size, offset: (page - 1) * size, turn };
-}
-
-/** @param {{steps: ReturnType<typeof useSteps>, total: number, of: string}} props of names the list. */
-export function Steps({ steps: { page, size, offset, turn }, total, of }) {
-  const last = Math.max(1, Math.ceil(total / size));
-  if (page === 1 && last === 1) return null;
-  const [from, to, all] = [offset + 1, Math.min(offset + size, total), total].map(n => n.toLocaleString('en'));
-  // A button that is really disabled would drop the keyboard's focus.
-  return html`
-    <div class="steps" role="group" aria-label=${`Pages of ${of}`}>
-      <span role="status">${offset < total && `${from}–${to} of ${all}`}</span>
-      <button type="button" class="small" aria-label="Previous" aria-disabled=${page === 1} onClick=${() => turn(Math.min(page - 1, last))}><${Icon} name="left" /></button>
-      <button type="button" class="small" aria-label="Next" aria-disabled=${page >= last} onClick=${() => turn(Math.min(page + 1, last))}><${Icon} name="right" /></button>
-    </div>`;
+  /** @param {number} offset */
+  const onMove = offset => replace(hrefWith({ [name]: offset > 0 ? offset / size + 1 : '' }));
+  return { size, offset: (page - 1) * size, onMove };
 }
 
 /** Turns the pages of a note or a chat. @param {{id: string, page: number, pages: number, label: string}} props */
-export function Pages({ id, page, pages, label }) {
+export function TextPager({ id, page, pages, label }) {
   const { written } = useAddress().params;
   if (pages === 1) return null;
   /** @param {number} to */
@@ -53,13 +42,11 @@ export function Pages({ id, page, pages, label }) {
     go(address(Number(new FormData(event.currentTarget).get('page'))));
   }
   return html`
-    <nav class="pager" aria-label=${label}>
-      ${page > 1 && html`<a class="button" rel="prev" href=${address(page - 1)}><${Icon} name="left" />Previous</a>`}
+    <${Pager} label=${label} previous=${page > 1 && address(page - 1)} next=${page < pages && address(page + 1)}>
       <form key=${page} onSubmit=${jump}>
         Page <input name="page" type="number" aria-label="Page" required min="1" max=${pages} defaultValue=${page} /> of ${pages.toLocaleString('en')}
       </form>
-      ${page < pages && html`<a class="button" rel="next" href=${address(page + 1)}>Next<${Icon} name="right" /></a>`}
-    </nav>`;
+    <//>`;
 }
 
 /** Shows or hides what has ended. @param {{name: string, children: string}} props name is its name in the address, where name_page is its list's page. */

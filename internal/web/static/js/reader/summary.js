@@ -8,18 +8,18 @@ import { TypeMark } from '../parts/layout.js';
 import { loaded } from '../parts/states.js';
 import { html } from '../ui.js';
 import { ChatOrigin } from './chat.js';
-import { FactDetails, Standing } from './fact.js';
+import { FactDetails, FactStatus } from './fact.js';
 import { FactRows, useFacts } from './facts.js';
-import { Lifetime, Tags } from './head.js';
+import { Labels, Lifetime } from './head.js';
 import { titleOf, useLinks } from './links.js';
 import { whyMissing } from './missing.js';
-import { importedValues, NoteOrigin } from './note.js';
+import { NoteOrigin, importedValues } from './note.js';
 import { Text, Values, valuesOf } from './values.js';
 import { useItem } from './view.js';
 /** @import { Card } from 'calls' */
 /** @import { Found } from './view.js' */
 
-/** Its title is an h2. Its links to other nodes stay in the graph. @param {{id: string}} props */
+/** Its links to other nodes choose those in the graph, and do not open their pages. @param {{id: string}} props */
 export function ItemSummary({ id }) {
   const load = useItem(id);
   return html`
@@ -41,11 +41,11 @@ function Summary({ item }) {
       <p class="kicker"><${TypeMark} of=${card} /></p>
       <h2 dir="auto">${card.name}</h2>
       <div class="meta">
-        ${card.class === 'fact' && html`<${Standing} card=${card} />`}
+        ${card.class === 'fact' && html`<${FactStatus} card=${card} />`}
         ${card.class === 'thing' && html`<${Lifetime} card=${card} />`}
         ${card.class === 'note' && html`<${NoteOrigin} card=${card} />`}
         ${card.class === 'chat' && html`<${ChatOrigin} card=${card} />`}
-        <${Tags} card=${card} />
+        <${Labels} card=${card} />
       </div>
       <div class="buttons">
         <a class="button small" href=${hrefOf((part ?? card).id)}>${isText ? `Read the ${card.class}` : 'Open its page'}<${Icon} name="right" /></a>

@@ -34,7 +34,7 @@ function LoadedItem({ id }) {
     // The former id leaves the history, or Back would lead to it, and from it to this page again.
     if (card && merged) replace(hrefOf((part ?? card).id, { ...params, merged: 'yes' }));
   }, [card?.id, merged]);
-  useStayInWhole(load);
+  useStayInContainer(load);
   useLayoutEffect(() => {
     document.title = `${card?.name ?? 'Item'} · Loregraph`;
   }, [card?.name]);
@@ -44,10 +44,10 @@ function LoadedItem({ id }) {
 }
 
 /** When the passage or message on show is removed, its note or chat stays on show. @param {ReturnType<typeof useItem>} load */
-function useStayInWhole({ key, data }) {
-  const last = useRef({ key: '', whole: '' });
+function useStayInContainer({ key, data }) {
+  const last = useRef({ key: '', container: '' });
   useLayoutEffect(() => {
-    if (data?.card && data.part) last.current = { key, whole: data.card.id };
-    if (data && !data.card && last.current.key === key) replace(hrefOf(last.current.whole));
+    if (data?.card && data.part) last.current = { key, container: data.card.id };
+    if (data && !data.card && last.current.key === key) replace(hrefOf(last.current.container));
   }, [key, data]);
 }

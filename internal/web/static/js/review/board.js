@@ -8,20 +8,20 @@ import { isWaiting, keyOfRequest, useRequests } from './waiting.js';
 /** @import { Request } from './waiting.js' */
 
 /** @typedef {{kind: string, dismissed: boolean, offset: number}} Filter */
-/** isLast says that no page followed. @typedef {{era: string, requests?: Request[], questions?: Question[], isLast?: boolean}} Shown */
+/** The cards on show. They are taken anew when generation changes. isLast says that no page followed. @typedef {{generation: string, requests?: Request[], questions?: Question[], isLast?: boolean}} Shown */
 
 export const pageSize = 10;
 
 /** @param {Filter} filter */
 export function useBoard(filter) {
   const [catchUps, setCatchUps] = useState(0);
-  const kept = useRef(/** @type {Shown} */ ({ era: '' }));
+  const kept = useRef(/** @type {Shown} */ ({ generation: '' }));
   const requests = useRequests();
   const review = useLoad(() => call('review', { ...filter, limit: pageSize, shown: kept.current.questions?.map(({ id }) => id) }), [filter]);
-  const era = `${catchUps} ${review.key}`;
+  const generation = `${catchUps} ${review.key}`;
   // With no card on show there is nothing to move.
   const isBlank = kept.current.requests?.length === 0 && kept.current.questions?.length === 0;
-  if (kept.current.era !== era || isBlank) kept.current = { era };
+  if (kept.current.generation !== generation || isBlank) kept.current = { generation };
   const shown = kept.current;
   const total = totalOf(review.data, filter.kind);
   shown.requests ??= requests.error ? [] : requests.data?.filter(request => !request.why);

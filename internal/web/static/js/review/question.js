@@ -17,7 +17,8 @@ import { kindName } from './kinds.js';
 /** @import { Fate } from './card.js' */
 
 /**
- * standing is what the server last said of it, if it still holds; askedAt is the count of own changes when it was asked.
+ * standing is what the server last said of the finding, and is missing once that no longer applies.
+ * askedAt is the value of ownChanges when the server was asked.
  * @param {{question: Question, dismissed: boolean, standing?: DreamStanding, askedAt: number}} props
  */
 export function QuestionCard({ question, dismissed, standing, askedAt }) {

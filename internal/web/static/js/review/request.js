@@ -6,7 +6,7 @@ import { clientName, moment } from '../format.js';
 import { Button } from '../parts/button.js';
 import { Dialog, openDialog } from '../parts/dialog.js';
 import { useMayEdit } from '../session.js';
-import { html, useRef, useState } from '../ui.js';
+import { html, useRef, useState, withValue } from '../ui.js';
 import { DecisionCard } from './card.js';
 /** @import { Calls } from 'calls' */
 /** @import { Fate } from './card.js' */
@@ -86,7 +86,7 @@ function Denial({ request, onDeny, onClose }) {
       <label>
         Your reason (optional)
         <input name="reason" maxlength="500" autocomplete="off" value=${reason.value}
-          onInput=${(/** @type {{currentTarget: HTMLInputElement}} */ event) => reason.set(event.currentTarget.value)} />
+          onInput=${withValue(reason.set)} />
         <small>If the agent tries again within a day, it is told that you said no, and why. You can take a denial back here.</small>
       </label>
     <//>`;

@@ -1,11 +1,10 @@
 // Review: what agents ask the person to approve, and what looks wrong in the memory.
 import { go, hrefWith, inPast, useAddress } from '../address.js';
-import { Button } from '../parts/button.js';
-import { Icon } from '../parts/icons.js';
 import { Heading, NewItems } from '../parts/layout.js';
+import { Pager } from '../parts/pager.js';
 import { Empty, Problem, loaded } from '../parts/states.js';
 import { session } from '../session.js';
-import { html } from '../ui.js';
+import { html, withValue } from '../ui.js';
 import { pageSize, totalOf, useBoard } from './board.js';
 import { kinds } from './kinds.js';
 import { QuestionCard } from './question.js';
@@ -44,7 +43,7 @@ function Requests({ board: { shown, requests } }) {
   if (!shown.requests?.length) return null;
   const now = new Map((requests.data ?? shown.requests).map(request => [keyOfRequest(request), request]));
   return html`
-    <section id="requests" class="stack" key=${shown.era}>
+    <section id="requests" class="stack" key=${shown.generation}>
       <h2>Requests for approval</h2>
       ${shown.requests.map(request => html`<${RequestCard} request=${request} now=${now.get(keyOfRequest(request))} />`)}
     </section>`;
@@ -54,7 +53,7 @@ function Requests({ board: { shown, requests } }) {
 function Findings({ board, filter }) {
   const { review, shown, standings } = board;
   const cards = () => shown.questions?.map(question => html`
-    <${QuestionCard} key=${`${shown.era} ${question.id}`} question=${question} dismissed=${filter.dismissed}
+    <${QuestionCard} key=${`${shown.generation} ${question.id}`} question=${question} dismissed=${filter.dismissed}
       standing=${standings.get(question.id)} askedAt=${review.ownChanges} />`);
   return html`
     <section id="findings" class="stack">
@@ -64,14 +63,14 @@ function Findings({ board, filter }) {
       </div>
       ${loaded(review, () => html`
         ${shown.questions?.length ? cards() : html`<${Nothing} filter=${filter} />`}
-        <${Pages} board=${board} filter=${filter} />`)}
+        <${FindingsPager} board=${board} filter=${filter} />`)}
     </section>`;
 }
 
 /** @param {{filter: Filter, reply?: ReviewReply}} props */
 function Filters({ filter, reply }) {
   /** @param {string} name */
-  const set = name => (/** @type {{currentTarget: HTMLSelectElement}} */ event) => go(hrefWith({ [name]: event.currentTarget.value, skip: '' }));
+  const set = name => withValue(value => go(hrefWith({ [name]: value, skip: '' })));
   const counted = (/** @type {string} */ kind) => reply ? ` (${totalOf(reply, kind).toLocaleString('en')})` : '';
   const offered = [...kinds].filter(([kind]) => kind === filter.kind || totalOf(reply, kind) > 0);
   return html`
@@ -96,16 +95,13 @@ function Nothing({ filter: { kind, dismissed, offset } }) {
 }
 
 /** @param {Props} props */
-function Pages({ board: { shown, total, nextOffset, catchUp }, filter: { offset } }) {
+function FindingsPager({ board: { shown, total, nextOffset, catchUp }, filter: { offset } }) {
   const more = shown.isLast ? 0 : total - nextOffset;
   if (offset === 0 && more <= 0) return null;
   const next = () => nextOffset === offset ? catchUp() : go(hrefWith({ skip: nextOffset }));
+  const previous = offset > 0 && hrefWith({ skip: Math.max(0, Math.min(offset, total) - pageSize) });
   return html`
-    <nav class="pager" aria-label="Pages">
-      ${offset > 0 && html`
-        <a class="button" rel="prev" href=${hrefWith({ skip: Math.max(0, Math.min(offset, total) - pageSize) })}><${Icon} name="left" />Previous</a>`}
-      ${more > 0 && html`
-        <span>${more.toLocaleString('en')} more</span>
-        <div class="next"><${Button} onClick=${next}>Next<${Icon} name="right" /><//></div>`}
-    </nav>`;
+    <${Pager} previous=${previous} onNext=${more > 0 && next}>
+      ${more > 0 && html`<span>${more.toLocaleString('en')} more</span>`}
+    <//>`;
 }

@@ -1,13 +1,13 @@
 // Changing the schema with a patch, after a preview.
 import { announce } from '../activity/undo.js';
-import { call, Failure } from '../api.js';
+import { Failure, call } from '../api.js';
 import { useDraft } from '../drafts.js';
 import { capital, count, words } from '../format.js';
 import { useLoad } from '../load.js';
 import { Button } from '../parts/button.js';
 import { ItemLink } from '../parts/layout.js';
 import { explain } from '../problems.js';
-import { html, useState } from '../ui.js';
+import { html, useState, withValue } from '../ui.js';
 /** @import { PatchItems, PreviewPatchReply } from 'calls' */
 
 const example = `# For example:
@@ -43,7 +43,7 @@ export function PatchBox() {
       <h2>Change the schema</h2>
       <p class="quiet">Ask an agent to change it, or write a patch in YAML. Write only what changes: the rest stays. Renames and removals go under migrations.</p>
       <textarea aria-label="Patch, in YAML" rows="9" spellcheck=${false} autocapitalize="off" placeholder=${example} value=${draft.value}
-        onInput=${(/** @type {{currentTarget: HTMLTextAreaElement}} */ event) => draft.set(event.currentTarget.value)} onKeyDown=${onKeyDown} />
+        onInput=${withValue(draft.set)} onKeyDown=${onKeyDown} />
       <div class="buttons"><${Button} disabled=${isBlank} onClick=${preview}>Preview<//></div>
       <div class="stack" aria-live="polite">
         ${!isBlank && asked.yaml === draft.value && html`<${Preview} key=${asked.times} yaml=${asked.yaml} onApplied=${finish} />`}

@@ -8,7 +8,7 @@ import { loaded } from '../parts/states.js';
 import { useMayEdit } from '../session.js';
 import { html } from '../ui.js';
 import { PatchBox } from './patch.js';
-/** @import { ListedType, ListedValue, ListTypesReply } from 'calls' */
+/** @import { ListTypesReply, ListedType, ListedValue } from 'calls' */
 
 export function Schema() {
   const load = useLoad(() => call('list_types', clocks()), []);

@@ -9,7 +9,7 @@ import { Button } from '../parts/button.js';
 import { Dialog, openDialog } from '../parts/dialog.js';
 import { loaded } from '../parts/states.js';
 import { useMayEdit } from '../session.js';
-import { html, useState } from '../ui.js';
+import { html, useState, withValue } from '../ui.js';
 import { Section } from './section.js';
 /** @import { DreamDecay, UpkeepSettingsReply } from 'calls' */
 
@@ -111,7 +111,7 @@ function DecayForm({ decay, close }) {
     <label>
       ${label}
       <input name=${name} type="number" step="any" min="0" max=${max} required value=${textOf(name)}
-        onInput=${(/** @type {{currentTarget: HTMLInputElement}} */ event) => draft.set({ ...draft.value, [name]: event.currentTarget.value })} />
+        onInput=${withValue(value => draft.set({ ...draft.value, [name]: value }))} />
       <small>${hint}</small>
       ${clashes.includes(name) && html`<small class="problem">Changed elsewhere to ${present[name]}</small>`}
     </label>`;
