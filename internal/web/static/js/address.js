@@ -1,7 +1,10 @@
 // The address says what is on show: #view/id?name=value. Reloading it, or sharing it, gives the same view.
 import { Store, useStore } from './store.js';
 
-/** A parameter that is empty or undefined is left out. @typedef {Record<string, string|number|undefined>} Params */
+/**
+ * A parameter that is empty or undefined is left out.
+ * @typedef {Record<string, string|number|undefined>} Params
+ */
 /** @typedef {{view: string, id: string, params: Record<string, string|undefined>}} Address */
 
 /** These stay as one moves from view to view. */
@@ -31,7 +34,12 @@ addEventListener('hashchange', () => {
   address.value = read();
 });
 
-/** The address of a view. @param {string} view @param {Params} [params] @param {string} [id] */
+/**
+ * The address of a view.
+ * @param {string} view
+ * @param {Params} [params]
+ * @param {string} [id]
+ */
 export function href(view, params = {}, id = '') {
   const kept = Object.fromEntries(lasting.map(name => [name, address.value.params[name]]));
   const query = new URLSearchParams();
@@ -41,10 +49,17 @@ export function href(view, params = {}, id = '') {
   return `#${view}${id && `/${encodeURIComponent(id)}`}${query.size ? `?${query}` : ''}`;
 }
 
-/** The address of a node's own page. @param {string} id @param {Params} [params] */
+/**
+ * The address of a node's own page.
+ * @param {string} id
+ * @param {Params} [params]
+ */
 export const hrefOf = (id, params) => href('item', params, id);
 
-/** The present address, with some parameters changed. @param {Params} params */
+/**
+ * The present address, with some parameters changed.
+ * @param {Params} params
+ */
 export const hrefWith = params => href(address.value.view, { ...address.value.params, ...params }, address.value.id);
 
 /** @param {string} to */
@@ -52,13 +67,19 @@ export function go(to) {
   location.hash = to;
 }
 
-/** Changes the address and adds no step to Back. @param {string} to */
+/**
+ * Changes the address and adds no step to Back.
+ * @param {string} to
+ */
 export function replace(to) {
   history.replaceState(history.state, '', to);
   address.value = read();
 }
 
-/** The chosen time, to spread into a request. It is empty for the present. @returns {{valid_at?: string, known_at?: string}} */
+/**
+ * The chosen time, to spread into a request. It is empty for the present.
+ * @returns {{valid_at?: string, known_at?: string}}
+ */
 export function clocks() {
   const { valid_at, known_at } = address.value.params;
   return { ...valid_at && { valid_at }, ...known_at && { known_at } };

@@ -36,7 +36,13 @@ export const served = { memory: '' };
 /** The server reads the dates that are typed here in this zone. */
 let zone = new Intl.DateTimeFormat().resolvedOptions().timeZone ?? '';
 
-/** Calls a route under /api/v1. @param {string} method @param {string} path @param {object} [body] @returns {Promise<unknown>} */
+/**
+ * Calls a route under /api/v1.
+ * @param {string} method
+ * @param {string} path
+ * @param {object} [body]
+ * @returns {Promise<unknown>}
+ */
 export async function request(method, path, body) {
   const headers = { 'Content-Type': 'application/json', 'Time-Zone': zone, 'Own-Memory': encodeURIComponent(served.memory) };
   let reply;
@@ -64,7 +70,8 @@ export async function request(method, path, body) {
 /**
  * Runs one of the server's PageCalls, on the memory that the address names.
  * @template {keyof Calls} Name
- * @param {Name} name @param {Calls[Name]['request'] & {memory?: string}} args
+ * @param {Name} name
+ * @param {Calls[Name]['request'] & {memory?: string}} args
  */
 export function call(name, args) {
   const reply = request('POST', `page/${name}`, { memory: address.value.params.memory, ...args });

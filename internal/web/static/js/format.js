@@ -18,7 +18,10 @@ export const size = bytes => bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(
 /** @param {...unknown} notes */
 export const dotted = (...notes) => notes.filter(Boolean).join(' · ');
 
-/** What a person calls a node: "person", "fact", "note". @param {{type: string, class: string}} ref */
+/**
+ * What a person calls a node: "person", "fact", "note".
+ * @param {{type: string, class: string}} ref
+ */
 export const nounOf = ref => ref.class === 'thing' ? words(ref.type) : ref.class;
 
 /** @type {Record<string, string>} */
@@ -48,12 +51,18 @@ const clientNames = {
 /** @param {string} client As the journal names it. */
 export const clientName = client => Object.hasOwn(clientNames, client) ? clientNames[client] : client;
 
-/** All the names that one client has in the journal and in chats. @param {string} client */
+/**
+ * All the names that one client has in the journal and in chats.
+ * @param {string} client
+ */
 export const clientsLike = client => [client, ...Object.keys(clientNames).filter(other => clientNames[other] === clientName(client))];
 
 const oneDay = 86_400_000;
 
-/** 2025-03-01T00:00:00Z was most likely given as a bare date, so it shows as 1 March even where the clock said 28 February. @param {string|number} time */
+/**
+ * 2025-03-01T00:00:00Z was most likely given as a bare date, so it shows as 1 March even where the clock said 28 February.
+ * @param {string|number} time
+ */
 const isDayInUTC = time => new Date(time).getTime() % oneDay === 0;
 
 /** @param {string|number} time A time, or a day such as 2025-03-01. */
@@ -62,26 +71,40 @@ export const day = time => new Date(time).toLocaleDateString(undefined, { dateSt
 /** @param {string|number} time */
 export const moment = time => new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
-/** What the browser's clock shows at a time, as 2025-03-01T09:30:00. @param {string|number} time */
+/**
+ * What the browser's clock shows at a time, as 2025-03-01T09:30:00.
+ * @param {string|number} time
+ */
 export function onTheClock(time) {
   const at = new Date(time);
   return new Date(at.getTime() - at.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
 }
 
-/** The day of a time, as 2025-03-01. @param {string|number} time */
+/**
+ * The day of a time, as 2025-03-01.
+ * @param {string|number} time
+ */
 export const isoDay = time => isDayInUTC(time) ? new Date(time).toISOString().slice(0, 10) : onTheClock(time).slice(0, 10);
 
-/** How many days a time's day lies after today. @param {string|number} time */
+/**
+ * How many days a time's day lies after today.
+ * @param {string|number} time
+ */
 export const daysAhead = time => (Date.parse(isoDay(time)) - Date.parse(onTheClock(Date.now()).slice(0, 10))) / oneDay;
 
-/** "today", "tomorrow" or "3 days ago" within a week, and else the date. @param {string|number} time */
+/**
+ * "today", "tomorrow" or "3 days ago" within a week, and else the date.
+ * @param {string|number} time
+ */
 export function nearDay(time) {
   const days = daysAhead(time);
   return Math.abs(days) < 7 ? new Intl.RelativeTimeFormat('en', { numeric: 'auto' }).format(days, 'day') : day(time);
 }
 
-/** first_day and last_day come first: the server sets them where an event's instant suggests another day.
- * @param {{valid_from?: string, valid_to?: string, first_day?: string, last_day?: string}} span */
+/**
+ * first_day and last_day come first: the server sets them where an event's instant suggests another day.
+ * @param {{valid_from?: string, valid_to?: string, first_day?: string, last_day?: string}} span
+ */
 export function during(span) {
   const [from, to] = [span.first_day ?? span.valid_from, span.last_day ?? span.valid_to].map(time => time && day(time));
   if (from && to) return from === to ? from : `${from} to ${to}`;
@@ -91,7 +114,10 @@ export function during(span) {
 
 const palette = ['#5b6ee8', '#1fa391', '#e8913a', '#d9608c', '#9366d6', '#3b9fd8', '#86a832', '#d4584b', '#b8932a'];
 
-/** A colour that depends on the name alone, and so is the same at every load. @param {string} name */
+/**
+ * A colour that depends on the name alone, and so is the same at every load.
+ * @param {string} name
+ */
 export function colourOf(name) {
   const hash = [...name].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 1_000_003, 0);
   return palette[hash % palette.length];

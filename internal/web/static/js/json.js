@@ -5,7 +5,8 @@ export const exact = 'rawJSON' in JSON;
 
 /**
  * A number that a double would change stays as its text, which JSON.stringify writes back unchanged.
- * @param {string} text @returns {unknown}
+ * @param {string} text
+ * @returns {unknown}
  */
 export function parse(text) {
   /** @type {(key: string, value: unknown, context: {source: string}) => unknown} */
@@ -14,5 +15,9 @@ export function parse(text) {
   return exact ? JSON.parse(text, keepDigits) : JSON.parse(text);
 }
 
-/** A stored value as text. @param {unknown} value @returns {string} */
+/**
+ * A stored value as text.
+ * @param {unknown} value
+ * @returns {string}
+ */
 export const show = value => typeof value === 'string' ? value : JSON.stringify(value);

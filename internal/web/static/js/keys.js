@@ -2,7 +2,10 @@
 import { Dialog, openDialog } from './parts/dialog.js';
 import { html } from './ui.js';
 
-/** Whether a key is free for a shortcut: it is not held down, and not meant for a text box or a dialog. @param {KeyboardEvent} event */
+/**
+ * Whether a key is free for a shortcut: it is not held down, and not meant for a text box or a dialog.
+ * @param {KeyboardEvent} event
+ */
 export function isShortcut(event) {
   const isTyping = event.target instanceof Element && event.target.closest('input, textarea, select');
   return !event.repeat && !event.defaultPrevented && !isTyping && !document.querySelector('dialog[open]');

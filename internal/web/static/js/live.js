@@ -9,7 +9,10 @@ export const news = new Store(0);
 /** Whether the server answers. */
 export const connected = new Store(true);
 
-/** Listens until the function that it returns is called. @param {string} [memory] */
+/**
+ * Listens until the function that it returns is called.
+ * @param {string} [memory]
+ */
 export function listen(memory) {
   const retryAfter = 1000;
   /** @type {EventSource|undefined} */

@@ -6,15 +6,18 @@ import { useLayoutEffect, useRef, useState } from './ui.js';
 
 /**
  * data and error are both undefined while the first load is under way. ownChanges is their count when data was asked for.
- * @template T @typedef {{data?: T, error?: unknown, key: string, ownChanges: number, reload: () => void}} Load
+ * @template T
+ * @typedef {{data?: T, error?: unknown, key: string, ownChanges: number, reload: () => void}} Load
  */
 
 /**
  * Runs load, and again whenever the memory changes. When the inputs, the memory or the chosen
  * time change, the data is dropped at once: what belongs to the former item must not stay on show.
  * @template T
- * @param {() => Promise<T>} load @param {unknown[]} inputs All that load depends on, as JSON values.
- * @param {{live?: boolean, every?: number}} [options] live false loads once. every also loads at that many milliseconds, for what makes no change.
+ * @param {() => Promise<T>} load
+ * @param {unknown[]} inputs All that load depends on, as JSON values.
+ * @param {{live?: boolean,
+ *   every?: number}} [options] live false loads once. every also loads at that many milliseconds, for what makes no change.
  * @returns {Load<T>}
  */
 export function useLoad(load, inputs, { live = true, every = 0 } = {}) {

@@ -14,7 +14,10 @@ async function loadOffered() {
   offered.value = (await call('memories', { memory: undefined })).names;
 }
 
-/** The same view of another memory. An item, a project or a time of this one means nothing there. @param {string} name */
+/**
+ * The same view of another memory. An item, a project or a time of this one means nothing there.
+ * @param {string} name
+ */
 function hrefIn(name) {
   const { view } = address.value;
   const memory = name === session.value?.memory ? '' : name;
@@ -42,7 +45,10 @@ export function MemorySwitch() {
   return html`<button class="memory" aria-haspopup="menu" title="Go to another memory" onClick=${choose}>${label}<${Icon} name="down" /></button>`;
 }
 
-/** Shows its children only if the memory that the address names is on offer. @param {{children: Content}} props */
+/**
+ * Shows its children only if the memory that the address names is on offer.
+ * @param {{children: Content}} props
+ */
 export function IfOffered({ children }) {
   const asked = useAddress().params.memory;
   const names = useStore(offered);

@@ -2,9 +2,15 @@
 import { Failure } from './api.js';
 import { capital } from './format.js';
 
-/** The server's own wording for a person. field names the argument that is wrong. @typedef {{text: string, field?: string}} Plain */
+/**
+ * The server's own wording for a person. field names the argument that is wrong.
+ * @typedef {{text: string, field?: string}} Plain
+ */
 
-/** For a failure with no such wording, whose message would only tell a program what to do. @type {Record<string, string|undefined>} */
+/**
+ * For a failure with no such wording, whose message would only tell a program what to do.
+ * @type {Record<string, string|undefined>}
+ */
 const byCode = {
   unauthorized: 'You are signed out. Sign in again.',
   forbidden: 'This page may not do that. Run “loregraph ui” to open one that may.',
@@ -18,7 +24,10 @@ const byCode = {
 /** @param {unknown} error */
 const plainOf = error => error instanceof Failure ? /** @type {{plain?: Plain}} */ (error.fault).plain : undefined;
 
-/** The argument that the server found wrong, such as "valid_to" or "properties.age". @param {unknown} error */
+/**
+ * The argument that the server found wrong, such as "valid_to" or "properties.age".
+ * @param {unknown} error
+ */
 export const wrongField = error => plainOf(error)?.field;
 
 /** @param {unknown} error @returns {string} */

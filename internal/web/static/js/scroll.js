@@ -3,7 +3,10 @@ import { address } from './address.js';
 
 const patience = 5000;
 
-/** The place to reach once the view is long enough. @type {{top: number, until: number}|undefined} */
+/**
+ * The place to reach once the view is long enough.
+ * @type {{top: number, until: number}|undefined}
+ */
 let wanted;
 
 let shown = location.hash;

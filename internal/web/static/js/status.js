@@ -5,12 +5,22 @@ import { show } from './json.js';
 import { html } from './ui.js';
 /** @import { Card } from 'calls' */
 
-/** tone is a CSS class, such as "warn". A plain tag is drawn as text, with no box. @typedef {{text: string, tone?: string, plain?: boolean}} Tag */
+/**
+ * tone is a CSS class, such as "warn". A plain tag is drawn as text, with no box.
+ * @typedef {{text: string, tone?: string, plain?: boolean}} Tag
+ */
 
-/** One of a card's properties as text, or nothing. @param {Card} card @param {string} key */
+/**
+ * One of a card's properties as text, or nothing.
+ * @param {Card} card
+ * @param {string} key
+ */
 export const propertyText = (card, key) => card.properties[key] === undefined || card.properties[key] === null ? '' : show(card.properties[key]);
 
-/** Kinds and labels are compared in this form, so that " Task" is a task. @param {string} word */
+/**
+ * Kinds and labels are compared in this form, so that " Task" is a task.
+ * @param {string} word
+ */
 export const normalized = word => word.trim().toLowerCase();
 
 /** @param {Card} card */
@@ -22,7 +32,10 @@ export const hasLabel = (card, label) => card.labels.split(',').map(normalized).
 /** @param {Card} card */
 export const hasEnded = card => card.status === 'superseded' || card.status === 'obsolete';
 
-/** The server's status, with "obsolete" told apart by how the node has ended. @param {Card} card */
+/**
+ * The server's status, with "obsolete" told apart by how the node has ended.
+ * @param {Card} card
+ */
 export function statusOf(card) {
   if (card.status === 'superseded') return card.status;
   if (card.done) return 'done';
@@ -45,7 +58,10 @@ export const statusNames = {
 /** @param {Card} card */
 export const statusName = card => statusNames[statusOf(card)];
 
-/** Marks a thing, a note or a link that does not hold at the chosen time. @param {{status?: string}} props */
+/**
+ * Marks a thing, a note or a link that does not hold at the chosen time.
+ * @param {{status?: string}} props
+ */
 export function NotCurrentTag({ status }) {
   if (!status || status === 'active') return null;
   return html`<span class="tag warn">${status === 'upcoming' ? statusNames.upcoming : statusNames.obsolete}</span>`;
@@ -68,7 +84,10 @@ function taskTag(card) {
   return daysAhead(due) < 0 ? { text: `Was due ${nearDay(due)}`, tone: 'bad' } : { text: `Due ${nearDay(due)}`, tone: 'accent' };
 }
 
-/** When an event happens, with the hour if it has one. @param {Card} card */
+/**
+ * When an event happens, with the hour if it has one.
+ * @param {Card} card
+ */
 function datesOfEvent(card) {
   const { valid_from: from, valid_to: to } = card;
   if (!from || (to && isoDay(to) !== isoDay(from))) return during(card);
@@ -77,7 +96,10 @@ function datesOfEvent(card) {
   return isWholeDay || wasUndated(card) ? day(card.first_day ?? from) : moment(from);
 }
 
-/** A fact that was given no start gets the time at which it was stored. @param {Card} card */
+/**
+ * A fact that was given no start gets the time at which it was stored.
+ * @param {Card} card
+ */
 const wasUndated = card => !card.valid_from || Math.abs(Date.parse(card.valid_from) - Date.parse(card.created_at)) < 1000;
 
 /** @param {Card} card @returns {Tag[]} */
@@ -95,7 +117,10 @@ function timeTags(card) {
   return wasUndated(card) ? [] : [{ text: `Since ${day(card.valid_from ?? '')}`, plain: true }];
 }
 
-/** What stands out about a node: its dates, a contradiction, a pin. @param {{card: Card}} props */
+/**
+ * What stands out about a node: its dates, a contradiction, a pin.
+ * @param {{card: Card}} props
+ */
 export function Tags({ card }) {
   const tags = timeTags(card);
   if (card.contradicts?.length) tags.push({ text: 'Contradicted', tone: 'bad' });

@@ -2,13 +2,19 @@
 import { useRef, useState } from './ui.js';
 /** @import { Load } from './load.js' */
 
-/** gone marks an item that the list no longer has. It keeps its place. @template T @typedef {{key: string, item: T, gone: boolean}} Row */
+/**
+ * gone marks an item that the list no longer has. It keeps its place.
+ * @template T
+ * @typedef {{key: string, item: T, gone: boolean}} Row
+ */
 
 /**
  * Returns the rows in the order in which they were first shown, with their latest content.
  * waiting counts those that are new since, and catchUp lets them in. The person's own change does so too, unless followOwn is false.
  * @template T
- * @param {Load<unknown>} load @param {T[]|undefined} items Taken from the load's data. @param {(item: T) => string} keyOf
+ * @param {Load<unknown>} load
+ * @param {T[]|undefined} items Taken from the load's data.
+ * @param {(item: T) => string} keyOf
  * @param {{followOwn?: boolean}} [options]
  * @returns {{rows: Row<T>[], waiting: number, catchUp: () => void}}
  */

@@ -21,14 +21,21 @@ export class Store {
     this.#listeners.forEach(listener => listener());
   }
 
-  /** @param {() => void} listener @returns {() => void} Ends the subscription. */
+  /**
+   * @param {() => void} listener
+   * @returns {() => void} Ends the subscription.
+   */
   subscribe(listener) {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
   }
 }
 
-/** Returns a store's value, and draws the component again when it changes. @template T @param {Store<T>} store */
+/**
+ * Returns a store's value, and draws the component again when it changes.
+ * @template T
+ * @param {Store<T>} store
+ */
 export function useStore(store) {
   const [, setSeen] = useState({ value: store.value });
   const drawn = store.value;

@@ -8,7 +8,10 @@ import { html, useState, withValue } from './ui.js';
 
 const lastInstant = 'T23:59:59.999';
 
-/** A day that was chosen in the date box is stored as its last instant, in the browser's zone. @param {string} date */
+/**
+ * A day that was chosen in the date box is stored as its last instant, in the browser's zone.
+ * @param {string} date
+ */
 const endOfDay = date => new Date(date + lastInstant).toISOString();
 
 /** @param {string} time */

@@ -3,8 +3,10 @@ import { Store } from './store.js';
 
 /** @typedef {() => import('./ui.js').Content} Component */
 
-/** A view with a group is in the navigation, with the icon of its name.
- * @type {Map<string, {title: string, group?: string, fetch: () => Promise<Component>}>} */
+/**
+ * A view with a group is in the navigation, with the icon of its name.
+ * @type {Map<string, {title: string, group?: string, fetch: () => Promise<Component>}>}
+ */
 export const views = new Map([
   ['home', { title: 'Home', group: 'Today', fetch: async () => (await import('./home/view.js')).Home }],
   ['activity', { title: 'Activity', group: 'Today', fetch: async () => (await import('./activity/view.js')).Activity }],

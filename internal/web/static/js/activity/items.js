@@ -14,7 +14,10 @@ import { Sentence } from './words.js';
 
 const pageSize = 20;
 
-/** With actions false, it only shows. @param {{change: number, actions?: boolean}} props */
+/**
+ * With actions false, it only shows.
+ * @param {{change: number, actions?: boolean}} props
+ */
 export function ChangeItems({ change, actions = true }) {
   const [offset, setOffset] = useState(0);
   const load = useLoad(() => call('activity_items', { change, offset, limit: pageSize }), [change, offset]);

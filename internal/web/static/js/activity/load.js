@@ -7,7 +7,8 @@ import { useMemo } from '../ui.js';
 
 /**
  * Changes that come after the first load are only counted, in the reply's newer, until catchUp lets them in.
- * @param {Calls['activity']['request']} filters @param {{offset?: number, limit: number}} page
+ * @param {Calls['activity']['request']} filters
+ * @param {{offset?: number, limit: number}} page
  */
 export function useChanges(filters, page) {
   const key = JSON.stringify([filters, clocks(), useAddress().params.memory]);

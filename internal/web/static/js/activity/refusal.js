@@ -5,7 +5,10 @@ import { html } from '../ui.js';
 import { Sentence, hrefOfChange } from './words.js';
 /** @import { TakeBackReply } from 'calls' */
 
-/** @param {string} sentence What was to be undone. @param {TakeBackReply} reply */
+/**
+ * @param {string} sentence What was to be undone.
+ * @param {TakeBackReply} reply
+ */
 export function openRefusal(sentence, { refusal, in_the_way: later }) {
   openDialog(close => html`
     <${Dialog} title="Nothing was undone" onClose=${close}>

@@ -13,7 +13,10 @@ import { announceTakeBack } from './undo.js';
 import { Sentence, actor, hrefOfChange, plainText } from './words.js';
 /** @import { ActivityRow } from 'calls' */
 
-/** The icon and the tone for the main thing that a change did. @type {Record<string, [string, string]>} */
+/**
+ * The icon and the tone for the main thing that a change did.
+ * @type {Record<string, [string, string]>}
+ */
 const marks = {
   added: ['plus', 'good'],
   finished: ['check', 'good'],
@@ -29,7 +32,10 @@ const marks = {
 /** @param {string} time */
 const timeOfDay = time => new Date(time).toLocaleTimeString(undefined, { timeStyle: 'short' });
 
-/** dated shows the day too. @param {{row: ActivityRow, dated?: boolean, opened?: boolean}} props */
+/**
+ * dated shows the day too.
+ * @param {{row: ActivityRow, dated?: boolean, opened?: boolean}} props
+ */
 export function ChangeRow({ row, dated, opened = false }) {
   const [open, setOpen] = useState(opened);
   const mayEdit = useMayEdit();
@@ -60,13 +66,19 @@ export function ChangeRow({ row, dated, opened = false }) {
     </li>`;
 }
 
-/** The page of what the change altered, or else the facts. @param {ActivityRow} row */
+/**
+ * The page of what the change altered, or else the facts.
+ * @param {ActivityRow} row
+ */
 function justBefore({ just_before: at, altered }) {
   const clocks = { valid_at: at, known_at: at };
   return altered ? hrefOf(altered, clocks) : href('facts', clocks);
 }
 
-/** Undoes a change, or redoes one that is undone. It asks first, unless the sentence names all that is at stake. @param {ActivityRow} row */
+/**
+ * Undoes a change, or redoes one that is undone. It asks first, unless the sentence names all that is at stake.
+ * @param {ActivityRow} row
+ */
 async function takeBack(row) {
   const { change: number, at } = row.undone ?? row;
   const [verb, done, opposite] = row.undone ? ['Redo', 'Redone', 'Undo'] : ['Undo', 'Undone', 'Redo'];

@@ -82,7 +82,10 @@ const NoChanges = ({ isFiltered }) => isFiltered
   ? html`<${Empty} icon="activity" title="No change matches"><a href=${href('activity', { project: '' })}>Show all changes</a><//>`
   : html`<${Empty} icon="activity" title="Nothing has changed yet">Whatever you or your agents store will show here, and can be undone.<//>`;
 
-/** The day on the browser's clock. @param {ActivityRow} row */
+/**
+ * The day on the browser's clock.
+ * @param {ActivityRow} row
+ */
 const dayOf = row => onTheClock(row.at).slice(0, 10);
 
 /** @param {ActivityRow[]} rows */

@@ -4,7 +4,11 @@ import { clientName, day, moment } from '../format.js';
 import { html } from '../ui.js';
 /** @import { Words } from 'calls' */
 
-/** A client as the subject of a sentence. @param {string} client @param {boolean} opens Whether it is the first word. */
+/**
+ * A client as the subject of a sentence.
+ * @param {string} client
+ * @param {boolean} opens Whether it is the first word.
+ */
 export function actor(client, opens) {
   const name = client === 'page' ? 'You' : clientName(client);
   const isPlainWord = name !== client && /^(You$|The |An? |Upkeep$)/.test(name);
@@ -22,7 +26,10 @@ function textOf(words, place) {
 /** @param {Words[]} sentence */
 export const plainText = sentence => sentence.map(textOf).join('');
 
-/** The address of one change. @param {number} change */
+/**
+ * The address of one change.
+ * @param {number} change
+ */
 export const hrefOfChange = change => href('activity', { change });
 
 /** @param {{of: Words[]}} props */

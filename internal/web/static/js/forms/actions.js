@@ -14,10 +14,15 @@ import { refsText } from './version.js';
 /** @import { Card, Edge, Ref } from 'calls' */
 /** @import { Command } from '../parts/menu.js' */
 
-/** A command with a place has a button of its own: in a row and on the item's page, or only on the page.
- * @typedef {Command & {place?: 'row'|'page', icon?: string}} Action */
+/**
+ * A command with a place has a button of its own: in a row and on the item's page, or only on the page.
+ * @typedef {Command & {place?: 'row'|'page', icon?: string}} Action
+ */
 
-/** With no subjects given, the fact starts as one about the chosen project. @param {{about?: Ref[], kind?: string}} [preset] */
+/**
+ * With no subjects given, the fact starts as one about the chosen project.
+ * @param {{about?: Ref[], kind?: string}} [preset]
+ */
 export async function openNewFact({ about, kind = '' } = {}) {
   const { project } = address.value.params;
   const subjects = about ?? (project ? (await call('cards', { ids: [project] })).cards : []);
@@ -29,7 +34,10 @@ export const openNewThing = () => openForm({ form: 'thing' });
 /** @param {Ref} from @param {Ref} [to] */
 export const openLink = (from, to) => openForm({ form: 'link', preset: { source_id: refsText([from]), target_id: refsText(to ? [to] : []) } });
 
-/** Starts a fact that cites a message or a passage. @param {Card} card */
+/**
+ * Starts a fact that cites a message or a passage.
+ * @param {Card} card
+ */
 const openFactFrom = card => openForm({ form: 'fact', preset: { 'properties.source': card.id, 'origin': refsText([card]) } });
 
 /** @param {Card} card @returns {Action} */
@@ -90,7 +98,11 @@ export function itemCommands(card) {
   ];
 }
 
-/** Loregraph's own links are changed through the fact, note or chat that they belong to. @param {Edge} edge @returns {Command[]} */
+/**
+ * Loregraph's own links are changed through the fact, note or chat that they belong to.
+ * @param {Edge} edge
+ * @returns {Command[]}
+ */
 export function edgeCommands(edge) {
   if (!mayEdit() || edge.type.startsWith('_')) return [];
   const holds = !edge.valid_to && (!edge.valid_from || Date.parse(edge.valid_from) <= Date.now());
@@ -102,7 +114,10 @@ export function edgeCommands(edge) {
   ];
 }
 
-/** full is for the item's own page, and menuOnly for a tight place. @param {{card: Card, full?: boolean, menuOnly?: boolean}} props */
+/**
+ * full is for the item's own page, and menuOnly for a tight place.
+ * @param {{card: Card, full?: boolean, menuOnly?: boolean}} props
+ */
 export function ItemActions({ card, full, menuOnly }) {
   if (!useMayEdit()) return null;
   const actions = itemCommands(card);

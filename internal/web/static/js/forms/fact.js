@@ -102,7 +102,10 @@ async function save(draft) {
   }
 }
 
-/** A kind that is stored as "Task" keeps that spelling, so that it shows as chosen. @param {string} [stored] */
+/**
+ * A kind that is stored as "Task" keeps that spelling, so that it shows as chosen.
+ * @param {string} [stored]
+ */
 const kindChoices = stored => kinds.map(([value, label]) => [label.toLowerCase() === stored?.toLowerCase() ? stored : value, label]);
 
 /** @param {Opening} opening */
@@ -171,7 +174,10 @@ function Subjects({ form }) {
     </div>`;
 }
 
-/** A source that is a chat or a note is shown by its name. @param {{form: Form}} props */
+/**
+ * A source that is a chat or a note is shown by its name.
+ * @param {{form: Form}} props
+ */
 function Source({ form }) {
   const name = 'properties.source';
   const [origin] = refsIn(form.text('origin'));
@@ -179,7 +185,10 @@ function Source({ form }) {
   return html`<fieldset class="field"><legend>Source</legend><${Chip} of=${origin} onRemove=${() => form.set({ [name]: '' })} /></fieldset>`;
 }
 
-/** Shows the other facts that this one would end by its key. @param {{draft: Draft}} props */
+/**
+ * Shows the other facts that this one would end by its key.
+ * @param {{draft: Draft}} props
+ */
 function Rivals({ draft }) {
   const deciding = ['properties.key', 'properties.kind', 'about', 'valid_from', 'valid_to', 'since'];
   if (!textOf(draft, 'properties.key').trim() || !deciding.some(name => name in toSend(draft))) return null;

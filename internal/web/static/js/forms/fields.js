@@ -8,7 +8,10 @@ import { html, useId, useState, withValue } from '../ui.js';
 
 /** @typedef {{form: Form, name: string, label: string, hint?: string, required?: boolean}} FieldProps */
 
-/** A label, a control and its hint or error. draw gets the attributes of the control. @param {FieldProps & {draw: (control: object) => Content}} props */
+/**
+ * A label, a control and its hint or error. draw gets the attributes of the control.
+ * @param {FieldProps & {draw: (control: object) => Content}} props
+ */
 export function Field({ form, name, label, hint, required, draw }) {
   const id = useId();
   const error = form.error?.field === name ? form.error.text : '';
@@ -27,7 +30,10 @@ export function Field({ form, name, label, hint, required, draw }) {
     </div>`;
 }
 
-/** Enter saves, unless the text has several lines. Shift+Enter starts a line. @param {KeyboardEvent & {currentTarget: HTMLTextAreaElement}} event */
+/**
+ * Enter saves, unless the text has several lines. Shift+Enter starts a line.
+ * @param {KeyboardEvent & {currentTarget: HTMLTextAreaElement}} event
+ */
 function saveOnEnter(event) {
   const isPlain = !event.shiftKey && !event.ctrlKey && !event.metaKey && !event.isComposing;
   if (event.key !== 'Enter' || !isPlain || event.currentTarget.value.includes('\n')) return;
@@ -35,7 +41,10 @@ function saveOnEnter(event) {
   if (!event.repeat) event.currentTarget.form?.requestSubmit();
 }
 
-/** A box that grows with its text. In one of lines, Enter always starts a line. @param {FieldProps & {rows?: number, lines?: boolean}} props */
+/**
+ * A box that grows with its text. In one of lines, Enter always starts a line.
+ * @param {FieldProps & {rows?: number, lines?: boolean}} props
+ */
 export function TextField({ rows = 1, lines, ...field }) {
   const draw = (/** @type {object} */ control) => html`
     <textarea ...${control} rows=${rows} onKeyDown=${lines ? undefined : saveOnEnter} />`;
@@ -48,7 +57,10 @@ export function LineField({ type = 'text', ...field }) {
   return html`<${Field} ...${field} draw=${draw} />`;
 }
 
-/** A stored value that is none of the choices is offered too, so that it can stay. @param {FieldProps & {choices: [value: string, label: string][]}} props */
+/**
+ * A stored value that is none of the choices is offered too, so that it can stay.
+ * @param {FieldProps & {choices: [value: string, label: string][]}} props
+ */
 export function ChoiceField({ choices, ...field }) {
   const others = new Set([field.form.draft.base.fields[field.name] ?? '', field.form.text(field.name)]);
   choices.forEach(([value]) => others.delete(value));
@@ -60,7 +72,10 @@ export function ChoiceField({ choices, ...field }) {
   return html`<${Field} ...${field} draw=${draw} />`;
 }
 
-/** A day, and a time if it matters. @param {FieldProps} field */
+/**
+ * A day, and a time if it matters.
+ * @param {FieldProps} field
+ */
 export function DateField(field) {
   const [day, time = ''] = field.form.text(field.name).split('T');
   const set = (/** @type {string} */ newDay, /** @type {string} */ newTime) => field.form.set({ [field.name]: newTime ? `${newDay}T${newTime}` : newDay });
@@ -83,7 +98,10 @@ export const SpanFields = ({ form, from = 'True from', to = 'Until' }) => html`
 /** @param {{form: Form}} props */
 export const LabelsField = ({ form }) => html`<${LineField} form=${form} name="labels" label="Labels" hint="With commas between them." />`;
 
-/** The types on offer and, if the schema is open, a box for a new one. @param {{form: Form, types: FormType[], open: boolean}} props */
+/**
+ * The types on offer and, if the schema is open, a box for a new one.
+ * @param {{form: Form, types: FormType[], open: boolean}} props
+ */
 export function TypeField({ form, types, open }) {
   const another = '_another';
   const name = form.text('type');
@@ -107,12 +125,18 @@ export function TypeField({ form, types, open }) {
     ${isNew && html`<${LineField} form=${form} name="type" label="Name of the type" required />`}`;
 }
 
-/** A node that has been chosen. @param {{of: Ref, onRemove?: () => void}} props */
+/**
+ * A node that has been chosen.
+ * @param {{of: Ref, onRemove?: () => void}} props
+ */
 export const Chip = ({ of, onRemove }) => html`
   <span class="chip">
     ${clip(of.name, 60)}
     ${onRemove && html`<${Button} kind="plain small" icon="close" label="Remove ${of.name}" onClick=${onRemove} />`}
   </span>`;
 
-/** The fields that few people need. @param {{summary: string, children?: Content}} props */
+/**
+ * The fields that few people need.
+ * @param {{summary: string, children?: Content}} props
+ */
 export const More = ({ summary, children }) => html`<details class="more"><summary>${summary}</summary><div class="stack">${children}</div></details>`;

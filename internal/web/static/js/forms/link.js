@@ -20,13 +20,21 @@ const endNames = ['source_id', 'target_id'];
 /** @param {Draft} draft @returns {(Ref|undefined)[]} */
 const endsOf = draft => endNames.map(name => refsIn(textOf(draft, name))[0]);
 
-/** A link as a sentence: “Ana works on Atlas”. @param {Draft} draft */
+/**
+ * A link as a sentence: “Ana works on Atlas”.
+ * @param {Draft} draft
+ */
 export function linkInWords(draft) {
   const [from, to] = endsOf(draft);
   return `${quoted(from?.name ?? '')} ${words(textOf(draft, 'type'))} ${quoted(to?.name ?? '')}`;
 }
 
-/** Whether the schema allows a type between two nodes. Loregraph's own types may stand at any end. @param {FormType} type @param {Ref} from @param {Ref} to */
+/**
+ * Whether the schema allows a type between two nodes. Loregraph's own types may stand at any end.
+ * @param {FormType} type
+ * @param {Ref} from
+ * @param {Ref} to
+ */
 function fits(type, from, to) {
   const admits = (/** @type {string[]|undefined} */ allowed, /** @type {Ref} */ end) => !allowed || end.type.startsWith('_') || allowed.includes(end.type);
   return (admits(type.from, from) && admits(type.to, to)) || (type.symmetric && admits(type.from, to) && admits(type.to, from));
@@ -96,7 +104,10 @@ function Ends({ form }) {
         onPick=${(/** @type {Ref} */ ref) => form.set({ [missing]: refsText([ref]) })} />`}`;
 }
 
-/** Shows the links that this one would end, where only one of its type holds at a time. @param {{draft: Draft, declared?: FormProperty[]}} props */
+/**
+ * Shows the links that this one would end, where only one of its type holds at a time.
+ * @param {{draft: Draft, declared?: FormProperty[]}} props
+ */
 function Rivals({ draft, declared }) {
   const { base, typed } = draft;
   const decides = base.id ? 'valid_from' in typed || 'valid_to' in typed : textOf(draft, 'type').trim();

@@ -14,7 +14,10 @@ import { versionOf } from './version.js';
 
 const forms = { fact: FactForm, thing: ThingForm, title: TitleForm, link: LinkForm };
 
-/** With no id the form adds an item, and starts from preset. @typedef {{form: keyof typeof forms, id?: string, preset?: Fields}} Subject */
+/**
+ * With no id the form adds an item, and starts from preset.
+ * @typedef {{form: keyof typeof forms, id?: string, preset?: Fields}} Subject
+ */
 
 const onShow = 'open-form';
 

@@ -13,7 +13,10 @@ import { propertyKeys } from './version.js';
 
 const kindNames = { string: 'Text', number: 'Number', boolean: 'Yes or no', list: 'List', json: 'JSON' };
 
-/** The declared properties, and then the others that the item has. @param {{form: Form, declared?: FormProperty[], except?: string[]}} props */
+/**
+ * The declared properties, and then the others that the item has.
+ * @param {{form: Form, declared?: FormProperty[], except?: string[]}} props
+ */
 export function Properties({ form, declared = [], except = [] }) {
   const shown = new Set([...declared.map(property => property.name), ...except]);
   const others = propertyKeys({ ...form.draft.base.fields, ...form.draft.typed }).filter(key => !shown.has(key));
@@ -50,7 +53,10 @@ export function Property({ form, name: key, declared, label = capital(words(key)
 /** @param {string} text */
 const isInstant = text => /^\d{4}-.*T.*(Z|[+-]\d\d:\d\d)$/.test(text) && !Number.isNaN(Date.parse(text));
 
-/** Shows a time on the person's clock, and stores it in UTC. @param {FieldProps} field */
+/**
+ * Shows a time on the person's clock, and stores it in UTC.
+ * @param {FieldProps} field
+ */
 function InstantField(field) {
   const text = field.form.text(field.name);
   /** @param {FieldEvent} event */
@@ -62,7 +68,10 @@ function InstantField(field) {
   return html`<${Field} ...${field} draw=${draw} />`;
 }
 
-/** Several of some choices. @param {FieldProps & {choices: string[]}} props */
+/**
+ * Several of some choices.
+ * @param {FieldProps & {choices: string[]}} props
+ */
 function Ticks({ form, name, label, hint, choices }) {
   const ticked = linesOf(form.text(name));
   const offered = new Set([...choices, ...linesOf(form.draft.base.fields[name] ?? '')]);
@@ -80,7 +89,10 @@ function Ticks({ form, name, label, hint, choices }) {
     </fieldset>`;
 }
 
-/** A property whose kind of value the person chooses. @param {{form: Form, name: string, declared?: FormProperty}} props */
+/**
+ * A property whose kind of value the person chooses.
+ * @param {{form: Form, name: string, declared?: FormProperty}} props
+ */
 function FreeProperty({ form, name: key, declared }) {
   const kindField = `kinds.${key}`;
   const remove = () => form.set({ [`properties.${key}`]: '', [kindField]: form.draft.base.fields[kindField] ?? '' });
@@ -97,7 +109,10 @@ function FreeProperty({ form, name: key, declared }) {
     </div>`;
 }
 
-/** Asks for a property's name, and then leads to its box. @param {{form: Form, declared?: FormProperty[]}} props */
+/**
+ * Asks for a property's name, and then leads to its box.
+ * @param {{form: Form, declared?: FormProperty[]}} props
+ */
 export function AddProperty({ form, declared = [] }) {
   const [name, setName] = useState('');
   const [added, setAdded] = useState({ key: '' });

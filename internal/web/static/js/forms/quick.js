@@ -13,11 +13,16 @@ import { asTyped, versionOf } from './version.js';
 /** @import { Calls, Card, Edge } from 'calls' */
 /** @import { Preview } from '../confirm/preview.js' */
 
-/** What an action relies on: the node as the person saw it, at the change asOf. @typedef {{id: string, labels: string, asOf: number}} Seen */
+/**
+ * What an action relies on: the node as the person saw it, at the change asOf.
+ * @typedef {{id: string, labels: string, asOf: number}} Seen
+ */
 
 /**
  * Writes, unless the node has changed since its card was read. Then it shows what changed, and asks.
- * @param {Card} card @param {string} verb @param {string} sentence
+ * @param {Card} card
+ * @param {string} verb
+ * @param {string} sentence
  * @param {(seen: Seen) => Promise<{change?: number, warnings?: string[]}>} write
  * @param {Seen} [seen]
  */
@@ -55,7 +60,8 @@ export const finish = card => act(card, 'Mark as done', `Done: ${quoted(card.nam
 
 /**
  * Asks before a write, and shows all that it would do. run gets the preview, to hold the write to.
- * @typedef {{title: string, text: string, action: string, danger?: boolean, name: keyof Calls, args: {id: string}, run: (preview: Preview) => unknown}} Asking
+ * @typedef {{title: string, text: string, action: string, danger?: boolean, name: keyof Calls, args: {id: string},
+ *   run: (preview: Preview) => unknown}} Asking
  * @param {Asking} asking
  */
 const ask = asking => openDialog(close => html`<${Question} ...${asking} close=${close} />`);
@@ -70,7 +76,10 @@ function Question({ text, name, args, run, close, ...dialog }) {
     <//>`;
 }
 
-/** Opens a finished task again, or takes a retraction back. @param {Card} card */
+/**
+ * Opens a finished task again, or takes a retraction back.
+ * @param {Card} card
+ */
 export function bringBack(card) {
   const [verb, pastTense] = card.done ? ['Reopen', 'Reopened'] : ['Bring back', 'Brought back'];
   const args = { id: card.id, valid_to: '' };

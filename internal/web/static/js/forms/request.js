@@ -13,7 +13,12 @@ export class FieldError extends Error {
   }
 }
 
-/** For a preview, which leaves wrong text to the save. @template T @param {() => T} build @returns {T|undefined} */
+/**
+ * For a preview, which leaves wrong text to the save.
+ * @template T
+ * @param {() => T} build
+ * @returns {T|undefined}
+ */
 export function ifValid(build) {
   try {
     return build();
@@ -25,8 +30,12 @@ export function ifValid(build) {
 /** @param {string} text */
 export const linesOf = text => text.split('\n').map(line => line.trim()).filter(Boolean);
 
-/** How a property's text is read: as the schema says, unless the stored value could not be shown in that way.
- * @param {Draft} draft @param {string} key @param {FormProperty} [declared] */
+/**
+ * How a property's text is read: as the schema says, unless the stored value could not be shown in that way.
+ * @param {Draft} draft
+ * @param {string} key
+ * @param {FormProperty} [declared]
+ */
 export function valueKindOf(draft, key, declared) {
   const own = textOf(draft, `kinds.${key}`) || 'string';
   if (!declared || declared.type === 'any') return own;
@@ -40,7 +49,13 @@ const formats = new Map([
   ['boolean', { pattern: /^(true|false)$/, advice: 'Choose yes or no.' }],
 ]);
 
-/** @param {string} field @param {string} text @param {string} kind @param {unknown[]} choices @returns {unknown} */
+/**
+ * @param {string} field
+ * @param {string} text
+ * @param {string} kind
+ * @param {unknown[]} choices
+ * @returns {unknown}
+ */
 function valueOf(field, text, kind, choices) {
   const chosen = (/** @type {string} */ item) => choices.find(choice => show(choice) === item);
   if (kind === 'list') return linesOf(text).map(item => chosen(item) ?? item);
@@ -56,7 +71,11 @@ function valueOf(field, text, kind, choices) {
   }
 }
 
-/** The properties to set, and those to remove because their box was emptied. @param {Draft} draft @param {FormProperty[]} [declared] */
+/**
+ * The properties to set, and those to remove because their box was emptied.
+ * @param {Draft} draft
+ * @param {FormProperty[]} [declared]
+ */
 export function propertiesOf(draft, declared = []) {
   /** @type {[string, unknown][]} */
   const entries = [];
@@ -71,7 +90,12 @@ export function propertiesOf(draft, declared = []) {
   return { properties: Object.fromEntries(entries), remove };
 }
 
-/** A date to send. It is undefined if it stays, and empty if it is cleared. @param {Draft} draft @param {string} name @returns {string|undefined} */
+/**
+ * A date to send. It is undefined if it stays, and empty if it is cleared.
+ * @param {Draft} draft
+ * @param {string} name
+ * @returns {string|undefined}
+ */
 export function dateOf(draft, name) {
   const text = toSend(draft)[name];
   if (text?.startsWith('T')) throw new FieldError(name, 'Give the day too, or clear the time.');

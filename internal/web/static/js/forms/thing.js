@@ -11,7 +11,12 @@ import { textOf, toSend } from './version.js';
 /** @import { Opening } from './form.js' */
 /** @import { Draft } from './version.js' */
 
-/** The properties that the form offers. A thing needs a name, whether or not its type declares one. @param {Draft} draft @param {FormTypesReply} types @returns {FormProperty[]} */
+/**
+ * The properties that the form offers. A thing needs a name, whether or not its type declares one.
+ * @param {Draft} draft
+ * @param {FormTypesReply} types
+ * @returns {FormProperty[]}
+ */
 function offered(draft, types) {
   const declared = types.nodes.find(type => type.name === textOf(draft, 'type'))?.properties ?? [];
   const isNamed = declared.some(({ name }) => name === 'name' || name === 'title') || 'properties.title' in draft.base.fields;
@@ -59,7 +64,10 @@ export function ThingForm(opening) {
     <//>`;
 }
 
-/** The text of a note or a chat is a record, and stays as it is. @param {Opening} opening */
+/**
+ * The text of a note or a chat is a record, and stays as it is.
+ * @param {Opening} opening
+ */
 export function TitleForm(opening) {
   const form = useForm(opening);
   return html`

@@ -9,9 +9,15 @@ import { statusOf } from '../status.js';
  * @typedef {Record<string, string>} Fields
  */
 
-/** An item as it was at the change asOf. The id is empty for one that is not stored. @typedef {{id: string, asOf: number, fields: Fields}} Version */
+/**
+ * An item as it was at the change asOf. The id is empty for one that is not stored.
+ * @typedef {{id: string, asOf: number, fields: Fields}} Version
+ */
 
-/** typed has only the fields that differ from base. @typedef {{base: Version, typed: Fields}} Draft */
+/**
+ * typed has only the fields that differ from base.
+ * @typedef {{base: Version, typed: Fields}} Draft
+ */
 
 /** @param {Draft} draft @param {string} name */
 export const textOf = (draft, name) => draft.typed[name] ?? draft.base.fields[name] ?? '';
@@ -22,18 +28,29 @@ export function withTyped(draft, fields) {
   return { base: draft.base, typed: Object.fromEntries(typed) };
 }
 
-/** Lays what was typed over a newer version. @param {Draft} draft @param {Version} base */
+/**
+ * Lays what was typed over a newer version.
+ * @param {Draft} draft
+ * @param {Version} base
+ */
 export const rebased = (draft, base) => withTyped({ base, typed: {} }, draft.typed);
 
 /** @param {Draft} draft */
 export const isUntouched = draft => Object.keys(draft.typed).length === 0;
 
-/** What a save has to send: all that is filled in for a new item, and else only what was changed. @param {Draft} draft @returns {Fields} */
+/**
+ * What a save has to send: all that is filled in for a new item, and else only what was changed.
+ * @param {Draft} draft
+ * @returns {Fields}
+ */
 export function toSend({ base, typed }) {
   return base.id ? typed : Object.fromEntries(Object.entries({ ...base.fields, ...typed }).filter(([, text]) => text));
 }
 
-/** The keys of the properties that some fields are about. @param {Fields} fields */
+/**
+ * The keys of the properties that some fields are about.
+ * @param {Fields} fields
+ */
 export const propertyKeys = fields => [...new Set(Object.keys(fields).flatMap(name => /^(?:properties|kinds)\.(.*)$/s.exec(name)?.[1] ?? []))];
 
 /** @param {string} text @returns {Ref[]} */

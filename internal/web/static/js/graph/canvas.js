@@ -8,10 +8,17 @@ import { styleOf } from './style.js';
 /** @import { Group } from './groups.js' */
 /** @import { Drawing } from './shown.js' */
 
-/** Any text can be a node's id, so a prefix keeps it apart from the ids of lines. @param {string} id */
+/**
+ * Any text can be a node's id, so a prefix keeps it apart from the ids of lines.
+ * @param {string} id
+ */
 const keyOf = id => `n${id}`;
 
-/** @param {DrawnNode} node @param {number} more How many of its neighbours are not drawn. @param {Group} [group] */
+/**
+ * @param {DrawnNode} node
+ * @param {number} more How many of its neighbours are not drawn.
+ * @param {Group} [group]
+ */
 const nodeData = (node, more, group) => ({
   id: keyOf(node.id),
   node,
@@ -77,7 +84,11 @@ export class Canvas {
     this.cy.style(styleOf(this.element));
   }
 
-  /** The collection is empty if the node is not drawn. @param {string} id @returns {NodeSingular & Collection} */
+  /**
+   * The collection is empty if the node is not drawn.
+   * @param {string} id
+   * @returns {NodeSingular & Collection}
+   */
   dot(id) {
     return this.cy.getElementById(keyOf(id));
   }
@@ -86,7 +97,12 @@ export class Canvas {
     for (const dot of this.cy.nodes()) this.#places.set(dot.data('node').id, { ...dot.position() });
   }
 
-  /** Nodes that have a place keep it. @param {Drawing} drawing @param {Map<string, Group>} groups @param {Map<string, Position>} places */
+  /**
+   * Nodes that have a place keep it.
+   * @param {Drawing} drawing
+   * @param {Map<string, Group>} groups
+   * @param {Map<string, Position>} places
+   */
   paint(drawing, groups, places) {
     const { cy } = this;
     const elements = elementsOf(drawing, groups);
@@ -153,7 +169,10 @@ export class Canvas {
     if (this.cy.zoom() > closest) this.cy.zoom(closest).center(elements);
   }
 
-  /** Brings elements into view, if they are not. @param {Collection} elements */
+  /**
+   * Brings elements into view, if they are not.
+   * @param {Collection} elements
+   */
   reveal(elements) {
     if (elements.empty()) return;
     const { cy } = this;
@@ -167,13 +186,20 @@ export class Canvas {
     this.cy.zoom({ level: this.cy.zoom() * factor, renderedPosition: { x: this.cy.width() / 2, y: this.cy.height() / 2 } });
   }
 
-  /** A point of the canvas, in the window. @param {Position} point */
+  /**
+   * A point of the canvas, in the window.
+   * @param {Position} point
+   */
   inWindow({ x, y }) {
     const { left, top } = this.element.getBoundingClientRect();
     return { x: left + x, y: top + y };
   }
 
-  /** The nearest node in a direction from the chosen one, or the best linked if none is chosen. @param {Position} direction @returns {DrawnNode|undefined} */
+  /**
+   * The nearest node in a direction from the chosen one, or the best linked if none is chosen.
+   * @param {Position} direction
+   * @returns {DrawnNode|undefined}
+   */
   next(direction) {
     const from = this.dot(this.#chosen);
     /** @param {NodeSingular} dot */

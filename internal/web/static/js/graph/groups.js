@@ -2,14 +2,19 @@
 import { capital, colourOf, nounOf } from '../format.js';
 /** @import { DrawingReply, DrawnNode } from 'calls' */
 
-/** A note is drawn as a square. @typedef {{name: string, colour: string, isNote: boolean}} Group */
+/**
+ * A note is drawn as a square.
+ * @typedef {{name: string, colour: string, isNote: boolean}} Group
+ */
 
 const spareColours = ['#8d6e55', '#2f6f7e', '#c04fc0', '#4f8a3d', '#34478f', '#e0c030'];
 const grey = '#8b93a5';
 
 /**
  * Gives each name its usual colour. Where that is taken, it gets one that is still free.
- * @param {string[]} names @param {Map<string, string>} [given] Colours that must stay. It is added to. @param {string[]} [taken] By others.
+ * @param {string[]} names
+ * @param {Map<string, string>} [given] Colours that must stay. It is added to.
+ * @param {string[]} [taken] By others.
  */
 function distinctColours(names, given = new Map(), taken = []) {
   const isUnused = (/** @type {string} */ colour) => ![...given.values()].includes(colour);
@@ -26,7 +31,8 @@ function distinctColours(names, given = new Map(), taken = []) {
 
 /**
  * Returns the group of each node, by its id.
- * @param {DrawingReply} drawing @param {Map<string, string>} folderColours Those given so far, so that none changes as folders come and go.
+ * @param {DrawingReply} drawing
+ * @param {Map<string, string>} folderColours Those given so far, so that none changes as folders come and go.
  * @returns {Map<string, Group>}
  */
 export function groupsOf({ nodes, types }, folderColours) {
@@ -41,7 +47,10 @@ export function groupsOf({ nodes, types }, folderColours) {
   return new Map(nodes.map(node => [node.id, groupOf(node)]));
 }
 
-/** Each group once: things before notes, and then by name. @param {Map<string, Group>} groups */
+/**
+ * Each group once: things before notes, and then by name.
+ * @param {Map<string, Group>} groups
+ */
 export function legendOf(groups) {
   const byName = new Map([...groups.values()].map(group => [group.name, group]));
   return [...byName.values()].sort((a, b) => Number(a.isNote) - Number(b.isNote) || a.name.localeCompare(b.name));

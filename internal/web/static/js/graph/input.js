@@ -10,7 +10,8 @@ import { html } from '../ui.js';
 
 /**
  * What the view can do at the moment. choose takes an empty id for none.
- * @typedef {{chosen: string, choose: (id: string, options?: {isStep?: boolean}) => void, expand: (id: string) => void, hide: (id: string) => void,
+ * @typedef {{chosen: string, choose: (id: string, options?: {isStep?: boolean}) => void, expand: (id: string) => void,
+ *   hide: (id: string) => void,
  *   graphCommands: Command[], nodeCommands: (id: string) => Promise<Command[]>, lineCommands: (line: DrawnLine) => Command[]}} Controls
  */
 
@@ -20,7 +21,11 @@ const directions = { ArrowLeft: { x: -1, y: 0 }, ArrowRight: { x: 1, y: 0 }, Arr
 /** @type {Record<string, number|undefined>} */
 const zooms = { '+': 1.25, '=': 1.25, '-': 0.8 };
 
-/** Listens until the function that it returns is called. @param {Canvas} canvas @param {() => Controls} controls */
+/**
+ * Listens until the function that it returns is called.
+ * @param {Canvas} canvas
+ * @param {() => Controls} controls
+ */
 export function followInput(canvas, controls) {
   const { cy, element } = canvas;
   cy.on('tapstart cxttapstart', () => element.focus({ preventScroll: true }));

@@ -1,9 +1,14 @@
 // Places the nodes so that no name covers another.
 /** @import { Core, NodeCollection, NodeSingular, Position } from 'cytoscape' */
 
-/** A rectangle, by its middle and its size. @typedef {{x: number, y: number, w: number, h: number}} Area */
-/** The room that a node takes with its name. drop is how far its middle lies below that of the dot.
- * @typedef {Area & {node: NodeSingular, drop: number}} Box */
+/**
+ * A rectangle, by its middle and its size.
+ * @typedef {{x: number, y: number, w: number, h: number}} Area
+ */
+/**
+ * The room that a node takes with its name. drop is how far its middle lies below that of the dot.
+ * @typedef {Area & {node: NodeSingular, drop: number}} Box
+ */
 
 const gap = 8;
 
@@ -17,7 +22,11 @@ function boxOf(node) {
 /** @param {Box} box */
 const moveTo = ({ node, x, y, drop }) => node.position({ x, y: y - drop });
 
-/** How far two boxes reach into each other. They overlap if both are positive. @param {Area} a @param {Area} b */
+/**
+ * How far two boxes reach into each other. They overlap if both are positive.
+ * @param {Area} a
+ * @param {Area} b
+ */
 const depth = (a, b) => ({ x: (a.w + b.w) / 2 - Math.abs(a.x - b.x), y: (a.h + b.h) / 2 - Math.abs(a.y - b.y) });
 
 /** @param {Area} a @param {Area} b */
@@ -30,7 +39,10 @@ function onSpiral({ x, y }, turn) {
   return { x: x + 1.3 * radius * Math.cos(turn * goldenAngle), y: y + radius * Math.sin(turn * goldenAngle) };
 }
 
-/** Lays everything out afresh, over the whole canvas. The same graph always gets the same layout. @param {Core} cy */
+/**
+ * Lays everything out afresh, over the whole canvas. The same graph always gets the same layout.
+ * @param {Core} cy
+ */
 export function arrange(cy) {
   const margin = 20;
   const fullest = 0.6;
@@ -54,7 +66,13 @@ export function arrange(cy) {
   boxes.forEach(moveTo);
 }
 
-/** Stretches the boxes over a length, and thins out their crowds. @param {Box[]} boxes @param {'x'|'y'} axis @param {'w'|'h'} side @param {number} length */
+/**
+ * Stretches the boxes over a length, and thins out their crowds.
+ * @param {Box[]} boxes
+ * @param {'x'|'y'} axis
+ * @param {'w'|'h'} side
+ * @param {number} length
+ */
 function spread(boxes, axis, side, length) {
   const inOrder = boxes.toSorted((a, b) => a[axis] - b[axis]);
   const start = inOrder[0][axis];
@@ -65,12 +83,18 @@ function spread(boxes, axis, side, length) {
   });
 }
 
-/** A link holds less where both ends have many, or a dense cluster would shrink to a point. @param {NodeSingular} a @param {NodeSingular} b */
+/**
+ * A link holds less where both ends have many, or a dense cluster would shrink to a point.
+ * @param {NodeSingular} a
+ * @param {NodeSingular} b
+ */
 const gripOf = (a, b) => a.edgesWith(b).empty() ? 0 : 0.9 / Math.min(a.degree(false), b.degree(false));
 
 /**
  * Lets the boxes flow into the empty places: each pushes away those within its reach, and holds on to those that it is linked to.
- * @param {Box[]} boxes @param {number} spacing The distance between boxes, if they were spread evenly. @param {(box: Box) => void} hold
+ * @param {Box[]} boxes
+ * @param {number} spacing The distance between boxes, if they were spread evenly.
+ * @param {(box: Box) => void} hold
  */
 function relax(boxes, spacing, hold) {
   const rounds = 120;
@@ -92,7 +116,11 @@ function relax(boxes, spacing, hold) {
   }
 }
 
-/** Pushes overlapping boxes apart. @param {Box[]} boxes @param {(box: Box) => void} [hold] Puts a box back within its limits. */
+/**
+ * Pushes overlapping boxes apart.
+ * @param {Box[]} boxes
+ * @param {(box: Box) => void} [hold] Puts a box back within its limits.
+ */
 function separate(boxes, hold = () => {}) {
   const mostRounds = 200;
   let moved = true;
@@ -112,7 +140,11 @@ function separate(boxes, hold = () => {}) {
   }
 }
 
-/** Puts each new node in the nearest free place to a neighbour, and moves nothing else. @param {Core} cy @param {NodeCollection} fresh */
+/**
+ * Puts each new node in the nearest free place to a neighbour, and moves nothing else.
+ * @param {Core} cy
+ * @param {NodeCollection} fresh
+ */
 export function settle(cy, fresh) {
   const placed = cy.nodes().difference(fresh).map(boxOf);
   const { x1, y1, w, h } = cy.extent();
@@ -127,7 +159,12 @@ export function settle(cy, fresh) {
   }
 }
 
-/** Puts new nodes around a hub. The others make way, and the hub stays. @param {Core} cy @param {NodeSingular} hub @param {NodeCollection} fresh */
+/**
+ * Puts new nodes around a hub. The others make way, and the hub stays.
+ * @param {Core} cy
+ * @param {NodeSingular} hub
+ * @param {NodeCollection} fresh
+ */
 export function surround(cy, hub, fresh) {
   const { x, y } = boxOf(hub);
   fresh.positions((_, i) => onSpiral(hub.position(), 2 * i));
@@ -136,13 +173,20 @@ export function surround(cy, hub, fresh) {
   boxes.forEach(moveTo);
 }
 
-/** @param {import('cytoscape').SingularElementArgument} element @param {import('cytoscape').BoundingBoxOptions} parts @returns {Area} */
+/**
+ * @param {import('cytoscape').SingularElementArgument} element
+ * @param {import('cytoscape').BoundingBoxOptions} parts
+ * @returns {Area}
+ */
 function areaOf(element, parts) {
   const { x1, y1, w, h } = element.boundingBox({ includeOverlays: false, includeUnderlays: false, ...parts });
   return { x: x1 + w / 2, y: y1 + h / 2, w: w - gap, h: h - gap };
 }
 
-/** Keeps names large enough to read at any zoom. Where two then collide, the lesser is left out, and that of a line first. @param {Core} cy */
+/**
+ * Keeps names large enough to read at any zoom. Where two then collide, the lesser is left out, and that of a line first.
+ * @param {Core} cy
+ */
 export function thinNames(cy) {
   const smallest = 0.85;
   cy.nodes().data('textScale', Math.max(1, smallest / cy.zoom()));

@@ -8,7 +8,10 @@ import { html } from '../ui.js';
 /** @import { Controls } from './input.js' */
 /** @import { Drawing } from './shown.js' */
 
-/** The key drops the former node's panel at once, with its buttons. @param {{drawing?: Drawing, groups?: Map<string, Group>, controls: Controls}} props */
+/**
+ * The key drops the former node's panel at once, with its buttons.
+ * @param {{drawing?: Drawing, groups?: Map<string, Group>, controls: Controls}} props
+ */
 export function Panel({ drawing, groups, controls: { chosen, choose, expand, hide } }) {
   if (!chosen) return html`<aside class="panel wide-only" aria-label="On show"><${OnShow} drawing=${drawing} groups=${groups} /></aside>`;
   return html`

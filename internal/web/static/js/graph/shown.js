@@ -8,24 +8,39 @@ const newsLimit = 100;
 /** Above this many nodes, the earliest choices are dropped. */
 const atMost = 300;
 
-/** expanded is the node whose neighbours were asked for. @typedef {DrawingReply & {expanded: string}} Drawing */
+/**
+ * expanded is the node whose neighbours were asked for.
+ * @typedef {DrawingReply & {expanded: string}} Drawing
+ */
 
 let made = 0;
 
 export class Shown {
   /** Tells it from the one before. */
   serial = ++made;
-  /** The nodes to show whenever they hold, the oldest choice first. @type {Set<string>} */
+  /**
+   * The nodes to show whenever they hold, the oldest choice first.
+   * @type {Set<string>}
+   */
   #wanted = new Set();
-  /** Those that the person has hidden, which a change must not bring back. @type {Set<string>} */
+  /**
+   * Those that the person has hidden, which a change must not bring back.
+   * @type {Set<string>}
+   */
   #hidden = new Set();
   #toExpand = '';
   #newsSince = '';
 
-  /** Where each node was last drawn, so that it comes back there. @type {Map<string, {x: number, y: number}>} */
+  /**
+   * Where each node was last drawn, so that it comes back there.
+   * @type {Map<string, {x: number, y: number}>}
+   */
   places = new Map();
 
-  /** @param {string} project @param {string} around The node to start from. With none, it is an overview. */
+  /**
+   * @param {string} project
+   * @param {string} around The node to start from. With none, it is an overview.
+   */
   constructor(project, around) {
     this.project = project;
     this.around = around;
@@ -42,7 +57,11 @@ export class Shown {
     this.#hidden.add(id);
   }
 
-  /** @param {string} chosen @param {number} room How many nodes can be read at once. @returns {Promise<Drawing>} */
+  /**
+   * @param {string} chosen
+   * @param {number} room How many nodes can be read at once.
+   * @returns {Promise<Drawing>}
+   */
   async load(chosen, room) {
     const isStranger = chosen && chosen !== this.around && !this.places.has(chosen);
     const expanded = this.#toExpand || (isStranger ? chosen : '');
@@ -61,7 +80,10 @@ export class Shown {
     return { ...reply, expanded };
   }
 
-  /** Takes note of a drawing that is on show. A load that came too late is never drawn, and so changes nothing. @param {Drawing} drawing */
+  /**
+   * Takes note of a drawing that is on show. A load that came too late is never drawn, and so changes nothing.
+   * @param {Drawing} drawing
+   */
   keep({ nodes, chosen, expanded, at }) {
     if (expanded === this.#toExpand) this.#toExpand = '';
     if (inPast() && !expanded) return; // or a drag of the slider would crowd the present with all that it passed

@@ -8,7 +8,11 @@ import { html, useEffect, useRef, useState } from '../ui.js';
 const steps = 200;
 const month = 30 * 86_400_000;
 
-/** Changes the address, and adds no step to Back. @param {string} clock @param {number} time NaN for the present. */
+/**
+ * Changes the address, and adds no step to Back.
+ * @param {string} clock
+ * @param {number} time NaN for the present.
+ */
 function travel(clock, time) {
   const at = Number.isNaN(time) ? '' : new Date(time).toISOString();
   replace(hrefWith({ valid_at: at, known_at: clock === 'known' ? at : '' }));

@@ -4,7 +4,11 @@
 /** The size of a name, in pixels. */
 const fontSize = 13;
 
-/** Cytoscape knows nothing of CSS variables, so the browser works them out. @param {HTMLElement} element @param {string} name */
+/**
+ * Cytoscape knows nothing of CSS variables, so the browser works them out.
+ * @param {HTMLElement} element
+ * @param {string} name
+ */
 function colour(element, name) {
   element.style.color = `var(--${name})`;
   return getComputedStyle(element).color;

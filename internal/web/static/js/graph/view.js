@@ -21,7 +21,10 @@ import { TimeSlider } from './slider.js';
 /** @import { Controls } from './input.js' */
 /** @import { Drawing } from './shown.js' */
 
-/** It outlives the view, so that Back from an item's page finds the same drawing. @type {{memory?: string, shown?: Shown}} */
+/**
+ * It outlives the view, so that Back from an item's page finds the same drawing.
+ * @type {{memory?: string, shown?: Shown}}
+ */
 let last = {};
 
 /** @type {Map<string, string>} */
@@ -35,14 +38,20 @@ function resume() {
   return suits ? shown : new Shown(project, id);
 }
 
-/** How many nodes fit with their names. @param {HTMLElement|null} stage */
+/**
+ * How many nodes fit with their names.
+ * @param {HTMLElement|null} stage
+ */
 function roomOn(stage) {
   const areaOfOne = 12_000;
   const area = stage ? stage.clientWidth * stage.clientHeight : 0;
   return Math.max(16, Math.min(60, Math.round(area / areaOfOne)));
 }
 
-/** Loads the library, and makes a Canvas of an element. @param {{current: HTMLElement|null}} element */
+/**
+ * Loads the library, and makes a Canvas of an element.
+ * @param {{current: HTMLElement|null}} element
+ */
 function useCanvas(element) {
   const [canvas, setCanvas] = useState(/** @type {Canvas|undefined} */ (undefined));
   const dark = useStore(isDark);
@@ -54,7 +63,10 @@ function useCanvas(element) {
   return canvas;
 }
 
-/** Keeps the latest drawing while the next one loads, so that the canvas does not blink. @param {{current: HTMLElement|null}} element */
+/**
+ * Keeps the latest drawing while the next one loads, so that the canvas does not blink.
+ * @param {{current: HTMLElement|null}} element
+ */
 function useDrawing(element) {
   const { id, params: { project = '' } } = useAddress();
   const [shown, setShown] = useState(resume);
@@ -74,7 +86,10 @@ function useDrawing(element) {
   return { shown, latest, error, reload, restart: () => setShown(new Shown(project, '')) };
 }
 
-/** @param {string} id @param {{isStep?: boolean}} [options] Steps with the arrow keys are one step for Back. */
+/**
+ * @param {string} id
+ * @param {{isStep?: boolean}} [options] Steps with the arrow keys are one step for Back.
+ */
 function choose(id, { isStep } = {}) {
   const move = isStep && address.value.id ? replace : go;
   move(href('graph', {}, id));

@@ -35,7 +35,10 @@ export function Briefing({ load, briefing }) {
     </section>`;
 }
 
-/** Tasks, events and news start folded, since the page lists them anyway. @param {{title: string, rows: Row<Line>[]}} props */
+/**
+ * Tasks, events and news start folded, since the page lists them anyway.
+ * @param {{title: string, rows: Row<Line>[]}} props
+ */
 function Section({ title, rows }) {
   const list = html`<ul>${rows.map(({ key, item, gone }) => html`<${BriefingLine} key=${key} card=${item.card} gone=${gone} />`)}</ul>`;
   if (!rows[0].item.part.is_news) return html`<div><h3>${title}</h3>${list}</div>`;

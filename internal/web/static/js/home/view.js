@@ -17,7 +17,10 @@ import { Briefing } from './briefing.js';
 /** @import { Params } from '../address.js' */
 /** @import { Row } from '../steady.js' */
 
-/** A short list of facts. filter opens the whole of it in the view Facts. @typedef {{title: string, none: string, noun: string, filter: Params}} Shelf */
+/**
+ * A short list of facts. filter opens the whole of it in the view Facts.
+ * @typedef {{title: string, none: string, noun: string, filter: Params}} Shelf
+ */
 
 /** @type {Shelf[]} */
 const shelves = [

@@ -10,7 +10,10 @@ import { html, useState, withValue } from '../ui.js';
 /** @import { FieldEvent } from '../ui.js' */
 /** @import { Listing } from './listings.js' */
 
-/** A value and its name. The first option is the default. @typedef {[string, string]} Option */
+/**
+ * A value and its name. The first option is the default.
+ * @typedef {[string, string]} Option
+ */
 
 /** The parameters that leave something out. */
 const narrowing = ['project', 'kind', 'type', 'status', 'client', 'since', 'until', 'about', 'name'];
@@ -20,7 +23,11 @@ export const isNarrowed = params => narrowing.some(name => params[name]);
 
 export const hrefWithoutFilters = () => hrefWith({ ...Object.fromEntries(narrowing.map(name => [name, ''])), dates: '', page: '' });
 
-/** Open tasks and what is coming go by their dates, unless another order is chosen. @param {Listing} listing @param {Params} params */
+/**
+ * Open tasks and what is coming go by their dates, unless another order is chosen.
+ * @param {Listing} listing
+ * @param {Params} params
+ */
 export const orderOf = (listing, params) => String(params.order ?? defaultOrder(listing, params));
 
 /** @param {Listing} listing @param {Params} params */
@@ -32,7 +39,10 @@ function defaultOrder({ orders }, { status }) {
 /** @param {Params} params */
 const change = params => go(hrefWith({ ...params, page: '' }));
 
-/** A value that no option has is still shown, as the list still goes by it. @param {{label: string, name: string, value?: string, options: Option[], other?: string, onChange?: (value: string) => void}} props */
+/**
+ * A value that no option has is still shown, as the list still goes by it.
+ * @param {{label: string, name: string, value?: string, options: Option[], other?: string, onChange?: (value: string) => void}} props
+ */
 export function Choice({ label, name, options, other, value, onChange = chosen => change({ [name]: chosen }) }) {
   const { params } = useAddress();
   const chosen = value ?? params[name] ?? '';
@@ -52,7 +62,10 @@ export function ProjectFilter() {
   return html`<${Choice} label="Project" name="project" options=${options} other=${data ? 'One that is not in the memory' : '…'} />`;
 }
 
-/** Each value is since and until. @type {Option[]} */
+/**
+ * Each value is since and until.
+ * @type {Option[]}
+ */
 const pastPeriods = [['', 'Any time'], ['today/', 'Today'], ['7d/', 'In the last 7 days'], ['30d/', 'In the last 30 days'], ['365d/', 'In the last year']];
 
 /** @type {Option[]} */
@@ -76,7 +89,10 @@ export function PeriodFilter({ label, periods }) {
 /** @param {{label: string, name: string}} props */
 function DayBox({ label, name }) {
   const value = useAddress().params[name] ?? '';
-  /** A year is typed digit by digit, and so passes through 0002 and 0020. @param {FieldEvent} event */
+  /**
+   * A year is typed digit by digit, and so passes through 0002 and 0020.
+   * @param {FieldEvent} event
+   */
   function onChange({ currentTarget: box }) {
     if (box.validity.valid) replace(hrefWith({ [name]: box.value, dates: 'yes', page: '' }));
   }
@@ -90,7 +106,11 @@ function NameBox({ label }) {
   return html`<input type="search" name="name" aria-label=${label} placeholder=${label} autocomplete="off" value=${name} onInput=${onInput} />`;
 }
 
-/** One client may go by several names in the journal. @param {string[]} clients @returns {Option[]} */
+/**
+ * One client may go by several names in the journal.
+ * @param {string[]} clients
+ * @returns {Option[]}
+ */
 export const clientOptions = clients => [...new Map(clients.map(client => [clientName(client), client]))].map(([name, client]) => [client, name]);
 
 /** @param {{listing: Listing, choices?: FilterChoicesReply}} props */
@@ -99,7 +119,10 @@ export function Filters({ listing, choices }) {
   const [open, setOpen] = useState(false);
   const named = (/** @type {string[]} */ values = []) => values.map(value => [value, capital(words(value))]);
   const isDated = (/** @type {Params} */ some) => orderOf(listing, some) === 'date';
-  /** The period is about the time that the order goes by, so it is dropped when that changes. @param {Params} changes */
+  /**
+   * The period is about the time that the order goes by, so it is dropped when that changes.
+   * @param {Params} changes
+   */
   const reorder = changes => change({ ...changes, ...isDated({ ...params, ...changes }) !== isDated(params) && { since: '', until: '', dates: '' } });
   const inUse = narrowing.filter(name => params[name] && name !== 'name' && !(name === 'until' && params.since)).length;
   return html`

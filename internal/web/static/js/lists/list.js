@@ -20,7 +20,12 @@ import { SteadyList } from './row.js';
 
 const pageSize = 50;
 
-/** The server refuses a status or an order that was mistyped in the address. @param {Listing} listing @param {Address['params']} params @returns {BrowseRequest} */
+/**
+ * The server refuses a status or an order that was mistyped in the address.
+ * @param {Listing} listing
+ * @param {Address['params']} params
+ * @returns {BrowseRequest}
+ */
 function requestFor(listing, params) {
   const { project, about, kind, type, client, name, since, until } = params;
   return {
@@ -35,7 +40,10 @@ function requestFor(listing, params) {
   };
 }
 
-/** Its children say how the first items come to be. They show while the memory has none. @param {{listing: Listing, children?: Content}} props */
+/**
+ * Its children say how the first items come to be. They show while the memory has none.
+ * @param {{listing: Listing, children?: Content}} props
+ */
 export function List({ listing, children }) {
   const request = { ...requestFor(listing, useAddress().params), limit: pageSize, offset: usePage(pageSize).offset };
   const load = useLoad(() => call('browse', request), [request]);
@@ -50,7 +58,10 @@ export function List({ listing, children }) {
     </div>`;
 }
 
-/** Says how many there are, and offers what the filters hide. @param {{listing: Listing, found: BrowseReply}} props */
+/**
+ * Says how many there are, and offers what the filters hide.
+ * @param {{listing: Listing, found: BrowseReply}} props
+ */
 function Total({ listing, found }) {
   const { params } = useAddress();
   return html`
@@ -63,7 +74,10 @@ function Total({ listing, found }) {
     ${isNarrowed(params) && html`<a class="list-clear" href=${hrefWithoutFilters()}>Clear the filters</a>`}`;
 }
 
-/** The server counts no further than a thousand. @param {number} n */
+/**
+ * The server counts no further than a thousand.
+ * @param {number} n
+ */
 const more = n => n < 1000 ? n : 'the many';
 
 /** @param {{id: string}} props */

@@ -80,7 +80,10 @@ export const chats = {
 
 const asSearch = { view: 'search', noun: 'match', plural: 'matches', nameBox: undefined, orders: undefined };
 
-/** The searches, by the address's parameter "in". @type {Map<string, Listing>} */
+/**
+ * The searches, by the address's parameter "in".
+ * @type {Map<string, Listing>}
+ */
 export const searches = new Map([
   ['', { ...asSearch, classes: [], clientLabel: 'Client', timeLabel: 'When', statuses: plainStatuses }],
   ['facts', { ...facts, ...asSearch }],

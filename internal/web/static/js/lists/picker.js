@@ -8,9 +8,16 @@ import { explain } from '../problems.js';
 import { html, useId, useLayoutEffect, useRef, useState, withValue } from '../ui.js';
 /** @import { Card } from 'calls' */
 
-/** classes and types hold the choices to those: by default, to things and notes. exclude are ids. @typedef {{classes?: Card['class'][], types?: string[], exclude?: string[]}} Limits */
+/**
+ * classes and types hold the choices to those: by default, to things and notes. exclude are ids.
+ * @typedef {{classes?: Card['class'][], types?: string[], exclude?: string[]}} Limits
+ */
 
-/** Goes by the letters of names. If none has them, a search forgives slips and reads the other values. @param {string} text @param {Limits} limits */
+/**
+ * Goes by the letters of names. If none has them, a search forgives slips and reads the other values.
+ * @param {string} text
+ * @param {Limits} limits
+ */
 async function find(text, { classes = ['thing', 'note'], types, exclude = [] }) {
   const most = 20;
   const filters = { classes, types, limit: Math.min(most + exclude.length, 500), ...clocks() };
@@ -91,7 +98,11 @@ function noteOn({ cards, hasMore }) {
   return hasMore ? 'There are more. Keep typing to narrow them down.' : '';
 }
 
-/** Puts a box under another, or above it if there is more room. It floats, so that a dialog neither cuts it off nor grows. @param {HTMLElement} box @param {HTMLElement} anchor */
+/**
+ * Puts a box under another, or above it if there is more room. It floats, so that a dialog neither cuts it off nor grows.
+ * @param {HTMLElement} box
+ * @param {HTMLElement} anchor
+ */
 function attach(box, anchor) {
   const [gap, tallest] = [4, 340];
   const { left, top, bottom, width } = anchor.getBoundingClientRect();
@@ -104,7 +115,9 @@ function attach(box, anchor) {
   box.style.maxHeight = `${Math.min(tallest, (goesUp ? top : below) - 3 * gap)}px`;
 }
 
-/** @param {{id: string, label: string, under: HTMLElement, cards: Card[], active: number, note?: string, onPick: (card: Card) => void}} props */
+/**
+ * @param {{id: string, label: string, under: HTMLElement, cards: Card[], active: number, note?: string, onPick: (card: Card) => void}} props
+ */
 function Choices({ id, label, under, cards, active, note, onPick }) {
   const box = useRef(/** @type {HTMLElement|null} */ (null));
   useLayoutEffect(() => {
@@ -131,7 +144,11 @@ function Choices({ id, label, under, cards, active, note, onPick }) {
     </div>`;
 }
 
-/** What tells a choice from its namesakes. Where all else is alike, that is its age. @param {Card} card @param {Card[]} all */
+/**
+ * What tells a choice from its namesakes. Where all else is alike, that is its age.
+ * @param {Card} card
+ * @param {Card[]} all
+ */
 function hintFor(card, all) {
   const hint = (/** @type {Card} */ { project, folder, summary = '' }) => dotted(project?.name, folder, clip(summary, 70));
   const hasTwin = all.some(other => other !== card && other.name === card.name && other.type === card.type && hint(other) === hint(card));

@@ -50,7 +50,11 @@ export function SteadyList({ rows, phrases, omit }) {
     </ul>`;
 }
 
-/** How a node differs from its row, or nothing if newer rows have only pushed it off the page. @param {Card} shown @param {Card} [now] */
+/**
+ * How a node differs from its row, or nothing if newer rows have only pushed it off the page.
+ * @param {Card} shown
+ * @param {Card} [now]
+ */
 function whatBecameOf(shown, now) {
   if (!now) return 'Removed';
   if (hasEnded(now) && !hasEnded(shown)) return statusName(now);
@@ -67,7 +71,10 @@ function iconOf(card) {
 /** @param {SearchPiece[]} pieces */
 const marked = pieces => pieces.map(({ text, marked: matches }) => matches ? html`<mark>${text}</mark>` : text);
 
-/** The start of a long text. A text that is only a little longer than that stays whole. @param {string} text */
+/**
+ * The start of a long text. A text that is only a little longer than that stays whole.
+ * @param {string} text
+ */
 function fold(text) {
   const [mostLetters, mostLines, slack] = [400, 4, 1.5];
   const lines = text.split('\n');
@@ -87,7 +94,11 @@ function FactWords({ card, phrase }) {
     ${card.replaced_by && html`<p class="item-summary">Replaced by <${ItemLink} to=${card.replaced_by} /></p>`}`;
 }
 
-/** A passage or a message goes under the name of its note or chat, and opens there. @param {Card} card @param {Phrase} [phrase] */
+/**
+ * A passage or a message goes under the name of its note or chat, and opens there.
+ * @param {Card} card
+ * @param {Phrase} [phrase]
+ */
 function titleOf(card, phrase) {
   const name = phrase?.name ? marked(phrase.name) : card.name;
   if (!card.origin || card.origin.name === card.name) return name;
@@ -102,7 +113,10 @@ function NamedWords({ card, phrase }) {
     ${summary && html`<p class="item-summary">${summary}</p>`}`;
 }
 
-/** What the node is, where its icon and tags do not say enough. @param {Card} card */
+/**
+ * What the node is, where its icon and tags do not say enough.
+ * @param {Card} card
+ */
 function natureOf(card) {
   const kind = kindOf(card);
   if (card.class === 'thing') return html`<${TypeMark} of=${card} />`;
@@ -114,7 +128,10 @@ function natureOf(card) {
 
 const timeVerbs = { fact: 'stored ', thing: 'added ', note: 'changed ', passage: 'changed ', chat: '', message: '' };
 
-/** The time by which lists count a node as new. @param {Card} card */
+/**
+ * The time by which lists count a node as new.
+ * @param {Card} card
+ */
 function timeOf(card) {
   if (card.class === 'note' || card.class === 'passage') return card.updated_at;
   return card.last_at ?? (card.class === 'message' && card.valid_from || card.created_at);

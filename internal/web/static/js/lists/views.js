@@ -57,7 +57,10 @@ export function Search() {
         <${Empty} icon="search" title="Search facts, things, notes and chats">Type a few words or a question in the box above. Put a phrase in quotes to find just that.<//>
       </div>`;
   }
-  /** A kind, a type or a status means nothing in another part of the memory. @param {string} name */
+  /**
+   * A kind, a type or a status means nothing in another part of the memory.
+   * @param {string} name
+   */
   const hrefOfScope = name => hrefWith({ in: name, kind: '', type: '', status: params.status === 'all' ? 'all' : '', page: '' });
   return html`
     <div class="sheet">

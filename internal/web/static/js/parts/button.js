@@ -5,7 +5,8 @@ import { Icon } from './icons.js';
 /**
  * A button that acts once: it ignores clicks until its work is done, the second of a double click, and a held key.
  * kind is its classes: primary, danger, plain, small. label names it where its content does not. A failure shows as a toast.
- * @param {{onClick: (event: MouseEvent) => unknown, kind?: string, icon?: string, label?: string, disabled?: boolean, children?: Content}} props
+ * @param {{onClick: (event: MouseEvent) => unknown, kind?: string, icon?: string, label?: string, disabled?: boolean,
+ *   children?: Content}} props
  */
 export function Button({ onClick, kind, icon, label, disabled, children }) {
   const working = useRef(false);

@@ -18,7 +18,10 @@ function closeDialogs() {
   open.value = [];
 }
 
-/** Shows what draw returns, which holds a Dialog, until it calls close. @param {(close: () => void) => Content} draw */
+/**
+ * Shows what draw returns, which holds a Dialog, until it calls close.
+ * @param {(close: () => void) => Content} draw
+ */
 export function openDialog(draw) {
   const key = ++opened;
   const close = () => {

@@ -6,19 +6,31 @@ import { Button } from './button.js';
 /** @import { Ref } from 'calls' */
 /** @import { Content } from '../ui.js' */
 
-/** A view's heading. Its children are the view's main buttons. @param {{title: Content, purpose?: Content, children?: Content}} props */
+/**
+ * A view's heading. Its children are the view's main buttons.
+ * @param {{title: Content, purpose?: Content, children?: Content}} props
+ */
 export const Heading = ({ title, purpose, children }) => html`
   <div class="heading">
     <div><h1>${title}</h1>${purpose && html`<p>${purpose}</p>`}</div>
     ${children && html`<div class="buttons">${children}</div>`}
   </div>`;
 
-/** A link to a node's own page. @param {{to: Pick<Ref, 'id'|'name'>}} props */
+/**
+ * A link to a node's own page.
+ * @param {{to: Pick<Ref, 'id'|'name'>}} props
+ */
 export const ItemLink = ({ to }) => html`<a href=${hrefOf(to.id)}>${to.name}</a>`;
 
-/** What a node is, after a dot in the colour of its type. @param {{of: Pick<Ref, 'type'|'class'>}} props */
+/**
+ * What a node is, after a dot in the colour of its type.
+ * @param {{of: Pick<Ref, 'type'|'class'>}} props
+ */
 export const TypeMark = ({ of }) => html`<span class="type"><span class="dot" style=${{ background: colourOf(of.type) }} />${nounOf(of)}</span>`;
 
-/** Offers what useSteady holds back. It takes no room, so that it moves nothing. @param {{waiting: number, catchUp: () => void}} props */
+/**
+ * Offers what useSteady holds back. It takes no room, so that it moves nothing.
+ * @param {{waiting: number, catchUp: () => void}} props
+ */
 export const NewItems = ({ waiting, catchUp }) => html`
   <div class="new-items" role="status">${waiting > 0 && html`<${Button} kind="primary small" onClick=${catchUp}>Show ${waiting} new<//>`}</div>`;

@@ -3,12 +3,18 @@ import { Store, useStore } from '../store.js';
 import { html, useLayoutEffect, useRef } from '../ui.js';
 import { Icon } from './icons.js';
 
-/** Pressing key runs the command while the menu is open. @typedef {{label: string, run: () => unknown, key?: string, danger?: boolean}} Command */
+/**
+ * Pressing key runs the command while the menu is open.
+ * @typedef {{label: string, run: () => unknown, key?: string, danger?: boolean}} Command
+ */
 /** @typedef {{commands: Command[], x: number, y: number, opener: Element|null}} OpenMenu */
 
 const open = new Store(/** @type {OpenMenu|undefined} */ (undefined));
 
-/** @param {Command[]} commands @param {{x: number, y: number}} at In the window. */
+/**
+ * @param {Command[]} commands
+ * @param {{x: number, y: number}} at In the window.
+ */
 export function openMenu(commands, { x, y }) {
   if (commands.length) open.value = { commands, x, y, opener: document.activeElement };
 }

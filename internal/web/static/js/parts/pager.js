@@ -5,7 +5,10 @@ import { Button } from './button.js';
 import { Icon } from './icons.js';
 /** @import { Content } from '../ui.js' */
 
-/** The page that the address asks for, counted from 1, and the offset of its first item. @param {number} size */
+/**
+ * The page that the address asks for, counted from 1, and the offset of its first item.
+ * @param {number} size
+ */
 export function usePage(size) {
   const page = Math.max(1, Number.parseInt(useAddress().params.page ?? '', 10) || 1);
   return { page, offset: (page - 1) * size };
@@ -23,7 +26,10 @@ export const Pager = ({ label = 'Pages', previous, next, onNext, children }) => 
     ${onNext && html`<${Button} kind="next" onClick=${onNext}>Next<${Icon} name="right" /><//>`}
   </nav>`;
 
-/** The Pager of a view's main list. Give total if it is known, and else hasMore. @param {{size: number, total?: number, hasMore?: boolean}} props */
+/**
+ * The Pager of a view's main list. Give total if it is known, and else hasMore.
+ * @param {{size: number, total?: number, hasMore?: boolean}} props
+ */
 export function ListPager({ size, total, hasMore }) {
   const { page } = usePage(size);
   const pages = total === undefined ? undefined : Math.max(1, Math.ceil(total / size));
@@ -44,7 +50,13 @@ export function SmallPager({ offset, size, total, onMove, of, worded }) {
   const lastOffset = Math.max(0, Math.ceil(total / size) - 1) * size;
   if (offset === 0 && lastOffset === 0) return null;
   const [first, last, all] = [offset + 1, Math.min(offset + size, total), total].map(n => n.toLocaleString('en'));
-  /** A button that is really disabled would drop the keyboard's focus. @param {string} label @param {string} icon @param {number} to @param {boolean} isOff */
+  /**
+   * A button that is really disabled would drop the keyboard's focus.
+   * @param {string} label
+   * @param {string} icon
+   * @param {number} to
+   * @param {boolean} isOff
+   */
   const button = (label, icon, to, isOff) => html`
     <button type="button" class="small" aria-label=${worded ? undefined : label} aria-disabled=${isOff}
       onClick=${() => onMove(Math.max(0, Math.min(to, lastOffset)))}>

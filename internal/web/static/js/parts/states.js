@@ -6,7 +6,12 @@ import { Icon } from './icons.js';
 /** @import { Load } from '../load.js' */
 /** @import { Content } from '../ui.js' */
 
-/** Draws a load's data once it is there. @template T @param {Load<T>} load @param {(data: T) => Content} draw */
+/**
+ * Draws a load's data once it is there.
+ * @template T
+ * @param {Load<T>} load
+ * @param {(data: T) => Content} draw
+ */
 export function loaded({ data, error, reload }, draw) {
   if (error) return html`<${Problem} error=${error} retry=${reload} />`;
   return data === undefined ? html`<p class="loading" role="status">Loading…</p>` : draw(data);

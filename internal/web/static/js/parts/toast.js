@@ -30,7 +30,10 @@ export function Toasts() {
   return html`<div id="toasts" role="status">${message && html`<${Toast} key=${message.key} message=${message} />`}</div>`;
 }
 
-/** It stays while the pointer or the keyboard is on it. @param {{message: Message}} props */
+/**
+ * It stays while the pointer or the keyboard is on it.
+ * @param {{message: Message}} props
+ */
 function Toast({ message: { text, action, isProblem } }) {
   const life = 10_000;
   const [held, setHeld] = useState(false);

@@ -37,7 +37,11 @@ export function FactPage({ item }) {
 /** @param {{title: string, cards?: Card[]}} props */
 const Related = ({ title, cards }) => cards && html`<section class="stack related"><h2>${title}</h2><${ItemList} cards=${cards} /></section>`;
 
-/** Where a fact stands at the chosen time, and the tone in which to say so. @param {Card} card @returns {[string, string]} */
+/**
+ * Where a fact stands at the chosen time, and the tone in which to say so.
+ * @param {Card} card
+ * @returns {[string, string]}
+ */
 function statusAndTone(card) {
   const { status, done, when } = card;
   if (done) return [`Done ${day(done)}`, 'good'];
@@ -87,7 +91,10 @@ function percent(share) {
   return number >= 0 && number <= 1 ? `${Math.round(number * 100)}%` : show(share);
 }
 
-/** An event has its hour, if it was given one. @param {Card} card */
+/**
+ * An event has its hour, if it was given one.
+ * @param {Card} card
+ */
 function datesOf(card) {
   const { valid_from, valid_to, first_day } = card;
   if (kindOf(card) !== 'event') return valid_from === valid_to ? '' : capital(during(card));

@@ -17,7 +17,10 @@ const perPage = 10;
 /** @param {Calls['read_facts']['request']} request */
 export const useFacts = request => useLastLoaded(useLoad(() => call('read_facts', { ...request, ...clocks() }), [request]));
 
-/** The facts about a node. Only a thing shows the section when there are none. @param {{card: Card}} props */
+/**
+ * The facts about a node. Only a thing shows the section when there are none.
+ * @param {{card: Card}} props
+ */
 export function FactsAbout({ card }) {
   const withEnded = Boolean(useAddress().params.facts);
   const paging = useSmallPage('facts_page', perPage);
@@ -35,7 +38,10 @@ export function FactsAbout({ card }) {
     </section>`;
 }
 
-/** The facts that have a note or a chat as their source. @param {{card: Card}} props */
+/**
+ * The facts that have a note or a chat as their source.
+ * @param {{card: Card}} props
+ */
 export function DrawnFacts({ card }) {
   const paging = useSmallPage('drawn_page', perPage);
   const load = useFacts({ id: card.id, drawn: true, ended: true, offset: paging.offset, limit: perPage });

@@ -9,7 +9,10 @@ import { html } from '../ui.js';
 /** @import { Card } from 'calls' */
 /** @import { Content } from '../ui.js' */
 
-/** Its children are short notes under the title. @param {{card: Card, title?: string, children?: Content}} props */
+/**
+ * Its children are short notes under the title.
+ * @param {{card: Card, title?: string, children?: Content}} props
+ */
 export function Head({ card, title = card.name, children }) {
   const { merged } = useAddress().params;
   return html`
@@ -33,7 +36,10 @@ export function Labels({ card }) {
   return labels.map(label => html`<span class="tag">${ownLabels.get(label.toLowerCase()) ?? label}</span>`);
 }
 
-/** The dates of a node that is no fact, and whether they hold at the chosen time. @param {{card: Card}} props */
+/**
+ * The dates of a node that is no fact, and whether they hold at the chosen time.
+ * @param {{card: Card}} props
+ */
 export const Lifetime = ({ card }) => html`
   <${NotCurrentTag} status=${card.status} />
   ${during(card) && html`<span>${capital(during(card))}</span>`}`;

@@ -24,7 +24,11 @@ const ownTitles = new Map([
   ['in:_held_in', 'Chats'],
 ]);
 
-/** "Works on" stands before a project, and "… works on Atlas" before its people. @param {LinkGroup} group @param {Card} card */
+/**
+ * "Works on" stands before a project, and "… works on Atlas" before its people.
+ * @param {LinkGroup} group
+ * @param {Card} card
+ */
 export function titleOf({ key, type, incoming }, card) {
   return ownTitles.get(key) ?? (incoming ? `… ${words(type)} ${clip(card.name, 30)}` : capital(words(type)));
 }
@@ -32,7 +36,10 @@ export function titleOf({ key, type, incoming }, card) {
 /** @param {Calls['read_links']['request']} request */
 export const useLinks = request => useLastLoaded(useLoad(() => call('read_links', { ...request, ...clocks() }), [request]));
 
-/** Only a thing shows the section when it has no links. @param {{card: Card}} props */
+/**
+ * Only a thing shows the section when it has no links.
+ * @param {{card: Card}} props
+ */
 export function Links({ card }) {
   const ended = Boolean(useAddress().params.links);
   const load = useLinks({ id: card.id, ended, limit: perPage });
@@ -49,7 +56,10 @@ export function Links({ card }) {
     </section>`;
 }
 
-/** group has the first page already. @param {{group: LinkGroup, card: Card, ended: boolean}} props */
+/**
+ * group has the first page already.
+ * @param {{group: LinkGroup, card: Card, ended: boolean}} props
+ */
 function Group({ group, card, ended }) {
   const paging = useSmallPage(group.key, perPage);
   const request = { id: card.id, ended, group: group.key, offset: paging.offset, limit: perPage };

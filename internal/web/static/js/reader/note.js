@@ -46,7 +46,10 @@ export function NotePage({ item }) {
     </div>`;
 }
 
-/** The folders of this machine are not for someone who may only read. @param {{card: Card}} props */
+/**
+ * The folders of this machine are not for someone who may only read.
+ * @param {{card: Card}} props
+ */
 export function NoteOrigin({ card }) {
   const { folder, file, source } = card.properties;
   const showsFolders = session.value?.rights === 'write';
@@ -58,7 +61,10 @@ export function NoteOrigin({ card }) {
     <span>Changed ${day(card.updated_at)}</span>`;
 }
 
-/** It stands beside the text, or on a narrow screen folded above it. @param {{id: string, headings: NoteHeading[]}} props */
+/**
+ * It stands beside the text, or on a narrow screen folded above it.
+ * @param {{id: string, headings: NoteHeading[]}} props
+ */
 function Outline({ id, headings }) {
   const { at, written } = useAddress().params;
   const [fitsBeside] = useState(matchMedia('(width > 1180px)').matches);

@@ -10,7 +10,9 @@ export const pageNumber = text => Math.min(Math.max(0, Number.parseInt(text ?? '
 /**
  * Goes on giving the last load that ended, while another part of the same node is on its way. Otherwise the page would
  * collapse and lose its place. The node's page has the node as its key, so nothing of another node is ever kept.
- * @template T @param {Load<T>} load @returns {Load<T> & {stale: boolean}}
+ * @template T
+ * @param {Load<T>} load
+ * @returns {Load<T> & {stale: boolean}}
  */
 export function useLastLoaded(load) {
   const last = useRef(load);
@@ -21,7 +23,8 @@ export function useLastLoaded(load) {
 /**
  * The page of a short list is in the address under its own name. Turning it moves nothing else, and adds no step to Back.
  * The result is for a SmallPager.
- * @param {string} name @param {number} size
+ * @param {string} name
+ * @param {number} size
  */
 export function useSmallPage(name, size) {
   const page = pageNumber(useAddress().params[name]) || 1;
@@ -30,7 +33,10 @@ export function useSmallPage(name, size) {
   return { size, offset: (page - 1) * size, onMove };
 }
 
-/** Turns the pages of a note or a chat. @param {{id: string, page: number, pages: number, label: string}} props */
+/**
+ * Turns the pages of a note or a chat.
+ * @param {{id: string, page: number, pages: number, label: string}} props
+ */
 export function TextPager({ id, page, pages, label }) {
   const { written } = useAddress().params;
   if (pages === 1) return null;
@@ -49,7 +55,10 @@ export function TextPager({ id, page, pages, label }) {
     <//>`;
 }
 
-/** Shows or hides what has ended. @param {{name: string, children: string}} props name is its name in the address, where name_page is its list's page. */
+/**
+ * Shows or hides what has ended.
+ * @param {{name: string, children: string}} props name is its name in the address, where name_page is its list's page.
+ */
 export function EndedSwitch({ name, children }) {
   const isOn = Boolean(useAddress().params[name]);
   const toggle = () => replace(hrefWith({ [name]: isOn ? '' : 'all', [`${name}_page`]: '' }));

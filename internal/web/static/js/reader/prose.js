@@ -2,7 +2,10 @@
 import { hrefOf, replace, useAddress } from '../address.js';
 import { html, useLayoutEffect, useRef } from '../ui.js';
 
-/** rendered must come from the server's package markdown, which lets nothing through that runs or fetches. @param {{rendered: string}} props */
+/**
+ * rendered must come from the server's package markdown, which lets nothing through that runs or fetches.
+ * @param {{rendered: string}} props
+ */
 export function Prose({ rendered }) {
   const box = useRef(/** @type {HTMLElement|null} */ (null));
   const lasting = hrefOf('');
@@ -28,7 +31,10 @@ function reveal() {
   marked.scrollIntoView({ block: 'start' });
 }
 
-/** Follows a link to another place in the same note. As a new address, it would first jump to the top of the page. @param {MouseEvent} event */
+/**
+ * Follows a link to another place in the same note. As a new address, it would first jump to the top of the page.
+ * @param {MouseEvent} event
+ */
 export function moveWithin(event) {
   const link = event.target instanceof Element ? event.target.closest('a:not([target])') : null;
   const to = link?.getAttribute('href');
@@ -43,7 +49,10 @@ export function moveWithin(event) {
   replace(to);
 }
 
-/** Reveals the marked place once for each load, and not again at every change of the memory. @param {{key: string, stale: boolean, data?: unknown}} load */
+/**
+ * Reveals the marked place once for each load, and not again at every change of the memory.
+ * @param {{key: string, stale: boolean, data?: unknown}} load
+ */
 export function useReveal({ key, stale, data }) {
   const isReady = !stale && data !== undefined;
   const { page } = useAddress().params;

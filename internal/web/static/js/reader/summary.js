@@ -19,7 +19,10 @@ import { useItem } from './view.js';
 /** @import { Card } from 'calls' */
 /** @import { Found } from './view.js' */
 
-/** Its links to other nodes choose those in the graph, and do not open their pages. @param {{id: string}} props */
+/**
+ * Its links to other nodes choose those in the graph, and do not open their pages.
+ * @param {{id: string}} props
+ */
 export function ItemSummary({ id }) {
   const load = useItem(id);
   return html`

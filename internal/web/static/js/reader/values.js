@@ -8,14 +8,22 @@ import { html, useState } from '../ui.js';
 
 /** @typedef {[name: string, value: unknown]} Entry */
 
-/** A node's values, less those that its page shows in another way. @param {Found} item @param {string[]} shown @returns {Entry[]} */
+/**
+ * A node's values, less those that its page shows in another way.
+ * @param {Found} item
+ * @param {string[]} shown
+ * @returns {Entry[]}
+ */
 export function valuesOf({ card, values }, shown = []) {
   /** @param {Entry} entry */
   const isTitle = ([name, value]) => (name === 'name' || name === 'title') && value === card.name;
   return Object.entries(values ?? {}).filter(entry => !shown.includes(entry[0]) && !isTitle(entry));
 }
 
-/** "dueDate" and "due_date" are both "Due date". @param {string} name */
+/**
+ * "dueDate" and "due_date" are both "Due date".
+ * @param {string} name
+ */
 export const labelOf = name => capital(words(name).replace(/(?<=\p{Ll}{2})\p{Lu}(?=\p{Ll})/gu, letter => ` ${letter.toLowerCase()}`)) || 'No name';
 
 /** @param {{entries: Entry[], named?: NamedItem[], most?: number}} props */
@@ -31,7 +39,11 @@ export function Values({ entries, named, most = 30 }) {
     ${entries.length > most && html`<p><${ShowAll} whole=${whole} setWhole=${setWhole} /></p>`}`;
 }
 
-/** A number that is too long for a double is an object with no prototype. @param {unknown} value @returns {value is object} */
+/**
+ * A number that is too long for a double is an object with no prototype.
+ * @param {unknown} value
+ * @returns {value is object}
+ */
 const isNested = value => typeof value === 'object' && value !== null && Object.getPrototypeOf(value) !== null;
 
 /** @param {{value: unknown, named?: NamedItem[]}} props */
@@ -47,7 +59,10 @@ export function Value({ value, named }) {
   return date ? html`<time title=${value}>${date}</time>` : html`<${Text} text=${value} />`;
 }
 
-/** A date in words, or nothing if the text is not exactly a day, or a time with its zone. @param {string} text */
+/**
+ * A date in words, or nothing if the text is not exactly a day, or a time with its zone.
+ * @param {string} text
+ */
 function dateIn(text) {
   const [, date, time] = /^(\d{4}-\d\d-\d\d)(T\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:\d\d))?$/.exec(text) ?? [];
   // A browser takes 30 February for a day in March.
@@ -70,7 +85,10 @@ function List({ items, named }) {
 /** An address ends before the punctuation that follows it, and takes in brackets only in pairs. */
 const webAddress = /(https?:\/\/(?:[^\s<>"()]|\([^\s<>"()]*\))*(?:[^\s<>"().,;:!?'\]]|\([^\s<>"()]*\)))/;
 
-/** A text with its line breaks, and its web addresses as links. A long one is whole on request. @param {{text: string, most?: number}} props */
+/**
+ * A text with its line breaks, and its web addresses as links. A long one is whole on request.
+ * @param {{text: string, most?: number}} props
+ */
 export function Text({ text, most = 600 }) {
   const [whole, setWhole] = useState(false);
   const isCut = !whole && text.length > most;

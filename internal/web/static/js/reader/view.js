@@ -11,7 +11,10 @@ import { NotePage } from './note.js';
 import { ThingPage } from './thing.js';
 /** @import { Card, ReadItemReply } from 'calls' */
 
-/** A node that was found. @typedef {ReadItemReply & {card: Card}} Found */
+/**
+ * A node that was found.
+ * @typedef {ReadItemReply & {card: Card}} Found
+ */
 
 /** A passage or a message comes here only if it has lost its note or chat. */
 const pages = { fact: FactPage, thing: ThingPage, note: NotePage, chat: ChatPage, passage: ThingPage, message: ThingPage };
@@ -43,7 +46,10 @@ function LoadedItem({ id }) {
   return html`<${pages[card.class]} key=${load.key} item=${load.data} />`;
 }
 
-/** When the passage or message on show is removed, its note or chat stays on show. @param {ReturnType<typeof useItem>} load */
+/**
+ * When the passage or message on show is removed, its note or chat stays on show.
+ * @param {ReturnType<typeof useItem>} load
+ */
 function useStayInContainer({ key, data }) {
   const last = useRef({ key: '', container: '' });
   useLayoutEffect(() => {

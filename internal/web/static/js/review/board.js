@@ -8,7 +8,10 @@ import { isWaiting, keyOfRequest, useRequests } from './waiting.js';
 /** @import { Request } from './waiting.js' */
 
 /** @typedef {{kind: string, dismissed: boolean, offset: number}} Filter */
-/** The cards on show. They are taken anew when generation changes. isLast says that no page followed. @typedef {{generation: string, requests?: Request[], questions?: Question[], isLast?: boolean}} Shown */
+/**
+ * The cards on show. They are taken anew when generation changes. isLast says that no page followed.
+ * @typedef {{generation: string, requests?: Request[], questions?: Question[], isLast?: boolean}} Shown
+ */
 
 export const pageSize = 10;
 
@@ -60,7 +63,11 @@ function standingsOf(reply, dismissed) {
   return new Map([...listed, ...reply?.shown ?? []].map(standing => [standing.id, standing]));
 }
 
-/** One that has only moved up from the next page is not new. @param {Question} question @param {Shown} shown */
+/**
+ * One that has only moved up from the next page is not new.
+ * @param {Question} question
+ * @param {Shown} shown
+ */
 function isNew(question, { questions = [], isLast }) {
   const same = questions.find(({ id }) => id === question.id);
   if (same) return same.version !== question.version;

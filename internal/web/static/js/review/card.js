@@ -3,7 +3,10 @@ import { Icon } from '../parts/icons.js';
 import { html, useEffect, useId, useRef } from '../ui.js';
 /** @import { Content } from '../ui.js' */
 
-/** What has become of a card. own marks the person's doing, just now. @typedef {{text: string, tone: 'good'|'warn', own?: boolean, action?: Content}} Fate */
+/**
+ * What has become of a card. own marks the person's doing, just now.
+ * @typedef {{text: string, tone: 'good'|'warn', own?: boolean, action?: Content}} Fate
+ */
 
 /**
  * A fate is laid over the buttons, which keep their room, so that no card ever changes its size.

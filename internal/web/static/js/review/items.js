@@ -8,7 +8,10 @@ import { html } from '../ui.js';
 /** @import { Card, QuestionLink, Ref } from 'calls' */
 /** @import { Content } from '../ui.js' */
 
-/** A label and its value. One with no value is left out. @typedef {[string, Content]} Detail */
+/**
+ * A label and its value. One with no value is left out.
+ * @typedef {[string, Content]} Detail
+ */
 
 /** The rest of a longer text is on the item's own page. */
 const longestText = 2000;
@@ -85,7 +88,11 @@ const whereAndWhen = card => [
   ['Project', card.project && html`<${ItemLink} to=${card.project} />`],
 ];
 
-/** Loregraph's own properties start with an underscore. @param {Record<string, unknown>} properties @returns {Detail[]} */
+/**
+ * Loregraph's own properties start with an underscore.
+ * @param {Record<string, unknown>} properties
+ * @returns {Detail[]}
+ */
 const valuesOf = properties => Object.entries(properties)
   .filter(([key]) => !key.startsWith('_'))
   .map(([key, value]) => [capital(words(key)), clip(Array.isArray(value) ? value.map(show).join(', ') : show(value), longestValue)]);

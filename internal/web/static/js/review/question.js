@@ -37,7 +37,10 @@ export function QuestionCard({ question, dismissed, standing, askedAt }) {
     setOutcome({ text, at: ownChanges.value });
   }
 
-  /** @param {DreamChoice} choice @param {string} [terms] Those of its preview. */
+  /**
+   * @param {DreamChoice} choice
+   * @param {string} [terms] Those of its preview.
+   */
   async function decide(choice, terms) {
     const undo = await send(question, choice, terms);
     settle(choice.outcome);
@@ -86,7 +89,12 @@ export function QuestionCard({ question, dismissed, standing, askedAt }) {
     <//>`;
 }
 
-/** @param {Question} question @param {boolean} dismissed @param {DreamStanding} [standing] @returns {Fate|undefined} */
+/**
+ * @param {Question} question
+ * @param {boolean} dismissed
+ * @param {DreamStanding} [standing]
+ * @returns {Fate|undefined}
+ */
 function whatChanged(question, dismissed, standing) {
   if (!standing) return { tone: 'warn', text: 'This no longer applies: what it is about has changed.' };
   if (standing.version !== question.version) return { tone: 'warn', text: 'Out of date: what it is about has changed since you read it.' };
@@ -96,7 +104,12 @@ function whatChanged(question, dismissed, standing) {
 /** @param {Question} question */
 const reopen = ({ id }) => call('reopen', { id }).then(changed);
 
-/** Sends an answer, and returns what undoes it. @param {Question} question @param {DreamChoice} choice @param {string} [terms] */
+/**
+ * Sends an answer, and returns what undoes it.
+ * @param {Question} question
+ * @param {DreamChoice} choice
+ * @param {string} [terms]
+ */
 async function send(question, choice, terms) {
   const { id, version } = question;
   const { change } = await call('decide', { id, version, choice: choice.name, terms }).finally(changed);
@@ -108,7 +121,10 @@ async function send(question, choice, terms) {
   };
 }
 
-/** @param {{question: Question, choice: DreamChoice, onConfirm: (choice: DreamChoice, terms?: string) => Promise<void>, onClose: () => void}} props */
+/**
+ * @param {{question: Question, choice: DreamChoice, onConfirm: (choice: DreamChoice, terms?: string) => Promise<void>,
+ *   onClose: () => void}} props
+ */
 function Confirmation({ question, choice, onConfirm, onClose }) {
   const card = question.cards.find(({ id }) => id === choice.item);
   const link = question.links.find(({ id }) => id === choice.item);

@@ -12,7 +12,11 @@ import { DecisionCard } from './card.js';
 /** @import { Fate } from './card.js' */
 /** @import { Request } from './waiting.js' */
 
-/** The terms tie the answer to the request as it was shown. @param {Request} request @param {Partial<Calls['approve']['request']>} how */
+/**
+ * The terms tie the answer to the request as it was shown.
+ * @param {Request} request
+ * @param {Partial<Calls['approve']['request']>} how
+ */
 const answer = ({ id, terms }, how) => call('approve', { id, terms, ...how }).finally(changed);
 
 /** @param {Request} request */
@@ -67,7 +71,10 @@ function fateOf({ why, approved, denied, reason, expires }) {
   if (denied) return { tone: 'warn', text: `Denied until ${moment(expires)}${reason ? `: “${reason}”` : '.'}` };
 }
 
-/** @param {Request} request As it was last seen. @returns {Fate} */
+/**
+ * @param {Request} request As it was last seen.
+ * @returns {Fate}
+ */
 function fateOfGone({ approved, expires }) {
   if (Date.parse(expires) < Date.now()) return { tone: 'warn', text: 'This has lapsed.' };
   return approved ? { tone: 'good', text: 'The agent has used your approval.' } : { tone: 'warn', text: 'This was answered elsewhere.' };

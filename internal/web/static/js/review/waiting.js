@@ -5,7 +5,10 @@ import { session } from '../session.js';
 import { useStore } from '../store.js';
 /** @import { PlanningRequest } from 'calls' */
 
-/** why says what has put it out of date. @typedef {PlanningRequest & {why?: string}} Request */
+/**
+ * why says what has put it out of date.
+ * @typedef {PlanningRequest & {why?: string}} Request
+ */
 
 /** A request makes no change to the memory, so no event tells of it. */
 const askEvery = 3000;
@@ -24,7 +27,10 @@ async function listRequests() {
 /** @param {Request} request */
 export const isWaiting = request => !request.approved && !request.denied && !request.why;
 
-/** An agent that has used its approval may ask the same again, and that is another request. @param {Request} request */
+/**
+ * An agent that has used its approval may ask the same again, and that is another request.
+ * @param {Request} request
+ */
 export const keyOfRequest = request => `${request.terms} ${request.asked}`;
 
 /** How many requests wait for the person. Findings hold no agent up, and to count them takes a scan of the whole memory. */

@@ -51,7 +51,10 @@ export function PatchBox() {
     </section>`;
 }
 
-/** It stays as it was read, while agents write. If that outdates it, Apply is refused. @param {{yaml: string, onApplied: () => void}} props */
+/**
+ * It stays as it was read, while agents write. If that outdates it, Apply is refused.
+ * @param {{yaml: string, onApplied: () => void}} props
+ */
 function Preview({ yaml, onApplied }) {
   const [refusals, setRefusals] = useState(0);
   const { data, error } = useLoad(() => call('preview_patch', { yaml }), [yaml, refusals], { live: false });

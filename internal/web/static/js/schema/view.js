@@ -61,7 +61,10 @@ const rulesOf = type => dotted(
   ...type.effects ?? [],
 );
 
-/** Its children are its count. @param {{type: ListedType, children: import('../ui.js').Content}} props */
+/**
+ * Its children are its count.
+ * @param {{type: ListedType, children: import('../ui.js').Content}} props
+ */
 const TypeRow = ({ type, children }) => html`
   <li>
     <h3>${capital(words(type.name))}</h3>

@@ -51,7 +51,12 @@ const Client = ({ client }) => html`
 
 /** @typedef {{name: string, at: string, how: string}} Trace */
 
-/** The latest trace of each client that is not connected. @param {HttpserverClientsReply} reply @param {RecentClient[]} writers @returns {Trace[]} */
+/**
+ * The latest trace of each client that is not connected.
+ * @param {HttpserverClientsReply} reply
+ * @param {RecentClient[]} writers
+ * @returns {Trace[]}
+ */
 function latelyActive({ clients, hooks }, writers) {
   const most = 8;
   const connected = new Set(clients.filter(client => client.connected).map(client => clientName(client.name)));

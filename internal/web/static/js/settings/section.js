@@ -2,7 +2,10 @@
 import { html } from '../ui.js';
 /** @import { Content } from '../ui.js' */
 
-/** state is a tag after the title, and aside has the buttons. @param {{title: string, state?: Content, purpose?: Content, aside?: Content, children?: Content}} props */
+/**
+ * state is a tag after the title, and aside has the buttons.
+ * @param {{title: string, state?: Content, purpose?: Content, aside?: Content, children?: Content}} props
+ */
 export const Section = ({ title, state, purpose, aside, children }) => html`
   <section class="card setting" aria-label=${title}>
     <header>
@@ -12,5 +15,8 @@ export const Section = ({ title, state, purpose, aside, children }) => html`
     ${children}
   </section>`;
 
-/** flag makes the command reach the memory on show. @param {{words: string, flag: string}} props */
+/**
+ * flag makes the command reach the memory on show.
+ * @param {{words: string, flag: string}} props
+ */
 export const Command = ({ words, flag }) => html`<code>loregraph ${words}${flag}</code>`;

@@ -8,7 +8,11 @@ import { html } from '../ui.js';
 /** @import { HttpserverStatusReply } from 'calls' */
 /** @import { Content } from '../ui.js' */
 
-/** The settings that only `loregraph serve` has. @param {HttpserverStatusReply['settings']} settings @returns {Array<[string, Content]>} */
+/**
+ * The settings that only `loregraph serve` has.
+ * @param {HttpserverStatusReply['settings']} settings
+ * @returns {Array<[string, Content]>}
+ */
 const servingSettings = settings => [
   ['Tokens', [settings.token && 'one that writes', settings.read_token && 'one that only reads'].filter(Boolean).join(', and ') || 'none'],
   ['Encrypted with TLS', settings.tls ? 'yes' : 'no'],

@@ -57,7 +57,11 @@ const kindName = kind => kindNames[kind] ?? capital(kind);
 /** @param {DreamDecay} decay */
 const kindsOf = decay => [...new Set([...Object.keys(kindNames), ...Object.keys(decay.rates)])];
 
-/** When something unused turns cold. Its strength is e^(−rate × days). @param {number} rate @param {number} coldBelow */
+/**
+ * When something unused turns cold. Its strength is e^(−rate × days).
+ * @param {number} rate
+ * @param {number} coldBelow
+ */
 function coldAfter(rate, coldBelow) {
   if (!(rate > 0 && coldBelow > 0)) return 'Never cold';
   const days = Math.max(1, Math.round(-Math.log(coldBelow) / rate));
@@ -76,10 +80,17 @@ function Decay({ decay }) {
     <//>`;
 }
 
-/** The rates with the threshold, by the names of their fields. @param {DreamDecay} decay @returns {Record<string, number>} */
+/**
+ * The rates with the threshold, by the names of their fields.
+ * @param {DreamDecay} decay
+ * @returns {Record<string, number>}
+ */
 const valuesOf = decay => ({ ...decay.rates, cold_below: decay.cold_below });
 
-/** It sends only what was typed, and the server refuses that if it was changed elsewhere. @param {{decay: DreamDecay, close: () => void}} props */
+/**
+ * It sends only what was typed, and the server refuses that if it was changed elsewhere.
+ * @param {{decay: DreamDecay, close: () => void}} props
+ */
 function DecayForm({ decay, close }) {
   const [seen, setSeen] = useState(decay);
   const [clashes, setClashes] = useState(/** @type {string[]} */ ([]));
@@ -106,7 +117,12 @@ function DecayForm({ decay, close }) {
     return true;
   }
 
-  /** @param {string} name @param {string} label @param {string} hint @param {number} [max] */
+  /**
+   * @param {string} name
+   * @param {string} label
+   * @param {string} hint
+   * @param {number} [max]
+   */
   const field = (name, label, hint, max) => html`
     <label>
       ${label}
