@@ -16,8 +16,8 @@ import { useLayoutEffect, useRef, useState } from './ui.js';
  * @template T
  * @param {() => Promise<T>} load
  * @param {unknown[]} inputs All that load depends on, as JSON values.
- * @param {{live?: boolean,
- *   every?: number}} [options] live false loads once. every also loads at that many milliseconds, for what makes no change.
+ * @param {{live?: boolean, every?: number}} [options] With live false, a change of the memory does not run it again.
+ *   every also runs it at that many milliseconds, for data that changes while the memory does not.
  * @returns {Load<T>}
  */
 export function useLoad(load, inputs, { live = true, every = 0 } = {}) {

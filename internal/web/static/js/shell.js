@@ -29,7 +29,9 @@ export function Shell() {
     <div class="shell">
       <header class="top">
         <button class="skip" onClick=${() => main.current?.focus()}>Skip to the content</button>
-        <button class="plain narrow-only" aria-label="Menu" aria-expanded=${menuOpen} onClick=${() => setMenuOpen(!menuOpen)}><${Icon} name="menu" /></button>
+        <button class="plain narrow-only" aria-label="Menu" aria-expanded=${menuOpen} onClick=${() => setMenuOpen(!menuOpen)}>
+          <${Icon} name="menu" />
+        </button>
         <${SearchBox} />
         ${session.value?.rights === 'read' && html`<span class="tag">Read-only</span>`}
         <${TimeButton} />

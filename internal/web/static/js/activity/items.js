@@ -27,7 +27,8 @@ export function ChangeItems({ change, actions = true }) {
   return html`
     <div class="change-items">
       <${SmallPager} offset=${offset} size=${pageSize} total=${total.current} onMove=${setOffset} of="items" worded />
-      ${loaded(load, ({ items }) => html`<ul>${items.map((item, place) => html`<${Item} key=${offset + place} item=${item} actions=${actions} />`)}</ul>`)}
+      ${loaded(load, ({ items }) => html`
+        <ul>${items.map((item, place) => html`<${Item} key=${offset + place} item=${item} actions=${actions} />`)}</ul>`)}
     </div>`;
 }
 

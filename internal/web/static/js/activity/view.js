@@ -14,7 +14,13 @@ import { ChangeRow } from './row.js';
 
 const pageSize = 30;
 
-const periods = [['', 'Any time'], ['today/', 'Today'], ['yesterday/yesterday', 'Yesterday'], ['7d/', 'In the last 7 days'], ['30d/', 'In the last 30 days']];
+const periods = [
+  ['', 'Any time'],
+  ['today/', 'Today'],
+  ['yesterday/yesterday', 'Yesterday'],
+  ['7d/', 'In the last 7 days'],
+  ['30d/', 'In the last 30 days'],
+];
 
 export function Activity() {
   const change = Number(useAddress().params.change);
@@ -49,7 +55,8 @@ function Changes() {
       <${Heading} title="Activity" purpose=${id ? html`<${OfItem} id=${id} />` : 'What has changed in this memory, and who changed it.'} />
       <div class="filters" role="group" aria-label="Filters">
         <${ProjectFilter} />
-        <${Choice} label="Changed by" name="client" other=${clientName(client ?? '')} options=${[['', 'Anyone'], ...clientOptions(clients.current)]} />
+        <${Choice} label="Changed by" name="client" other=${clientName(client ?? '')}
+          options=${[['', 'Anyone'], ...clientOptions(clients.current)]} />
         <${PeriodFilter} label="When" periods=${periods} />
       </div>
       <${NewItems} waiting=${load.data?.newer ?? 0} catchUp=${showNewer} />

@@ -94,5 +94,11 @@ function Item({ item: { node, link, detail, at, values } }) {
 /** @param {{value: ValueEffect}} props */
 function Value({ value: { name, before, after } }) {
   const step = after ? 'gives way to' : 'is lost';
-  return html`<dt>${name}</dt><dd>${before && html`<del>${before}</del> <span class="verb">${step}</span> `}${after}${!before && html`<span class="verb"> is added</span>`}</dd>`;
+  return html`
+    <dt>${name}</dt>
+    <dd>
+      ${before && html`<del>${before}</del> <span class="verb">${step}</span> `}
+      ${after}
+      ${!before && html`<span class="verb"> is added</span>`}
+    </dd>`;
 }

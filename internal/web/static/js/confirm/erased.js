@@ -20,7 +20,13 @@ const otherTabs = new BroadcastChannel('erased');
 export function startAfresh(trace, reply, elsewhere) {
   const mostFacts = 20;
   /** @type {Report} */
-  const report = { ...elsewhere, found: reply.found, cleaned: reply.cleaned.length, facts: reply.facts.slice(0, mostFacts), problems: reply.warnings ?? [] };
+  const report = {
+    ...elsewhere,
+    found: reply.found,
+    cleaned: reply.cleaned.length,
+    facts: reply.facts.slice(0, mostFacts),
+    problems: reply.warnings ?? [],
+  };
   otherTabs.postMessage(trace); // oxlint-disable-line unicorn/require-post-message-target-origin -- a channel has no other origin
   forget(trace);
   sessionStorage.setItem(reportKey, JSON.stringify(report));

@@ -66,7 +66,8 @@ export function MergeDialog({ of, close }) {
 export function ChoiceDialog({ ids, back, onDone, close }) {
   const merge = useMerge(ids);
   return html`
-    <${Dialog} title=${ids.length === 2 ? 'Merge these two' : 'Merge these'} action="Merge" wide disabled=${!merge.preview.ready} onSubmit=${() => merge.run().then(onDone)} onClose=${close}
+    <${Dialog} title=${ids.length === 2 ? 'Merge these two' : 'Merge these'} action="Merge" wide disabled=${!merge.preview.ready}
+      onSubmit=${() => merge.run().then(onDone)} onClose=${close}
       footer=${back && html`<${Button} kind="plain small" icon="left" onClick=${back}>Pick another<//>`}>
       <p class="opening" tabindex="-1" autofocus>Their facts and links come together. You can undo this.</p>
       <${Choices} merge=${merge} />

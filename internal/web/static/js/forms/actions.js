@@ -137,5 +137,6 @@ export function ItemActions({ card, full, menuOnly }) {
 export function EdgeActions({ edge }) {
   useMayEdit();
   const commands = edgeCommands(edge);
-  return commands.length > 0 && html`<div class="actions"><${MenuButton} label="Actions for the link ${words(edge.type)}" commands=${commands} /></div>`;
+  return commands.length > 0 && html`
+    <div class="actions"><${MenuButton} label="Actions for the link ${words(edge.type)}" commands=${commands} /></div>`;
 }

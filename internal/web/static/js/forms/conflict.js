@@ -46,7 +46,17 @@ export function Editors({ editors }) {
 }
 
 /** @type {Record<string, string>} */
-const fieldLabels = { status: 'Status', type: 'Type', labels: 'Labels', about: 'About', source_id: 'From', target_id: 'To', valid_from: 'Start', valid_to: 'End', due: 'Due' };
+const fieldLabels = {
+  status: 'Status',
+  type: 'Type',
+  labels: 'Labels',
+  about: 'About',
+  source_id: 'From',
+  target_id: 'To',
+  valid_from: 'Start',
+  valid_to: 'End',
+  due: 'Due',
+};
 
 /** @param {string} name @param {string} text */
 function inWords(name, text) {

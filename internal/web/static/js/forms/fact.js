@@ -155,7 +155,8 @@ function Reason({ form }) {
       <legend class="unseen">Why it needs correcting</legend>
       ${reasons.map(([value, label, effect]) => html`
         <label class="choice">
-          <input type="radio" name="has_changed" checked=${form.text('has_changed') === value} onChange=${() => form.set({ has_changed: value, since: '' })} />
+          <input type="radio" name="has_changed" checked=${form.text('has_changed') === value}
+            onChange=${() => form.set({ has_changed: value, since: '' })} />
           <span><strong>${label}</strong><small>${effect}</small></span>
         </label>`)}
     </fieldset>`;
@@ -170,7 +171,10 @@ function Subjects({ form }) {
     <div class="field">
       <${Picker} label="About" classes=${['thing', 'note']} exclude=${idsIn(form.text('about'))}
         onPick=${(/** @type {Ref} */ ref) => set([...without(ref), ref])} />
-      ${subjects.length > 0 && html`<div class="buttons">${subjects.map(ref => html`<${Chip} key=${ref.id} of=${ref} onRemove=${() => set(without(ref))} />`)}</div>`}
+      ${subjects.length > 0 && html`
+        <div class="buttons">
+          ${subjects.map(ref => html`<${Chip} key=${ref.id} of=${ref} onRemove=${() => set(without(ref))} />`)}
+        </div>`}
     </div>`;
 }
 

@@ -139,4 +139,8 @@ export const Chip = ({ of, onRemove }) => html`
  * The fields that few people need.
  * @param {{summary: string, children?: Content}} props
  */
-export const More = ({ summary, children }) => html`<details class="more"><summary>${summary}</summary><div class="stack">${children}</div></details>`;
+export const More = ({ summary, children }) => html`
+  <details class="more">
+    <summary>${summary}</summary>
+    <div class="stack">${children}</div>
+  </details>`;

@@ -110,7 +110,8 @@ export function FormDialog({ form, title, action, save, isEdge = false, disabled
   }
 
   return html`
-    <${Dialog} title=${title} action=${action} disabled=${disabled || conflict !== undefined} onSubmit=${() => submit(form.draft)} onClose=${opening.close}>
+    <${Dialog} title=${title} action=${action} disabled=${disabled || conflict !== undefined}
+      onSubmit=${() => submit(form.draft)} onClose=${opening.close}>
       <div ref=${body} class="stack form" tabindex="-1">
         ${conflict && html`<${ConflictPanel} conflict=${conflict} draft=${form.draft} resolve=${resolve} />`}
         ${kept.restored && !conflict && html`

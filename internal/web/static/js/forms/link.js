@@ -68,7 +68,8 @@ export function LinkForm(opening) {
   }
 
   return html`
-    <${FormDialog} form=${form} title=${base.id ? 'Edit this link' : 'New link'} action=${base.id ? 'Save' : 'Link'} save=${save} disabled=${!from || !to} isEdge>
+    <${FormDialog} form=${form} title=${base.id ? 'Edit this link' : 'New link'} action=${base.id ? 'Save' : 'Link'}
+      save=${save} disabled=${!from || !to} isEdge>
       <${Ends} form=${form} />
       ${from && to && html`
         ${!base.id && html`<${TypeField} form=${form} types=${types.edges.filter(type => fits(type, from, to))} open=${!types.strict} />`}

@@ -64,7 +64,8 @@ function InstantField(field) {
     field.form.set({ [field.name]: value && new Date(value).toISOString().replace('.000', '') });
   }
   const draw = (/** @type {object} */ control) => html`
-    <input ...${control} type="datetime-local" max="9999-12-31T00:00" value=${isInstant(text) ? onTheClock(text).slice(0, 16) : ''} onInput=${set} />`;
+    <input ...${control} type="datetime-local" max="9999-12-31T00:00"
+      value=${isInstant(text) ? onTheClock(text).slice(0, 16) : ''} onInput=${set} />`;
   return html`<${Field} ...${field} draw=${draw} />`;
 }
 
@@ -84,7 +85,10 @@ function Ticks({ form, name, label, hint, choices }) {
     <fieldset class="ticks">
       <legend>${label}</legend>
       ${[...offered].map(choice => html`
-        <label class="choice"><input type="checkbox" checked=${ticked.includes(choice)} onChange=${() => toggle(choice)} /><span>${choice}</span></label>`)}
+        <label class="choice">
+          <input type="checkbox" checked=${ticked.includes(choice)} onChange=${() => toggle(choice)} />
+          <span>${choice}</span>
+        </label>`)}
       ${hint && html`<p class="quiet">${hint}</p>`}
     </fieldset>`;
 }

@@ -37,7 +37,8 @@ async function act(card, verb, sentence, write, seen = { id: card.id, labels: ca
     const rows = kind === 'gone' ? [] : differences(shown, other.fields, name => name in shown);
     const anyway = () => act(card, verb, sentence, write, { id: own.id, labels: own.fields.labels, asOf: own.asOf });
     openDialog(close => html`
-      <${Dialog} title="Nothing was done yet" action=${['changed', 'rival'].includes(kind) ? `${verb} anyway` : undefined} onSubmit=${anyway} onClose=${close}>
+      <${Dialog} title="Nothing was done yet" action=${['changed', 'rival'].includes(kind) ? `${verb} anyway` : undefined}
+        onSubmit=${anyway} onClose=${close}>
         <p tabindex="-1" autofocus>${whatHappened(conflict)}<${Editors} editors=${conflict.editors} /></p>
         <${Versions} rows=${rows} mine="You saw" theirs="Now" />
       <//>`);
@@ -46,7 +47,9 @@ async function act(card, verb, sentence, write, seen = { id: card.id, labels: ca
 
 /** @param {Card} card */
 function fieldsOnShow(card) {
-  const properties = Object.entries(card.properties).filter(([key]) => !key.startsWith('_')).map(([key, value]) => [`properties.${key}`, asTyped(value).text]);
+  const properties = Object.entries(card.properties)
+    .filter(([key]) => !key.startsWith('_'))
+    .map(([key, value]) => [`properties.${key}`, asTyped(value).text]);
   return { labels: card.labels, ...card.class === 'fact' && { status: statusOf(card) }, ...Object.fromEntries(properties) };
 }
 
@@ -85,7 +88,14 @@ export function bringBack(card) {
   const args = { id: card.id, valid_to: '' };
   const run = () => act(card, verb, `${pastTense} ${quoted(card.name)}.`, ({ asOf }) => call('correct_fact', { ...args, if_unchanged_since: asOf }));
   if (card.done || !card.properties.key) return run();
-  ask({ title: `Bring back ${quoted(card.name)}?`, text: 'It may take the place of another fact with its key.', action: verb, name: 'correct_fact', args, run });
+  ask({
+    title: `Bring back ${quoted(card.name)}?`,
+    text: 'It may take the place of another fact with its key.',
+    action: verb,
+    name: 'correct_fact',
+    args,
+    run,
+  });
 }
 
 /** @param {Card} card */

@@ -57,7 +57,10 @@ export const propertyKeys = fields => [...new Set(Object.keys(fields).flatMap(na
 export const refsIn = text => text ? JSON.parse(text) : [];
 
 /** @param {Ref[]} refs */
-export const refsText = refs => refs.length ? JSON.stringify(refs.map(ref => ({ id: ref.id, type: ref.type, class: ref.class, name: ref.name }))) : '';
+export function refsText(refs) {
+  const bare = refs.map(ref => ({ id: ref.id, type: ref.type, class: ref.class, name: ref.name }));
+  return bare.length ? JSON.stringify(bare) : '';
+}
 
 /** @param {unknown} item */
 const isOneLine = item => typeof item === 'string' && item !== '' && item === item.trim() && !/[\r\n]/.test(item);

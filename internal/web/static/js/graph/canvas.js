@@ -62,7 +62,14 @@ export class Canvas {
   /** @param {HTMLElement} element */
   constructor(element) {
     this.element = element;
-    this.cy = cytoscape({ container: element, style: styleOf(element), minZoom: 0.15, maxZoom: 2.5, autounselectify: true, boxSelectionEnabled: false });
+    this.cy = cytoscape({
+      container: element,
+      style: styleOf(element),
+      minZoom: 0.15,
+      maxZoom: 2.5,
+      autounselectify: true,
+      boxSelectionEnabled: false,
+    });
     this.cy.on('zoom dragfree', () => {
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => thinNames(this.cy), 80);

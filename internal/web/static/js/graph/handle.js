@@ -49,7 +49,8 @@ export function LinkHandle({ canvas, node }) {
   const offset = dot.renderedWidth() * 0.36 + 11;
   return html`
     ${pointer && html`<svg class="thread" aria-hidden="true"><line x1=${x} y1=${y} x2=${pointer.x} y2=${pointer.y} /></svg>`}
-    <button class="handle primary" tabindex="-1" aria-label="Link to another" title="Drag to another to link them" style=${{ left: `${x + offset}px`, top: `${y - offset}px` }}
+    <button class="handle primary" tabindex="-1" aria-label="Link to another" title="Drag to another to link them"
+      style=${{ left: `${x + offset}px`, top: `${y - offset}px` }}
       onPointerDown=${(/** @type {HandleEvent} */ event) => event.currentTarget.setPointerCapture(event.pointerId)}
       onPointerMove=${aim} onPointerUp=${drop} onPointerCancel=${drop}><${Icon} name="plus" /></button>`;
 }

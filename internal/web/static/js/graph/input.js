@@ -10,9 +10,14 @@ import { html } from '../ui.js';
 
 /**
  * What the view can do at the moment. choose takes an empty id for none.
- * @typedef {{chosen: string, choose: (id: string, options?: {isStep?: boolean}) => void, expand: (id: string) => void,
- *   hide: (id: string) => void,
- *   graphCommands: Command[], nodeCommands: (id: string) => Promise<Command[]>, lineCommands: (line: DrawnLine) => Command[]}} Controls
+ * @typedef {object} Controls
+ * @property {string} chosen
+ * @property {(id: string, options?: {isStep?: boolean}) => void} choose
+ * @property {(id: string) => void} expand
+ * @property {(id: string) => void} hide
+ * @property {Command[]} graphCommands
+ * @property {(id: string) => Promise<Command[]>} nodeCommands
+ * @property {(line: DrawnLine) => Command[]} lineCommands
  */
 
 /** @type {Record<string, Position|undefined>} */

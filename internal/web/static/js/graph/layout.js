@@ -47,7 +47,16 @@ export function arrange(cy) {
   const margin = 20;
   const fullest = 0.6;
   cy.nodes().positions((_, i) => onSpiral({ x: 0, y: 0 }, i));
-  cy.layout({ name: 'cose', animate: false, fit: false, randomize: false, idealEdgeLength: () => 60, nodeRepulsion: () => 60_000, componentSpacing: 70, numIter: 500 }).run();
+  cy.layout({
+    name: 'cose',
+    animate: false,
+    fit: false,
+    randomize: false,
+    idealEdgeLength: () => 60,
+    nodeRepulsion: () => 60_000,
+    componentSpacing: 70,
+    numIter: 500,
+  }).run();
   const boxes = cy.nodes().map(boxOf);
   const [width, height] = [cy.width() - 2 * margin, cy.height() - 2 * margin];
   const filled = boxes.reduce((sum, box) => sum + box.w * box.h, 0) / (width * height);

@@ -63,12 +63,18 @@ export function styleOf(element) {
     },
     { selector: 'edge[?isFacts]', style: { 'line-style': 'dashed', 'line-dash-pattern': [4, 4], 'target-arrow-shape': 'none' } },
     { selector: 'edge.faint', style: { 'line-opacity': 0.45 } },
-    { selector: 'edge.near', style: { 'width': 1.7, 'color': accent, 'line-color': accent, 'target-arrow-color': accent, 'line-opacity': 0.8, 'z-index': 1 } },
+    {
+      selector: 'edge.near',
+      style: { 'width': 1.7, 'color': accent, 'line-color': accent, 'target-arrow-color': accent, 'line-opacity': 0.8, 'z-index': 1 },
+    },
     { selector: 'edge.named, edge.pointed', style: { label: 'data(label)' } },
     { selector: 'edge.crowded', style: { 'text-opacity': 0 } },
     { selector: '.pointed', style: { 'text-opacity': 1, 'z-index': 2 } },
     { selector: 'node.far', style: { 'color': quiet, 'background-opacity': 0.45, 'outline-opacity': 0.2 } },
-    { selector: 'node.chosen, node.target', style: { 'underlay-color': accent, 'underlay-opacity': 0.22, 'underlay-padding': 7, 'underlay-shape': 'ellipse' } },
+    {
+      selector: 'node.chosen, node.target',
+      style: { 'underlay-color': accent, 'underlay-opacity': 0.22, 'underlay-padding': 7, 'underlay-shape': 'ellipse' },
+    },
     { selector: 'node.chosen', style: { 'font-weight': 'bold' } },
   ];
 }

@@ -54,7 +54,9 @@ function BriefingLine({ card, gone }) {
   return html`
     <li class=${gone ? 'gone' : undefined}>
       <a href=${hrefOf(card.id)}>
-        ${isNamed ? html`<strong>${card.name}</strong> <span class="quiet">${clip(card.summary || text || nounOf(card), longest)}</span>` : html`${speaker}${clip(text, longest)}`}
+        ${isNamed
+          ? html`<strong>${card.name}</strong> <span class="quiet">${clip(card.summary || text || nounOf(card), longest)}</span>`
+          : html`${speaker}${clip(text, longest)}`}
       </a>
       <${ItemActions} card=${card} menuOnly />
     </li>`;

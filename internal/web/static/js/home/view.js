@@ -79,7 +79,9 @@ function ShelfList({ shelf, rows, total }) {
         <h2>${shelf.title}</h2>
         ${total > rows.length && html`<a href=${href('facts', shelf.filter)}>All ${count(total, shelf.noun)}</a>`}
       </div>
-      ${rows.length === 0 ? html`<p class="home-none">${total > 0 ? 'Only what is above.' : shelf.none}</p>` : html`<${SteadyList} rows=${rows} omit=${project} />`}
+      ${rows.length === 0
+        ? html`<p class="home-none">${total > 0 ? 'Only what is above.' : shelf.none}</p>`
+        : html`<${SteadyList} rows=${rows} omit=${project} />`}
     </section>`;
 }
 

@@ -40,7 +40,7 @@ function defaultOrder({ orders }, { status }) {
 const change = params => go(hrefWith({ ...params, page: '' }));
 
 /**
- * A value that no option has is still shown, as the list still goes by it.
+ * A value in the address that no option has still filters the list, so it is shown too, under the name other.
  * @param {{label: string, name: string, value?: string, options: Option[], other?: string, onChange?: (value: string) => void}} props
  */
 export function Choice({ label, name, options, other, value, onChange = chosen => change({ [name]: chosen }) }) {
@@ -63,13 +63,25 @@ export function ProjectFilter() {
 }
 
 /**
- * Each value is since and until.
+ * Each value is "since/until", and either may be empty.
  * @type {Option[]}
  */
-const pastPeriods = [['', 'Any time'], ['today/', 'Today'], ['7d/', 'In the last 7 days'], ['30d/', 'In the last 30 days'], ['365d/', 'In the last year']];
+const pastPeriods = [
+  ['', 'Any time'],
+  ['today/', 'Today'],
+  ['7d/', 'In the last 7 days'],
+  ['30d/', 'In the last 30 days'],
+  ['365d/', 'In the last year'],
+];
 
 /** @type {Option[]} */
-const datedPeriods = [['', 'Any time'], ['/yesterday', 'Before today'], ['today/today', 'Today'], ['today/+7d', 'In the next 7 days'], ['today/+30d', 'In the next 30 days']];
+const datedPeriods = [
+  ['', 'Any time'],
+  ['/yesterday', 'Before today'],
+  ['today/today', 'Today'],
+  ['today/+7d', 'In the next 7 days'],
+  ['today/+30d', 'In the next 30 days'],
+];
 
 /** @param {{label: string, periods: Option[]}} props */
 export function PeriodFilter({ label, periods }) {
@@ -120,7 +132,7 @@ export function Filters({ listing, choices }) {
   const named = (/** @type {string[]} */ values = []) => values.map(value => [value, capital(words(value))]);
   const isDated = (/** @type {Params} */ some) => orderOf(listing, some) === 'date';
   /**
-   * The period is about the time that the order goes by, so it is dropped when that changes.
+   * "By date" filters by when a fact happens, and the other orders by when it was stored. A switch between the two drops the period.
    * @param {Params} changes
    */
   const reorder = changes => change({ ...changes, ...isDated({ ...params, ...changes }) !== isDated(params) && { since: '', until: '', dates: '' } });
@@ -139,7 +151,8 @@ export function Filters({ listing, choices }) {
         ${listing.groupedBy === 'type' && html`<${Choice} label="Type" name="type" options=${[['', 'All types'], ...named(choices?.types)]} />`}
         ${listing.statuses && html`
           <${Choice} label="Status" name="status" options=${listing.statuses} onChange=${(/** @type {string} */ status) => reorder({ status, order: undefined })} />`}
-        <${Choice} label=${listing.clientLabel} name="client" other=${clientName(params.client ?? '')} options=${[['', 'Any client'], ...clientOptions(choices?.clients ?? [])]} />
+        <${Choice} label=${listing.clientLabel} name="client" other=${clientName(params.client ?? '')}
+          options=${[['', 'Any client'], ...clientOptions(choices?.clients ?? [])]} />
         <${PeriodFilter} label=${isDated(params) ? 'Happens or is due' : listing.timeLabel} periods=${isDated(params) ? datedPeriods : pastPeriods} />
         ${listing.orders && html`
           <${Choice} label="Order" name="order" value=${orderOf(listing, params)} options=${listing.orders} onChange=${(/** @type {string} */ order) => reorder({ order })} />`}

@@ -109,10 +109,15 @@ function NoMatch({ listing, found }) {
     return html`<${Empty} icon="search" title=${title}>Try other words${isNarrowed(params) && ', or fewer filters'}.<//>`;
   }
   if (!isNarrowed(params)) {
-    return html`<${Empty} icon=${listing.view} title=${`No current ${listing.plural}`}><a href=${hrefWith({ status: 'all' })}>Show those of other times</a><//>`;
+    return html`
+      <${Empty} icon=${listing.view} title=${`No current ${listing.plural}`}>
+        <a href=${hrefWith({ status: 'all' })}>Show those of other times</a>
+      <//>`;
   }
   return html`
     <${Empty} icon=${listing.view} title=${`No ${listing.plural} pass these filters`}>
-      ${params.name ? html`<a href=${href('search', { q: params.name })}>Search the whole memory for “${params.name}”</a>` : 'Loosen one of them, or clear them all.'}
+      ${params.name
+        ? html`<a href=${href('search', { q: params.name })}>Search the whole memory for “${params.name}”</a>`
+        : 'Loosen one of them, or clear them all.'}
     <//>`;
 }

@@ -17,7 +17,12 @@ import { html, useRef, useState } from '../ui.js';
  * @param {{card: Card, phrase?: Phrase, gone?: boolean|string, omit?: string}} props
  */
 function ItemRow({ card, phrase, gone, omit }) {
-  const classes = ['item', hasEnded(card) && !card.done && 'ended', gone && 'left', typeof gone === 'string' && gone && 'struck'].filter(Boolean).join(' ');
+  const classes = [
+    'item',
+    hasEnded(card) && !card.done && 'ended',
+    gone && 'left',
+    typeof gone === 'string' && gone && 'struck',
+  ].filter(Boolean).join(' ');
   return html`
     <li class=${classes} data-id=${card.id}>
       <${Icon} name=${iconOf(card)} />
@@ -46,7 +51,8 @@ export function SteadyList({ rows, phrases, omit }) {
   return html`
     <ul class="rows">
       ${rows.map(({ key, item, gone }) => html`
-        <${ItemRow} key=${key} card=${item} phrase=${shownPhrases.current?.[key]} omit=${omit} gone=${gone && now && whatBecameOf(item, now.find(card => card.id === key))} />`)}
+        <${ItemRow} key=${key} card=${item} phrase=${shownPhrases.current?.[key]} omit=${omit}
+          gone=${gone && now && whatBecameOf(item, now.find(card => card.id === key))} />`)}
     </ul>`;
 }
 
@@ -90,7 +96,10 @@ function FactWords({ card, phrase }) {
   const isCut = short.map(piece => piece.text).join('').trim() !== whole;
   return html`
     <p class="item-words"><a href=${hrefOf(card.id)}>${open && isCut ? whole : marked(short)}</a></p>
-    ${isCut && html`<button type="button" class="item-fold" aria-expanded=${open} onClick=${() => setOpen(!open)}>${open ? 'Show less' : 'Show all'}</button>`}
+    ${isCut && html`
+      <button type="button" class="item-fold" aria-expanded=${open} onClick=${() => setOpen(!open)}>
+        ${open ? 'Show less' : 'Show all'}
+      </button>`}
     ${card.replaced_by && html`<p class="item-summary">Replaced by <${ItemLink} to=${card.replaced_by} /></p>`}`;
 }
 
@@ -153,7 +162,8 @@ function Details({ card, omit }) {
           About ${subjects.slice(0, mostSubjects).map((subject, i) => html`${i > 0 && ', '}<${ItemLink} to=${subject} />`)}
           ${subjects.length > mostSubjects && ` and ${subjects.length - mostSubjects} more`}
         </span>`}
-      ${project && project.id !== omit && html`<span><${Icon} name="project" /><span class="unseen">Project </span><${ItemLink} to=${project} /></span>`}
+      ${project && project.id !== omit && html`
+        <span><${Icon} name="project" /><span class="unseen">Project </span><${ItemLink} to=${project} /></span>`}
       ${card.class === 'fact' && origin && origin.id !== omit && html`
         <span>From <a href=${hrefOf(card.origin_part ?? origin.id)}>${clip(origin.name, 50)}</a></span>`}
       <span class="item-stamp">

@@ -35,7 +35,9 @@ export function Things() {
 export const Notes = () => html`
   <div class="sheet">
     <${Heading} title="Notes" purpose="The notes and documents that your agents can look things up in." />
-    <${List} listing=${notes}>Ask an agent to keep a document in its memory, or bring in a folder of notes with <code>loregraph import FOLDER</code>.<//>
+    <${List} listing=${notes}>
+      Ask an agent to keep a document in its memory, or bring in a folder of notes with <code>loregraph import FOLDER</code>.
+    <//>
   </div>`;
 
 export const Chats = () => html`
@@ -54,7 +56,9 @@ export function Search() {
     return html`
       <div class="sheet">
         <${Heading} title="Search" />
-        <${Empty} icon="search" title="Search facts, things, notes and chats">Type a few words or a question in the box above. Put a phrase in quotes to find just that.<//>
+        <${Empty} icon="search" title="Search facts, things, notes and chats">
+          Type a few words or a question in the box above. Put a phrase in quotes to find just that.
+        <//>
       </div>`;
   }
   /**
@@ -66,7 +70,8 @@ export function Search() {
     <div class="sheet">
       <${Heading} title=${`Search for “${query.replace(/^"(.*)"$/s, '$1')}”`} />
       <nav class="list-scopes" aria-label="Where to search">
-        ${[...searches.keys()].map(name => html`<a href=${hrefOfScope(name)} aria-current=${name === scope ? 'true' : undefined}>${capital(name || 'all')}</a>`)}
+        ${[...searches.keys()].map(name => html`
+          <a href=${hrefOfScope(name)} aria-current=${name === scope ? 'true' : undefined}>${capital(name || 'all')}</a>`)}
       </nav>
       <${List} listing=${searches.get(scope)} />
     </div>`;

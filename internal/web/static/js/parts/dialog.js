@@ -79,7 +79,8 @@ export function Dialog({ title, onClose, action, onSubmit, danger, disabled, wid
         <footer class="buttons">
           ${footer && html`<div class="aside">${footer}</div>`}
           <button type="button" onClick=${onClose}>${action ? 'Cancel' : 'Close'}</button>
-          ${action && html`<button class=${danger ? 'primary danger' : 'primary'} disabled=${disabled} aria-busy=${busy || undefined}>${action}</button>`}
+          ${action && html`
+            <button class=${danger ? 'primary danger' : 'primary'} disabled=${disabled} aria-busy=${busy || undefined}>${action}</button>`}
         </footer>
       </form>
     </dialog>`;

@@ -27,7 +27,10 @@ export function MenuButton({ label, commands }) {
     button.focus();
     openMenu(commands, { x: box.left, y: box.bottom + 4 });
   }
-  return html`<button type="button" class="plain small" aria-haspopup="menu" aria-label=${label} title="More" onClick=${show}><${Icon} name="more" /></button>`;
+  return html`
+    <button type="button" class="plain small" aria-haspopup="menu" aria-label=${label} title="More" onClick=${show}>
+      <${Icon} name="more" />
+    </button>`;
 }
 
 export function Menu() {

@@ -37,7 +37,8 @@ export function ChatPage({ item }) {
           ${[...Map.groupBy(messages, message => dayOf(message.card))].map(([date, ofDay]) => html`
             <p class="chat-day" key=${date}>${date}</p>
             <ol class="messages" key=${`of ${date}`}>
-              ${ofDay.map(message => html`<${Message} key=${message.card.id} message=${message} assistant=${assistant} marked=${message.card.id === part?.id} />`)}
+              ${ofDay.map(message => html`
+                <${Message} key=${message.card.id} message=${message} assistant=${assistant} marked=${message.card.id === part?.id} />`)}
             </ol>`)}
           <${TextPager} id=${card.id} page=${page} pages=${pages} label="Pages" />
         </section>

@@ -82,7 +82,10 @@ export function FactDetails({ item }) {
     const isKey = name.endsWith('key') && names.has(name) && typeof value === 'string';
     rows.push([names.get(name) ?? labelOf(name), html`<${Value} value=${isKey ? words(value) : value} named=${named} />`]);
   }
-  return html`<dl class="own-values">${rows.filter(([, content]) => content).map(([name, content]) => html`<dt>${name}</dt><dd>${content}</dd>`)}</dl>`;
+  return html`
+    <dl class="own-values">
+      ${rows.filter(([, content]) => content).map(([name, content]) => html`<dt>${name}</dt><dd>${content}</dd>`)}
+    </dl>`;
 }
 
 /** @param {unknown} share */

@@ -49,7 +49,9 @@ export function DrawnFacts({ card }) {
   return html`
     <section class="stack facts-drawn">
       <h2>Facts drawn from this ${card.class}</h2>
-      ${loaded(load, ({ total }) => html`<${FactRows} load=${load} omit=${card.id} /><${SmallPager} ...${paging} total=${total} of="the facts drawn from it" />`)}
+      ${loaded(load, ({ total }) => html`
+        <${FactRows} load=${load} omit=${card.id} />
+        <${SmallPager} ...${paging} total=${total} of="the facts drawn from it" />`)}
     </section>`;
 }
 

@@ -70,7 +70,8 @@ function Group({ group, card, ended }) {
     <li class="link-group">
       <h3>${title}</h3>
       <div>
-        ${later.error ? loaded(later, () => null) : html`<ul>${links.map(link => html`<${LinkRow} key=${link.edge.id} link=${link} own=${ownTitles.has(group.key)} />`)}</ul>`}
+        ${later.error ? loaded(later, () => null) : html`
+          <ul>${links.map(link => html`<${LinkRow} key=${link.edge.id} link=${link} own=${ownTitles.has(group.key)} />`)}</ul>`}
         <${SmallPager} ...${paging} total=${group.total} of=${title} />
       </div>
     </li>`;
@@ -85,7 +86,9 @@ function LinkRow({ link, own }) {
         <a href=${hrefOf(passage ?? other.id)} dir="auto">${other.name}</a>
         <span class="meta">
           ${other.class !== 'chat' && other.class !== 'note' && html`<span>${nounOf(other)}</span>`}
-          ${other.class === 'chat' && own ? edge.valid_from && html`<span>${day(edge.valid_from)}</span>` : during(edge) && html`<span>${during(edge)}</span>`}
+          ${other.class === 'chat' && own
+            ? edge.valid_from && html`<span>${day(edge.valid_from)}</span>`
+            : during(edge) && html`<span>${during(edge)}</span>`}
           <${NotCurrentTag} status=${status} />
           ${!own && html`<${LinkValues} link=${link} />`}
         </span>

@@ -11,7 +11,9 @@ import { html } from '../ui.js';
 
 /** @param {Pick<ReadItemReply, 'deleted'|'not_yet'>} item */
 export function whyMissing({ deleted, not_yet }) {
-  if (deleted) return { title: `This ${nounOf(deleted.was)} was deleted`, reason: `Deleted on ${moment(deleted.at)} · ${clientName(deleted.client)}` };
+  if (deleted) {
+    return { title: `This ${nounOf(deleted.was)} was deleted`, reason: `Deleted on ${moment(deleted.at)} · ${clientName(deleted.client)}` };
+  }
   if (not_yet) return { title: 'Not in the memory yet', reason: 'It was first stored after the time that you are looking at.' };
   return { title: 'Nothing is here', reason: 'This memory has no such item. It may have been erased for good, or be in another memory.' };
 }

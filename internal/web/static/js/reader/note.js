@@ -25,21 +25,26 @@ export function NotePage({ item }) {
   const load = useLastLoaded(useLoad(() => call('read_note', { ...request, ...clocks() }), [request]));
   useReveal(load);
   const values = valuesOf(item, importedValues);
+  const whyEmpty = card.properties.deleted ? 'Its file is gone. What was added to it in the memory is kept.' : 'This note has no text.';
   const outline = load.data?.outline ?? [];
   return html`
     <div class="sheet own-page reading">
       <${Head} card=${card}>
         <${Lifetime} card=${card} />
         <${NoteOrigin} card=${card} />
-        ${load.data?.html && !load.data.plain && html`<a href=${hrefWith({ written: written ? '' : 'yes' })}>${written ? 'Show it formatted' : 'Show it as written'}</a>`}
+        ${load.data?.html && !load.data.plain && html`
+          <a href=${hrefWith({ written: written ? '' : 'yes' })}>${written ? 'Show it formatted' : 'Show it as written'}</a>`}
       <//>
       ${outline.length > 3 && html`<${Outline} id=${card.id} headings=${outline} />`}
-      ${values.length > 0 && html`<section class="front-matter" aria-label="Properties"><${Values} entries=${values} named=${named} most=${8} /></section>`}
+      ${values.length > 0 && html`
+        <section class="front-matter" aria-label="Properties"><${Values} entries=${values} named=${named} most=${8} /></section>`}
       ${loaded(load, note => html`
         <article class="stack" aria-label="Text">
           ${note.no_such_place && html`<p class="notice warn">This note has no heading “${at}”. It may have been renamed.</p>`}
           <${TextPager} id=${card.id} page=${note.page} pages=${note.pages} label="Pages, above the text" />
-          ${note.html ? html`<${Prose} rendered=${note.html} />` : html`<p class="quiet">${card.properties.deleted ? 'Its file is gone. What was added to it in the memory is kept.' : 'This note has no text.'}</p>`}
+          ${note.html
+            ? html`<${Prose} rendered=${note.html} />`
+            : html`<p class="quiet">${whyEmpty}</p>`}
           <${TextPager} id=${card.id} page=${note.page} pages=${note.pages} label="Pages" />
         </article>
         <${Foot} card=${card} />`)}
@@ -75,7 +80,9 @@ function Outline({ id, headings }) {
         <ul>
           ${headings.map(heading => html`
             <li class=${`depth-${heading.depth}`}>
-              <a href=${hrefOf(id, { at: heading.at, written })} aria-current=${heading.at === at ? 'location' : undefined}>${heading.text || 'Untitled'}</a>
+              <a href=${hrefOf(id, { at: heading.at, written })} aria-current=${heading.at === at ? 'location' : undefined}>
+                ${heading.text || 'Untitled'}
+              </a>
             </li>`)}
         </ul>
       </details>

@@ -98,9 +98,13 @@ export function Text({ text, most = 600 }) {
     const isWholeAddress = i % 2 === 1 && !(isCut && part.endsWith('…'));
     return isWholeAddress ? html`<a href=${part} target="_blank" rel="noopener noreferrer">${part}</a>` : part;
   };
-  return html`<span class="as-written" dir="auto">${parts.map(draw)}</span>${text.length > most && html` <${ShowAll} whole=${whole} setWhole=${setWhole} />`}`;
+  return html`
+    <span class="as-written" dir="auto">${parts.map(draw)}</span>
+    ${text.length > most && html` <${ShowAll} whole=${whole} setWhole=${setWhole} />`}`;
 }
 
 /** @param {{whole: boolean, setWhole: (whole: boolean) => void}} props */
 const ShowAll = ({ whole, setWhole }) => html`
-  <button type="button" class="small plain show-all" aria-expanded=${whole} onClick=${() => setWhole(!whole)}>${whole ? 'Show less' : 'Show all'}</button>`;
+  <button type="button" class="small plain show-all" aria-expanded=${whole} onClick=${() => setWhole(!whole)}>
+    ${whole ? 'Show less' : 'Show all'}
+  </button>`;

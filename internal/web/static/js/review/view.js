@@ -90,7 +90,8 @@ function Filters({ filter, reply }) {
 function Nothing({ filter: { kind, dismissed, offset } }) {
   if (offset) return html`<${Empty} icon="review" title="No more findings">You have reached the end of the list.<//>`;
   if (kind) return html`<${Empty} icon="review" title="None of this kind"><a href=${hrefWith({ kind: '' })}>Show all kinds</a><//>`;
-  if (dismissed) return html`<${Empty} icon="review" title="Nothing is dismissed">What you or an agent leave as it is shows here, and can be taken back.<//>`;
+  if (dismissed) return html`
+    <${Empty} icon="review" title="Nothing is dismissed">What you or an agent leave as it is shows here, and can be taken back.<//>`;
   return html`<${Empty} icon="review" title="Nothing looks wrong">Contradictions, duplicates and loose ends will show here as the memory grows.<//>`;
 }
 

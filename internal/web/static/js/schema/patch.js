@@ -75,7 +75,8 @@ function Preview({ yaml, onApplied }) {
   }
 
   return html`
-    ${refusals > 0 && html`<p class="notice warn">Nothing was applied, because the memory had changed since the preview. This is what the patch would do now.</p>`}
+    ${refusals > 0 && html`
+      <p class="notice warn">Nothing was applied, because the memory had changed since the preview. This is what the patch would do now.</p>`}
     <${Sentences} title="Renamed" sentences=${data.renamed} />
     <${Sentences} title="Lost" sentences=${data.lost} />
     <${Sentences} title="Changed" sentences=${data.changed} />

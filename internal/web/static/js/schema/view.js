@@ -29,7 +29,11 @@ export function Schema() {
 /** @param {{schema: ListTypesReply}} props */
 const Types = ({ schema }) => html`
   ${schema.broken && html`<p class="notice warn" role="status">${capital(schema.broken)}</p>`}
-  <p class="notice">${schema.strict ? 'This schema is strict: what does not fit it is refused.' : 'What does not fit the schema is still stored, with a warning to the agent.'}</p>
+  <p class="notice">
+    ${schema.strict
+      ? 'This schema is strict: what does not fit it is refused.'
+      : 'What does not fit the schema is still stored, with a warning to the agent.'}
+  </p>
   <section class="stack">
     <h2>Things</h2>
     <ul class="rows">

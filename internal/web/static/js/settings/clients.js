@@ -63,7 +63,9 @@ function latelyActive({ clients, hooks }, writers) {
   const traces = [
     ...hooks.map(hook => ({ name: hook.name, at: hook.last_active, how: 'Through its hooks' })),
     ...clients.map(client => ({ name: client.name, at: client.last_active, how: 'Over HTTP' })),
-    ...writers.filter(({ name }) => name !== 'page' && name !== 'upkeep').map(({ name, last_at }) => ({ name, at: last_at, how: 'Changed something' })),
+    ...writers
+      .filter(({ name }) => name !== 'page' && name !== 'upkeep')
+      .map(({ name, last_at }) => ({ name, at: last_at, how: 'Changed something' })),
   ].toSorted((a, b) => Date.parse(b.at) - Date.parse(a.at));
   const byName = Map.groupBy(traces, trace => clientName(trace.name));
   return [...byName].filter(([name]) => !connected.has(name)).map(([name, [latest]]) => ({ ...latest, name })).slice(0, most);

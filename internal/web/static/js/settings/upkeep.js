@@ -135,7 +135,8 @@ function DecayForm({ decay, close }) {
   return html`
     <${Dialog} title="Set decay" action="Save" onSubmit=${save} onClose=${close} disabled=${!edited.length} footer=${reset}>
       <p class="quiet">How much strength each kind loses in a day without use. With 0 it never fades.</p>
-      ${clashes.length > 0 && html`<p class="notice warn" role="alert">Nothing was saved, as a value was changed elsewhere meanwhile. Save again to replace it with yours.</p>`}
+      ${clashes.length > 0 && html`
+        <p class="notice warn" role="alert">Nothing was saved, as a value was changed elsewhere meanwhile. Save again to replace it with yours.</p>`}
       <div class="pair decay">
         ${kindsOf(seen).map(kind => field(kind, kindName(kind), coldAfter(Number(textOf(kind)), Number(textOf('cold_below')))))}
         ${field('cold_below', 'Cold below', 'A strength from 0 to 1', 1)}

@@ -32,7 +32,8 @@ export function Settings() {
         <${Backups} status=${status} />
         <${UpkeepAndDecay} />
         ${mayErase && html`
-          <${Section} title="Erase a secret" purpose="If a password or a private detail got in, erase it wherever it stands, also from the history and the automatic backups."
+          <${Section} title="Erase a secret"
+            purpose="If a password or a private detail got in, erase it wherever it stands, also from the history and the automatic backups."
             aside=${html`<${Button} kind="danger" onClick=${() => openEraseText()}>Erase a text everywhere<//>`} />`}
         <${ServerDetails} status=${status} />`)}
     </div>`;
@@ -51,7 +52,9 @@ function Size({ status: { memory, counts } }) {
     <${Section} title=${`The memory “${memoryName()}”`} purpose=${`${place}, with a history of ${count(counts.changes, 'change')}.`}>
       <div class="figures">
         ${loaded(totals, all => all.map(({ noun, total }) => html`
-          <a href=${href(`${noun}s`, { project: '', valid_at: '', known_at: '' })}><strong>${total.toLocaleString('en')}</strong> ${total === 1 ? noun : `${noun}s`}</a>`))}
+          <a href=${href(`${noun}s`, { project: '', valid_at: '', known_at: '' })}>
+            <strong>${total.toLocaleString('en')}</strong> ${total === 1 ? noun : `${noun}s`}
+          </a>`))}
       </div>
       ${memory.path && html`<p class="quiet"><code>${memory.path}</code></p>`}
     <//>`;
@@ -74,7 +77,8 @@ function Meaning({ status: { embeddings: model, memory } }) {
   const tone = { off: '', downloading: 'accent', loading: 'accent', filling: 'good', ready: 'good', failing: 'bad' }[state];
   const problem = model.problem || model.error?.message;
   return html`
-    <${Section} title="Search by meaning" state=${html`<span class=${`tag ${tone}`}>${tag}</span>`} purpose="Finds “the car needs tyres” when you ask for “automobile”.">
+    <${Section} title="Search by meaning" state=${html`<span class=${`tag ${tone}`}>${tag}</span>`}
+      purpose="Finds “the car needs tyres” when you ask for “automobile”.">
       ${sentence && html`<p>${sentence}</p>`}
       ${problem && html`<p class="quiet">${problem}</p>`}
     <//>`;
