@@ -121,6 +121,7 @@ linters:
             - loregraph/internal/rawjson
             - loregraph/internal/moment
             - loregraph/internal/secrets
+            - loregraph/internal/wording
           deny: [{ pkg: loregraph/ }]
         memory:
           files: ["${base-path}/internal/memory/**", "!$test"]
@@ -141,6 +142,7 @@ linters:
             - loregraph/internal/period
             - loregraph/internal/rawjson
             - loregraph/internal/shell
+            - loregraph/internal/wording
           deny: [{ pkg: loregraph/ }]
         storage:
           files: ["${base-path}/{datastore,schema}/**", "${base-path}/internal/{backup,graph,location,schemafile}/**", "!$test"]
@@ -159,14 +161,16 @@ linters:
             - loregraph/internal/period
             - loregraph/internal/rawjson
             - loregraph/internal/shell
+            - loregraph/internal/wording
           deny: [{ pkg: loregraph/ }]
         base:
-          files: ["${base-path}/internal/{caller,disk,fault,gcpace,jobcontrol,lists,moment,period,rawjson,secrets,shell,textfile}/**", "!$test"]
+          files: ["${base-path}/internal/{caller,disk,fault,gcpace,jobcontrol,lists,moment,period,rawjson,secrets,shell,textfile,wording}/**", "!$test"]
           list-mode: lax
           allow:
             - loregraph/internal/fault
             - loregraph/internal/period
             - loregraph/internal/rawjson
+            - loregraph/internal/wording
           deny: [{ pkg: loregraph/ }]
   exclusions:
     presets: [std-error-handling]

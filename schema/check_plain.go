@@ -7,6 +7,7 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/wording"
 )
 
 // CheckPlainly is Check for a person who fills in a form. It gives the same violations, in the same order.
@@ -16,7 +17,7 @@ func (s *Schema) CheckPlainly(kind Kind, row Row) []fault.Plain {
 
 func (s *Schema) explainPlainly(kind Kind, row Row, v violation) fault.Plain {
 	t := s.Type(kind, row.Type)
-	name, property := typeInWords(row.Type), fault.Capital(fault.Words(v.property))
+	name, property := wording.QuotedName(row.Type), wording.Label(v.property)
 	in := func(field, format string, args ...any) fault.Plain {
 		return fault.Plain{Text: fmt.Sprintf(format, args...), Field: field}
 	}
@@ -24,39 +25,21 @@ func (s *Schema) explainPlainly(kind Kind, row Row, v violation) fault.Plain {
 	switch v.rule {
 	case undeclared:
 		if current, ok := s.RenamedTo(kind, row.Type); ok {
-			return in("type", "The type %s is now called %s.", name, typeInWords(current))
+			return in("type", "The type %s is now called %s.", name, wording.QuotedName(current))
 		}
 		return in("type", "The schema has no type %s. Choose one that it has, or add this one under Schema.", name)
 	case missing:
 		return in(field, "%s needs a value for the type %s.", property, name)
 	case mistyped:
-		return in(field, "%s should be %s.", property, t.Property(v.property).expectationInWords())
+		return in(field, "%s should be %s.", property, t.Property(v.property).Holds())
 	case notInEnum:
-		choice := func(v rawjson.Value) string { return fault.Name(v.Text()) }
+		choice := func(v rawjson.Value) string { return wording.Quote(v.Text()) }
 		return in(field, "%s should be one of %s.", property, listSome(t.Property(v.property).Enum, choice))
 	case wrongSource:
-		return in("source_id", "A link %s starts at the type %s, not at %s. It may be the wrong way round.", name, anyOf(t.From), typeInWords(row.SourceType))
+		return in("source_id", "A link %s starts at the type %s, not at %s. It may be the wrong way round.", name, anyOf(t.From), wording.QuotedName(row.SourceType))
 	default:
-		return in("target_id", "A link %s ends at the type %s, not at %s. It may be the wrong way round.", name, anyOf(t.To), typeInWords(row.TargetType))
+		return in("target_id", "A link %s ends at the type %s, not at %s. It may be the wrong way round.", name, anyOf(t.To), wording.QuotedName(row.TargetType))
 	}
 }
 
-func typeInWords(name string) string { return fault.Name(fault.Words(name)) }
-
-func anyOf(types []string) string { return strings.Join(lists.Map(types, typeInWords), " or ") }
-
-func (p *Property) expectationInWords() string {
-	switch p.Type {
-	case "string":
-		return "text"
-	case "integer":
-		return "a whole number"
-	case "boolean":
-		return "yes or no"
-	case "datetime":
-		return "a date with a time"
-	case "object":
-		return "a group of named values"
-	}
-	return p.expectation()
-}
+func anyOf(types []string) string { return strings.Join(lists.Map(types, wording.QuotedName), " or ") }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"loregraph/internal/fault"
 	"loregraph/internal/lists"
+	"loregraph/internal/wording"
 )
 
 // Effects are sentences that together name every difference between two schemas.
@@ -55,7 +55,7 @@ func (p *planner) tellMigration(e *Effects, m migration) {
 	if m.owner != "" {
 		subject, rows = owner.valueInWords(m.from), p.usesOfProperty(owner, m.from)
 	}
-	used := fault.Count(rows, m.kind.noun())
+	used := wording.Count(rows, m.kind.noun())
 	switch m.verb {
 	case rename:
 		say(&e.Renamed, "The %s becomes %s, on %s.", subject, quoted(m.to), used)

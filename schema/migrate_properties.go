@@ -7,6 +7,7 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/wording"
 )
 
 // migrateProperties checks the migrations of properties and applies them to a
@@ -27,7 +28,7 @@ func (p *planner) migrateProperties(draft *Schema, migrations []migration) error
 			p.propertyMoves[owner] = append(p.propertyMoves[owner], m)
 		} else if used := p.usesOfProperty(owner, m.from); used > 0 {
 			return m.refuse(fault.Conflict, "the property %s of %s is in use by %s. Remove it from them first (update_%s with remove), or use rename_property",
-				fault.Quote(m.from), fault.Quote(m.owner), fault.Count(used, string(m.kind)), m.kind)
+				fault.Quote(m.from), fault.Quote(m.owner), wording.Count(used, string(m.kind)), m.kind)
 		}
 		draft.migrateProperty(m)
 	}
@@ -89,7 +90,7 @@ func (p *planner) checkOverwrites(migrations []migration) error {
 	for _, m := range migrations {
 		if ids := clashes[m]; len(ids) > 0 {
 			return m.refuse(fault.Conflict, "%s and %s have different values in %s, such as %s. Remove one of the two first (update_%s with remove)",
-				fault.Quote(m.from), fault.Quote(m.to), fault.Count(len(ids), string(m.kind)), fault.Quote(slices.Min(ids)), m.kind)
+				fault.Quote(m.from), fault.Quote(m.to), wording.Count(len(ids), string(m.kind)), fault.Quote(slices.Min(ids)), m.kind)
 		}
 	}
 	return nil

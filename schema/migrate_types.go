@@ -1,6 +1,9 @@
 package schema
 
-import "loregraph/internal/fault"
+import (
+	"loregraph/internal/fault"
+	"loregraph/internal/wording"
+)
 
 // migrateTypes checks the migrations of types and applies them to a draft.
 func (p *planner) migrateTypes(draft *Schema, migrations []migration) error {
@@ -29,7 +32,7 @@ func (p *planner) checkTypeMigration(m migration) error {
 	case declared.byName[m.from] == nil && used == 0:
 		return m.refuse(fault.InvalidArgument, "the %s type %s is neither declared nor in use.%s", m.kind, from, fault.SuggestClose(m.from, declared.names()))
 	case m.verb == remove && used > 0:
-		return m.refuse(fault.Conflict, "%s is in use by %s. Delete them first, or move them to another type with merge_%s", from, fault.Count(used, string(m.kind)), m.kind)
+		return m.refuse(fault.Conflict, "%s is in use by %s. Delete them first, or move them to another type with merge_%s", from, wording.Count(used, string(m.kind)), m.kind)
 	case m.verb == merge && declared.byName[m.to] == nil:
 		return m.refuse(fault.InvalidArgument, "the %s type %s is not declared.%s Declare it first, or use rename_%s for a new name",
 			m.kind, to, fault.SuggestClose(m.to, declared.names()), m.kind)
@@ -37,7 +40,7 @@ func (p *planner) checkTypeMigration(m migration) error {
 		return m.refuse(fault.Conflict, "the %s type %s already exists. Choose another name, or join the two with merge_%s", m.kind, to, m.kind)
 	}
 	if used := p.usesOfType(typeKey{m.kind, m.to}); m.verb == rename && used > 0 {
-		return m.refuse(fault.Conflict, "%s is already in use by %s. Choose another name, or declare it and join the two with merge_%s", to, fault.Count(used, string(m.kind)), m.kind)
+		return m.refuse(fault.Conflict, "%s is already in use by %s. Choose another name, or declare it and join the two with merge_%s", to, wording.Count(used, string(m.kind)), m.kind)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/wording"
 )
 
 // Patch plans the change that text describes. What it leaves out stays.
@@ -112,7 +113,7 @@ func (p *planner) checkOmissions(before, next *Schema) error {
 			if kept == nil {
 				if used := p.rowsAfterMoves(key); used > 0 {
 					return fault.New(fault.Conflict, "the %s type %s is left out, but is in use by %s. Put it back, or add a rename_%s or merge_%s migration",
-						kind, fault.Quote(t.Name), fault.Count(used, string(kind)), kind, kind)
+						kind, fault.Quote(t.Name), wording.Count(used, string(kind)), kind, kind)
 				}
 				continue
 			}
@@ -122,7 +123,7 @@ func (p *planner) checkOmissions(before, next *Schema) error {
 				}
 				if used := p.rowsWithProperty(key, property.Name); used > 0 {
 					return errorAt(fault.Conflict, p.doc.line(kind, t.Name), "the property %s of %s is left out, but is in use by %s. Put it back, or add a rename_property migration",
-						fault.Quote(property.Name), fault.Quote(t.Name), fault.Count(used, string(kind)))
+						fault.Quote(property.Name), fault.Quote(t.Name), wording.Count(used, string(kind)))
 				}
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/wording"
 )
 
 // Plan is a change that has passed every check. To carry it out, store Next
@@ -78,7 +79,7 @@ func (p *planner) finish(next *Schema, commentsCount bool) (*Plan, error) {
 	p.Next, p.Warnings = next, p.doc.warnings
 	p.compare()
 	if most := 20; len(p.Warnings) > most {
-		p.Warnings = append(p.Warnings[:most], fault.Count(len(p.Warnings)-most, "more warning"))
+		p.Warnings = append(p.Warnings[:most], wording.Count(len(p.Warnings)-most, "more warning"))
 	}
 	differs := next.write(commentsCount) != p.old.write(commentsCount)
 	if differs || len(p.migrations) > 0 {
@@ -126,7 +127,7 @@ func (p *planner) checkRows() error {
 	if faulty == 0 {
 		return nil
 	}
-	summary, detail := fault.Count(faulty, "stored row"), strings.Join(examples, "; ")
+	summary, detail := wording.Count(faulty, "stored row"), strings.Join(examples, "; ")
 	if p.Next.Strict {
 		return fault.New(fault.SchemaViolation, "the new schema is strict and does not fit %s. Mend the rows first, or set strict: false. For example, %s", summary, detail)
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"loregraph/internal/engine"
-	"loregraph/internal/fault"
 	"loregraph/internal/llm"
+	"loregraph/internal/wording"
 )
 
 func askCommand(a *app) *cobra.Command {
@@ -41,5 +41,5 @@ func printModelAnswer(p *printer, result engine.Result[engine.AskReply]) {
 	if out.Tokens.Estimated {
 		about = "About "
 	}
-	p.line("%s%s in %s.", about, fault.Count(out.Tokens.Total, "token"), fault.Count(out.Tokens.Requests, "request"))
+	p.line("%s%s in %s.", about, wording.Count(out.Tokens.Total, "token"), wording.Count(out.Tokens.Requests, "request"))
 }

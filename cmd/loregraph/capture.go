@@ -6,10 +6,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"loregraph/internal/capture"
-	"loregraph/internal/fault"
 	"loregraph/internal/hooks"
 	"loregraph/internal/location"
 	"loregraph/internal/moment"
+	"loregraph/internal/wording"
 )
 
 func captureCommand(a *app) *cobra.Command {
@@ -86,7 +86,7 @@ func (a *app) showCapture(cmd *cobra.Command, rules capture.Rules) error {
 			p.line("Left out: %s", folder)
 		}
 		if state.Waiting > 0 {
-			p.line("Not stored yet: %s. `loregraph doctor` says why.", fault.Count(state.Waiting, "turn"))
+			p.line("Not stored yet: %s. `loregraph doctor` says why.", wording.Count(state.Waiting, "turn"))
 		}
 	})
 }

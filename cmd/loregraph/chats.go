@@ -10,6 +10,7 @@ import (
 	"loregraph/internal/engine"
 	"loregraph/internal/fault"
 	"loregraph/internal/moment"
+	"loregraph/internal/wording"
 )
 
 func chatsCommand(a *app) *cobra.Command {
@@ -55,7 +56,7 @@ func printChats(p *printer, result engine.Result[engine.ChatsReply]) {
 		p.line("No chats.")
 	}
 	for _, c := range out.Chats {
-		p.line("%s\t%s\t%s\t%s\t%s\t%s", localMinute(c.LastAt), cmp.Or(c.Client, "-"), cmp.Or(c.Project, "-"), fault.Count(c.Messages, "message"), clip(c.Title, 50), c.ID)
+		p.line("%s\t%s\t%s\t%s\t%s\t%s", localMinute(c.LastAt), cmp.Or(c.Client, "-"), cmp.Or(c.Project, "-"), wording.Count(c.Messages, "message"), clip(c.Title, 50), c.ID)
 	}
 	printWhatFollows(p, out.Place)
 }
@@ -64,7 +65,7 @@ func printChat(p *printer, result engine.Result[engine.ReadChatReply]) {
 	out := result.Reply
 	p.line("%s\n%s", cmp.Or(out.Chat.Title, "No title"), describeChat(out.Chat))
 	if out.Offset > 0 {
-		p.line("\nNot shown: %s before these. To read from the start, add --offset 0", fault.Count(min(out.Offset, out.Total), "message"))
+		p.line("\nNot shown: %s before these. To read from the start, add --offset 0", wording.Count(min(out.Offset, out.Total), "message"))
 	}
 	for _, m := range out.Messages {
 		p.line("\n%s  %s  %s", m.Role, localMinute(m.At), m.ID)
@@ -77,7 +78,7 @@ func printChat(p *printer, result engine.Result[engine.ReadChatReply]) {
 }
 
 func describeChat(c engine.Chat) string {
-	text := c.ID + ", " + fault.Count(c.Messages, "message")
+	text := c.ID + ", " + wording.Count(c.Messages, "message")
 	if c.Client != "" {
 		text += " in " + c.Client
 	}

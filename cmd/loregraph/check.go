@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"loregraph/internal/engine"
-	"loregraph/internal/fault"
+	"loregraph/internal/wording"
 )
 
 func checkCommand(a *app) *cobra.Command {
@@ -35,7 +35,7 @@ server holds. It exits with 1 if they differ.`,
 
 func printCheck(p *printer, indent string, out engine.CheckReply) {
 	if len(out.Problems) == 0 {
-		p.line("%sOK: %s; %s.", indent, sizeInWords(out.Size), fault.Count(int(out.Changes), "change"))
+		p.line("%sOK: %s; %s.", indent, sizeInWords(out.Size), wording.Count(int(out.Changes), "change"))
 	}
 	for _, problem := range out.Problems {
 		p.line("%sProblem: %s", indent, problem)

@@ -6,6 +6,7 @@ import (
 	"loregraph/internal/caller"
 	"loregraph/internal/engine"
 	"loregraph/internal/fault"
+	"loregraph/internal/wording"
 )
 
 type copyReply struct {
@@ -37,7 +38,7 @@ an empty memory in PostgreSQL. SRC stays as it is, and may be in use.`,
 				return err
 			}
 			return report(a, cmd, out, func(p *printer) {
-				p.line("Copied and verified %s, with %s, from %s, now in %s", sizeInWords(out.Size), fault.Count(out.Changes, "change"), out.From, out.To)
+				p.line("Copied and verified %s, with %s, from %s, now in %s", sizeInWords(out.Size), wording.Count(out.Changes, "change"), out.From, out.To)
 			})
 		},
 	}

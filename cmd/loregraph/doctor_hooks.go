@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"loregraph/internal/capture"
-	"loregraph/internal/fault"
 	"loregraph/internal/hooks"
 	"loregraph/internal/install"
 	"loregraph/internal/lists"
 	"loregraph/internal/moment"
+	"loregraph/internal/wording"
 )
 
 // hooksHealth is read from files alone, so doctor has it whatever the state of the memories.
@@ -202,7 +202,7 @@ func (r hooksReport) print(p *printer, where string) {
 		p.line("  %sLeft out of capture: %s", where, folder)
 	}
 	for _, w := range r.Waiting {
-		p.line("  %sWaiting to be stored: %s, for %s. The next hook or server that reaches it stores them", where, fault.Count(w.Turns, "turn"), w.Memory)
+		p.line("  %sWaiting to be stored: %s, for %s. The next hook or server that reaches it stores them", where, wording.Count(w.Turns, "turn"), w.Memory)
 	}
 	for _, f := range r.Failures {
 		who, since := "A hook", ""

@@ -13,6 +13,7 @@ import (
 	"loregraph/internal/engine"
 	"loregraph/internal/fault"
 	"loregraph/internal/shell"
+	"loregraph/internal/wording"
 )
 
 func dreamCommand(a *app) *cobra.Command {
@@ -89,23 +90,23 @@ func printFindings(p *printer, flag string, out engine.DreamingReply) {
 	case *out.Total == 0:
 		p.line("Nothing is amiss.")
 	case out.NextOffset != nil:
-		p.line("%s in all. --offset %d shows more.", fault.Count(*out.Total, "finding"), *out.NextOffset)
+		p.line("%s in all. --offset %d shows more.", wording.Count(*out.Total, "finding"), *out.NextOffset)
 	default:
-		p.line("%s in all.", fault.Count(*out.Total, "finding"))
+		p.line("%s in all.", wording.Count(*out.Total, "finding"))
 	}
 	printUndistilled(p, out.UndistilledChats)
 }
 
 func printUndistilled(p *printer, chats int) {
 	if chats > 0 {
-		p.line("Not yet distilled into facts: %s, which --kind undistilled lists. An agent does that when you ask it to tidy your memory.", fault.Count(chats, "chat"))
+		p.line("Not yet distilled into facts: %s, which --kind undistilled lists. An agent does that when you ask it to tidy your memory.", wording.Count(chats, "chat"))
 	}
 }
 
 func printCheckup(p *printer, result engine.Result[engine.CheckupReply]) {
 	out := result.Reply
 	p.line("%s. Mean strength %.2f. Upkeep is %s.", sizeInWords(out.Size), out.MeanStrength, out.Upkeep)
-	p.line("%s, %d dismissed.", fault.Count(out.Open, "open finding"), out.Dismissed)
+	p.line("%s, %d dismissed.", wording.Count(out.Open, "open finding"), out.Dismissed)
 	for _, kind := range slices.Sorted(maps.Keys(out.Findings)) {
 		p.line("  %s\t%d", kind, out.Findings[kind])
 	}
@@ -113,9 +114,9 @@ func printCheckup(p *printer, result engine.Result[engine.CheckupReply]) {
 }
 
 func printUpkeep(p *printer, flag string, out engine.UpkeepReply) {
-	p.line("Upkeep is %s. Left for you to judge: %s.", out.State, fault.Count(out.Queued, "finding"))
+	p.line("Upkeep is %s. Left for you to judge: %s.", out.State, wording.Count(out.Queued, "finding"))
 	if out.Round != nil && out.Round.Mended > 0 {
-		p.line("It mended %s; `loregraph history --client upkeep%s` lists its changes.", fault.Count(out.Round.Mended, "finding"), flag)
+		p.line("It mended %s; `loregraph history --client upkeep%s` lists its changes.", wording.Count(out.Round.Mended, "finding"), flag)
 	}
 	if out.Round != nil && out.Round.Problem != "" {
 		p.line("Problem: %s", out.Round.Problem)

@@ -7,7 +7,7 @@ import (
 	"loregraph/internal/embed"
 	"loregraph/internal/embed/meaning"
 	"loregraph/internal/engine"
-	"loregraph/internal/fault"
+	"loregraph/internal/wording"
 )
 
 func embedCommand(a *app) *cobra.Command {
@@ -83,7 +83,7 @@ func runEmbed[Request any](a *app, cmd *cobra.Command, op *engine.Operation[Requ
 		if status.State == meaning.Downloading {
 			p.line("Downloaded\t%s so far. `loregraph embed backfill%s` waits for the rest", megabytes(status.Downloaded), a.flag())
 		} else {
-			p.line("Vectors\t%d of %s", status.Embedded, fault.Count(status.Embedded+status.Pending, "node"))
+			p.line("Vectors\t%d of %s", status.Embedded, wording.Count(status.Embedded+status.Pending, "node"))
 		}
 		if status.PendingMessages > 0 {
 			p.line("Messages\t%d of %d. A running server adds the rest slowly; `loregraph embed backfill%s` does it now",

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"strings"
 
-	"loregraph/internal/engine"
-	"loregraph/internal/fault"
-	"loregraph/internal/graph"
-
 	"github.com/spf13/cobra"
+
+	"loregraph/internal/engine"
+	"loregraph/internal/graph"
+	"loregraph/internal/wording"
 )
 
 func getCommand(a *app) *cobra.Command {
@@ -59,7 +59,7 @@ func printNode(p *printer, result engine.Result[engine.GetNodeReply]) {
 		printNodeLine(p, "  ", fact)
 	}
 	if out.MoreEdges+out.MoreFacts > 0 {
-		p.line("\nNot shown: %s and %s.", fault.Count(out.MoreEdges, "edge"), fault.Count(out.MoreFacts, "fact"))
+		p.line("\nNot shown: %s and %s.", wording.Count(out.MoreEdges, "edge"), wording.Count(out.MoreFacts, "fact"))
 	}
 	if result.Truncation != "" {
 		p.line("\n%s", result.Truncation)

@@ -10,9 +10,9 @@ import (
 	"loregraph/internal/capture"
 	"loregraph/internal/disk"
 	"loregraph/internal/engine"
-	"loregraph/internal/fault"
 	"loregraph/internal/importer"
 	"loregraph/internal/location"
+	"loregraph/internal/wording"
 )
 
 func importCommand(a *app) *cobra.Command {
@@ -94,10 +94,10 @@ func printImport(p *printer, flag string, result engine.Result[importer.Report])
 		counts = append(counts, fmt.Sprintf("%d updated, %d removed", out.Updated, out.Removed))
 	}
 	if c := out.Chats; c != nil {
-		added = fault.Count(c.Added, "chat") + " and " + fault.Count(c.Messages, "message")
-		counts = []string{fault.Count(c.Known, "chat") + " and " + fault.Count(c.KnownMessages, "message") + " already known"}
+		added = wording.Count(c.Added, "chat") + " and " + wording.Count(c.Messages, "message")
+		counts = []string{wording.Count(c.Known, "chat") + " and " + wording.Count(c.KnownMessages, "message") + " already known"}
 		if out.Updated > 0 {
-			counts = append(counts, fault.Count(out.Updated, "time")+" corrected")
+			counts = append(counts, wording.Count(out.Updated, "time")+" corrected")
 		}
 	}
 	verb, outcome := "Added", fmt.Sprintf("This is change %d; `loregraph undo %[1]d%s` takes it back.", result.Change, flag)

@@ -15,6 +15,7 @@ import (
 	"loregraph/internal/importer/chats"
 	"loregraph/internal/importer/vault"
 	"loregraph/internal/textfile"
+	"loregraph/internal/wording"
 )
 
 // addWatchFlag wraps the command's RunE, which imports once.
@@ -101,7 +102,7 @@ func (w *watching) again() error {
 	}
 	return printFor(w.cmd, func(p *printer) {
 		p.line("%s change %d: added %s and %s; %d updated, %d removed.", time.Now().Format(time.TimeOnly), result.Change,
-			fault.Count(out.Nodes, "node"), fault.Count(out.Edges, "edge"), out.Updated, out.Removed)
+			wording.Count(out.Nodes, "node"), wording.Count(out.Edges, "edge"), out.Updated, out.Removed)
 	})
 }
 

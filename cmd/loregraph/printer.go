@@ -6,10 +6,10 @@ import (
 	"text/tabwriter"
 	"unicode"
 
-	"loregraph/internal/engine"
-	"loregraph/internal/fault"
-
 	"github.com/spf13/cobra"
+
+	"loregraph/internal/engine"
+	"loregraph/internal/wording"
 )
 
 // printer writes for people. Tabs in a format line up as columns.
@@ -54,7 +54,7 @@ func clip(text string, most int) string {
 // counted is how every command says how much there is. A fact and its edges
 // to its subjects count only as a fact.
 func counted(nodes, edges, facts int) string {
-	return fault.Count(nodes, "node") + ", " + fault.Count(edges, "edge") + " and " + fault.Count(facts, "fact")
+	return wording.Count(nodes, "node") + ", " + wording.Count(edges, "edge") + " and " + wording.Count(facts, "fact")
 }
 
 func sizeInWords(s engine.Size) string { return counted(s.Nodes-s.Facts, s.Edges-s.FactEdges, s.Facts) }

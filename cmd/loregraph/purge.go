@@ -16,6 +16,7 @@ import (
 	"loregraph/internal/purge"
 	"loregraph/internal/secrets"
 	"loregraph/internal/textfile"
+	"loregraph/internal/wording"
 )
 
 func purgeCommand(a *app) *cobra.Command {
@@ -131,7 +132,7 @@ func refusePurge(a *app, cmd *cobra.Command, in engine.PurgeRequest) error {
 	case out.Nodes == 0:
 		would = "erase the edge and its history"
 	default:
-		would = "erase " + someOf(out.NodeIDs) + " with " + fault.Count(out.Edges, "edge") + " and all their history"
+		would = "erase " + someOf(out.NodeIDs) + " with " + wording.Count(out.Edges, "edge") + " and all their history"
 		if len(out.Changed) > 0 {
 			would += ", and take what a merge copied out of " + someOf(out.Changed)
 		}
@@ -144,7 +145,7 @@ const transcriptStays = "The client's own transcript still holds the text, but n
 // talkInWords says what the purge of a chat or a message takes.
 func talkInWords(out engine.PurgeReply) string {
 	if out.WholeChat {
-		return strings.TrimSpace("the chat "+quotedIfAny(out.Title)) + " with " + fault.Count(out.Messages, "message")
+		return strings.TrimSpace("the chat "+quotedIfAny(out.Title)) + " with " + wording.Count(out.Messages, "message")
 	}
 	words := "the message"
 	if len(out.InChats) > 0 {
@@ -170,7 +171,7 @@ func afterChatPurge(out engine.PurgeReply) string {
 		words += "These facts cite it or are about it, and stay: " + someOf(out.Facts) + ". "
 	}
 	if out.Repeats > 0 {
-		words += "The chat keeps " + fault.Count(out.Repeats, "other message") + " with the same text. "
+		words += "The chat keeps " + wording.Count(out.Repeats, "other message") + " with the same text. "
 	}
 	return words + transcriptStays + " "
 }
@@ -178,7 +179,7 @@ func afterChatPurge(out engine.PurgeReply) string {
 func placesOfText(out engine.PurgeReply) string {
 	var places string
 	if out.Messages > 0 {
-		places = fault.Count(out.Messages, "message") + " of " + fault.Count(len(out.InChats), "chat") + " (" + someOf(out.InChats) + ")"
+		places = wording.Count(out.Messages, "message") + " of " + wording.Count(len(out.InChats), "chat") + " (" + someOf(out.InChats) + ")"
 	}
 	switch {
 	case len(out.Changed)+out.Edges == 0:
@@ -186,11 +187,11 @@ func placesOfText(out engine.PurgeReply) string {
 	case places != "":
 		places += ", "
 	}
-	places += fault.Count(len(out.Changed), "node")
+	places += wording.Count(len(out.Changed), "node")
 	if len(out.Changed) > 0 {
 		places += " (" + someOf(out.Changed) + ")"
 	}
-	return places + " and " + fault.Count(out.Edges, "edge")
+	return places + " and " + wording.Count(out.Edges, "edge")
 }
 
 // someOf names the first few of some ids.
@@ -198,7 +199,7 @@ func someOf(ids []string) string {
 	const most = 10
 	quoted := lists.Map(ids[:min(len(ids), most)], fault.Quote)
 	if len(ids) > most {
-		quoted = append(quoted, "and "+fault.Count(len(ids)-most, "other"))
+		quoted = append(quoted, "and "+wording.Count(len(ids)-most, "other"))
 	}
 	return strings.Join(quoted, ", ")
 }
@@ -221,9 +222,9 @@ func printPurge(p *printer, in engine.PurgeRequest, result engine.Result[engine.
 	case out.Nodes == 0:
 		p.line("Erased the edge from %s.", places)
 	case out.Nodes == 1:
-		p.line("Erased the node and %s from %s.", fault.Count(out.Edges, "edge"), places)
+		p.line("Erased the node and %s from %s.", wording.Count(out.Edges, "edge"), places)
 	default:
-		p.line("Erased the node, %d more that were its passages or former ids, and %s from %s.", out.Nodes-1, fault.Count(out.Edges, "edge"), places)
+		p.line("Erased the node, %d more that were its passages or former ids, and %s from %s.", out.Nodes-1, wording.Count(out.Edges, "edge"), places)
 	}
 	if in.Text == "" && len(out.Changed) > 0 {
 		p.line("Took what a merge had copied from it out of %s.", someOf(out.Changed))
@@ -237,7 +238,7 @@ func printPurge(p *printer, in engine.PurgeRequest, result engine.Result[engine.
 		p.line("Other items may repeat what it said. To erase a secret from all of them, use purge --text.")
 	}
 	if len(out.Cleaned) > 0 {
-		p.line("Rewrote %s, so that none holds it.", fault.Count(len(out.Cleaned), "automatic backup"))
+		p.line("Rewrote %s, so that none holds it.", wording.Count(len(out.Cleaned), "automatic backup"))
 	}
 	for _, warning := range result.Warnings {
 		p.line("Not all is erased: %s", warning)

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/wording"
 )
 
 // Check holds a request to the ranges and choices of its tags, as Decode does.
@@ -47,7 +48,7 @@ func (f field) check(path string, v reflect.Value) error {
 		choice := strings.ToLower(strings.TrimSpace(v.String()))
 		if !slices.Contains(f.enum, choice) {
 			return fault.InField(fault.Invalid("%s can't be %s.%s Choose from %s", path, fault.Quote(choice), fault.SuggestClose(choice, f.enum), strings.Join(f.enum, ", ")),
-				path, "%s is not a choice for the %s.", fault.Name(choice), fault.Words(f.name))
+				path, "%s is not a choice for the %s.", wording.Quote(choice), wording.Name(f.name))
 		}
 		v.SetString(choice)
 		return nil
@@ -58,11 +59,11 @@ func (f field) check(path string, v reflect.Value) error {
 	}
 	if f.min != nil && number < *f.min {
 		return fault.InField(fault.Invalid("%s must be at least %v; got %v", path, *f.min, v),
-			path, "The %s must be at least %v.", fault.Words(f.name), *f.min)
+			path, "The %s must be at least %v.", wording.Name(f.name), *f.min)
 	}
 	if f.max != nil && number > *f.max {
 		return fault.InField(fault.Invalid("%s must be at most %v; got %v", path, *f.max, v),
-			path, "The %s must be at most %v.", fault.Words(f.name), *f.max)
+			path, "The %s must be at most %v.", wording.Name(f.name), *f.max)
 	}
 	return nil
 }

@@ -17,6 +17,7 @@ import (
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/wording"
 )
 
 // MaxBytes is the size of the largest request.
@@ -117,7 +118,7 @@ func (d decoder) decodeStruct(path string, v rawjson.Value, into reflect.Value) 
 		if value == "" {
 			if f.required {
 				return fault.InField(fault.Invalid("%s is required%s", join(path, f.name), explanation(f)),
-					join(path, f.name), "The %s is missing.", fault.Words(f.name))
+					join(path, f.name), "The %s is missing.", wording.Name(f.name))
 			}
 			if f.fallback == "" {
 				continue

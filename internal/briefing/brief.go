@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"loregraph/internal/facts"
-	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/project"
+	"loregraph/internal/wording"
 )
 
 // longest is the length of the longest briefing, which still fits into a tool's reply.
@@ -215,7 +215,7 @@ func (d *draft) closing(anyCut bool) string {
 		if s.noun == "" || missing == 0 {
 			continue
 		}
-		left = append(left, fault.Count(missing, s.noun))
+		left = append(left, wording.Count(missing, s.noun))
 		if s.noun == pin { // pins are of every sort, and so are counted there too
 			howTo += `; search lists the label "pinned"`
 		} else {
@@ -223,13 +223,13 @@ func (d *draft) closing(anyCut bool) string {
 		}
 	}
 	if others > 0 {
-		left = append(left, fault.Count(others, "other fact"))
+		left = append(left, wording.Count(others, "other fact"))
 	}
 	if len(left) > 0 {
 		sentences = append(sentences, "Left out: "+strings.Join(left, ", ")+".")
 	}
 	if d.tasksElsewhere > 0 {
-		sentences = append(sentences, "Other projects have "+fault.Count(d.tasksElsewhere, "open task")+".")
+		sentences = append(sentences, "Other projects have "+wording.Count(d.tasksElsewhere, "open task")+".")
 	}
 	if anyCut {
 		howTo += "; get_node gives what is cut"

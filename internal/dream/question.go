@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"loregraph/internal/facts"
-	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/wording"
 )
 
 // Question is a finding as it is put to a person: in their words, and with every answer that it has.
@@ -106,10 +106,7 @@ func (s *checker) question(f *Finding) Question {
 }
 
 // named is a node in a sentence for a person.
-func named(n *graph.Node) string { return fault.Name(strings.TrimSuffix(n.ShortName(), ".")) }
-
-// inWords is the name of a type or a property in a sentence for a person.
-func inWords(name string) string { return fault.Name(fault.Words(name)) }
+func named(n *graph.Node) string { return wording.Quote(strings.TrimSuffix(n.ShortName(), ".")) }
 
 const onlyThis = "Only this is true"
 
@@ -118,7 +115,7 @@ func (s *checker) askOfContradiction(f *Finding) Question {
 	why, key := f.why, succession.Key(older)
 	sameKey := key != "" && key == succession.Key(newer)
 	if sameKey {
-		why = "they give two answers to " + inWords(key)
+		why = "they give two answers to " + wording.QuotedName(key)
 	}
 	both := leaving("Both are true", "Kept both facts.")
 	// Of two facts with one key, only the link lets both hold. Otherwise it goes, or agents would still be warned.
@@ -160,7 +157,7 @@ func (s *checker) askOfOutdated(f *Finding) Question {
 // askOfDuplicate leaves the merging of things to the page, where the person also chooses each value.
 func askOfDuplicate(f *Finding) Question {
 	a, b := f.nodes[0], f.nodes[1]
-	detail := "They look alike: " + fault.Words(f.why) + "."
+	detail := "They look alike: " + wording.Name(f.why) + "."
 	detail = strings.NewReplacer("an edge between", "a link between", "the same type, labels and properties", "all their values are the same").Replace(detail)
 	if a.Type != graph.Fact {
 		return ask("Are these the same thing?", detail, leaving("They are different", fmt.Sprintf("Kept %s and %s apart.", named(a), named(b))))
@@ -186,10 +183,10 @@ func (s *checker) askOfEdges(f *Finding) Question {
 	}
 	earlier, later := f.edges[0], f.edges[1]
 	kept := func(e *graph.Edge) string {
-		return fmt.Sprintf("Kept only the link %s from “%s” to “%s”.", inWords(e.Type), s.Caption(e.SourceID), s.Caption(e.TargetID))
+		return fmt.Sprintf("Kept only the link %s from “%s” to “%s”.", wording.QuotedName(e.Type), s.Caption(e.SourceID), s.Caption(e.TargetID))
 	}
 	// The later link is removed and not ended: if it had ever held, it would have ended the earlier.
-	return ask("Which of these is true now?", fmt.Sprintf("Only one link %s can hold at a time.", inWords(earlier.Type)),
+	return ask("Which of these is true now?", fmt.Sprintf("Only one link %s can hold at a time.", wording.QuotedName(earlier.Type)),
 		ending("first", onlyThis, kept(earlier), deleteEdge(later)).on(earlier.ID),
 		ending("second", onlyThis, kept(later), s.endEdgeFor(earlier, later)).on(later.ID),
 		leaving("Both are true", "Kept both links."),

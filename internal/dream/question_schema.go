@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"loregraph/internal/fault"
 	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/shrink"
+	"loregraph/internal/wording"
 	"loregraph/schema"
 )
 
@@ -16,13 +16,13 @@ var plurals = map[schema.Kind]string{schema.Node: "things", schema.Edge: "links"
 
 // askOfType words the findings about a whole type.
 func (s *checker) askOfType(f *Finding) (q Question) {
-	name, other, items := inWords(f.topic.name), inWords(f.topic.other), plurals[f.topic.kind]
+	name, other, items := wording.QuotedName(f.topic.name), wording.QuotedName(f.topic.other), plurals[f.topic.kind]
 	inUse := fmt.Sprintf("Stored %s of the type %s: %d.", items, name, s.typeCounts(f.topic.kind)[f.topic.name])
 	leave := leaving("Leave it", "Left the schema as it is.")
 	switch f.Kind {
 	case SimilarTypes:
 		// In words, "works_on" and "works on" would look the same.
-		name, other = fault.Name(f.topic.name), fault.Name(f.topic.other)
+		name, other = wording.Quote(f.topic.name), wording.Quote(f.topic.other)
 		leave.Label = "They are different"
 		q = ask(fmt.Sprintf("Is %s another spelling of %s?", name, other), inUse+" Merging gives them all the other type.",
 			ending("merge", "Merge the types", fmt.Sprintf("Merged the type %s into %s.", name, other), f.Fix), leave)
@@ -53,11 +53,11 @@ func (s *checker) askOfViolation(f *Finding) Question {
 		mend = ending("turn", "Turn it round", "Turned the link round.", f.Fix)
 	case "apply_schema":
 		how = "You can change the item, or loosen the schema so that it allows this."
-		mend = mending("allow", "Allow it", fmt.Sprintf("Loosened the type %s.", inWords(row.Type)), f.Fix)
+		mend = mending("allow", "Allow it", fmt.Sprintf("Loosened the type %s.", wording.QuotedName(row.Type)), f.Fix)
 	default:
 		var changes []string
 		for key, value := range rawjson.Object(f.Fix.Args.Get("properties")).All() {
-			changes = append(changes, fmt.Sprintf("%s is set to %s", inWords(key), valueInWords(value)))
+			changes = append(changes, fmt.Sprintf("%s is set to %s", wording.QuotedName(key), valueInWords(value)))
 		}
 		if len(changes) > 0 {
 			how = "If you mend it, " + strings.Join(changes, ", and ") + "."
@@ -65,7 +65,7 @@ func (s *checker) askOfViolation(f *Finding) Question {
 		mend = mending("mend", "Mend it", "Mended a value that did not fit its type.", f.Fix)
 	}
 	detail := strings.TrimSpace(strings.Join(append(s.misfits(kind, row), how), " "))
-	return ask(fmt.Sprintf("Make this fit the type %s?", inWords(row.Type)), detail, mend, leaving("Leave it", "Left it as it is."))
+	return ask(fmt.Sprintf("Make this fit the type %s?", wording.QuotedName(row.Type)), detail, mend, leaving("Leave it", "Left it as it is."))
 }
 
 // misfits says in sentences how a row differs from its type.
@@ -75,18 +75,18 @@ func (s *checker) misfits(kind schema.Kind, row schema.Row) (sentences []string)
 		switch value := row.Properties.Get(p.Name); {
 		case value.Kind() == rawjson.KindNull:
 			if p.Required {
-				sentences = append(sentences, fmt.Sprintf("It lacks %s.", inWords(p.Name)))
+				sentences = append(sentences, fmt.Sprintf("It lacks %s.", wording.QuotedName(p.Name)))
 			}
 		case s.fits(kind, row.Type, p.Name, value):
 		case len(p.Enum) > 0:
-			sentences = append(sentences, fmt.Sprintf("Its %s is %s, which is not among the choices.", inWords(p.Name), valueInWords(value)))
+			sentences = append(sentences, fmt.Sprintf("Its %s is %s, which is not among the choices.", wording.QuotedName(p.Name), valueInWords(value)))
 		default:
-			sentences = append(sentences, fmt.Sprintf("Its %s is %s, which is not the sort of value that belongs there.", inWords(p.Name), valueInWords(value)))
+			sentences = append(sentences, fmt.Sprintf("Its %s is %s, which is not the sort of value that belongs there.", wording.QuotedName(p.Name), valueInWords(value)))
 		}
 	}
 	end := func(verb string, allowed []string, has string) {
 		if len(allowed) > 0 && has != "" && !slices.Contains(allowed, has) {
-			sentences = append(sentences, fmt.Sprintf("It should %s at %s, not at %s.", verb, strings.Join(lists.Map(allowed, inWords), " or "), inWords(has)))
+			sentences = append(sentences, fmt.Sprintf("It should %s at %s, not at %s.", verb, strings.Join(lists.Map(allowed, wording.QuotedName), " or "), wording.QuotedName(has)))
 		}
 	}
 	end("start", t.From, row.SourceType)

@@ -8,6 +8,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/succession"
+	"loregraph/internal/wording"
 	"loregraph/schema"
 )
 
@@ -42,7 +43,7 @@ func Merge(c *memory.Change, keep string, ids []string) (m Merged, err error) {
 		m.IDs = append(m.IDs, n.ID)
 		edges = append(append(edges, c.Out(n.ID)...), c.In(n.ID)...)
 		if n.ShowsAt(merged.UpdatedAt) && !merged.ShowsAt(merged.UpdatedAt) {
-			c.WarnAs(fault.Name(n.ShortName())+" holds now, but by its dates the one that stays does not. Check those dates.",
+			c.WarnAs(wording.Quote(n.ShortName())+" holds now, but by its dates the one that stays does not. Check those dates.",
 				"%s holds now, but the kept node's dates say that it does not. If they are wrong, change them with update_node", fault.Quote(n.ID))
 		}
 	}
@@ -89,7 +90,7 @@ func nodesToMerge(c *memory.Change, keep string, ids []string) (kept *graph.Node
 		case n.Type != kept.Type && (hasFixedType(n) || hasFixedType(kept)):
 			return nil, nil, fault.ForPerson(fault.Invalid("%s is a %s and %s is a %s, which can't be one node. Link them instead",
 				fault.Quote(n.ID), fault.Quote(n.Type), fault.Quote(kept.ID), fault.Quote(kept.Type)),
-				"%s and %s are too different in kind to be one. Link them instead.", fault.Name(n.ShortName()), fault.Name(kept.ShortName()))
+				"%s and %s are too different in kind to be one. Link them instead.", wording.Quote(n.ShortName()), wording.Quote(kept.ShortName()))
 		default:
 			others = append(others, n)
 		}

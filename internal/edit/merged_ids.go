@@ -9,6 +9,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/wording"
 )
 
 // What a merge leaves on the kept node. As properties they follow it through
@@ -69,7 +70,7 @@ func Resolve(c *memory.Change, id string) string {
 	if n == nil {
 		return id
 	}
-	c.WarnAs("One of these has been merged into "+fault.Name(n.ShortName())+", which takes its place.",
+	c.WarnAs("One of these has been merged into "+wording.Quote(n.ShortName())+", which takes its place.",
 		"%s", MergedNote(id, n))
 	return n.ID
 }

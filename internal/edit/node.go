@@ -16,6 +16,7 @@ import (
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/wording"
 	"loregraph/schema"
 )
 
@@ -39,7 +40,7 @@ func AddNode(c *memory.Change, draft graph.Node) (node *graph.Node, existing boo
 func CheckNewID(c *memory.Change, id string) error {
 	if n := heirIn(c, id); n != nil {
 		return fault.InField(fault.New(fault.Conflict, "%s. Change that one with update_node, or choose another id", MergedNote(id, n)),
-			"id", "That was merged into %s. Edit that one instead.", fault.Name(n.ShortName()))
+			"id", "That was merged into %s. Edit that one instead.", wording.Quote(n.ShortName()))
 	}
 	if id != "" && c.Node(id) != nil {
 		return fault.InField(fault.New(fault.Conflict, "a node with the id %s exists. Change it with update_node, or choose another id", fault.Quote(id)),
@@ -82,7 +83,7 @@ func (p Patch) applyProperties(properties *rawjson.Object) error {
 	for _, key := range p.Remove {
 		if set[key] != "" {
 			return fault.InField(fault.Invalid("the property %s is both set and removed. Do one or the other", fault.Quote(key)),
-				"properties."+key, "%s is both filled in and removed.", fault.Capital(fault.Words(key)))
+				"properties."+key, "%s is both filled in and removed.", wording.Label(key))
 		}
 	}
 	// A caller may send back the properties that it has read, hidden ones among them.
@@ -152,7 +153,7 @@ func Patched(c *memory.Change, old *graph.Node, p NodePatch) (graph.Node, error)
 	if p.Type != "" && p.Type != old.Type {
 		if hasFixedType(old) && old.ID != graph.BootstrapID {
 			return n, fault.InField(fault.Invalid("node %s is a %s, and can't take another type. Add a new node instead", fault.Quote(old.ID), old.Type),
-				"type", "%s can't take another type. Add a new thing instead.", fault.Name(old.ShortName()))
+				"type", "%s can't take another type. Add a new thing instead.", wording.Quote(old.ShortName()))
 		}
 		var err error
 		n.Type, err = nodeType(c, old.ID, p.Type)
@@ -182,7 +183,7 @@ func Patched(c *memory.Change, old *graph.Node, p NodePatch) (graph.Node, error)
 func DeleteNode(c *memory.Change, id string) (edges int, err error) {
 	if n := heirIn(c, id); n != nil {
 		return 0, fault.ForPerson(fault.New(fault.Conflict, "%s, so nothing was deleted. To delete the merged node, give its own id", MergedNote(id, n)),
-			"Nothing was deleted: it has been merged into %s meanwhile.", fault.Name(n.ShortName()))
+			"Nothing was deleted: it has been merged into %s meanwhile.", wording.Quote(n.ShortName()))
 	}
 	if c.Node(id) == nil {
 		return 0, NoNode(id)
@@ -254,7 +255,7 @@ func declaredType(c *memory.Change, kind schema.Kind, name string) string {
 		return name
 	}
 	if declared != name {
-		c.WarnAs("The type is stored as "+fault.Name(fault.Words(declared))+", its name in the schema.",
+		c.WarnAs("The type is stored as "+wording.QuotedName(declared)+", its name in the schema.",
 			"the %s type %s was stored as %s, its name in the schema", kind, fault.Quote(name), fault.Quote(declared))
 	}
 	return declared

@@ -9,6 +9,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/planning"
+	"loregraph/internal/wording"
 )
 
 // The operations by which a person answers an agent's requests. No tool offers
@@ -32,7 +33,7 @@ func (c *call) guardPlanning(change *memory.Change) error {
 	if !c.traits.Planning {
 		return fault.ForPerson(fault.Invalid("node %s belongs to planning, and %s may not write it. Use set_world_state, register_skill or set_constraint",
 			fault.Quote(nodes[touched].Latest().ID), c.traits.Name),
-			"%s belongs to the agents' plans and rules, and can't be changed here.", fault.Name(nodes[touched].Latest().ShortName()))
+			"%s belongs to the agents' plans and rules, and can't be changed here.", wording.Quote(nodes[touched].Latest().ShortName()))
 	}
 	loosened, err := planning.Loosened(change)
 	if err != nil || len(loosened) == 0 {

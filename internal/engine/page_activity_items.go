@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"loregraph/internal/edit"
+	"loregraph/internal/wording"
 )
 
 // ActivityItems pages through what one change did, item by item.
@@ -44,7 +45,7 @@ func (c *call) activityItems(req ActivityItemsRequest) (ActivityItemsReply, erro
 	reply := ActivityItemsReply{Total: len(all.deeds)}
 	reply.Items = each(shown, func(d *deed) ActivityItem {
 		verb, object := t.clause(d)
-		return ActivityItem{Sentence: append(plainWords(capitalised(verb)+" "), object...), Action: d.action, Values: t.values(d), IsLink: d.noun == linkNoun}
+		return ActivityItem{Sentence: append(plainWords(wording.Capital(verb)+" "), object...), Action: d.action, Values: t.values(d), IsLink: d.noun == linkNoun}
 	})
 	if err := t.names.fill(c); err != nil {
 		return reply, err
@@ -63,7 +64,7 @@ func (c *call) activityItems(req ActivityItemsRequest) (ActivityItemsReply, erro
 func (item *ActivityItem) addPresent(v view, d *deed) {
 	switch e := d.edge.Latest(); {
 	case e != nil && v.Edge(e.ID) == nil:
-		item.Deleted = &Ref{ID: e.ID, Type: e.Type, Class: ThingClass, Name: inWords(e.Type)}
+		item.Deleted = &Ref{ID: e.ID, Type: e.Type, Class: ThingClass, Name: wording.Name(e.Type)}
 	case e != nil:
 	case v.Node(d.id) != nil:
 		item.Card = new(v.card(v.Node(d.id)))

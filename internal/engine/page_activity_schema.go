@@ -7,6 +7,7 @@ import (
 
 	"loregraph/datastore"
 	"loregraph/internal/lists"
+	"loregraph/internal/wording"
 	"loregraph/schema"
 )
 
@@ -62,7 +63,7 @@ func (e typeEdit) clause(verb string) (string, []Words) {
 	if e.kind == schema.Edge {
 		noun = "the type of link "
 	}
-	quoted := func(t *schema.Type) string { return "“" + inWords(t.Name) + "”" }
+	quoted := func(t *schema.Type) string { return "“" + wording.Name(t.Name) + "”" }
 	if e.before != nil && e.after != nil && e.before.Name != e.after.Name {
 		return "renamed", plainWords(noun + quoted(e.before) + " to " + quoted(e.after))
 	}
@@ -71,12 +72,12 @@ func (e typeEdit) clause(verb string) (string, []Words) {
 
 func (e typeEdit) addValues(list *valueChanges) {
 	before, after := cmp.Or(e.before, &schema.Type{}), cmp.Or(e.after, &schema.Type{})
-	names := func(list []string) string { return strings.Join(lists.Map(list, inWords), ", ") }
+	names := func(list []string) string { return strings.Join(lists.Map(list, wording.Name), ", ") }
 	meanings := func(t *schema.Type) string {
 		return names(lists.Map(t.Means, func(m schema.Meaning) string { return string(m) }))
 	}
 	yes := map[bool]string{true: "yes"}
-	list.addText("Name", inWords(before.Name), inWords(after.Name))
+	list.addText("Name", wording.Name(before.Name), wording.Name(after.Name))
 	list.addText("Description", before.Description, after.Description)
 	list.addText("Other names", names(before.Aliases), names(after.Aliases))
 	list.addText("Stands for", meanings(before), meanings(after))
@@ -86,7 +87,7 @@ func (e typeEdit) addValues(list *valueChanges) {
 	list.addText("Holds both ways", yes[before.Symmetric], yes[after.Symmetric])
 	properties := lists.Map(slices.Concat(after.Properties, before.Properties), func(p schema.Property) string { return p.Name })
 	for _, name := range lists.Unique(properties) {
-		list.addText("Field “"+inWords(name)+"”", propertyInWords(before.Property(name)), propertyInWords(after.Property(name)))
+		list.addText("Field “"+wording.Name(name)+"”", propertyInWords(before.Property(name)), propertyInWords(after.Property(name)))
 	}
 }
 
@@ -94,15 +95,12 @@ func propertyInWords(p *schema.Property) string {
 	if p == nil {
 		return ""
 	}
-	plainTypes := map[string]string{
-		"string": "text", "integer": "whole number", "boolean": "yes or no", "datetime": "date and time", "object": "group of values", "any": "any value",
-	}
-	text := cmp.Or(plainTypes[p.Type], p.Type)
+	text := p.Holds()
 	if p.Required {
 		text += ", required"
 	}
 	if len(p.Enum) > 0 {
-		text += ", one of " + strings.Join(lists.Map(p.Enum, valueInWords), ", ")
+		text += ", one of " + strings.Join(lists.Map(p.Enum, wording.Value), ", ")
 	}
 	if p.Description != "" {
 		text += " (" + p.Description + ")"

@@ -16,6 +16,7 @@ import (
 	"loregraph/internal/lists"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/wording"
 )
 
 // ValueChange is one value of an item before and after a change. A side on which it was not set is empty.
@@ -76,7 +77,7 @@ func (t teller) values(d *deed) []ValueChange {
 func (t teller) addNodeValues(list *valueChanges, p graph.Pair[graph.Node]) {
 	before, after := cmp.Or(p.Before, &graph.Node{}), cmp.Or(p.After, &graph.Node{})
 	if !graph.IsSystem(p.Latest().Type) {
-		list.addText("Type", inWords(before.Type), inWords(after.Type))
+		list.addText("Type", wording.Name(before.Type), wording.Name(after.Type))
 	}
 	t.addProperties(list, edit.Knowledge(before), edit.Knowledge(after))
 	list.addText("Labels", strings.Join(graph.SplitLabels(before.Labels), ", "), strings.Join(graph.SplitLabels(after.Labels), ", "))
@@ -87,7 +88,7 @@ func (t teller) addNodeValues(list *valueChanges, p graph.Pair[graph.Node]) {
 func (t teller) addEdgeValues(list *valueChanges, p graph.Pair[graph.Edge]) {
 	before, after := cmp.Or(p.Before, &graph.Edge{}), cmp.Or(p.After, &graph.Edge{})
 	if p.Before != nil && p.After != nil {
-		list.addText("Type", inWords(before.Type), inWords(after.Type))
+		list.addText("Type", wording.Name(before.Type), wording.Name(after.Type))
 		if before.SourceID != after.SourceID {
 			list.add("Source", t.name(before.SourceID), t.name(after.SourceID))
 		}
@@ -102,7 +103,7 @@ func (t teller) addEdgeValues(list *valueChanges, p graph.Pair[graph.Edge]) {
 func (t teller) addProperties(list *valueChanges, before, after rawjson.Object) {
 	was, is := maps.Collect(before.All()), maps.Collect(after.All())
 	for _, key := range lists.Unique(append(after.Keys(), before.Keys()...)) {
-		label := capitalised(inWords(key))
+		label := wording.Label(key)
 		switch {
 		case slices.Contains(extract.PropertyKeys(), key), was[key] == is[key]:
 		case key == "session" && graph.IsRandomID(cmp.Or(is[key], was[key]).Text()):
@@ -111,7 +112,7 @@ func (t teller) addProperties(list *valueChanges, before, after rawjson.Object) 
 		case isTime(was[key]) && isTime(is[key]):
 			list.add(label, t.timeWords(timeOf(was[key])), t.timeWords(timeOf(is[key])))
 		default:
-			list.addText(label, valueInWords(was[key]), valueInWords(is[key]))
+			list.addText(label, wording.Value(was[key]), wording.Value(is[key]))
 		}
 	}
 }
@@ -119,7 +120,7 @@ func (t teller) addProperties(list *valueChanges, before, after rawjson.Object) 
 // sourceWords names the message or the passage that a fact cites. Any other source stays as it was written.
 func (t teller) sourceWords(source rawjson.Value) []Words {
 	const longestID = 1000
-	text := valueInWords(source)
+	text := wording.Value(source)
 	if text == "" {
 		return nil
 	}
@@ -179,7 +180,7 @@ func (t teller) nameAll(ids []string) []Words {
 	ids = lists.Unique(ids)
 	names := each(first(ids, most), t.name)
 	if len(ids) > most {
-		names = append(names, plainWords(countOf(len(ids)-most, "other")))
+		names = append(names, plainWords(wording.GroupedCount(len(ids)-most, "other")))
 	}
 	return joinWords(names)
 }
@@ -197,35 +198,4 @@ func passageTexts(passages []graph.Pair[graph.Node], before bool) string {
 		}
 	}
 	return strings.Join(texts, "\n\n")
-}
-
-// valueInWords writes a property without JSON's signs. A number keeps its digits.
-func valueInWords(v rawjson.Value) string {
-	var parts []string
-	switch {
-	case v == "":
-		return ""
-	case v == "true":
-		return "yes"
-	case v == "false":
-		return "no"
-	case v.Kind() == rawjson.KindList:
-		for item := range v.Items() {
-			parts = append(parts, nestedInWords(item))
-		}
-	case v.Kind() == rawjson.KindObject:
-		for key, value := range rawjson.Object(v).All() {
-			parts = append(parts, inWords(key)+": "+nestedInWords(value))
-		}
-	default:
-		parts = append(parts, v.Text())
-	}
-	return cmp.Or(strings.Join(parts, ", "), "empty")
-}
-
-func nestedInWords(v rawjson.Value) string {
-	if v.Kind() == rawjson.KindList || v.Kind() == rawjson.KindObject {
-		return "(" + valueInWords(v) + ")"
-	}
-	return valueInWords(v)
 }

@@ -5,17 +5,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 
 	"loregraph/datastore"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
 	"loregraph/internal/planning"
+	"loregraph/internal/wording"
 	"loregraph/schema"
 )
 
@@ -105,7 +101,7 @@ func (t teller) sentence(groups []deedGroup) []Words {
 	var clauses [][]Words
 	lastVerb := ""
 	for i, g := range groups {
-		verb, object := t.verb(g.action, g.noun), plainWords(countOf(g.count, g.noun))
+		verb, object := t.verb(g.action, g.noun), plainWords(wording.GroupedCount(g.count, g.noun))
 		isNamed := g.only != nil && len(groups) <= mostNamed
 		if isNamed {
 			verb, object = t.clause(g.only)
@@ -176,13 +172,13 @@ func (t teller) clause(d *deed) (verb string, object []Words) {
 	if len(d.replaced) == 1 {
 		object = slices.Concat(object, plainWords(", which replaced "), t.name(d.replaced[0].id))
 	} else if len(d.replaced) > 1 {
-		object = append(object, Words{Text: ", which replaced " + countOf(len(d.replaced), d.noun)})
+		object = append(object, Words{Text: ", which replaced " + wording.GroupedCount(len(d.replaced), d.noun)})
 	}
 	return verb, object
 }
 
 func (t teller) linkClause(verb string, e *graph.Edge) (string, []Words) {
-	meaning := plainWords(" (" + inWords(e.Type) + ")")
+	meaning := plainWords(" (" + wording.Name(e.Type) + ")")
 	ends := slices.Concat(t.name(e.SourceID), plainWords(" to "), t.name(e.TargetID), meaning)
 	if verb == string(itemAdded) {
 		return "linked", ends
@@ -238,7 +234,7 @@ func (t teller) described(n *graph.Node) []Words {
 		return plainWords(planningNouns[n.Type].name)
 	case planning.Owns(n) && n.Name() != "":
 		name := t.names.of(n)
-		name[0].Node.Name = inWords(n.Name()) // its usual name repeats the noun
+		name[0].Node.Name = wording.Name(n.Name()) // its usual name repeats the noun
 		return append(plainWords("the "+noun+" "), name...)
 	case n.Kind() == graph.Task:
 		noun = graph.Task
@@ -247,7 +243,7 @@ func (t teller) described(n *graph.Node) []Words {
 	case n.Type == schema.OwnPerson && graph.IsUser(n):
 		return plainWords("an entry for you")
 	case noun == string(ThingClass):
-		noun = inWords(n.Type)
+		noun = wording.Name(n.Type)
 	}
 	return append(plainWords("the "+noun+" "), t.names.of(n)...)
 }
@@ -255,13 +251,6 @@ func (t teller) described(n *graph.Node) []Words {
 // countedAs returns the noun under which nodes of a type are counted.
 func countedAs(nodeType string) string {
 	return cmp.Or(planningNouns[nodeType].noun, string(classOf(&graph.Node{Type: nodeType})))
-}
-
-func countOf(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return message.NewPrinter(language.English).Sprintf("%d %s", count, noun)
 }
 
 // joinWords lists phrases with commas and "and".
@@ -275,12 +264,4 @@ func joinWords(phrases [][]Words) (joined []Words) {
 		joined = append(joined, phrase...)
 	}
 	return joined
-}
-
-func capitalised(text string) string {
-	initial, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
-		return text
-	}
-	return string(unicode.ToUpper(initial)) + text[size:]
 }

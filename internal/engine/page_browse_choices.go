@@ -8,6 +8,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/project"
 	"loregraph/internal/search"
+	"loregraph/internal/wording"
 )
 
 // The operations that tell what the filters of Browse can offer.
@@ -48,7 +49,9 @@ func (c *call) filterChoices(v view, req FilterChoicesRequest) (reply FilterChoi
 	}
 	sorted := func(set map[string]bool) []string {
 		delete(set, "")
-		return orEmpty(slices.SortedFunc(maps.Keys(set), func(a, b string) int { return cmp.Or(compareNames(inWords(a), inWords(b)), cmp.Compare(a, b)) }))
+		return orEmpty(slices.SortedFunc(maps.Keys(set), func(a, b string) int {
+			return cmp.Or(compareNames(wording.Name(a), wording.Name(b)), cmp.Compare(a, b))
+		}))
 	}
 	reply.Kinds, reply.Types, reply.Clients = sorted(kinds), sorted(types), sorted(clients)
 	return reply, nil

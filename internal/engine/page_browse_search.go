@@ -8,6 +8,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/search"
+	"loregraph/internal/wording"
 )
 
 // Phrase is why a node matches.
@@ -137,7 +138,7 @@ func phraseOf(h search.Hit) (phrase Phrase) {
 	phrase.Name = h.Mark(nameOf(n))
 	consider := func(key, text string) {
 		if pieces := best(text); text != nameOf(n) && markedIn(pieces) > markedIn(phrase.Text) {
-			phrase.Text = slices.Insert(pieces, 0, search.Piece{Text: inWords(key) + ": "})
+			phrase.Text = slices.Insert(pieces, 0, search.Piece{Text: wording.Name(key) + ": "})
 		}
 	}
 	if n.Type != graph.Chat && (n.Type != graph.Document || markedIn(phrase.Name) == 0) { // a note's file mostly repeats its title

@@ -13,6 +13,7 @@ import (
 	"loregraph/internal/planning"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/shrink"
+	"loregraph/internal/wording"
 )
 
 // The most bytes of a name that is made from a text, and of a summary.
@@ -44,12 +45,7 @@ func nameOf(n *graph.Node) string {
 			return firstWords(m.Value.Text(), longestName)
 		}
 	}
-	return "Unnamed " + inWords(n.Type)
-}
-
-// inWords turns a name such as works_on into "works on".
-func inWords(name string) string {
-	return strings.Join(strings.Fields(strings.ReplaceAll(name, "_", " ")), " ")
+	return "Unnamed " + wording.Name(n.Type)
 }
 
 // firstWords returns the start of a text on one line, in about so many bytes. It cuts between words where it can.
@@ -127,7 +123,7 @@ func (v view) summaryOfThing(n *graph.Node) string {
 		case len(value) > prose && strings.Contains(value, " "):
 			parts = append(parts, value)
 		default:
-			parts = append(parts, inWords(m.Key)+": "+value)
+			parts = append(parts, wording.Name(m.Key)+": "+value)
 		}
 	}
 	if len(parts) == 0 {
@@ -141,10 +137,10 @@ func (v view) tellingLink(n *graph.Node) string {
 	out, in := v.Links(n.ID)
 	isTelling := func(l graph.Link) bool { return !graph.IsSystem(l.Edge.Type) && v.Follows(l) }
 	if i := slices.IndexFunc(out, isTelling); i >= 0 {
-		return inWords(out[i].Edge.Type) + " " + nameOf(v.At(out[i].Other))
+		return wording.Name(out[i].Edge.Type) + " " + nameOf(v.At(out[i].Other))
 	}
 	if i := slices.IndexFunc(in, isTelling); i >= 0 {
-		return nameOf(v.At(in[i].Other)) + " " + inWords(in[i].Edge.Type) + " " + nameOf(n)
+		return nameOf(v.At(in[i].Other)) + " " + wording.Name(in[i].Edge.Type) + " " + nameOf(n)
 	}
 	if i := slices.IndexFunc(in, func(l graph.Link) bool { return l.Edge.Type == graph.About && v.Follows(l) }); i >= 0 {
 		return nameOf(v.At(in[i].Other))

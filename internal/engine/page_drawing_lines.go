@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"loregraph/internal/graph"
+	"loregraph/internal/wording"
 	"loregraph/schema"
 )
 
@@ -116,7 +117,7 @@ func (d *sketch) lines() []DrawnLine {
 				joined[pairOf(n.ID, tie.other.ID)] = true
 				lines = append(lines, line)
 			case tie.other != n:
-				line.Words = inWords(tie.edge.Type)
+				line.Words = wording.Name(tie.edge.Type)
 				implied = append(implied, line)
 			}
 		}

@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"loregraph/internal/edit"
-	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/wording"
 )
 
 // The operations by which a person merges nodes.
@@ -61,7 +61,7 @@ func (c *call) mergeSides(v view, req MergeSidesRequest) (MergeSidesReply, error
 	}
 	reply.Rows = each(lists.Unique(keys), func(key string) MergeRow {
 		values := lists.Map(nodes, func(n *graph.Node) rawjson.Value { return n.Properties.Get(key) })
-		return MergeRow{Property: key, Name: fault.Capital(fault.Words(key)), Values: each(values, valueAsText), Conflict: edit.InConflict(values)}
+		return MergeRow{Property: key, Name: wording.Label(key), Values: each(values, shortValue), Conflict: edit.InConflict(values)}
 	})
 	return reply, nil
 }

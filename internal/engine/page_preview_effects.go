@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	"loregraph/internal/edit"
-	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/wording"
 	"loregraph/schema"
 )
 
@@ -109,7 +109,7 @@ func (x *effects) addNode(before, after *graph.Node) {
 	case before == nil: // an addition loses nothing
 	case after == nil && x.heirs[before.ID] != nil:
 		heir := x.heirs[before.ID]
-		x.add(effect{fate: fateMerged, node: before, detail: "into " + fault.Name(heir.ShortName()), values: x.valuesLost(before, heir)})
+		x.add(effect{fate: fateMerged, node: before, detail: "into " + wording.Quote(heir.ShortName()), values: x.valuesLost(before, heir)})
 	case after == nil:
 		x.add(effect{fate: fateDeleted, node: before})
 	default:
@@ -159,14 +159,14 @@ func (x *effects) addTie(before, after *graph.Edge) {
 	switch heir := x.heirs[before.TargetID]; {
 	case source == nil || target == nil || x.change.Node(source.ID) == nil: // it goes with its node
 	case heir != nil:
-		x.add(effect{fate: fateMoved, node: source, detail: "will be " + ties[before.Type] + " " + fault.Name(heir.ShortName())})
+		x.add(effect{fate: fateMoved, node: source, detail: "will be " + ties[before.Type] + " " + wording.Quote(heir.ShortName())})
 	case after == nil || after.ValidTo != before.ValidTo:
-		x.add(effect{fate: fateUnlinked, node: source, detail: "no longer " + ties[before.Type] + " " + fault.Name(target.ShortName())})
+		x.add(effect{fate: fateUnlinked, node: source, detail: "no longer " + ties[before.Type] + " " + wording.Quote(target.ShortName())})
 	}
 }
 
 func (x *effects) newName(id string) string {
-	return fault.Name(cmp.Or(x.change.Node(id), &graph.Node{ID: id}).ShortName())
+	return wording.Quote(cmp.Or(x.change.Node(id), &graph.Node{ID: id}).ShortName())
 }
 
 // addNewEnd reports whether the item now ends at another time.

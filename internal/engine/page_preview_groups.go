@@ -7,14 +7,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/shrink"
+	"loregraph/internal/wording"
 )
 
 // EffectGroup holds the items of one class that share a fate.
@@ -123,7 +122,7 @@ func groupEffects(all []effect, limit int, nodeOf func(id string) *graph.Node) [
 	return each(keys, func(k key) EffectGroup {
 		count := len(byKey[k])
 		return EffectGroup{
-			Title: fault.Count(count, k.noun) + " " + fateWords[k.fate][min(count, 2)-1],
+			Title: wording.GroupedCount(count, k.noun) + " " + fateWords[k.fate][min(count, 2)-1],
 			Loss:  k.fate <= fateEnded, Count: count,
 			Items: each(first(byKey[k], limit), func(e effect) Affected { return e.inWords(nodeOf) }),
 		}
@@ -142,7 +141,7 @@ func (e effect) inWords(nodeOf func(id string) *graph.Node) Affected {
 		}
 		return Ref{Class: ThingClass, Name: "something that is gone"}
 	}
-	verb := fault.Words(e.edge.Type)
+	verb := wording.Name(e.edge.Type)
 	if e.edge.Type == graph.Supersedes {
 		verb = "replaces"
 	}
@@ -151,21 +150,7 @@ func (e effect) inWords(nodeOf func(id string) *graph.Node) Affected {
 }
 
 func (v valueEffect) inWords() ValueEffect {
-	return ValueEffect{fault.Capital(fault.Words(v.name)), valueAsText(v.before), valueAsText(v.after)}
-}
-
-// valueAsText spells a value for a person, without quotes and brackets where those can be spared.
-func valueAsText(v rawjson.Value) string {
-	const longest = 600
-	switch {
-	case v == "true":
-		return "yes"
-	case v == "false":
-		return "no"
-	case v.Kind() == rawjson.KindList:
-		return shrink.Text(strings.Join(lists.Map(slices.Collect(v.Items()), valueAsText), ", "), longest)
-	}
-	return shrink.Text(v.Text(), longest)
+	return ValueEffect{wording.Label(v.name), shortValue(v.before), shortValue(v.after)}
 }
 
 // digestOf stands for a set of lines, in any order.
@@ -176,3 +161,6 @@ func digestOf(lines []string) string {
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:16])
 }
+
+// shortValue spells a value, and cuts a long one.
+func shortValue(v rawjson.Value) string { return shrink.Text(wording.Value(v), 600) }

@@ -7,11 +7,11 @@ import (
 
 	"loregraph/datastore"
 	"loregraph/internal/backup"
-	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/purge"
+	"loregraph/internal/wording"
 )
 
 // PurgePreview tells a person all that a purge would take.
@@ -80,7 +80,7 @@ func effectsOfPurge(reach *purge.Reach, byText bool) (all []effect) {
 		}
 		details := []string{e.detail}
 		if whole := reach.WholeOf(p.Before); whole != nil {
-			details = append(details, "in "+fault.Name(refOf(whole).Name))
+			details = append(details, "in "+wording.Quote(refOf(whole).Name))
 		}
 		if !reach.IsLive(p.Before) {
 			details = append(details, "only in the history")

@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"loregraph/internal/edit"
-	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/wording"
 )
 
 // namedValues are an item's properties, with its type, labels and dates beside them.
@@ -27,7 +27,7 @@ const (
 
 func (x *effects) nodeValues(n *graph.Node) namedValues {
 	values := x.valuesOf(n.Properties, n.Validity)
-	values[typeValue], values[endValue] = rawjson.String(fault.Words(n.Type)), x.dateValue(n.ValidTo)
+	values[typeValue], values[endValue] = rawjson.String(wording.Name(n.Type)), x.dateValue(n.ValidTo)
 	if n.Labels != "" {
 		values[labelsValue] = rawjson.List(lists.Map(graph.SplitLabels(n.Labels), rawjson.String)...)
 	}

@@ -8,6 +8,7 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
+	"loregraph/internal/wording"
 )
 
 // TakeBack is Undo for a person. Where Undo would fail, it says in words what is in the way.
@@ -89,7 +90,7 @@ func outlineOfUndo(undo *memory.Change, old *datastore.Record) string {
 	}
 	var sentences []string
 	for _, verb := range []string{deletes, adds, alters} {
-		counts := joinWords(each(groups[verb], func(g deedGroup) []Words { return plainWords(countOf(g.count, g.noun)) }))
+		counts := joinWords(each(groups[verb], func(g deedGroup) []Words { return plainWords(wording.GroupedCount(g.count, g.noun)) }))
 		if len(counts) > 0 {
 			sentences = append(sentences, "It will "+verb+" "+strings.Join(each(counts, func(w Words) string { return w.Text }), "")+".")
 		}

@@ -11,6 +11,7 @@ import (
 	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/search"
+	"loregraph/internal/wording"
 	"loregraph/schema"
 )
 
@@ -135,5 +136,5 @@ func ambiguous(name string, nodes []*graph.Node) error {
 		listed = append(listed, fmt.Sprintf("and %d more", len(nodes)-mostListed))
 	}
 	return fault.InField(fault.Invalid("about: the name %s fits %d nodes: %s. Give the id of the one that you mean", fault.Quote(name), len(nodes), strings.Join(listed, ", ")),
-		"about", "%d things are called %s. Pick one from the list.", len(nodes), fault.Name(name))
+		"about", "%d things are called %s. Pick one from the list.", len(nodes), wording.Quote(name))
 }

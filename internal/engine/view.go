@@ -15,6 +15,7 @@ import (
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
 	"loregraph/internal/project"
+	"loregraph/internal/wording"
 	"loregraph/schema"
 )
 
@@ -77,7 +78,7 @@ func (c *call) resolve(v view, id string) string {
 		}
 		return id
 	}
-	c.warnAs("That has been merged into "+fault.Name(heir.ShortName())+".",
+	c.warnAs("That has been merged into "+wording.Quote(heir.ShortName())+".",
 		"%s", edit.MergedNote(id, heir))
 	return heir.ID
 }
@@ -124,7 +125,7 @@ func (v view) typeName(kind schema.Kind, name string) (string, error) {
 		hint = "The nearest are " + strings.Join(nearest, ", ") + "; " + hint
 	}
 	return name, fault.InField(fault.Invalid("there is no %s type %s. %s", kind, fault.Quote(name), hint),
-		"type", "The memory has no type %s.", fault.Name(fault.Words(name)))
+		"type", "The memory has no type %s.", wording.QuotedName(name))
 }
 
 func (v view) typeNames(kind schema.Kind, names []string) ([]string, error) {

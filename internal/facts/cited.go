@@ -9,6 +9,7 @@ import (
 	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
+	"loregraph/internal/wording"
 )
 
 // Citation is when and where a fact was said, if its source is a chat or a message.
@@ -69,7 +70,7 @@ func (w *writer) giveWayToNewer() {
 		told := rival.ToldAt()
 		if w.predates(rival) && told > s.ValidFrom && (s.ValidTo == 0 || told < s.ValidTo) {
 			s.ValidTo, w.givesWay = told, true
-			w.c.WarnAs(fault.Name(rival.ShortName())+" was told later, so it stands. This one is kept as what held before.",
+			w.c.WarnAs(wording.Quote(rival.ShortName())+" was told later, so it stands. This one is kept as what held before.",
 				"fact %s has this key and was told later, so it stands, and this one is kept as what held before", fault.Quote(rival.ID))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
+	"loregraph/internal/wording"
 )
 
 func isEvent(n *graph.Node) bool { return n.Kind() == graph.Event }
@@ -141,7 +142,7 @@ func (w *writer) sameEvents(draft *graph.Node) []*graph.Node {
 func retractEvent(c *memory.Change, event *graph.Node, at moment.Time) error {
 	at = min(at, c.Now())
 	if ended := event.WithdrawnAt(); ended != 0 && ended <= at {
-		c.WarnAs(fault.Name(event.ShortName())+" had ended already.",
+		c.WarnAs(wording.Quote(event.ShortName())+" had ended already.",
 			"fact %s had already ended at %s", fault.Quote(event.ID), ended)
 		return nil
 	}

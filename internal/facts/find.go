@@ -8,6 +8,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/memory"
+	"loregraph/internal/wording"
 )
 
 // byText indexes the facts by their text.
@@ -68,7 +69,7 @@ func lookUp(c *memory.Change, argument string, ids []string) ([]*graph.Node, err
 				"That fact is not in the memory. It may have been deleted or erased; Activity shows what changed.")
 		case n.Type != graph.Fact:
 			return nil, fault.ForPerson(fault.Invalid("%s: %s is a %s, not a fact. Give a fact's id; change other nodes with update_node", argument, fault.Quote(id), fault.Quote(n.Type)),
-				"%s is not a fact.", fault.Name(n.ShortName()))
+				"%s is not a fact.", wording.Quote(n.ShortName()))
 		}
 		facts = append(facts, n)
 	}

@@ -17,6 +17,7 @@ import (
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/wording"
 	"loregraph/schema"
 )
 
@@ -225,7 +226,7 @@ func (w *writer) findNamedFacts() (err error) {
 	for _, old := range w.corrected {
 		if _, both := slices.BinarySearch(contradicted, old.ID); both {
 			return fault.ForPerson(fault.Invalid("fact %s is both superseded and contradicted. Choose one", fault.Quote(old.ID)),
-				"%s can't be both replaced and contradicted.", fault.Name(old.ShortName()))
+				"%s can't be both replaced and contradicted.", wording.Quote(old.ShortName()))
 		}
 	}
 	w.replaced = slices.Concat(w.corrected, w.s.Retracted)

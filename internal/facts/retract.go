@@ -11,6 +11,7 @@ import (
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
+	"loregraph/internal/wording"
 	"loregraph/schema"
 )
 
@@ -65,7 +66,7 @@ func retract(c *memory.Change, fact *graph.Node, at moment.Time) error {
 			_, err := c.SaveNode(withdrawn(c, fact, min(at, c.Now())))
 			return err
 		}
-		c.WarnAs(fault.Name(fact.ShortName())+" had ended already.",
+		c.WarnAs(wording.Quote(fact.ShortName())+" had ended already.",
 			"fact %s had already ended at %s", fault.Quote(fact.ID), fact.ValidTo)
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
+	"loregraph/internal/wording"
 )
 
 // onlyCorrects reports whether the statement supersedes some facts and retracts none.
@@ -85,7 +86,7 @@ func (w *writer) supersede(id string, at moment.Time) {
 		if old.DoneAt() != 0 || (isEvent(old) && old.ShowsAt(now)) {
 			w.save(withdrawn(w.c, old, now))
 		} else if !w.Existing {
-			w.c.WarnAs(fault.Name(old.ShortName())+" had ended already.",
+			w.c.WarnAs(wording.Quote(old.ShortName())+" had ended already.",
 				"fact %s had already ended at %s; timeline shows what followed it", fault.Quote(old.ID), old.Lifetime().ValidTo)
 		}
 		return

@@ -12,6 +12,7 @@ import (
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
+	"loregraph/internal/wording"
 )
 
 // readTaskDates takes a date in the future for the task's deadline, which callers often put there.
@@ -77,18 +78,18 @@ func checkFinishable(c *memory.Change, task *graph.Node, now moment.Time) error 
 	switch {
 	case task.Kind() != graph.Task:
 		return fault.ForPerson(fault.Invalid(`done: fact %s is not a task. End it with retract, or give it the kind "task" with update_node`, id),
-			"%s is not a task, so it can't be marked as done.", fault.Name(task.ShortName()))
+			"%s is not a task, so it can't be marked as done.", wording.Quote(task.ShortName()))
 	case task.WithdrawnAt() == 0 && (task.DoneAt() != 0 || task.ShowsAt(now)):
 		return nil
 	}
 	for _, e := range c.In(task.ID) {
 		if e.Type == graph.Supersedes {
 			return fault.ForPerson(fault.New(fault.Conflict, "done: task %s was superseded by %s. Finish that one", id, fault.Quote(e.SourceID)),
-				"A newer task has replaced %s. Mark that one as done.", fault.Name(task.ShortName()))
+				"A newer task has replaced %s. Mark that one as done.", wording.Quote(task.ShortName()))
 		}
 	}
 	return fault.ForPerson(fault.New(fault.Conflict, `done: task %s was retracted. If it was done after all, bring it back with update_node and valid_to "", and finish it then`, id),
-		"%s was retracted, so it can't be marked as done.", fault.Name(task.ShortName()))
+		"%s was retracted, so it can't be marked as done.", wording.Quote(task.ShortName()))
 }
 
 // MeantTasks is Meant for tasks to finish. If none is open, it takes those that are done, so a call can be repeated.

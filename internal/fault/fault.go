@@ -96,14 +96,6 @@ func Is(err error, code Code) bool {
 	return ok && known.Code == code
 }
 
-// Count returns "1 node" or "2 nodes".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // Quote quotes a user's text for a message, and keeps the message short.
 func Quote(text string) string { return strconv.Quote(Shorten(text, 120)) }
 

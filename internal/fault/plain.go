@@ -1,11 +1,6 @@
 package fault
 
-import (
-	"fmt"
-	"strings"
-	"unicode"
-	"unicode/utf8"
-)
+import "fmt"
 
 // Plain is a failure as a person is told of it. A Message speaks to an agent:
 // it names tools and ids. This names things, and a remedy that the page offers.
@@ -25,21 +20,4 @@ func InField(err error, field, format string, args ...any) error {
 	e := From(err)
 	e.Plain = &Plain{Text: fmt.Sprintf(format, args...), Field: field}
 	return e
-}
-
-// Name quotes a name for a person. Unlike Quote, it escapes nothing.
-func Name(text string) string {
-	return "“" + Shorten(strings.Join(strings.Fields(text), " "), 120) + "”"
-}
-
-// Words spells the name of a type or a property for a person: "works_at" becomes "works at".
-func Words(name string) string { return strings.TrimSpace(strings.ReplaceAll(name, "_", " ")) }
-
-// Capital starts a text with a capital letter.
-func Capital(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
-		return ""
-	}
-	return string(unicode.ToUpper(first)) + text[size:]
 }

@@ -13,6 +13,7 @@ import (
 	"loregraph/internal/location"
 	"loregraph/internal/moment"
 	"loregraph/internal/schemafile"
+	"loregraph/internal/wording"
 )
 
 // Memory is safe for concurrent use. One process at a time may have a file
@@ -120,5 +121,5 @@ func (m *Memory) announce() {
 
 func (m *Memory) closedError() error {
 	return fault.ForPerson(fault.New(fault.Unavailable, "the memory %s is not open. %s says why", fault.Quote(m.loc.Name), fault.Command("doctor")),
-		"The memory %s can't be opened. The command “loregraph doctor” says why.", fault.Name(m.loc.Name))
+		"The memory %s can't be opened. The command “loregraph doctor” says why.", wording.Quote(m.loc.Name))
 }

@@ -11,6 +11,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/wording"
 	"loregraph/schema"
 )
 
@@ -142,7 +143,7 @@ func (c *Change) edgeRow(e *graph.Edge) schema.Row {
 func checkName(field, text string) error {
 	if strings.TrimSpace(text) == "" {
 		return fault.InField(fault.Invalid("%s is blank. Give it some text", field),
-			field, "The %s can't be empty.", fault.Words(field))
+			field, "The %s can't be empty.", wording.Name(field))
 	}
 	return checkText(field, text, MaxID)
 }
@@ -150,11 +151,11 @@ func checkName(field, text string) error {
 func checkText(field, text string, most int) error {
 	if len(text) > most {
 		return fault.InField(fault.New(fault.TooLarge, "%s is %d bytes long; the limit is %d. Put long text in a property", field, len(text), most),
-			field, "That is too long for the %s. There is room for about %d letters.", fault.Words(field), most)
+			field, "That is too long for the %s. There is room for about %d letters.", wording.Name(field), most)
 	}
 	if strings.ContainsRune(text, 0) || !utf8.ValidString(text) {
 		return fault.InField(fault.Invalid("%s %s holds a NUL character or is not UTF-8. Use plain text", field, fault.Quote(text)),
-			field, "There is a character in the %s that can't be stored.", fault.Words(field))
+			field, "There is a character in the %s that can't be stored.", wording.Name(field))
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/wording"
 )
 
 // CaptureOp is the name in the journal of a change that stores what a hook has heard.
@@ -48,7 +49,7 @@ func (u *undoing) spareChats() error {
 		case u.old.Op == CaptureOp && madeInPassing[n.ID] && len(ties) > 0,
 			slices.ContainsFunc(ties, isChatLink) && (n.Type == graph.Chat || madeInPassing[n.ID]):
 			u.c.putNode(n.ID, n)
-			u.c.WarnAs(fault.Name(n.ShortName())+" stays, since more has been stored in it.",
+			u.c.WarnAs(wording.Quote(n.ShortName())+" stays, since more has been stored in it.",
 				"node %s stays, since more has been stored in it", fault.Quote(n.ID))
 		default:
 			for _, e := range ties {

@@ -8,6 +8,7 @@ import (
 
 	"loregraph/internal/fault"
 	"loregraph/internal/period"
+	"loregraph/internal/wording"
 )
 
 var (
@@ -159,12 +160,12 @@ var latest = Of(time.Date(10000, time.January, 1, 0, 0, 0, 0, time.UTC)) - 1
 func instant(t time.Time, text string) (Range, error) {
 	if year := t.UTC().Year(); year < 1 || year > 9999 {
 		return Range{}, fault.ForPerson(fault.Invalid("the date %s is outside the years 1 to 9999", fault.Quote(text)),
-			"%s is outside the years 1 to 9999.", fault.Name(text))
+			"%s is outside the years 1 to 9999.", wording.Quote(text))
 	}
 	return Range{Of(t), Of(t)}, nil
 }
 
 func unreadable(text string) error {
 	return fault.ForPerson(fault.Invalid("%s is not a date. Write 2025-03-01, or 2025-03-01T09:00:00+09:00 with a time", fault.Quote(text)),
-		"%s is not a date. Write it as year, month and day, such as 2025-03-01.", fault.Name(text))
+		"%s is not a date. Write it as year, month and day, such as 2025-03-01.", wording.Quote(text))
 }

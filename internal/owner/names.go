@@ -8,6 +8,7 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/lists"
 	"loregraph/internal/location"
+	"loregraph/internal/wording"
 )
 
 // TakesNames reports whether a call may name another memory than the hub's own.
@@ -44,7 +45,7 @@ func (h *Hub) pick(name string, mayCreate bool) (location.Location, error) {
 		return h.home, nil
 	case !h.TakesNames():
 		return h.home, fault.ForPerson(fault.Invalid(`unknown argument "memory": this server is bound to %s. Leave it out, or ask the user to start the server with --memories`, fault.Quote(h.home.Name)),
-			"Only the memory %s is on offer here.", fault.Name(h.home.Name))
+			"Only the memory %s is on offer here.", wording.Quote(h.home.Name))
 	case name == h.home.Name:
 		return h.home, nil
 	}
@@ -61,7 +62,7 @@ func (h *Hub) pick(name string, mayCreate bool) (location.Location, error) {
 		return loc, err
 	}
 	return loc, fault.ForPerson(fault.New(fault.NotFound, "there is no memory %s here.%s list_memories lists them", fault.Quote(loc.Name), fault.SuggestClose(loc.Name, location.Names(known))),
-		"There is no memory %s here.", fault.Name(loc.Name))
+		"There is no memory %s here.", wording.Quote(loc.Name))
 }
 
 // locate finds the memory of a name. A name that was in use keeps to its

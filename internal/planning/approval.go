@@ -14,6 +14,7 @@ import (
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/wording"
 )
 
 // RequestSpace holds the requests. They are extras rather than nodes, so that
@@ -70,7 +71,7 @@ func ToAct(o Outcome) Request {
 	question += " Its effects: " + cmp.Or(list(effectsOf(o.parts)), "none") + "."
 	return Request{
 		ID: name, Question: question, Terms: digest(question + terms.String()), Skill: name,
-		Title: "Do " + plainName(name) + " once", Details: actionDetails(o),
+		Title: "Do " + wording.QuotedName(name) + " once", Details: actionDetails(o),
 	}
 }
 

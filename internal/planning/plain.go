@@ -4,15 +4,13 @@ import (
 	"fmt"
 	"strings"
 
-	"loregraph/internal/fault"
 	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/wording"
 )
 
 // This file words requests for a person who does not know the tools.
-
-func plainName(name string) string { return fault.Name(fault.Words(name)) }
 
 // plainRules has a key and a value put in.
 var plainRules = map[Op]string{
@@ -21,7 +19,7 @@ var plainRules = map[Op]string{
 }
 
 func (c Condition) plain() string {
-	key, value := fault.Words(c.Key), string(c.Value)
+	key, value := wording.Name(c.Key), string(c.Value)
 	if c.Value.Kind() == rawjson.KindString {
 		value = "“" + c.Value.Text() + "”"
 	}
@@ -37,7 +35,7 @@ func (c Condition) plain() string {
 }
 
 func (k Constraint) plain() string {
-	text := plainName(k.Skill)
+	text := wording.QuotedName(k.Skill)
 	if k.Skill == "" {
 		text = "any action after which " + strings.Join(lists.Map(k.State, Condition.plain), " and ")
 	}
@@ -58,7 +56,7 @@ func actionDetails(o Outcome) (details []string) {
 		details = append(details, "The agent describes it as “"+skill.Description+"”.")
 	}
 	if len(skill.Steps) > 0 {
-		details = append(details, "Its steps: "+strings.Join(lists.Map(skill.Steps, plainName), ", ")+".")
+		details = append(details, "Its steps: "+strings.Join(lists.Map(skill.Steps, wording.QuotedName), ", ")+".")
 	}
 	if effects := effectsOf(o.parts); len(effects) > 0 {
 		changes := lists.Map(effects, func(e Effect) string { return Condition(e).plain() })

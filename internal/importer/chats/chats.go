@@ -17,6 +17,7 @@ import (
 	"loregraph/internal/importer"
 	"loregraph/internal/lists"
 	"loregraph/internal/shell"
+	"loregraph/internal/wording"
 )
 
 // source is a program whose chats can be read.
@@ -68,7 +69,7 @@ func Search(ctx context.Context, job *importer.Job) importer.Reader {
 	}
 	if found.holdsNotes() {
 		job.Report.Note("%s is a folder of notes, so %s of chats in it stayed out, such as %s. To import chats, run %s",
-			job.Path, fault.Count(len(found.files), "file"), found.name(found.files[0].path), command(job, plainFormat))
+			job.Path, wording.Count(len(found.files), "file"), found.name(found.files[0].path), command(job, plainFormat))
 		return nil
 	}
 	return func(ctx context.Context, job *importer.Job) (importer.Apply, error) {

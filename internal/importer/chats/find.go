@@ -19,6 +19,7 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/importer"
 	"loregraph/internal/textfile"
+	"loregraph/internal/wording"
 )
 
 // maxEntries stops the listing of a whole disk, named by mistake.
@@ -224,14 +225,14 @@ func (l *listing) keep(named *source) {
 			l.files = slices.DeleteFunc(l.files, func(f file) bool { return f.source == other })
 		}
 		if passed := before - len(l.files); passed > 0 {
-			l.report.Note("%s in the format %s stayed out. To import those too, run %s", fault.Count(passed, "file"), other.name, command(l.job, other.name))
+			l.report.Note("%s in the format %s stayed out. To import those too, run %s", wording.Count(passed, "file"), other.name, command(l.job, other.name))
 		}
 	}
 	if len(l.markdown) > 0 {
-		l.report.Note("%s stayed out, such as %s. To import a folder as notes, name it with --format markdown", fault.Count(len(l.markdown), "Markdown file"), l.name(l.markdown[0]))
+		l.report.Note("%s stayed out, such as %s. To import a folder as notes, name it with --format markdown", wording.Count(len(l.markdown), "Markdown file"), l.name(l.markdown[0]))
 	}
 	if len(l.unknown) > 0 {
-		l.report.Note("%s of no known source stayed out, such as %s", fault.Count(len(l.unknown), "JSON file"), l.name(l.unknown[0].path))
+		l.report.Note("%s of no known source stayed out, such as %s", wording.Count(len(l.unknown), "JSON file"), l.name(l.unknown[0].path))
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/importer"
 	"loregraph/internal/lists"
+	"loregraph/internal/wording"
 )
 
 // Compressed files may unpack to freeUnpacked, plus unpackRatio times their size.
@@ -217,12 +218,12 @@ func (r *reading) noteLines() {
 		report.Note("lines of unknown kinds stayed out: %s", strings.Join(kinds, ", "))
 	}
 	if r.counts.OtherRoles > 0 {
-		report.Note("%s of the system or of tools stayed out", fault.Count(r.counts.OtherRoles, "message"))
+		report.Note("%s of the system or of tools stayed out", wording.Count(r.counts.OtherRoles, "message"))
 	}
 	if r.agentFiles > 0 {
-		report.Note("%s of sub-agents stayed out", fault.Count(r.agentFiles, "file"))
+		report.Note("%s of sub-agents stayed out", wording.Count(r.agentFiles, "file"))
 	}
 	if r.cutLines > 0 {
-		report.Note("the last line of %s is not finished. A later import will bring it in", fault.Count(r.cutLines, "file"))
+		report.Note("the last line of %s is not finished. A later import will bring it in", wording.Count(r.cutLines, "file"))
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"loregraph/internal/memory"
 	"loregraph/internal/project"
 	"loregraph/internal/secrets"
+	"loregraph/internal/wording"
 )
 
 // prepare does all that needs no lock, and returns the write.
@@ -37,16 +38,16 @@ func (r *reading) prepare() (importer.Apply, error) {
 	}
 	r.chats = nil
 	if r.counts.Excluded > 0 {
-		r.job.Report.Note("%s from excluded folders stayed out. `loregraph capture` lists those folders", fault.Count(r.counts.Excluded, "message"))
+		r.job.Report.Note("%s from excluded folders stayed out. `loregraph capture` lists those folders", wording.Count(r.counts.Excluded, "message"))
 	}
 	if r.unplaced > 0 {
-		r.job.Report.Note("the folder of %s is not known, so no exclusion could apply", fault.Count(r.unplaced, "chat"))
+		r.job.Report.Note("the folder of %s is not known, so no exclusion could apply", wording.Count(r.unplaced, "chat"))
 	}
 	if r.lostIDs > 0 {
-		r.job.Report.Note("the id of %s is taken or can't be used, so the memory chooses another", fault.Count(r.lostIDs, "message"))
+		r.job.Report.Note("the id of %s is taken or can't be used, so the memory chooses another", wording.Count(r.lostIDs, "message"))
 	}
 	if r.counts.Paused > 0 {
-		r.job.Report.Note("%s from when capture was paused stayed out", fault.Count(r.counts.Paused, "message"))
+		r.job.Report.Note("%s from when capture was paused stayed out", wording.Count(r.counts.Paused, "message"))
 	}
 	return func(change *memory.Change) error { return r.store(change, ready, folders) }, nil
 }
@@ -192,7 +193,7 @@ func (r *reading) store(change *memory.Change, ready []chat.Transcript, folders 
 		r.job.Progress("Storing chats", i+1, len(ready))
 	}
 	if r.counts.Purged > 0 {
-		report.Note("%s that you have purged stayed out", fault.Count(r.counts.Purged, "message"))
+		report.Note("%s that you have purged stayed out", wording.Count(r.counts.Purged, "message"))
 	}
 	delta := change.Delta()
 	report.Nodes, report.Edges, report.Merged = countNew(delta.Nodes), countNew(delta.Edges), r.counts.Known+r.counts.KnownMessages
