@@ -57,6 +57,7 @@ func (p *tab) readEverything(check func()) {
 
 	p.enter("#search", "celadon"+kb.Enter)
 	p.sees("mark", "Celadon")
+	p.until(`document.activeElement.localName === 'main'`)
 	p.click("main a", "Glazes")
 	p.sees("em", "reducing")
 	p.click("main p a", "Clay")

@@ -25,12 +25,16 @@ func TestHomeTellsWhatAnAgentIsTold(t *testing.T) {
 		{"tool":"remember","args":{"id":"port","text":"Kiln listens on port 81","about":["kiln"]}},
 		{"tool":"remember","args":{"id":"glaze","text":"Order the glaze","kind":"task","due":"tomorrow","about":["kiln"]}},
 		{"tool":"remember","args":{"text":"Oil the shuttle","kind":"task","about":["loom"]}},
+		{"tool":"add_node","args":{"id":"ana","type":"person","properties":{"name":"Ana"}}},
+		{"tool":"remember","args":{"text":"Has the key","about":["ana","kiln"]}},
 		{"tool":"remember","args":{"text":"The first firing","kind":"event","valid_from":"tomorrow","about":["kiln"]}}]}`, harness.Quote(folder))
 
 	const tasks, briefing = `[aria-label="Open tasks"]`, ".briefing"
 	p.sees(tasks, "Order the glaze", "Oil the shuttle")
 	p.choose("select[name=project]", "Kiln")
 	p.sees(briefing, "in this project", "Likes <b>short</b> answers", "Kiln listens on port 81")
+	p.sees(briefing, "Has the key (about Ana)")
+	p.sees(tasks, "1 outside this project")
 	p.lacks(tasks, "Oil the shuttle")
 	p.sees(`[aria-label="Coming up"]`, "The first firing")
 	p.sees(`[aria-label="Learned lately"]`, "Kiln listens on port 81")

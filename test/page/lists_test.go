@@ -51,12 +51,14 @@ func TestListsShowEveryFactAndKeepTheirPlace(t *testing.T) {
 	// Back leads to the same page of the list, and to the same place on it.
 	p.click(".pager a", "Next")
 	p.sees(".pager", "Page 2 of 2")
+	p.until(`document.activeElement.localName === 'main'`)
 	p.element(".item a", "Crate 1 holds")
 	place := evaluate[string](p, `String(scrollY)`)
 	p.click(".item a", "Crate 1 holds")
 	p.until(`location.hash === '#item/crate1'`)
 	p.do(chromedp.Evaluate[chromedp.Void](`history.back()`))
 	p.until(`scrollY > 0 && String(scrollY) === %s`, place)
+	p.until(`document.activeElement.hash === '#item/crate1'`)
 
 	p.choose("select[name=client]", "The command line")
 	p.lists("long")

@@ -5,7 +5,8 @@ const patience = 5000;
 
 /**
  * The place to reach once the view is long enough.
- * @type {{top: number, until: number}|undefined}
+ * link is the address of the link that had the keyboard.
+ * @type {{top: number, link?: string, until: number}|undefined}
  */
 let wanted;
 
@@ -14,18 +15,20 @@ let shown = location.hash;
 function restore() {
   if (!wanted || performance.now() > wanted.until) return;
   scrollTo(0, wanted.top);
+  const link = wanted.link && document.querySelector(`main a[href="${CSS.escape(wanted.link)}"]`);
+  if (link instanceof HTMLElement) link.focus({ preventScroll: true });
 }
 
 /** A step of history that has no place yet is a new one. */
 function startAtSavedPlace() {
-  const top = history.state?.top;
-  wanted = top ? { top, until: performance.now() + patience } : undefined;
-  scrollTo(0, top ?? 0);
+  const { top = 0, link } = history.state ?? {};
+  wanted = top || link ? { top, link, until: performance.now() + patience } : undefined;
+  scrollTo(0, top);
 }
 
 function save() {
   if (location.hash !== shown) return; // the address has moved on, and the view has not yet
-  history.replaceState({ top: scrollY }, '');
+  history.replaceState({ top: scrollY, link: document.activeElement?.closest('main a')?.getAttribute('href') }, '');
 }
 
 function stopRestoring() {
@@ -39,6 +42,7 @@ export function keepScrollPositions() {
   });
   addEventListener('hashchange', startAtSavedPlace);
   new ResizeObserver(restore).observe(document.body);
+  new MutationObserver(restore).observe(document.body, { childList: true, subtree: true });
   for (const input of ['wheel', 'touchstart', 'pointerdown', 'keydown']) addEventListener(input, stopRestoring, { passive: true });
   addEventListener('scrollend', () => wanted && performance.now() < wanted.until || save());
   addEventListener('click', save, { capture: true });

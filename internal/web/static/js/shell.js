@@ -11,24 +11,29 @@ import { memoryName, session } from './session.js';
 import { useStore } from './store.js';
 import { isDark, switchTheme } from './theme.js';
 import { PastBanner, TimeButton } from './time.js';
-import { html, useEffect, useErrorBoundary, useLayoutEffect, useRef, useState, withValue } from './ui.js';
+import { html, useEffect, useErrorBoundary, useLayoutEffect, useState, withValue } from './ui.js';
 import { fetchView, fetched, views } from './views.js';
+
+const focusView = () => document.querySelector('main')?.focus({ preventScroll: true });
 
 export function Shell() {
   const { view, id, params } = useAddress();
   const [menuOpen, setMenuOpen] = useState(false);
-  const main = useRef(/** @type {HTMLElement|null} */ (null));
   useEffect(() => listen(params.memory), [params.memory]);
   // The keyboard goes on from the new view. The graph's own moves from node to node are no new view.
   const place = view === 'item' ? id : view;
   useLayoutEffect(() => {
     setMenuOpen(false);
-    if (document.activeElement?.id !== 'search') main.current?.focus({ preventScroll: true });
+    focusView();
   }, [place, params.memory]);
+  // So it does from the next page of a list, unless a filter that is being typed in has turned the page.
+  useLayoutEffect(() => {
+    if (!document.activeElement?.matches('input, select')) focusView();
+  }, [params.page]);
   return html`
     <div class="shell">
       <header class="top">
-        <button class="skip" onClick=${() => main.current?.focus()}>Skip to the content</button>
+        <button class="skip" onClick=${focusView}>Skip to the content</button>
         <button class="plain narrow-only" aria-label="Menu" aria-expanded=${menuOpen} onClick=${() => setMenuOpen(!menuOpen)}>
           <${Icon} name="menu" />
         </button>
@@ -37,7 +42,7 @@ export function Shell() {
         <${TimeButton} />
       </header>
       <${Sidebar} open=${menuOpen} />
-      <main ref=${main} tabindex="-1" class=${`view-${views.has(view) ? view : 'unknown'}`}>
+      <main tabindex="-1" class=${`view-${views.has(view) ? view : 'unknown'}`}>
         <div class="banners"><${AwayBanner} /><${PastBanner} /></div>
         <${View} key=${JSON.stringify([view, params.memory])} name=${view} />
       </main>
@@ -64,11 +69,12 @@ function SearchBox() {
   const query = view === 'search' ? params.q ?? '' : undefined;
   const [text, setText] = useState(query ?? '');
   // The words stay while a result is being read.
-  useEffect(() => setText(old => query ?? old), [query]);
+  useLayoutEffect(() => setText(old => query ?? (view === 'item' ? old : '')), [query, view]);
   /** @param {SubmitEvent} event */
   function search(event) {
     event.preventDefault();
     go(href('search', { ...view === 'search' ? params : {}, q: text.trim(), page: '' }));
+    focusView();
   }
   return html`
     <form role="search" onSubmit=${search}>
@@ -107,9 +113,14 @@ function Sidebar({ open }) {
 }
 
 function AwayBanner() {
+  const remedies = {
+    agent: 'Tell your assistant “Open my memory page”.',
+    command: 'Run loregraph ui again.',
+    server: 'The page carries on when it is back.',
+  };
   return !useStore(connected) && html`
     <div class="banner away" role="status">
       <${Icon} name="warning" />
-      <p><strong>Loregraph does not answer.</strong> The page carries on when it is back, and keeps what you have typed.</p>
+      <p><strong>Loregraph does not answer.</strong> ${remedies[session.value?.opened_by ?? 'server']} What you have typed is kept.</p>
     </div>`;
 }

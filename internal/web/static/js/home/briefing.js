@@ -1,6 +1,6 @@
 // The briefing that an agent gets at the start of a chat, as lines that can be corrected.
-import { hrefOf, useAddress } from '../address.js';
-import { clip, count, nounOf } from '../format.js';
+import { address, hrefOf, useAddress } from '../address.js';
+import { clip, dotted, during, nounOf } from '../format.js';
 import { ItemActions } from '../forms/actions.js';
 import { Button } from '../parts/button.js';
 import { Dialog, openDialog } from '../parts/dialog.js';
@@ -42,21 +42,37 @@ export function Briefing({ load, briefing }) {
 function Section({ title, rows }) {
   const list = html`<ul>${rows.map(({ key, item, gone }) => html`<${BriefingLine} key=${key} card=${item.card} gone=${gone} />`)}</ul>`;
   if (!rows[0].item.part.is_news) return html`<div><h3>${title}</h3>${list}</div>`;
-  return html`<details><summary><strong>${title}</strong> · ${count(rows.length, 'line')}</summary>${list}</details>`;
+  return html`<details><summary><strong>${title}</strong> (${rows.length})</summary>${list}</details>`;
+}
+
+/**
+ * What the agent is told beside a fact's words. "Graduated in 2019" would otherwise seem to be about the person.
+ * @param {Card} card
+ */
+function notesOn(card) {
+  const text = propertyText(card, 'text').toLowerCase();
+  const unnamed = card.subjects?.filter(({ id, name }) => id !== address.value.params.project && !text.includes(name.split(' ')[0].toLowerCase()));
+  const isDated = card.when || card.valid_to || card.status === 'upcoming';
+  return dotted(unnamed?.length && `about ${unnamed.map(({ name }) => name).join(', ')}`, isDated && during(card));
+}
+
+/** @param {Card} card @returns {{lead?: string, text: string, notes?: string}} */
+function wordsOf(card) {
+  const text = propertyText(card, 'text');
+  if (card.class === 'fact') return { text, notes: notesOn(card) };
+  if (card.class === 'message') return { lead: propertyText(card, 'role') === 'user' ? 'You' : 'The assistant', text: card.summary ?? text };
+  return { lead: card.name, text: card.summary || text || nounOf(card) };
 }
 
 /** @param {{card: Card, gone: boolean}} props */
 function BriefingLine({ card, gone }) {
   const longest = 320;
-  const text = propertyText(card, 'text');
-  const speaker = card.class === 'message' && (propertyText(card, 'role') === 'user' ? 'You: ' : 'The assistant: ');
-  const isNamed = card.class !== 'fact' && !speaker;
+  const { lead, text, notes } = wordsOf(card);
   return html`
     <li class=${gone ? 'gone' : undefined}>
       <a href=${hrefOf(card.id)}>
-        ${isNamed
-          ? html`<strong>${card.name}</strong> <span class="quiet">${clip(card.summary || text || nounOf(card), longest)}</span>`
-          : html`${speaker}${clip(text, longest)}`}
+        ${lead && html`<strong><bdi>${lead}</bdi></strong> — `}<bdi>${clip(text, longest)}</bdi>
+        ${notes && html` <span class="quiet">(${notes})</span>`}
       </a>
       <${ItemActions} card=${card} menuOnly />
     </li>`;

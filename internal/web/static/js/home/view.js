@@ -1,7 +1,6 @@
 // The home page: what is open, what is coming, what is new, and what an agent is told.
 import { clocks, href, inPast, useAddress } from '../address.js';
 import { call } from '../api.js';
-import { count } from '../format.js';
 import { openNewFact } from '../forms/actions.js';
 import { ProjectFilter } from '../lists/filters.js';
 import { SteadyList } from '../lists/row.js';
@@ -19,29 +18,32 @@ import { Briefing } from './briefing.js';
 
 /**
  * A short list of facts. filter opens the whole of it in the view Facts.
- * @typedef {{title: string, none: string, noun: string, filter: Params}} Shelf
+ * @typedef {{title: string, none: string, filter: Params}} Shelf
  */
 
 /** @type {Shelf[]} */
 const shelves = [
-  { title: 'Open tasks', none: 'Nothing is open.', noun: 'open task', filter: { status: 'open' } },
-  { title: 'Coming up', none: 'Nothing is coming up.', noun: 'event', filter: { status: 'upcoming', kind: 'event' } },
-  { title: 'Learned lately', none: 'No facts yet.', noun: 'fact', filter: {} },
+  { title: 'Open tasks', none: 'Nothing is open', filter: { status: 'open' } },
+  { title: 'Coming up', none: 'Nothing is coming up', filter: { status: 'upcoming' } },
+  { title: 'Learned lately', none: 'Nothing has been learned', filter: {} },
 ];
 
 /** @param {string} [project] */
 async function loadHome(project) {
   const common = { classes: ['fact'], project, ...clocks() };
-  const [briefing, ...lists] = await Promise.all([
+  /** @param {'open'|'upcoming'} status */
+  const inAll = async status => project ? (await call('browse', { ...common, project: '', status, limit: 1 })).total : 0;
+  const [briefing, totalsInAll, ...lists] = await Promise.all([
     call('show_briefing', { project, ...clocks() }),
+    Promise.all([inAll('open'), inAll('upcoming')]),
     call('browse', { ...common, status: 'open', order: 'due', limit: 5 }),
-    call('browse', { ...common, status: 'upcoming', kind: 'event', order: 'date', limit: 4 }),
+    call('browse', { ...common, status: 'upcoming', order: 'date', limit: 4 }),
     call('browse', { ...common, limit: 15 }),
   ]);
   // What is listed as a task or an event is left out of "Learned lately".
   const told = new Set([...lists[0].cards, ...lists[1].cards].map(card => card.id));
   lists[2].cards = lists[2].cards.filter(card => !told.has(card.id)).slice(0, 6);
-  return { briefing, lists };
+  return { briefing, lists, elsewhere: lists.map((list, i) => Math.max(0, (totalsInAll[i] ?? 0) - list.total)) };
 }
 
 export function Home() {
@@ -60,27 +62,33 @@ export function Home() {
         ${mayEdit && html`<${Button} kind="primary" icon="plus" onClick=${() => openNewFact()}>New fact<//>`}
       <//>
       <${NewItems} waiting=${open.waiting + coming.waiting + latest.waiting} catchUp=${() => steady.forEach(list => list.catchUp())} />
-      ${loaded(load, ({ briefing, lists }) => briefing.is_empty ? html`<${Welcome} />` : html`
+      ${loaded(load, ({ briefing, lists, elsewhere }) => briefing.is_empty ? html`<${Welcome} />` : html`
         <div class="home-columns">
           <div class="home-shelves">
-            ${shelves.map((shelf, i) => html`<${ShelfList} shelf=${shelf} rows=${steady[i].rows} total=${lists[i].total} />`)}
+            ${shelves.map((shelf, i) => html`<${ShelfList} shelf=${shelf} rows=${steady[i].rows} total=${lists[i].total} elsewhere=${elsewhere[i]} />`)}
           </div>
           <${Briefing} load=${load} briefing=${briefing} />
         </div>`)}
     </div>`;
 }
 
-/** @param {{shelf: Shelf, rows: Row<Card>[], total: number}} props */
-function ShelfList({ shelf, rows, total }) {
+/**
+ * elsewhere counts those outside the chosen project.
+ * @param {{shelf: Shelf, rows: Row<Card>[], total: number, elsewhere: number}} props
+ */
+function ShelfList({ shelf, rows, total, elsewhere }) {
   const { project } = useAddress().params;
   return html`
     <section aria-label=${shelf.title}>
       <div class="spread">
         <h2>${shelf.title}</h2>
-        ${total > rows.length && html`<a href=${href('facts', shelf.filter)}>All ${count(total, shelf.noun)}</a>`}
+        <span class="buttons">
+          ${total > rows.length && html`<a href=${href('facts', shelf.filter)}>All ${total.toLocaleString('en')}</a>`}
+          ${elsewhere > 0 && html`<a href=${href('facts', { ...shelf.filter, project: '' })}>${elsewhere.toLocaleString('en')} outside this project</a>`}
+        </span>
       </div>
       ${rows.length === 0
-        ? html`<p class="home-none">${total > 0 ? 'Only what is above.' : shelf.none}</p>`
+        ? html`<p class="home-none">${total > 0 ? 'Only what is above' : shelf.none}${project && ' in this project'}.</p>`
         : html`<${SteadyList} rows=${rows} omit=${project} />`}
     </section>`;
 }
