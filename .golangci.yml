@@ -38,13 +38,11 @@ linters:
         httpserver:
           files:
             - "!${base-path}/{cmd,packaging,test}/**"
-            - "!${base-path}/internal/web/calltypes/**"
             - "!${base-path}/internal/httpserver/**"
           deny: [{ pkg: loregraph/internal/httpserver }]
         mcpserver:
           files:
             - "!${base-path}/{cmd,packaging,test}/**"
-            - "!${base-path}/internal/web/calltypes/**"
             - "!${base-path}/internal/{httpserver,mcpserver}/**"
           deny: [{ pkg: loregraph/internal/mcpserver }]
         tools:

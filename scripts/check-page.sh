@@ -7,6 +7,6 @@ cd "$(dirname "$0")/.."
 . scripts/tools.sh
 install_page_tools
 
-go run ./internal/web/calltypes >internal/web/calls.d.ts
+go run ./test/calltypes >internal/web/calls.d.ts
 tsc --project internal/web
 oxlint --deny-warnings internal/web/static/js

@@ -88,7 +88,7 @@ func TestTheChosenDayIsTheBrowsersAndOutlivesAReload(t *testing.T) {
 
 	p.click("nav a", "Home")
 	p.sees(".briefing", "The shop is in Ueno")
-	p.lacks("main", "The shop sells tea")
+	p.sees(`[aria-label="Coming up"]`, "The shop sells tea")
 	p.click("a", "Back to now")
-	p.sees("main", "The shop sells tea")
+	p.sees(`[aria-label="Learned lately"]`, "The shop sells tea")
 }
