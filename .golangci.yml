@@ -68,16 +68,18 @@ linters:
         features-4:
           files:
             - "!${base-path}/{cmd,packaging,test,tools}/**"
-            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge}/**"
+            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,activity,compat,dream,effects,exporter,purge}/**"
           deny:
+            - { pkg: loregraph/internal/activity }
             - { pkg: loregraph/internal/compat }
             - { pkg: loregraph/internal/dream }
+            - { pkg: loregraph/internal/effects }
             - { pkg: loregraph/internal/exporter }
             - { pkg: loregraph/internal/purge }
         features-3:
           files:
             - "!${base-path}/{cmd,packaging,test,tools}/**"
-            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge,extract,importer,recall,briefing,markdown}/**"
+            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,activity,compat,dream,effects,exporter,purge,extract,importer,recall,briefing,markdown}/**"
           deny:
             - { pkg: loregraph/internal/briefing }
             - { pkg: loregraph/internal/extract }
@@ -87,16 +89,17 @@ linters:
         features-2:
           files:
             - "!${base-path}/{cmd,packaging,test,tools}/**"
-            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge,extract,importer,recall,briefing,markdown,chat,document,entity,facts}/**"
+            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,activity,compat,dream,effects,exporter,purge,extract,importer,recall,briefing,markdown,chat,display,document,entity,facts}/**"
           deny:
             - { pkg: loregraph/internal/chat }
+            - { pkg: loregraph/internal/display }
             - { pkg: loregraph/internal/document }
             - { pkg: loregraph/internal/entity }
             - { pkg: loregraph/internal/facts }
         features-1:
           files:
             - "!${base-path}/{cmd,packaging,test,tools}/**"
-            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,compat,dream,exporter,purge,extract,importer,recall,briefing,markdown,chat,document,entity,facts,community,edit,embed,llm}/**"
+            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,activity,compat,dream,effects,exporter,purge,extract,importer,recall,briefing,markdown,chat,display,document,entity,facts,community,edit,embed,llm}/**"
           deny:
             - { pkg: loregraph/internal/community }
             - { pkg: loregraph/internal/edit }

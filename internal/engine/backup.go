@@ -10,7 +10,7 @@ import (
 var (
 	Backup    = operation(Traits{Name: "backup", Operator: true, NeedsFiles: true}, (*call).backup)
 	BackupNow = operation(Traits{Name: "backup_now", Writes: true, Operator: true, NeedsFiles: true}, (*call).backupNow)
-	Restore   = operation(Traits{Name: "restore", Writes: true, Operator: true, Repairs: true}, (*call).restore)
+	Restore   = operation(Traits{Name: memory.RestoreOp, Writes: true, Operator: true, Repairs: true}, (*call).restore)
 )
 
 // BackupRequest names the file to write by its absolute path.

@@ -8,6 +8,7 @@ import (
 
 	"loregraph/internal/args"
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 )
@@ -74,7 +75,7 @@ func (r *BatchReply) Shorten() string {
 	if len(r.Results) == 0 {
 		return ""
 	}
-	r.Results = first(dropTail(r.Results), mostResults)
+	r.Results = lists.First(dropTail(r.Results), mostResults)
 	return "All operations were stored, but only the first results fit; history {change, offset} pages through every item."
 }
 

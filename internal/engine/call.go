@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"loregraph/internal/caller"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/shrink"
 )
@@ -87,7 +88,7 @@ func (c *call) warnTruncated(format string, args ...any) {
 func (c *call) outcome() Outcome {
 	const most, longest = 20, 600
 	o := Outcome{Change: c.change, Truncated: c.truncated}
-	for _, warning := range first(c.warnings, most) {
+	for _, warning := range lists.First(c.warnings, most) {
 		o.Warnings = append(o.Warnings, shrink.Text(warning, longest))
 	}
 	if len(c.warnings) > most {

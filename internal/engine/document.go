@@ -10,6 +10,7 @@ import (
 	"loregraph/internal/extract"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/llm"
 	"loregraph/internal/location"
 	"loregraph/internal/memory"
@@ -160,7 +161,7 @@ func (job ingestion) store(change *memory.Change) (reply IngestReply, err error)
 	}
 	mentioned, err := doc.LinkMentions(change)
 	reply.Mentions = len(mentioned)
-	reply.Mentioned = idsOf(first(mentioned, mostListed))
+	reply.Mentioned = idsOf(lists.First(mentioned, mostListed))
 	reply.Existing = change.Seq() == 0
 	return reply, err
 }

@@ -5,6 +5,7 @@ import (
 
 	"loregraph/internal/dream"
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 	"loregraph/internal/shrink"
 )
 
@@ -42,7 +43,7 @@ func (r *DreamingReply) position() *page { return &r.page }
 
 // endAfter ends the page after count items, and says where the next begins.
 func (r *DreamingReply) endAfter(count int, more bool) {
-	r.Nodes, r.Findings = first(r.Nodes, count), first(r.Findings, count)
+	r.Nodes, r.Findings = lists.First(r.Nodes, count), lists.First(r.Findings, count)
 	r.HasMore = more
 	r.NextOffset = nextOffset(r.page.Start+count, more)
 	if more {

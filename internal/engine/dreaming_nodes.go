@@ -10,6 +10,7 @@ import (
 	"loregraph/internal/dream"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/planning"
 )
 
@@ -86,7 +87,7 @@ func dreamEdges(v view, links []graph.Link, direction graph.Direction, most int)
 	links = slices.DeleteFunc(slices.Clone(links), func(l graph.Link) bool {
 		return !v.ShowsEdge(l.Edge) || (graph.IsFactLink(l.Edge.Type) && direction == graph.Inward && !v.Follows(l))
 	})
-	shown = each(first(links, most), func(l graph.Link) DreamEdge {
+	shown = each(lists.First(links, most), func(l graph.Link) DreamEdge {
 		e := DreamEdge{ID: l.Edge.ID, Direction: direction, Type: l.Edge.Type, OtherID: l.Edge.TargetID}
 		if direction == graph.Inward {
 			e.OtherID = l.Edge.SourceID

@@ -46,9 +46,10 @@ type services struct {
 	models      *meaning.Chooser
 	dreamer     *dream.Dreamer
 	communities *community.Finder
-	// largeChanges holds a HistoryEntry by its entryKey, and a skimmed change by its skimKey.
-	// Reading a large import again takes seconds.
-	largeChanges sync.Map
+	// These two keep what was read of large changes, since reading an import again takes seconds.
+	largeEntries sync.Map // a HistoryEntry by its entryKey
+	largeSkims   sync.Map // a *datastore.Skimmed by its number
+
 	authors      authors
 	openedChange openedChange
 }

@@ -7,6 +7,7 @@ import (
 	"loregraph/internal/edit"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 )
 
@@ -165,12 +166,12 @@ func (r *GetNodeReply) include(v view, nodes []*graph.Node, what []string) {
 	}
 	if slices.Contains(what, "edges") {
 		edges = newestFirst(edges, graph.CompareEdges)
-		r.Edges = each(first(edges, most), showEdge)
+		r.Edges = each(lists.First(edges, most), showEdge)
 		r.MoreEdges = len(edges) - len(r.Edges)
 	}
 	if slices.Contains(what, "facts") {
 		facts = newestFirst(facts, graph.CompareNodes)
-		r.Facts = each(first(facts, most), v.show)
+		r.Facts = each(lists.First(facts, most), v.show)
 		r.MoreFacts = len(facts) - len(r.Facts)
 	}
 }

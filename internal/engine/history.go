@@ -7,6 +7,7 @@ import (
 	"loregraph/datastore"
 	"loregraph/internal/args"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
@@ -106,7 +107,7 @@ type entryKey struct {
 	id  string
 }
 
-// isFactPair picks the nodes that keep a change out of largeChanges. The history of "ana" lists a change's facts
+// isFactPair picks the nodes that keep a change out of largeEntries. The history of "ana" lists a change's facts
 // that are about her now. A later merge of "ann" into "ana" adds to those, so a kept entry would be out of date.
 func isFactPair(p graph.Pair[graph.Node]) bool { return p.Latest().Type == graph.Fact }
 
@@ -129,7 +130,7 @@ func (c *call) listChanges(req HistoryRequest) (HistoryReply, error) {
 	}
 	known := map[int64]HistoryEntry{}
 	entries, err := c.memory.HistoryUnlessKnown(c.ctx, filter, func(seq int64) bool {
-		shown, isKnown := c.largeChanges.Load(entryKey{seq, id})
+		shown, isKnown := c.largeEntries.Load(entryKey{seq, id})
 		if isKnown {
 			known[seq] = shown.(HistoryEntry)
 		}
@@ -151,7 +152,7 @@ func (c *call) listChanges(req HistoryRequest) (HistoryReply, error) {
 		}
 		shown.Facts = changedFacts(entry.Record, isAbout)
 		if entry.Len() >= largeChange && !slices.ContainsFunc(entry.Nodes, isFactPair) {
-			c.largeChanges.Store(entryKey{entry.Seq, id}, shown)
+			c.largeEntries.Store(entryKey{entry.Seq, id}, shown)
 		}
 		return shown
 	})
@@ -191,7 +192,7 @@ func showEntry(entry memory.Entry) HistoryEntry {
 	const few = 5
 	return HistoryEntry{
 		Change: entry.Seq, At: entry.At, Client: entry.Client, Op: entry.Op, Summary: summarise(entry.Record),
-		IDs: first(itemIDs(entry.Record), few), Undoes: entry.Undoes, UndoneBy: entry.UndoneBy,
+		IDs: lists.First(itemIDs(entry.Record), few), Undoes: entry.Undoes, UndoneBy: entry.UndoneBy,
 	}
 }
 

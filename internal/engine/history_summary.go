@@ -7,106 +7,20 @@ import (
 	"strings"
 
 	"loregraph/datastore"
-	"loregraph/internal/edit"
+	"loregraph/internal/activity"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 )
 
-// Action is what a change did to one item. It is read from the item before and
-// after, since the journal does not store it.
-type Action string
-
-const (
-	itemAdded      Action = "added"
-	itemUpdated    Action = "updated"
-	itemSuperseded Action = "superseded"
-	itemRetracted  Action = "retracted"
-	itemFinished   Action = "finished" // a task was done
-	itemEnded      Action = "ended"
-	itemReopened   Action = "reopened" // its end was taken away
-	itemMerged     Action = "merged"
-	itemDeleted    Action = "deleted"
-)
-
-// actions holds them in the order of a summary.
-var actions = []Action{itemAdded, itemUpdated, itemSuperseded, itemRetracted, itemFinished, itemEnded, itemReopened, itemMerged, itemDeleted}
-
-// redating tells an update that gives an item an end, or takes its end away, from any other.
-func redating(before, after graph.Validity) Action {
-	switch {
-	case after.ValidTo != 0 && (before.ValidTo == 0 || after.ValidTo < before.ValidTo):
-		return itemEnded
-	case after.ValidTo == 0 && before.ValidTo != 0:
-		return itemReopened
-	}
-	return itemUpdated
-}
-
-func edgeAction(p graph.Pair[graph.Edge]) Action {
-	switch {
-	case p.Before == nil:
-		return itemAdded
-	case p.After == nil:
-		return itemDeleted
-	}
-	return redating(p.Before.Validity, p.After.Validity)
-}
-
-// nodeActions returns the action for each of a change's nodes.
-func nodeActions(c *datastore.Record) []Action {
-	replaced, absorbed := map[string]bool{}, map[string]bool{}
-	for _, p := range c.Edges {
-		if p.After != nil && p.After.Type == graph.Supersedes {
-			replaced[p.After.TargetID] = true
-		}
-	}
-	for _, p := range c.Nodes {
-		if p.After != nil {
-			for _, id := range edit.FormerIDs(p.After) {
-				absorbed[id] = true
-			}
-		}
-	}
-	return each(c.Nodes, func(p graph.Pair[graph.Node]) Action {
-		switch {
-		case p.Before == nil:
-			return itemAdded
-		case p.After == nil && absorbed[p.Before.ID]:
-			return itemMerged
-		case p.After == nil:
-			return itemDeleted
-		}
-		isWithdrawn := p.Before.WithdrawnAt() == 0 && p.After.WithdrawnAt() != 0
-		switch {
-		case replaced[p.After.ID] && (isWithdrawn || p.After.Validity != p.Before.Validity):
-			return itemSuperseded
-		case isWithdrawn:
-			return itemRetracted
-		case p.Before.WithdrawnAt() != 0 && p.After.WithdrawnAt() == 0:
-			return itemReopened
-		case p.After.Kind() == graph.Event:
-			return itemUpdated
-		}
-		did := redating(p.Before.Validity, p.After.Validity)
-		if did == itemEnded && p.After.DoneAt() != 0 {
-			return itemFinished
-		}
-		if did == itemEnded && p.After.Type == graph.Fact && c.Op != UpdateNode.Name { // the journal has no other sign of a retraction
-			return itemRetracted
-		}
-		return did
-	})
-}
-
 // summarise says what a change did, such as "added 1 fact, superseded 1 fact". As in an
 // import's report, a fact with its edges to its subjects and predecessors counts only as a fact.
 // The same goes for a chat and a message.
 func summarise(c *datastore.Record) string {
-	nodes, edges, facts := map[Action]int{}, map[Action]int{}, map[Action]int{}
-	chats, messages := map[Action]int{}, map[Action]int{}
+	nodes, edges, facts := map[activity.Action]int{}, map[activity.Action]int{}, map[activity.Action]int{}
+	chats, messages := map[activity.Action]int{}, map[activity.Action]int{}
 	isFact, isTalk := map[string]bool{}, map[string]bool{}
-	for i, did := range nodeActions(c) {
+	for i, did := range activity.NodeActions(c) {
 		switch n := c.Nodes[i].Latest(); n.Type {
 		case graph.Fact:
 			isFact[n.ID] = true
@@ -125,7 +39,7 @@ func summarise(c *datastore.Record) string {
 		e := p.Latest()
 		ofFact := graph.IsFactLink(e.Type) && isFact[e.SourceID] || e.Type == graph.Supersedes && (isFact[e.SourceID] || isFact[e.TargetID])
 		if !ofFact && !isTalk[e.SourceID] {
-			edges[edgeAction(p)]++
+			edges[activity.EdgeAction(p)]++
 		}
 	}
 	parts := slices.Concat(tally("node", nodes), tally("edge", edges), tally("fact", facts), tally("chat", chats), tally("message", messages))
@@ -138,8 +52,8 @@ func summarise(c *datastore.Record) string {
 	return cmp.Or(strings.Join(parts, ", "), "replaced the memory with a backup")
 }
 
-func tally(noun string, counts map[Action]int) (parts []string) {
-	for _, did := range actions {
+func tally(noun string, counts map[activity.Action]int) (parts []string) {
+	for _, did := range activity.Actions {
 		if n := counts[did]; n == 1 {
 			parts = append(parts, fmt.Sprintf("%s 1 %s", did, noun))
 		} else if n > 1 {
@@ -151,9 +65,9 @@ func tally(noun string, counts map[Action]int) (parts []string) {
 
 // ChangedFact is a fact in the history of a node that it is about.
 type ChangedFact struct {
-	ID     string `json:"id"`
-	Action Action `json:"action" arg:"enum=added|updated|superseded|retracted|finished|ended|reopened|merged|deleted"`
-	Text   string `json:"text" doc:"Its start"`
+	ID     string          `json:"id"`
+	Action activity.Action `json:"action" arg:"enum=added|updated|superseded|retracted|finished|ended|reopened|merged|deleted"`
+	Text   string          `json:"text" doc:"Its start"`
 }
 
 // changedFacts returns what a change did to the first few of some facts.
@@ -162,7 +76,7 @@ func changedFacts(c *datastore.Record, wanted map[string]bool) (facts []ChangedF
 	if len(wanted) == 0 {
 		return nil
 	}
-	for i, did := range nodeActions(c) {
+	for i, did := range activity.NodeActions(c) {
 		if n := c.Nodes[i].Latest(); wanted[n.ID] && n.Type == graph.Fact && len(facts) < few {
 			facts = append(facts, ChangedFact{n.ID, did, fault.Shorten(n.Text("text"), longest)})
 		}

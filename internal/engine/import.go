@@ -15,7 +15,7 @@ import (
 )
 
 // Import adds what a file or a folder holds, as one change.
-var Import = operation(Traits{Name: "import", Writes: true, Operator: true}, (*call).importPath)
+var Import = operation(Traits{Name: memory.ImportOp, Writes: true, Operator: true}, (*call).importPath)
 
 // importers are tried in order.
 var importers = slices.Concat(

@@ -23,12 +23,10 @@ func shortenPage[T any](items *[]T, count *int, hasMore *bool) string {
 
 func dropTail[T any](items []T) []T { return items[:shrink.Fewer(len(items))] }
 
-func first[T any](items []T, most int) []T { return items[:min(most, len(items))] }
-
 // pageOf returns the items from offset on, up to limit, and whether more follow.
 func pageOf[T any](items []T, offset, limit int) (part []T, more bool) {
 	items = items[min(offset, len(items)):]
-	return first(items, limit), len(items) > limit
+	return lists.First(items, limit), len(items) > limit
 }
 
 // nextOffset is what a reply gives as next_offset: null at the end.

@@ -12,7 +12,7 @@ import (
 // The operations that write nodes.
 var (
 	AddNode    = writing(Traits{Name: "add_node", GroupCommit: true}, (*call).addNode)
-	UpdateNode = writing(Traits{Name: "update_node", GroupCommit: true}, (*call).updateNode)
+	UpdateNode = writing(Traits{Name: memory.UpdateNodeOp, GroupCommit: true}, (*call).updateNode)
 	DeleteNode = writing(Traits{Name: "delete_node", GroupCommit: true}, (*call).deleteNode)
 	MergeNodes = writing(Traits{Name: "merge_nodes", GroupCommit: true}, (*call).mergeNodes)
 )

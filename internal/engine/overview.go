@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"loregraph/internal/community"
+	"loregraph/internal/lists"
 )
 
 // Overview counts the memory by type, and lists its communities.
@@ -85,5 +86,5 @@ func commonest(counts map[string]int, most int) []TypeCount {
 		types = append(types, TypeCount{name, count})
 	}
 	slices.SortFunc(types, func(a, b TypeCount) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Type, b.Type)) })
-	return first(types, most)
+	return lists.First(types, most)
 }

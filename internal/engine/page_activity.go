@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"loregraph/datastore"
+	"loregraph/internal/activity"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
 )
 
 // Activity is the history as a person reads it: each change in one sentence, newest first.
-var Activity = operation(Traits{Name: "activity", Operator: true}, (*call).activity)
+var Activity = operation(Traits{Name: "activity", Operator: true}, (*call).listActivity)
 
 // ActivityRequest filters by the fields that it sets, or names one Change.
 type ActivityRequest struct {
@@ -39,21 +40,16 @@ type ActivityReply struct {
 
 // ActivityRow is one change.
 type ActivityRow struct {
-	Change   int64       `json:"change"`
-	At       moment.Time `json:"at"`
-	Sentence []Words     `json:"sentence"`
-	Action   Action      `json:"action,omitempty" doc:"The main thing that it did"`
-	Items    int         `json:"items" doc:"How many it has, or about how many if it is large"`
-	// Small says that the sentence names all that an undo would touch.
-	Small      bool        `json:"small"`
+	Change int64       `json:"change"`
+	At     moment.Time `json:"at"`
+	activity.Summary
 	CanUndo    bool        `json:"can_undo" doc:"A later change may still be in the way"`
 	IsUndo     bool        `json:"is_undo"`
 	PartErased bool        `json:"part_erased" doc:"Some of its items were erased for good"`
 	Undone     *Undone     `json:"undone,omitempty"`
 	JustBefore moment.Time `json:"just_before,omitzero" doc:"Both clocks for the memory without this change"`
-	Altered    string      `json:"altered,omitempty" doc:"The id of the main node, if it was there before"`
 	// Values are set for the history of one item.
-	Values []ValueChange `json:"values,omitempty" doc:"What it did to the id asked about"`
+	Values []activity.ValueChange `json:"values,omitempty" doc:"What it did to the id asked about"`
 }
 
 // Undone says who reversed a change.
@@ -63,7 +59,7 @@ type Undone struct {
 	By     string      `json:"by" doc:"The client"`
 }
 
-func (c *call) activity(req ActivityRequest) (ActivityReply, error) {
+func (c *call) listActivity(req ActivityRequest) (ActivityReply, error) {
 	reply := ActivityReply{Clients: []string{}}
 	filter := memory.Filter{ItemID: req.ID, ProjectID: req.Project, Since: req.Since, Until: req.Until}
 	if req.KnownAt != 0 {
@@ -148,7 +144,7 @@ func (c *call) activityRows(changes []int64, req ActivityRequest) ([]ActivityRow
 		undoNumbered[undo.Seq] = undo
 	}
 	rows := []ActivityRow{}
-	var names pastNames
+	var names activity.Names
 	for _, seq := range changes {
 		change, err := c.skim(seq)
 		if err != nil {
@@ -168,71 +164,51 @@ func (c *call) activityRows(changes []int64, req ActivityRequest) ([]ActivityRow
 			}
 		}
 		if undo, isUndone := undoNumbered[undoneBy[seq]]; isUndone {
-			row.Undone = &Undone{undo.Seq, undo.At, actorOf(undo).Client}
+			row.Undone = &Undone{undo.Seq, undo.At, activity.ActorOf(undo).Client}
 		}
 		rows = append(rows, row)
 	}
-	return rows, names.fill(c)
+	return rows, names.Fill(c.ctx, c.memory)
 }
-
-// skimKey is the key of a skimmed change in largeChanges.
-type skimKey int64
 
 // skim keeps what it has read of a large change, since the page asks again after every write.
 func (c *call) skim(seq int64) (*datastore.Skimmed, error) {
-	if kept, isKept := c.largeChanges.Load(skimKey(seq)); isKept {
+	if kept, isKept := c.largeSkims.Load(seq); isKept {
 		return kept.(*datastore.Skimmed), nil
 	}
 	change, err := c.memory.Skim(c.ctx, seq)
 	if err == nil && change.Counts != nil {
-		c.largeChanges.Store(skimKey(seq), change)
+		c.largeSkims.Store(seq, change)
 	}
 	return change, err
 }
 
 // valuesOfItem returns what a change did to the values of one node or edge.
-func (c *call) valuesOfItem(change *datastore.Skimmed, id string, names *pastNames) (values []ValueChange, err error) {
-	record := change.Record
-	if change.Counts != nil {
-		record, err = c.memory.PartOfChange(c.ctx, change.Seq, id)
-		if record == nil {
-			return nil, err
-		}
+func (c *call) valuesOfItem(change *datastore.Skimmed, id string, names *activity.Names) ([]activity.ValueChange, error) {
+	if change.Counts == nil {
+		return c.describe(change.Record, names).ValuesOf(id), nil
 	}
-	t := newTeller(record, c.who.Zone(), names)
-	if i := slices.IndexFunc(t.deeds, func(d *deed) bool { return d.id == id }); i >= 0 {
-		values = t.values(t.deeds[i])
+	record, err := c.memory.PartOfChange(c.ctx, change.Seq, id)
+	if record == nil {
+		return nil, err
 	}
-	return values, err
+	return c.describe(record, names).ValuesOf(id), err
 }
 
-func (c *call) activityRow(change *datastore.Skimmed, names *pastNames) ActivityRow {
-	t := newTeller(change.Record, c.who.Zone(), names)
-	groups := t.groups(change.Counts)
+func (c *call) activityRow(change *datastore.Skimmed, names *activity.Names) ActivityRow {
 	row := ActivityRow{
-		Change: change.Seq, At: change.At, Sentence: t.sentence(groups), Items: t.count(change.Counts),
+		Change: change.Seq, At: change.At, Summary: c.describe(change.Record, names).Summary(change.Counts),
 		CanUndo: change.Len() > 0 || change.SchemaAfter != "" || change.Counts != nil, IsUndo: change.Undoes != 0,
 	}
 	if row.CanUndo {
 		row.PartErased = change.Purged > 0
 		row.JustBefore = change.At - 1 // no two changes have the same time, even in one commit
 	}
-	named := 0
-	for _, g := range groups {
-		if g.only != nil {
-			named += 1 + len(g.only.replaced)
-		}
-	}
-	row.Small = change.Counts == nil && row.Items <= min(named, mostNamed)
-	if len(groups) > 0 {
-		row.Action = groups[0].action
-		row.Altered = groups[0].only.alteredNode()
-	}
 	return row
 }
 
-// undoSentence quotes the change that an undo reversed or, by reversing an undo, made again.
-func (c *call) undoSentence(undo datastore.Header, undos map[int64]datastore.Header, names *pastNames) ([]Words, error) {
+// undoSentence follows a chain of undos back to the change that it began with.
+func (c *call) undoSentence(undo datastore.Header, undos map[int64]datastore.Header, names *activity.Names) ([]activity.Words, error) {
 	seq, isRedo := undo.Undoes, false
 	for undos[seq].Undoes != 0 {
 		seq, isRedo = undos[seq].Undoes, !isRedo
@@ -241,11 +217,9 @@ func (c *call) undoSentence(undo datastore.Header, undos map[int64]datastore.Hea
 	if err != nil {
 		return nil, err
 	}
-	verb := " undid "
-	if isRedo {
-		verb = " redid "
-	}
-	t := newTeller(original.Record, c.who.Zone(), names)
-	opening := []Words{actorOf(undo), {Text: verb}, {Text: "a change", Change: seq}, {Text: ": "}}
-	return append(opening, t.sentence(t.groups(original.Counts))...), nil
+	return c.describe(original.Record, names).UndoSentence(undo, isRedo, original.Counts), nil
+}
+
+func (c *call) describe(record *datastore.Record, names *activity.Names) activity.Describer {
+	return activity.NewDescriber(activity.Read(record), c.who.Zone(), names)
 }

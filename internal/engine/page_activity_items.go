@@ -4,6 +4,8 @@ import (
 	"sync"
 	"time"
 
+	"loregraph/internal/activity"
+	"loregraph/internal/display"
 	"loregraph/internal/edit"
 	"loregraph/internal/wording"
 )
@@ -27,33 +29,28 @@ type ActivityItemsReply struct {
 
 // ActivityItem is what a change did to one node, link or type.
 type ActivityItem struct {
-	Sentence []Words       `json:"sentence"`
-	Action   Action        `json:"action"`
-	Values   []ValueChange `json:"values"`
-	Card     *Card         `json:"card,omitempty" doc:"The node as it is now, if the memory still holds it"`
-	Deleted  *Ref          `json:"deleted,omitempty" doc:"The node or link, if only the history holds it now"`
-	IsLink   bool          `json:"is_link"`
+	activity.ItemSummary
+	Card    *Card        `json:"card,omitempty" doc:"The node as it is now, if the memory still holds it"`
+	Deleted *display.Ref `json:"deleted,omitempty" doc:"The node or link, if only the history holds it now"`
 }
 
 func (c *call) activityItems(req ActivityItemsRequest) (ActivityItemsReply, error) {
-	all, err := c.openedChange.open(c, req.Change)
+	change, err := c.openedChange.open(c, req.Change)
 	if err != nil {
 		return ActivityItemsReply{}, err
 	}
-	t := teller{all, c.who.Zone(), new(pastNames)}
-	shown, _ := pageOf(all.deeds, req.Offset, req.Limit)
-	reply := ActivityItemsReply{Total: len(all.deeds)}
-	reply.Items = each(shown, func(d *deed) ActivityItem {
-		verb, object := t.clause(d)
-		return ActivityItem{Sentence: append(plainWords(wording.Capital(verb)+" "), object...), Action: d.action, Values: t.values(d), IsLink: d.noun == linkNoun}
-	})
-	if err := t.names.fill(c); err != nil {
+	var names activity.Names
+	describer := activity.NewDescriber(change, c.who.Zone(), &names)
+	shown, _ := pageOf(change.Items, req.Offset, req.Limit)
+	reply := ActivityItemsReply{Total: len(change.Items)}
+	reply.Items = each(shown, func(item *activity.Item) ActivityItem { return ActivityItem{ItemSummary: describer.ItemSummary(item)} })
+	if err := names.Fill(c.ctx, c.memory); err != nil {
 		return reply, err
 	}
 	err = c.read(When{}, func(v view) error {
 		reply.ReadPoint = ReadPoint{v.state.Seq}
-		for i, d := range shown {
-			reply.Items[i].addPresent(v, d)
+		for i, item := range shown {
+			reply.Items[i].addPresent(v, item)
 		}
 		return nil
 	})
@@ -61,15 +58,15 @@ func (c *call) activityItems(req ActivityItemsRequest) (ActivityItemsReply, erro
 }
 
 // addPresent says what has become of the item, so that the page can offer what may still be done with it.
-func (item *ActivityItem) addPresent(v view, d *deed) {
-	switch e := d.edge.Latest(); {
+func (item *ActivityItem) addPresent(v view, changed *activity.Item) {
+	switch e := changed.Edge.Latest(); {
 	case e != nil && v.Edge(e.ID) == nil:
-		item.Deleted = &Ref{ID: e.ID, Type: e.Type, Class: ThingClass, Name: wording.Name(e.Type)}
+		item.Deleted = &display.Ref{ID: e.ID, Type: e.Type, Class: display.ThingClass, Name: wording.Name(e.Type)}
 	case e != nil:
-	case v.Node(d.id) != nil:
-		item.Card = new(v.card(v.Node(d.id)))
-	case d.node.Latest() != nil && edit.Heir(v.state, d.id) == nil: // erasing a merged node would erase its heir
-		item.Deleted = new(refOf(d.node.Latest()))
+	case v.Node(changed.ID) != nil:
+		item.Card = new(v.card(v.Node(changed.ID)))
+	case changed.Node.Latest() != nil && edit.Heir(v.state, changed.ID) == nil: // erasing a merged node would erase its heir
+		item.Deleted = new(display.RefOf(changed.Node.Latest()))
 	}
 }
 
@@ -77,15 +74,16 @@ func (item *ActivityItem) addPresent(v view, d *deed) {
 // seconds, which each further page is spared. It takes much RAM too, so it is not kept for long.
 type openedChange struct {
 	mu   sync.Mutex
-	kept *deedList
+	seq  int64
+	kept *activity.Change
 	drop *time.Timer
 }
 
-func (o *openedChange) open(c *call, seq int64) (*deedList, error) {
+func (o *openedChange) open(c *call, seq int64) (*activity.Change, error) {
 	const large, keptFor = 1000, 2 * time.Minute
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.kept != nil && o.kept.record.Seq == seq {
+	if o.kept != nil && o.seq == seq {
 		o.drop.Reset(keptFor)
 		return o.kept, nil
 	}
@@ -93,14 +91,14 @@ func (o *openedChange) open(c *call, seq int64) (*deedList, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := deedsOf(entry.Record)
+	change := activity.Read(entry.Record)
 	if entry.Len() >= large {
 		if o.drop != nil {
 			o.drop.Stop()
 		}
-		o.kept, o.drop = all, time.AfterFunc(keptFor, o.forget)
+		o.seq, o.kept, o.drop = seq, change, time.AfterFunc(keptFor, o.forget)
 	}
-	return all, nil
+	return change, nil
 }
 
 func (o *openedChange) forget() {

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"loregraph/internal/activity"
 	"loregraph/internal/caller"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
@@ -17,8 +18,8 @@ import (
 )
 
 // spoken writes names in brackets, with a dagger for a node that is gone.
-func spoken(words []Words) string {
-	return strings.Join(lists.Map(words, func(w Words) string {
+func spoken(words []activity.Words) string {
+	return strings.Join(lists.Map(words, func(w activity.Words) string {
 		switch {
 		case w.Node != nil && w.Node.Gone:
 			return "[" + w.Node.Name + "†]"
@@ -236,7 +237,7 @@ func BenchmarkActivity(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				if name == "first" {
-					e.services.Load().largeChanges.Clear()
+					e.services.Load().largeSkims.Clear()
 				}
 				if _, err := Activity.Run(b.Context(), e, ana, req); err != nil {
 					b.Fatal(err)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"loregraph/internal/display"
 	"loregraph/internal/graph"
 	"loregraph/internal/moment"
 	"loregraph/internal/search"
@@ -15,9 +16,9 @@ var Browse = operation(Traits{Name: "browse", Operator: true}, (*call).browse)
 
 // BrowseRequest says what to list. A filter that is left out keeps everything.
 type BrowseRequest struct {
-	Classes []Class `json:"classes" doc:"Of fact, thing, note, passage, chat and message. By default all, but passages and messages only in a search"`
-	Query   string  `json:"query" doc:"Searches by words and meaning, best first"`
-	Name    string  `json:"name" arg:"literal" doc:"Keeps the nodes whose name holds these letters. With no order, the closest come first"`
+	Classes []display.Class `json:"classes" doc:"Of fact, thing, note, passage, chat and message. By default all, but passages and messages only in a search"`
+	Query   string          `json:"query" doc:"Searches by words and meaning, best first"`
+	Name    string          `json:"name" arg:"literal" doc:"Keeps the nodes whose name holds these letters. With no order, the closest come first"`
 
 	Types   []string `json:"types"`
 	Kind    string   `json:"kind" arg:"literal" doc:"Of a fact, such as task or event"`
@@ -126,7 +127,7 @@ func (f *nodeFilter) place(n *graph.Node) listed {
 	const undated = 1 << 62
 	switch f.Order {
 	case "name":
-		return listed{node: n, name: search.Fold(nameOf(n))}
+		return listed{node: n, name: search.Fold(display.NameOf(n))}
 	case "date", "due":
 		return listed{node: n, rank: int64(cmp.Or(f.view.dateOf(n).ValidFrom, undated))}
 	case "oldest":
@@ -139,7 +140,7 @@ func (f *nodeFilter) place(n *graph.Node) listed {
 // start, at the start of a word, or anywhere. Sentences come after names.
 // It reports false if none holds all the typed words.
 func placeByLetters(n *graph.Node, typed string) (item listed, holds bool) {
-	names := []string{nameOf(n)}
+	names := []string{display.NameOf(n)}
 	if n.Type == graph.Fact {
 		names[0] = n.Text("text")
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"loregraph/internal/display"
 	"loregraph/internal/graph"
 	"loregraph/internal/project"
 	"loregraph/internal/search"
@@ -19,7 +20,7 @@ var (
 
 // FilterChoicesRequest names the classes of a list.
 type FilterChoicesRequest struct {
-	Classes []Class `json:"classes" doc:"By default facts, things, notes and chats"`
+	Classes []display.Class `json:"classes" doc:"By default facts, things, notes and chats"`
 	Times
 }
 
@@ -43,7 +44,7 @@ func (c *call) filterChoices(v view, req FilterChoicesRequest) (reply FilterChoi
 		}
 		reply.Total++
 		kinds[n.Kind()], clients[v.clientOf(n)] = true, true
-		if classOf(n) == ThingClass {
+		if display.ClassOf(n) == display.ThingClass {
 			types[n.Type] = true
 		}
 	}
@@ -59,23 +60,23 @@ func (c *call) filterChoices(v view, req FilterChoicesRequest) (reply FilterChoi
 
 // ProjectsReply lists the projects by name.
 type ProjectsReply struct {
-	Projects []Ref `json:"projects" doc:"Namesakes have what tells them apart after their name"`
+	Projects []display.Ref `json:"projects" doc:"Namesakes have what tells them apart after their name"`
 }
 
 func (c *call) projects(v view, _ Times) (ProjectsReply, error) {
 	all := project.All(v.state)
 	uses := map[string]int{}
 	for _, n := range all {
-		uses[nameOf(n)]++
+		uses[display.NameOf(n)]++
 	}
-	refs := each(all, func(n *graph.Node) Ref {
-		ref := refOf(n)
+	refs := each(all, func(n *graph.Node) display.Ref {
+		ref := display.RefOf(n)
 		if uses[ref.Name] > 1 {
-			ref.Name += " (" + firstWords(cmp.Or(n.Text("remote"), n.Text("path"), v.summaryOfThing(n), "added "+n.CreatedAt.Day(v.zone)), longestName) + ")"
+			ref.Name += " (" + display.FirstWords(cmp.Or(n.Text("remote"), n.Text("path"), v.summaryOfThing(n), "added "+n.CreatedAt.Day(v.zone)), display.LongestName) + ")"
 		}
 		return ref
 	})
-	slices.SortStableFunc(refs, func(a, b Ref) int { return compareNames(a.Name, b.Name) })
+	slices.SortStableFunc(refs, func(a, b display.Ref) int { return compareNames(a.Name, b.Name) })
 	return ProjectsReply{refs}, nil
 }
 

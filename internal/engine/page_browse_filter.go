@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"loregraph/internal/display"
 	"loregraph/internal/edit"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
@@ -21,8 +22,8 @@ type nodeFilter struct {
 }
 
 var (
-	wholeClasses = []Class{FactClass, ThingClass, NoteClass, ChatClass}
-	allClasses   = append([]Class{PassageClass, MessageClass}, wholeClasses...)
+	wholeClasses = []display.Class{display.FactClass, display.ThingClass, display.NoteClass, display.ChatClass}
+	allClasses   = append([]display.Class{display.PassageClass, display.MessageClass}, wholeClasses...)
 )
 
 func (v view) newFilter(req BrowseRequest) (f *nodeFilter, err error) {
@@ -63,7 +64,7 @@ func (v view) nodeOrHeir(id string) *graph.Node {
 
 // keeps tries the cheapest tests first.
 func (f *nodeFilter) keeps(n *graph.Node) bool {
-	return slices.Contains(f.Classes, classOf(n)) &&
+	return slices.Contains(f.Classes, display.ClassOf(n)) &&
 		(len(f.Types) == 0 || slices.Contains(f.Types, n.Type)) &&
 		(f.about == nil || f.about[n]) &&
 		(f.Kind == "" || n.Kind() == f.Kind) &&

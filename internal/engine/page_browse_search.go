@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"loregraph/internal/display"
 	"loregraph/internal/edit"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
@@ -74,13 +75,13 @@ func (f *nodeFilter) matches(r retrieval, keep func(*graph.Node) bool) (hits []s
 	v := f.view
 	v.AllTimes = f.Status != "" && f.Status != "current"
 	r.query.Keep, r.query.Limit = keep, min(f.Offset, v.NodeCount())+mostCounted
-	r.withoutTalk = !slices.Contains(f.Classes, MessageClass)
+	r.withoutTalk = !slices.Contains(f.Classes, display.MessageClass)
 	found, err := r.run(v)
 	if err != nil {
 		return nil, false, err
 	}
 	hits = lists.Filter(found.Hits, isPlainMatch)
-	if !slices.Contains(f.Classes, ChatClass) {
+	if !slices.Contains(f.Classes, display.ChatClass) {
 		return hits, found.HasMore, nil
 	}
 	r.query.Type, r.withoutTalk, r.model = graph.Chat, false, nil
@@ -127,17 +128,17 @@ func phraseOf(h search.Hit) (phrase Phrase) {
 	case graph.Fact:
 		return Phrase{Text: h.Mark(h.Passage(2 * size))}
 	case graph.Passage, graph.Message:
-		phrase.Name, phrase.Text = h.Mark(n.Text("heading")), best(withoutMarkup(bodyOf(n)))
+		phrase.Name, phrase.Text = h.Mark(n.Text("heading")), best(display.WithoutMarkup(display.BodyOf(n)))
 		if markedIn(phrase.Text) == 0 { // the match may be in the address of a link
-			if asWritten := best(bodyOf(n)); markedIn(asWritten) > 0 {
+			if asWritten := best(display.BodyOf(n)); markedIn(asWritten) > 0 {
 				phrase.Text = asWritten
 			}
 		}
 		return phrase
 	}
-	phrase.Name = h.Mark(nameOf(n))
+	phrase.Name = h.Mark(display.NameOf(n))
 	consider := func(key, text string) {
-		if pieces := best(text); text != nameOf(n) && markedIn(pieces) > markedIn(phrase.Text) {
+		if pieces := best(text); text != display.NameOf(n) && markedIn(pieces) > markedIn(phrase.Text) {
 			phrase.Text = slices.Insert(pieces, 0, search.Piece{Text: wording.Name(key) + ": "})
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"loregraph/internal/display"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/moment"
@@ -12,44 +13,23 @@ import (
 // Cards shows nodes as a person reads them. An id that was merged leads to its heir.
 var Cards = reading(Traits{Name: "cards", Operator: true}, (*call).cards)
 
-// Class is what a person calls a node.
-type Class string
-
-// The classes. A thing is any node that is none of the others.
-const (
-	FactClass    Class = "fact"
-	ThingClass   Class = "thing"
-	NoteClass    Class = "note"
-	PassageClass Class = "passage"
-	ChatClass    Class = "chat"
-	MessageClass Class = "message"
-)
-
-// Ref is enough of a node to name it and to link to it.
-type Ref struct {
-	ID    string `json:"id"`
-	Type  string `json:"type"`
-	Class Class  `json:"class" arg:"enum=fact|thing|note|passage|chat|message"`
-	Name  string `json:"name" doc:"Its name, or the start of its text"`
-}
-
 // Card is a node with what a person needs in order to judge it. Every list of the page shows cards.
 type Card struct {
 	Node
-	Class    Class  `json:"class" arg:"enum=fact|thing|note|passage|chat|message"`
-	Name     string `json:"name" doc:"Its name, or the start of its text"`
-	Subjects []Ref  `json:"subjects,omitempty" doc:"What a fact is about"`
-	Project  *Ref   `json:"project,omitempty"`
-	Origin   *Ref   `json:"origin,omitempty" doc:"The note or chat that it is part of, or was drawn from"`
-	Client   string `json:"client,omitempty" doc:"The program that stored it, or in which a chat was held"`
+	Class    display.Class `json:"class" arg:"enum=fact|thing|note|passage|chat|message"`
+	Name     string        `json:"name" doc:"Its name, or the start of its text"`
+	Subjects []display.Ref `json:"subjects,omitempty" doc:"What a fact is about"`
+	Project  *display.Ref  `json:"project,omitempty"`
+	Origin   *display.Ref  `json:"origin,omitempty" doc:"The note or chat that it is part of, or was drawn from"`
+	Client   string        `json:"client,omitempty" doc:"The program that stored it, or in which a chat was held"`
 
-	OriginPart string      `json:"origin_part,omitempty" doc:"The id of the passage or message in the origin"`
-	Summary    string      `json:"summary,omitempty" doc:"The first words of a note or chat, or what tells a thing from its namesakes"`
-	Folder     string      `json:"folder,omitempty" doc:"Where a note lies in its vault"`
-	ReplacedBy *Ref        `json:"replaced_by,omitempty" doc:"The fact that took the place of this one"`
-	Facts      int         `json:"facts,omitempty" doc:"How many facts about a thing hold"`
-	Messages   int         `json:"messages,omitempty" doc:"The size of a chat"`
-	LastAt     moment.Time `json:"last_at,omitzero" doc:"The time of a chat's latest message"`
+	OriginPart string       `json:"origin_part,omitempty" doc:"The id of the passage or message in the origin"`
+	Summary    string       `json:"summary,omitempty" doc:"The first words of a note or chat, or what tells a thing from its namesakes"`
+	Folder     string       `json:"folder,omitempty" doc:"Where a note lies in its vault"`
+	ReplacedBy *display.Ref `json:"replaced_by,omitempty" doc:"The fact that took the place of this one"`
+	Facts      int          `json:"facts,omitempty" doc:"How many facts about a thing hold"`
+	Messages   int          `json:"messages,omitempty" doc:"The size of a chat"`
+	LastAt     moment.Time  `json:"last_at,omitzero" doc:"The time of a chat's latest message"`
 	// AsOfChange lets an action on the card fail if the node has changed since.
 	AsOfChange int64 `json:"as_of_change"`
 }
@@ -77,26 +57,26 @@ func (c *call) cards(v view, req CardsRequest) (CardsReply, error) {
 }
 
 func (v view) card(n *graph.Node) Card {
-	ref := refOf(n)
+	ref := display.RefOf(n)
 	card := Card{Node: v.show(n), Class: ref.Class, Name: ref.Name, Client: v.clientOf(n), AsOfChange: v.state.Seq}
 	if own := v.projectOf(n); own != nil && own != n {
-		card.Project = new(refOf(own))
+		card.Project = new(display.RefOf(own))
 	}
 	switch ref.Class {
-	case FactClass:
-		card.Subjects = lists.Map(lists.Filter(lists.Map(card.About, v.Node), isPresent), refOf)
+	case display.FactClass:
+		card.Subjects = lists.Map(lists.Filter(lists.Map(card.About, v.Node), isPresent), display.RefOf)
 		v.noteOrigin(&card, v.Node(strings.TrimSpace(n.Text("source"))))
 		if next := v.replacementOf(n); next != nil && card.Status == graph.Superseded {
-			card.ReplacedBy = new(refOf(next))
+			card.ReplacedBy = new(display.RefOf(next))
 		}
-	case ThingClass:
+	case display.ThingClass:
 		card.Summary, card.Facts = v.summaryOfThing(n), len(lists.Filter(v.sources(n, graph.About), v.Shows))
-	case NoteClass:
+	case display.NoteClass:
 		card.Summary, card.Folder = v.summaryOfNote(n), folderOf(n)
-	case ChatClass:
+	case display.ChatClass:
 		messages := v.messagesOf(n)
 		card.Messages, card.LastAt, card.Summary = len(messages), v.lastSaid(n), summaryOfChat(n, messages)
-	case PassageClass, MessageClass:
+	case display.PassageClass, display.MessageClass:
 		v.noteOrigin(&card, n)
 	}
 	return card
@@ -117,17 +97,17 @@ func (v view) noteOrigin(card *Card, source *graph.Node) {
 	if source == nil {
 		return
 	}
-	whole := v.wholeOf(source)
+	whole := v.containerOf(source)
 	if whole != nil && whole != source {
 		card.OriginPart = source.ID
 	}
 	if origin := cmp.Or(whole, source); origin.ID != card.ID {
-		card.Origin = new(refOf(origin))
+		card.Origin = new(display.RefOf(origin))
 	}
 }
 
-// wholeOf returns the note of a passage, the chat of a message, or else the node itself. It is nil if that is gone.
-func (v view) wholeOf(n *graph.Node) *graph.Node {
+// containerOf returns the note of a passage, the chat of a message, or else the node itself. It is nil if that is gone.
+func (v view) containerOf(n *graph.Node) *graph.Node {
 	if n.Type != graph.Passage && n.Type != graph.Message {
 		return n
 	}
@@ -168,29 +148,9 @@ func (v view) lastSaid(chat *graph.Node) moment.Time {
 }
 
 // refTo returns nil if no node has the id.
-func (v view) refTo(id string) *Ref {
+func (v view) refTo(id string) *display.Ref {
 	if n := v.Node(id); n != nil {
-		return new(refOf(n))
+		return new(display.RefOf(n))
 	}
 	return nil
-}
-
-func refOf(n *graph.Node) Ref {
-	return Ref{ID: n.ID, Type: n.Type, Class: classOf(n), Name: nameOf(n)}
-}
-
-func classOf(n *graph.Node) Class {
-	switch n.Type {
-	case graph.Fact:
-		return FactClass
-	case graph.Document:
-		return NoteClass
-	case graph.Passage:
-		return PassageClass
-	case graph.Chat:
-		return ChatClass
-	case graph.Message:
-		return MessageClass
-	}
-	return ThingClass
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"loregraph/internal/display"
 	"loregraph/internal/edit"
 	"loregraph/internal/facts"
 	"loregraph/internal/lists"
@@ -31,8 +32,8 @@ type CorrectFactRequest struct {
 
 // CorrectFactReply shows the fact that now stands for the corrected one.
 type CorrectFactReply struct {
-	Node  Node  `json:"node"`
-	Ended []Ref `json:"ended,omitempty" doc:"Other facts with its key that it has ended"`
+	Node  Node          `json:"node"`
+	Ended []display.Ref `json:"ended,omitempty" doc:"Other facts with its key that it has ended"`
 }
 
 // Item implements Edit.
@@ -69,7 +70,7 @@ func (c *call) correctFact(change *memory.Change, req CorrectFactRequest) (Corre
 	}
 	return CorrectFactReply{
 		Node:  showWritten(change, result.Fact),
-		Ended: lists.Map(ended, func(id string) Ref { return refOf(change.Node(id)) }),
+		Ended: lists.Map(ended, func(id string) display.Ref { return display.RefOf(change.Node(id)) }),
 	}, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"loregraph/internal/display"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/moment"
@@ -29,7 +30,7 @@ type DrawingRequest struct {
 
 // DrawnNode is a dot of the drawing.
 type DrawnNode struct {
-	Ref
+	display.Ref
 	Folder     string `json:"folder,omitempty" doc:"The top folder of a note, within its vault"`
 	Neighbours int    `json:"neighbours" doc:"Whether drawn or not"`
 	Facts      int    `json:"facts" doc:"About it"`
@@ -87,7 +88,7 @@ func (c *call) drawing(v view, req DrawingRequest) (DrawingReply, error) {
 }
 
 func (r *DrawingReply) addNode(v view, n *graph.Node, neighbours int) {
-	drawn := DrawnNode{Ref: refOf(n), Folder: topFolder(n), Absent: !v.Shows(n), Neighbours: neighbours}
+	drawn := DrawnNode{Ref: display.RefOf(n), Folder: topFolder(n), Absent: !v.Shows(n), Neighbours: neighbours}
 	drawn.Type = v.drawnType(n.Type)
 	r.FirstStored = earliest(r.FirstStored, n.CreatedAt)
 	r.FirstDate = earliest(r.FirstDate, n.ValidFrom, n.ValidTo)

@@ -71,11 +71,11 @@ func TestAPatchDoesOnlyWhatItsPreviewSaid(t *testing.T) {
 		t.Fatalf("%+v", preview)
 	}
 	work("c", "2022-01-01")
-	wantFailure(t, apply(preview), fault.Conflict, "since the preview")
+	wantFailure(t, apply(preview), fault.Conflict, "other than its preview said")
 
 	preview = do(t, e, PreviewPatch, "{"+patch+"}")
 	do(t, e, ApplySchema, `{"yaml":"nodes: {place: {description: A town}}"}`)
-	wantFailure(t, apply(preview), fault.Conflict, "since the preview")
+	wantFailure(t, apply(preview), fault.Conflict, "other than its preview said")
 
 	if err := apply(do(t, e, PreviewPatch, "{"+patch+"}")); err != nil {
 		t.Fatal(err)

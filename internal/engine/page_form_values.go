@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"loregraph/internal/display"
 	"loregraph/internal/edit"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
@@ -25,7 +26,7 @@ type FormValuesRequest struct {
 type FormValuesReply struct {
 	Card       *Card          `json:"card,omitempty"`
 	Edge       *Edge          `json:"edge,omitempty"`
-	Ends       []Ref          `json:"ends,omitempty" doc:"An edge's source and target"`
+	Ends       []display.Ref  `json:"ends,omitempty" doc:"An edge's source and target"`
 	Properties rawjson.Object `json:"properties" doc:"Those that a person may change"`
 	Dates      FormDates      `json:"dates"`
 	Editors    []Editor       `json:"editors,omitempty" doc:"Newest first"`
@@ -96,7 +97,7 @@ func (r *FormValuesReply) setEdge(v view, e *graph.Edge) {
 	r.Dates = typedDates(e.Validity, v.zone)
 	for _, id := range []string{e.SourceID, e.TargetID} {
 		// An imported edge may lead to no node.
-		r.Ends = append(r.Ends, *cmp.Or(v.refTo(id), &Ref{ID: id, Class: ThingClass, Name: id}))
+		r.Ends = append(r.Ends, *cmp.Or(v.refTo(id), &display.Ref{ID: id, Class: display.ThingClass, Name: id}))
 	}
 }
 

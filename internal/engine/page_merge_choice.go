@@ -3,7 +3,9 @@ package engine
 import (
 	"slices"
 
+	"loregraph/internal/display"
 	"loregraph/internal/edit"
+	"loregraph/internal/effects"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/memory"
@@ -61,7 +63,7 @@ func (c *call) mergeSides(v view, req MergeSidesRequest) (MergeSidesReply, error
 	}
 	reply.Rows = each(lists.Unique(keys), func(key string) MergeRow {
 		values := lists.Map(nodes, func(n *graph.Node) rawjson.Value { return n.Properties.Get(key) })
-		return MergeRow{Property: key, Name: wording.Label(key), Values: each(values, shortValue), Conflict: edit.InConflict(values)}
+		return MergeRow{Property: key, Name: wording.Label(key), Values: each(values, effects.ShortValue), Conflict: edit.InConflict(values)}
 	})
 	return reply, nil
 }
@@ -72,7 +74,7 @@ func (v view) mergeSide(n *graph.Node) MergeSide {
 	for _, l := range slices.Concat(out, in) {
 		if l.Edge.Type == graph.About && l.Edge.TargetID == n.ID {
 			side.Facts++
-		} else if ties[l.Edge.Type] == "" {
+		} else if !display.IsBelonging(l.Edge.Type) {
 			side.Links++
 		}
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"loregraph/internal/args"
+	"loregraph/internal/effects"
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
@@ -30,8 +31,8 @@ type PreviewRequest struct {
 
 // PreviewReply leaves out what the write only adds. The result's warnings are those that the write would give.
 type PreviewReply struct {
-	Groups []EffectGroup `json:"groups"`
-	Terms  string        `json:"terms" doc:"A digest of all the effects, for confirm"`
+	Groups []effects.Group `json:"groups"`
+	Terms  string          `json:"terms" doc:"A digest of all the effects, for confirm"`
 }
 
 // ConfirmRequest has the terms of the preview that the person has seen.
@@ -69,9 +70,9 @@ func (op *Operation[Request, Reply]) buildFrom(c *call, change *memory.Change, a
 	return rawjson.Marshal(reply)
 }
 
-// become has the call go on as the proposed operation, under whose name it is checked and stored.
+// runAs has the call go on as the proposed operation, under whose name it is checked and stored.
 // An operation with rights beyond an agent's is refused, or confirm would be a way round its guard.
-func (c *call) become(p Proposal) (builder, error) {
+func (c *call) runAs(p Proposal) (builder, error) {
 	op, ok := c.engine.find(p.Name).(builder)
 	if !ok || !op.isOneChange() || op.Info().Operator || op.Info().Planning {
 		return nil, fault.Invalid("%s is not a write that can be previewed", fault.Quote(p.Name))
@@ -82,7 +83,7 @@ func (c *call) become(p Proposal) (builder, error) {
 }
 
 // try builds and checks the whole change of a proposal.
-func (c *call) try(op builder, change *memory.Change, p Proposal) (reply rawjson.Value, found *effects, err error) {
+func (c *call) try(op builder, change *memory.Change, p Proposal) (reply rawjson.Value, found *effects.Effects, err error) {
 	began := change.Now()
 	reply, err = op.buildFrom(c, change, p.Args)
 	if err != nil {
@@ -91,11 +92,11 @@ func (c *call) try(op builder, change *memory.Change, p Proposal) (reply rawjson
 	if err := c.runChecks(change); err != nil {
 		return "", nil, err
 	}
-	return reply, effectsOf(change, began), nil
+	return reply, effects.Of(change, began), nil
 }
 
 func (c *call) preview(req PreviewRequest) (PreviewReply, error) {
-	op, err := c.become(req.Proposal)
+	op, err := c.runAs(req.Proposal)
 	if err != nil {
 		return PreviewReply{}, err
 	}
@@ -105,18 +106,18 @@ func (c *call) preview(req PreviewRequest) (PreviewReply, error) {
 		if err != nil {
 			return PreviewReply{}, err
 		}
-		return PreviewReply{Groups: found.groups(req.Limit), Terms: found.terms()}, nil
+		return PreviewReply{Groups: found.Groups(req.Limit), Terms: found.Digest()}, nil
 	})
 }
 
 func (c *call) confirm(req ConfirmRequest) (ConfirmReply, error) {
-	op, err := c.become(req.Proposal)
+	op, err := c.runAs(req.Proposal)
 	if err != nil {
 		return ConfirmReply{}, err
 	}
 	return write(c, func(change *memory.Change) (ConfirmReply, error) {
 		reply, found, err := c.try(op, change, req.Proposal)
-		if err == nil && found.terms() != req.Terms {
+		if err == nil && found.Digest() != req.Terms {
 			err = errOtherTerms
 		}
 		return ConfirmReply{rawjson.Object(reply)}, err

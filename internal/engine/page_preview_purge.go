@@ -1,17 +1,11 @@
 package engine
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
 	"loregraph/datastore"
 	"loregraph/internal/backup"
-	"loregraph/internal/graph"
-	"loregraph/internal/lists"
+	"loregraph/internal/effects"
 	"loregraph/internal/memory"
 	"loregraph/internal/purge"
-	"loregraph/internal/wording"
 )
 
 // PurgePreview tells a person all that a purge would take.
@@ -48,10 +42,7 @@ func (c *call) purgePreview(req PurgePreviewRequest) (PurgePreviewReply, error) 
 		return PurgePreviewReply{}, err
 	}
 	summary, reach := planner.Summary(), survey.reach
-	all := effectsOfPurge(reach, req.Text != "")
-	for _, id := range summary.Facts {
-		all = append(all, effect{fate: fateSpared, node: reach.Node(id)})
-	}
+	all := effects.OfPurge(reach, req.Text != "", summary.Facts)
 	if req.ID != "" {
 		deletion, err := c.effectsOfDeletion(target, summary)
 		if err != nil {
@@ -60,56 +51,20 @@ func (c *call) purgePreview(req PurgePreviewRequest) (PurgePreviewReply, error) 
 		all = append(all, deletion...)
 	}
 	return PurgePreviewReply{
-		PreviewReply: PreviewReply{Groups: groupEffects(all, req.Limit, reach.Node), Terms: termsOfPurge(reach)},
+		PreviewReply: PreviewReply{Groups: all.Groups(req.Limit, reach.Node), Terms: effects.PurgeDigest(reach)},
 		Found:        summary.Found, Changes: reach.Changes, InSchema: reach.InSchema, Backups: len(backup.List(c.memory.Location())),
 		Chats: summary.WholeChat || summary.Messages > 0, Repeats: summary.Repeats, InServer: c.memory.Shared(),
 	}, nil
 }
 
-func effectsOfPurge(reach *purge.Reach, byText bool) (all []effect) {
-	for _, p := range reach.Nodes {
-		e := effect{fate: fateErased, node: p.Before}
-		switch {
-		case byText:
-			e = effect{fate: fateRedacted, node: p.After}
-		case p.After != nil && p.Before.Type == graph.Chat:
-			e = effect{fate: fateChanged, node: p.Before, detail: "loses its title, which may come from the message"}
-		case p.After != nil:
-			e = effect{fate: fateChanged, node: p.Before, detail: "loses what a merge copied into it"}
-			e.values = differences(propertyValues(p.Before.Properties), propertyValues(p.After.Properties))
-		}
-		details := []string{e.detail}
-		if whole := reach.WholeOf(p.Before); whole != nil {
-			details = append(details, "in "+wording.Quote(refOf(whole).Name))
-		}
-		if !reach.IsLive(p.Before) {
-			details = append(details, "only in the history")
-		}
-		e.detail = strings.Join(lists.Filter(details, func(d string) bool { return d != "" }), ", ")
-		all = append(all, e)
-	}
-	for _, p := range reach.Edges {
-		switch {
-		case byText && p.Before.Type == p.After.Type && p.Before.Properties == p.After.Properties: // only an id holds it
-		case byText:
-			all = append(all, effect{fate: fateRedacted, edge: p.After})
-		case ties[p.Before.Type] == "" || len(reach.Nodes) == 0:
-			all = append(all, effect{fate: fateErased, edge: p.Before})
-		}
-	}
-	return all
-}
-
 // effectsOfDeletion returns what deleteBeforePurge does to others, such as a fact that holds again.
-func (c *call) effectsOfDeletion(req PurgeRequest, summary purge.Summary) ([]effect, error) {
+func (c *call) effectsOfDeletion(req PurgeRequest, summary purge.Summary) (effects.List, error) {
 	isEdge := len(summary.Nodes)+summary.Messages == 0
-	return write(c, func(change *memory.Change) ([]effect, error) {
+	return write(c, func(change *memory.Change) (effects.List, error) {
 		change.Discard()
 		began := change.Now()
 		deleteTarget(change, req, isEdge)
-		// The purge's own lists have the rest.
-		bearsOnOthers := func(e effect) bool { return e.fate != fateDeleted && e.fate != fateUnlinked }
-		return lists.Filter(effectsOf(change, began).all, bearsOnOthers), nil
+		return effects.Of(change, began).OnOthers(), nil
 	})
 }
 
@@ -126,16 +81,8 @@ func (p *surveyingPlanner) Plan(records datastore.Holdings) (datastore.Eraser, e
 		return eraser, err
 	}
 	p.reach, err = purge.Survey(records, eraser)
-	if err == nil && p.terms != "" && p.terms != termsOfPurge(p.reach) {
+	if err == nil && p.terms != "" && p.terms != effects.PurgeDigest(p.reach) {
 		return nil, errOtherTerms
 	}
 	return eraser, err
-}
-
-// termsOfPurge goes by ids alone. A digest of the text would let a short secret be guessed.
-func termsOfPurge(reach *purge.Reach) string {
-	return digestOf(slices.Concat(
-		lists.Map(reach.Nodes, func(p graph.Pair[graph.Node]) string { return fmt.Sprintln("node", p.Latest().ID, p.After == nil) }),
-		lists.Map(reach.Edges, func(p graph.Pair[graph.Edge]) string { return fmt.Sprintln("edge", p.Latest().ID, p.After == nil) }),
-	))
 }

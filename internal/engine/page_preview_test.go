@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"loregraph/internal/caller"
+	"loregraph/internal/effects"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
@@ -36,7 +37,7 @@ func twoAnas(t *testing.T) *Engine {
 	return e
 }
 
-func groupsAsText(groups []EffectGroup) string {
+func groupsAsText(groups []effects.Group) string {
 	var lines []string
 	for _, g := range groups {
 		for _, item := range g.Items {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"loregraph/internal/display"
 	"loregraph/internal/document"
 	"loregraph/internal/edit"
 	"loregraph/internal/graph"
@@ -45,13 +46,13 @@ type ReadItemReply struct {
 
 // NamedItem is a value that is a wikilink or an id, with the node that it stands for.
 type NamedItem struct {
-	Value string `json:"value"`
-	Ref   Ref    `json:"ref"`
+	Value string      `json:"value"`
+	Ref   display.Ref `json:"ref"`
 }
 
 // DeletedItem is what a node was, and who deleted it.
 type DeletedItem struct {
-	Was    Ref         `json:"was"`
+	Was    display.Ref `json:"was"`
 	At     moment.Time `json:"at"`
 	Client string      `json:"client"`
 }
@@ -124,7 +125,7 @@ func (v view) namedByValues(n *graph.Node, values rawjson.Object) (named []Named
 			other = v.Node(value)
 		}
 		if other != nil {
-			named = append(named, NamedItem{value, refOf(other)})
+			named = append(named, NamedItem{value, display.RefOf(other)})
 		}
 	}
 	return named
@@ -143,7 +144,7 @@ func (c *call) whatBecameOf(req ReadItemRequest) (reply ReadItemReply, err error
 	last := entries[0]
 	for _, pair := range last.Nodes {
 		if pair.After == nil && pair.Before.ID == req.ID {
-			reply.Deleted = &DeletedItem{refOf(pair.Before), last.At, last.Client}
+			reply.Deleted = &DeletedItem{display.RefOf(pair.Before), last.At, last.Client}
 		}
 	}
 	return reply, nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"loregraph/internal/display"
 	"loregraph/internal/document"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
@@ -42,10 +43,10 @@ type LinkGroup struct {
 // ItemLink is an edge with the node at its far end.
 type ItemLink struct {
 	Edge    Edge         `json:"edge"`
-	Other   Ref          `json:"other"`
+	Other   display.Ref  `json:"other"`
 	Status  graph.Status `json:"status" arg:"enum=active|obsolete|upcoming"`
 	Passage string       `json:"passage,omitempty" doc:"The first passage of the other node that mentions this one"`
-	Source  *Ref         `json:"source,omitempty" doc:"The node that the edge's property source names"`
+	Source  *display.Ref `json:"source,omitempty" doc:"The node that the edge's property source names"`
 }
 
 // farEnd is a link on its way into a group.
@@ -142,7 +143,7 @@ func inReadingOrder(kind linkKind, ends []farEnd) []farEnd {
 }
 
 func (v view) itemLink(end farEnd) ItemLink {
-	link := ItemLink{Edge: showEdge(end.edge), Other: refOf(end.other), Status: end.status}
+	link := ItemLink{Edge: showEdge(end.edge), Other: display.RefOf(end.other), Status: end.status}
 	if end.part != nil {
 		link.Passage = end.part.ID
 	}
@@ -150,7 +151,7 @@ func (v view) itemLink(end farEnd) ItemLink {
 		link.Edge.ValidFrom = end.other.ValidFrom // the day of the chat
 	}
 	if source := v.Node(end.edge.Properties.Get("source").Text()); source != nil {
-		link.Source = new(refOf(v.readWithin(source)))
+		link.Source = new(display.RefOf(v.readWithin(source)))
 	}
 	return link
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"loregraph/internal/chat"
+	"loregraph/internal/display"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/markdown"
@@ -29,10 +30,10 @@ type ReadMessagesReply struct {
 
 // RenderedMessage is a message for a person to read.
 type RenderedMessage struct {
-	Card  Card   `json:"card" doc:"Without the property text"`
-	HTML  string `json:"html"`
-	Cut   bool   `json:"cut,omitempty" doc:"This is only its start"`
-	Facts []Ref  `json:"facts,omitempty" doc:"Those that were drawn from it"`
+	Card  Card          `json:"card" doc:"Without the property text"`
+	HTML  string        `json:"html"`
+	Cut   bool          `json:"cut,omitempty" doc:"This is only its start"`
+	Facts []display.Ref `json:"facts,omitempty" doc:"Those that were drawn from it"`
 }
 
 func (c *call) readMessages(req ReadMessagesRequest) (reply ReadMessagesReply, err error) {
@@ -53,7 +54,7 @@ func (c *call) readMessages(req ReadMessagesRequest) (reply ReadMessagesReply, e
 		}
 		page, _ = pageOf(all, (reply.Page-1)*perPage, perPage)
 		reply.Messages = each(page, func(m *graph.Node) RenderedMessage {
-			return RenderedMessage{Card: v.card(m), Facts: lists.Map(chat.Citing(v.state, m.ID), refOf)}
+			return RenderedMessage{Card: v.card(m), Facts: lists.Map(chat.Citing(v.state, m.ID), display.RefOf)}
 		})
 		return nil
 	})

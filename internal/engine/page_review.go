@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"loregraph/internal/display"
 	"loregraph/internal/dream"
 	"loregraph/internal/memory"
 )
@@ -38,8 +39,8 @@ type Question struct {
 // QuestionLink is an edge with its ends, of which one may be missing.
 type QuestionLink struct {
 	Edge
-	Source *Ref `json:"source,omitempty"`
-	Target *Ref `json:"target,omitempty"`
+	Source *display.Ref `json:"source,omitempty"`
+	Target *display.Ref `json:"target,omitempty"`
 }
 
 func (c *call) review(req ReviewRequest) (ReviewReply, error) {
@@ -94,7 +95,7 @@ func (c *call) decide(req DecideRequest) (None, error) {
 
 func (c *call) applyFix(decision *dream.Decision, terms string) error {
 	fix := Proposal{Name: decision.Fix.Tool, Args: decision.Fix.Args}
-	op, err := c.become(fix)
+	op, err := c.runAs(fix)
 	if err != nil {
 		return err
 	}
@@ -103,7 +104,7 @@ func (c *call) applyFix(decision *dream.Decision, terms string) error {
 			return None{}, err
 		}
 		_, found, err := c.try(op, change, fix)
-		if err == nil && terms != "" && found.terms() != terms {
+		if err == nil && terms != "" && found.Digest() != terms {
 			err = errOtherTerms
 		}
 		return None{}, err

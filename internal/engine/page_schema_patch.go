@@ -1,12 +1,12 @@
 package engine
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"slices"
 
-	"loregraph/internal/fault"
+	"loregraph/internal/display"
+	"loregraph/internal/effects"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/schema"
 )
@@ -24,9 +24,9 @@ type PreviewPatchRequest struct {
 
 // PatchItem is a thing, or a link with its two ends.
 type PatchItem struct {
-	Ref
-	Link   string `json:"link,omitempty" doc:"The type of the link that starts at the thing"`
-	Target *Ref   `json:"target,omitempty"`
+	display.Ref
+	Link   string       `json:"link,omitempty" doc:"The type of the link that starts at the thing"`
+	Target *display.Ref `json:"target,omitempty"`
 }
 
 // PatchItems counts the items that a patch does something to, and names the first of them.
@@ -77,7 +77,7 @@ func (c *call) applyPatch(change *memory.Change, req ApplyPatchRequest) (None, e
 		return None{}, err
 	}
 	if _, digest := carryOutPatch(change, plan); digest != req.Digest {
-		return None{}, fault.New(fault.Conflict, "the memory has changed since the preview, so nothing was applied. Read the new preview first")
+		return None{}, errOtherTerms
 	}
 	return None{}, nil
 }
@@ -93,18 +93,18 @@ func carryOutPatch(change *memory.Change, plan *schema.Plan) (ended []string, di
 		}
 	}
 	slices.Sort(ended)
-	return ended, fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", before, plan.Next.YAML(), ended)))
+	return ended, effects.Digest(append([]string{"before " + before, "after " + plan.Next.YAML()}, ended...))
 }
 
 func patchItems(change *memory.Change, rows schema.Misfit) PatchItems {
 	const mostNamed = 50
-	ref := func(id string) Ref {
+	ref := func(id string) display.Ref {
 		if n := change.Node(id); n != nil {
-			return refOf(n)
+			return display.RefOf(n)
 		}
-		return refOf(&graph.Node{ID: id}) // the end of a dangling edge
+		return display.RefOf(&graph.Node{ID: id}) // the end of a dangling edge
 	}
-	return PatchItems{Rule: rows.Rule, Count: len(rows.IDs), First: each(first(rows.IDs, mostNamed), func(id string) PatchItem {
+	return PatchItems{Rule: rows.Rule, Count: len(rows.IDs), First: each(lists.First(rows.IDs, mostNamed), func(id string) PatchItem {
 		if e := change.Edge(id); e != nil && rows.Kind == schema.Edge {
 			return PatchItem{Ref: ref(e.SourceID), Link: e.Type, Target: new(ref(e.TargetID))}
 		}

@@ -1,6 +1,9 @@
 package engine
 
-import "loregraph/internal/dream"
+import (
+	"loregraph/internal/display"
+	"loregraph/internal/dream"
+)
 
 // The operations of the page's settings.
 var (
@@ -11,7 +14,7 @@ var (
 
 // CallersProjectReply has the project that the caller works in, if any.
 type CallersProjectReply struct {
-	Project *Ref `json:"project,omitempty"`
+	Project *display.Ref `json:"project,omitempty"`
 }
 
 func (c *call) callersProject(None) (reply CallersProjectReply, err error) {

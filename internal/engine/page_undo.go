@@ -2,13 +2,11 @@ package engine
 
 import (
 	"errors"
-	"strings"
 
-	"loregraph/datastore"
+	"loregraph/internal/activity"
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
-	"loregraph/internal/wording"
 )
 
 // TakeBack is Undo for a person. Where Undo would fail, it says in words what is in the way.
@@ -47,7 +45,7 @@ func (c *call) takeBack(req TakeBackRequest) (TakeBackReply, error) {
 			return "", err
 		}
 		change.Discard()
-		return outlineOfUndo(change, old), nil
+		return activity.OutlineOfUndo(change, old), nil
 	})
 	blocked, isBlocked := errors.AsType[*memory.BlockedError](err)
 	switch {
@@ -72,28 +70,4 @@ func (c *call) takeBack(req TakeBackRequest) (TakeBackReply, error) {
 		return TakeBackReply{Refusal: "A later change builds on this one, and would have to be undone first.", InTheWay: &rows[1]}, nil
 	}
 	return TakeBackReply{Refusal: "What this change wrote has since been altered outside Loregraph."}, nil
-}
-
-// outlineOfUndo counts what an undo does: "It will delete 3 notes and 1 link. It will bring back 2 facts."
-func outlineOfUndo(undo *memory.Change, old *datastore.Record) string {
-	const deletes, adds, alters = "delete", "bring back", "restore the earlier state of"
-	groups := map[string][]deedGroup{}
-	for _, d := range deedsOf(&datastore.Record{Delta: undo.Delta(), SchemaBefore: old.SchemaAfter, SchemaAfter: old.SchemaBefore}).deeds {
-		verb := alters
-		switch d.action {
-		case itemDeleted, itemMerged:
-			verb = deletes
-		case itemAdded, itemReopened:
-			verb = adds
-		}
-		groups[verb] = addToGroup(groups[verb], deedGroup{noun: d.noun, count: 1})
-	}
-	var sentences []string
-	for _, verb := range []string{deletes, adds, alters} {
-		counts := joinWords(each(groups[verb], func(g deedGroup) []Words { return plainWords(wording.GroupedCount(g.count, g.noun)) }))
-		if len(counts) > 0 {
-			sentences = append(sentences, "It will "+verb+" "+strings.Join(each(counts, func(w Words) string { return w.Text }), "")+".")
-		}
-	}
-	return strings.Join(sentences, " ")
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/planning"
 	"loregraph/internal/rawjson"
@@ -154,5 +155,5 @@ type ExtractSkillsReply struct {
 
 func (c *call) extractSkills(s *memory.State, book *planning.Book, req ExtractSkillsRequest) (ExtractSkillsReply, error) {
 	proposals, err := book.Extract(s, req.MinTimes)
-	return ExtractSkillsReply{first(proposals, 20)}, err
+	return ExtractSkillsReply{lists.First(proposals, 20)}, err
 }

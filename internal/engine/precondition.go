@@ -253,7 +253,7 @@ func changedParts(then, now *itemState, parts overwritten) []string {
 
 func (k *itemCheck) conflict() error {
 	const mostNamed = 10
-	named := each(first(k.changed, mostNamed), fault.Quote)
+	named := each(lists.First(k.changed, mostNamed), fault.Quote)
 	if len(k.changed) > mostNamed {
 		named = append(named, "more")
 	}

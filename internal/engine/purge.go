@@ -15,7 +15,7 @@ import (
 )
 
 // Purge erases an item or a text for good, also from the journal and the automatic backups.
-var Purge = operation(Traits{Name: "purge", Writes: true, Operator: true, NeedsFiles: true}, (*call).purge)
+var Purge = operation(Traits{Name: memory.PurgeOp, Writes: true, Operator: true, NeedsFiles: true}, (*call).purge)
 
 // PurgeRequest has either ID or Text.
 type PurgeRequest struct {

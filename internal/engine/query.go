@@ -8,6 +8,7 @@ import (
 	"loregraph/internal/args"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 	"loregraph/schema"
@@ -87,7 +88,7 @@ type QueryReply struct {
 // Shorten implements Shortener.
 func (r *QueryReply) Shorten() string {
 	how := shortenPage(&r.Rows, &r.Count, &r.HasMore)
-	r.Counts = first(r.Counts, len(r.Rows))
+	r.Counts = lists.First(r.Counts, len(r.Rows))
 	return how
 }
 

@@ -128,7 +128,7 @@ func nextAfter(answer recall.Answer, budgetCanGrow bool) string {
 		return "Nothing matches the query's words, so these are the largest themes."
 	case slices.ContainsFunc(answer.Items, func(item recall.Item) bool { return len(item.Contradicts) > 0 }):
 		return "Some items contradict each other. Give both sides, or ask which holds."
-	case slices.ContainsFunc(first(answer.Items, 3), func(item recall.Item) bool { return item.Type == graph.Message }):
+	case slices.ContainsFunc(lists.First(answer.Items, 3), func(item recall.Item) bool { return item.Type == graph.Message }):
 		return `A message is what was said then, and may be out of date. get_node with its id and include: ["messages"] reads around it.`
 	case answer.OverBudget && budgetCanGrow:
 		return "More is known than fits; raise budget to see it."

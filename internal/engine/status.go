@@ -1,13 +1,14 @@
 package engine
 
 import (
+	"loregraph"
 	"os"
 	"slices"
 
-	"loregraph"
 	"loregraph/datastore"
 	"loregraph/internal/backup"
 	"loregraph/internal/disk"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
 )
@@ -62,7 +63,7 @@ func (c *call) status(None) (reply StatusReply, err error) {
 	}
 	reply.Format = datastore.Format
 	reply.Owner.PID, reply.Owner.Version = os.Getpid(), loregraph.Version
-	reply.Backups = each(first(backup.List(loc), mostBackups), func(b backup.Backup) KeptBackup { return KeptBackup{b, disk.Size(b.Path)} })
+	reply.Backups = each(lists.First(backup.List(loc), mostBackups), func(b backup.Backup) KeptBackup { return KeptBackup{b, disk.Size(b.Path)} })
 	reply.RecentClients, err = c.recentClients()
 	if err != nil {
 		return reply, err

@@ -129,7 +129,7 @@ func foldName(name string) string {
 
 func ambiguous(name string, nodes []*graph.Node) error {
 	const mostListed = 8
-	listed := lists.Map(first(nodes, mostListed), func(n *graph.Node) string {
+	listed := lists.Map(lists.First(nodes, mostListed), func(n *graph.Node) string {
 		return fmt.Sprintf("%s (%s %s)", fault.Quote(n.ID), n.Type, fault.Quote(n.Name()))
 	})
 	if len(nodes) > mostListed {

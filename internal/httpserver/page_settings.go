@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"loregraph/internal/display"
 	"loregraph/internal/engine"
 	"loregraph/internal/hooks"
 	"loregraph/internal/lists"
@@ -56,15 +57,15 @@ type clientsReply struct {
 }
 
 type shownClient struct {
-	Name       string      `json:"name"`
-	Connected  bool        `json:"connected"`
-	Project    *engine.Ref `json:"project,omitempty"`
-	Folder     string      `json:"folder,omitempty"`
-	OverHTTP   bool        `json:"over_http"`
-	Address    string      `json:"address,omitempty"`
-	ReadOnly   bool        `json:"read_only"`
-	Since      time.Time   `json:"since"`
-	LastActive time.Time   `json:"last_active"`
+	Name       string       `json:"name"`
+	Connected  bool         `json:"connected"`
+	Project    *display.Ref `json:"project,omitempty"`
+	Folder     string       `json:"folder,omitempty"`
+	OverHTTP   bool         `json:"over_http"`
+	Address    string       `json:"address,omitempty"`
+	ReadOnly   bool         `json:"read_only"`
+	Since      time.Time    `json:"since"`
+	LastActive time.Time    `json:"last_active"`
 }
 
 type hookRun struct {
@@ -96,7 +97,7 @@ func (s *Server) allClients(ctx context.Context, memory string, g grant) (client
 }
 
 // projectOf asks as the client would. It gives nil on a failure too, since the client is worth showing anyway.
-func (s *Server) projectOf(ctx context.Context, memory string, visit presence.Visit) *engine.Ref {
+func (s *Server) projectOf(ctx context.Context, memory string, visit presence.Visit) *display.Ref {
 	who := s.opts.Caller
 	who.ProjectFolder, who.ContextKey, who.ReadOnly = visit.Folder, visit.ContextKey, true
 	result, _ := owner.Run(ctx, s.hub, memory, engine.CallersProject, who, engine.None{})

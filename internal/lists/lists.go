@@ -50,3 +50,6 @@ func Indexes(n int) []int {
 	}
 	return numbers
 }
+
+// First returns the first items, or all if there are fewer.
+func First[T any](items []T, most int) []T { return items[:min(most, len(items))] }

@@ -100,7 +100,7 @@ type journalReplay struct {
 }
 
 func (r *journalReplay) add(c *datastore.Record) error {
-	if c.Seq != r.next && c.Op != restoreOp { // a restore passes over the numbers of what it replaced
+	if c.Seq != r.next && c.Op != RestoreOp { // a restore passes over the numbers of what it replaced
 		r.report.problem("the journal lacks changes %d to %d. Restore a backup", r.next, c.Seq-1)
 	}
 	r.next = c.Seq + 1

@@ -97,3 +97,12 @@ func (m *Memory) Headers(ctx context.Context, filter Filter) ([]datastore.Header
 func (m *Memory) HeadersInUpdate(ctx context.Context, filter Filter) ([]datastore.Header, error) {
 	return m.store.Headers(ctx, filter)
 }
+
+// The names of operations that readers of the journal tell apart.
+const (
+	CaptureOp    = "capture" // stores the messages of chats
+	ImportOp     = "import"
+	PurgeOp      = "purge"
+	RestoreOp    = "restore"
+	UpdateNodeOp = "update_node"
+)

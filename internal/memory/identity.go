@@ -43,7 +43,7 @@ func (m *Memory) Identify(ctx context.Context, known Identity) (Identity, error)
 }
 
 func (m *Memory) restoredSince(ctx context.Context, since moment.Time) (bool, error) {
-	restores, err := m.Headers(ctx, Filter{Op: restoreOp, Since: since, Limit: 1})
+	restores, err := m.Headers(ctx, Filter{Op: RestoreOp, Since: since, Limit: 1})
 	return len(restores) > 0, err
 }
 

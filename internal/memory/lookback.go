@@ -38,7 +38,7 @@ func (l *Lookback) Latest() int64 { return l.change.base.Seq + l.change.ahead }
 func (l *Lookback) Reach(ctx context.Context, seq int64) (known bool, err error) {
 	if seq < l.oldest {
 		err := l.store.Changes(ctx, seq+1, l.oldest, func(c *datastore.Record) error {
-			if c.Op == restoreOp {
+			if c.Op == RestoreOp {
 				l.lastRestore = max(l.lastRestore, c.Seq)
 			}
 			l.nodeVersions.add(c.Seq, c.Nodes, graph.NodeID)

@@ -84,7 +84,7 @@ func (m *Memory) Purge(ctx context.Context, who caller.Caller, planner Planner, 
 		}
 		return purged, nil
 	}
-	header := m.headerAfter(m.state.Seq, who, "purge")
+	header := m.headerAfter(m.state.Seq, who, PurgeOp)
 	purged.Seq = header.Seq
 	header.Reply = reply(purged)
 	if err := m.erase(ctx, eraser, header, purged); err != nil {

@@ -13,8 +13,6 @@ import (
 	"loregraph/schema"
 )
 
-const restoreOp = "restore"
-
 // Restore replaces the memory with the backup at from, and returns where it has
 // kept the file that it replaced. It also works on a memory too damaged to open.
 func (m *Memory) Restore(ctx context.Context, who caller.Caller, from string) (kept string, err error) {
@@ -43,7 +41,7 @@ func (m *Memory) restore(ctx context.Context, who caller.Caller, from string) (k
 	if m.state != nil {
 		seq = m.state.Seq
 		last, _ := m.store.Headers(ctx, Filter{Limit: 1}) // a journal that can't be read gets a new safety copy
-		justRestored = len(last) == 1 && last[0].Op == restoreOp
+		justRestored = len(last) == 1 && last[0].Op == RestoreOp
 	}
 	kept, err = backup.SafetyCopyPath(m.loc, seq, justRestored)
 	if err != nil {
@@ -63,7 +61,7 @@ func (m *Memory) restore(ctx context.Context, who caller.Caller, from string) (k
 		}
 		m.clock.Observe(file.At)
 		// Callers still hold numbers of the replaced changes, so none is used again.
-		record := &datastore.Record{Header: m.headerAfter(max(file.Seq, seq), who, restoreOp)}
+		record := &datastore.Record{Header: m.headerAfter(max(file.Seq, seq), who, RestoreOp)}
 		record.Reply = kept
 		return record, m.MayStore()
 	})

@@ -8,10 +8,6 @@ import (
 	"loregraph/internal/wording"
 )
 
-// CaptureOp is the name in the journal of a change that stores what a hook has heard.
-// Nobody asks for such a change, so it must not stand in the way of an undo.
-const CaptureOp = "capture"
-
 // refuseUnlessCaptured is conflict, except that it lets the undo overwrite what only
 // captures have written. That is bookkeeping, such as a project's path, which the next one writes again.
 func (u *undoing) refuseUnlessCaptured(it item, why string) error {

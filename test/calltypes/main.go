@@ -73,10 +73,13 @@ func (d declarations) typeOf(t reflect.Type, inRequest bool) string {
 	}
 }
 
+// pagePackages hold the types that are made for the page, whose names need no prefix.
+var pagePackages = []string{"engine", "activity", "display"}
+
 // declare returns a struct's name: Card for engine.Card, and DreamFinding for dream.Finding.
 func (d declarations) declare(t reflect.Type) string {
 	name := t.Name()
-	if pkg := path.Base(t.PkgPath()); pkg != "engine" {
+	if pkg := path.Base(t.PkgPath()); !slices.Contains(pagePackages, pkg) {
 		name = strings.ToUpper(pkg[:1]) + pkg[1:] + strings.ToUpper(name[:1]) + name[1:]
 	}
 	if _, known := d[name]; !known {

@@ -5,7 +5,7 @@ import { Problem } from '../parts/states.js';
 import { Store } from '../store.js';
 import { html, useEffect, useLayoutEffect, useState } from '../ui.js';
 import { usePreview } from './preview.js';
-/** @import { Affected, Calls, EffectGroup, ValueEffect } from 'calls' */
+/** @import { Calls, EffectsGroup, EffectsItem, EffectsValue } from 'calls' */
 /** @import { Preview } from './preview.js' */
 
 /** What the open form's preview has found, for what is typed now. */
@@ -64,7 +64,7 @@ function Groups({ preview }) {
     </section>`;
 }
 
-/** @param {{group: EffectGroup, showMore: () => void}} props */
+/** @param {{group: EffectsGroup, showMore: () => void}} props */
 function Group({ group, showMore }) {
   const mostUnfolded = 6;
   const [open, setOpen] = useState(group.count <= mostUnfolded);
@@ -80,7 +80,7 @@ function Group({ group, showMore }) {
     </details>`;
 }
 
-/** @param {{item: Affected}} props */
+/** @param {{item: EffectsItem}} props */
 function Item({ item: { node, link, detail, at, values } }) {
   const note = detail ?? (at && `as of ${day(at)}`);
   return html`
@@ -91,7 +91,7 @@ function Item({ item: { node, link, detail, at, values } }) {
     </li>`;
 }
 
-/** @param {{value: ValueEffect}} props */
+/** @param {{value: EffectsValue}} props */
 function Value({ value: { name, before, after } }) {
   const step = after ? 'gives way to' : 'is lost';
   return html`

@@ -1,4 +1,4 @@
-package engine
+package effects
 
 import (
 	"maps"
@@ -21,11 +21,11 @@ type namedValues map[string]rawjson.Value
 const (
 	typeValue   = "type_"
 	labelsValue = "labels_"
-	startValue  = "start_"
-	endValue    = "end_"
+	startValue  = "from_"
+	endValue    = "until_"
 )
 
-func (x *effects) nodeValues(n *graph.Node) namedValues {
+func (x *Effects) nodeValues(n *graph.Node) namedValues {
 	values := x.valuesOf(n.Properties, n.Validity)
 	values[typeValue], values[endValue] = rawjson.String(wording.Name(n.Type)), x.dateValue(n.ValidTo)
 	if n.Labels != "" {
@@ -35,13 +35,13 @@ func (x *effects) nodeValues(n *graph.Node) namedValues {
 	return values
 }
 
-func (x *effects) valuesOf(properties rawjson.Object, dates graph.Validity) namedValues {
+func (x *Effects) valuesOf(properties rawjson.Object, dates graph.Validity) namedValues {
 	values := propertyValues(properties)
 	values[startValue] = x.dateValue(dates.ValidFrom)
 	return values
 }
 
-func (x *effects) dateValue(t moment.Time) rawjson.Value {
+func (x *Effects) dateValue(t moment.Time) rawjson.Value {
 	zone := x.change.Zone()
 	switch {
 	case t == 0:

@@ -1,4 +1,4 @@
-package engine
+package activity
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"loregraph/datastore"
+	"loregraph/internal/display"
 	"loregraph/internal/edit"
 	"loregraph/internal/extract"
 	"loregraph/internal/fault"
@@ -31,7 +32,7 @@ type valueChanges []ValueChange
 
 func (list *valueChanges) add(label string, before, after []Words) {
 	if !slices.Equal(before, after) {
-		*list = append(*list, ValueChange{label, orEmpty(before), orEmpty(after)})
+		*list = append(*list, ValueChange{label, append([]Words{}, before...), append([]Words{}, after...)})
 	}
 }
 
@@ -58,49 +59,49 @@ func (list *valueChanges) addText(label, before, after string) {
 	list.add(label, words(before), words(after))
 }
 
-// values returns what a deed did to each value of its item.
-func (t teller) values(d *deed) []ValueChange {
+// values returns what the change did to each value of its item.
+func (d Describer) values(item *Item) []ValueChange {
 	list := valueChanges{}
 	switch {
-	case d.typeEdit != nil:
-		d.typeEdit.addValues(&list)
-	case d.edge.Latest() != nil:
-		t.addEdgeValues(&list, d.edge)
-	case d.node.Latest() != nil:
-		t.addNodeValues(&list, d.node)
+	case item.typeEdit != nil:
+		item.typeEdit.addValues(&list)
+	case item.Edge.Latest() != nil:
+		d.addEdgeValues(&list, item.Edge)
+	case item.Node.Latest() != nil:
+		d.addNodeValues(&list, item.Node)
 	}
-	list.addText("Text", passageTexts(d.passages, true), passageTexts(d.passages, false))
-	t.addOwnEdges(&list, d.ownEdges)
+	list.addText("Text", passageTexts(item.passages, true), passageTexts(item.passages, false))
+	d.addPartEdges(&list, item.partEdges)
 	return list
 }
 
-func (t teller) addNodeValues(list *valueChanges, p graph.Pair[graph.Node]) {
+func (d Describer) addNodeValues(list *valueChanges, p graph.Pair[graph.Node]) {
 	before, after := cmp.Or(p.Before, &graph.Node{}), cmp.Or(p.After, &graph.Node{})
 	if !graph.IsSystem(p.Latest().Type) {
 		list.addText("Type", wording.Name(before.Type), wording.Name(after.Type))
 	}
-	t.addProperties(list, edit.Knowledge(before), edit.Knowledge(after))
+	d.addProperties(list, edit.Knowledge(before), edit.Knowledge(after))
 	list.addText("Labels", strings.Join(graph.SplitLabels(before.Labels), ", "), strings.Join(graph.SplitLabels(after.Labels), ", "))
-	t.addDates(list, before.Validity, after.Validity)
-	list.add("Withdrawn", t.timeWords(before.WithdrawnAt()), t.timeWords(after.WithdrawnAt()))
+	d.addDates(list, before.Validity, after.Validity)
+	list.add("Withdrawn", d.timeWords(before.WithdrawnAt()), d.timeWords(after.WithdrawnAt()))
 }
 
-func (t teller) addEdgeValues(list *valueChanges, p graph.Pair[graph.Edge]) {
+func (d Describer) addEdgeValues(list *valueChanges, p graph.Pair[graph.Edge]) {
 	before, after := cmp.Or(p.Before, &graph.Edge{}), cmp.Or(p.After, &graph.Edge{})
 	if p.Before != nil && p.After != nil {
 		list.addText("Type", wording.Name(before.Type), wording.Name(after.Type))
 		if before.SourceID != after.SourceID {
-			list.add("Source", t.name(before.SourceID), t.name(after.SourceID))
+			list.add("Source", d.name(before.SourceID), d.name(after.SourceID))
 		}
 		if before.TargetID != after.TargetID {
-			list.add("Target", t.name(before.TargetID), t.name(after.TargetID))
+			list.add("Target", d.name(before.TargetID), d.name(after.TargetID))
 		}
 	}
-	t.addProperties(list, edit.WithoutBookkeeping(before.Properties), edit.WithoutBookkeeping(after.Properties))
-	t.addDates(list, before.Validity, after.Validity)
+	d.addProperties(list, edit.WithoutBookkeeping(before.Properties), edit.WithoutBookkeeping(after.Properties))
+	d.addDates(list, before.Validity, after.Validity)
 }
 
-func (t teller) addProperties(list *valueChanges, before, after rawjson.Object) {
+func (d Describer) addProperties(list *valueChanges, before, after rawjson.Object) {
 	was, is := maps.Collect(before.All()), maps.Collect(after.All())
 	for _, key := range lists.Unique(append(after.Keys(), before.Keys()...)) {
 		label := wording.Label(key)
@@ -108,9 +109,9 @@ func (t teller) addProperties(list *valueChanges, before, after rawjson.Object) 
 		case slices.Contains(extract.PropertyKeys(), key), was[key] == is[key]:
 		case key == "session" && graph.IsRandomID(cmp.Or(is[key], was[key]).Text()):
 		case key == "source":
-			list.add(label, t.sourceWords(was[key]), t.sourceWords(is[key]))
+			list.add(label, d.sourceWords(was[key]), d.sourceWords(is[key]))
 		case isTime(was[key]) && isTime(is[key]):
-			list.add(label, t.timeWords(timeOf(was[key])), t.timeWords(timeOf(is[key])))
+			list.add(label, d.timeWords(timeOf(was[key])), d.timeWords(timeOf(is[key])))
 		default:
 			list.addText(label, wording.Value(was[key]), wording.Value(is[key]))
 		}
@@ -118,7 +119,7 @@ func (t teller) addProperties(list *valueChanges, before, after rawjson.Object) 
 }
 
 // sourceWords names the message or the passage that a fact cites. Any other source stays as it was written.
-func (t teller) sourceWords(source rawjson.Value) []Words {
+func (d Describer) sourceWords(source rawjson.Value) []Words {
 	const longestID = 1000
 	text := wording.Value(source)
 	if text == "" {
@@ -127,7 +128,7 @@ func (t teller) sourceWords(source rawjson.Value) []Words {
 	if len(text) > longestID {
 		return plainWords(text)
 	}
-	return t.names.later(datastore.NodeAfter{ID: text, Seq: t.record.Seq})
+	return d.names.later(datastore.NodeAfter{ID: text, Seq: d.record.Seq})
 }
 
 // isTime reports whether a value is absent, or a time in the form in which Loregraph stores one.
@@ -141,24 +142,24 @@ func timeOf(v rawjson.Value) moment.Time {
 	return moment.Of(at)
 }
 
-func (t teller) addDates(list *valueChanges, before, after graph.Validity) {
-	list.add("From", t.timeWords(before.ValidFrom), t.timeWords(after.ValidFrom))
-	list.add("Until", t.timeWords(before.ValidTo), t.timeWords(after.ValidTo))
+func (d Describer) addDates(list *valueChanges, before, after graph.Validity) {
+	list.add("From", d.timeWords(before.ValidFrom), d.timeWords(after.ValidFrom))
+	list.add("Until", d.timeWords(before.ValidTo), d.timeWords(after.ValidTo))
 }
 
-func (t teller) timeWords(at moment.Time) []Words {
+func (d Describer) timeWords(at moment.Time) []Words {
 	switch {
 	case at == 0:
 		return nil
-	case graph.IsMidnight(at, time.UTC) || graph.IsMidnight(at, t.zone):
-		return []Words{{Day: at.Day(t.zone)}}
+	case graph.IsMidnight(at, time.UTC) || graph.IsMidnight(at, d.zone):
+		return []Words{{Day: at.Day(d.zone)}}
 	}
 	return []Words{{Time: at}}
 }
 
-// addOwnEdges lists, for each type of edge, the nodes that were taken away and those that were added.
-func (t teller) addOwnEdges(list *valueChanges, edges []graph.Pair[graph.Edge]) {
-	for _, edgeType := range lists.Unique(each(edges, func(p graph.Pair[graph.Edge]) string { return p.Latest().Type })) {
+// addPartEdges lists, for each type of edge, the nodes that were taken away and those that were added.
+func (d Describer) addPartEdges(list *valueChanges, edges []graph.Pair[graph.Edge]) {
+	for _, edgeType := range lists.Unique(lists.Map(edges, func(p graph.Pair[graph.Edge]) string { return p.Latest().Type })) {
 		var removed, added []string
 		for _, p := range edges {
 			if p.Latest().Type != edgeType || p.Before != nil && p.After != nil && p.Before.TargetID == p.After.TargetID {
@@ -171,14 +172,14 @@ func (t teller) addOwnEdges(list *valueChanges, edges []graph.Pair[graph.Edge]) 
 				added = append(added, p.After.TargetID)
 			}
 		}
-		list.add(ownEdgeKinds[edgeType].label, t.nameAll(removed), t.nameAll(added))
+		list.add(display.PartEdges[edgeType].Label, d.nameAll(removed), d.nameAll(added))
 	}
 }
 
-func (t teller) nameAll(ids []string) []Words {
+func (d Describer) nameAll(ids []string) []Words {
 	const most = 20
 	ids = lists.Unique(ids)
-	names := each(first(ids, most), t.name)
+	names := lists.Map(lists.First(ids, most), d.name)
 	if len(ids) > most {
 		names = append(names, plainWords(wording.GroupedCount(len(ids)-most, "other")))
 	}

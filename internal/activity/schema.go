@@ -1,4 +1,4 @@
-package engine
+package activity
 
 import (
 	"cmp"
@@ -17,8 +17,8 @@ type typeEdit struct {
 	before, after *schema.Type
 }
 
-// schemaDeeds returns a deed for each type that was added, changed, renamed or deleted.
-func schemaDeeds(record *datastore.Record) (found []*deed) {
+// schemaItems returns an item for each type that was added, changed, renamed or deleted.
+func schemaItems(record *datastore.Record) (found []*Item) {
 	if record.SchemaAfter == "" {
 		return nil
 	}
@@ -30,8 +30,8 @@ func schemaDeeds(record *datastore.Record) (found []*deed) {
 	add := func(action Action, edit typeEdit) {
 		var differences valueChanges
 		edit.addValues(&differences)
-		if action != itemUpdated || len(differences) > 0 {
-			found = append(found, &deed{action: action, noun: typeNoun, typeEdit: &edit})
+		if action != Updated || len(differences) > 0 {
+			found = append(found, &Item{action: action, noun: typeNoun, typeEdit: &edit})
 		}
 	}
 	for _, kind := range []schema.Kind{schema.Node, schema.Edge} {
@@ -46,13 +46,13 @@ func schemaDeeds(record *datastore.Record) (found []*deed) {
 				lost = slices.Delete(lost, renamed, renamed+1)
 			}
 			if was == nil {
-				add(itemAdded, typeEdit{kind, nil, t})
+				add(Added, typeEdit{kind, nil, t})
 			} else {
-				add(itemUpdated, typeEdit{kind, was, t})
+				add(Updated, typeEdit{kind, was, t})
 			}
 		}
 		for _, t := range lost {
-			add(itemDeleted, typeEdit{kind, t, nil})
+			add(Deleted, typeEdit{kind, t, nil})
 		}
 	}
 	return found
@@ -63,7 +63,7 @@ func (e typeEdit) clause(verb string) (string, []Words) {
 	if e.kind == schema.Edge {
 		noun = "the type of link "
 	}
-	quoted := func(t *schema.Type) string { return "“" + wording.Name(t.Name) + "”" }
+	quoted := func(t *schema.Type) string { return wording.QuotedName(t.Name) }
 	if e.before != nil && e.after != nil && e.before.Name != e.after.Name {
 		return "renamed", plainWords(noun + quoted(e.before) + " to " + quoted(e.after))
 	}
@@ -87,7 +87,7 @@ func (e typeEdit) addValues(list *valueChanges) {
 	list.addText("Holds both ways", yes[before.Symmetric], yes[after.Symmetric])
 	properties := lists.Map(slices.Concat(after.Properties, before.Properties), func(p schema.Property) string { return p.Name })
 	for _, name := range lists.Unique(properties) {
-		list.addText("Field “"+wording.Name(name)+"”", propertyInWords(before.Property(name)), propertyInWords(after.Property(name)))
+		list.addText("Field "+wording.QuotedName(name), propertyInWords(before.Property(name)), propertyInWords(after.Property(name)))
 	}
 }
 
