@@ -36,10 +36,20 @@ func (s *Schema) explainPlainly(kind Kind, row Row, v violation) fault.Plain {
 		choice := func(v rawjson.Value) string { return wording.Quote(v.Text()) }
 		return in(field, "%s should be one of %s.", property, listSome(t.Property(v.property).Enum, choice))
 	case wrongSource:
-		return in("source_id", "A link %s starts at the type %s, not at %s. It may be the wrong way round.", name, anyOf(t.From), wording.QuotedName(row.SourceType))
+		return in("source_id", "A link %s starts at the type %s, not at %s.%s", name, anyOf(t.From), wording.QuotedName(row.SourceType), adviceOnEnds(t, row))
 	default:
-		return in("target_id", "A link %s ends at the type %s, not at %s. It may be the wrong way round.", name, anyOf(t.To), wording.QuotedName(row.TargetType))
+		return in("target_id", "A link %s ends at the type %s, not at %s.%s", name, anyOf(t.To), wording.QuotedName(row.TargetType), adviceOnEnds(t, row))
 	}
+}
+
+func adviceOnEnds(t *Type, row Row) string {
+	switch {
+	case row.Link != "":
+		return " So the link “" + row.Link + "” does not fit the new type."
+	case admits(t.From, row.TargetType) && admits(t.To, row.SourceType):
+		return " It may be the wrong way round."
+	}
+	return ""
 }
 
 func anyOf(types []string) string { return strings.Join(lists.Map(types, wording.QuotedName), " or ") }

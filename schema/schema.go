@@ -70,6 +70,8 @@ type Row struct {
 	ID, Type               string
 	Properties             rawjson.Object
 	SourceType, TargetType string
+	// Link is how a person reads an edge, if it is checked because one of its ends is getting another type.
+	Link string
 }
 
 // Data is every stored row. A nil Data has none.

@@ -73,7 +73,7 @@ func EndRivals(c *memory.Change, cause succession.Cause, kind schema.Kind, writt
 // WarnIfCutShort tells the caller of an update why an item lacks the end that was asked for.
 func WarnIfCutShort(c *memory.Change, asked *moment.Time, got graph.Validity) {
 	if asked != nil && *asked != got.ValidTo {
-		c.WarnAs("This ends on "+got.ValidTo.Day(c.Zone())+", where a later one takes over. To let it run on, change the dates of that one.",
+		c.WarnAs("This ends on "+got.ValidTo.DayInWords(c.Zone())+", where a later one takes over. To let it run on, change the dates of that one.",
 			"this ends at %s, where a later one with the same key or single type begins. To let it run on, delete that one or change its dates", got.ValidTo)
 	}
 }

@@ -86,16 +86,25 @@ func (x *Effects) addInterruption(e effect, original succession.Ref, was, is gra
 func (x *Effects) intervalInWords(dates graph.Validity) string {
 	var words []string
 	if dates.ValidFrom != 0 {
-		words = append(words, "from", x.dateValue(dates.ValidFrom).Text())
+		words = append(words, "from", x.dayInWords(dates.ValidFrom))
 	}
 	if dates.ValidTo != 0 {
-		words = append(words, "until", x.dateValue(dates.ValidTo).Text())
+		words = append(words, "until", x.dayInWords(dates.ValidTo))
 	}
 	return strings.Join(words, " ")
 }
 
+func (x *Effects) dayInWords(t moment.Time) string {
+	if x.isNow(t) {
+		return "now"
+	}
+	return t.DayInWords(x.change.Zone())
+}
+
+func (x *Effects) isNow(t moment.Time) bool { return x.began <= t && t <= x.ended }
+
 func (x *Effects) add(e effect) {
-	if x.began <= e.at && e.at <= x.ended {
+	if x.isNow(e.at) {
 		e.at = 0
 	}
 	x.all = append(x.all, e)
@@ -119,7 +128,8 @@ func (x *Effects) addNode(before, after *graph.Node) {
 		x.add(effect{outcome: outcomeDeleted, node: before})
 	default:
 		was, is := x.nodeValues(before), x.nodeValues(after)
-		if x.addInterruption(effect{node: before}, originalOf(schema.Node, after.ID, after.Properties), before.Validity, after.Validity) {
+		if x.addInterruption(effect{node: before}, originalOf(schema.Node, after.ID, after.Properties), before.Validity, after.Validity) ||
+			x.addVoiding(effect{node: before}, before.Lifetime(), after.Lifetime()) {
 			was[startValue], was[endValue] = is[startValue], is[endValue]
 		} else if x.addNewEnd(effect{node: before}, before.Lifetime().ValidTo, after.Lifetime().ValidTo) {
 			was[endValue] = is[endValue]
@@ -131,6 +141,7 @@ func (x *Effects) addNode(before, after *graph.Node) {
 func (x *Effects) addEdge(before, after *graph.Edge) {
 	switch {
 	case before == nil: // an addition loses nothing
+	case before.Type == graph.Supersedes: // nobody made this link, and the two facts have their own lines
 	case display.IsBelonging(before.Type):
 		x.addBelonging(before, after)
 	case after == nil && (x.heirs[before.SourceID] != nil || x.heirs[before.TargetID] != nil):
@@ -144,7 +155,8 @@ func (x *Effects) addEdge(before, after *graph.Edge) {
 			x.add(effect{outcome: outcomeMoved, edge: before, detail: "will lead to " + x.newName(after.TargetID)})
 		}
 		was, is := x.valuesOf(before.Properties, before.Validity), x.valuesOf(after.Properties, after.Validity)
-		if x.addInterruption(effect{edge: before}, originalOf(schema.Edge, after.ID, after.Properties), before.Validity, after.Validity) {
+		if x.addInterruption(effect{edge: before}, originalOf(schema.Edge, after.ID, after.Properties), before.Validity, after.Validity) ||
+			x.addVoiding(effect{edge: before}, before.Validity, after.Validity) {
 			was[startValue] = is[startValue]
 		} else {
 			x.addNewEnd(effect{edge: before}, before.ValidTo, after.ValidTo)
@@ -166,6 +178,17 @@ func (x *Effects) addBelonging(before, after *graph.Edge) {
 
 func (x *Effects) newName(id string) string {
 	return wording.Quote(cmp.Or(x.change.Node(id), &graph.Node{ID: id}).ShortName())
+}
+
+// addVoiding reports whether an item that held at some date will hold at none.
+func (x *Effects) addVoiding(e effect, was, is graph.Validity) bool {
+	isEmpty := func(dates graph.Validity) bool { return dates.ValidTo != 0 && dates.ValidTo <= dates.ValidFrom }
+	if isEmpty(was) || !isEmpty(is) {
+		return false
+	}
+	e.outcome = outcomeVoided
+	x.add(e)
+	return true
 }
 
 // addNewEnd reports whether the item now ends at another time.

@@ -57,6 +57,7 @@ const (
 	outcomeRedacted
 	outcomeDeleted
 	outcomeMerged
+	outcomeVoided
 	outcomeInterrupted
 	outcomeEnded
 	outcomeChanged
@@ -70,7 +71,7 @@ const (
 // isLoss reports whether the item ends or goes.
 func (f outcome) isLoss() bool {
 	switch f {
-	case outcomeErased, outcomeRedacted, outcomeDeleted, outcomeMerged, outcomeInterrupted, outcomeEnded:
+	case outcomeErased, outcomeRedacted, outcomeDeleted, outcomeMerged, outcomeVoided, outcomeInterrupted, outcomeEnded:
 		return true
 	}
 	return false
@@ -82,6 +83,7 @@ var outcomeWords = map[outcome][2]string{
 	outcomeRedacted:    {"loses the text", "lose the text"},
 	outcomeDeleted:     {"is deleted", "are deleted"},
 	outcomeMerged:      {"is merged away", "are merged away"},
+	outcomeVoided:      {"will never have been true", "will never have been true"},
 	outcomeInterrupted: {"is interrupted", "are interrupted"},
 	outcomeEnded:       {"ends", "end"},
 	outcomeChanged:     {"changes", "change"},

@@ -27,7 +27,7 @@ func OfPurge(reach *purge.Reach, byText bool, spared []string) List {
 			e.values = differences(propertyValues(p.Before.Properties), propertyValues(p.After.Properties))
 		}
 		details := []string{e.detail}
-		if container := reach.WholeOf(p.Before); container != nil {
+		if container := reach.WholeOf(p.Before); container != nil && display.RefOf(container).Name != display.RefOf(e.node).Name {
 			details = append(details, "in "+wording.Quote(display.RefOf(container).Name))
 		}
 		if !reach.IsLive(p.Before) {
@@ -41,7 +41,7 @@ func OfPurge(reach *purge.Reach, byText bool, spared []string) List {
 		case byText && p.Before.Type == p.After.Type && p.Before.Properties == p.After.Properties: // only an id holds it
 		case byText:
 			all = append(all, effect{outcome: outcomeRedacted, edge: p.After})
-		case !display.IsBelonging(p.Before.Type) || len(reach.Nodes) == 0:
+		case (!display.IsBelonging(p.Before.Type) && p.Before.Type != graph.Supersedes) || len(reach.Nodes) == 0:
 			all = append(all, effect{outcome: outcomeErased, edge: p.Before})
 		}
 	}

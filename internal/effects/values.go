@@ -46,12 +46,12 @@ func (x *Effects) dateValue(t moment.Time) rawjson.Value {
 	switch {
 	case t == 0:
 		return ""
-	case x.began <= t && t <= x.ended:
+	case x.isNow(t):
 		return rawjson.String("now")
 	case graph.IsMidnight(t, time.UTC) || graph.IsMidnight(t, zone):
 		return rawjson.String(t.Day(zone))
 	}
-	return rawjson.String(t.Std().In(zone).Format("2006-01-02 15:04"))
+	return succession.TimeValue(t)
 }
 
 func sameValue(a, b rawjson.Value) bool {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"loregraph/internal/display"
@@ -20,30 +21,32 @@ var (
 
 // CorrectFactRequest holds only what the person has changed.
 type CorrectFactRequest struct {
-	ID         string       `json:"id" arg:"required,literal"`
-	HasChanged bool         `json:"has_changed" doc:"The fact was right, and a new one follows it from valid_from. Otherwise it is mended in place"`
-	Labels     *Labels      `json:"labels"`
-	Due        *moment.Time `json:"due" doc:"A date; \"\" clears it"`
-	AddAbout   []string     `json:"add_about" arg:"literal"`
-	DropAbout  []string     `json:"drop_about" arg:"literal"`
+	ID         string        `json:"id" arg:"required,literal"`
+	HasChanged bool          `json:"has_changed" doc:"The fact was right, and a new one follows it from valid_from. Otherwise it is mended in place"`
+	Labels     *Labels       `json:"labels"`
+	Due        *moment.Range `json:"due" doc:"A date; \"\" clears it"`
+	AddAbout   []string      `json:"add_about" arg:"literal"`
+	DropAbout  []string      `json:"drop_about" arg:"literal"`
 	Patch
 	Precondition
 }
 
 // CorrectFactReply shows the fact that now stands for the corrected one.
 type CorrectFactReply struct {
-	Node  Node          `json:"node"`
-	Ended []display.Ref `json:"ended,omitempty" doc:"Other facts with its key that it has ended"`
+	Node     Node          `json:"node"`
+	Holds    bool          `json:"holds" doc:"Agents believe it now"`
+	Believed []display.Ref `json:"believed,omitempty" doc:"Other facts that hold now in its place, or hold again"`
+	Ended    []display.Ref `json:"ended,omitempty" doc:"Other facts with its key that it has ended, and that had not ended before"`
 }
 
 // Item implements Edit.
 func (r CorrectFactReply) Item() Item { return Item{ID: r.Node.ID} }
 
 func (c *call) correctFact(change *memory.Change, req CorrectFactRequest) (CorrectFactReply, error) {
-	if req.Due != nil && *req.Due == 0 {
+	if req.Due != nil && req.Due.First == 0 {
 		req.Remove = append(req.Remove, "due")
 	} else if req.Due != nil {
-		req.Properties = req.Properties.With("due", succession.TimeValue(*req.Due))
+		req.Properties = req.Properties.With("due", facts.DueValue(*req.Due, change.Zone()))
 	}
 	// Whatever is corrected, the person has judged the fact by its words and by whether it still holds.
 	parts := req.overwrites()
@@ -68,10 +71,36 @@ func (c *call) correctFact(change *memory.Change, req CorrectFactRequest) (Corre
 	if err := req.checkFacts(c, change, ended); err != nil {
 		return CorrectFactReply{}, err
 	}
-	return CorrectFactReply{
-		Node:  showWritten(change, result.Fact),
-		Ended: lists.Map(ended, func(id string) display.Ref { return display.RefOf(change.Node(id)) }),
-	}, nil
+	return outcomeOfCorrection(change, result, ended), nil
+}
+
+// outcomeOfCorrection says what agents believe now, which new dates or subjects can change in ways that are easy to miss.
+func outcomeOfCorrection(change *memory.Change, result facts.Result, ended []string) CorrectFactReply {
+	now, fact := change.Now(), result.Fact
+	reply := CorrectFactReply{Node: showWritten(change, fact), Holds: fact.ShowsAt(now)}
+	var believed []string
+	if edit.HasKey(fact) && !reply.Holds {
+		believed = change.Ledger().Holding(fact.Text("key"), result.Subjects, now)
+	}
+	for _, p := range change.Delta().Nodes {
+		if p.Before != nil && p.After != nil && !p.Before.ShowsAt(now) && p.After.ShowsAt(now) {
+			believed = append(believed, p.After.ID)
+		}
+	}
+	for _, n := range lists.Map(lists.Unique(believed), change.Node) {
+		if succession.WholeID(n.ID, n.Properties) == succession.WholeID(fact.ID, fact.Properties) {
+			reply.Holds = true
+		} else {
+			reply.Believed = append(reply.Believed, display.RefOf(n))
+		}
+	}
+	for _, id := range ended {
+		before := cmp.Or(change.Base().Graph.Node(id), change.Node(id))
+		if end := before.Lifetime().ValidTo; end == 0 || end > now {
+			reply.Ended = append(reply.Ended, display.RefOf(before))
+		}
+	}
+	return reply
 }
 
 // DisownFactRequest names a fact that was never true.

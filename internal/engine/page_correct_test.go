@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"loregraph/internal/args"
+	"loregraph/internal/display"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
@@ -153,6 +154,55 @@ func TestAnEventKeepsItsDaysInEveryZone(t *testing.T) {
 		t.Errorf("the call is at %s", got)
 	}
 	wantTexts(t, e, "", "Call", "Porto")
+}
+
+func TestADueDayIsTheSameInEveryZone(t *testing.T) {
+	e := open(t)
+	const auckland = "Pacific/Auckland"
+	doIn(t, e, "UTC", Remember, `{"id":"utc","text":"A","due":"2090-03-01"}`)
+	doIn(t, e, auckland, Remember, `{"id":"east","text":"B","due":"1 March 2090"}`)
+	doIn(t, e, auckland, Remember, `{"id":"start","text":"C","kind":"task","key":"c","valid_from":"2090-03-01"}`)
+	doIn(t, e, auckland, Remember, `{"id":"end","text":"D","kind":"task","valid_to":"2090-03-01"}`)
+	doIn(t, e, auckland, Remember, `{"id":"done","text":"E","kind":"task","valid_from":"2090-03-01"}`)
+	doIn(t, e, auckland, Remember, `{"done":"done"}`)
+	doIn(t, e, "UTC", Remember, `{"id":"moved","text":"F","due":"2090-02-01T09:00"}`)
+	doIn(t, e, auckland, CorrectFact, `{"id":"moved","due":"2090-03-01"}`)
+	for _, id := range []string{"utc", "east", "start", "end", "done", "moved"} {
+		for _, zone := range []string{auckland, "UTC", "America/Lima"} {
+			if got := doIn(t, e, zone, FormValues, fmt.Sprintf(`{"id":%q}`, id)).Dates.Due; got != "2090-03-01" {
+				t.Errorf("in %s, %s is due %s", zone, id, got)
+			}
+		}
+	}
+	doIn(t, e, "UTC", CorrectFact, `{"id":"moved","due":"2090-03-01T00:00"}`)
+	if got := doIn(t, e, "America/Lima", FormValues, `{"id":"moved"}`).Dates.Due; got != "2090-02-28T19:00" {
+		t.Errorf("a time was given, but it is due %s", got)
+	}
+	if got := do(t, e, CorrectFact, `{"id":"moved","due":""}`).Reply.Node.Properties.Get("due"); got != "" {
+		t.Errorf("it is still due %s", got)
+	}
+}
+
+func TestACorrectionSaysWhatIsBelievedNow(t *testing.T) {
+	for correction, want := range map[string]string{
+		`"properties":{"text":"31"}`: "true [] []",
+		`"valid_from":"2020-04-01"`:  "false [20] []",
+		`"add_about":["ben"]`:        "false [40 20] []",
+		`"properties":{"key":"oil"}`: "true [20] [5]",
+	} {
+		e := open(t)
+		do(t, e, AddNode, `{"id":"ben","type":"person"}`)
+		do(t, e, Remember, `{"text":"5","key":"oil","valid_from":"2020-01-01"}`)
+		do(t, e, Remember, `{"text":"10","key":"wax","valid_from":"2020-01-01"}`)
+		do(t, e, Remember, `{"text":"20","key":"wax","valid_from":"2020-06-01"}`)
+		do(t, e, Remember, `{"id":"f","text":"30","key":"wax","valid_from":"2020-09-01"}`)
+		do(t, e, Remember, `{"text":"40","key":"wax","about":["ben"],"valid_from":"2021-01-01"}`)
+		reply := do(t, e, CorrectFact, `{"id":"f",`+correction+`}`).Reply
+		name := func(ref display.Ref) string { return ref.Name }
+		if got := fmt.Sprint(reply.Holds, each(reply.Believed, name), each(reply.Ended, name)); got != want {
+			t.Errorf("%s: got %s, want %s", correction, got, want)
+		}
+	}
 }
 
 func TestACorrectionEndsNothingThatThePersonHasNotSeen(t *testing.T) {

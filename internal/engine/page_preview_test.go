@@ -76,7 +76,9 @@ func TestAPreviewNamesAllThatEndsOrGoes(t *testing.T) {
 1 fact changes: Drinks milk [Key: drink > ]
 1 fact is left behind: Drinks milk no longer about “Anna”`,
 		`"name":"add_edge","args":{"type":"lives_in","source_id":"ana","target_id":"rome"}`:                                               `1 link ends: Ana lives in Oslo`,
-		`"name":"remember","args":{"text":"Drinks cola","about":["ana"],"key":"drink","valid_from":"2021-01-01","valid_to":"2022-01-01"}`: `1 fact is interrupted: Drinks tea will hold from 2020-01-01 until 2021-01-01, and from 2022-01-01`,
+		`"name":"remember","args":{"text":"Drinks cola","about":["ana"],"key":"drink","valid_from":"2021-01-01","valid_to":"2022-01-01"}`: `1 fact is interrupted: Drinks tea will hold from 1 Jan 2020 until 1 Jan 2021, and from 1 Jan 2022`,
+		`"name":"disown_fact","args":{"id":"tea"}`:                                                                                        `1 fact will never have been true: Drinks tea`,
+		`"name":"correct_fact","args":{"id":"tea","has_changed":true,"valid_from":"2019-01-01","properties":{"text":"Drinks cola"}}`:      `1 fact will never have been true: Drinks tea`,
 		`"name":"remember","args":{"text":"Plays chess"}`:                                                                                 ``,
 	} {
 		result := do(t, e, Preview, "{"+proposal+"}")
@@ -182,9 +184,12 @@ func TestAPurgeIsHeldToItsPreview(t *testing.T) {
 	e := twoAnas(t)
 	do(t, e, Remember, `{"id":"cola","text":"Drinks cola","about":["ana"],"key":"drink"}`)
 	preview := do(t, e, PurgePreview, `{"id":"cola"}`).Reply
-	want := "1 fact is erased: Drinks cola\n1 link is erased: Drinks cola replaces Drinks tea\n1 fact holds again: Drinks tea"
+	want := "1 fact is erased: Drinks cola\n1 fact holds again: Drinks tea"
 	if got := groupsAsText(preview.Groups); got != want || preview.Changes != 1 {
 		t.Errorf("in %d changes:\n%s", preview.Changes, got)
+	}
+	if got := groupsAsText(do(t, e, Preview, `{"name":"delete_node","args":{"id":"cola"}}`).Reply.Groups); strings.Contains(got, "link") {
+		t.Errorf("a link that nobody made is named:\n%s", got)
 	}
 	last := do(t, e, AddEdge, `{"type":"knows","source_id":"anna","target_id":"cola"}`).Change
 	_, err := try(t, e, ana, Purge, fmt.Sprintf(`{"id":"cola","terms":%q}`, preview.Terms))
@@ -221,6 +226,21 @@ func TestAPersonAndAnAgentAreToldInTheirOwnWords(t *testing.T) {
 	wantFailure(t, err, fault.SchemaViolation, "apply_schema")
 	if got := *fault.From(err).Plain; got != (fault.Plain{Text: "Leg count should be a whole number.", Field: "properties.leg_count"}) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestALinkThatDoesNotFitGetsTheRightAdvice(t *testing.T) {
+	e := twoAnas(t)
+	do(t, e, ApplySchema, `{"yaml":"edges: {lives_in: {from: [person], to: [place]}}"}`)
+	for proposal, want := range map[string]string{
+		`"name":"update_node","args":{"id":"oslo","type":"person"}`:                          "So the link “Ana lives in Oslo” does not fit the new type.",
+		`"name":"add_edge","args":{"type":"lives_in","source_id":"oslo","target_id":"ana"}`:  "It may be the wrong way round.",
+		`"name":"add_edge","args":{"type":"lives_in","source_id":"oslo","target_id":"rome"}`: "not at “place”.",
+	} {
+		result, err := try(t, e, atThePage, Preview, "{"+proposal+"}")
+		if err != nil || len(result.Warnings) == 0 || !strings.HasSuffix(result.Warnings[0], want) {
+			t.Errorf("%s: %q, %v", proposal, result.Warnings, err)
+		}
 	}
 }
 

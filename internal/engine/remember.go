@@ -31,7 +31,7 @@ type RememberRequest struct {
 	Supersedes  FactIDs      `json:"supersedes" doc:"Id that this replaces"`
 	Contradicts FactIDs      `json:"contradicts" doc:"Id in conflict; both stay"`
 	Retract     FactChoice   `json:"retract" doc:"Id to mark obsolete"`
-	Due         moment.Time  `json:"due" doc:"A task's deadline"`
+	Due         moment.Range `json:"due" doc:"A task's deadline"`
 	Done        FactChoice   `json:"done" doc:"Id of a task to finish"`
 	ValidFrom   moment.Range `json:"valid_from" doc:"Start; for an event, its date"`
 	ValidTo     moment.Range `json:"valid_to" doc:"End"`

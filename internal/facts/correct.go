@@ -103,8 +103,8 @@ func successor(c *memory.Change, old *graph.Node, p edit.NodePatch) (graph.Node,
 			draft.ValidTo = stated.ValidTo
 		}
 	}
-	if old.Text("due") == "" && old.Due() != 0 { // its start served as its due date
-		draft.Properties = draft.Properties.With("due", succession.TimeValue(old.Due()))
+	if old.Text("due") == "" && old.Due() != 0 {
+		draft.Properties = draft.Properties.With("due", startAsDue(old, c.Zone()))
 	}
 	next, err := edit.Patched(c, &draft, p)
 	next.UpdatedAt = now

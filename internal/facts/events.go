@@ -47,7 +47,7 @@ func (w *writer) storeEvent() {
 	holders := w.holdersEndedBy(given)
 	rivals := slices.Concat(w.keyedEvents(), holders)
 	w.Rivals = lists.Map(rivals, graph.NodeID)
-	draft := w.s.inherit(given, slices.Concat(w.replaced, rivals))
+	draft := w.s.inherit(given, slices.Concat(w.replaced, rivals), w.c.Zone())
 	w.noteRepeat(given, draft)
 	w.store(draft)
 	w.linkOpponents()

@@ -54,7 +54,7 @@ func (w *writer) place() {
 	if project == "" || slices.ContainsFunc(w.Subjects, func(id string) bool { return id == project || w.decidesPlace(id) }) {
 		return
 	}
-	given := w.s.inherit(w.s.node(w.c), w.replaced)
+	given := w.s.inherit(w.s.node(w.c), w.replaced, w.c.Zone())
 	if !edit.HasKey(&given) {
 		if given.Kind() != graph.Preference {
 			w.project = project
@@ -100,7 +100,7 @@ func (w *writer) placeKey(given graph.Node, project string) {
 	// Ending a fact is for good. If it should go on later, or the new one should give way to it, they must be rivals.
 	canEndShared := given.ValidTo == 0 && len(sharedLater) == 0
 	if len(own) == 0 {
-		given = w.s.inherit(given, shared)
+		given = w.s.inherit(given, shared, w.c.Zone())
 	}
 	hasOnlyShared := len(own) == 0 && len(shared)+len(sharedLater) > 0
 

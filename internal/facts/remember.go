@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"loregraph/internal/edit"
 	"loregraph/internal/fault"
@@ -29,7 +30,7 @@ type Statement struct {
 
 	Confidence *float64
 	About      []string
-	Due        moment.Time
+	Due        moment.Range
 	// Said is when it was said, if its source is a chat or a message.
 	Said moment.Time
 	// Cues are words that someone would ask by, and Files the paths that the fact concerns.
@@ -103,10 +104,10 @@ func Remember(c *memory.Change, s Statement) (Result, error) {
 	w.giveWayToNewer()
 	w.place()
 	kind := w.kind()
-	if kind == "" && s.Due != 0 {
+	if kind == "" && s.Due.First != 0 {
 		kind, w.s.Kind = graph.Task, graph.Task
 	}
-	if s.Due != 0 && kind != graph.Task {
+	if s.Due.First != 0 && kind != graph.Task {
 		c.WarnAs("Only a task can be due, so the due date has no effect.",
 			"only a task is ever due. For the date of an event, give valid_from")
 	}
@@ -135,7 +136,7 @@ func (w *writer) kind() string {
 	if len(rivals) == 0 {
 		rivals = w.keyedEvents()
 	}
-	fact := w.s.inherit(given, slices.Concat(w.replaced, rivals))
+	fact := w.s.inherit(given, slices.Concat(w.replaced, rivals), w.c.Zone())
 	return fact.Kind()
 }
 
@@ -257,7 +258,7 @@ func (w *writer) draft() graph.Node {
 		}
 		w.Rivals = slices.Concat(holders, w.c.Ledger().Holding(w.s.Key, w.Subjects, given.CreatedAt))
 	}
-	draft := w.s.inherit(given, slices.Concat(w.replaced, lists.Map(holders, w.c.Node)))
+	draft := w.s.inherit(given, slices.Concat(w.replaced, lists.Map(holders, w.c.Node)), w.c.Zone())
 	w.noteRepeat(given, draft)
 	return draft
 }
@@ -292,8 +293,8 @@ func (s *Statement) node(c *memory.Change) graph.Node {
 	if s.Confidence != nil {
 		members = append(members, rawjson.Member{Key: "confidence", Value: rawjson.Value(strconv.FormatFloat(*s.Confidence, 'g', -1, 64))})
 	}
-	if s.Due != 0 {
-		members = append(members, rawjson.Member{Key: "due", Value: succession.TimeValue(s.Due)})
+	if s.Due.First != 0 {
+		members = append(members, rawjson.Member{Key: "due", Value: DueValue(s.Due, c.Zone())})
 	}
 	if s.Said != 0 {
 		members = append(members, rawjson.Member{Key: graph.SaidKey, Value: succession.TimeValue(s.Said)})
@@ -320,7 +321,7 @@ func addToList(properties rawjson.Object, key string, texts []string) rawjson.Ob
 // inherit gives a fact the kind, labels, cues, files and due date of those that it replaces,
 // unless the statement has its own. A pin is passed on in either case: only a statement
 // with empty labels drops it.
-func (s *Statement) inherit(fact graph.Node, replaced []*graph.Node) graph.Node {
+func (s *Statement) inherit(fact graph.Node, replaced []*graph.Node, zone *time.Location) graph.Node {
 	var labels []string
 	for _, old := range replaced {
 		take := func(key string, wanted bool) {
@@ -334,7 +335,7 @@ func (s *Statement) inherit(fact graph.Node, replaced []*graph.Node) graph.Node 
 		take("files", s.Files == nil)
 		takesDue := goesOn && fact.Kind() == graph.Task
 		if takesDue && fact.Text("due") == "" && old.Text("due") == "" && old.Due() != 0 {
-			fact.Properties = fact.Properties.With("due", succession.TimeValue(old.Due())) // its start served as one
+			fact.Properties = fact.Properties.With("due", startAsDue(old, zone))
 		}
 		take("due", takesDue)
 		if s.Labels == nil {
@@ -390,7 +391,7 @@ func (w *writer) store(draft graph.Node) {
 		}
 		return
 	}
-	updated := w.s.inherit(*w.Fact, w.corrected)
+	updated := w.s.inherit(*w.Fact, w.corrected, w.c.Zone())
 	updated.Properties = w.s.withLists(updated.Properties)
 	if updated != *w.Fact {
 		updated.UpdatedAt = w.c.Now()

@@ -49,7 +49,7 @@ func (s *Statement) callsOff(old *graph.Node) bool {
 // leavesKey reports whether the key of what is called off stays with another fact.
 // "The move to York is off" must not end "We live in Leeds", which holds again.
 func (w *writer) leavesKey(old *graph.Node) bool {
-	if !w.s.callsOff(old) || w.s.Kind != "" || w.s.Due != 0 {
+	if !w.s.callsOff(old) || w.s.Kind != "" || w.s.Due.First != 0 {
 		return false
 	}
 	key, subjects := old.Text("key"), subjectsOf(w.c, old.ID)

@@ -12,8 +12,26 @@ import (
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/succession"
 	"loregraph/internal/moment"
+	"loregraph/internal/rawjson"
 	"loregraph/internal/wording"
 )
+
+// DueValue returns a deadline as it is stored. One with no time of day is a bare date, which is the same day in every zone.
+func DueValue(due moment.Range, zone *time.Location) rawjson.Value {
+	if due.Last > due.First {
+		return rawjson.String(due.First.Std().In(zone).Format(time.DateOnly))
+	}
+	return succession.TimeValue(due.First)
+}
+
+// startAsDue returns the due date of a task that has none but its start.
+func startAsDue(task *graph.Node, zone *time.Location) rawjson.Value {
+	start := task.Due()
+	if graph.IsMidnight(start, time.UTC) || graph.IsMidnight(start, zone) {
+		return rawjson.String(start.Day(zone))
+	}
+	return succession.TimeValue(start)
+}
 
 // readTaskDates takes a date in the future for the task's deadline, which callers often put there.
 func (w *writer) readTaskDates() {
@@ -21,11 +39,11 @@ func (w *writer) readTaskDates() {
 	if s.ValidTo > now {
 		w.c.WarnAs("This task will count as done from its end date. For a deadline, give it a due date instead.",
 			"this task will count as done from its valid_to. For a deadline give due instead: an overdue task stays open")
-		s.Due = cmp.Or(s.Due, s.ValidTo)
+		s.Due = cmp.Or(s.Due, s.Covered.To, moment.Range{First: s.ValidTo})
 	}
 	// If it began only then, the task that it replaces would stay open beside it.
 	if s.ValidFrom > now && (s.Key != "" || len(w.replaced) > 0) {
-		s.Due, s.ValidFrom = cmp.Or(s.Due, s.ValidFrom), 0
+		s.Due, s.ValidFrom = cmp.Or(s.Due, s.Covered.From, moment.Range{First: s.ValidFrom}), 0
 	}
 }
 
@@ -51,12 +69,12 @@ func finish(c *memory.Change, task *graph.Node, given moment.Time) error {
 		return nil
 	}
 	if at > now {
-		c.WarnAs("This task stays open until "+at.Day(c.Zone())+".",
+		c.WarnAs("This task stays open until "+at.DayInWords(c.Zone())+".",
 			"task %s stays open until %s, the valid_to that was given", fault.Quote(task.ID), at)
 	}
 	finished := *task
-	if task.Text("due") == "" && task.Due() != 0 { // its start served as its due date
-		finished.Properties = finished.Properties.With("due", succession.TimeValue(task.Due()))
+	if task.Text("due") == "" && task.Due() != 0 {
+		finished.Properties = finished.Properties.With("due", startAsDue(task, c.Zone()))
 	}
 	stated = stated.WithEnd(at, now)
 	// A task with a key keeps its start even so: that is what ranks it above those that it replaced.

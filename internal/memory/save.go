@@ -44,12 +44,19 @@ func (c *Change) SaveNode(n graph.Node) (*graph.Node, error) {
 	c.putNode(n.ID, &n)
 	if old != nil && old.Type != n.Type {
 		for _, e := range append(c.Out(n.ID), c.In(n.ID)...) {
-			if err := c.checkSchema(schema.Edge, c.edgeRow(e)); err != nil {
+			row := c.edgeRow(e)
+			row.Link = c.linkInWords(e)
+			if err := c.checkSchema(schema.Edge, row); err != nil {
 				return nil, err
 			}
 		}
 	}
 	return &n, nil
+}
+
+func (c *Change) linkInWords(e *graph.Edge) string {
+	name := func(id string) string { return cmp.Or(c.Node(id), &graph.Node{ID: id}).ShortName() }
+	return name(e.SourceID) + " " + wording.Name(e.Type) + " " + name(e.TargetID)
 }
 
 func (c *Change) newID(nodeType string) string {

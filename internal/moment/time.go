@@ -55,6 +55,12 @@ func (t Time) Day(zone *time.Location) string {
 	return t.Std().In(zone).Format(time.DateOnly)
 }
 
+// DayInWords is Day for a sentence that a person reads: 1 Mar 2027.
+func (t Time) DayInWords(zone *time.Location) string {
+	day, _ := time.Parse(time.DateOnly, t.Day(zone))
+	return day.Format("2 Jan 2006")
+}
+
 // MarshalJSON writes String, or null for the zero Time.
 func (t Time) MarshalJSON() ([]byte, error) {
 	if t == 0 {

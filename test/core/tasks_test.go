@@ -5,7 +5,7 @@ import "testing"
 func TestFinishingATask(t *testing.T) {
 	_, c := diary(t, "Asia/Tokyo")
 	told := tell(c, "", "tax", `,"due":"2020-01-31"`)
-	wantFact(c, "tax", "[status,properties.kind,properties.due,done]", `["active","task","2020-01-30T15:00:00Z"]`)
+	wantFact(c, "tax", "[status,properties.kind,properties.due,done]", `["active","task","2020-01-31"]`)
 	c.OK("update_node", `{"id":"tax","labels":"urgent"}`)
 	c.Fails("conflict", "labels", "remember", `{"done":"tax","if_unchanged_since":%d}`, told)
 
@@ -84,7 +84,7 @@ func TestADeadlineInTheDatesOfATask(t *testing.T) {
 	want(t, c.OK("timeline", `{"id":"ana"}`), `[events.#.done,events.#(due=="2990-01-31T00:00:00Z")#|#]`, `[[],4]`)
 
 	tell(c, "", "reworded", `,"supersedes":"from"`)
-	wantFact(c, "reworded", "[status,properties.due]", `["active","2990-01-31T00:00:00Z"]`)
+	wantFact(c, "reworded", "[status,properties.due]", `["active","2990-01-31"]`)
 	tell(c, "task", "dropped", `,"valid_from":"2990-01-31"`)
 	c.OK("remember", `{"retract":"dropped"}`)
 	c.OK("remember", `{"done":["both","to","sooner","reworded"]}`)

@@ -96,26 +96,62 @@ func TestFormsCorrectAFact(t *testing.T) {
 	p.enter(formsFactText, "The port is 81")
 	agent.OK("remember", `{"id":"newer","text":"The port is 90","key":"port","source":"the wiki"}`)
 	formsSave(p)
-	p.sees(".conflict", "A newer fact has replaced", "The port is 81", "The port is 90")
+	p.sees(".conflict", "A newer fact has replaced", "The port is 81", "The port is 90", "the wiki")
 	want(t, agent.OK("get_node", `{"id":"newer"}`), "node.status", `"active"`)
 	p.accessible()
 	p.inPlainWords()
 	p.click(".conflict button", "Replace theirs with mine")
 	p.stored(agent, "timeline", `{"id":"port"}`, "events.#.text", `["The port is 80","The port is 90","The port is 81"]`)
+	want(t, agent.OK("search", `{"query":"81"}`), "nodes.0.properties.source", `"user"`)
 
 	// A fact that has ended, and has no subject, can still be taken out of the past.
 	p.click(".actions.full button", "Actions for")
 	p.click(".menu button", "never true")
-	p.sees("dialog .effects", "The port is 80")
+	p.sees("dialog .effects", "will never have been true", "The port is 80")
 	p.submit()
 	want(t, agent.OK("get_node", `{"id":"port"}`), "node.valid_to", `"2020-01-01T00:00:00Z"`)
 
+	// "It was wrong" mends the newer fact, and does not credit its source.
+	agent.OK("remember", `{"id":"wax","text":"Wax costs 10","key":"wax","source":"a bill","valid_from":"2020-01-01"}`)
+	p.visit("wax", "Wax costs 10")
+	formsAct(p, "Correct")
+	p.enter(formsFactText, "Wax costs 11")
+	agent.OK("remember", `{"id":"dearer","text":"Wax costs 20","key":"wax","source":"a rumour","confidence":0.1,"valid_from":"2021-01-01"}`)
+	formsSave(p)
+	p.click(".conflict button", "Replace theirs with mine")
+	p.stored(agent, "get_node", `{"id":"dearer"}`, "node.[status,properties.text,properties.source,properties.confidence]", `["active","Wax costs 11","a bill"]`)
+
+	// An earlier start lets the other fact hold again.
+	p.visit("dearer", "Wax costs 11")
+	formsAct(p, "Correct")
+	formsPaste(p, "valid_from", "2019-01-01")
+	p.sees("dialog .effects", "2019")
+	p.lacks("dialog .effects", "2019-01")
+	p.submit()
+	p.sees(".toast", "Agents now believe “Wax costs 10”", "does not hold now")
+
+	// "Save mine" stores the status that it shows as mine.
+	for id, text := range map[string]string{"wax": "Wax costs 10", "trip": "Lisbon"} {
+		p.visit(id, text)
+		formsAct(p, "Correct")
+		p.enter(formsFactText, "Mine")
+		ends := agent.OK("get_node", `{"id":%q}`, id).Get("node.[status,valid_to]").Raw
+		agent.OK("remember", `{"retract":%q}`, id)
+		formsSave(p)
+		p.sees(".conflict", "Current")
+		p.click(".conflict button", "Save mine")
+		p.sees("h1", "Mine")
+		want(t, agent.OK("get_node", `{"id":%q}`, id), "node.[status,valid_to]", ends)
+	}
+
 	p.visit("tax", "File the taxes")
 	formsAct(p, "Done")
+	p.sees(".actions.full", "Reopen")
+	p.lacks(".own-values", "Until")
 	formsAct(p, "Reopen")
 	formsAct(p, "Pin")
 	p.sees(".actions.full", "Unpin")
-	want(t, agent.OK("get_node", `{"id":"tax"}`), "node.[status,labels,properties.due]", `["active","pinned","2090-01-31T00:00:00Z"]`)
+	want(t, agent.OK("get_node", `{"id":"tax"}`), "node.[status,labels,properties.due]", `["active","pinned","2090-01-31"]`)
 
 	// An open menu holds the fact as the person saw it.
 	p.goTo("facts?kind=task")

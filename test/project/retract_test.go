@@ -14,7 +14,7 @@ func TestWhatFollowsARetractedTaskOrEventIsAPlainFact(t *testing.T) {
 		{task + `, "key": "flight"`, ``, `{"key":"flight"}`},
 		{task + `, "key": "hotel"`, `, "valid_to": "2989-01-01"`, `{"key":"hotel"}`},
 		{task, `, "kind": "task"`, `{"kind":"task"}`},
-		{task, `, "due": "2990-02-01"`, `{"kind":"task","due":"2990-02-01T00:00:00Z"}`},
+		{task, `, "due": "2990-02-01"`, `{"kind":"task","due":"2990-02-01"}`},
 		{event, ``, `{}`},
 		{event + `, "key": "trip"`, ``, `{"key":"trip"}`},
 		{event, `, "kind": "event"`, `{"kind":"event"}`},

@@ -72,6 +72,17 @@ export const day = time => new Date(time).toLocaleDateString(undefined, { dateSt
 export const moment = time => new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 /**
+ * A date in words, or nothing if the text is not exactly a day, or a time with its zone.
+ * @param {string} text
+ */
+export function dateIn(text) {
+  const [, date, time] = /^(\d{4}-\d\d-\d\d)(T\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:\d\d))?$/.exec(text) ?? [];
+  // A browser takes 30 February for a day in March.
+  if (!date || Number.isNaN(Date.parse(text)) || !new Date(date).toISOString().startsWith(date)) return '';
+  return time ? moment(text) : day(text);
+}
+
+/**
  * What the browser's clock shows at a time, as 2025-03-01T09:30:00.
  * @param {string|number} time
  */

@@ -1,5 +1,5 @@
 // Shows all that a write would end, remove, move or overwrite.
-import { count, day } from '../format.js';
+import { count, dateIn, day } from '../format.js';
 import { Button } from '../parts/button.js';
 import { Problem } from '../parts/states.js';
 import { Store } from '../store.js';
@@ -97,8 +97,8 @@ function Value({ value: { name, before, after } }) {
   return html`
     <dt>${name}</dt>
     <dd>
-      ${before && html`<del>${before}</del> <span class="verb">${step}</span> `}
-      ${after}
+      ${before && html`<del>${dateIn(before) || before}</del> <span class="verb">${step}</span> `}
+      ${dateIn(after) || after}
       ${!before && html`<span class="verb"> is added</span>`}
     </dd>`;
 }

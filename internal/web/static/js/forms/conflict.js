@@ -2,7 +2,7 @@
 import { Failure, call } from '../api.js';
 import { capital, clientName, day, dotted, moment, words } from '../format.js';
 import { Button } from '../parts/button.js';
-import { statusNames } from '../status.js';
+import { normalized, statusNames } from '../status.js';
 import { html, useLayoutEffect, useRef } from '../ui.js';
 import { propertyKeys, rebased, refsIn, textOf, versionOf, withTyped } from './version.js';
 /** @import { Editor } from 'calls' */
@@ -58,9 +58,11 @@ const fieldLabels = {
   due: 'Due',
 };
 
-/** @param {string} name @param {string} text */
-function inWords(name, text) {
+/** @param {string} name @param {Fields} fields */
+function inWords(name, fields) {
+  const text = fields[name];
   if (!text) return 'Nothing';
+  if (name === 'properties.source') return refsIn(fields.origin).find(ref => ref.id === text)?.name ?? text;
   if (['about', 'source_id', 'target_id'].includes(name)) return refsIn(text).map(ref => ref.name).join(', ');
   if (['valid_from', 'valid_to', 'due'].includes(name)) return text.includes('T') ? moment(text) : day(text);
   if (name === 'status') return statusNames[text];
@@ -73,7 +75,7 @@ export function differences(mine, theirs, isWanted) {
   const labelled = [...keys.map(key => [`properties.${key}`, capital(words(key))]), ...Object.entries(fieldLabels)];
   return labelled
     .filter(([name]) => isWanted(name) && (mine[name] ?? '') !== (theirs[name] ?? ''))
-    .map(([name, label]) => ({ label, mine: inWords(name, mine[name]), theirs: inWords(name, theirs[name]) }));
+    .map(([name, label]) => ({ label, mine: inWords(name, mine), theirs: inWords(name, theirs) }));
 }
 
 /** @param {{rows: Difference[], mine: string, theirs: string}} props */
@@ -89,15 +91,38 @@ export const Versions = ({ rows, mine, theirs }) => rows.length > 0 && html`
 function rowsOf({ kind, own, other }, { base, typed }) {
   const mine = { ...base.fields, ...typed };
   if (kind === 'gone') return [];
-  if (other) return differences(mine, other.fields, name => (kind === 'replaced' && name in typed) || gist.includes(name));
-  return differences(mine, own.fields, name => (own.fields[name] ?? '') !== (base.fields[name] ?? '') && (name in typed || isJudged(name)));
+  if (other && kind === 'rival') return differences(mine, other.fields, name => gist.includes(name));
+  if (other) return differences(mine, other.fields, name => name in typed || claimOf(mine).includes(name));
+  const shown = [...Object.keys(typed), ...judgedIn(mine), 'source_id', 'target_id'];
+  return differences(mine, own.fields, name => (own.fields[name] ?? '') !== (base.fields[name] ?? '') && shown.includes(name));
 }
 
 /** The fields that say what a fact or a link claims. */
 const gist = ['properties.text', 'source_id', 'target_id'];
 
-/** What an item claims and whether it holds matter, even to one who corrects something else. @param {string} name */
-const isJudged = name => [...gist, 'status', 'valid_to'].includes(name);
+/**
+ * The fields that stand or fall with a fact's text. They are never taken from a version that the person rejects.
+ * @param {Fields} fields
+ */
+function claimOf(fields) {
+  if (fields.class !== 'fact') return [];
+  const dates = normalized(fields['properties.kind'] ?? '') === 'event' ? ['valid_from', 'valid_to'] : ['due'];
+  return ['properties.text', 'properties.source', 'properties.confidence', ...dates];
+}
+
+/**
+ * What an item claims and whether it holds matter, even to one who corrects something else.
+ * @param {Fields} fields
+ */
+const judgedIn = fields => [...claimOf(fields), 'status', 'valid_to'];
+
+/**
+ * Lays what was typed over a newer version, and with it the named fields as the form shows them.
+ * @param {Draft} draft
+ * @param {Version} version
+ * @param {string[]} names
+ */
+const insistingOn = (draft, version, names) => withTyped(rebased(draft, version), Object.fromEntries(names.map(name => [name, textOf(draft, name)])));
 
 /** Each choice gives the draft that is left, if any, and says whether to save it at once.
  * @param {Conflict} conflict @param {Draft} draft @returns {{label: string, left?: Draft, saves?: boolean}[]} */
@@ -108,14 +133,14 @@ function choicesOf({ kind, own, other = own }, draft) {
   if (kind === 'gone') return [{ label: 'Discard mine' }, { label: 'Save mine as new', left: asNew, saves: true }];
   if (kind === 'rival') return [{ label: 'Keep theirs, and discard mine' }, { label: 'Save mine, and end theirs', left: mine, saves: true }];
   if (kind === 'replaced') {
-    const following = withTyped(rebased(draft, other), { 'properties.text': textOf(draft, 'properties.text'), 'has_changed': 'yes', 'since': '' });
+    const following = withTyped(insistingOn(draft, other, claimOf({ ...base.fields, ...typed })), { since: '' });
     const mend = typed.has_changed ? [] : [{ label: 'Only mend the earlier fact', left: mine, saves: true }];
     return [{ label: 'Keep theirs, and discard mine' }, ...mend, { label: 'Replace theirs with mine', left: following, saves: true }];
   }
   const undisputed = Object.entries(typed).filter(([name]) => (own.fields[name] ?? '') === (base.fields[name] ?? ''));
   return [
     { label: 'Keep theirs', left: rebased({ base, typed: Object.fromEntries(undisputed) }, own) },
-    { label: 'Save mine', left: mine, saves: true },
+    { label: 'Save mine', left: insistingOn(draft, own, judgedIn({ ...base.fields, ...typed })), saves: true },
   ];
 }
 
@@ -131,6 +156,8 @@ export function ConflictPanel({ conflict, draft, resolve }) {
       <div class="buttons">
         ${choicesOf(conflict, draft).map(({ label, left, saves = false }) => html`<${Button} onClick=${() => resolve(left, saves)}>${label}<//>`)}
       </div>
+      ${conflict.kind === 'replaced' && html`
+        <p class="quiet">If you replace theirs, it ${draft.typed.has_changed ? 'stays true of the time until now' : 'counts as wrong, also for the past'}.</p>`}
       ${conflict.kind !== 'gone' && html`<p class="quiet">To combine the two, change yours below before you choose.</p>`}
     </section>`;
 }

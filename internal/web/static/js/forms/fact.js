@@ -9,7 +9,7 @@ import { FormDialog, quoted, report, useForm, whatEnded } from './form.js';
 import { Properties, Property } from './properties.js';
 import { FieldError, dateOf, ifValid, linesOf, propertiesOf, spanOf } from './request.js';
 import { refsIn, refsText, textOf, toSend, withTyped } from './version.js';
-/** @import { FormProperty, Ref } from 'calls' */
+/** @import { CorrectFactReply, FormProperty, Ref } from 'calls' */
 /** @import { Form, Opening } from './form.js' */
 /** @import { Draft } from './version.js' */
 
@@ -76,6 +76,7 @@ function correctionRequest(draft) {
   // called off must not do that, so the event ends at its start.
   const clearsEnd = kind === 'event' && span.valid_to === '';
   if (clearsEnd && base.fields.status !== 'active') span.valid_to = textOf(draft, 'valid_from') || undefined;
+  if (kind === 'event' && typed.status === 'active' && !typed.has_changed) span.valid_to ??= '';
   return {
     id: base.id,
     has_changed: Boolean(typed.has_changed),
@@ -95,11 +96,48 @@ async function save(draft) {
     const reply = await call('remember', { ...newFactRequest(draft), ...unchanged });
     const text = quoted(String(reply.node.properties.text));
     report(reply.existing ? `The memory had ${text} already.` : `Added ${text}.${whatEnded(reply.superseded, 'fact')}`, reply);
-  } else if (Object.keys(draft.typed).some(name => name !== 'has_changed')) {
+  } else if (saysSomethingNew(draft)) {
     const reply = await call('correct_fact', { ...correctionRequest(draft), ...unchanged });
-    const ended = (reply.ended ?? []).map(ref => ` That ended ${quoted(ref.name)}.`);
-    report(`${draft.typed.has_changed ? 'Updated' : 'Corrected'}: ${quoted(String(reply.node.properties.text))}.${ended.join('')}`, reply);
+    report(outcomeOf(draft, reply), reply);
   }
+}
+
+/** The source that agents give to what a person has told them. */
+const thePerson = 'user';
+
+/**
+ * A new value has the person as its source, unless they name another. The old source never said it.
+ * @param {Draft} draft
+ * @param {string} hasChanged
+ */
+function sourceFor({ base, typed }, hasChanged) {
+  const source = typed['properties.source'];
+  if (hasChanged) return source ?? thePerson;
+  return source === undefined || source === thePerson ? base.fields['properties.source'] ?? '' : source;
+}
+
+/**
+ * Choosing a reason, and nothing else, changes nothing.
+ * @param {Draft} draft
+ */
+function saysSomethingNew({ typed }) {
+  const byReason = typed['properties.source'] === thePerson ? ['has_changed', 'properties.source'] : ['has_changed'];
+  return !typed.has_changed || Object.keys(typed).some(name => !byReason.includes(name));
+}
+
+/**
+ * Leads with what agents believe, if that is not the corrected fact.
+ * @param {Draft} draft
+ * @param {CorrectFactReply} reply
+ */
+function outcomeOf(draft, { node, holds, believed = [], ended = [] }) {
+  const isSurprise = !holds && (believed.length > 0 || textOf(draft, 'status') === 'active');
+  const verb = draft.typed.has_changed ? 'Updated' : 'Corrected';
+  return [
+    ...believed.map(ref => `Agents now believe ${quoted(ref.name)}.`),
+    `${verb}: ${quoted(String(node.properties.text))}${isSurprise ? ', which does not hold now' : ''}.`,
+    ...ended.map(ref => `That ended ${quoted(ref.name)}.`),
+  ].join(' ');
 }
 
 /**
@@ -156,7 +194,7 @@ function Reason({ form }) {
       ${reasons.map(([value, label, effect]) => html`
         <label class="choice">
           <input type="radio" name="has_changed" checked=${form.text('has_changed') === value}
-            onChange=${() => form.set({ has_changed: value, since: '' })} />
+            onChange=${() => form.set({ 'has_changed': value, 'since': '', 'properties.source': sourceFor(form.draft, value) })} />
           <span><strong>${label}</strong><small>${effect}</small></span>
         </label>`)}
     </fieldset>`;
@@ -190,12 +228,13 @@ function Source({ form }) {
 }
 
 /**
- * Shows the other facts that this one would end by its key.
+ * Shows the facts that this one would end: by its key, or by the day on which it changed.
  * @param {{draft: Draft}} props
  */
 function Rivals({ draft }) {
   const deciding = ['properties.key', 'properties.kind', 'about', 'valid_from', 'valid_to', 'since'];
-  if (!textOf(draft, 'properties.key').trim() || !deciding.some(name => name in toSend(draft))) return null;
+  const endsOthers = textOf(draft, 'properties.key').trim() || draft.typed.since;
+  if (!endsOthers || !deciding.some(name => name in toSend(draft))) return null;
   // The wording decides nothing, and each letter of it would ask for a new preview.
   const typed = Object.entries(draft.typed).filter(([name]) => name === 'has_changed' || deciding.includes(name));
   const trial = withTyped({ base: draft.base, typed: Object.fromEntries(typed) }, draft.base.id ? {} : { 'properties.text': 'The new fact' });

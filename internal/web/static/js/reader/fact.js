@@ -100,6 +100,8 @@ function percent(share) {
  */
 function datesOf(card) {
   const { valid_from, valid_to, first_day } = card;
+  // The end of a task is when it was done or called off, which its status tells.
+  if (kindOf(card) === 'task' && hasEnded(card)) return capital(during({ valid_from }));
   if (kindOf(card) !== 'event') return valid_from === valid_to ? '' : capital(during(card));
   if (!valid_from) return '';
   const isMidnight = new Date(valid_from).toTimeString().startsWith('00:00:00') || valid_from.endsWith('T00:00:00Z');

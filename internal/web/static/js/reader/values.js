@@ -1,6 +1,6 @@
 // Stored values, in words.
 import { hrefOf } from '../address.js';
-import { capital, clip, day, moment, words } from '../format.js';
+import { capital, clip, dateIn, words } from '../format.js';
 import { show } from '../json.js';
 import { html, useState } from '../ui.js';
 /** @import { NamedItem } from 'calls' */
@@ -57,17 +57,6 @@ export function Value({ value, named }) {
   if (ref) return html`<a href=${hrefOf(ref.id)}>${ref.name}</a>`;
   const date = dateIn(value);
   return date ? html`<time title=${value}>${date}</time>` : html`<${Text} text=${value} />`;
-}
-
-/**
- * A date in words, or nothing if the text is not exactly a day, or a time with its zone.
- * @param {string} text
- */
-function dateIn(text) {
-  const [, date, time] = /^(\d{4}-\d\d-\d\d)(T\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:\d\d))?$/.exec(text) ?? [];
-  // A browser takes 30 February for a day in March.
-  if (!date || Number.isNaN(Date.parse(text)) || !new Date(date).toISOString().startsWith(date)) return '';
-  return time ? moment(text) : day(text);
 }
 
 /** @param {{items: unknown[], named?: NamedItem[]}} props */
