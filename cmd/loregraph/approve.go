@@ -33,7 +33,7 @@ A denial holds for a day: the agent is told of it, and can't ask for the same ag
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&in.Deny, "deny", false, "refuse the request, or take an approval back")
+	cmd.Flags().BoolVar(&in.Deny, "deny", false, "refuse the request for a day; to only withdraw an approval, use --take-back")
 	cmd.Flags().StringVar(&in.Reason, "reason", "", "with --deny: tell the agent why")
 	cmd.Flags().BoolVar(&in.TakeBack, "take-back", false, "take your answer back, so that the request waits again")
 	return cmd

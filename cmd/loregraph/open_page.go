@@ -32,6 +32,7 @@ type agentPage struct {
 	mu     sync.Mutex
 	served *httpserver.OwnPage
 	stop   context.CancelFunc
+	ended  sync.WaitGroup
 	tabs   []time.Time
 }
 
@@ -88,16 +89,18 @@ func (a *agentPage) page() (*httpserver.OwnPage, error) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	a.served, a.stop = page, stop
-	go func() { _ = page.Serve(ctx) }() // it fails only if the system takes the port away
+	a.ended.Go(func() { _ = page.Serve(ctx) }) // it fails only if the system takes the port away
 	return page, nil
 }
 
+// close lets a save that is under way finish.
 func (a *agentPage) close() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.stop != nil {
 		a.stop()
 	}
+	a.ended.Wait()
 }
 
 // silenceBrowser keeps the browser's own chatter from mixing with a link or with MCP.

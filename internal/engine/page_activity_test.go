@@ -10,6 +10,7 @@ import (
 
 	"loregraph/internal/activity"
 	"loregraph/internal/caller"
+	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/memory"
@@ -214,6 +215,22 @@ func TestTakeBackSaysWhatIsInTheWay(t *testing.T) {
 	do(t, e, TakeBack, takeBackOf(changed))
 	wantText(t, do(t, e, History, `{}`).Reply.Changes[0].Op, "undo")
 	wantText(t, do(t, e, TakeBack, takeBackOf(changed)).Reply.Refusal, "This change was undone already.")
+}
+
+func TestUndoingARuleAsksOnlyInEarnestAndTellsOfADenial(t *testing.T) {
+	e := open(t)
+	do(t, e, RegisterSkill, `{"name":"taxi","effect":[{"key":"trips","op":"add","value":1}]}`)
+	do(t, e, SetConstraint, `{"kind":"gate","skill":"taxi"}`)
+	undo := takeBackOf(latestRow(t, e))
+	outline := do(t, e, TakeBack, strings.Replace(undo, "}", `,"dry_run":true}`, 1)).Reply.Outline
+	if asked := do(t, e, Approvals, `{}`).Reply.Requests; len(asked) > 0 || !strings.Contains(outline, "loosens a rule") {
+		t.Errorf("a dry run said %q, and asked %v", outline, asked)
+	}
+	_, err := try(t, e, ana, TakeBack, undo)
+	wantFailure(t, err, fault.Conflict, "needs the user's approval")
+	do(t, e, Approve, fmt.Sprintf(`{"id":%q,"deny":true}`, fault.From(err).Approval.ID))
+	_, err = try(t, e, ana, TakeBack, undo)
+	wantFailure(t, err, fault.Conflict, "said no")
 }
 
 // BenchmarkActivity reads a page that holds an import of 100,000 things: for the first time, again, and for one of them.

@@ -15,6 +15,7 @@ import (
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/memorytest"
 	"loregraph/internal/moment"
+	"loregraph/internal/purge"
 	"loregraph/internal/rawjson"
 )
 
@@ -209,6 +210,19 @@ func TestAPurgeIsHeldToItsPreview(t *testing.T) {
 	if do(t, e, PurgePreview, `{"text":"chef"}`).Reply.Found || !do(t, e, PurgePreview, `{"text":"lead"}`).Reply.Found {
 		t.Error("the purge should take Anna's role, and leave Ana's")
 	}
+}
+
+func TestAPurgeThatIsRefusedLateOwnsUpToItsDeletion(t *testing.T) {
+	e := twoAnas(t)
+	do(t, e, Remember, `{"id":"cola","text":"Drinks cola","about":["ana"],"key":"drink"}`)
+	req := PurgeRequest{ID: "cola", Terms: do(t, e, PurgePreview, `{"id":"cola"}`).Reply.Terms}
+	c, err := e.newCall(t.Context(), atThePage, Purge.Traits)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// A plan that reaches other items stands for a write that comes after the first check.
+	_, err = c.erase(req, purge.NewItem("milk", false))
+	wantFailure(t, err, fault.Conflict, "deleted but not purged")
 }
 
 func TestAPersonAndAnAgentAreToldInTheirOwnWords(t *testing.T) {

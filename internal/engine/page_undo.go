@@ -48,12 +48,16 @@ func (c *call) takeBack(req TakeBackRequest) (TakeBackReply, error) {
 		return activity.OutlineOfUndo(change, old), nil
 	})
 	blocked, isBlocked := errors.AsType[*memory.BlockedError](err)
+	_, isAltered := errors.AsType[*memory.AlteredError](err)
 	switch {
 	case errors.Is(err, errOtherChange):
 		return TakeBackReply{Refusal: "This change is no longer in the history, because the memory was restored or replaced."}, nil
-	case !isBlocked && !fault.Is(err, fault.Conflict), err != nil && fault.From(err).Approval != nil:
+	case !fault.Is(err, fault.Conflict):
 		return TakeBackReply{Outline: outline}, err
+	case req.DryRun && fault.From(err).Approval != nil:
+		return TakeBackReply{Outline: outline + " That loosens a rule, so you will have to approve it under Review first."}, nil
 	}
+	conflict := err
 	changes := []int64{req.Number}
 	if isBlocked {
 		changes = append(changes, blocked.By)
@@ -68,6 +72,8 @@ func (c *call) takeBack(req TakeBackRequest) (TakeBackReply, error) {
 		return TakeBackReply{Refusal: "What this change did was erased for good."}, nil
 	case isBlocked:
 		return TakeBackReply{Refusal: "A later change builds on this one, and would have to be undone first.", InTheWay: &rows[1]}, nil
+	case isAltered:
+		return TakeBackReply{Refusal: "What this change wrote has since been altered outside Loregraph."}, nil
 	}
-	return TakeBackReply{Refusal: "What this change wrote has since been altered outside Loregraph."}, nil
+	return TakeBackReply{}, conflict
 }

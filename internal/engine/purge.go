@@ -118,7 +118,8 @@ func (c *call) erase(req PurgeRequest, planner purge.Planner) (purged *memory.Pu
 	if req.Terms != "" {
 		planner = &surveyingPlanner{Planner: planner, terms: req.Terms}
 	}
-	if err := c.deleteBeforePurge(req); err != nil {
+	deleted, err := c.deleteBeforePurge(req)
+	if err != nil {
 		return nil, err
 	}
 	forRetry := func(purged *memory.Purged) string {
@@ -133,16 +134,23 @@ func (c *call) erase(req PurgeRequest, planner purge.Planner) (purged *memory.Pu
 		}
 		return err
 	})
+	if deleted && errors.Is(err, errOtherTerms) {
+		return nil, errOnlyDeleted
+	}
 	return purged, err
 }
+
+// errOnlyDeleted takes the place of errOtherTerms if another writer came between the check of the terms and the purge.
+var errOnlyDeleted = fault.InField(fault.New(fault.Conflict, "it was deleted but not purged, because a purge would now do other than its preview said. Preview it again"),
+	"terms", "It was deleted, but not erased, because erasing would now do other than you were shown. Look at it again, or undo the deletion under Activity.")
 
 // deleteBeforePurge deletes a live item in the ordinary way, if that bears on
 // others: a fact that it had replaced holds again, and its own facts lose their
 // keys. Erasing alone would leave those as if the item were still there.
-func (c *call) deleteBeforePurge(req PurgeRequest) error {
+func (c *call) deleteBeforePurge(req PurgeRequest) (deleted bool, err error) {
 	isEdge, err := c.purgesLiveEdge(req)
 	if err != nil {
-		return err
+		return false, err
 	}
 	// This is a change of its own, so it must not pass for the purge when that is retried.
 	deletion := *c
@@ -159,16 +167,15 @@ func (c *call) deleteBeforePurge(req PurgeRequest) error {
 		})
 	}
 	if bearsOnOthers, err := try(false); err != nil || !bearsOnOthers {
-		return err
+		return false, err
 	}
 	// A purge that is going to be refused must not leave the item deleted.
 	if req.Terms != "" {
 		if err := c.memory.PreviewPurge(c.ctx, &surveyingPlanner{Planner: purge.NewItem(req.ID, req.Edge), terms: req.Terms}); err != nil {
-			return err
+			return false, err
 		}
 	}
-	_, err = try(true)
-	return err
+	return try(true)
 }
 
 func deleteTarget(change *memory.Change, req PurgeRequest, isEdge bool) {

@@ -2,20 +2,23 @@ package httpserver
 
 import (
 	"net/http"
-	"net/url"
 	"reflect"
 
 	"loregraph/internal/engine"
 	"loregraph/internal/fault"
+	"loregraph/internal/location"
 	"loregraph/internal/toolkit"
 )
 
 // pagePath holds the calls that only the page makes. They are no part of the REST API, and change with the page.
 const pagePath = apiPath + "/page/"
 
-// ownMemoryHeader names the memory that a tab takes for the server's own. A tab may outlast its
+// ownMemoryHeader has the id of the memory that a tab takes for the server's own. A tab may outlast its
 // server, and share the cookie of a newer tab. Its writes must then not reach the next server's memory.
 const ownMemoryHeader = "Own-Memory"
+
+// memoryID tells apart memories of one name, such as a/work.duckdb and b/work.duckdb, without showing a path.
+func memoryID(loc location.Location) string { return hexDigest(loc.Path)[:16] }
 
 // PageCall is an operation that the page may run, under the operation's name.
 type PageCall struct {
@@ -99,7 +102,7 @@ func PageCalls() []PageCall {
 
 func (s *Server) addPageCalls() {
 	for _, call := range PageCalls() {
-		handle := s.serveTool(toolRoute{tool: call.Tool})
+		handle := s.serveTool(toolRoute{tool: call.Tool, forPage: true})
 		if call.serve != nil {
 			handle = func(w http.ResponseWriter, r *http.Request, g grant) { call.serve(s, w, r, g) }
 		}
@@ -116,7 +119,7 @@ func (s *Server) forPage(next grantedHandler) grantedHandler {
 			refuse(w, fault.New(unauthorized, "this route is the page's own, and needs a sign-in. %s lists the routes for programs", docsPath))
 			return
 		}
-		if meant, _ := url.PathUnescape(r.Header.Get(ownMemoryHeader)); meant != "" && meant != s.hub.Location().Name {
+		if meant := r.Header.Get(ownMemoryHeader); meant != "" && meant != memoryID(s.hub.Location()) {
 			refuse(w, fault.New(unauthorized, "this tab showed another memory than the one that is served here now"))
 			return
 		}

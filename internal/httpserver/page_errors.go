@@ -9,9 +9,9 @@ import (
 )
 
 // refuseCall is refuse for a failed call. The page also gets the failure in a person's words.
-func refuseCall(w http.ResponseWriter, g grant, err error) {
+func refuseCall(w http.ResponseWriter, route toolRoute, err error) {
 	e := fault.From(err)
-	if g.signIn == "" || e.Plain == nil {
+	if !route.forPage || e.Plain == nil {
 		refuse(w, err)
 		return
 	}

@@ -37,8 +37,9 @@ func serverCall[Reply any](name string, answer func(s *Server, ctx context.Conte
 }
 
 type offeredMemories struct {
-	Success bool     `json:"success"`
-	Names   []string `json:"names" doc:"The server's own comes first"`
+	Success bool              `json:"success"`
+	Names   []string          `json:"names" doc:"The server's own comes first"`
+	IDs     map[string]string `json:"ids" doc:"Each memory's id, by its name"`
 }
 
 func (s *Server) offeredMemories(context.Context, string, grant) (offeredMemories, error) {
@@ -47,7 +48,11 @@ func (s *Server) offeredMemories(context.Context, string, grant) (offeredMemorie
 		return offeredMemories{}, err
 	}
 	made := lists.Filter(all, func(loc location.Location) bool { return loc == all[0] || loc.Exists() })
-	return offeredMemories{Success: true, Names: lists.Unique(location.Names(made))}, nil
+	ids := map[string]string{}
+	for _, loc := range slices.Backward(made) { // a name means the first that has it
+		ids[loc.Name] = memoryID(loc)
+	}
+	return offeredMemories{Success: true, Names: lists.Unique(location.Names(made)), IDs: ids}, nil
 }
 
 type clientsReply struct {

@@ -38,7 +38,7 @@ type pass struct {
 }
 
 // passes keeps each pass in a private file, so that it outlasts the process.
-// The file is named by the digest of the secret, and holds neither that nor a token.
+// The file is named by its group and the digest of the secret, and holds neither that nor a token.
 type passes struct {
 	folder string // empty if there is no data folder
 	// memories names all that the server offers.
@@ -77,11 +77,30 @@ func (ps *passes) seal(secret string, guest bool) string {
 	return hexDigest(secret, ps.memories, ps.credential)
 }
 
+// group begins the names of the passes that count towards one limit. So those who
+// have the read token, or need no token, can crowd out only each other.
+func (ps *passes) group(guest bool) string {
+	kind, _, _ := strings.Cut(ps.credential, " ")
+	if guest {
+		kind = "guest"
+	}
+	return hexDigest(ps.memories, kind)[:16] + "-"
+}
+
+// nameOf returns the name under which a secret's pass is kept, if it has one.
+func (ps *passes) nameOf(secret string) string {
+	if name := ps.group(true) + hexDigest(secret); ps.load(name).Guest {
+		return name
+	}
+	return ps.group(false) + hexDigest(secret)
+}
+
 func (ps *passes) issue(p pass) (secret string) {
 	secret = rand.Text()
 	p.Seal = ps.seal(secret, p.Guest)
-	if err := ps.save(hexDigest(secret), p); err != nil {
-		ps.keepInRAM(hexDigest(secret), p)
+	name := ps.group(p.Guest) + hexDigest(secret)
+	if err := ps.save(name, p); err != nil {
+		ps.keepInRAM(name, p)
 	}
 	return secret
 }
@@ -90,13 +109,13 @@ func (ps *passes) save(name string, p pass) error {
 	if err := os.MkdirAll(ps.folder, disk.FolderMode); err != nil {
 		return err
 	}
-	ps.prune()
+	ps.prune(ps.group(p.Guest))
 	text, _ := json.Marshal(p) // strings and a time
 	return disk.WriteText(filepath.Join(ps.folder, name), string(text))
 }
 
-// prune deletes the passes that have expired, and the oldest if there are too many.
-func (ps *passes) prune() {
+// prune deletes the passes that have expired, and the oldest of a group that has too many.
+func (ps *passes) prune(group string) {
 	entries, _ := os.ReadDir(ps.folder) // saving reports a folder that can't be used
 	var files []fs.FileInfo
 	for _, entry := range entries {
@@ -105,16 +124,24 @@ func (ps *passes) prune() {
 		}
 	}
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for i, file := range files {
-		if i >= mostPasses-1 || time.Since(file.ModTime()) > cookieLife {
+	count := 0
+	for _, file := range files {
+		inGroup := strings.HasPrefix(file.Name(), group)
+		if inGroup {
+			count++
+		}
+		if (inGroup && count >= mostPasses) || time.Since(file.ModTime()) > cookieLife {
 			_ = os.Remove(filepath.Join(ps.folder, file.Name())) // the next sign-in tries again
 		}
 	}
 }
 
 func (ps *passes) keepInRAM(name string, p pass) {
-	count := 0
+	count, group := 0, ps.group(p.Guest)
 	for other := range ps.unsaved.Range {
+		if !strings.HasPrefix(other.(string), group) {
+			continue
+		}
 		count++
 		if count >= mostPasses {
 			ps.unsaved.Delete(other)
@@ -125,7 +152,7 @@ func (ps *passes) keepInRAM(name string, p pass) {
 
 // find returns a secret's pass, if that holds on this server now.
 func (ps *passes) find(secret string) (pass, bool) {
-	p := ps.load(hexDigest(secret))
+	p := ps.load(ps.nameOf(secret))
 	return p, p.Seal == ps.seal(secret, p.Guest) && time.Now().Before(p.Expires)
 }
 
@@ -147,7 +174,7 @@ func (ps *passes) load(name string) (p pass) {
 
 // end ends a secret for good. Of several calls at once, only one reports that it did.
 func (ps *passes) end(secret string) (ended bool, err error) {
-	name := hexDigest(secret)
+	name := ps.nameOf(secret)
 	if _, ok := ps.unsaved.LoadAndDelete(name); ok {
 		return true, nil
 	}

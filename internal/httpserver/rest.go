@@ -35,6 +35,8 @@ type toolRoute struct {
 	alias string
 	// personal routes are for a signed-in person, not for an agent.
 	personal bool
+	// forPage marks the page's own routes. A program may sign in too, and the other routes treat it as a program.
+	forPage bool
 }
 
 func (t toolRoute) takesID() bool { return strings.HasSuffix(t.path, "{id}") }
@@ -101,10 +103,10 @@ func (s *Server) serveTool(route toolRoute) grantedHandler {
 		defer s.clients.leave(c)
 		who := c.toolSession.Caller.Named("")
 		who.TimeZone = zone
-		who.Browsing = g.signIn != ""
+		who.Browsing = route.forPage
 		reply := c.handle(r.Context(), toolkit.Call{Tool: route.tool, Arguments: []byte(arguments), Caller: who})
 		if reply.Err != nil {
-			refuseCall(w, g, reply.Err)
+			refuseCall(w, route, reply.Err)
 			return
 		}
 		status := http.StatusOK

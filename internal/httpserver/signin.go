@@ -97,12 +97,13 @@ type sessionReply struct {
 	MayApprove    bool   `json:"may_approve"`
 	OpenedBy      Opener `json:"opened_by,omitempty" enum:"command,agent" doc:"Who gives the links to a page that takes no token"`
 	Memory        string `json:"memory,omitempty" doc:"The one used when a call names none. Absent without rights"`
+	MemoryID      string `json:"memory_id,omitempty" doc:"Tells that memory from others of its name"`
 }
 
 func (s *Server) sessionOf(g grant) sessionReply {
 	reply := sessionReply{Success: true, SignedIn: g.signIn != "", Rights: g.rights, TokenRequired: s.opts.hasToken(), MayApprove: s.mayApprove(g), OpenedBy: s.opts.OpenedBy}
 	if g.rights != noRights {
-		reply.Memory = s.hub.Location().Name
+		reply.Memory, reply.MemoryID = s.hub.Location().Name, memoryID(s.hub.Location())
 	}
 	return reply
 }

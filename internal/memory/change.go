@@ -115,6 +115,9 @@ func (c *Change) Seq() int64 {
 // Discard makes the change a dry run.
 func (c *Change) Discard() { c.discarded = true }
 
+// Discarded reports whether the change is only a trial.
+func (c *Change) Discarded() bool { return c.discarded }
+
 // SetReply gives the answer for a caller that repeats this request.
 func (c *Change) SetReply(reply string) { c.reply = reply }
 

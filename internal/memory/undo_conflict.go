@@ -16,6 +16,11 @@ type BlockedError struct {
 
 func (e *BlockedError) Unwrap() error { return e.error }
 
+// AlteredError refuses an undo, because an item was altered outside the journal.
+type AlteredError struct{ error }
+
+func (e *AlteredError) Unwrap() error { return e.error }
+
 // item names a node or an edge, whose ids may be equal.
 type item struct {
 	kind schema.Kind
@@ -74,7 +79,7 @@ func (u *undoing) conflict(it item, why string) error {
 	if err := u.refuseIfTouched(it, why); err != nil {
 		return err
 	}
-	return fault.New(fault.Conflict, "can't undo change %d: %s, outside the journal. %s says more", u.old.Seq, why, fault.Command("check"))
+	return &AlteredError{fault.New(fault.Conflict, "can't undo change %d: %s, outside the journal. %s says more", u.old.Seq, why, fault.Command("check"))}
 }
 
 // checkEnds refuses to leave an edge dangling, unless it dangled back then too.

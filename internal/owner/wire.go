@@ -18,7 +18,7 @@ import (
 // protocol is the version of what passes on the owner's socket. Adding a field
 // does not change it; anything that an older peer would misread does. So does a
 // new safeguard, since an older owner would carry out calls without it.
-const protocol = 5
+const protocol = 6
 
 // A connection carries one call at a time. The caller sends a header frame and
 // a request frame. The owner sends alive frames until it has a result or a failure.

@@ -56,6 +56,12 @@ func (r Request) extra() memory.Extra {
 	return memory.Extra{Space: RequestSpace, Key: r.ID, Value: value}
 }
 
+// IsDenial reports whether an entry is a request to which the person has said no.
+func IsDenial(e memory.Extra) bool {
+	var r Request
+	return e.Space == RequestSpace && json.Unmarshal(e.Value, &r) == nil && r.Denied && r.Expires > moment.Now()
+}
+
 // ToAct returns the request to apply a skill whose outcome has gates.
 func ToAct(o Outcome) Request {
 	name := o.parts[0].Name
@@ -173,8 +179,10 @@ func Require(ctx context.Context, m *memory.Memory, c *memory.Change, client str
 	}
 	r.Client = client
 	r.Expires = moment.Now().Add(requestLifetime)
-	if err := m.SaveExtras(ctx, r.extra()); err != nil {
-		return err
+	if !c.Discarded() { // a trial asks nobody
+		if err := m.SaveExtras(ctx, r.extra()); err != nil {
+			return err
+		}
 	}
 	refusal := fault.From(fault.New(fault.Conflict, "this needs the user's approval, and nothing was changed. "+
 		"Ask them to give it on Loregraph's page, or with %s and the id %s; then call again. The question is: %s",

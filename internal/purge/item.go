@@ -192,6 +192,10 @@ func (x *nodeEraser) Edge(e *graph.Edge) *graph.Edge {
 func (x *nodeEraser) Keeps(entry datastore.Extra) bool {
 	// These quote nodes in free text. The person or the model is simply asked again.
 	quotes := entry.Space == planning.RequestSpace || entry.Space == extract.DraftSpace
+	// A denial must not be asked again, and it quotes only the nodes of planning.
+	if planning.IsDenial(entry) && !planning.Owns(&graph.Node{ID: x.id}) {
+		return true
+	}
 	return !quotes && !x.ids[entry.NodeID] && !isVectorOf(entry, x.copies.holders) && !isVectorOf(entry, x.untitled)
 }
 

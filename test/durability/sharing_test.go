@@ -144,12 +144,12 @@ func TestVersionsMeetSafely(t *testing.T) {
 	address := u.Read(path)
 	remedies := map[string]string{
 		`"protocol":1`:            fmt.Sprint("Restart the client that runs process ", owner.Cmd.Process.Pid),
-		`"protocol":6,"new":true`: "Restart this client",
+		`"protocol":7,"new":true`: "Restart this client",
 	}
 	for protocol, remedy := range remedies {
 		// Stopped, it can't mend its address, and its socket still takes connections.
 		must(t, owner.Cmd.Process.Signal(syscall.SIGSTOP))
-		u.Write(path, strings.Replace(address, `"protocol":5`, protocol, 1))
+		u.Write(path, strings.Replace(address, `"protocol":6`, protocol, 1))
 		r := u.Pipe("", "call", "add_node", note("a"))
 		u.Write(path, address)
 		must(t, owner.Cmd.Process.Signal(syscall.SIGCONT))

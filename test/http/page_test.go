@@ -32,6 +32,12 @@ func TestCookie(t *testing.T) {
 	page.expect(200, "POST /api/v1/tools/undo", "")
 	want(t, page.expect(200, "GET /api/v1/nodes", "").Result, "nodes.#.id", `["theirs"]`)
 
+	// Outside the page's own routes, a cookie is only another way to show a token.
+	page.expect(201, "POST /api/v1/nodes", `{"id":"long","type":"note","properties":{"text":"`+strings.Repeat("word ", 30_000)+`"}}`)
+	if byCookie, byToken := page.do("GET /api/v1/nodes/long", "").body, s.as(writeToken).do("GET /api/v1/nodes/long", "").body; len(byCookie) > 60_000 || len(byToken) > 60_000 {
+		t.Errorf("a reply has %d bytes with a cookie, and %d with a token", len(byCookie), len(byToken))
+	}
+
 	next := page.stream("/api/v1/events")
 	next()
 	page.expect(200, "DELETE /api/v1/session", "")

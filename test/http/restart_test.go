@@ -123,7 +123,12 @@ func TestUIComesBackWhereItWasAndIsFoundByASecond(t *testing.T) {
 	page.client.CloseIdleConnections()
 	want(t, page.expect(200, "POST /api/v1/page/memories", "").Result, "names", `["work","diary"]`)
 	page.expect(200, "POST /api/v1/page/remember", `{"memory":"diary","text":"It rained"}`)
-	page.with("Own-Memory", "diary").refuses(401, "unauthorized", "POST /api/v1/page/remember", `{"text":"From a tab that was left open"}`)
+	ids := page.expect(200, "POST /api/v1/page/memories", "").Get("ids")
+	want(t, page.expect(200, "GET /api/v1/session", "").Result, "memory_id", ids.Get("work").Raw)
+	page.with("Own-Memory", ids.Get("work").Str).expect(200, "POST /api/v1/page/memories", "")
+	u.Run("create", "./work.duckdb")
+	namesake := start(u, "ui", "./work.duckdb", "--no-open")
+	namesake.follow(namesake.Printed).with("Own-Memory", ids.Get("work").Str).refuses(401, "unauthorized", "POST /api/v1/page/remember", `{"text":"From a tab that was left open"}`)
 	page.refuses(404, "not_found", "POST /api/v1/page/remember", `{"memory":"holidays","text":"It rained"}`)
 	if _, err := os.Stat(filepath.Dir(u.File("holidays"))); err == nil {
 		t.Error("a mistyped address made a memory")

@@ -146,6 +146,9 @@ func TestTheUndoKeyTakesBackOwnActionsOnly(t *testing.T) {
 	finish("eggs")
 	finish("rice")
 	p.sees(".item-history", "You finished the task “Buy rice”")
+	p.goTo("settings")
+	p.click("button", "Back up now")
+	p.sees(".toast", "Made a backup")
 	agent.OK("remember", `{"id":"bread","text":"Bought bread"}`)
 
 	// None of these may undo anything, as the count of changes shows below.

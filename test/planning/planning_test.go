@@ -145,6 +145,8 @@ func TestADenialReachesTheAgentUntilItIsTakenBack(t *testing.T) {
 	u.Refused("only with a denial", "approve", "taxi", "--reason", "Why not")
 	u.Refused("no answer to take back", "approve", "taxi", "--take-back")
 	u.Run("approve", "taxi", "--deny", "--reason", "Walk, it is sunny")
+	c.OK("remember", `{"id":"pin","text":"The PIN is 7391"}`)
+	u.Run("purge", "pin", "--yes")
 	c.Fails("conflict", `said no to this, and nothing was changed. Their reason: "Walk, it is sunny". Do not act, do not ask again`, "apply_action", `{"skill":"taxi"}`)
 	listed(`[[],["taxi"]]`)
 	u.Run("approve", "taxi", "--take-back")
@@ -158,6 +160,13 @@ func TestADenialReachesTheAgentUntilItIsTakenBack(t *testing.T) {
 	c.Fails("conflict", "said no", "undo", `{"change":%d}`, gate)
 	u.Run("approve", asked)
 	c.OK("set_constraint", `{"kind":"none","skill":"taxi"}`)
+
+	// A denial quotes its skill, and so must go when that is erased.
+	c.OK("set_constraint", `{"kind":"gate","skill":"taxi"}`)
+	c.Fails("conflict", "approval", "apply_action", `{"skill":"taxi"}`)
+	u.Run("approve", "taxi", "--deny")
+	u.Run("purge", "_skill:taxi", "--yes")
+	listed(`[[]]`)
 }
 
 func TestAnOutdatedRequestCannotBeApproved(t *testing.T) {

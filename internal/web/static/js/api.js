@@ -31,7 +31,10 @@ export const lastWrite = { memory: /** @type {string|undefined} */ (undefined) }
 export const lockouts = new Store(0);
 
 /** The server's own memory when this tab signed in. A server with another refuses the tab's calls, which would reach the wrong one. */
-export const served = { memory: '' };
+export const served = { memory: '', id: '' };
+
+/** The id of each memory on offer, by its name. @type {Map<string, string>} */
+export const memoryIds = new Map();
 
 /** The server reads the dates that are typed here in this zone. */
 let zone = new Intl.DateTimeFormat().resolvedOptions().timeZone ?? '';
@@ -44,7 +47,7 @@ let zone = new Intl.DateTimeFormat().resolvedOptions().timeZone ?? '';
  * @returns {Promise<unknown>}
  */
 export async function request(method, path, body) {
-  const headers = { 'Content-Type': 'application/json', 'Time-Zone': zone, 'Own-Memory': encodeURIComponent(served.memory) };
+  const headers = { 'Content-Type': 'application/json', 'Time-Zone': zone, 'Own-Memory': served.id };
   let reply;
   try {
     const response = await fetch(base + path, { method, headers, body: JSON.stringify(body) });

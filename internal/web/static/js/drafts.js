@@ -1,22 +1,25 @@
 // Keeps what the person has typed and not saved, in the browser, through a reload or a restart of the server.
-import { address } from './address.js';
 import { parse } from './json.js';
-import { session } from './session.js';
+import { memoryId } from './session.js';
 import { useMemo, useState } from './ui.js';
 
-const prefix = 'draft:';
+const prefix = 'loregraph:draft:';
 const life = 7 * 86_400_000;
 
 /** @param {string} key @returns {{at: number, value: unknown}|undefined} */
 function stored(key) {
   const text = localStorage.getItem(key);
-  return text ? /** @type {{at: number, value: unknown}} */ (parse(text)) : undefined;
+  try {
+    return text ? /** @type {{at: number, value: unknown}} */ (parse(text)) : undefined;
+  } catch {
+    return undefined; // a damaged draft must not stop the page
+  }
 }
 
 const draftKeys = () => Object.keys(localStorage).filter(key => key.startsWith(prefix));
 
 /** @param {string} name */
-const keyOf = name => `${prefix}${address.value.params.memory ?? session.value?.memory ?? ''}:${name}`;
+const keyOf = name => `${prefix}${memoryId()}:${name}`;
 
 /** @param {string} name */
 export const hasDraft = name => localStorage.getItem(keyOf(name)) !== null;

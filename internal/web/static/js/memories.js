@@ -1,6 +1,6 @@
 // The memories on offer: which one is on show, and the way to the others.
 import { address, go, href, hrefWith, replace, useAddress } from './address.js';
-import { call } from './api.js';
+import { call, memoryIds } from './api.js';
 import { Icon } from './parts/icons.js';
 import { openMenu } from './parts/menu.js';
 import { memoryName, session } from './session.js';
@@ -11,7 +11,9 @@ import { html, useEffect, useLayoutEffect, useState } from './ui.js';
 const offered = new Store(/** @type {string[]} */ ([]));
 
 async function loadOffered() {
-  offered.value = (await call('memories', { memory: undefined })).names;
+  const { names, ids } = await call('memories', { memory: undefined });
+  Object.entries(ids).forEach(([name, id]) => memoryIds.set(name, id));
+  offered.value = names;
 }
 
 /**

@@ -27,13 +27,14 @@ function changeNumbered(number) {
 export function reversalOf(number) {
   const { at } = changeNumbered(number);
   return async () => {
-    const { refusal } = await call('take_back', { number, at: await at });
-    if (refusal) throw new Error(refusal);
+    const { refusal, already_undone } = await call('take_back', { number, at: await at });
+    if (refusal && !already_undone) throw new Error(refusal);
   };
 }
 
 /**
  * Tells the person what they did. undo is the change's number, or a function, or undefined if it can't be undone.
+ * What has changed nothing needs only a toast, which leaves Ctrl+Z alone.
  * @param {string} sentence @param {number|Reversal} [undo]
  */
 export function announce(sentence, undo) {

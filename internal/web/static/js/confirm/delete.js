@@ -1,6 +1,6 @@
 // The question before a deletion, which can be undone.
-import { announce } from '../activity/undo.js';
 import { clip, nounOf } from '../format.js';
+import { report } from '../forms/form.js';
 import { Button } from '../parts/button.js';
 import { Dialog } from '../parts/dialog.js';
 import { html } from '../ui.js';
@@ -14,8 +14,8 @@ export function DeleteDialog({ of, close }) {
   const preview = usePreview('delete_node', { id: of.id });
 
   async function remove() {
-    const { change } = await preview.confirm();
-    announce(`Deleted “${clip(of.name, 60)}”.`, change);
+    const reply = await preview.confirm();
+    report(`Deleted “${clip(of.name, 60)}”.`, reply);
   }
 
   function eraseInstead() {

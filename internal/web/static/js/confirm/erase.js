@@ -100,7 +100,7 @@ function EraseDialog({ title, target, footer, close }) {
       <p class="opening" tabindex="-1" autofocus>It goes with all its earlier versions. Neither you nor an agent can bring it back.</p>
       <${Effects} preview=${preview} />
       ${found && html`
-        <p>${reachOf(found, target)}</p>
+        <p>${reachOf(found, target)} Unsaved drafts in this browser are dropped.</p>
         ${found.repeats > 0 && html`<p class="notice warn">The chat keeps ${count(found.repeats, 'other message')} with just the same words.</p>`}
         <${OutOfReach} of=${found} />
         <label class="choice">
@@ -120,5 +120,5 @@ function reachOf(found, target) {
   }
   const places = [found.changes > 0 && `${count(found.changes, 'change')} in the history`, found.in_schema && 'the schema', backups];
   const list = new Intl.ListFormat('en').format(['the memory’s files', ...places.filter(place => place !== false)]);
-  return `This cleans ${list}. Unsaved drafts in this browser are dropped too.`;
+  return `This cleans ${list}.`;
 }

@@ -1,8 +1,8 @@
 // Merging, with a choice of which one stays and of each value that differs.
-import { announce } from '../activity/undo.js';
 import { address, href, replace } from '../address.js';
 import { call } from '../api.js';
 import { clientName, clip, count, day, dotted, during, nounOf } from '../format.js';
+import { report } from '../forms/form.js';
 import { Picker } from '../lists/picker.js';
 import { useLoad } from '../load.js';
 import { Button } from '../parts/button.js';
@@ -37,14 +37,14 @@ function useMerge(ids) {
   const preview = usePreview('merge_choice', load.data && { keep, merge: ids.filter(id => id !== keep), take });
 
   async function run() {
-    const { node, change } = await preview.confirm().catch(error => {
+    const reply = await preview.confirm().catch(error => {
       load.reload();
       throw error;
     });
     const names = sides.map(side => `“${clip(side.card.name, 60)}”`);
-    announce(`Merged ${new Intl.ListFormat('en').format(names)}.`, change);
+    report(`Merged ${new Intl.ListFormat('en').format(names)}.`, reply);
     const { view, id, params } = address.value;
-    if (ids.includes(id)) replace(href(view, params, node.id));
+    if (ids.includes(id)) replace(href(view, params, reply.node.id));
   }
 
   const choose = (/** @type {MergeRow} */ row, /** @type {string} */ id) => setChosen(new Map(chosen).set(row.property, id));

@@ -125,11 +125,13 @@ const judgedIn = fields => [...claimOf(fields), 'status', 'valid_to'];
 const insistingOn = (draft, version, names) => withTyped(rebased(draft, version), Object.fromEntries(names.map(name => [name, textOf(draft, name)])));
 
 /** Each choice gives the draft that is left, if any, and says whether to save it at once.
- * @param {Conflict} conflict @param {Draft} draft @returns {{label: string, left?: Draft, saves?: boolean}[]} */
-function choicesOf({ kind, own, other = own }, draft) {
+ * @param {Conflict} conflict @param {Draft} draft @param {boolean} canAdd
+ * @returns {{label: string, left?: Draft, saves?: boolean}[]} */
+function choicesOf({ kind, own, other = own }, draft, canAdd) {
   const { base, typed } = draft;
   const asNew = { base: { ...base, id: '', asOf: own.asOf }, typed };
   const mine = own.id ? rebased(draft, own) : asNew;
+  if (kind === 'gone' && !canAdd) return [{ label: 'Discard mine' }];
   if (kind === 'gone') return [{ label: 'Discard mine' }, { label: 'Save mine as new', left: asNew, saves: true }];
   if (kind === 'rival') return [{ label: 'Keep theirs, and discard mine' }, { label: 'Save mine, and end theirs', left: mine, saves: true }];
   if (kind === 'replaced') {
@@ -144,8 +146,9 @@ function choicesOf({ kind, own, other = own }, draft) {
   ];
 }
 
-/** @param {{conflict: Conflict, draft: Draft, resolve: (left: Draft|undefined, saves: boolean) => Promise<void>}} props */
-export function ConflictPanel({ conflict, draft, resolve }) {
+/** lostIfNew are the keys of the properties that "Save mine as new" can't keep.
+ * @param {{conflict: Conflict, draft: Draft, canAdd?: boolean, lostIfNew?: string[], resolve: (left: Draft|undefined, saves: boolean) => Promise<void>}} props */
+export function ConflictPanel({ conflict, draft, canAdd = true, lostIfNew = [], resolve }) {
   const panel = useRef(/** @type {HTMLElement|null} */ (null));
   // The panel takes the focus, and no button: a second Enter must not choose.
   useLayoutEffect(() => panel.current?.focus(), [conflict]);
@@ -153,8 +156,9 @@ export function ConflictPanel({ conflict, draft, resolve }) {
     <section ref=${panel} class="conflict stack" tabindex="-1" aria-label="Conflict">
       <p role="alert"><strong>Not saved yet.</strong> ${whatHappened(conflict)}<${Editors} editors=${conflict.editors} /></p>
       <${Versions} rows=${rowsOf(conflict, draft)} mine="Yours" theirs="Theirs" />
+      ${conflict.kind === 'gone' && lostIfNew.length > 0 && html`<p>Saving yours as new leaves out: ${lostIfNew.map(key => words(key)).join(', ')}.</p>`}
       <div class="buttons">
-        ${choicesOf(conflict, draft).map(({ label, left, saves = false }) => html`<${Button} onClick=${() => resolve(left, saves)}>${label}<//>`)}
+        ${choicesOf(conflict, draft, canAdd).map(({ label, left, saves = false }) => html`<${Button} onClick=${() => resolve(left, saves)}>${label}<//>`)}
       </div>
       ${conflict.kind === 'replaced' && html`
         <p class="quiet">If you replace theirs, it ${draft.typed.has_changed ? 'stays true of the time until now' : 'counts as wrong, also for the past'}.</p>`}

@@ -8,7 +8,7 @@ import { Chip, ChoiceField, DateField, LabelsField, LineField, More, SpanFields,
 import { FormDialog, quoted, report, useForm, whatEnded } from './form.js';
 import { Properties, Property } from './properties.js';
 import { FieldError, dateOf, ifValid, linesOf, propertiesOf, spanOf } from './request.js';
-import { refsIn, refsText, textOf, toSend, withTyped } from './version.js';
+import { propertyKeys, refsIn, refsText, textOf, toSend, withTyped } from './version.js';
 /** @import { CorrectFactReply, FormProperty, Ref } from 'calls' */
 /** @import { Form, Opening } from './form.js' */
 /** @import { Draft } from './version.js' */
@@ -61,8 +61,13 @@ function newFactRequest(draft) {
     labels: toSend(draft).labels,
     due: kindOfFact(draft) === 'task' ? dateOf(draft, 'due') : undefined,
     ...spanOf(draft),
+    ...draft.typed.has_changed && kindOfFact(draft) !== 'event' && { valid_from: dateOf(draft, 'since') },
   };
 }
+
+/** The properties on show that newFactRequest can't send. @param {Draft} draft */
+const otherKeys = draft => propertyKeys({ ...draft.base.fields, ...draft.typed })
+  .filter(key => !notListed.includes(key) && textOf(draft, `properties.${key}`));
 
 /** @param {Draft} draft */
 function correctionRequest(draft) {
@@ -154,7 +159,8 @@ export function FactForm(opening) {
   const noun = ['task', 'event'].includes(kind) ? kind : 'fact';
   const span = typed.has_changed ? html`<${ChangedSpan} form=${form} />` : html`<${SpanFields} form=${form} />`;
   return html`
-    <${FormDialog} form=${form} title=${base.id ? `Correct this ${noun}` : `New ${noun}`} action=${base.id ? 'Save' : 'Add'} save=${save}>
+    <${FormDialog} form=${form} title=${base.id ? `Correct this ${noun}` : `New ${noun}`} action=${base.id ? 'Save' : 'Add'} save=${save}
+      lostIfNew=${otherKeys(form.draft)}>
       <${TextField} form=${form} name="properties.text" label="What agents should know" rows=${2} required />
       ${base.id && (base.fields.status === 'active' || typed.has_changed) && html`<${Reason} form=${form} />`}
       <${Subjects} form=${form} />

@@ -42,14 +42,16 @@ export const quoted = name => `“${clip(name.replace(/\s+/g, ' '), 60)}”`;
 /** Tells the person what a write did, and what the server had to say of it. @param {string} sentence @param {{change?: number, warnings?: string[]}} outcome */
 export function report(sentence, { change, warnings = [] }) {
   const told = change || warnings.length === 0 ? [sentence, ...warnings] : warnings;
-  announce(told.join(' '), change);
+  if (change) announce(told.join(' '), change);
+  else toast(told.join(' '));
 }
 
 /** @param {string[]|undefined} ids @param {string} noun */
 export const whatEnded = (ids, noun) => ids?.length ? ` That ended ${count(ids.length, `other ${noun}`)}.` : '';
 
-/** @param {{form: Form, title: string, action: string, save: (draft: Draft) => Promise<void>, isEdge?: boolean, disabled?: boolean, children?: Content}} props */
-export function FormDialog({ form, title, action, save, isEdge = false, disabled, children }) {
+/** @param {{form: Form, title: string, action: string, save: (draft: Draft) => Promise<void>, isEdge?: boolean, disabled?: boolean,
+ *   canAdd?: boolean, lostIfNew?: string[], children?: Content}} props */
+export function FormDialog({ form, title, action, save, isEdge = false, disabled, canAdd, lostIfNew, children }) {
   const { kept, opening } = form;
   const body = useRef(/** @type {HTMLElement|null} */ (null));
   const [conflict, setConflict] = useState(/** @type {Conflict|undefined} */ (undefined));
@@ -113,7 +115,7 @@ export function FormDialog({ form, title, action, save, isEdge = false, disabled
     <${Dialog} title=${title} action=${action} disabled=${disabled || conflict !== undefined}
       onSubmit=${() => submit(form.draft)} onClose=${opening.close}>
       <div ref=${body} class="stack form" tabindex="-1">
-        ${conflict && html`<${ConflictPanel} conflict=${conflict} draft=${form.draft} resolve=${resolve} />`}
+        ${conflict && html`<${ConflictPanel} conflict=${conflict} draft=${form.draft} canAdd=${canAdd} lostIfNew=${lostIfNew} resolve=${resolve} />`}
         ${kept.restored && !conflict && html`
           <div class="notice">
             <p>This is what you typed earlier and did not save.</p>

@@ -71,7 +71,7 @@ export function ThingForm(opening) {
 export function TitleForm(opening) {
   const form = useForm(opening);
   return html`
-    <${FormDialog} form=${form} title="Rename ${quoted(form.text('name'))}" action="Save" save=${(/** @type {Draft} */ draft) => update(draft, [])}>
+    <${FormDialog} form=${form} title="Rename ${quoted(form.text('name'))}" action="Save" canAdd=${false} save=${(/** @type {Draft} */ draft) => update(draft, [])}>
       <${LineField} form=${form} name="properties.title" label="Title" />
       <${LabelsField} form=${form} />
     <//>`;

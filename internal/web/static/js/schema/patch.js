@@ -1,8 +1,8 @@
 // Changing the schema with a patch, after a preview.
-import { announce } from '../activity/undo.js';
 import { Failure, call } from '../api.js';
 import { useDraft } from '../drafts.js';
 import { capital, count, words } from '../format.js';
+import { report } from '../forms/form.js';
 import { useLoad } from '../load.js';
 import { Button } from '../parts/button.js';
 import { ItemLink } from '../parts/layout.js';
@@ -67,7 +67,7 @@ function Preview({ yaml, onApplied }) {
     try {
       const { change } = await call('apply_patch', { yaml, digest });
       onApplied();
-      announce('Changed the schema.', change);
+      report('Changed the schema.', { change });
     } catch (failure) {
       if (!(failure instanceof Failure && outdating.includes(failure.code))) throw failure;
       setRefusals(refusals + 1);

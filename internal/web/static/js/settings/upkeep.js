@@ -8,6 +8,7 @@ import { useLoad } from '../load.js';
 import { Button } from '../parts/button.js';
 import { Dialog, openDialog } from '../parts/dialog.js';
 import { loaded } from '../parts/states.js';
+import { toast } from '../parts/toast.js';
 import { useMayEdit } from '../session.js';
 import { html, useState, withValue } from '../ui.js';
 import { Section } from './section.js';
@@ -31,7 +32,8 @@ async function runOnce() {
   const { round } = await call('upkeep', { action: 'run' });
   changed();
   if (round?.problem) throw new Error(round.problem);
-  announce(round?.mended ? `Upkeep removed ${count(round.mended, 'repeat')}. Activity lists them.` : 'Upkeep found nothing to remove.');
+  if (round?.mended) announce(`Upkeep removed ${count(round.mended, 'repeat')}. Activity lists them.`);
+  else toast('Upkeep found nothing to remove.');
 }
 
 /** @param {UpkeepSettingsReply} props */

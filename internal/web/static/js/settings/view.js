@@ -1,5 +1,4 @@
 // The settings: how large the memory is, who uses it, and how it is kept.
-import { announce } from '../activity/undo.js';
 import { href } from '../address.js';
 import { call, changed } from '../api.js';
 import { openEraseText } from '../confirm/dialogs.js';
@@ -8,6 +7,7 @@ import { useLoad } from '../load.js';
 import { Button } from '../parts/button.js';
 import { Heading } from '../parts/layout.js';
 import { loaded } from '../parts/states.js';
+import { toast } from '../parts/toast.js';
 import { memoryName, session, useMayEdit } from '../session.js';
 import { html } from '../ui.js';
 import { Clients } from './clients.js';
@@ -96,7 +96,7 @@ const backupReasons = {
 async function backUp() {
   const { bytes } = await call('backup_now', {});
   changed();
-  announce(`Made a backup of ${size(bytes)}.`);
+  toast(`Made a backup of ${size(bytes)}.`);
 }
 
 /** @param {WithStatus} props */
