@@ -104,7 +104,7 @@ func (r ApproveRequest) answer() (planning.Answer, error) {
 	case utf8.RuneCountInString(r.Reason) > longestReason:
 		return 0, fault.New(fault.TooLarge, "the reason is longer than %d characters. Shorten it", longestReason)
 	case r.TakeBack:
-		return planning.TakeBack, nil
+		return planning.Withdraw, nil
 	case r.Deny && r.Once:
 		return planning.DenyOnce, nil
 	case r.Deny:

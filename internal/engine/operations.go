@@ -4,25 +4,29 @@ package engine
 // that another process asks for.
 var Operations = []AnyOperation{
 	Remember, AddNode, UpdateNode, DeleteNode, MergeNodes, AddEdge, UpdateEdge, DeleteEdge, Batch,
-	Brief, ShowBriefing, Remind, Capture,
+	Brief, Remind, Capture,
 	Bootstrap, SetContext, Search, Recall, Ask, Related,
 	GetNode, GetEdge, ListEdges, Query, Traverse, FindPath, Timeline, Overview, Excerpt,
 	Chats, ReadChat,
+	GetSchema, ApplySchema,
+	History, Undo, Changes,
+	Dreaming, Dismiss, Checkup, Upkeep,
+	IngestDocument, Import, Export,
+	EmbedStatus, EmbedSetup, EmbedBackfill, EmbedOff, EmbedChoice, EmbedEnable,
+	Status, Check, Backup, BackupNow, Restore, Purge,
+	SetWorldState, GetWorldState, RegisterSkill, SetConstraint, Plan, ApplyAction, ReportResult, Replay, ExtractSkills, Approvals, Approve,
+	CreateEntities, CreateRelations, AddObservations, DeleteEntities, DeleteObservations, DeleteRelations, ReadGraph, SearchNodes, OpenNodes,
+
+	// These serve only the page.
+	ShowBriefing,
 	ReadItem, ReadNote, ReadMessages, ReadLinks, ReadFacts,
 	Cards, Browse, FilterChoices, Projects,
 	CorrectFact, DisownFact, AddLink, FormValues, FormTypes,
 	Preview, Confirm, MergeSides, MergeChoice, PurgePreview,
-	GetSchema, ApplySchema,
 	ListTypes, PreviewPatch, ApplyPatch, Drawing,
-	History, Undo, Changes, Activity, ActivityItems, TakeBack,
-	Dreaming, Dismiss, Checkup, Upkeep,
+	Activity, ActivityItems, TakeBack,
 	Review, Decide, Reopen,
-	IngestDocument, Import, Export,
-	EmbedStatus, EmbedSetup, EmbedBackfill, EmbedOff, EmbedChoice, EmbedEnable,
 	CallersProject, UpkeepSettings, ChangeDecay,
-	Status, Check, Backup, BackupNow, Restore, Purge,
-	SetWorldState, GetWorldState, RegisterSkill, SetConstraint, Plan, ApplyAction, ReportResult, Replay, ExtractSkills, Approvals, Approve,
-	CreateEntities, CreateRelations, AddObservations, DeleteEntities, DeleteObservations, DeleteRelations, ReadGraph, SearchNodes, OpenNodes,
 }
 
 // Find returns the operation of a name, or nil.

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"loregraph/internal/display"
@@ -30,7 +29,7 @@ type BrowseRequest struct {
 	// happens, or else when a node was stored, a note changed or a chat held.
 	Period
 
-	Order  string `json:"order" arg:"enum=newest|oldest|date|due|name" doc:"By default newest. Date and due are the same: by when events happen and tasks are due, the earliest first, and the undated last"`
+	Order  string `json:"order" arg:"enum=newest|oldest|date|name" doc:"By default newest. Date goes by when events happen and tasks are due, the earliest first, and the undated last"`
 	Limit  int    `json:"limit" arg:"min=1,max=500,default=50"`
 	Offset int    `json:"offset" arg:"min=0"`
 	Times
@@ -91,13 +90,13 @@ func (f *nodeFilter) page() (nodes []*graph.Node, total int) {
 		}
 		item, isListed := listed{}, true
 		if typed != "" {
-			item, isListed = placeByLetters(n, typed)
+			item, isListed = rankByName(n, typed)
 		}
 		if !isListed {
 			continue
 		}
 		if typed == "" || f.Order != "" {
-			item = f.place(n)
+			item = f.rankByOrder(n)
 		}
 		best.Add(item)
 		total++
@@ -106,7 +105,8 @@ func (f *nodeFilter) page() (nodes []*graph.Node, total int) {
 	return each(page, func(item listed) *graph.Node { return item.node }), total
 }
 
-// candidates yields the nodes that may pass, mostly the newest first. Top then rejects most of them at a glance.
+// candidates yields the nodes that may pass, mostly the newest first.
+// That is the usual order, so once a page is full, one comparison rejects each older node.
 func (f *nodeFilter) candidates(yield func(*graph.Node) bool) {
 	if f.about != nil {
 		for n := range f.about {
@@ -123,12 +123,12 @@ func (f *nodeFilter) candidates(yield func(*graph.Node) bool) {
 	}
 }
 
-func (f *nodeFilter) place(n *graph.Node) listed {
+func (f *nodeFilter) rankByOrder(n *graph.Node) listed {
 	const undated = 1 << 62
 	switch f.Order {
 	case "name":
 		return listed{node: n, name: search.Fold(display.NameOf(n))}
-	case "date", "due":
+	case "date":
 		return listed{node: n, rank: int64(cmp.Or(f.view.dateOf(n).ValidFrom, undated))}
 	case "oldest":
 		return listed{node: n, rank: int64(f.view.ageOf(n))}
@@ -136,10 +136,9 @@ func (f *nodeFilter) place(n *graph.Node) listed {
 	return listed{node: n, rank: -int64(f.view.ageOf(n))}
 }
 
-// placeByLetters ranks a node by how its names hold what was typed: as the whole, at the
-// start, at the start of a word, or anywhere. Sentences come after names.
-// It reports false if none holds all the typed words.
-func placeByLetters(n *graph.Node, typed string) (item listed, holds bool) {
+// rankByName ranks a node by how its names hold what was typed. Facts and chats come after
+// the rest. It reports false if no name holds all the typed words.
+func rankByName(n *graph.Node, typed string) (item listed, holds bool) {
 	names := []string{display.NameOf(n)}
 	if n.Type == graph.Fact {
 		names[0] = n.Text("text")
@@ -159,18 +158,38 @@ func placeByLetters(n *graph.Node, typed string) (item listed, holds bool) {
 		if !holdsAll(name, typed) {
 			continue
 		}
-		rank := slices.Index([]bool{name == typed, strings.HasPrefix(name, typed), strings.Contains(name, " "+typed), true}, true)
-		if !holds || int64(rank) < item.rank {
-			item, holds = listed{n, int64(rank), name}, true
+		rank := rankOfMatch(name, typed)
+		if !holds || rank < item.rank {
+			item, holds = listed{n, rank, name}, true
 		}
 	}
 	if n.Type == graph.Fact || n.Type == graph.Chat {
-		item.rank += 4 // past the ranks of names
+		item.rank += matchesAnywhere + 1
 	}
 	if n.ID == typed && !holds {
 		return listed{node: n}, true
 	}
 	return item, holds
+}
+
+// The ways in which a name holds what was typed, the best first.
+const (
+	matchesWhole int64 = iota
+	matchesStart
+	matchesStartOfWord
+	matchesAnywhere
+)
+
+func rankOfMatch(name, typed string) int64 {
+	switch {
+	case name == typed:
+		return matchesWhole
+	case strings.HasPrefix(name, typed):
+		return matchesStart
+	case strings.Contains(name, " "+typed):
+		return matchesStartOfWord
+	}
+	return matchesAnywhere
 }
 
 func holdsAll(text, words string) bool {

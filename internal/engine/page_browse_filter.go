@@ -1,12 +1,10 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"loregraph/internal/display"
-	"loregraph/internal/edit"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/project"
@@ -55,11 +53,6 @@ func (v view) newFilter(req BrowseRequest) (f *nodeFilter, err error) {
 	}
 	f.during, err = req.span()
 	return f, err
-}
-
-// nodeOrHeir returns the node that has an id, or that it was merged into, or nil.
-func (v view) nodeOrHeir(id string) *graph.Node {
-	return cmp.Or(v.Node(id), edit.Heir(v.state, id))
 }
 
 // keeps tries the cheapest tests first.
@@ -114,7 +107,7 @@ func (f *nodeFilter) isInPeriod(n *graph.Node) bool {
 	switch {
 	case n.Type == graph.Chat:
 		return slices.ContainsFunc(f.view.sources(n, graph.MessageOf), f.isInPeriod)
-	case f.Order == "date" || f.Order == "due":
+	case f.Order == "date":
 		date := f.view.dateOf(n)
 		return date.ValidTo > f.during.ValidFrom && (f.during.ValidTo == 0 || date.ValidFrom < f.during.ValidTo)
 	}

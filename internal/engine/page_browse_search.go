@@ -48,7 +48,8 @@ func (c *call) browseMatches(req BrowseRequest) (reply BrowseReply, err error) {
 	return reply, err
 }
 
-// countLeftOut counts the matches that filters hide which the person may not have chosen for this search.
+// countLeftOut counts the matches that the status and the project hide. A person easily overlooks
+// these two filters: a search for "Porto" shows no fact that has ended, unless they ask for it.
 func (f *nodeFilter) countLeftOut(r retrieval, reply *BrowseReply) error {
 	r.model = nil // something is always the nearest in meaning, however far it is
 	other := *f

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"loregraph/internal/display"
+	"loregraph/internal/edit"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/moment"
@@ -153,4 +154,9 @@ func (v view) refTo(id string) *display.Ref {
 		return new(display.RefOf(n))
 	}
 	return nil
+}
+
+// nodeOrHeir returns the node that has an id, or that it was merged into, or nil.
+func (v view) nodeOrHeir(id string) *graph.Node {
+	return cmp.Or(v.Node(id), edit.Heir(v.state, id))
 }

@@ -58,7 +58,7 @@ func (c *call) correctFact(change *memory.Change, req CorrectFactRequest) (Corre
 	}
 	correct := facts.Mend
 	if req.HasChanged {
-		correct = facts.Succeed
+		correct = facts.Replace
 	}
 	result, err := correct(change, facts.Correction{
 		ID: req.ID, AddSubjects: req.AddAbout, RemoveSubjects: req.DropAbout,
@@ -113,7 +113,7 @@ func (c *call) disownFact(change *memory.Change, req DisownFactRequest) (NodeRep
 	if err := req.checkFacts(c, change, []string{req.ID}); err != nil {
 		return NodeReply{}, err
 	}
-	fact, err := facts.Disown(change, req.ID)
+	fact, err := facts.RetractAsNeverTrue(change, req.ID)
 	if err != nil {
 		return NodeReply{}, err
 	}

@@ -53,7 +53,7 @@ func (c *call) formValues(req FormValuesRequest) (FormValuesReply, error) {
 		if req.Edge {
 			reply.setEdge(v, v.Edge(req.ID))
 		} else {
-			reply.setNode(v, cmp.Or(v.Node(req.ID), edit.Heir(v.state, req.ID)))
+			reply.setNode(v, v.nodeOrHeir(req.ID))
 		}
 		return nil
 	})
@@ -120,7 +120,7 @@ func eventDates(event *graph.Node, zone *time.Location) (dates FormDates) {
 	return dates
 }
 
-// typedDate takes midnight in UTC for a date, as moment.Time.Day does.
+// typedDate shows 2026-06-18T00:00Z as 2026-06-18 in every zone, since a date with no time may be stored so.
 func typedDate(t moment.Time, zone *time.Location) string {
 	if graph.IsMidnight(t, time.UTC) {
 		return t.Day(zone)

@@ -54,10 +54,10 @@ func Mend(c *memory.Change, fix Correction) (Result, error) {
 	return w.Result, nil
 }
 
-// Succeed is for a fact that was right, and has changed since. A corrected copy follows it from
+// Replace is for a fact that was right, and has changed since. A corrected copy follows it from
 // ValidFrom, or from now, and the old fact stays true of the time before. The dates of an event say
 // when it happens, so its copy keeps them, and follows it from now.
-func Succeed(c *memory.Change, fix Correction) (Result, error) {
+func Replace(c *memory.Change, fix Correction) (Result, error) {
 	old, subjects, err := fix.find(c)
 	if err != nil {
 		return Result{}, err
@@ -134,9 +134,9 @@ func (fix Correction) find(c *memory.Change) (fact *graph.Node, subjects []strin
 	return found[0], lists.SortedSet(append(kept, added...)), nil
 }
 
-// Disown retracts a fact that was never true, whether or not it has ended.
+// RetractAsNeverTrue retracts a fact that was never true, whether or not it has ended.
 // It then holds at no date, and what it had replaced gets its time back.
-func Disown(c *memory.Change, id string) (*graph.Node, error) {
+func RetractAsNeverTrue(c *memory.Change, id string) (*graph.Node, error) {
 	disowned, err := endEach(c, "id", []string{id}, func(fact *graph.Node) error {
 		if isEvent(fact) {
 			return fault.Invalid("an event keeps its dates. Retract it, or delete it")

@@ -26,7 +26,7 @@ const nameHeader = "X-MCP-Client"
 // client is one MCP session, one signed-in browser, or all that one name sends without a session.
 type client struct {
 	identity
-	activity
+	attendance
 	toolSession *toolkit.Session
 	// handle answers its calls.
 	handle toolkit.Handler

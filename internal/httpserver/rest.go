@@ -45,7 +45,7 @@ func (t toolRoute) hasBody() bool { return t.method == http.MethodPost || t.meth
 
 func resourceRoutes() []toolRoute {
 	const get, post, patch, remove = http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete
-	// REST alone offers these. Agents reach edges through their nodes, and the rest is for the page.
+	// REST alone offers these. Agents reach edges through their nodes.
 	getEdge := toolkit.New(engine.GetEdge, toolkit.Spec{Title: "Get an edge", Description: "Read one edge by id."})
 	backUp, excerpt := toolkit.New(engine.BackupNow, toolkit.Spec{}), toolkit.New(engine.Excerpt, toolkit.Spec{})
 	approvals, approve := toolkit.New(engine.Approvals, toolkit.Spec{}), toolkit.New(engine.Approve, toolkit.Spec{})

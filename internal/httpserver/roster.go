@@ -37,14 +37,14 @@ func (id identity) key() identity {
 
 func (id identity) isBrowser() bool { return id.session != "" && id.route == apiPath }
 
-// clients are those that a server has heard from lately. mu also guards each client's activity.
+// clients are those that a server has heard from lately. mu also guards each client's attendance.
 type clients struct {
 	mu  sync.Mutex
 	all map[identity]*client
 }
 
-// activity says when a client was there.
-type activity struct {
+// attendance says when a client was there.
+type attendance struct {
 	since, seen time.Time
 	open        int // requests and streams
 	calls       int
@@ -151,7 +151,7 @@ func (cs *clients) sharesName(c *client) bool {
 	return false
 }
 
-func (a activity) lastedUntil(t time.Time) bool { return a.open > 0 || a.seen.After(t) }
+func (a attendance) lastedUntil(t time.Time) bool { return a.open > 0 || a.seen.After(t) }
 
 // visits leaves out browsers, which are the person and no client.
 func (cs *clients) visits() (all []presence.Visit) {

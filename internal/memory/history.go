@@ -100,7 +100,8 @@ func (m *Memory) HeadersInUpdate(ctx context.Context, filter Filter) ([]datastor
 
 // The names of operations that readers of the journal tell apart.
 const (
-	CaptureOp    = "capture" // stores the messages of chats
+	// CaptureOp stores what a hook has heard. Nobody asks for such a change, so it must not stand in the way of an undo.
+	CaptureOp    = "capture"
 	ImportOp     = "import"
 	PurgeOp      = "purge"
 	RestoreOp    = "restore"

@@ -210,7 +210,7 @@ const (
 	Approve Answer = iota
 	Deny
 	DenyOnce // the agent has been told in another way, and may ask again
-	TakeBack // the request waits again
+	Withdraw // the request waits again
 )
 
 // Find returns a request. With terms, it must be the one that the person was shown.
@@ -221,8 +221,7 @@ func Find(ctx context.Context, m *memory.Memory, id, terms string) (Request, err
 	}
 	i := slices.IndexFunc(requests, func(r Request) bool { return r.ID == id && (terms == "" || r.Terms == terms) })
 	if i < 0 {
-		err := fault.ForPerson(fault.New(fault.NotFound, "no request %s is waiting: it was used, has lapsed or has changed. %s lists the requests", fault.Quote(id), fault.Command("approve")),
-			"That request is no longer waiting: it was used, has lapsed or has changed.")
+		err := fault.New(fault.NotFound, "no request %s is waiting: it was used, has lapsed or has changed. %s lists the requests", fault.Quote(id), fault.Command("approve"))
 		return Request{}, fault.ForPerson(err, "It is too late: the agent has used the approval, or the request has lapsed.")
 	}
 	return requests[i], nil
@@ -249,7 +248,7 @@ func (r *Request) Decide(c *memory.Change, answer Answer, reason string) error {
 	case DenyOnce:
 		c.SaveExtra(memory.Extra{Space: RequestSpace, Key: r.ID})
 		return nil
-	case TakeBack:
+	case Withdraw:
 		if !answered {
 			return fault.New(fault.Conflict, "the request has no answer to take back. If you approved it, the agent has used that approval and asked again")
 		}

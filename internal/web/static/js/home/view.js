@@ -36,7 +36,7 @@ async function loadHome(project) {
   const [briefing, totalsInAll, ...lists] = await Promise.all([
     call('show_briefing', { project, ...clocks() }),
     Promise.all([inAll('open'), inAll('upcoming')]),
-    call('browse', { ...common, status: 'open', order: 'due', limit: 5 }),
+    call('browse', { ...common, status: 'open', order: 'date', limit: 5 }),
     call('browse', { ...common, status: 'upcoming', order: 'date', limit: 4 }),
     call('browse', { ...common, limit: 15 }),
   ]);
