@@ -49,7 +49,7 @@ func TestATaskThatWasCalledOffIsNotDone(t *testing.T) {
 	tell(c, "task", "first", `,"due":"2990-01-31","cues":["levy"],"files":["tax.ods"]`)
 	tell(c, "", "second", `,"supersedes":"first"`)
 	wantNotDone("first", "superseded")
-	wantFact(c, "second", "properties.[kind,due,cues,files]", `["task","2990-01-31T00:00:00Z",["levy"],["tax.ods"]]`)
+	wantFact(c, "second", "properties.[kind,due,cues,files]", `["task","2990-01-31",["levy"],["tax.ods"]]`)
 	c.Fails("conflict", `superseded by "second"`, "remember", `{"done":"first"}`)
 	c.OK("delete_node", `{"id":"second"}`)
 	c.OK("remember", `{"done":"first","valid_to":"2020-01-01"}`)
