@@ -77,7 +77,7 @@ func serveWithTokens(u *harness.User) (address string) {
 
 // tab is a browser tab. At the end, its test fails on any complaint of the browser.
 type tab struct {
-	t      testing.TB
+	waiter
 	ctx    context.Context
 	origin string
 
@@ -89,7 +89,15 @@ type tab struct {
 
 func newTab(t testing.TB, address string) *tab {
 	t.Helper()
-	p := &tab{t: t}
+	p := &tab{}
+	p.waiter = waiter{
+		t:       t,
+		timeout: patience,
+		isTrue:  func(script string) bool { return evaluate[bool](p, script) },
+		describe: func() string {
+			return fmt.Sprintf("The page says:\n%.3000s", evaluate[string](p, `document.body.innerText`))
+		},
+	}
 	p.origin = regexp.MustCompile(`^http://[^/]+`).FindString(address)
 	ctx, closeTab := chromedp.NewContext(sharedBrowser(t), chromedp.WithListener(p.hear))
 	p.ctx = ctx

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
+	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
@@ -16,24 +18,21 @@ import (
 
 const patience = 30 * time.Second
 
-func (p *tab) do(steps ...chromedp.Action[chromedp.Void]) {
-	p.t.Helper()
-	must(p.t, chromedp.Do(p.ctx, steps...))
+// waiter waits for what a page shows, in either browser.
+type waiter struct {
+	t       testing.TB
+	timeout time.Duration
+	// isTrue runs a script in the page. It is false if that throws.
+	isTrue func(script string) bool
+	// describe tells what the page was like when a wait failed.
+	describe func() string
 }
 
-// evaluate gives the zero value while the page is loading, or lacks what the script needs.
-func evaluate[T any](p *tab, script string) T {
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
-	defer cancel()
-	value, _ := chromedp.Run(ctx, chromedp.Evaluate[T](script))
-	return value
-}
-
-func (p *tab) eventually(what string, done func() bool) {
-	p.t.Helper()
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(20 * time.Millisecond) {
+func (w *waiter) eventually(what string, done func() bool) {
+	w.t.Helper()
+	for deadline := time.Now().Add(w.timeout); !done(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			p.t.Fatalf("gave up waiting for %s\nThe page says:\n%.3000s", what, evaluate[string](p, `document.body.innerText`))
+			w.t.Fatalf("gave up waiting for %s\n%s", what, w.describe())
 		}
 	}
 }
@@ -47,24 +46,50 @@ func script(format string, texts ...string) string {
 	return fmt.Sprintf(format, literals...)
 }
 
-func (p *tab) until(format string, texts ...string) {
-	p.t.Helper()
+func (w *waiter) until(format string, texts ...string) {
+	w.t.Helper()
 	condition := script(format, texts...)
-	p.eventually(condition, func() bool { return evaluate[bool](p, "!!("+condition+")") })
+	w.eventually(condition, func() bool { return w.isTrue("!!(" + condition + ")") })
 }
 
-const showing = `[...document.querySelectorAll(%s)].find(e => e.checkVisibility() && (e.innerText + e.ariaLabel).includes(%s))`
+const (
+	showing    = `[...document.querySelectorAll(%s)].find(e => e.checkVisibility() && (e.innerText + e.ariaLabel).includes(%s))`
+	viewLoaded = `document.querySelector('main > :not(.banners)') && !document.querySelector('main .loading')`
+)
 
-func (p *tab) sees(selector string, texts ...string) {
-	p.t.Helper()
+func (w *waiter) sees(selector string, texts ...string) {
+	w.t.Helper()
 	for _, text := range texts {
-		p.until(showing, selector, text)
+		w.until(showing, selector, text)
 	}
 }
 
-func (p *tab) lacks(selector, text string) {
+// outermost matches the first part of a selector: ".panel" in ".panel button".
+var outermost = regexp.MustCompile(`^(\[.*?\]|\S)+`)
+
+// lacks waits until a text is not on show. The view must have loaded, and the selector's first part must be there.
+func (w *waiter) lacks(selector, text string) {
+	w.t.Helper()
+	w.until(viewLoaded+" && document.querySelector(%s) && !"+showing, outermost.FindString(selector), selector, text)
+}
+
+// loses waits until something that the test has seen is gone, perhaps with all that held it.
+func (w *waiter) loses(selector, text string) {
+	w.t.Helper()
+	w.until("!"+showing, selector, text)
+}
+
+func (p *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	p.t.Helper()
-	p.until("!"+showing, selector, text)
+	must(p.t, chromedp.Do(p.ctx, steps...))
+}
+
+// evaluate gives the zero value while the page is loading, or lacks what the script needs.
+func evaluate[T any](p *tab, script string) T {
+	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	defer cancel()
+	value, _ := chromedp.Run(ctx, chromedp.Evaluate[T](script))
+	return value
 }
 
 type point struct{ X, Y float64 }

@@ -61,7 +61,7 @@ func TestMainFlowsInFirefox(t *testing.T) {
 
 // firefox drives one tab through WebDriver BiDi, which Firefox speaks by itself.
 type firefox struct {
-	t          *testing.T
+	waiter
 	socket     *websocket.Conn
 	tab        string
 	sent       int64
@@ -87,7 +87,13 @@ func startFirefox(t *testing.T) *firefox {
 		_ = cmd.Wait() // for its other processes too, which share its output and write in the profile
 	})
 
-	f := &firefox{t: t}
+	f := &firefox{}
+	f.waiter = waiter{
+		t:        t,
+		timeout:  2 * patience,
+		isTrue:   func(script string) bool { return f.evaluate(script).Bool() },
+		describe: func() string { return fmt.Sprintf("Firefox logs %q", f.complaints) },
+	}
 	var port gjson.Result
 	f.eventually("Firefox to listen", func() bool {
 		text, _ := os.ReadFile(filepath.Join(home, "WebDriverBiDiServer.json")) // it is written once Firefox listens
@@ -130,26 +136,6 @@ func (f *firefox) send(method, parameters string, texts ...string) gjson.Result 
 func (f *firefox) evaluate(expression string) gjson.Result {
 	f.t.Helper()
 	return f.send("script.evaluate", `{"expression":%s,"target":{"context":%s},"awaitPromise":false}`, expression, f.tab).Get("result.value")
-}
-
-func (f *firefox) eventually(what string, done func() bool) {
-	f.t.Helper()
-	for deadline := time.Now().Add(2 * patience); !done(); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			f.t.Fatalf("gave up waiting for %s. Firefox logs %q", what, f.complaints)
-		}
-	}
-}
-
-func (f *firefox) until(format string, texts ...string) {
-	f.t.Helper()
-	condition := script(format, texts...)
-	f.eventually(condition, func() bool { return f.evaluate("!!(" + condition + ")").Bool() })
-}
-
-func (f *firefox) sees(selector, text string) {
-	f.t.Helper()
-	f.until(showing, selector, text)
 }
 
 // click waits until the element has stopped moving, and nothing covers it.

@@ -254,7 +254,7 @@ func TestFormsKeepTheTyping(t *testing.T) {
 	p.click("dialog summary", "Labels")
 	p.enter(formsBox("labels"), "mine")
 	p.press(kb.Escape)
-	p.lacks("dialog", "")
+	p.loses("dialog", "")
 
 	// The restored draft is as old as it was, so it meets what was written meanwhile.
 	agent.OK("update_node", `{"id":"ana","labels":"theirs","properties":{"name":"Ana Theirs"}}`)
@@ -277,7 +277,7 @@ func TestFormsKeepTheTyping(t *testing.T) {
 	p.until(`(send => (window.held = [() => { window.fetch = send; }], window.fetch = (...request) => new Promise(go => held.push(go)).then(() => send(...request))))(window.fetch)`)
 	formsSave(p)
 	p.press(kb.Escape)
-	p.lacks("dialog", "")
+	p.loses("dialog", "")
 	p.until(`(held.forEach(go => go()), true)`)
 	p.click(".toast button", "Open it again")
 	formsHolds(p, "properties.name", "Ana Late")

@@ -84,8 +84,8 @@ func TestGraphFollowsChangesAndTakesEdits(t *testing.T) {
 	// While the next node loads, nothing of the former is left to click.
 	p.until(`(window.realFetch = fetch, window.fetch = () => new Promise(() => {}))`)
 	p.goTo("graph/atlas")
-	p.lacks(".panel", "Ana Ruiz")
-	p.lacks(".panel button", "Edit")
+	p.loses(".panel", "Ana Ruiz")
+	p.loses(".panel button", "Edit")
 	p.until(`window.fetch = window.realFetch`)
 
 	p.do(chromedp.EmulateViewport(phoneWidth, windowHeight))

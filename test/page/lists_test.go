@@ -173,7 +173,7 @@ func TestThePickerTellsNamesakesApart(t *testing.T) {
 	p.accessible()
 	// Escape closes the choices, and leaves the form open.
 	p.press(kb.Escape)
-	p.lacks("[role=option]", "Ana")
+	p.loses("[role=option]", "Ana")
 	p.press(kb.ArrowDown)
 	p.sees("[role=option][aria-selected=true]", "works on Atlas")
 	// chromedp types Enter's character even if its key is refused, and so would send the form.

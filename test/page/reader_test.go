@@ -40,7 +40,7 @@ func (p *tab) backToItem(heading string) {
 	p.sees("h1", heading)
 	p.sees(".item-history li", "")
 	p.sees(".links", "Links")
-	p.lacks("main", "Loading")
+	p.until(viewLoaded)
 }
 
 func TestANoteIsReadInOrderAndItsLinksWork(t *testing.T) {

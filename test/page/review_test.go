@@ -82,7 +82,7 @@ func TestReviewGivesAChoiceAndHoldsStill(t *testing.T) {
 	p.wantReviewLayout(layout)
 	p.press("z", chromedp.ModifierCtrl)
 	p.sees(".toast", "Undone: Kept both facts")
-	p.lacks(".fate", "Kept both facts")
+	p.loses(".fate", "Kept both facts")
 	want(t, agent.OK("checkup", `{}`), "[dismissed,open]", "[0,2]")
 	want(t, agent.OK("get_node", `{"id":"no-nuts"}`), "node.status", `"obsolete"`)
 

@@ -33,7 +33,7 @@ func TestSchemaIsReadAndPatched(t *testing.T) {
 	server.Kill()
 	p.sees(".banner", "does not answer")
 	u.Listen("serve", "work", "--no-token", "--listen", address)
-	p.lacks(".banner", "does not answer")
+	p.loses(".banner", "does not answer")
 	p.until(`document.querySelector('textarea').value === %s`, patch)
 	p.do(chromedp.Reload())
 	p.until(`document.querySelector('textarea').value === %s`, patch)

@@ -80,7 +80,7 @@ func TestARestartCostsNeitherTheSignInNorADraft(t *testing.T) {
 	first.Kill()
 	p.sees(".banner", "does not answer")
 	u.Listen("ui", "work", "--no-open")
-	p.lacks(".banner", "does not answer")
+	p.loses(".banner", "does not answer")
 	p.submit()
 	for memory, rate := range map[string]string{"diary": "0.25", "work": "0.05"} {
 		want(t, u.Run("call", "upkeep", "-m", memory).JSON(), "decay.rates.event", rate)

@@ -4,14 +4,18 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 
+	"loregraph/internal/httpserver"
 	"loregraph/test/internal/harness"
 	"loregraph/test/skip"
+	"loregraph/tools"
 )
 
 // accessible fails the test if what is on show is hard to use: in the light on a desktop, or in the dark on a phone.
@@ -62,8 +66,25 @@ func (p *tab) obstaclesIn(theme string) []string {
 	return found
 }
 
-// jargon matches a UUID, one of Loregraph's own types, a tool's name, and what a script leaves of a missing value.
-var jargon = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b_[a-z]+|\b(add|update|delete|get|merge|list|apply|set)_[a-z]+|\bundefined\b|\bNaN\b|\[object `)
+// jargon matches a UUID, one of Loregraph's own types, what a script leaves of a missing value, and a name for programs.
+var jargon = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b_[a-z]+|\bundefined\b|\bNaN\b|\[object |` +
+	`\b(` + strings.Join(namesForPrograms(), "|") + `)\b`)
+
+// namesForPrograms lists the tools, the page's calls and the arguments of those. Names of one word, such as "search", are plain English.
+func namesForPrograms() []string {
+	var names []string
+	for _, tool := range tools.All {
+		names = append(names, tool.Name)
+	}
+	for _, call := range httpserver.PageCalls() {
+		names = append(names, call.Name)
+		for _, field := range reflect.VisibleFields(call.Request) {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			names = append(names, name)
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return !strings.Contains(name, "_") })
+}
 
 // inPlainWords fails the test if the page shows what only an agent or a programmer would understand.
 func (p *tab) inPlainWords() {
@@ -83,4 +104,12 @@ func TestObstaclesAreFound(t *testing.T) {
 	found := strings.Join(p.obstacles(), "\n")
 	harness.Holds(t, found, "button-name")
 	harness.Holds(t, found, "375 px: html scrolls sideways")
+}
+
+// The other tests rely on this check.
+func TestJargonIsFound(t *testing.T) {
+	found := jargon.FindAllString("Search, or use add_node or correct_fact with valid_to and if_unchanged_since.", -1)
+	if got := strings.Join(found, " "); got != "add_node correct_fact valid_to if_unchanged_since" {
+		t.Errorf("found %q", got)
+	}
 }
