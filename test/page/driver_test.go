@@ -138,7 +138,7 @@ func (p *tab) enter(selector, text string) {
 
 func (p *tab) submit() {
 	p.t.Helper()
-	p.click("dialog footer .primary", "")
+	p.trySubmit()
 	p.until(`!document.querySelector('dialog')`)
 }
 
@@ -174,4 +174,30 @@ func (p *tab) choose(selector, text string) {
 func (p *tab) stored(agent *harness.Client, tool, arguments, path, value string) {
 	p.t.Helper()
 	p.eventually(strings.Join([]string{tool, arguments, path, value}, " "), func() bool { return agent.Call(tool, arguments).Get(path).Raw == value })
+}
+
+// field is the selector of a form's control.
+func field(name string) string { return fmt.Sprintf("dialog [name=%q]", name) }
+
+// paste fills in a box at once. The keys of a date box depend on the browser's language.
+func (p *tab) paste(name, text string) {
+	p.t.Helper()
+	p.until(`(box => (box.value = %s, box.dispatchEvent(new Event('input', {bubbles: true}))))(document.querySelector(%s))`, text, field(name))
+}
+
+func (p *tab) fieldHolds(name, text string) {
+	p.t.Helper()
+	p.until(`document.querySelector(%s).value === %s`, field(name), text)
+}
+
+// act clicks one of the buttons under an item's title.
+func (p *tab) act(label string) {
+	p.t.Helper()
+	p.click(".actions.full button", label)
+}
+
+// trySubmit does not wait for the dialog to close.
+func (p *tab) trySubmit() {
+	p.t.Helper()
+	p.click("dialog footer .primary", "")
 }

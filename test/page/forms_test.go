@@ -2,7 +2,6 @@ package page_test
 
 import (
 	"context"
-	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -42,29 +41,6 @@ func formsMemory(t *testing.T) (*harness.User, *harness.Client) {
 	return u, agent
 }
 
-func formsBox(name string) string { return fmt.Sprintf("dialog [name=%q]", name) }
-
-// formsPaste fills in a box at once. The keys of a date box depend on the browser's language.
-func formsPaste(p *tab, name, text string) {
-	p.t.Helper()
-	p.until(`(box => (box.value = %s, box.dispatchEvent(new Event('input', {bubbles: true}))))(document.querySelector(%s))`, text, formsBox(name))
-}
-
-func formsHolds(p *tab, name, text string) {
-	p.t.Helper()
-	p.until(`document.querySelector(%s).value === %s`, formsBox(name), text)
-}
-
-func formsAct(p *tab, label string) {
-	p.t.Helper()
-	p.click(".actions.full button", label)
-}
-
-func formsSave(p *tab) {
-	p.t.Helper()
-	p.click("dialog footer .primary", "")
-}
-
 func TestFormsCorrectAFact(t *testing.T) {
 	u, agent := formsMemory(t)
 	agent.OK("remember", `{"id":"trip","text":"Trip to Lisbn","kind":"event","about":["ana"],"source":"a call","labels":"pinned","cues":["holiday"],
@@ -82,20 +58,20 @@ func TestFormsCorrectAFact(t *testing.T) {
 	const allButText = "node.[labels,valid_from,valid_to,about,properties.kind,properties.source,properties.cues,properties.confidence]"
 	before := agent.OK("get_node", `{"id":"trip"}`).Get(allButText).Raw
 	p.visit("trip", "Lisbn")
-	formsAct(p, "Correct")
-	formsHolds(p, "valid_from", "2020-06-18")
-	formsHolds(p, "valid_to", "2020-06-22")
+	p.act("Correct")
+	p.fieldHolds("valid_from", "2020-06-18")
+	p.fieldHolds("valid_to", "2020-06-22")
 	p.enter(formsFactText, "Trip to <b>Lisbon</b>"+kb.Enter)
 	p.sees("h1", "Trip to <b>Lisbon</b>")
 	want(t, agent.OK("get_node", `{"id":"trip"}`), allButText, before)
 
 	// A newer fact under the key is not ended unseen.
 	p.visit("port", "The port is 80")
-	formsAct(p, "Correct")
+	p.act("Correct")
 	p.click("dialog label", "It has changed")
 	p.enter(formsFactText, "The port is 81")
 	agent.OK("remember", `{"id":"newer","text":"The port is 90","key":"port","source":"the wiki"}`)
-	formsSave(p)
+	p.trySubmit()
 	p.sees(".conflict", "A newer fact has replaced", "The port is 81", "The port is 90", "the wiki")
 	want(t, agent.OK("get_node", `{"id":"newer"}`), "node.status", `"active"`)
 	p.accessible()
@@ -114,17 +90,17 @@ func TestFormsCorrectAFact(t *testing.T) {
 	// "It was wrong" mends the newer fact, and does not credit its source.
 	agent.OK("remember", `{"id":"wax","text":"Wax costs 10","key":"wax","source":"a bill","valid_from":"2020-01-01"}`)
 	p.visit("wax", "Wax costs 10")
-	formsAct(p, "Correct")
+	p.act("Correct")
 	p.enter(formsFactText, "Wax costs 11")
 	agent.OK("remember", `{"id":"dearer","text":"Wax costs 20","key":"wax","source":"a rumour","confidence":0.1,"valid_from":"2021-01-01"}`)
-	formsSave(p)
+	p.trySubmit()
 	p.click(".conflict button", "Replace theirs with mine")
 	p.stored(agent, "get_node", `{"id":"dearer"}`, "node.[status,properties.text,properties.source,properties.confidence]", `["active","Wax costs 11","a bill"]`)
 
 	// An earlier start lets the other fact hold again.
 	p.visit("dearer", "Wax costs 11")
-	formsAct(p, "Correct")
-	formsPaste(p, "valid_from", "2019-01-01")
+	p.act("Correct")
+	p.paste("valid_from", "2019-01-01")
 	p.sees("dialog .effects", "2019")
 	p.lacks("dialog .effects", "2019-01")
 	p.submit()
@@ -133,11 +109,11 @@ func TestFormsCorrectAFact(t *testing.T) {
 	// "Save mine" stores the status that it shows as mine.
 	for id, text := range map[string]string{"wax": "Wax costs 10", "trip": "Lisbon"} {
 		p.visit(id, text)
-		formsAct(p, "Correct")
+		p.act("Correct")
 		p.enter(formsFactText, "Mine")
 		ends := agent.OK("get_node", `{"id":%q}`, id).Get("node.[status,valid_to]").Raw
 		agent.OK("remember", `{"retract":%q}`, id)
-		formsSave(p)
+		p.trySubmit()
 		p.sees(".conflict", "Current")
 		p.click(".conflict button", "Save mine")
 		p.sees("h1", "Mine")
@@ -145,11 +121,11 @@ func TestFormsCorrectAFact(t *testing.T) {
 	}
 
 	p.visit("tax", "File the taxes")
-	formsAct(p, "Done")
+	p.act("Done")
 	p.sees(".actions.full", "Reopen")
 	p.lacks(".own-values", "Until")
-	formsAct(p, "Reopen")
-	formsAct(p, "Pin")
+	p.act("Reopen")
+	p.act("Pin")
 	p.sees(".actions.full", "Unpin")
 	want(t, agent.OK("get_node", `{"id":"tax"}`), "node.[status,labels,properties.due]", `["active","pinned","2090-01-31"]`)
 
@@ -164,13 +140,13 @@ func TestFormsCorrectAFact(t *testing.T) {
 	want(t, agent.OK("get_node", `{"id":"tax"}`), "node.status", `"obsolete"`)
 
 	p.visit("ana", "Ana")
-	formsAct(p, "Add a fact")
-	formsPaste(p, "properties.text", "Her token is ghp_"+strings.Repeat("aB3dE5fG7", 4))
-	formsPaste(p, "valid_from", "2021-02-03")
-	formsPaste(p, "valid_to", "2020-02-03")
-	formsSave(p)
+	p.act("Add a fact")
+	p.paste("properties.text", "Her token is ghp_"+strings.Repeat("aB3dE5fG7", 4))
+	p.paste("valid_from", "2021-02-03")
+	p.paste("valid_to", "2020-02-03")
+	p.trySubmit()
 	p.sees("dialog .field .problem", "later than the start")
-	formsPaste(p, "valid_to", "")
+	p.paste("valid_to", "")
 	p.submit()
 	p.sees(".toast", "What looked like a password")
 	want(t, agent.OK("get_node", formsAna), `facts.#(valid_from=="2021-02-03T05:00:00Z").properties.text`, `"Her token is [secret removed]"`)
@@ -185,21 +161,21 @@ func TestFormsFollowTheSchema(t *testing.T) {
 	agent.OK("add_edge", `{"id":"ana","type":"lives_in","source_id":"ana","target_id":"oslo"}`)
 	p := open(t, serve(u))
 	p.visit("ana", "Ana")
-	formsAct(p, "Edit")
-	formsHolds(p, "properties.story", long)
-	p.enter(formsBox("properties.desk"), "four")
-	formsSave(p)
+	p.act("Edit")
+	p.fieldHolds("properties.story", long)
+	p.enter(field("properties.desk"), "four")
+	p.trySubmit()
 	p.sees("dialog .field .problem", "whole number")
 	p.accessible()
 	p.do(chromedp.EmulateViewport(phoneWidth, windowHeight))
 	p.until(`[...document.querySelectorAll('dialog textarea')].every(box => box.offsetWidth > 280)`)
 	p.do(chromedp.EmulateViewport(desktopWidth, windowHeight))
-	p.enter(formsBox("properties.desk"), "4")
-	p.choose(formsBox("properties.remote"), "Yes")
-	p.choose(formsBox("properties.level"), "senior")
-	formsPaste(p, "properties.born", "1990-05-06")
-	p.enter(formsBox("properties.speaks"), "es"+kb.Enter+"nb")
-	p.enter(formsBox("properties.badge"), "12345678901234567890124")
+	p.enter(field("properties.desk"), "4")
+	p.choose(field("properties.remote"), "Yes")
+	p.choose(field("properties.level"), "senior")
+	p.paste("properties.born", "1990-05-06")
+	p.enter(field("properties.speaks"), "es"+kb.Enter+"nb")
+	p.enter(field("properties.badge"), "12345678901234567890124")
 	p.click("dialog button", "Remove old")
 	p.enter("dialog .add-property input", "pet")
 	p.click("dialog button", "Add this property")
@@ -212,23 +188,23 @@ func TestFormsFollowTheSchema(t *testing.T) {
 
 	p.click("main button", "Actions for the link lives in")
 	p.click(".menu button", "Edit link")
-	p.enter(formsBox("properties.floor"), "3"+kb.Enter)
+	p.enter(field("properties.floor"), "3"+kb.Enter)
 	p.stored(agent, "get_node", formsAna, "edges.0.properties.floor", `3`)
 
 	p.goTo("things")
 	p.click("main .heading button", "thing")
-	p.choose(formsBox("type"), "Place")
-	p.enter(formsBox("properties.name"), "Bergen"+kb.Enter)
+	p.choose(field("type"), "Place")
+	p.enter(field("properties.name"), "Bergen"+kb.Enter)
 	p.sees("h1", "Bergen")
-	formsAct(p, "Link")
+	p.act("Link")
 	p.enter("dialog .picker input", "Ana"+kb.Enter)
-	p.sees(formsBox("type"), "Knows")
-	p.lacks(formsBox("type"), "Lives in")
+	p.sees(field("type"), "Knows")
+	p.lacks(field("type"), "Lives in")
 	p.click("dialog button", "Swap")
 	// The person saves before the preview has come.
-	p.sees(formsBox("type"), "Lives in")
+	p.sees(field("type"), "Lives in")
 	p.until(`(document.addEventListener('change', () => setTimeout(() => document.querySelector('dialog form').requestSubmit()), {once: true}), true)`)
-	p.choose(formsBox("type"), "Lives in")
+	p.choose(field("type"), "Lives in")
 	p.sees("dialog", "Nothing is saved yet")
 	p.sees("dialog .effects", "Oslo")
 	p.accessible()
@@ -248,22 +224,22 @@ func TestFormsKeepTheTyping(t *testing.T) {
 	p := open(t, regexp.MustCompile(`http://[\d.]+:\d+`).FindString(server.Printed))
 	p.expectRefusals("/update_node", "/correct_fact", "/read_item", "/read_links", "/read_facts")
 	p.visit("ana", "Ana")
-	formsAct(p, "Edit")
-	p.enter(formsBox("properties.name"), "Ana Mine")
-	p.enter(formsBox("properties.desk"), "7")
+	p.act("Edit")
+	p.enter(field("properties.name"), "Ana Mine")
+	p.enter(field("properties.desk"), "7")
 	p.click("dialog summary", "Labels")
-	p.enter(formsBox("labels"), "mine")
+	p.enter(field("labels"), "mine")
 	p.press(kb.Escape)
 	p.loses("dialog", "")
 
 	// The restored draft is as old as it was, so it meets what was written meanwhile.
 	agent.OK("update_node", `{"id":"ana","labels":"theirs","properties":{"name":"Ana Theirs"}}`)
 	p.sees("h1", "Ana Theirs")
-	formsAct(p, "Edit")
-	formsHolds(p, "properties.name", "Ana Mine")
+	p.act("Edit")
+	p.fieldHolds("properties.name", "Ana Mine")
 	p.do(chromedp.Reload())
-	formsHolds(p, "properties.name", "Ana Mine")
-	formsSave(p)
+	p.fieldHolds("properties.name", "Ana Mine")
+	p.trySubmit()
 	p.sees(".conflict .versions", "Ana Mine", "Ana Theirs", "mine", "theirs")
 	p.sees(".conflict .editors", " · ")
 	p.click(".conflict button", "Keep theirs")
@@ -271,17 +247,17 @@ func TestFormsKeepTheTyping(t *testing.T) {
 	want(t, agent.OK("get_node", formsAna), "node.[labels,properties.name,properties.desk]", `["theirs","Ana Theirs",7]`)
 
 	// A save that fails after Escape, on a slow connection.
-	formsAct(p, "Edit")
-	p.enter(formsBox("properties.name"), "Ana Late")
+	p.act("Edit")
+	p.enter(field("properties.name"), "Ana Late")
 	agent.OK("update_node", `{"id":"ana","properties":{"name":"Ana Again"}}`)
 	p.until(`(send => (window.held = [() => { window.fetch = send; }], window.fetch = (...request) => new Promise(go => held.push(go)).then(() => send(...request))))(window.fetch)`)
-	formsSave(p)
+	p.trySubmit()
 	p.press(kb.Escape)
 	p.loses("dialog", "")
 	p.until(`(held.forEach(go => go()), true)`)
 	p.click(".toast button", "Open it again")
-	formsHolds(p, "properties.name", "Ana Late")
-	formsSave(p)
+	p.fieldHolds("properties.name", "Ana Late")
+	p.trySubmit()
 	p.click(".conflict button", "Save mine")
 	p.sees("h1", "Ana Late")
 
@@ -289,23 +265,23 @@ func TestFormsKeepTheTyping(t *testing.T) {
 	agent.OK("remember", `{"id":"bike","text":"Rides a bike","about":["ana"]}`)
 	agent.OK("update_node", `{"id":"bike","properties":{"frame_size":54}}`)
 	p.visit("bike", "Rides a bike")
-	formsAct(p, "Correct")
-	formsPaste(p, "properties.text", "Rides a moped")
+	p.act("Correct")
+	p.paste("properties.text", "Rides a moped")
 	p.click("dialog label", "It has changed")
-	formsPaste(p, "since", "2022-02-03")
+	p.paste("since", "2022-02-03")
 	agent.OK("delete_node", `{"id":"bike"}`)
-	formsSave(p)
+	p.trySubmit()
 	p.sees(".conflict", "leaves out: frame size")
 	p.click(".conflict button", "Save mine as new")
 	p.stored(agent, "get_node", formsAna, `facts.#(valid_from%"2022-02-03*").properties.text`, `"Rides a moped"`)
-	p.lacks("dialog", "")
+	p.loses("dialog", "")
 	p.visit("ana", "Ana Late")
 
-	formsAct(p, "Edit")
-	p.enter(formsBox("properties.name"), "Ana Offline")
+	p.act("Edit")
+	p.enter(field("properties.name"), "Ana Offline")
 	p.expectOutage()
 	server.Kill()
-	formsSave(p)
+	p.trySubmit()
 	p.sees("dialog .problem", "does not answer")
-	formsHolds(p, "properties.name", "Ana Offline")
+	p.fieldHolds("properties.name", "Ana Offline")
 }

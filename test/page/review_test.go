@@ -26,8 +26,8 @@ func openReview(u *harness.User, token string) *tab {
 	return p
 }
 
-// inReviewCard clicks a button of the card, or of its side, that holds a text.
-func (p *tab) inReviewCard(part, text, button string) point {
+// buttonIn finds a button of the card, or of its side, that holds a text.
+func (p *tab) buttonIn(part, text, button string) point {
 	p.t.Helper()
 	p.until(`(document.querySelector('[data-aim]')?.removeAttribute('data-aim'), `+showing+`.dataset.aim = 'here')`, part, text)
 	return p.element("[data-aim] button", button)
@@ -64,7 +64,7 @@ func TestReviewGivesAChoiceAndHoldsStill(t *testing.T) {
 	layout := p.reviewLayout()
 
 	// The fact that was stored first is the true one.
-	p.clickAt(p.inReviewCard(".side", "his doctor", "Only this is true"))
+	p.clickAt(p.buttonIn(".side", "his doctor", "Only this is true"))
 	p.sees("dialog .effects", "Bo eats anything")
 	p.accessible()
 	p.submit()
@@ -73,7 +73,7 @@ func TestReviewGivesAChoiceAndHoldsStill(t *testing.T) {
 	want(t, agent.OK("get_node", `{"id":"no-nuts"}`), "node.status", `"obsolete"`)
 
 	// A held key decides one card, and Undo takes back just that.
-	p.inReviewCard(".decision", "editor is Vim", "Both are true")
+	p.buttonIn(".decision", "editor is Vim", "Both are true")
 	p.until(`(`+showing+`.focus(), true)`, "[data-aim] button", "Both are true")
 	p.press(kb.Enter)
 	p.do(chromedp.KeyEvent(strings.Repeat(kb.Enter, 10), func(key *input.DispatchKeyEventParams) { key.AutoRepeat = new(true) }))
@@ -160,7 +160,7 @@ func TestReviewAnswersRequests(t *testing.T) {
 	p.sees("#requests", "Do “order lunch” once?", "test asked on", "order lunch goes up by 1", "It costs money")
 	p.inPlainWords()
 	layout := p.reviewLayout()
-	approveDeploy := p.inReviewCard(".decision", "“deploy”", "Approve once")
+	approveDeploy := p.buttonIn(".decision", "“deploy”", "Approve once")
 
 	agent.OK("register_skill", `{"name":"order_lunch","effect":[{"key":"cash","op":"sub","value":900}]}`)
 	gateSkill(agent, "wipe")
@@ -178,14 +178,14 @@ func TestReviewAnswersRequests(t *testing.T) {
 	agent.Fails("conflict", "needs the user's approval", "apply_action", `{"skill":"deploy"}`)
 	agent.OK("get_node", `{"id":"tea"}`)
 
-	p.clickAt(p.inReviewCard(".decision", "“deploy”", "Deny"))
+	p.clickAt(p.buttonIn(".decision", "“deploy”", "Deny"))
 	p.enter("dialog input", "Not on a Friday")
 	p.accessible()
 	p.press(kb.Enter)
 	p.sees(".fate", "Not on a Friday")
 	agent.Fails("conflict", `said no to this, and nothing was changed. Their reason: "Not on a Friday"`, "apply_action", `{"skill":"deploy"}`)
 	p.click(".fate button", "Take back")
-	p.clickAt(p.inReviewCard(".decision", "“deploy”", "Approve once"))
+	p.clickAt(p.buttonIn(".decision", "“deploy”", "Approve once"))
 	p.sees(".fate", "Approved for one use")
 	want(t, agent.OK("apply_action", `{"skill":"deploy"}`), "state.deploy", "1")
 	p.sees(".fate", "The agent has used your approval")

@@ -117,7 +117,7 @@ func TestATabKeepsToItsMemoryWhenAnotherTakesThePort(t *testing.T) {
 	p.sees(".toast", "another memory of the same name")
 	p.until(`document.querySelector('dialog textarea').value === ''`)
 	p.click("dialog button", "Cancel")
-	p.lacks("dialog", "")
+	p.loses("dialog", "")
 	namesake.Kill()
 	u.Listen("serve", "diary", "--no-token", "--listen", address)
 	p.sees("main", "no memory named work")

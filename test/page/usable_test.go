@@ -78,8 +78,8 @@ func namesForPrograms() []string {
 	}
 	for _, call := range httpserver.PageCalls() {
 		names = append(names, call.Name)
-		for _, field := range reflect.VisibleFields(call.Request) {
-			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		for _, argument := range reflect.VisibleFields(call.Request) {
+			name, _, _ := strings.Cut(argument.Tag.Get("json"), ",")
 			names = append(names, name)
 		}
 	}

@@ -33,7 +33,10 @@ export const lockouts = new Store(0);
 /** The server's own memory when this tab signed in. A server with another refuses the tab's calls, which would reach the wrong one. */
 export const served = { memory: '', id: '' };
 
-/** The id of each memory on offer, by its name. @type {Map<string, string>} */
+/**
+ * The id of each memory on offer, by its name.
+ * @type {Map<string, string>}
+ */
 export const memoryIds = new Map();
 
 /** The server reads the dates that are typed here in this zone. */

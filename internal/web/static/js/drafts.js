@@ -35,7 +35,9 @@ export function dropOldDrafts() {
 
 /**
  * Like useState, but the value lasts until drop is called. restored says that it was typed earlier.
- * @template T @param {string} name Such as "correct:ID". @param {T} initial
+ * @template T
+ * @param {string} name Such as "correct:ID".
+ * @param {T} initial
  * @returns {{value: T, set: (value: T) => void, drop: () => void, restored: boolean}}
  */
 export function useDraft(name, initial) {

@@ -3,6 +3,9 @@
 /** @param {string} text @param {number} most */
 export const clip = (text, most) => text.length > most ? `${[...text].slice(0, most - 1).join('')}…` : text;
 
+/** @param {string} name */
+export const quoted = name => `“${clip(name.replace(/\s+/g, ' '), 60)}”`;
+
 /** @param {string} name Such as works_on. */
 export const words = name => name.replaceAll('_', ' ').trim();
 

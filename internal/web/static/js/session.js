@@ -36,8 +36,14 @@ export async function checkSession() {
   session.value = now;
 }
 
+/**
+ * An address with no memory means the server's own.
+ * @param {string|undefined} memory As an address has it.
+ */
+export const nameOfMemory = memory => memory || served.memory;
+
 /** The name of the memory on show. */
-export const memoryName = () => address.value.params.memory || served.memory;
+export const memoryName = () => nameOfMemory(address.value.params.memory);
 
 /** It differs between two memories of one name. */
 export const memoryId = () => memoryIds.get(memoryName());

@@ -46,7 +46,10 @@ export function Consequences({ name, args }) {
   return html`<div class="live-effects" aria-live="polite">${preview.shown && html`<${Groups} preview=${preview} />`}</div>`;
 }
 
-/** For a question that can't be answered without its preview. @param {{preview: Preview & {shown?: {warnings?: string[]}}}} props */
+/**
+ * For a question that can't be answered without its preview.
+ * @param {{preview: Preview & {shown?: {warnings?: string[]}}}} props
+ */
 export function Effects({ preview }) {
   if (preview.error) return html`<${Problem} error=${preview.error} retry=${preview.reload} />`;
   if (!preview.shown) return html`<p class="quiet" role="status">Working out what this would do…</p>`;
@@ -70,7 +73,8 @@ function Group({ group, showMore }) {
   const [open, setOpen] = useState(group.count <= mostUnfolded);
   const left = group.count - group.items.length;
   return html`
-    <details class=${group.loss ? 'loss' : undefined} open=${open} onToggle=${(/** @type {{currentTarget: HTMLDetailsElement}} */ event) => setOpen(event.currentTarget.open)}>
+    <details class=${group.loss ? 'loss' : undefined} open=${open}
+      onToggle=${(/** @type {{currentTarget: HTMLDetailsElement}} */ event) => setOpen(event.currentTarget.open)}>
       <summary>${group.title}</summary>
       ${open && html`
         <ul tabindex=${group.count > mostUnfolded ? 0 : undefined} class=${group.count > mostUnfolded ? 'long' : undefined} aria-label=${group.title}>

@@ -1,6 +1,6 @@
 // The question before a deletion, which can be undone.
-import { clip, nounOf } from '../format.js';
-import { report } from '../forms/form.js';
+import { report } from '../activity/undo.js';
+import { nounOf, quoted } from '../format.js';
 import { Button } from '../parts/button.js';
 import { Dialog } from '../parts/dialog.js';
 import { html } from '../ui.js';
@@ -15,7 +15,7 @@ export function DeleteDialog({ of, close }) {
 
   async function remove() {
     const reply = await preview.confirm();
-    report(`Deleted “${clip(of.name, 60)}”.`, reply);
+    report(`Deleted ${quoted(of.name)}.`, reply);
   }
 
   function eraseInstead() {

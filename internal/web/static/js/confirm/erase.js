@@ -1,20 +1,25 @@
 // The questions before an item or a text is erased for good.
-import { address } from '../address.js';
 import { call } from '../api.js';
 import { count } from '../format.js';
 import { Button } from '../parts/button.js';
 import { Dialog, openDialog } from '../parts/dialog.js';
-import { session } from '../session.js';
+import { memoryName, session } from '../session.js';
 import { html, useState, withValue } from '../ui.js';
 import { Effects } from './consequences.js';
-import { OutOfReach, startAfresh } from './erased.js';
-import { heldTo, useAnswer } from './preview.js';
+import { OutOfReach, reloadAfterErasure } from './erased.js';
+import { reloadIfOutdated, usePreviewBy } from './preview.js';
 /** @import { PurgePreviewReply, Ref } from 'calls' */
 /** @import { Content } from '../ui.js' */
 
-/** A node, a link or a text. @typedef {{id?: string, edge?: boolean, text?: string}} Target */
+/**
+ * A node, a link or a text.
+ * @typedef {{id?: string, edge?: boolean, text?: string}} Target
+ */
 
-/** It may be live or deleted. @param {Pick<Ref, 'id'>} ref */
+/**
+ * It may be live or deleted.
+ * @param {Pick<Ref, 'id'>} ref
+ */
 export const openErase = ({ id }) => openItem({ id });
 
 /** @param {{id: string}} edge */
@@ -41,7 +46,7 @@ function openForPerson(draw) {
 
 /** @param {{close: () => void}} props */
 function NotOffered({ close }) {
-  const memory = address.value.params.memory ?? session.value?.memory ?? '';
+  const memory = memoryName();
   const why = session.value?.rights === 'write'
     ? 'This server asks for no sign-in, so it can’t tell you from a program. Erasing can’t be undone, and is kept for a person.'
     : 'You are signed in for reading only.';
@@ -53,7 +58,10 @@ function NotOffered({ close }) {
     <//>`;
 }
 
-/** The text stays in this component, and never goes into a draft or the address. @param {{close: () => void}} props */
+/**
+ * The text stays in this component, and never goes into a draft or the address.
+ * @param {{close: () => void}} props
+ */
 function TextDialog({ close }) {
   const fewest = 4;
   const [typed, setTyped] = useState('');
@@ -82,7 +90,7 @@ function TextDialog({ close }) {
 
 /** @param {{title: string, target: Target, footer: Content, close: () => void}} props */
 function EraseDialog({ title, target, footer, close }) {
-  const preview = useAnswer(limit => call('purge_preview', { ...target, limit }), [target]);
+  const preview = usePreviewBy(limit => call('purge_preview', { ...target, limit }), [target]);
   const found = preview.shown;
   // Agreement is to one preview, and lapses if another takes its place.
   const [agreedTo, setAgreedTo] = useState('');
@@ -91,8 +99,8 @@ function EraseDialog({ title, target, footer, close }) {
 
   async function erase() {
     setWorking(true);
-    const reply = await heldTo(preview, call('purge', { ...target, terms: agreedTo })).finally(() => setWorking(false));
-    startAfresh(target.text ?? target.id ?? '', reply, { chats: found?.chats, in_server: found?.in_server });
+    const reply = await reloadIfOutdated(preview, call('purge', { ...target, terms: agreedTo })).finally(() => setWorking(false));
+    reloadAfterErasure(target.text ?? target.id ?? '', reply, { chats: found?.chats, in_server: found?.in_server });
   }
 
   return html`

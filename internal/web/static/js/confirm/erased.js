@@ -10,14 +10,24 @@ import { ItemLink } from '../parts/layout.js';
 import { html } from '../ui.js';
 /** @import { Calls } from 'calls' */
 
-/** Where else it may be. @typedef {{chats?: boolean, in_server?: boolean}} Elsewhere */
-/** It holds nothing of what was erased. @typedef {Elsewhere & {found: boolean, cleaned: number, facts: string[], problems: string[]}} Report */
+/**
+ * Where else it may be.
+ * @typedef {{chats?: boolean, in_server?: boolean}} Elsewhere
+ */
+/**
+ * It holds nothing of what was erased.
+ * @typedef {Elsewhere & {found: boolean, cleaned: number, facts: string[], problems: string[]}} Report
+ */
 
 const reportKey = 'erased';
 const otherTabs = new BroadcastChannel('erased');
 
-/** @param {string} trace The erased text or id. @param {Calls['purge']['reply']} reply @param {Elsewhere} elsewhere */
-export function startAfresh(trace, reply, elsewhere) {
+/**
+ * @param {string} trace The erased text or id.
+ * @param {Calls['purge']['reply']} reply
+ * @param {Elsewhere} elsewhere
+ */
+export function reloadAfterErasure(trace, reply, elsewhere) {
   const mostFacts = 20;
   /** @type {Report} */
   const report = {

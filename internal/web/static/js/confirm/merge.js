@@ -1,8 +1,8 @@
 // Merging, with a choice of which one stays and of each value that differs.
+import { report } from '../activity/undo.js';
 import { address, href, replace } from '../address.js';
 import { call } from '../api.js';
-import { clientName, clip, count, day, dotted, during, nounOf } from '../format.js';
-import { report } from '../forms/form.js';
+import { clientName, clip, count, day, dotted, during, nounOf, quoted } from '../format.js';
 import { Picker } from '../lists/picker.js';
 import { useLoad } from '../load.js';
 import { Button } from '../parts/button.js';
@@ -16,7 +16,10 @@ import { usePreview } from './preview.js';
 
 /** @typedef {ReturnType<typeof useMerge>} Merge */
 
-/** The one with the most facts and links, since agents know it best. @param {MergeSide[]} sides */
+/**
+ * The one with the most facts and links, since agents know it best.
+ * @param {MergeSide[]} sides
+ */
 const busiest = sides => sides.toSorted((a, b) => b.facts + b.links - a.facts - a.links)[0]?.card.id;
 
 /** @param {string[]} ids */
@@ -27,7 +30,10 @@ function useMerge(ids) {
   const [chosen, setChosen] = useState(/** @type {Map<string, string>} */ (new Map()));
   const keep = chosenKeep || busiest(sides);
 
-  /** The side whose value stays: the one that was chosen, or else the one that stays, if it has a value. @param {MergeRow} row */
+  /**
+   * The side whose value stays: the one that was chosen, or else the one that stays, if it has a value.
+   * @param {MergeRow} row
+   */
   function winner(row) {
     const holders = ids.filter((_, i) => row.values[i]);
     return [chosen.get(row.property), keep].find(id => id && holders.includes(id)) ?? holders[0];
@@ -41,7 +47,7 @@ function useMerge(ids) {
       load.reload();
       throw error;
     });
-    const names = sides.map(side => `“${clip(side.card.name, 60)}”`);
+    const names = sides.map(side => quoted(side.card.name));
     report(`Merged ${new Intl.ListFormat('en').format(names)}.`, reply);
     const { view, id, params } = address.value;
     if (ids.includes(id)) replace(href(view, params, reply.node.id));
@@ -54,7 +60,7 @@ function useMerge(ids) {
 /** @param {{of: Ref, close: () => void}} props */
 export function MergeDialog({ of, close }) {
   const [other, setOther] = useState(/** @type {Ref|undefined} */ (undefined));
-  if (other) return html`<${ChoiceDialog} ids=${[of.id, other.id]} back=${() => setOther(undefined)} close=${close} />`;
+  if (other) return html`<${MergeChoicesDialog} ids=${[of.id, other.id]} back=${() => setOther(undefined)} close=${close} />`;
   return html`
     <${Dialog} title=${`Merge this ${nounOf(of)}`} onSubmit=${() => false} onClose=${close}>
       <p>If “${of.name}” is in the memory twice, find the other one. You then choose what stays.</p>
@@ -63,7 +69,7 @@ export function MergeDialog({ of, close }) {
 }
 
 /** @param {{ids: string[], back?: () => void, onDone?: () => void, close: () => void}} props */
-export function ChoiceDialog({ ids, back, onDone, close }) {
+export function MergeChoicesDialog({ ids, back, onDone, close }) {
   const merge = useMerge(ids);
   return html`
     <${Dialog} title=${ids.length === 2 ? 'Merge these two' : 'Merge these'} action="Merge" wide disabled=${!merge.preview.ready}

@@ -13,9 +13,12 @@ import { useRef, useState } from '../ui.js';
 
 /**
  * A preview does not follow the memory, so that it holds still while it is read. The server refuses a write that it no longer fits.
- * @template {PreviewReply} Reply @param {(limit: number) => Promise<Reply|undefined>} ask @param {unknown[]} inputs @returns {Preview<Reply>}
+ * @template {PreviewReply} Reply
+ * @param {(limit: number) => Promise<Reply|undefined>} ask
+ * @param {unknown[]} inputs
+ * @returns {Preview<Reply>}
  */
-export function useAnswer(ask, inputs) {
+export function usePreviewBy(ask, inputs) {
   const [limit, setLimit] = useState(50);
   const { data, error, reload } = useLoad(() => ask(limit), [inputs, limit], { live: false });
   const shown = useRef(data);
@@ -23,8 +26,13 @@ export function useAnswer(ask, inputs) {
   return { shown: shown.current, error, ready: data !== undefined, reload, showMore: () => setLimit(limit * 5) };
 }
 
-/** Runs a write that carries a preview's terms. If those are outdated, the preview is shown anew. @template T @param {Preview} preview @param {Promise<T>} write */
-export async function heldTo(preview, write) {
+/**
+ * Runs a write that carries a preview's terms. If those are outdated, the preview is shown anew.
+ * @template T
+ * @param {Preview} preview
+ * @param {Promise<T>} write
+ */
+export async function reloadIfOutdated(preview, write) {
   try {
     return await write;
   } catch (error) {
@@ -35,15 +43,23 @@ export async function heldTo(preview, write) {
 
 /**
  * Like call, but refused if the write would do other than the preview shows.
- * @template {keyof Calls} Name @param {Preview} preview @param {Name} name @param {Calls[Name]['request']} args
+ * @template {keyof Calls} Name
+ * @param {Preview} preview
+ * @param {Name} name
+ * @param {Calls[Name]['request']} args
  */
 export async function confirm(preview, name, args) {
-  const { reply, ...outcome } = await heldTo(preview, call('confirm', { name, args, terms: preview.shown?.terms }));
+  const { reply, ...outcome } = await reloadIfOutdated(preview, call('confirm', { name, args, terms: preview.shown?.terms }));
   return /** @type {Calls[Name]['reply']} */ ({ ...reply, ...outcome });
 }
 
-/** With no args, nothing is asked yet. @template {keyof Calls} Name @param {Name} name @param {Calls[Name]['request']|undefined} args */
+/**
+ * With no args, nothing is asked yet.
+ * @template {keyof Calls} Name
+ * @param {Name} name
+ * @param {Calls[Name]['request']|undefined} args
+ */
 export function usePreview(name, args) {
-  const preview = useAnswer(async limit => args && call('preview', { name, args, limit }), [name, args]);
+  const preview = usePreviewBy(async limit => args && call('preview', { name, args, limit }), [name, args]);
   return { ...preview, confirm: () => confirm(preview, name, args ?? {}) };
 }

@@ -17,7 +17,12 @@ import { propertyKeys, rebased, refsIn, textOf, versionOf, withTyped } from './v
 /** @param {unknown} error @returns {error is Failure} */
 export const isOutdated = error => error instanceof Failure && error.code === 'conflict' && error.fault.as_of_change !== undefined;
 
-/** @param {Pick<Version, 'id'|'asOf'>} seen @param {boolean} edge @param {Failure} failure @returns {Promise<Conflict>} */
+/**
+ * @param {Pick<Version, 'id'|'asOf'>} seen
+ * @param {boolean} edge
+ * @param {Failure} failure
+ * @returns {Promise<Conflict>}
+ */
 export async function readConflict(seen, edge, { fault }) {
   const read = (/** @type {string} */ id) => call('form_values', { id, edge, since: seen.asOf });
   const present = /** @type {{id: string}|undefined} */ (fault.present);
@@ -69,7 +74,13 @@ function inWords(name, fields) {
   return name === 'type' ? words(text) : text;
 }
 
-/** The fields in which two versions differ, of those that are wanted. @param {Fields} mine @param {Fields} theirs @param {(name: string) => boolean} isWanted @returns {Difference[]} */
+/**
+ * The fields in which two versions differ, of those that are wanted.
+ * @param {Fields} mine
+ * @param {Fields} theirs
+ * @param {(name: string) => boolean} isWanted
+ * @returns {Difference[]}
+ */
 export function differences(mine, theirs, isWanted) {
   const keys = propertyKeys({ ...mine, ...theirs }).filter(key => key !== 'due' && key !== 'session');
   const labelled = [...keys.map(key => [`properties.${key}`, capital(words(key))]), ...Object.entries(fieldLabels)];
@@ -124,9 +135,13 @@ const judgedIn = fields => [...claimOf(fields), 'status', 'valid_to'];
  */
 const insistingOn = (draft, version, names) => withTyped(rebased(draft, version), Object.fromEntries(names.map(name => [name, textOf(draft, name)])));
 
-/** Each choice gives the draft that is left, if any, and says whether to save it at once.
- * @param {Conflict} conflict @param {Draft} draft @param {boolean} canAdd
- * @returns {{label: string, left?: Draft, saves?: boolean}[]} */
+/**
+ * Each choice gives the draft that is left, if any, and says whether to save it at once.
+ * @param {Conflict} conflict
+ * @param {Draft} draft
+ * @param {boolean} canAdd
+ * @returns {{label: string, left?: Draft, saves?: boolean}[]}
+ */
 function choicesOf({ kind, own, other = own }, draft, canAdd) {
   const { base, typed } = draft;
   const asNew = { base: { ...base, id: '', asOf: own.asOf }, typed };
@@ -146,8 +161,11 @@ function choicesOf({ kind, own, other = own }, draft, canAdd) {
   ];
 }
 
-/** lostIfNew are the keys of the properties that "Save mine as new" can't keep.
- * @param {{conflict: Conflict, draft: Draft, canAdd?: boolean, lostIfNew?: string[], resolve: (left: Draft|undefined, saves: boolean) => Promise<void>}} props */
+/**
+ * lostIfNew are the keys of the properties that "Save mine as new" can't keep.
+ * @param {{conflict: Conflict, draft: Draft, canAdd?: boolean, lostIfNew?: string[],
+ *   resolve: (left: Draft|undefined, saves: boolean) => Promise<void>}} props
+ */
 export function ConflictPanel({ conflict, draft, canAdd = true, lostIfNew = [], resolve }) {
   const panel = useRef(/** @type {HTMLElement|null} */ (null));
   // The panel takes the focus, and no button: a second Enter must not choose.

@@ -1,11 +1,13 @@
 // The form that adds or corrects a fact.
+import { report } from '../activity/undo.js';
 import { call } from '../api.js';
 import { Consequences } from '../confirm/consequences.js';
+import { quoted } from '../format.js';
 import { Picker } from '../lists/picker.js';
 import { normalized } from '../status.js';
 import { html } from '../ui.js';
 import { Chip, ChoiceField, DateField, LabelsField, LineField, More, SpanFields, TextField } from './fields.js';
-import { FormDialog, quoted, report, useForm, whatEnded } from './form.js';
+import { FormDialog, useForm, whatEnded } from './form.js';
 import { Properties, Property } from './properties.js';
 import { FieldError, dateOf, ifValid, linesOf, propertiesOf, spanOf } from './request.js';
 import { propertyKeys, refsIn, refsText, textOf, toSend, withTyped } from './version.js';
@@ -65,7 +67,10 @@ function newFactRequest(draft) {
   };
 }
 
-/** The properties on show that newFactRequest can't send. @param {Draft} draft */
+/**
+ * The properties on show that newFactRequest can't send.
+ * @param {Draft} draft
+ */
 const otherKeys = draft => propertyKeys({ ...draft.base.fields, ...draft.typed })
   .filter(key => !notListed.includes(key) && textOf(draft, `properties.${key}`));
 

@@ -1,8 +1,7 @@
 // What all forms share: the draft, errors beside their fields, and conflicts.
-import { announce } from '../activity/undo.js';
 import { hasUnseenConsequences } from '../confirm/consequences.js';
 import { useDraft } from '../drafts.js';
-import { clip, count } from '../format.js';
+import { count } from '../format.js';
 import { Button } from '../parts/button.js';
 import { Dialog } from '../parts/dialog.js';
 import { toast } from '../parts/toast.js';
@@ -16,11 +15,16 @@ import { isUntouched, textOf, withTyped } from './version.js';
 /** @import { Conflict } from './conflict.js' */
 /** @import { Draft, Fields, Version } from './version.js' */
 
-/** What opens a form gives it this. name is that of its draft.
- * @typedef {{name: string, base: Version, types: FormTypesReply, close: () => void, reopen: () => unknown}} Opening */
+/**
+ * What opens a form gives it this. name is that of its draft.
+ * @typedef {{name: string, base: Version, types: FormTypesReply, close: () => void, reopen: () => unknown}} Opening
+ */
 /** @typedef {ReturnType<typeof useForm>} Form */
 
-/** A restored draft keeps the version that it was typed over, so that it conflicts with what has been written since. @param {Opening} opening */
+/**
+ * A restored draft keeps the version that it was typed over, so that it conflicts with what has been written since.
+ * @param {Opening} opening
+ */
 export function useForm(opening) {
   const kept = useDraft(opening.name, /** @type {Draft} */ ({ base: opening.base, typed: {} }));
   const [error, setError] = useState(/** @type {{field: string, text: string}|undefined} */ (undefined));
@@ -36,21 +40,13 @@ export function useForm(opening) {
   };
 }
 
-/** @param {string} name */
-export const quoted = name => `“${clip(name.replace(/\s+/g, ' '), 60)}”`;
-
-/** Tells the person what a write did, and what the server had to say of it. @param {string} sentence @param {{change?: number, warnings?: string[]}} outcome */
-export function report(sentence, { change, warnings = [] }) {
-  const told = change || warnings.length === 0 ? [sentence, ...warnings] : warnings;
-  if (change) announce(told.join(' '), change);
-  else toast(told.join(' '));
-}
-
 /** @param {string[]|undefined} ids @param {string} noun */
 export const whatEnded = (ids, noun) => ids?.length ? ` That ended ${count(ids.length, `other ${noun}`)}.` : '';
 
-/** @param {{form: Form, title: string, action: string, save: (draft: Draft) => Promise<void>, isEdge?: boolean, disabled?: boolean,
- *   canAdd?: boolean, lostIfNew?: string[], children?: Content}} props */
+/**
+ * @param {{form: Form, title: string, action: string, save: (draft: Draft) => Promise<void>, isEdge?: boolean, disabled?: boolean,
+ *   canAdd?: boolean, lostIfNew?: string[], children?: Content}} props
+ */
 export function FormDialog({ form, title, action, save, isEdge = false, disabled, canAdd, lostIfNew, children }) {
   const { kept, opening } = form;
   const body = useRef(/** @type {HTMLElement|null} */ (null));
@@ -102,7 +98,10 @@ export function FormDialog({ form, title, action, save, isEdge = false, disabled
     opening.close();
   }
 
-  /** @param {Draft|undefined} draft What is left of the person's version. @param {boolean} saves */
+  /**
+   * @param {Draft|undefined} draft What is left of the person's version.
+   * @param {boolean} saves
+   */
   async function resolve(draft, saves) {
     if (!draft || (isUntouched(draft) && draft.base.id)) return discard();
     kept.set(draft);

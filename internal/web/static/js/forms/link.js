@@ -1,13 +1,14 @@
 // The form that adds or edits a link.
+import { report } from '../activity/undo.js';
 import { call } from '../api.js';
 import { Consequences } from '../confirm/consequences.js';
-import { words } from '../format.js';
+import { quoted, words } from '../format.js';
 import { Picker } from '../lists/picker.js';
 import { Button } from '../parts/button.js';
 import { Icon } from '../parts/icons.js';
 import { html, useLayoutEffect, useRef } from '../ui.js';
 import { Chip, SpanFields, TypeField } from './fields.js';
-import { FormDialog, quoted, report, useForm, whatEnded } from './form.js';
+import { FormDialog, useForm, whatEnded } from './form.js';
 import { AddProperty, Properties } from './properties.js';
 import { ifValid, propertiesOf, spanOf } from './request.js';
 import { refsIn, refsText, textOf } from './version.js';

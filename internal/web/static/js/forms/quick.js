@@ -1,13 +1,14 @@
 // The actions that need no form.
+import { report } from '../activity/undo.js';
 import { call } from '../api.js';
 import { Effects } from '../confirm/consequences.js';
 import { confirm, usePreview } from '../confirm/preview.js';
+import { quoted } from '../format.js';
 import { Dialog, openDialog } from '../parts/dialog.js';
 import { toast } from '../parts/toast.js';
 import { hasLabel, normalized, statusOf } from '../status.js';
 import { html } from '../ui.js';
 import { Editors, Versions, differences, isOutdated, readConflict, whatHappened } from './conflict.js';
-import { quoted, report } from './form.js';
 import { linkInWords } from './link.js';
 import { asTyped, versionOf } from './version.js';
 /** @import { Calls, Card, Edge } from 'calls' */

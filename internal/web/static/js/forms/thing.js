@@ -1,9 +1,11 @@
 // The forms that add or edit a thing, and rename a note or a chat.
+import { report } from '../activity/undo.js';
 import { address, go, href } from '../address.js';
 import { call } from '../api.js';
+import { quoted } from '../format.js';
 import { html } from '../ui.js';
 import { LabelsField, LineField, More, SpanFields, TypeField } from './fields.js';
-import { FormDialog, quoted, report, useForm } from './form.js';
+import { FormDialog, useForm } from './form.js';
 import { AddProperty, Properties } from './properties.js';
 import { propertiesOf, spanOf } from './request.js';
 import { textOf, toSend } from './version.js';
@@ -71,7 +73,8 @@ export function ThingForm(opening) {
 export function TitleForm(opening) {
   const form = useForm(opening);
   return html`
-    <${FormDialog} form=${form} title="Rename ${quoted(form.text('name'))}" action="Save" canAdd=${false} save=${(/** @type {Draft} */ draft) => update(draft, [])}>
+    <${FormDialog} form=${form} title="Rename ${quoted(form.text('name'))}" action="Save"
+      canAdd=${false} save=${(/** @type {Draft} */ draft) => update(draft, [])}>
       <${LineField} form=${form} name="properties.title" label="Title" />
       <${LabelsField} form=${form} />
     <//>`;

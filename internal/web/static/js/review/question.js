@@ -3,8 +3,8 @@ import { announce, reversalOf } from '../activity/undo.js';
 import { hrefOf } from '../address.js';
 import { call, changed, ownChanges } from '../api.js';
 import { Effects } from '../confirm/consequences.js';
-import { ChoiceDialog } from '../confirm/merge.js';
-import { heldTo, usePreview } from '../confirm/preview.js';
+import { MergeChoicesDialog } from '../confirm/merge.js';
+import { reloadIfOutdated, usePreview } from '../confirm/preview.js';
 import { Button } from '../parts/button.js';
 import { Dialog, openDialog } from '../parts/dialog.js';
 import { ItemLink } from '../parts/layout.js';
@@ -61,7 +61,7 @@ export function QuestionCard({ question, dismissed, standing, askedAt }) {
 
   function merge() {
     const ids = question.cards.map(({ id }) => id);
-    openDialog(close => html`<${ChoiceDialog} ids=${ids} onDone=${() => settle('Merged them into one.')} close=${close} />`);
+    openDialog(close => html`<${MergeChoicesDialog} ids=${ids} onDone=${() => settle('Merged them into one.')} close=${close} />`);
   }
 
   /** @param {string} [item] */
@@ -129,7 +129,7 @@ function Confirmation({ question, choice, onConfirm, onClose }) {
   const card = question.cards.find(({ id }) => id === choice.item);
   const link = question.links.find(({ id }) => id === choice.item);
   const preview = usePreview(/** @type {keyof Calls} */ (choice.fix?.tool), choice.fix?.args);
-  const confirm = () => heldTo(preview, onConfirm(choice, preview.shown?.terms));
+  const confirm = () => reloadIfOutdated(preview, onConfirm(choice, preview.shown?.terms));
   return html`
     <${Dialog} title=${choice.label} action="Confirm" disabled=${!preview.ready} onSubmit=${confirm} onClose=${onClose}>
       ${(card ?? link) && html`<p class="notice good"><span>Stays: ${card?.name ?? html`<${LinkSentence} link=${link} />`}</span></p>`}

@@ -1,8 +1,8 @@
 // Changing the schema with a patch, after a preview.
+import { report } from '../activity/undo.js';
 import { Failure, call } from '../api.js';
 import { useDraft } from '../drafts.js';
 import { capital, count, words } from '../format.js';
-import { report } from '../forms/form.js';
 import { useLoad } from '../load.js';
 import { Button } from '../parts/button.js';
 import { ItemLink } from '../parts/layout.js';
