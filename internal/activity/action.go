@@ -65,6 +65,10 @@ func NodeActions(c *datastore.Record) []Action {
 			}
 		}
 	}
+	ending := Retracted
+	if c.Purged > 0 { // what was erased may have replaced it
+		ending = Ended
+	}
 	return lists.Map(c.Nodes, func(p graph.Pair[graph.Node]) Action {
 		switch {
 		case p.Before == nil:
@@ -79,7 +83,7 @@ func NodeActions(c *datastore.Record) []Action {
 		case replaced[p.After.ID] && (isWithdrawn || p.After.Validity != p.Before.Validity):
 			return Superseded
 		case isWithdrawn:
-			return Retracted
+			return ending
 		case p.Before.WithdrawnAt() != 0 && p.After.WithdrawnAt() == 0:
 			return Reopened
 		case p.After.Kind() == graph.Event:
@@ -90,7 +94,7 @@ func NodeActions(c *datastore.Record) []Action {
 			return Finished
 		}
 		if did == Ended && p.After.Type == graph.Fact && c.Op != memory.UpdateNodeOp { // the journal has no other sign of a retraction
-			return Retracted
+			return ending
 		}
 		return did
 	})

@@ -28,6 +28,7 @@ type Item struct {
 	passages  []graph.Pair[graph.Node]
 	replaced  []*Item // the facts whose place it took
 	heir      *Item   // what it was merged into
+	successor *Item   // the fact that took its place, if that was there before
 	// follows says that it only follows from another item, so the sentence leaves it out.
 	follows bool
 }
@@ -52,6 +53,7 @@ func Read(record *datastore.Record) *Change {
 	for _, p := range record.Edges {
 		c.addEdge(p)
 	}
+	c.foldSideEffects()
 	c.Items = append(c.Items, schemaItems(record)...)
 	slices.SortStableFunc(c.Items, func(a, b *Item) int { return cmp.Compare(a.rank(), b.rank()) })
 	return c
@@ -118,10 +120,37 @@ func (c *Change) addEdge(p graph.Pair[graph.Edge]) {
 	if source != target {
 		source.partEdges = append(source.partEdges, p)
 	}
-	if e.Type == graph.Supersedes && p.Before == nil && source.action == Added && target != nil && target.Node.Before != nil {
-		source.replaced = append(source.replaced, target)
-		target.follows = true
+	if e.Type == graph.Supersedes && p.Before == nil && target != nil && target.Node.Before != nil {
+		source.takePlaceOf(target)
 	}
+}
+
+func (item *Item) takePlaceOf(old *Item) {
+	if item.action != Added {
+		old.successor = item
+		return
+	}
+	item.replaced = append(item.replaced, old)
+	old.follows = true
+}
+
+// foldSideEffects marks what the sentence tells through another item: the state of the world after
+// a step, and a fact that has only come to replace another, as when a merge makes the two rivals.
+func (c *Change) foldSideEffects() {
+	hasStep := slices.ContainsFunc(c.Items, func(item *Item) bool { return item.action == Added && item.isOfType(stepType) })
+	hasMerge := slices.ContainsFunc(c.Items, func(item *Item) bool { return item.action == Merged })
+	for _, item := range c.Items {
+		if hasStep && item.isOfType(worldType) {
+			item.follows = true
+		}
+		if next := item.successor; next != nil && next.action == Updated && (hasMerge || next.Node.After == nil) {
+			next.follows = true
+		}
+	}
+}
+
+func (item *Item) isOfType(nodeType string) bool {
+	return item.Node.After != nil && item.Node.After.Type == nodeType
 }
 
 func (c *Change) isRemoved(id string) bool {

@@ -16,6 +16,11 @@ type itemGroup struct {
 	only   *Item // if it has just one, and that was read
 }
 
+// isDeliberate reports whether the action is one that never just follows from a write to another item.
+func (g itemGroup) isDeliberate() bool {
+	return slices.Contains([]Action{Added, Finished, Merged, Deleted}, g.action)
+}
+
 // groups returns what the sentence tells of. For a large change, counts stand in for the items that were not read.
 func (c *Change) groups(counts []datastore.ItemCount) (groups []itemGroup) {
 	unread := -len(c.record.Nodes)

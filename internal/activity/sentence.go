@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"loregraph/datastore"
+	"loregraph/internal/caller"
 	"loregraph/internal/display"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
@@ -48,6 +49,9 @@ func (d Describer) sentence(groups []itemGroup) []Words {
 	if len(groups) == 0 {
 		return append(words, Words{Text: d.withoutItems()})
 	}
+	if d.record.Purged > 0 && !slices.ContainsFunc(groups, itemGroup.isDeliberate) {
+		words = append(words, Words{Text: d.erasedCause() + ", which "})
+	}
 	var clauses [][]Words
 	lastVerb := ""
 	for i, g := range groups {
@@ -66,6 +70,17 @@ func (d Describer) sentence(groups []itemGroup) []Words {
 		clauses = append(clauses, object)
 	}
 	return append(words, joinWords(clauses)...)
+}
+
+// erasedCause tells of a change of which only the effects on other items are left.
+func (d Describer) erasedCause() string {
+	switch {
+	case d.record.Op == "remember":
+		return "remembered something that was later erased for good"
+	case strings.HasPrefix(d.record.Op, "delete"):
+		return "deleted something that is now erased for good"
+	}
+	return "made a change that was later partly erased for good"
 }
 
 // withoutItems tells of a change for which the journal has no items.
@@ -111,6 +126,10 @@ func (d Describer) clause(item *Item) (verb string, object []Words) {
 		return d.linkClause(verb, item.Edge.Latest())
 	case item.heir != nil:
 		return verb, slices.Concat(d.name(item.ID), plainWords(" into "), d.name(item.heir.ID))
+	case item.action == Superseded && item.successor != nil:
+		return verb, slices.Concat(d.name(item.ID), plainWords(" with "), d.name(item.successor.ID))
+	case item.action == Added && item.isOfType(stepType):
+		return "used", plainWords("the skill " + wording.QuotedName(item.Node.After.Text("skill")))
 	case item.action == Updated:
 		return d.updateClause(item)
 	}
@@ -157,19 +176,25 @@ func (d Describer) updateClause(item *Item) (verb string, object []Words) {
 		return "pinned", d.name(item.ID)
 	case before.HasLabel(graph.Pinned) && !after.HasLabel(graph.Pinned):
 		return "unpinned", d.name(item.ID)
+	case after.Type == graph.Fact && labels[0] == "confidence" && after.Text("confidence") == "1":
+		return "confirmed", d.name(item.ID)
+	case after.Type == graph.Fact && labels[0] == "source" && after.Text("source") == "the user" && d.record.Client == caller.Page:
+		return "vouched for", d.name(item.ID)
 	}
 	return "changed", slices.Concat(plainWords("the "), joinWords(lists.Map(labels, plainWords)), plainWords(" of "), d.name(item.ID))
 }
 
 // valueNouns has the labels of values that do not fit in "changed the … of".
 var valueNouns = map[string]string{
-	"about": "subjects", "replaces": "history", "contradicts": "contradictions", "links to": "links", "part of": "note", "from": "start", "until": "end", "due": "due date",
+	"about": "subjects", "replaces": "predecessors", "contradicts": "contradictions", "links to": "links", "part of": "note", "from": "start", "until": "end", "due": "due date",
 }
+
+const worldType, stepType = "_world", "_step"
 
 // planningNouns say what the nodes of planning are. One with a name here has no other worth showing.
 var planningNouns = map[string]struct{ noun, name string }{
-	"_world":      {"state", "the state of the world"},
-	"_step":       {"step", "a step of a plan"},
+	worldType:     {"state", "the state of the world"},
+	stepType:      {"step", "a step of a plan"},
 	"_skill":      {"skill", ""},
 	"_constraint": {"rule", ""},
 }

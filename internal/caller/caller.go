@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// Page is the client of what a person does on the page.
+const Page = "page"
+
 // Caller holds all that an operation may know of who asked for it. The process
 // that carries out the operation may be another than the caller's, so it must
 // take the folder, the settings and the rights from here, and not from itself.

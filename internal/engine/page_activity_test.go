@@ -95,6 +95,12 @@ func TestEachChangeIsToldInASentence(t *testing.T) {
 	wantText(t, itemsOfRow(t, e, row)[0].Values[0].After[0].Node.Name, "a postcard")
 	row = tells(t, e, UpdateNode, `{"id":"f2","properties":{"source":"atlas"}}`, "changed the source of [Ann lives in Lyon]")
 	wantText(t, spoken(itemsOfRow(t, e, row)[0].Values[0].After), "[Atlas]")
+	tells(t, e, UpdateNode, `{"id":"f2","properties":{"confidence":0.2}}`, "changed the confidence of [Ann lives in Lyon]")
+	tells(t, e, UpdateNode, `{"id":"f2","properties":{"confidence":1}}`, "confirmed [Ann lives in Lyon]")
+	if _, err := try(t, e, caller.Caller{Client: caller.Page}, UpdateNode, `{"id":"f2","properties":{"source":"the user"}}`); err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, spoken(latestRow(t, e).Sentence), "page vouched for [Ann lives in Lyon]")
 	tells(t, e, UpdateNode, `{"id":"f2","labels":"pinned"}`, "pinned [Ann lives in Lyon]")
 	tells(t, e, CorrectFact, `{"id":"f2","properties":{"text":"Ann lives in Lille"}}`, "reworded [Ann lives in Lyon] as [Ann lives in Lille]")
 	tells(t, e, Remember, `{"id":"t1","text":"Book the train","kind":"task"}`, "added the task [Book the train]")
@@ -111,6 +117,7 @@ func TestEachChangeIsToldInASentence(t *testing.T) {
 	tells(t, e, ApplySchema, `{"yaml":"nodes:\n  soup_recipe: {description: A soup}"}`, "added the type “soup recipe”")
 	tells(t, e, SetWorldState, `{"state":{"door":"open"}}`, "added the state of the world")
 	tells(t, e, RegisterSkill, `{"name":"shut_door","effect":[{"key":"door","op":"set","value":"shut"}]}`, "added the skill [shut door]")
+	tells(t, e, ApplyAction, `{"skill":"shut_door"}`, "used the skill “shut door”")
 	tells(t, e, IngestDocument, `{"source":"plan","title":"Plan","text":"# One\nFirst.\n\n# Two\nSecond."}`, "added the note [Plan]")
 	row = tells(t, e, IngestDocument, `{"source":"plan","title":"Plan","text":"# One\nFirst.\n\n# Two\nLast."}`, "changed the text of [Plan]")
 	if got := spokenItems(itemsOfRow(t, e, row)); !strings.Contains(got, "Second.") || strings.Contains(got, "Changed the text of [Plan]\nChanged") {
@@ -128,6 +135,48 @@ func TestEachChangeIsToldInASentence(t *testing.T) {
 	then = do(t, e, Activity, fmt.Sprintf(`{"change":%d}`, linked.Change)).Reply.Rows[0]
 	wantText(t, spoken(then.Sentence), "test made a change that was later erased for good")
 	wantText(t, do(t, e, TakeBack, takeBackOf(then)).Reply.Refusal, "What this change did was erased for good.")
+}
+
+func TestAMergeTellsWhichFactGaveWay(t *testing.T) {
+	for _, dates := range [][2]string{{"", ""}, {`,"valid_from":"2020-01-01"`, `,"valid_from":"2022-01-01"`}} {
+		for _, subjects := range [][2]string{{"ana", "ann"}, {"ann", "ana"}} {
+			e := open(t)
+			do(t, e, AddNode, `{"id":"ana","type":"person","properties":{"name":"Ana"}}`)
+			do(t, e, AddNode, `{"id":"ann","type":"person","properties":{"name":"Ann"}}`)
+			for i, text := range []string{"Lives in Porto", "Lives in Lyon"} {
+				do(t, e, Remember, fmt.Sprintf(`{"text":%q,"key":"home","about":[%q]%s}`, text, subjects[i], dates[i]))
+			}
+			tells(t, e, MergeNodes, `{"keep":"ana","merge":["ann"]}`, "merged [Ann†] into [Ana] and replaced [Lives in Porto] with [Lives in Lyon]")
+		}
+	}
+}
+
+func TestAnErasureLeavesTheHistoryTrue(t *testing.T) {
+	for name, facts := range map[string][2]string{
+		"undated": {`"key":"gate"`, `"key":"gate"`},
+		"dated":   {`"key":"gate","valid_from":"2020-01-01"`, `"key":"gate","valid_from":"2021-01-01"`},
+		"by id":   {`"source":"a sign"`, `"supersedes":["old"]`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := open(t)
+			do(t, e, Remember, `{"id":"old","text":"The code is 7741",`+facts[0]+`}`)
+			do(t, e, Remember, `{"id":"new","text":"The code is 9902",`+facts[1]+`}`)
+			wantText(t, fmt.Sprint(len(do(t, e, PurgePreview, `{"id":"old"}`).Reply.Revived)), "0")
+			revived := do(t, e, PurgePreview, `{"id":"new"}`).Reply.Revived
+			wantText(t, fmt.Sprint(len(revived), " ", revived[0].ID), "1 old")
+			do(t, e, Purge, `{"id":"new"}`)
+			rows := do(t, e, Activity, `{}`).Reply.Rows
+			wantText(t, spoken(rows[1].Sentence), "test deleted something that is now erased for good, which brought back [The code is 7741]")
+			wantText(t, spoken(rows[2].Sentence), "test remembered something that was later erased for good, which ended [The code is 7741]")
+
+			// With no key, the fact's own end was taken away, and an undo can give that back.
+			undo := do(t, e, TakeBack, takeBackOf(rows[1]))
+			isUndone, holds := undo.Change != 0, do(t, e, Cards, `{"ids":["old"]}`).Reply.Cards[0].Status == graph.Active
+			if isUndone != (name == "by id") || holds == isUndone || holds != strings.Contains(undo.Reply.Refusal, "erased for good") {
+				t.Errorf("the fact holds: %t, after %+v", holds, undo)
+			}
+		})
+	}
 }
 
 func TestALargeChangeIsCountedAndPaged(t *testing.T) {

@@ -3,7 +3,9 @@ package engine
 import (
 	"loregraph/datastore"
 	"loregraph/internal/backup"
+	"loregraph/internal/display"
 	"loregraph/internal/effects"
+	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/purge"
 )
@@ -29,6 +31,8 @@ type PurgePreviewReply struct {
 	Chats    bool `json:"chats" doc:"It is in a chat, and so in a client's transcript"`
 	Repeats  int  `json:"repeats" doc:"Other messages of that chat which say just the same, and stay"`
 	InServer bool `json:"in_server" doc:"A database server keeps the memory, and has logs and backups of its own"`
+	// Revived are the facts that it had replaced, and that agents would then believe again.
+	Revived []display.Ref `json:"revived"`
 }
 
 func (c *call) purgePreview(req PurgePreviewRequest) (PurgePreviewReply, error) {
@@ -43,28 +47,40 @@ func (c *call) purgePreview(req PurgePreviewRequest) (PurgePreviewReply, error) 
 	}
 	summary, reach := planner.Summary(), survey.reach
 	all := effects.OfPurge(reach, req.Text != "", summary.Facts)
+	var deletion deletionEffects
 	if req.ID != "" {
-		deletion, err := c.effectsOfDeletion(target, summary)
+		deletion, err = c.effectsOfDeletion(target, summary)
 		if err != nil {
 			return PurgePreviewReply{}, err
 		}
-		all = append(all, deletion...)
+		all = append(all, deletion.all...)
 	}
 	return PurgePreviewReply{
 		PreviewReply: PreviewReply{Groups: all.Groups(req.Limit, reach.Node), Terms: effects.PurgeDigest(reach)},
 		Found:        summary.Found, Changes: reach.Changes, InSchema: reach.InSchema, Backups: len(backup.List(c.memory.Location())),
-		Chats: summary.WholeChat || summary.Messages > 0, Repeats: summary.Repeats, InServer: c.memory.Shared(),
+		Chats: summary.WholeChat || summary.Messages > 0, Repeats: summary.Repeats, InServer: c.memory.Shared(), Revived: orEmpty(deletion.revived),
 	}, nil
 }
 
+type deletionEffects struct {
+	all     effects.List
+	revived []display.Ref
+}
+
 // effectsOfDeletion returns what deleteBeforePurge does to others, such as a fact that holds again.
-func (c *call) effectsOfDeletion(req PurgeRequest, summary purge.Summary) (effects.List, error) {
+func (c *call) effectsOfDeletion(req PurgeRequest, summary purge.Summary) (deletionEffects, error) {
 	isEdge := len(summary.Nodes)+summary.Messages == 0
-	return write(c, func(change *memory.Change) (effects.List, error) {
+	return write(c, func(change *memory.Change) (deletionEffects, error) {
 		change.Discard()
 		began := change.Now()
 		deleteTarget(change, req, isEdge)
-		return effects.Of(change, began).OnOthers(), nil
+		found := deletionEffects{all: effects.Of(change, began).OnOthers()}
+		for _, p := range change.Delta().Nodes {
+			if p.Before != nil && p.After != nil && p.After.Type == graph.Fact && !p.Before.ShowsAt(began) && p.After.ShowsAt(began) {
+				found.revived = append(found.revived, display.RefOf(p.After))
+			}
+		}
+		return found, nil
 	})
 }
 

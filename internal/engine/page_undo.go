@@ -50,6 +50,8 @@ func (c *call) takeBack(req TakeBackRequest) (TakeBackReply, error) {
 	blocked, isBlocked := errors.AsType[*memory.BlockedError](err)
 	_, isAltered := errors.AsType[*memory.AlteredError](err)
 	switch {
+	case errors.Is(err, memory.ErrOnlyErased):
+		return TakeBackReply{Refusal: "This can’t be undone, because what it was about is erased for good. To end a fact that holds again, retract it."}, nil
 	case errors.Is(err, errOtherChange):
 		return TakeBackReply{Refusal: "This change is no longer in the history, because the memory was restored or replaced."}, nil
 	case !fault.Is(err, fault.Conflict):

@@ -74,7 +74,7 @@ func resourceRoutes() []toolRoute {
 func (s *Server) apiClient(r *http.Request, g grant) (*client, error) {
 	name := "rest"
 	if g.signIn != "" {
-		name = "page"
+		name = caller.Page
 	}
 	id, err := identify(r, g, apiPath, name)
 	if err != nil {

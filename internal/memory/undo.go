@@ -2,9 +2,11 @@ package memory
 
 import (
 	"context"
+	"slices"
 
 	"loregraph/datastore"
 	"loregraph/internal/fault"
+	"loregraph/internal/graph"
 	"loregraph/schema"
 )
 
@@ -39,7 +41,7 @@ func (m *Memory) Undo(ctx context.Context, c *Change, connection string, seq int
 	}
 	c.undoes = seq
 	u := &undoing{ctx: ctx, store: m.store, c: c, old: old, undone: undone}
-	for _, step := range []func() error{u.reverseSchema, u.reverseItems, u.spareChats, u.checkEnds, u.checkTypes} {
+	for _, step := range []func() error{u.reverseSchema, u.reverseItems, u.spareChats, u.checkEnds, u.checkTypes, u.checkEffect} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -119,4 +121,32 @@ func (u *undoing) reverseItems() error {
 		u.c.putEdge(id, p.Before)
 	}
 	return nil
+}
+
+// ErrOnlyErased is the refusal of an undo that could do nothing, since the cause of all that is left has been purged.
+var ErrOnlyErased = fault.New(fault.Conflict, "that change can't be undone: a purge has erased the item that it was about. To end a fact that holds again, retract it")
+
+// checkEffect refuses an undo that the rule for rivals would take back whole. A fact that
+// holds again since its successor was purged can't end at that successor once more.
+func (u *undoing) checkEffect() error {
+	if u.old.Purged == 0 || u.old.SchemaAfter != "" {
+		return nil
+	}
+	u.c.ResolveRivals()
+	d := u.c.Delta()
+	altersEdge := func(p graph.Pair[graph.Edge]) bool { return !same(p.Before, p.After) }
+	if slices.ContainsFunc(d.Nodes, altersNode) || slices.ContainsFunc(d.Edges, altersEdge) {
+		return nil
+	}
+	return ErrOnlyErased
+}
+
+// altersNode reports whether a write does more than renew the node's time of update.
+func altersNode(p graph.Pair[graph.Node]) bool {
+	if p.Before == nil || p.After == nil {
+		return true
+	}
+	after := *p.After
+	after.UpdatedAt = p.Before.UpdatedAt
+	return after != *p.Before
 }

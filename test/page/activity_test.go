@@ -102,6 +102,10 @@ func TestUndoAtARow(t *testing.T) {
 	p.inChange("changed the role", "Undo")
 	p.sees(".toast", "Undone: test changed the role of Ana.")
 	p.sees(".change", "Undone by you")
+	p.pressUndo()
+	p.sees(".toast", "Redone: test changed the role of Ana.")
+	p.click(".toast button", "Undo")
+	p.sees(".toast", "Undone: test changed the role of Ana.")
 
 	p.goTo("activity")
 	p.sees(".change", "You undid a change: test changed the role of Ana")
@@ -113,11 +117,29 @@ func TestUndoAtARow(t *testing.T) {
 	p.click(".toast button", "Redo")
 	p.stored(agent, "get_node", `{"id":"bo"}`, "node.id", `"bo"`)
 
+	p.visit("bo", "Bo")
+	p.click(".actions button", "Edit")
+	p.enter(formsBox("properties.name"), "Bob")
+	p.submit()
+	p.click(".toast button", "Undo")
+	p.sees(".toast", "Undone: Renamed “Bo” to “Bob”.")
+
+	p.goTo("activity")
 	p.inChange("deleted “The door code", "Details")
 	p.click(".change-items button", "Erase for good")
 	p.agreeToErase()
 	p.sees(".change", "You erased something for good", "later erased for good")
 	p.lacks("main", "4411")
+
+	// Erasing the new code need not bring back the old one.
+	agent.OK("remember", `{"id":"old","text":"The gate code is 7741","key":"gate"}`)
+	agent.OK("remember", `{"id":"new","text":"The gate code is 9902","key":"gate"}`)
+	p.visit("new", "9902")
+	p.pickFromMenu("The gate code is 9902", "Erase for good")
+	p.sees("dialog", "agents will believe it again: “The gate code is 7741”")
+	p.click("dialog label", "Retract what it replaced")
+	p.agreeToErase()
+	p.sees("dialog", "The gate code is 7741 · Ended")
 }
 
 func TestTheUndoKeyTakesBackOwnActionsOnly(t *testing.T) {
@@ -158,6 +180,7 @@ func TestTheUndoKeyTakesBackOwnActionsOnly(t *testing.T) {
 	p.goTo("item/rice?valid_at=2001-02-03")
 	p.sees(".banner", "Editing is off")
 	p.pressUndo()
+	p.sees(".toast", "Go back to now in order to undo.")
 	p.visit("rice", "Buy rice")
 	p.press("?")
 	p.sees("dialog", "Keyboard shortcuts")

@@ -40,22 +40,24 @@ func TestMergeAndDeleteDoWhatTheyShow(t *testing.T) {
 		{"tool":"add_edge","args":{"type":"lives_in","source_id":"ana","target_id":"oslo","valid_from":"2020-01-01"}},
 		{"tool":"add_edge","args":{"type":"lives_in","source_id":"typo","target_id":"rome","valid_from":"2022-01-01"}},
 		{"tool":"add_edge","args":{"type":"knows","source_id":"ana","target_id":"typo"}},
+		{"tool":"remember","args":{"text":"Has a cat","about":["ana"]}},
 		{"tool":"remember","args":{"text":"Drinks tea","about":["ana"],"key":"drink","valid_from":"2020-01-01"}},
 		{"tool":"remember","args":{"text":"Drinks milk","about":["typo"],"key":"drink","valid_from":"2023-01-01"}}]}`)
 
 	p.visit("typo", "Ana Sliva")
 	p.pickFromMenu("Ana Sliva", "Merge")
 	p.enter("dialog input", "Silva"+kb.Enter)
-	p.click("dialog fieldset:first-of-type label", "Ana Silva")
 	p.click("dialog fieldset:last-of-type label", "<b>chef</b>")
 	p.sees(".effects[aria-busy=false] .loss", "Drinks tea", "Ana Silva lives in Oslo", "into “Ana Silva”")
 	p.sees(".effects", "Ana Silva knows Ana Sliva", "lead gives way to <b>chef</b>", "12345678901234567890")
 	p.accessible()
 	p.inPlainWords()
 
+	// The busier one was offered as the one that stays. That must hold when the other becomes busier.
 	agent.OK("remember", `{"text":"Runs on Sundays","about":["typo"]}`)
+	agent.OK("remember", `{"text":"Swims on Mondays","about":["typo"]}`)
 	p.click("dialog footer .primary:enabled", "Merge")
-	p.sees("dialog", "Nothing was done", "Runs on Sundays")
+	p.sees("dialog", "Nothing was done", "Runs on Sundays", "“Ana Sliva” gained 2 facts.")
 	want(t, agent.OK("get_node", `{"id":"typo"}`), "node.id", `"typo"`)
 	p.submit()
 	p.sees("h1", "Ana Silva")

@@ -51,6 +51,9 @@ func TestHomeTellsWhatAnAgentIsTold(t *testing.T) {
 	p.sees(".new-items", "Show 1 new")
 	p.clickAt(done)
 	p.stored(agent, "get_node", `{"id":"glaze"}`, "node.status", `"obsolete"`)
+	p.sees(tasks+" [data-id=glaze] .item-left", "Done")
+	p.lacks(tasks, "Sweep the floor")
+	p.click(".new-items button", "Show 1 new")
 	p.sees(tasks, "Sweep the floor")
 
 	p.click(briefing+" button", "Actions for Kiln listens")

@@ -92,7 +92,7 @@ func TestRowsKeepStillWhileAgentsWrite(t *testing.T) {
 	storeCrates(agent, 50)
 	p := open(t, serve(u)+"/#facts")
 	p.sees(".list-total", "50 facts")
-	const places = `[...document.querySelectorAll('.item')].map(row => row.dataset.id + ':' + row.getBoundingClientRect().top).join()`
+	const places = `[...document.querySelectorAll('.item')].map(row => row.dataset.id + ':' + (row.getBoundingClientRect().top + scrollY)).join()`
 	before := evaluate[string](p, places)
 
 	agent.OK("remember", `{"text":"Crate 50 holds plums","supersedes":["crate50"]}`)
@@ -102,6 +102,10 @@ func TestRowsKeepStillWhileAgentsWrite(t *testing.T) {
 	p.sees(".new-items", "Show 3 new")
 	p.sees("[data-id=crate50]", "Replaced")
 	p.sees("[data-id=crate49]", "Removed")
+	// Nor does the person's own action move a row, or let in what waits.
+	p.click(".item button", "Actions for Crate 48")
+	p.click(".menu button", "Retract")
+	p.sees("[data-id=crate48] .item-left", "Ended")
 	// The last row was only pushed off the page, and still holds.
 	p.until(`document.querySelector('[data-id=crate1]:not(.left)')`)
 	if after := evaluate[string](p, places); after != before {

@@ -85,6 +85,12 @@ func TestReviewGivesAChoiceAndHoldsStill(t *testing.T) {
 	p.loses(".fate", "Kept both facts")
 	want(t, agent.OK("checkup", `{}`), "[dismissed,open]", "[0,2]")
 	want(t, agent.OK("get_node", `{"id":"no-nuts"}`), "node.status", `"obsolete"`)
+	p.press("z", chromedp.ModifierCtrl, chromedp.ModifierShift)
+	p.sees(".toast", "Redone: Kept both facts")
+	want(t, agent.OK("checkup", `{}`), "[dismissed,open]", "[1,1]")
+	p.pressUndo()
+	p.sees(".toast", "Undone: Kept both facts")
+	p.lacks(".fate", "Kept both facts")
 
 	// An agent changes one card's fact, and adds a finding that ranks first.
 	agent.OK("batch", `{"ops":[{"tool":"update_node","args":{"id":"maybe","properties":{"text":"Bo may sell the house"}}},
@@ -175,6 +181,7 @@ func TestReviewAnswersRequests(t *testing.T) {
 
 	p.press("z", chromedp.ModifierCtrl)
 	p.sees(".toast", "Undone: Approved")
+	p.lacks(".toast", "until the agent acts")
 	agent.Fails("conflict", "needs the user's approval", "apply_action", `{"skill":"deploy"}`)
 	agent.OK("get_node", `{"id":"tea"}`)
 
@@ -190,6 +197,11 @@ func TestReviewAnswersRequests(t *testing.T) {
 	want(t, agent.OK("apply_action", `{"skill":"deploy"}`), "state.deploy", "1")
 	p.sees(".fate", "The agent has used your approval")
 	p.wantReviewLayout(layout)
+	p.expectRefusals("/approve")
+	p.pressUndo()
+	p.sees(".toast", "It is too late")
+	p.pressUndo()
+	p.sees(".toast", "can’t be undone: Approved")
 }
 
 func TestReviewOffersAReaderNoAnswers(t *testing.T) {

@@ -24,8 +24,11 @@ export function changed() {
   ownChanges.value++;
 }
 
-/** The memory that the last numbered change was made in. The address may name another by the time that its reply comes. */
-export const lastWrite = { memory: /** @type {string|undefined} */ (undefined) };
+/**
+ * When the last numbered change was asked for, by performance.now, and in which memory.
+ * The address may name another by the time that its reply comes.
+ */
+export const lastWrite = { began: 0, memory: /** @type {string|undefined} */ (undefined) };
 
 /** Counts the calls that were refused for want of a sign-in. */
 export const lockouts = new Store(0);
@@ -51,6 +54,7 @@ let zone = new Intl.DateTimeFormat().resolvedOptions().timeZone ?? '';
  */
 export async function request(method, path, body) {
   const headers = { 'Content-Type': 'application/json', 'Time-Zone': zone, 'Own-Memory': served.id };
+  const began = performance.now();
   let reply;
   try {
     const response = await fetch(base + path, { method, headers, body: JSON.stringify(body) });
@@ -60,6 +64,7 @@ export async function request(method, path, body) {
   }
   if (!reply.error) {
     if (reply.change) {
+      lastWrite.began = began;
       lastWrite.memory = /** @type {{memory?: string}|undefined} */ (body)?.memory;
       changed();
     }

@@ -81,12 +81,12 @@ function justBefore({ just_before: at, altered }) {
  */
 async function takeBack(row) {
   const { change: number, at } = row.undone ?? row;
-  const [verb, done, opposite] = row.undone ? ['Redo', 'Redone', 'Undo'] : ['Undo', 'Undone', 'Redo'];
+  const verb = row.undone ? 'Redo' : 'Undo';
   const sentence = `${plainText(row.sentence)}.`;
   const run = async () => {
     const reply = await call('take_back', { number, at });
     if (reply.refusal) openRefusal(sentence, reply);
-    else announceTakeBack(`${done}: ${sentence}`, reply, opposite);
+    else announceTakeBack(sentence, reply, !row.undone);
   };
   if (row.small) return run();
   const trial = await call('take_back', { number, at, dry_run: true });

@@ -1,9 +1,9 @@
 // This tab's own actions, and Ctrl+Z.
 import { address, inPast } from '../address.js';
-import { call, changed, lastWrite } from '../api.js';
+import { Failure, call, changed, lastWrite } from '../api.js';
 import { isShortcut } from '../keys.js';
-import { toast } from '../parts/toast.js';
-import { mayEdit, memoryName, nameOfMemory } from '../session.js';
+import { complain, toast } from '../parts/toast.js';
+import { memoryName, nameOfMemory, session } from '../session.js';
 import { openRefusal } from './refusal.js';
 
 /**
@@ -14,7 +14,11 @@ import { openRefusal } from './refusal.js';
  * A change's time is kept with its number, which a restored memory may give to another change.
  * @typedef {{number: number, at: Promise<string|undefined>}} Change
  */
-/** @typedef {{sentence: string, memory: string|undefined, reversal?: Change|Reversal}} Action */
+/**
+ * isUndo marks an undo at a row of the history. Its sentence is that of the row, so to reverse it is to redo that.
+ * @typedef {{sentence: string, memory: string|undefined, reversal?: Change|Reversal, isUndo?: boolean}} Action
+ */
+/** @typedef {'undo'|'redo'} Direction */
 
 /** The last of each is the next to be undone, or redone. */
 const stacks = { undo: /** @type {Action[]} */ ([]), redo: /** @type {Action[]} */ ([]) };
@@ -43,58 +47,100 @@ export function reversalOf(number) {
 }
 
 /**
- * Tells the person what they did. undo is the change's number, or a function, or undefined if it can't be undone.
- * What has changed nothing needs only a toast, which leaves Ctrl+Z alone.
- * @param {string} sentence
- * @param {number|Reversal} [undo]
+ * For an action with no change number, which can be undone and redone any number of times.
+ * @param {() => Promise<unknown>} undo
+ * @param {() => Promise<unknown>} redo
+ * @returns {Reversal}
  */
-export function announce(sentence, undo) {
-  const reversal = typeof undo === 'number' ? changeNumbered(undo) : undo;
-  // Nothing before an action that can't be undone is in reach. It may also quote what that action has erased.
-  if (!reversal) stacks.undo.length = 0;
-  stacks.undo.push({ sentence, memory: typeof undo === 'number' ? lastWrite.memory : address.value.params.memory, reversal });
-  stacks.redo.length = 0;
-  toast(sentence, reversal && { label: 'Undo', run: () => step('undo') });
+export const backAndForth = (undo, redo) => async () => {
+  await undo();
+  return backAndForth(redo, undo);
+};
+
+/**
+ * Tells the person what they did. What has changed nothing needs only a toast, which leaves Ctrl+Z alone.
+ * @param {string} sentence It is said again when the action is undone or redone.
+ * @param {number|Reversal} [undo] The change's number, or a function, or nothing if it can't be undone.
+ * @param {string[]} [asides] These are said only now.
+ * @param {string[]} [lead] Asides that go before the sentence.
+ */
+export function announce(sentence, undo, asides = [], lead = []) {
+  const { reversal } = record(sentence, undo);
+  toast([...lead, sentence, ...asides].join(' '), reversal && { label: 'Undo', run: () => step('undo') });
 }
 
 /**
  * Tells the person what a write did, and what the server had to say of it.
  * @param {string} sentence
  * @param {{change?: number, warnings?: string[]}} outcome
+ * @param {string[]} [asides] What follows from it. An undo does not repeat these.
+ * @param {string[]} [lead] Asides that matter more than the sentence, and so go before it.
  */
-export function report(sentence, { change, warnings = [] }) {
-  const told = change || warnings.length === 0 ? [sentence, ...warnings] : warnings;
-  if (change) announce(told.join(' '), change);
-  else toast(told.join(' '));
+export function report(sentence, { change, warnings = [] }, asides = [], lead = []) {
+  if (change) announce(sentence, change, [...asides, ...warnings], lead);
+  else toast((warnings.length > 0 ? warnings : [...lead, sentence, ...asides]).join(' '));
 }
 
 /**
  * announce for an undo or a redo that was asked for at a row of the history. Ctrl+Z reverses it, like any action.
- * @param {string} sentence
+ * @param {string} sentence That of the row.
  * @param {{change?: number, warnings?: string[]}} reply
- * @param {string} label Of the button that reverses it.
+ * @param {boolean} isUndo
  */
-export function announceTakeBack(sentence, { change, warnings = [] }, label) {
-  announce(sentence, change);
-  toast([sentence, ...warnings].join(' '), { label, run: () => step('undo') });
+export function announceTakeBack(sentence, { change, warnings = [] }, isUndo) {
+  tell('redo', record(sentence, change, isUndo), warnings);
+}
+
+/**
+ * @param {string} sentence
+ * @param {number|Reversal} [undo]
+ * @param {boolean} [isUndo]
+ */
+function record(sentence, undo, isUndo) {
+  const reversal = typeof undo === 'number' ? changeNumbered(undo) : undo;
+  const action = { sentence, memory: typeof undo === 'number' ? lastWrite.memory : address.value.params.memory, reversal, isUndo };
+  // Nothing before an action that can't be undone is in reach. It may also quote what that action has erased.
+  if (!reversal) stacks.undo.length = 0;
+  stacks.undo.push(action);
+  stacks.redo.length = 0;
+  return action;
+}
+
+/** @param {Direction} direction */
+const opposite = direction => direction === 'undo' ? 'redo' : 'undo';
+
+/**
+ * Whether a step in this direction undoes what the action's sentence tells.
+ * @param {Direction} direction
+ * @param {Action} action
+ */
+const undoes = (direction, action) => direction === (action.isUndo ? 'redo' : 'undo');
+
+/**
+ * Tells of a step that was just taken, and offers the step back.
+ * @param {Direction} direction
+ * @param {Action} action
+ * @param {string[]} warnings
+ */
+function tell(direction, action, warnings) {
+  const [done, label] = undoes(direction, action) ? ['Undone:', 'Redo'] : ['Redone:', 'Undo'];
+  toast([done, action.sentence, ...warnings].join(' '), action.reversal && { label, run: () => step(opposite(direction)) });
 }
 
 /**
  * Puts an action that was just undone or redone on the other stack.
- * @param {'undo'|'redo'} direction
+ * @param {Direction} direction
  * @param {Action} action
  * @param {string[]} warnings
  */
 function moveToOtherStack(direction, action, warnings) {
-  const back = direction === 'undo' ? 'redo' : 'undo';
-  if (action.reversal || back === 'undo') stacks[back].push(action);
-  const text = [direction === 'undo' ? 'Undone:' : 'Redone:', action.sentence, ...warnings].join(' ');
-  toast(text, action.reversal && { label: back === 'undo' ? 'Undo' : 'Redo', run: () => step(back) });
+  if (action.reversal || direction === 'redo') stacks[opposite(direction)].push(action);
+  tell(direction, action, warnings);
 }
 
 /**
  * Undoes or redoes the last action, or says why not.
- * @param {'undo'|'redo'} direction
+ * @param {Direction} direction
  */
 async function step(direction) {
   if (working) return;
@@ -107,19 +153,25 @@ async function step(direction) {
     toast(`Your last action was in another memory. Go back to “${nameOfMemory(action.memory)}” in order to ${direction} it.`);
   } else {
     working = true;
-    await reverse(direction, action).finally(() => {
-      working = false;
-    });
+    try {
+      await reverse(direction, action);
+    } catch (error) {
+      // What it was about is gone, as an approval that was used, so another try would be in vain.
+      if (error instanceof Failure && error.code === 'not_found') action.reversal = undefined;
+      complain(error);
+    }
+    working = false;
   }
 }
 
 /**
  * An action that is refused stays on its stack, so that the next key press does not reach past it.
- * @param {'undo'|'redo'} direction
+ * @param {Direction} direction
  * @param {Action} action
  */
 async function reverse(direction, action) {
   const { reversal, sentence } = action;
+  const done = undoes(direction, action) ? 'undone' : 'redone';
   const drop = () => {
     stacks[direction] = stacks[direction].filter(other => other !== action);
   };
@@ -132,13 +184,13 @@ async function reverse(direction, action) {
   }
   const at = await reversal?.at;
   if (!reversal || !at) {
-    toast(`Your last action can’t be undone${reversal ? ' from here. Look for it in Activity' : ''}: ${sentence}`);
+    toast(`Your last action can’t be ${done}${reversal ? ' from here. Look for it in Activity' : ''}: ${sentence}`);
     return;
   }
   const reply = await call('take_back', { number: reversal.number, at, memory: action.memory });
   if (reply.already_undone) {
     drop();
-    toast(`This was ${direction === 'undo' ? 'undone' : 'redone'} already: ${sentence}`);
+    toast(`This was ${done} already: ${sentence}`);
   } else if (reply.refusal) {
     openRefusal(sentence, reply);
   } else {
@@ -151,7 +203,7 @@ async function reverse(direction, action) {
 export async function onUndoKey(event) {
   // With a layout that is not Latin, the key is known by its place.
   const isZ = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() === 'z' : event.code === 'KeyZ';
-  if (!isZ || !(event.ctrlKey || event.metaKey) || event.altKey || !isShortcut(event) || !mayEdit()) return;
+  if (!isZ || !(event.ctrlKey || event.metaKey) || event.altKey || !isShortcut(event) || session.value?.rights !== 'write') return;
   event.preventDefault();
   await step(event.shiftKey ? 'redo' : 'undo');
 }

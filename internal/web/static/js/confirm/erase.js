@@ -95,18 +95,24 @@ function EraseDialog({ title, target, footer, close }) {
   // Agreement is to one preview, and lapses if another takes its place.
   const [agreedTo, setAgreedTo] = useState('');
   const [working, setWorking] = useState(false);
+  const [retracts, setRetracts] = useState(false);
+  const revived = found?.revived ?? [];
   const agreed = found?.terms === agreedTo;
 
   async function erase() {
     setWorking(true);
     const reply = await reloadIfOutdated(preview, call('purge', { ...target, terms: agreedTo })).finally(() => setWorking(false));
-    reloadAfterErasure(target.text ?? target.id ?? '', reply, { chats: found?.chats, in_server: found?.in_server });
+    const ids = revived.map(({ id }) => id);
+    // A failure must not keep what was erased on show. The report then lists these facts as current.
+    if (retracts && ids.length > 0) await call('remember', { retract: ids }).catch(() => undefined);
+    reloadAfterErasure(target.text ?? target.id ?? '', reply, { chats: found?.chats, in_server: found?.in_server }, ids);
   }
 
   return html`
     <${Dialog} title=${title} action="Erase for good" danger disabled=${!agreed} onSubmit=${erase} onClose=${close} footer=${footer}>
-      <p class="opening" tabindex="-1" autofocus>It goes with all its earlier versions. Neither you nor an agent can bring it back.</p>
+      <p class="opening" tabindex="-1" autofocus>It goes from the memory and from its history. Neither you nor an agent can bring it back.</p>
       <${Effects} preview=${preview} />
+      ${revived.length > 0 && html`<${Revived} facts=${revived} retracts=${retracts} onChange=${() => setRetracts(!retracts)} />`}
       ${found && html`
         <p>${reachOf(found, target)} Unsaved drafts in this browser are dropped.</p>
         ${found.repeats > 0 && html`<p class="notice warn">The chat keeps ${count(found.repeats, 'other message')} with just the same words.</p>`}
@@ -118,6 +124,16 @@ function EraseDialog({ title, target, footer, close }) {
       ${working && html`<p class="notice" role="status">Erasing. A large memory takes some minutes, and closing this does not stop it.</p>`}
     <//>`;
 }
+
+/** @param {{facts: Ref[], retracts: boolean, onChange: () => void}} props */
+const Revived = ({ facts, retracts, onChange }) => html`
+  <p class="notice warn">
+    What this replaced is not erased, and agents will believe it again: ${facts.map(({ name }) => `“${name}”`).join(', ')}.
+  </p>
+  <label class="choice">
+    <input type="checkbox" checked=${retracts} onChange=${onChange} />
+    <span>Retract what it replaced, so that they don’t.</span>
+  </label>`;
 
 /** @param {PurgePreviewReply} found @param {Target} target */
 function reachOf(found, target) {

@@ -7,6 +7,7 @@ import { count } from '../format.js';
 import { useLoad } from '../load.js';
 import { Dialog, openDialog } from '../parts/dialog.js';
 import { ItemLink } from '../parts/layout.js';
+import { statusName } from '../status.js';
 import { html } from '../ui.js';
 /** @import { Calls } from 'calls' */
 
@@ -16,7 +17,7 @@ import { html } from '../ui.js';
  */
 /**
  * It holds nothing of what was erased.
- * @typedef {Elsewhere & {found: boolean, cleaned: number, facts: string[], problems: string[]}} Report
+ * @typedef {Elsewhere & {found: boolean, cleaned: number, facts: string[], revived: string[], problems: string[]}} Report
  */
 
 const reportKey = 'erased';
@@ -26,8 +27,9 @@ const otherTabs = new BroadcastChannel('erased');
  * @param {string} trace The erased text or id.
  * @param {Calls['purge']['reply']} reply
  * @param {Elsewhere} elsewhere
+ * @param {string[]} revived The facts that it had replaced.
  */
-export function reloadAfterErasure(trace, reply, elsewhere) {
+export function reloadAfterErasure(trace, reply, elsewhere, revived) {
   const mostFacts = 20;
   /** @type {Report} */
   const report = {
@@ -35,6 +37,7 @@ export function reloadAfterErasure(trace, reply, elsewhere) {
     found: reply.found,
     cleaned: reply.cleaned.length,
     facts: reply.facts.slice(0, mostFacts),
+    revived,
     problems: reply.warnings ?? [],
   };
   otherTabs.postMessage(trace); // oxlint-disable-line unicorn/require-post-message-target-origin -- a channel has no other origin
@@ -73,11 +76,17 @@ function titleOf({ found, cleaned, problems }) {
 /** @param {{report: Report, close: () => void}} props */
 function ReportDialog({ report, close }) {
   const facts = useLoad(() => call('cards', { ids: report.facts }), []).data?.cards ?? [];
+  const replaced = useLoad(() => call('cards', { ids: report.revived }), []).data?.cards ?? [];
   const backups = report.cleaned > 0 ? ` ${count(report.cleaned, 'automatic backup was', 'automatic backups were')} cleaned.` : '';
   return html`
     <${Dialog} title=${titleOf(report)} onClose=${close}>
       <p>${report.found ? 'It is gone from the memory and its history.' : 'The memory itself did not hold it.'}${backups}</p>
       ${report.problems.map(problem => html`<p class="notice bad">${problem}</p>`)}
+      ${replaced.length > 0 && html`
+        <section class="reach">
+          <h3>What it had replaced stays. Open it to erase it too</h3>
+          <ul>${replaced.map(card => html`<li><${ItemLink} to=${card} /> · ${statusName(card)}</li>`)}</ul>
+        </section>`}
       ${facts.length > 0 && html`
         <section class="reach">
           <h3>These facts stay. Check that they don’t repeat it</h3>

@@ -9,7 +9,7 @@ import { Button } from '../parts/button.js';
 import { Dialog } from '../parts/dialog.js';
 import { TypeMark } from '../parts/layout.js';
 import { loaded } from '../parts/states.js';
-import { html, useId, useState } from '../ui.js';
+import { html, useId, useRef, useState } from '../ui.js';
 import { Effects } from './consequences.js';
 import { usePreview } from './preview.js';
 /** @import { MergeRow, MergeSide, Ref } from 'calls' */
@@ -22,13 +22,33 @@ import { usePreview } from './preview.js';
  */
 const busiest = sides => sides.toSorted((a, b) => b.facts + b.links - a.facts - a.links)[0]?.card.id;
 
+/**
+ * Says how a side differs from what it was, if it does.
+ * @param {MergeSide} was
+ * @param {MergeSide} is
+ */
+function newsOf(was, is) {
+  /** @param {number} more @param {string} noun */
+  const gain = (more, noun) => more !== 0 && `${more > 0 ? 'gained' : 'lost'} ${count(Math.abs(more), noun)}`;
+  const news = [
+    gain(is.facts - was.facts, 'fact'),
+    gain(is.links - was.links, 'link'),
+    is.card.updated_at !== was.card.updated_at && 'was edited',
+  ].filter(part => part !== false);
+  return news.length > 0 ? [`${quoted(was.card.name)} ${new Intl.ListFormat('en').format(news)}.`] : [];
+}
+
 /** @param {string[]} ids */
 function useMerge(ids) {
   const load = useLoad(() => call('merge_sides', { ids }), [ids], { live: false });
   const { sides = [], rows = [] } = load.data ?? {};
   const [chosenKeep, setKeep] = useState('');
   const [chosen, setChosen] = useState(/** @type {Map<string, string>} */ (new Map()));
-  const keep = chosenKeep || busiest(sides);
+  // A choice that the person has seen and left alone is theirs too, so it must not follow what agents write.
+  const firstShown = useRef(sides);
+  if (firstShown.current.length === 0) firstShown.current = sides;
+  const keep = chosenKeep || busiest(firstShown.current);
+  const news = sides.flatMap((side, i) => newsOf(firstShown.current[i], side)).join(' ');
 
   /**
    * The side whose value stays: the one that was chosen, or else the one that stays, if it has a value.
@@ -54,7 +74,7 @@ function useMerge(ids) {
   }
 
   const choose = (/** @type {MergeRow} */ row, /** @type {string} */ id) => setChosen(new Map(chosen).set(row.property, id));
-  return { load, keep, setKeep, winner, choose, preview, run };
+  return { load, news, keep, setKeep, winner, choose, preview, run };
 }
 
 /** @param {{of: Ref, close: () => void}} props */
@@ -95,7 +115,8 @@ function Choices({ merge }) {
       </div>
     </fieldset>
     ${rows.filter(row => row.conflict).map(row => html`<${Conflict} key=${row.property} row=${row} sides=${sides} merge=${merge} />`)}
-    <${Effects} preview=${merge.preview} />`);
+    <${Effects} preview=${merge.preview} />
+    ${merge.news && html`<p class="notice warn">Since you opened this: ${merge.news} Your choices are as you left them.</p>`}`);
 }
 
 /** @param {{side: MergeSide}} props */

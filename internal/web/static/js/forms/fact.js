@@ -11,7 +11,7 @@ import { FormDialog, useForm, whatEnded } from './form.js';
 import { Properties, Property } from './properties.js';
 import { FieldError, dateOf, ifValid, linesOf, propertiesOf, spanOf } from './request.js';
 import { propertyKeys, refsIn, refsText, textOf, toSend, withTyped } from './version.js';
-/** @import { CorrectFactReply, FormProperty, Ref } from 'calls' */
+/** @import { Calls, FormProperty, Ref } from 'calls' */
 /** @import { Form, Opening } from './form.js' */
 /** @import { Draft } from './version.js' */
 
@@ -105,10 +105,10 @@ async function save(draft) {
   if (!draft.base.id) {
     const reply = await call('remember', { ...newFactRequest(draft), ...unchanged });
     const text = quoted(String(reply.node.properties.text));
-    report(reply.existing ? `The memory had ${text} already.` : `Added ${text}.${whatEnded(reply.superseded, 'fact')}`, reply);
+    report(reply.existing ? `The memory had ${text} already.` : `Added ${text}.`, reply, whatEnded(reply.superseded, 'fact'));
   } else if (saysSomethingNew(draft)) {
     const reply = await call('correct_fact', { ...correctionRequest(draft), ...unchanged });
-    report(outcomeOf(draft, reply), reply);
+    reportCorrection(draft, reply);
   }
 }
 
@@ -138,16 +138,15 @@ function saysSomethingNew({ typed }) {
 /**
  * Leads with what agents believe, if that is not the corrected fact.
  * @param {Draft} draft
- * @param {CorrectFactReply} reply
+ * @param {Calls['correct_fact']['reply']} reply
  */
-function outcomeOf(draft, { node, holds, believed = [], ended = [] }) {
+function reportCorrection(draft, reply) {
+  const { node, holds, believed = [], ended = [] } = reply;
   const isSurprise = !holds && (believed.length > 0 || textOf(draft, 'status') === 'active');
   const verb = draft.typed.has_changed ? 'Updated' : 'Corrected';
-  return [
-    ...believed.map(ref => `Agents now believe ${quoted(ref.name)}.`),
-    `${verb}: ${quoted(String(node.properties.text))}${isSurprise ? ', which does not hold now' : ''}.`,
-    ...ended.map(ref => `That ended ${quoted(ref.name)}.`),
-  ].join(' ');
+  const asides = [...isSurprise ? ['It does not hold now.'] : [], ...ended.map(ref => `That ended ${quoted(ref.name)}.`)];
+  const lead = believed.map(ref => `Agents now believe ${quoted(ref.name)}.`);
+  report(`${verb}: ${quoted(String(node.properties.text))}.`, reply, asides, lead);
 }
 
 /**

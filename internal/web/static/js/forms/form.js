@@ -41,7 +41,7 @@ export function useForm(opening) {
 }
 
 /** @param {string[]|undefined} ids @param {string} noun */
-export const whatEnded = (ids, noun) => ids?.length ? ` That ended ${count(ids.length, `other ${noun}`)}.` : '';
+export const whatEnded = (ids, noun) => ids?.length ? [`That ended ${count(ids.length, `other ${noun}`)}.`] : [];
 
 /**
  * @param {{form: Form, title: string, action: string, save: (draft: Draft) => Promise<void>, isEdge?: boolean, disabled?: boolean,

@@ -61,10 +61,10 @@ export function LinkForm(opening) {
     const common = { properties, if_unchanged_since: draft.base.asOf };
     if (draft.base.id) {
       const reply = await call('update_edge', { id: draft.base.id, remove, ...spanOf(draft), ...common });
-      report(`Saved the link ${linkInWords(draft)}.${whatEnded(reply.closed, 'link')}`, reply);
+      report(`Saved the link ${linkInWords(draft)}.`, reply, whatEnded(reply.closed, 'link'));
     } else {
       const reply = await call('add_link', { ...newLinkRequest(draft), ...common });
-      report(`${reply.existing ? 'The memory had this link already' : 'Linked'}: ${linkInWords(draft)}.${whatEnded(reply.closed, 'link')}`, reply);
+      report(`${reply.existing ? 'The memory had this link already' : 'Linked'}: ${linkInWords(draft)}.`, reply, whatEnded(reply.closed, 'link'));
     }
   }
 

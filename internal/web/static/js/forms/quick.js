@@ -113,7 +113,7 @@ export const openRetractAsNeverTrue = card => ask({
 /** @param {Card} card */
 export function togglePin(card) {
   const pins = !hasLabel(card, 'pinned');
-  const sentence = pins ? `Pinned ${quoted(card.name)}. Agents get it at the start of a chat.` : `Unpinned ${quoted(card.name)}.`;
+  const sentence = pins ? `Pinned ${quoted(card.name)} for the start of each chat.` : `Unpinned ${quoted(card.name)}.`;
   return act(card, pins ? 'Pin' : 'Unpin', sentence, ({ id, labels, asOf }) => {
     const others = labels.split(',').filter(label => label.trim() && normalized(label) !== 'pinned');
     return call('update_node', { id, labels: [...others, ...pins ? ['pinned'] : []].join(','), if_unchanged_since: asOf });

@@ -31,7 +31,9 @@ async function update(draft, declared) {
   const patch = { type: typed.type, labels: typed.labels, ...spanOf(draft), ...propertiesOf(draft, declared) };
   const reply = await call('update_node', { id: base.id, ...patch, if_unchanged_since: base.asOf });
   const { name, title } = reply.node.properties;
-  report(`Saved ${quoted(String(name || title || base.fields.name))}.`, reply);
+  const [was, is] = [base.fields.name, String(name || title || base.fields.name)];
+  const isRenamed = 'properties.name' in typed || 'properties.title' in typed;
+  report(isRenamed && was !== is ? `Renamed ${quoted(was)} to ${quoted(is)}.` : `Saved ${quoted(is)}.`, reply);
 }
 
 /** @param {Draft} draft @param {FormProperty[]} declared */
@@ -41,8 +43,8 @@ async function add(draft, declared) {
   const { name, title } = reply.node.properties;
   const named = name || title ? quoted(String(name || title)) : 'it';
   const twins = (reply.possible_duplicates ?? []).map(twin => quoted(twin.text ?? twin.id));
-  const advice = twins.length ? ` If it is the same as ${twins.join(' or ')}, merge them.` : '';
-  report(reply.existing ? `The memory had ${named} already.` : `Added ${named}.${advice}`, reply);
+  const advice = twins.length ? [`If it is the same as ${twins.join(' or ')}, merge them.`] : [];
+  report(reply.existing ? `The memory had ${named} already.` : `Added ${named}.`, reply, advice);
   go(href(address.value.view === 'graph' ? 'graph' : 'item', {}, reply.node.id));
 }
 

@@ -83,7 +83,7 @@ function ShelfList({ shelf, rows, total, elsewhere }) {
       <div class="spread">
         <h2>${shelf.title}</h2>
         <span class="buttons">
-          ${total > rows.length && html`<a href=${href('facts', shelf.filter)}>All ${total.toLocaleString('en')}</a>`}
+          ${total > rows.filter(row => !row.gone).length && html`<a href=${href('facts', shelf.filter)}>All ${total.toLocaleString('en')}</a>`}
           ${elsewhere > 0 && html`<a href=${href('facts', { ...shelf.filter, project: '' })}>${elsewhere.toLocaleString('en')} outside this project</a>`}
         </span>
       </div>

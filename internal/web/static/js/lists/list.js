@@ -93,7 +93,7 @@ function Rows({ listing, load, found }) {
   // When a row of a full page is deleted, the first of the next page moves up to the end of this one. It is not new.
   // After the first page, rows also move down from the page before, so none counts as new there.
   const lastShown = found.cards.findLastIndex(card => rows.some(row => row.key === card.id));
-  const slippedUp = rows.length === pageSize && lastShown >= 0 ? found.cards.length - 1 - lastShown : 0;
+  const slippedUp = rows.length >= pageSize && lastShown >= 0 ? found.cards.length - 1 - lastShown : 0;
   return html`
     <${NewItems} waiting=${found.offset === 0 ? waiting - slippedUp : 0} catchUp=${catchUp} />
     <${SteadyList} rows=${rows} phrases=${found.phrases} />

@@ -45,15 +45,27 @@ export const ItemList = ({ cards, omit }) => html`
  */
 export function SteadyList({ rows, phrases, omit }) {
   const ids = rows.filter(row => row.gone).map(row => row.key);
-  const now = useLoad(async () => ids.length > 0 ? (await call('cards', { ids, ...clocks() })).cards : [], [ids]).data;
+  const { data } = useLoad(() => cardsNow(ids), [ids]);
+  // The rows that have left earlier must not come back to life while the next is looked up.
+  const now = useRef(data);
+  now.current = data ?? now.current;
   const shownPhrases = useRef(phrases);
   shownPhrases.current = { ...shownPhrases.current, ...phrases };
   return html`
     <ul class="rows">
       ${rows.map(({ key, item, gone }) => html`
         <${ItemRow} key=${key} card=${item} phrase=${shownPhrases.current?.[key]} omit=${omit}
-          gone=${gone && now && whatBecameOf(item, now.find(card => card.id === key))} />`)}
+          gone=${gone && now.current?.has(key) && whatBecameOf(item, now.current.get(key))} />`)}
     </ul>`;
+}
+
+/**
+ * Has every id, with no card if the node is gone.
+ * @param {string[]} ids
+ */
+async function cardsNow(ids) {
+  const cards = ids.length > 0 ? (await call('cards', { ids, ...clocks() })).cards : [];
+  return new Map(ids.map(id => [id, cards.find(card => card.id === id)]));
 }
 
 /**

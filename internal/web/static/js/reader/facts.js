@@ -7,15 +7,23 @@ import { NewItems } from '../parts/layout.js';
 import { SmallPager } from '../parts/pager.js';
 import { loaded } from '../parts/states.js';
 import { useSteady } from '../steady.js';
-import { html } from '../ui.js';
+import { html, useRef } from '../ui.js';
 import { EndedSwitch, useLastLoaded, useSmallPage } from './paging.js';
 /** @import { Calls, Card } from 'calls' */
 /** @import { Load } from '../load.js' */
 
 const perPage = 10;
 
-/** @param {Calls['read_facts']['request']} request */
-export const useFacts = request => useLastLoaded(useLoad(() => call('read_facts', { ...request, ...clocks() }), [request]));
+/**
+ * hasRows stays true when the last fact leaves the list, since its row keeps its place.
+ * @param {Calls['read_facts']['request']} request
+ */
+export function useFacts(request) {
+  const load = useLastLoaded(useLoad(() => call('read_facts', { ...request, ...clocks() }), [request]));
+  const keyWithRows = useRef('');
+  if (load.data?.total) keyWithRows.current = load.key;
+  return { ...load, hasRows: keyWithRows.current === load.key };
+}
 
 /**
  * The facts about a node. Only a thing shows the section when there are none.
@@ -25,16 +33,16 @@ export function FactsAbout({ card }) {
   const withEnded = Boolean(useAddress().params.facts);
   const paging = useSmallPage('facts_page', perPage);
   const load = useFacts({ id: card.id, ended: withEnded, offset: paging.offset, limit: perPage });
-  if (card.class !== 'thing' && !load.data?.total && !load.data?.ended && !load.error) return null;
+  if (card.class !== 'thing' && !load.hasRows && !load.data?.ended && !load.error) return null;
   return html`
     <section class="stack facts-about">
       <div class="spread">
         <h2>${card.class === 'thing' ? 'Facts' : 'Facts about it'}</h2>
         ${Boolean(load.data?.ended) && html`<${EndedSwitch} name="facts">${`Show ${load.data?.ended} that ended`}<//>`}
       </div>
-      ${loaded(load, ({ total, ended }) => total === 0
-        ? html`<p class="quiet">${ended ? 'No fact about it holds at this time.' : 'No facts about it yet.'}</p>`
-        : html`<${FactRows} load=${load} omit=${card.id} /><${SmallPager} ...${paging} total=${total} of="facts" />`)}
+      ${loaded(load, ({ total, ended }) => load.hasRows
+        ? html`<${FactRows} load=${load} omit=${card.id} /><${SmallPager} ...${paging} total=${total} of="facts" />`
+        : html`<p class="quiet">${ended ? 'No fact about it holds at this time.' : 'No facts about it yet.'}</p>`)}
     </section>`;
 }
 
@@ -45,7 +53,7 @@ export function FactsAbout({ card }) {
 export function DrawnFacts({ card }) {
   const paging = useSmallPage('drawn_page', perPage);
   const load = useFacts({ id: card.id, drawn: true, ended: true, offset: paging.offset, limit: perPage });
-  if (!load.data?.total && !load.error) return null;
+  if (!load.hasRows && !load.error) return null;
   return html`
     <section class="stack facts-drawn">
       <h2>Facts drawn from this ${card.class}</h2>

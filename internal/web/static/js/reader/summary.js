@@ -67,7 +67,7 @@ function Summary({ item }) {
 function FirstFacts({ card }) {
   const load = useFacts({ id: card.id, limit: 5 });
   const { data } = load;
-  return Boolean(data?.total) && data && html`
+  return load.hasRows && data && html`
     <section class="stack">
       <h3>Facts</h3>
       <${FactRows} load=${load} omit=${card.id} />

@@ -1,5 +1,5 @@
 // A finding, as a question with its answers.
-import { announce, reversalOf } from '../activity/undo.js';
+import { announce, backAndForth, reversalOf } from '../activity/undo.js';
 import { hrefOf } from '../address.js';
 import { call, changed, ownChanges } from '../api.js';
 import { Effects } from '../confirm/consequences.js';
@@ -15,6 +15,7 @@ import { LinkSentence, LinkSide, NodeSide } from './items.js';
 import { kindName } from './kinds.js';
 /** @import { Calls, DreamChoice, DreamStanding, Question } from 'calls' */
 /** @import { Fate } from './card.js' */
+/** @import { Reversal } from '../activity/undo.js' */
 
 /**
  * standing is what the server last said of the finding, and is missing once that no longer applies.
@@ -38,20 +39,38 @@ export function QuestionCard({ question, dismissed, standing, askedAt }) {
   }
 
   /**
+   * Sends an answer, and returns what undoes it. A dismissal is redone by answering again.
    * @param {DreamChoice} choice
    * @param {string} [terms] Those of its preview.
+   * @returns {Promise<number|Reversal|undefined>}
+   */
+  async function send(choice, terms) {
+    const { id, version } = question;
+    const { change } = await call('decide', { id, version, choice: choice.name, terms }).finally(changed);
+    settle(choice.outcome);
+    if (!choice.dismisses) return change;
+    const takeBack = change && reversalOf(change);
+    return async () => {
+      if (takeBack) await takeBack();
+      await reopen(question);
+      return () => send(choice, terms);
+    };
+  }
+
+  /**
+   * @param {DreamChoice} choice
+   * @param {string} [terms]
    */
   async function decide(choice, terms) {
-    const undo = await send(question, choice, terms);
-    settle(choice.outcome);
-    announce(choice.outcome, undo);
+    announce(choice.outcome, await send(choice, terms));
   }
 
   async function bringBack() {
-    const text = 'Took the dismissal back. The finding is among the open ones again.';
+    const [deed, outlook] = ['Took the dismissal back.', 'The finding is among the open ones again.'];
+    const dismiss = () => call('dismiss', { id: question.id }).then(changed);
     await reopen(question);
-    settle(text);
-    announce(text, () => call('dismiss', { id: question.id }).then(changed));
+    settle(`${deed} ${outlook}`);
+    announce(deed, backAndForth(dismiss, () => reopen(question)), [outlook]);
   }
 
   /** @param {DreamChoice} choice */
@@ -103,23 +122,6 @@ function whatChanged(question, dismissed, standing) {
 
 /** @param {Question} question */
 const reopen = ({ id }) => call('reopen', { id }).then(changed);
-
-/**
- * Sends an answer, and returns what undoes it.
- * @param {Question} question
- * @param {DreamChoice} choice
- * @param {string} [terms]
- */
-async function send(question, choice, terms) {
-  const { id, version } = question;
-  const { change } = await call('decide', { id, version, choice: choice.name, terms }).finally(changed);
-  if (!choice.dismisses) return change;
-  const takeBack = change && reversalOf(change);
-  return async () => {
-    if (takeBack) await takeBack();
-    await reopen(question);
-  };
-}
 
 /**
  * @param {{question: Question, choice: DreamChoice, onConfirm: (choice: DreamChoice, terms?: string) => Promise<void>,

@@ -1,5 +1,5 @@
 // An agent's request for approval.
-import { announce } from '../activity/undo.js';
+import { announce, backAndForth } from '../activity/undo.js';
 import { call, changed } from '../api.js';
 import { useDraft } from '../drafts.js';
 import { clientName, moment } from '../format.js';
@@ -34,16 +34,18 @@ export function RequestCard({ request, now }) {
   const title = titleOf(request);
 
   async function approve() {
-    await answer(request, {});
+    const send = () => answer(request, {});
+    await send();
     setAnswered(true);
-    announce(`Approved: ${title}. That can be undone only until the agent acts.`, () => takeBack(request));
+    announce(`Approved: ${title}.`, backAndForth(() => takeBack(request), send), ['That can be undone only until the agent acts.']);
   }
 
   /** @param {string} reason */
   async function deny(reason) {
-    await answer(request, { deny: true, reason });
+    const send = () => answer(request, { deny: true, reason });
+    await send();
     setAnswered(true);
-    announce(`Denied: ${title}.`, () => takeBack(request));
+    announce(`Denied: ${title}.`, backAndForth(() => takeBack(request), send));
   }
 
   async function reconsider() {
