@@ -119,7 +119,7 @@ func TestUndoAtARow(t *testing.T) {
 
 	p.visit("bo", "Bo")
 	p.click(".actions button", "Edit")
-	p.enter(formsBox("properties.name"), "Bob")
+	p.enter(field("properties.name"), "Bob")
 	p.submit()
 	p.click(".toast button", "Undo")
 	p.sees(".toast", "Undone: Renamed “Bo” to “Bob”.")
