@@ -31,8 +31,8 @@ var (
 	inlineMarkup = regexp.MustCompile(`!?\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]|!?\[([^\[\]\n]*)\]\([^()\n]*\)|\*\*([^*\s][^*\n]*)\*\*` + "|`([^`\n]+)`")
 )
 
-// WithoutMarkup makes Markdown readable as one line of plain text.
-func WithoutMarkup(text string) string {
+// withoutMarkup makes Markdown readable as one line of plain text.
+func withoutMarkup(text string) string {
 	text = emptyMarkup.ReplaceAllString(text, "")
 	text = itemStart.ReplaceAllString(text, "· ")
 	text = headingLine.ReplaceAllString(text, "$1:")
@@ -40,6 +40,17 @@ func WithoutMarkup(text string) string {
 		text = inlineMarkup.ReplaceAllString(text, "$1$2$3$4")
 	}
 	return strings.TrimPrefix(strings.TrimSpace(text), "· ")
+}
+
+// IsPrompt reports whether a node is a message that a person typed.
+func IsPrompt(n *graph.Node) bool { return n.Type == graph.Message && n.Text("role") == graph.RoleUser }
+
+// Readable takes the markup out of a text of a passage or a message. What a person typed stays as it is.
+func Readable(n *graph.Node, text string) string {
+	if IsPrompt(n) {
+		return text
+	}
+	return withoutMarkup(text)
 }
 
 // BodyOf returns the text of a passage or a message, less the headings that it starts with.
@@ -57,5 +68,5 @@ func BodyOf(n *graph.Node) string {
 
 // OpeningOf returns the first words of a passage or a message.
 func OpeningOf(n *graph.Node, size int) string {
-	return FirstWords(WithoutMarkup(shrink.Prefix(BodyOf(n), 8*size)), size)
+	return FirstWords(Readable(n, shrink.Prefix(BodyOf(n), 8*size)), size)
 }

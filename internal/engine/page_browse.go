@@ -20,7 +20,7 @@ type BrowseRequest struct {
 	Name    string          `json:"name" arg:"literal" doc:"Keeps the nodes whose name holds these letters. With no order, the closest come first"`
 
 	Types   []string `json:"types"`
-	Kind    string   `json:"kind" arg:"literal" doc:"Of a fact, such as task or event"`
+	Kind    string   `json:"kind" arg:"literal" doc:"Of a fact, such as task or event. A plain one has the kind fact"`
 	Project string   `json:"project" arg:"literal" doc:"An id"`
 	About   string   `json:"about" arg:"literal" doc:"The id of a subject of the facts"`
 	Clients []string `json:"clients" doc:"Any of them"`

@@ -43,7 +43,7 @@ func (c *call) filterChoices(v view, req FilterChoicesRequest) (reply FilterChoi
 			continue
 		}
 		reply.Total++
-		kinds[n.Kind()], clients[v.clientOf(n)] = true, true
+		kinds[kindOf(n)], clients[v.clientOf(n)] = true, true
 		if display.ClassOf(n) == display.ThingClass {
 			types[n.Type] = true
 		}

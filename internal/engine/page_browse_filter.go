@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -60,11 +61,19 @@ func (f *nodeFilter) keeps(n *graph.Node) bool {
 	return slices.Contains(f.Classes, display.ClassOf(n)) &&
 		(len(f.Types) == 0 || slices.Contains(f.Types, n.Type)) &&
 		(f.about == nil || f.about[n]) &&
-		(f.Kind == "" || n.Kind() == f.Kind) &&
+		(f.Kind == "" || kindOf(n) == f.Kind) &&
 		f.hasStatus(n) &&
 		(f.Period == Period{} || f.isInPeriod(n)) &&
 		(len(f.Clients) == 0 || slices.Contains(f.Clients, f.view.clientOf(n))) &&
 		(f.places == nil || f.places.Of(n).Scope == project.Own)
+}
+
+// kindOf gives a fact with no kind the kind "fact", so that a filter can ask for those.
+func kindOf(n *graph.Node) string {
+	if n.Type != graph.Fact {
+		return ""
+	}
+	return cmp.Or(n.Kind(), string(display.FactClass))
 }
 
 // notNow is the status of all that the status current leaves out. Only a count asks for it.

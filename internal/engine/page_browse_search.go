@@ -22,7 +22,7 @@ type Phrase struct {
 const mostCounted = 1000
 
 func (c *call) browseMatches(req BrowseRequest) (reply BrowseReply, err error) {
-	r, err := c.newRetrieval(search.Query{Text: req.Query}, Filters{})
+	r, err := c.newRetrieval(search.Query{Text: req.Query, WithoutShortStems: true}, Filters{})
 	if err != nil {
 		return reply, err
 	}
@@ -129,7 +129,7 @@ func phraseOf(h search.Hit) (phrase Phrase) {
 	case graph.Fact:
 		return Phrase{Text: h.Mark(h.Passage(2 * size))}
 	case graph.Passage, graph.Message:
-		phrase.Name, phrase.Text = h.Mark(n.Text("heading")), best(display.WithoutMarkup(display.BodyOf(n)))
+		phrase.Name, phrase.Text = h.Mark(n.Text("heading")), best(display.Readable(n, display.BodyOf(n)))
 		if markedIn(phrase.Text) == 0 { // the match may be in the address of a link
 			if asWritten := best(display.BodyOf(n)); markedIn(asWritten) > 0 {
 				phrase.Text = asWritten

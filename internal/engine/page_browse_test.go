@@ -59,7 +59,8 @@ func openEveryday(t *testing.T) *Engine {
 	do(t, e, IngestDocument, `{"title":"Harbour","text":"# Harbour\n\nSee **the** [[Docks|docks]].\n- [ ] Bring a hat\n\n## Cranes\n\nThe cranes are painted blue."}`)
 	file := filepath.Join(t.TempDir(), "chats.jsonl")
 	const said = `{"chat":"c","id":"m1","role":"user","text":"Which colour for the cranes?","at":"2020-01-01T10:00:00Z"}
-{"chat":"c","id":"m2","role":"assistant","text":"Take **yellow**.","at":"2020-03-01T10:00:00Z"}`
+{"chat":"c","id":"m2","role":"assistant","text":"Take **yellow**.","at":"2020-03-01T10:00:00Z"}
+{"chat":"c","id":"m3","role":"user","text":"# why **kwargs**?","at":"2020-03-01T10:00:01Z"}`
 	if err := os.WriteFile(file, []byte(said), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -84,6 +85,7 @@ func TestBrowseFiltersAndOrders(t *testing.T) {
 		facts + `"status":"open","order":"date"`:                           "soon late someday",
 		facts + `"status":"upcoming","order":"date"`:                       "raise trip",
 		facts + `"kind":"Event"`:                                           "party trip",
+		facts + `"kind":"fact"`:                                            "moved port2",
 		facts + `"clients":["codex"]`:                                      "moved",
 		facts + `"project":"atlas"`:                                        "port2",
 		facts + `"project":"gone"`:                                         "",
@@ -115,7 +117,7 @@ func TestBrowseFiltersAndOrders(t *testing.T) {
 		t.Errorf("within a project: %+v", found)
 	}
 	choices := onPage(t, e, FilterChoices, `{"classes":["fact","thing"]}`)
-	if got := fmt.Sprint(choices.Kinds, choices.Types, choices.Clients); got != "[event task] [person project technology] [codex test]" {
+	if got := fmt.Sprint(choices.Kinds, choices.Types, choices.Clients); got != "[event fact task] [person project technology] [codex test]" {
 		t.Errorf("the choices are %s", got)
 	}
 	_, err := try(t, e, browser, Browse, `{"classes":["node"]}`)
@@ -147,7 +149,8 @@ func TestCardsSayWhatAPersonNeeds(t *testing.T) {
 		{card("moved").Client, "codex"},
 		{card("drawn").Origin.ID + card("drawn").OriginPart, chat.ID + "m2"},
 		{card("m1").Origin.Name, "Which colour for the cranes?"},
-		{fmt.Sprint(chat.Messages, chat.LastAt, " ", chat.Summary), "2 2020-03-01T10:00:00Z Take yellow."},
+		{fmt.Sprint(chat.Messages, chat.LastAt, " ", chat.Summary), "3 2020-03-01T10:00:01Z Take yellow."},
+		{onPage(t, e, ReadMessages, `{"id":"m3"}`).Messages[2].HTML, "<p class=\"as-written\"># why **kwargs**?</p>\n"},
 		{note.Summary, "See the docks. · Bring a hat"},
 		{onPage(t, e, Browse, `{"query":"painted"}`).Cards[0].Origin.Name, "Harbour"},
 	} {
@@ -157,12 +160,51 @@ func TestCardsSayWhatAPersonNeeds(t *testing.T) {
 	}
 }
 
+func TestAProjectIsCountedWithTheFactsThatItsPageLists(t *testing.T) {
+	e := open(t)
+	inShop := caller.Caller{Client: "codex", Connection: "2", ProjectFolder: t.TempDir()}
+	do(t, e, AddNode, fmt.Sprintf(`{"id":"shop","type":"project","properties":{"path":%q}}`, inShop.ProjectFolder))
+	for _, fact := range []string{`"text":"The port is 80"`, `"text":"The rent is higher","valid_from":"2101-01-01"`, `"text":"It was shut","valid_to":"2001-01-01"`} {
+		if _, err := try(t, e, inShop, Remember, "{"+fact+"}"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	shop := onPage(t, e, Browse, `{"types":["project"]}`).Cards[0]
+	listed := onPage(t, e, ReadFacts, fmt.Sprintf(`{"id":%q}`, shop.ID)).Total
+	drawn := onPage(t, e, Drawing, fmt.Sprintf(`{"chosen":%q}`, shop.ID)).Nodes[0].Facts
+	if listed != 2 || shop.Facts != 2 || drawn != 2 {
+		t.Errorf("its page lists %d, its row says %d and the graph %d; want 2", listed, shop.Facts, drawn)
+	}
+}
+
+func TestNamesakesAreToldApartInLinksAndInTheGraph(t *testing.T) {
+	e := openEveryday(t)
+	do(t, e, AddEdge, `{"source_id":"ana1","type":"works_on","target_id":"atlas"}`)
+	do(t, e, AddEdge, `{"source_id":"hana","type":"works_on","target_id":"atlas"}`)
+	want := []string{"role: dentist", "works on Atlas", ""}
+	links := onPage(t, e, ReadLinks, `{"id":"atlas","group":"in:works_on"}`).Groups[0].Links
+	if got := lists.Map(links, func(l ItemLink) string { return l.Hint }); !slices.Equal(got, want) {
+		t.Errorf("the links have %q", got)
+	}
+	nodes := onPage(t, e, Drawing, `{"ids":["ana1","ana2","hana"]}`).Nodes
+	if got := lists.Map(nodes, func(n DrawnNode) string { return n.Hint }); !slices.Equal(got, want) {
+		t.Errorf("the graph has %q", got)
+	}
+}
+
 func TestASearchMarksWhatMatches(t *testing.T) {
 	e := openEveryday(t)
 	do(t, e, Remember, `{"text":"The keys are in ~/.ssh/Büro.pem"}`)
+	do(t, e, Remember, `{"text":"Los niños cantaban en el patio"}`)
+	do(t, e, Remember, `{"text":"Run ls -l"}`)
+	if found := onPage(t, e, Browse, `{"query":"Lee"}`); found.Total != 0 {
+		t.Errorf("Lee finds %s", found.Cards[0].Name)
+	}
 	for query, want := range map[string]string{
 		"moving to zurich": "I [moved] to [Zürich]",
 		"東京":               "Trip to [東京]都",
+		"cantar":           "Los niños [cantaban] en el patio",
+		"kwargs":           "# why **[kwargs]**?",
 		"dentist":          "Anarole: [dentist]",
 		"yellow":           "Take [yellow].",
 		"ssh/buro":         "The keys are in ~/.[ssh/Büro].pem",

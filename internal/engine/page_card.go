@@ -28,7 +28,7 @@ type Card struct {
 	Summary    string       `json:"summary,omitempty" doc:"The first words of a note or chat, or what tells a thing from its namesakes"`
 	Folder     string       `json:"folder,omitempty" doc:"Where a note lies in its vault"`
 	ReplacedBy *display.Ref `json:"replaced_by,omitempty" doc:"The fact that took the place of this one"`
-	Facts      int          `json:"facts,omitempty" doc:"How many facts about a thing hold"`
+	Facts      int          `json:"facts,omitempty" doc:"How many facts a thing's own page lists"`
 	Messages   int          `json:"messages,omitempty" doc:"The size of a chat"`
 	LastAt     moment.Time  `json:"last_at,omitzero" doc:"The time of a chat's latest message"`
 	// AsOfChange lets an action on the card fail if the node has changed since.
@@ -71,7 +71,7 @@ func (v view) card(n *graph.Node) Card {
 			card.ReplacedBy = new(display.RefOf(next))
 		}
 	case display.ThingClass:
-		card.Summary, card.Facts = v.summaryOfThing(n), len(lists.Filter(v.sources(n, graph.About), v.Shows))
+		card.Summary, card.Facts = v.summaryOfThing(n), v.countFacts(n)
 	case display.NoteClass:
 		card.Summary, card.Folder = v.summaryOfNote(n), folderOf(n)
 	case display.ChatClass:

@@ -9,6 +9,7 @@ import (
 	"loregraph/internal/chat"
 	"loregraph/internal/display"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/planning"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/wording"
@@ -38,6 +39,28 @@ func (v view) summaryOfThing(n *graph.Node) string {
 		return v.tellingLink(n)
 	}
 	return display.FirstWords(strings.Join(parts, " · "), longestSummary)
+}
+
+// namesakeHints returns a function that says what tells a node from its namesakes among some nodes, if it has any.
+func (v view) namesakeHints(among []*graph.Node) func(*graph.Node) string {
+	const longest = 60
+	uses := map[string]int{}
+	for _, n := range lists.Unique(among) {
+		uses[display.NameOf(n)]++
+	}
+	return func(n *graph.Node) string {
+		switch {
+		case uses[display.NameOf(n)] < 2:
+			return ""
+		case display.ClassOf(n) == display.ThingClass:
+			return display.FirstWords(v.summaryOfThing(n), longest)
+		case display.ClassOf(n) != display.NoteClass:
+			return ""
+		case n.Text("folder") != "":
+			return n.Text("file")
+		}
+		return display.FirstWords(v.summaryOfNote(n), longest)
+	}
 }
 
 // tellingLink puts one of a thing's links in words, or else a fact about it.

@@ -33,7 +33,8 @@ type DrawnNode struct {
 	display.Ref
 	Folder     string `json:"folder,omitempty" doc:"The top folder of a note, within its vault"`
 	Neighbours int    `json:"neighbours" doc:"Whether drawn or not"`
-	Facts      int    `json:"facts" doc:"About it"`
+	Facts      int    `json:"facts" doc:"How many its own page lists"`
+	Hint       string `json:"hint,omitempty" doc:"What tells it from a namesake in the drawing"`
 	Absent     bool   `json:"absent,omitempty" doc:"It does not hold, and is drawn only because it is chosen"`
 }
 
@@ -80,15 +81,16 @@ func (c *call) drawing(v view, req DrawingRequest) (DrawingReply, error) {
 	} else {
 		d.fill(req.Fill)
 	}
+	hints := v.namesakeHints(d.nodes)
 	for _, n := range d.nodes {
-		reply.addNode(v, n, len(d.neighbours(n)))
+		reply.addNode(v, n, len(d.neighbours(n)), hints(n))
 	}
 	reply.Lines = d.lines()
 	return reply, nil
 }
 
-func (r *DrawingReply) addNode(v view, n *graph.Node, neighbours int) {
-	drawn := DrawnNode{Ref: display.RefOf(n), Folder: topFolder(n), Absent: !v.Shows(n), Neighbours: neighbours}
+func (r *DrawingReply) addNode(v view, n *graph.Node, neighbours int, hint string) {
+	drawn := DrawnNode{Ref: display.RefOf(n), Folder: topFolder(n), Absent: !v.Shows(n), Neighbours: neighbours, Facts: v.countFacts(n), Hint: hint}
 	drawn.Type = v.drawnType(n.Type)
 	r.FirstStored = earliest(r.FirstStored, n.CreatedAt)
 	r.FirstDate = earliest(r.FirstDate, n.ValidFrom, n.ValidTo)
@@ -96,9 +98,6 @@ func (r *DrawingReply) addNode(v view, n *graph.Node, neighbours int) {
 		r.FirstDate = earliest(r.FirstDate, l.Edge.ValidFrom, l.Edge.ValidTo)
 		if fact := v.At(l.Other); fact != nil && fact.Type == graph.Fact && l.Edge.Type == graph.About {
 			r.FirstDate = earliest(r.FirstDate, fact.ValidFrom)
-			if v.Follows(l) {
-				drawn.Facts++
-			}
 		}
 	}
 	r.Nodes = append(r.Nodes, drawn)

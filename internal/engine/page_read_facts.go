@@ -7,6 +7,7 @@ import (
 	"loregraph/internal/document"
 	"loregraph/internal/facts"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 )
 
 // ReadFacts lists the facts on a node's own page.
@@ -41,6 +42,12 @@ func (c *call) readFacts(v view, req ReadFactsRequest) (ReadFactsReply, error) {
 	}
 	page, _ := pageOf(listed, req.Offset, req.Limit)
 	return ReadFactsReply{each(page, v.card), len(listed), len(byStatus[graph.Obsolete])}, nil
+}
+
+// countFacts returns how many facts a node's own page lists, unless it is asked for those that have ended.
+func (v view) countFacts(n *graph.Node) int {
+	isListed := func(fact *graph.Node) bool { return fact.Lifetime().StatusAt(v.ValidAt, false) != graph.Obsolete }
+	return len(lists.Unique(lists.Filter(v.factsOnPage(ReadFactsRequest{ID: n.ID}), isListed)))
 }
 
 // factsOnPage may return a fact twice. A project also has the facts with no subject that were stored in its folder.

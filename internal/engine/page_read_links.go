@@ -44,6 +44,7 @@ type LinkGroup struct {
 type ItemLink struct {
 	Edge    Edge         `json:"edge"`
 	Other   display.Ref  `json:"other"`
+	Hint    string       `json:"hint,omitempty" doc:"What tells the other node from a namesake in the group"`
 	Status  graph.Status `json:"status" arg:"enum=active|obsolete|upcoming"`
 	Passage string       `json:"passage,omitempty" doc:"The first passage of the other node that mentions this one"`
 	Source  *display.Ref `json:"source,omitempty" doc:"The node that the edge's property source names"`
@@ -86,7 +87,9 @@ func (c *call) readLinks(v view, req ReadLinksRequest) (ReadLinksReply, error) {
 		}
 		ends = inReadingOrder(kind, ends)
 		page, _ := pageOf(ends, req.Offset, req.Limit)
-		reply.Groups = append(reply.Groups, LinkGroup{kind.key(), kind.edgeType, kind.incoming, len(ends), each(page, v.itemLink)})
+		hints := v.namesakeHints(lists.Map(ends, func(end farEnd) *graph.Node { return end.other }))
+		links := each(page, func(end farEnd) ItemLink { return v.itemLink(end, hints(end.other)) })
+		reply.Groups = append(reply.Groups, LinkGroup{kind.key(), kind.edgeType, kind.incoming, len(ends), links})
 	}
 	// "Atlas uses …" comes before "… works on Atlas".
 	slices.SortStableFunc(reply.Groups, func(a, b LinkGroup) int { return cmp.Compare(b.Key[0], a.Key[0]) })
@@ -142,8 +145,8 @@ func inReadingOrder(kind linkKind, ends []farEnd) []farEnd {
 	return slices.CompactFunc(ends, func(a, b farEnd) bool { return a.other == b.other })
 }
 
-func (v view) itemLink(end farEnd) ItemLink {
-	link := ItemLink{Edge: showEdge(end.edge), Other: display.RefOf(end.other), Status: end.status}
+func (v view) itemLink(end farEnd, hint string) ItemLink {
+	link := ItemLink{Edge: showEdge(end.edge), Other: display.RefOf(end.other), Hint: hint, Status: end.status}
 	if end.part != nil {
 		link.Passage = end.part.ID
 	}

@@ -64,7 +64,11 @@ func (c *call) readMessages(req ReadMessagesRequest) (reply ReadMessagesReply, e
 		if len(said) > longest && n.ID != req.ID {
 			said, m.Cut = shrink.Text(said, longest/2), true
 		}
-		m.HTML = markdown.Message(said)
+		if display.IsPrompt(n) {
+			m.HTML = markdown.Prompt(said)
+		} else {
+			m.HTML = markdown.Message(said)
+		}
 		m.Card.Properties = m.Card.Properties.Without("text")
 	}
 	return reply, err

@@ -1,9 +1,6 @@
 package markdown
 
 import (
-	"unicode"
-	"unicode/utf8"
-
 	"github.com/yuin/goldmark/ast"
 	east "github.com/yuin/goldmark/extension/ast"
 )
@@ -21,9 +18,7 @@ func (r *rendering) adjust(root ast.Node) {
 		case *east.Table:
 			n.SetAttributeString("tabindex", "0") // so that a keyboard can scroll it
 		case *ast.Paragraph, *ast.TextBlock:
-			if r.note == nil || !r.isWrapped(n) {
-				keepLineBreaks(n)
-			}
+			keepLineBreaks(n)
 		}
 		return ast.WalkContinue, nil
 	})
@@ -39,23 +34,6 @@ func (open *headingLevels) depth(level int) int {
 	}
 	*open = append(*open, level)
 	return len(*open) - 1
-}
-
-// isWrapped reports whether a paragraph's lines were broken only to fit an editor's
-// width: all are about that long, and one of them starts in the middle of a sentence.
-func (r *rendering) isWrapped(paragraph ast.Node) bool {
-	const narrowest, widest = 50, 125
-	lines := paragraph.Lines()
-	midSentence := false
-	for i := 1; i < lines.Len(); i++ {
-		before, line := lines.At(i-1), lines.At(i)
-		if width := utf8.RuneCount(before.Value(r.source)); width < narrowest || width > widest {
-			return false
-		}
-		first, _ := utf8.DecodeRune(line.Value(r.source))
-		midSentence = midSentence || unicode.IsLower(first)
-	}
-	return midSentence
 }
 
 func keepLineBreaks(node ast.Node) {

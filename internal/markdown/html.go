@@ -49,6 +49,7 @@ func (r *rendering) RegisterFuncs(funcs renderer.NodeRendererFuncRegisterer) {
 	wrapper(ast.KindLink, r.link)
 	wrapper(ast.KindImage, r.image)
 	wrapper(east.KindFootnote, footnote)
+	wrapper(kindHighlight, func(ast.Node) (before, after string) { return "<mark>", "</mark>" })
 }
 
 func escape(text []byte) string { return html.EscapeString(string(text)) }
@@ -73,8 +74,15 @@ func (r *rendering) htmlBlock(node ast.Node) string {
 	return fmt.Sprintf("<p %s>%s</p>\n", classOf(node, "as-written"), strings.TrimRight(escape(written), "\n"))
 }
 
+var lineBreak = regexp.MustCompile(`(?i)^<br ?/?>$`)
+
+// rawHTML keeps a tag as text, but for a line break in a note or in a table, which has no other way to write one.
 func (r *rendering) rawHTML(node ast.Node) string {
-	return escape(node.(*ast.RawHTML).Segments.Value(r.source))
+	tag := node.(*ast.RawHTML).Segments.Value(r.source)
+	if lineBreak.Match(tag) && (r.note != nil || node.Parent().Kind() == east.KindTableCell) {
+		return "<br>"
+	}
+	return escape(tag)
 }
 
 func checkBox(node ast.Node) string {
@@ -166,7 +174,9 @@ func (r *rendering) inward(link document.Link) (before, after string) {
 	case isFile:
 		return unlinked("elsewhere", link.Target+" is a file that the memory does not hold")
 	case target == nil:
-		return unlinked("nowhere", "The memory has no note “"+link.Target+"”")
+		// The name may be that of a thing, or an alias of a note. A search finds both.
+		name := html.EscapeString(link.Target)
+		return `<a class="nowhere" data-search="` + name + `" title="No note has this name. Search for “` + name + `”">`, "</a>"
 	}
 	return fmt.Sprintf(`<a data-item="%s" data-at="%s">`, html.EscapeString(target.ID), html.EscapeString(link.Heading)), "</a>"
 }

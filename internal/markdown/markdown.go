@@ -2,6 +2,7 @@
 //
 // The HTML runs nothing and fetches nothing: tags in the text stay text, and a picture becomes
 // a link. A link within the memory has data-item and data-at, from which the page makes its address.
+// One to a missing note has data-search.
 package markdown
 
 import (
@@ -22,7 +23,10 @@ import (
 // longestPage is the most bytes that goldmark gets at once. Its time on a paragraph can grow with the square of the length.
 const longestPage = 48 << 10
 
-// Message renders what was said in a chat, with every line break. Its headings start at h3.
+// Prompt shows what a person typed, sign for sign. Much of it is pasted code, which Markdown would change.
+func Prompt(typed string) string { return asWritten(typed, span{}) }
+
+// Message renders what an assistant said, with every line break. Its headings start at h3.
 func Message(said string) string {
 	if len(said) > longestPage {
 		return asWritten(said, span{})
@@ -72,7 +76,7 @@ func (r *rendering) parser() parser.Parser {
 	for i, p := range blocks {
 		blocks[i].Value = shallow{p.Value.(parser.BlockParser)}
 	}
-	return parser.NewParser(
+	p := parser.NewParser(
 		parser.WithBlockParsers(blocks...),
 		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
 		parser.WithInlineParsers(
@@ -85,6 +89,10 @@ func (r *rendering) parser() parser.Parser {
 		parser.WithParagraphTransformers(util.Prioritized(filledTables{extension.NewTableParagraphTransformer()}, 200)),
 		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
 	)
+	if r.note != nil {
+		p.AddOptions(parser.WithInlineParsers(util.Prioritized(highlightParser{}, 500), util.Prioritized(blockIDParser{}, 500)))
+	}
+	return p
 }
 
 // shallow gives a parser the importer's limit on nesting.

@@ -43,7 +43,13 @@ func TestNotesAreRendered(t *testing.T) {
 		"Title\n===\nText":                  "<p>Text</p>",
 		"# Other\n#### Deep\n## Less":       "<h2>Other</h2>\n<h3>Deep</h3>\n<h3>Less</h3>",
 		"Who: Ana\nWhen: May":               "<p>Who: Ana<br>\nWhen: May</p>",
-		long + "\ngoes on.":                 "<p>" + long + "\ngoes on.</p>",
+		long + "\ngoes on.":                 "<p>" + long + "<br>\ngoes on.</p>",
+		"a<br/>b":                           "<p>a<br>b</p>",
+		"==Mind **this**==, a==1 or b==2":   "<p><mark>Mind <strong>this</strong></mark>, a==1 or b==2</p>",
+		"a == b === c == d":                 "<p>a == b === c == d</p>",
+		"a %%b%%c `%%` is 5%%":              "<p>a c <code>%%</code> is 5%%</p>",
+		"a\n\n%%\n# b\n\n- c\n%%\n\nd":      "<p>a</p>\n<p>d</p>",
+		"x ^2\ny^2 ^a-1":                    "<p>x ^2<br>\ny^2 </p>",
 		"5~10 to 20~30, ~~no~~":             "<p>5~10 to 20~30, <del>no</del></p>",
 		"- [x] Done":                        "<ul>\n<li><input type=\"checkbox\" disabled checked aria-label=\"Done\">Done</li>\n</ul>",
 		"a <b onclick=x>b</b>":              "<p>a &lt;b onclick=x&gt;b&lt;/b&gt;</p>",
@@ -53,7 +59,7 @@ func TestNotesAreRendered(t *testing.T) {
 		"[it](../My%20Plan.md#a%20b)":       "<p>" + plan + `"a b">it</a></p>`,
 		"[up](#top)":                        `<p><a data-item="self" data-at="top">up</a></p>`,
 		"`[[Plan]]`":                        "<p><code>[[Plan]]</code></p>",
-		"[[Gone]]":                          `<p><span class="nowhere" title="The memory has no note “Gone”">Gone</span></p>`,
+		"[[Gone]]":                          `<p><a class="nowhere" data-search="Gone" title="No note has this name. Search for “Gone”">Gone</a></p>`,
 		"![[a.png|300]]":                    `<p><span class="elsewhere" title="a.png is a file that the memory does not hold">a.png</span></p>`,
 		"[x](javascript:go())":              `<p><span class="elsewhere" title="javascript:go()">x</span></p>`,
 		"![A cat](https://example.com/c)":   `<p><a href="https://example.com/c` + outside + `<span class="picture">Picture: A cat</span></a></p>`,
@@ -78,7 +84,7 @@ func TestAMessageKeepsItsLinesAndItsBrackets(t *testing.T) {
 }
 
 func TestAPlaceIsFoundAndMarked(t *testing.T) {
-	note := open(t, "# Title\n\n## C\n\n### Notes\n\n## C++\n\nNotes\n---\n\n## Risks & [[Plan|costs]]\n\n- one\n- two[^1] ^b2\n\n[^1]: Why")
+	note := open(t, "# Title\n\n%% A comment moves no mark. %%\n\n## C\n\n### Notes\n\n## C++\n\nNotes\n---\n\n## Risks & [[Plan|costs]]\n\n- one\n- two[^1] ^b2\n\n[^1]: Why")
 	for name, want := range map[string]string{
 		"C++":           `<h2 class="marked">C++</h2>`,
 		"notes":         `<h3 class="marked">Notes</h3>`,
@@ -142,6 +148,13 @@ func TestPagesShowEveryLineOnceAndInItsForm(t *testing.T) {
 	}
 }
 
+func TestACommentAcrossPagesHidesNoOtherText(t *testing.T) {
+	note := open(t, "%%\n\n"+strings.Repeat("Aside.\n\n", longestPage/6)+"%%\n\nKept.\n\n%% More %%")
+	if got := note.Render(note.Pages()-1, Place{}); note.Pages() < 2 || !strings.Contains(got, "Kept.") {
+		t.Errorf("the last of %d pages lacks its text", note.Pages())
+	}
+}
+
 // hardTexts would make goldmark slow or its HTML huge, were they not bounded.
 var hardTexts = map[string]string{
 	"open links": strings.Repeat("[a](", 1<<15),
@@ -163,9 +176,10 @@ func TestNoTextGivesHTMLThatRunsOrFetches(t *testing.T) {
 	pieces := []string{
 		"[", "]", "(", ")", "![", "[[", "]]", "](", "<", ">", `"`, "'", "`", "```", "\n", "\n\n", "# ", "- ", "> ", "|", "|-|\n", "\\", "&#106;", "*", " ", "\t",
 		"[^1]", "[^1]: ", "[a]", "[a]: ", "#", "Plan", "javascript:x", "data:text/html,x", "//example.com", "https://example.com/", "<img src=x>", " onclick=x ", "===",
+		"==", "%%", " ^a", "<br>",
 	}
-	tags := strings.Fields("a blockquote br code del div em h2 h3 h4 h5 h6 hr input li ol p pre span strong sup table tbody td th thead tr ul")
-	attributes := strings.Fields("align aria-label checked class data-at data-item disabled href rel start tabindex target title type")
+	tags := strings.Fields("a blockquote br code del div em h2 h3 h4 h5 h6 hr input li mark ol p pre span strong sup table tbody td th thead tr ul")
+	attributes := strings.Fields("align aria-label checked class data-at data-item data-search disabled href rel start tabindex target title type")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
 		var text string

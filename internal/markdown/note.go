@@ -175,6 +175,10 @@ func (n *Note) Render(number int, place Place) string {
 	r := &rendering{source: []byte(p.opening + n.whole.Text[p.start:p.end]), topLevel: 2, note: n}
 	marked := place.within(p.span)
 	r.marked = span{len(p.opening) + marked.start, len(p.opening) + marked.end}
+	// On a page that starts within a comment, the signs would pair up around the text that is no comment.
+	if strings.Count(n.whole.Text[:p.start], commentSign)%2 == 0 {
+		r.dropComments()
+	}
 	known := parser.NewContext()
 	if len(n.pages) > 1 {
 		parser.NewParser(

@@ -163,3 +163,6 @@ func (l language) key(word string) string {
 	}
 	return foreignMark + string('a'+rune(l)) + strings.TrimRight(snowball(languages[l].stemmer, word), "e")
 }
+
+// isShortStem reports whether a key has at most one letter after its language. Unrelated words share those, as "Lee" and "ls" do in French.
+func isShortStem(key string) bool { return len(strings.TrimPrefix(key, foreignMark)) <= 2 }

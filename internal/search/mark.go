@@ -43,7 +43,7 @@ func (f *passageFinder) markWords(text string, marked []bool) (found bool) {
 		if c.spelled() {
 			end, _ = wordEnd(text, end)
 		}
-		if c != separator && wordsIn(i, end) != 0 {
+		if c != separator && (wordsIn(i, end) != 0 || f.hasForeignStem(text[i:end])) {
 			fill(marked[i:end])
 			found = true
 		}
@@ -55,6 +55,20 @@ func (f *passageFinder) markWords(text string, marked []bool) (found bool) {
 		i = end
 	}
 	return found
+}
+
+// hasForeignStem reports whether a word has the stem of a word of the question in another language than English.
+func (f *passageFinder) hasForeignStem(word string) bool {
+	for l, spec := range languages {
+		if spec.stemmer == nil {
+			continue
+		}
+		key := language(l).key(Fold(word))
+		if id, ok := f.spellings.find(key); ok && !isShortStem(key) && f.wordOf(f.entries[id].term) >= 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // markLiteral marks the bytes of each stretch that folds to the literal.

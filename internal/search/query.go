@@ -52,6 +52,8 @@ type Query struct {
 	// WithBearing works out each hit's Bearing.
 	WithBearing bool
 	WordsOnly   bool // makes UsesMeaning false
+	// WithoutShortStems matches no word by a stem of one letter, since a person could not tell why it was found.
+	WithoutShortStems bool
 
 	Context string // a node id: boost its surroundings, if it exists
 	Project string // the id of the project in which the caller works

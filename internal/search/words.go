@@ -103,7 +103,11 @@ func (s *search) forms(t questionToken) []form {
 	}
 	for l, spec := range languages {
 		if spec.stemmer != nil && s.inLanguage[l] > 0 && !t.self {
-			if id, ok := s.spellings.find(language(l).key(t.text)); ok && s.entries[id].uses > 0 {
+			key := language(l).key(t.text)
+			if s.query.WithoutShortStems && isShortStem(key) {
+				continue
+			}
+			if id, ok := s.spellings.find(key); ok && s.entries[id].uses > 0 {
 				forms = append(forms, form{term: s.entries[id].term, weight: 0.9})
 			}
 		}

@@ -81,8 +81,18 @@ func TestListsShowEveryFactAndKeepTheirPlace(t *testing.T) {
 	p.goTo("facts?valid_at=2021-01-01&project=atlas")
 	p.lists("old")
 	p.lacks("main button", "New fact")
+	p.goTo("facts?known_at=2021-01-01")
+	p.sees(".empty", "The memory held no facts then")
+	// By its name alone, this type would have the colour of a project.
+	agent.OK("add_node", `{"id":"acme","type":"Legal Entity"}`)
 	p.goTo("things")
-	p.sees(".item", "Unnamed person", "Atlas")
+	p.sees(".item", "Unnamed person", "Atlas", "acme")
+	const colours = `[...document.querySelectorAll(%q)].map(dot => dot.style.background).sort()`
+	p.until(`new Set(` + fmt.Sprintf(colours, ".item .dot") + `).size === 3`)
+	inList := evaluate[string](p, fmt.Sprintf(colours, ".item .dot")+".join()")
+	p.inPlainWords()
+	p.goTo("graph")
+	p.until(fmt.Sprintf(colours, ".legend .dot")+".join() === %s", inList)
 	p.inPlainWords()
 }
 
@@ -146,7 +156,7 @@ func TestSearchShowsAllMatchesAndWhereTheyAreFrom(t *testing.T) {
 	p.enter("#search", "quince"+kb.Enter)
 	p.sees(".item", "Orchard › Autumn", "Pick the quinces <img src=x> before", "The assistant said")
 	p.sees("[data-id=answer] mark", "quince")
-	p.until(`document.querySelector('[data-id=answer] a').hash === '#item/answer'`)
+	p.until(`document.querySelector('[data-id=answer] a').hash === '#item/answer?found=quince'`)
 	p.lacks(".item", "We sell")
 	p.click(".list-total a", "Also show 1 that ended")
 	p.sees("[data-id=sold]", "Ended Jan 1, 2021")
@@ -154,6 +164,9 @@ func TestSearchShowsAllMatchesAndWhereTheyAreFrom(t *testing.T) {
 	p.inPlainWords()
 	p.click(".list-scopes a", "Chats")
 	p.lists("answer")
+	p.click(".item a", "What shall I cook?")
+	p.sees(".marked .said-by", "The assistant")
+	p.sees(".marked mark", "quince")
 	p.enter("#search", "zzzz"+kb.Enter)
 	p.sees(".empty", "Nothing matches")
 }

@@ -77,6 +77,7 @@ Last words.
 	u.Write("Notes/Work/Runbook.md", filler+"## Rollback\n\nSwitch the address.\n")
 	u.Write("Notes/Home/Runbook.md", "How to bleed a radiator.\n")
 	u.Write("Notes/Ana.md", "She wrote [[Plan]].\n")
+	u.Write("Notes/Arabic.md", "- مذكرة عن Index والمشروع\n")
 	var long strings.Builder
 	for i := range 400 {
 		fmt.Fprintf(&long, "## Day %d.\n\n%s\n\n", i, strings.Repeat("Some words. ", 30))
@@ -90,7 +91,7 @@ Last words.
 	p.lacks("article", "The plan")
 	p.sees(".own-head", "Notes/Work/Plan.md", "launch")
 	p.sees(".front-matter a", "Ana")
-	p.sees(".prose .nowhere", "Nowhere")
+	p.sees(`.prose .nowhere[href="#search?q=Nowhere"]`, "Nowhere")
 	p.sees(".link-group", "What links here")
 	p.until(`!document.querySelector('.prose :is(img, h1, [href^=javascript])') && document.querySelectorAll('.prose a[rel~=noopener]').length === 2`)
 	p.accessible()
@@ -106,6 +107,19 @@ Last words.
 	p.click(".prose a", "the other one")
 	p.sees("article", "radiator")
 
+	p.sees(".item-history button", "Undo the whole change")
+	p.goTo("search?q=switching")
+	p.click(".item a", "Rollback")
+	p.showsMarked("Switch the address.")
+	p.until(`document.querySelectorAll('.marked').length === 1 && document.querySelector('.marked mark').innerText === 'Switch'`)
+
+	// The bullets of a list stand where its text starts, and so do the words of its row.
+	p.visit("Arabic.md", "Arabic")
+	p.until(`document.querySelector('.prose ul')?.matches(':dir(rtl)')`)
+	p.goTo("notes?name=Arabic")
+	p.until(`(text => (left => left(0) > left(text.length - 1))(i => (range => (range.setStart(text, i), range.setEnd(text, i + 1), range.getBoundingClientRect().left))(new Range())))(
+		document.querySelector('.item-summary')?.firstChild ?? new Text('ab'))`)
+
 	p.visit("Diary.md#day-399", "Diary")
 	p.showsMarked("Day 399.")
 	p.lacks("article", "Day 0.")
@@ -119,7 +133,7 @@ func TestAChatIsReadInOrderAndOpensAtAMessage(t *testing.T) {
 	u := harness.NewUser(t)
 	var lines strings.Builder
 	for i := range 120 {
-		role, text := "user", fmt.Sprintf(`Question %d.\nOn a second line`, i)
+		role, text := "user", fmt.Sprintf(`Question %d.\n# in __init__.py`, i)
 		if i%2 == 1 {
 			role, text = "assistant", fmt.Sprintf("**Answer %d.** <b>as typed</b>", i)
 		}
@@ -135,7 +149,7 @@ func TestAChatIsReadInOrderAndOpensAtAMessage(t *testing.T) {
 
 	p.visit("chat:a", "Planning")
 	p.sees(".meta", "120 messages")
-	p.readsInOrder("main", "Question 0.\nOn a second line", "Answer 1. <b>as typed</b>", "Question 2.", "Answer 49.", "Deploys go through staging")
+	p.readsInOrder("main", "Question 0.\n# in __init__.py", "Answer 1. <b>as typed</b>", "Question 2.", "Answer 49.", "Deploys go through staging")
 	p.sees(".of-assistant .said-by", "Codex")
 	p.lacks("main", "Question 50.")
 	p.lacks("main", "to the very end")

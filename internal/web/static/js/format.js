@@ -55,6 +55,12 @@ const clientNames = {
 export const clientName = client => Object.hasOwn(clientNames, client) ? clientNames[client] : client;
 
 /**
+ * Who answers in a chat. A chat from a plain file does not say.
+ * @param {string} client
+ */
+export const assistantName = client => client && client !== 'chat' ? clientName(client) : 'The assistant';
+
+/**
  * All the names that one client has in the journal and in chats.
  * @param {string} client
  */
@@ -124,15 +130,4 @@ export function during(span) {
   if (from && to) return from === to ? from : `${from} to ${to}`;
   if (from) return `from ${from}`;
   return to ? `until ${to}` : '';
-}
-
-const palette = ['#5b6ee8', '#1fa391', '#e8913a', '#d9608c', '#9366d6', '#3b9fd8', '#86a832', '#d4584b', '#b8932a'];
-
-/**
- * A colour that depends on the name alone, and so is the same at every load.
- * @param {string} name
- */
-export function colourOf(name) {
-  const hash = [...name].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 1_000_003, 0);
-  return palette[hash % palette.length];
 }

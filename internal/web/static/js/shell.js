@@ -1,5 +1,6 @@
 // What stands around every view: the navigation, the search box and the banners.
 import { go, href, useAddress } from './address.js';
+import { useTypeColours } from './colours.js';
 import { openShortcuts } from './keys.js';
 import { connected, listen } from './live.js';
 import { MemorySwitch } from './memories.js';
@@ -20,6 +21,7 @@ export function Shell() {
   const { view, id, params } = useAddress();
   const [menuOpen, setMenuOpen] = useState(false);
   useEffect(() => listen(params.memory), [params.memory]);
+  useTypeColours();
   // The keyboard goes on from the new view. The graph's own moves from node to node are no new view.
   const place = view === 'item' ? id : view;
   useLayoutEffect(() => {

@@ -24,7 +24,7 @@ export function ItemHistory({ id }) {
         ${newer > 0 && html`<${Button} kind="primary small" onClick=${catchUp}>Show ${newer} new<//>`}
       </div>
       ${loaded(load, ({ rows, total }) => total === 0 ? html`<p class="quiet">No change to it is on record.</p>` : html`
-        <ol class="rows">${rows.map(row => html`<${ChangeRow} key=${row.change} row=${row} dated />`)}</ol>
+        <ol class="rows">${rows.map(row => html`<${ChangeRow} key=${row.change} row=${row} dated ofOne />`)}</ol>
         ${total > shown && html`<p><a href=${href('activity', { id, project: '' })}>All ${total.toLocaleString('en')} changes</a></p>`}`)}
     </section>`;
 }

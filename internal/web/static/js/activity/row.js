@@ -33,15 +33,16 @@ const marks = {
 const timeOfDay = time => new Date(time).toLocaleTimeString(undefined, { timeStyle: 'short' });
 
 /**
- * dated shows the day too.
- * @param {{row: ActivityRow, dated?: boolean, opened?: boolean}} props
+ * dated shows the day too. ofOne says that the row stands in the history of one item, which Undo is not limited to.
+ * @param {{row: ActivityRow, dated?: boolean, opened?: boolean, ofOne?: boolean}} props
  */
-export function ChangeRow({ row, dated, opened = false }) {
+export function ChangeRow({ row, dated, opened = false, ofOne }) {
   const [open, setOpen] = useState(opened);
   const mayEdit = useMayEdit();
   const { undone } = row;
   const [icon, tone] = row.is_undo ? ['undo', ''] : marks[row.action ?? ''] ?? ['activity', ''];
-  const label = undone ? 'Redo' : 'Undo';
+  const verb = undone ? 'Redo' : 'Undo';
+  const label = ofOne && row.items > 1 ? `${verb} the whole change` : verb;
   return html`
     <li class=${undone ? 'change undone' : 'change'}>
       <span class=${`change-mark ${undone ? '' : tone}`}><${Icon} name=${icon} /></span>
@@ -59,7 +60,7 @@ export function ChangeRow({ row, dated, opened = false }) {
         </p>
       </div>
       ${mayEdit && row.can_undo && html`
-        <${Button} kind="plain small" icon=${label.toLowerCase()} label=${`${label}: ${plainText(row.sentence)}`} onClick=${() => takeBack(row)}>
+        <${Button} kind="plain small" icon=${verb.toLowerCase()} label=${`${label}: ${plainText(row.sentence)}`} onClick=${() => takeBack(row)}>
           <span class="wide-only">${label}</span>
         <//>`}
       ${open ? html`<${ChangeItems} change=${row.change} />` : row.action !== 'added' && html`<${Values} values=${row.values ?? []} />`}

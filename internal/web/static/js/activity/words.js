@@ -1,6 +1,7 @@
 // The sentences that the server makes, with their links.
 import { href, hrefOf } from '../address.js';
 import { clientName, day, moment } from '../format.js';
+import { withQuotes } from '../parts/quotes.js';
 import { html } from '../ui.js';
 /** @import { Words } from 'calls' */
 
@@ -37,6 +38,6 @@ export const Sentence = ({ of }) => of.map((words, place) => {
   const text = textOf(words, place);
   if (words.client && place === 0) return html`<strong>${text}</strong>`;
   if (words.change) return html`<a href=${hrefOfChange(words.change)}>${text}</a>`;
-  if (!words.node) return text;
+  if (!words.node) return withQuotes(text);
   return words.node.gone ? html`<bdi>${text}</bdi>` : html`<a href=${hrefOf(words.node.id)}><bdi>${text}</bdi></a>`;
 });

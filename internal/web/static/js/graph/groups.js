@@ -1,5 +1,6 @@
 // Sorts the drawn nodes into the groups of the legend, each with a colour of its own.
-import { capital, colourOf, nounOf } from '../format.js';
+import { distinctColours, typeColours } from '../colours.js';
+import { capital, nounOf } from '../format.js';
 /** @import { DrawingReply, DrawnNode } from 'calls' */
 
 /**
@@ -7,27 +8,7 @@ import { capital, colourOf, nounOf } from '../format.js';
  * @typedef {{name: string, colour: string, isNote: boolean}} Group
  */
 
-const spareColours = ['#8d6e55', '#2f6f7e', '#c04fc0', '#4f8a3d', '#34478f', '#e0c030'];
 const grey = '#8b93a5';
-
-/**
- * Gives each name its usual colour. Where that is taken, it gets one that is still free.
- * @param {string[]} names
- * @param {Map<string, string>} [given] Colours that must stay. It is added to.
- * @param {string[]} [taken] By others.
- */
-function distinctColours(names, given = new Map(), taken = []) {
-  const isUnused = (/** @type {string} */ colour) => ![...given.values()].includes(colour);
-  const isFree = (/** @type {string} */ colour) => isUnused(colour) && !taken.includes(colour);
-  for (const name of names) {
-    if (!given.has(name) && isFree(colourOf(name))) given.set(name, colourOf(name));
-  }
-  for (const name of names.filter(name => !given.has(name))) {
-    const others = Array.from({ length: 40 }, (_, i) => colourOf(name + i));
-    given.set(name, [...others, ...spareColours].find(isFree) ?? others.find(isUnused) ?? colourOf(name));
-  }
-  return given;
-}
 
 /**
  * Returns the group of each node, by its id.
@@ -36,12 +17,12 @@ function distinctColours(names, given = new Map(), taken = []) {
  * @returns {Map<string, Group>}
  */
 export function groupsOf({ nodes, types }, folderColours) {
-  const typeColours = distinctColours(types);
-  distinctColours([...new Set(nodes.flatMap(node => node.folder ?? []))].sort(), folderColours, [...typeColours.values()]);
+  const colours = distinctColours(types, new Map(typeColours.value));
+  distinctColours([...new Set(nodes.flatMap(node => node.folder ?? []))].sort(), folderColours, [...colours.values()]);
   /** @param {DrawnNode} node @returns {Group} */
   const groupOf = node => ({
     name: node.folder ? `Notes in ${node.folder}` : capital(nounOf(node)),
-    colour: (node.folder ? folderColours.get(node.folder) : typeColours.get(node.type)) ?? grey,
+    colour: (node.folder ? folderColours.get(node.folder) : colours.get(node.type)) ?? grey,
     isNote: node.class === 'note',
   });
   return new Map(nodes.map(node => [node.id, groupOf(node)]));

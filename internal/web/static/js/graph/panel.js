@@ -35,7 +35,7 @@ function OnShow({ drawing, groups }) {
       ${drawing.nodes.toSorted((a, b) => Number(a.class === 'note') - Number(b.class === 'note') || a.name.localeCompare(b.name)).map(node => html`
         <li key=${node.id}>
           <span class=${node.class === 'note' ? 'dot square' : 'dot'} style=${{ background: groups?.get(node.id)?.colour }} />
-          <a href=${href('graph', {}, node.id)}>${node.name}</a>
+          <a href=${href('graph', {}, node.id)}>${node.name}${node.hint && html` <bdi class="quiet">${node.hint}</bdi>`}</a>
           ${node.facts > 0 && html`<span class="quiet">${count(node.facts, 'fact')}</span>`}
         </li>`)}
     </ul>`;

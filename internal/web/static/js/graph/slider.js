@@ -35,7 +35,7 @@ export function TimeSlider({ drawing }) {
     scale.dated = Math.min(scale.dated, Date.parse(drawing.first_date ?? '') || Infinity, scale.stored, scale.end - month);
   }
   const first = Math.min(clock === 'known' ? scale.stored : scale.dated, scale.end);
-  const start = first - (scale.end - first) / 20 - 1000; // a little before anything happened
+  const start = first - 1000; // just before anything happened
   /** @param {number} step */
   const timeAt = step => step === steps ? NaN : Math.round(start + (scale.end - start) * step / steps);
   const step = moved ?? (time ? Math.round(steps * (time - start) / (scale.end - start)) : steps);
@@ -64,7 +64,7 @@ export function TimeSlider({ drawing }) {
         <option value="valid">What was true</option>
         <option value="known">What the memory held</option>
       </select>
-      <span class="quiet wide-only">${written(start)}</span>
+      <span class="quiet wide-only">${written(first)}</span>
       <input type="range" min="0" max=${steps} value=${step} aria-label="Time" aria-valuetext=${label}
         onInput=${(/** @type {FieldEvent} */ event) => setMoved(event.currentTarget.valueAsNumber)} />
       <span class=${`quiet chosen-time ${clock}`}>${label}</span>

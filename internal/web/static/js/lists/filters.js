@@ -130,6 +130,7 @@ export function Filters({ listing, choices }) {
   const { params } = useAddress();
   const [open, setOpen] = useState(false);
   const named = (/** @type {string[]} */ values = []) => values.map(value => [value, capital(words(value))]);
+  const kinds = named(choices?.kinds).map(([kind, name]) => [kind, kind === 'fact' ? 'Plain fact' : name]);
   const isDated = (/** @type {Params} */ some) => orderOf(listing, some) === 'date';
   /**
    * "By date" filters by when a fact happens, and the other orders by when it was stored. A switch between the two drops the period.
@@ -147,7 +148,7 @@ export function Filters({ listing, choices }) {
       </div>
       <div class=${open ? 'filters open' : 'filters'} role="group" aria-label="Filters">
         <${ProjectFilter} />
-        ${listing.groupedBy === 'kind' && html`<${Choice} label="Kind" name="kind" options=${[['', 'All kinds'], ...named(choices?.kinds)]} />`}
+        ${listing.groupedBy === 'kind' && html`<${Choice} label="Kind" name="kind" options=${[['', 'All kinds'], ...kinds]} />`}
         ${listing.groupedBy === 'type' && html`<${Choice} label="Type" name="type" options=${[['', 'All types'], ...named(choices?.types)]} />`}
         ${listing.statuses && html`
           <${Choice} label="Status" name="status" options=${listing.statuses} onChange=${(/** @type {string} */ status) => reorder({ status, order: undefined })} />`}

@@ -1,5 +1,5 @@
 // A list of nodes with its filters and pages.
-import { clocks, href, hrefWith, useAddress } from '../address.js';
+import { clocks, href, hrefWith, inPast, useAddress } from '../address.js';
 import { call } from '../api.js';
 import { clientsLike, count } from '../format.js';
 import { useLoad } from '../load.js';
@@ -49,6 +49,7 @@ export function List({ listing, children }) {
   const load = useLoad(() => call('browse', request), [request]);
   const classes = listing.classes.filter(name => name !== 'passage' && name !== 'message');
   const choices = useLoad(() => call('filter_choices', { classes, ...clocks() }), [classes]).data;
+  if (choices?.total === 0 && children && inPast()) return html`<${Empty} icon="clock" title=${`The memory held no ${listing.plural} then`} />`;
   if (choices?.total === 0 && children) return html`<${Empty} icon=${listing.view} title=${`No ${listing.plural} yet`}>${children}<//>`;
   return html`
     <${Filters} listing=${listing} choices=${choices} />

@@ -28,6 +28,7 @@ function ItemRow({ card, phrase, gone, omit }) {
       <${Icon} name=${iconOf(card)} />
       <div class="item-body">
         ${card.class === 'fact' ? html`<${FactWords} card=${card} phrase=${phrase} />` : html`<${NamedWords} card=${card} phrase=${phrase} />`}
+        ${phrase && matchingWords(phrase).length === 0 && html`<p class="quiet">Found by its meaning or its details, not by these words</p>`}
         <${Details} card=${card} omit=${omit} />
       </div>
       <div class="item-side"><${ItemActions} card=${card} /></div>
@@ -86,6 +87,9 @@ function iconOf(card) {
   return { fact: 'fact', thing: 'things', note: 'notes', passage: 'notes', chat: 'chats', message: 'chats' }[card.class];
 }
 
+/** @param {Phrase} [phrase] */
+const matchingWords = ({ name = [], text = [] } = {}) => [...new Set([...name, ...text].filter(piece => piece.marked).map(piece => piece.text))];
+
 /** @param {SearchPiece[]} pieces */
 const marked = pieces => pieces.map(({ text, marked: matches }) => matches ? html`<mark>${text}</mark>` : text);
 
@@ -128,9 +132,10 @@ function titleOf(card, phrase) {
 
 /** @param {{card: Card, phrase?: Phrase}} props */
 function NamedWords({ card, phrase }) {
+  const found = card.origin && matchingWords(phrase).join('\n');
   const summary = phrase?.text ? marked(phrase.text) : card.summary ?? (card.origin && fold(propertyText(card, 'text')));
   return html`
-    <p class="item-name"><a href=${hrefOf(card.id)}>${titleOf(card, phrase)}</a></p>
+    <p class="item-name"><a href=${hrefOf(card.id, { found })}>${titleOf(card, phrase)}</a></p>
     ${summary && html`<p class="item-summary">${summary}</p>`}`;
 }
 
@@ -141,7 +146,7 @@ function NamedWords({ card, phrase }) {
 function natureOf(card) {
   const kind = kindOf(card);
   if (card.class === 'thing') return html`<${TypeMark} of=${card} />`;
-  if (card.class === 'note') return card.folder && html`<span>In ${card.folder}</span>`;
+  if (card.class === 'note') return card.folder && html`<span>In the folder <bdi>${card.folder}</bdi></span>`;
   if (card.class === 'chat') return html`<span>${count(card.messages ?? 0, 'message')}</span>`;
   if (card.class === 'message') return html`<span>${propertyText(card, 'role') === 'user' ? 'You said' : 'The assistant said'}</span>`;
   return !['', 'fact', 'task', 'event'].includes(kind) && html`<span>${capital(words(kind))}</span>`;

@@ -12,7 +12,8 @@ import { chats, facts, notes, searches, things } from './listings.js';
 
 export function Facts() {
   const { kind, status } = useAddress().params;
-  const add = () => openNewFact({ kind: status === 'open' ? 'task' : kind });
+  const ownKind = kind === 'fact' ? undefined : kind; // a plain fact stores none
+  const add = () => openNewFact({ kind: status === 'open' ? 'task' : ownKind });
   return html`
     <div class="sheet">
       <${Heading} title="Facts" purpose="What your agents believe, with their tasks and events.">
@@ -44,7 +45,8 @@ export const Chats = () => html`
   <div class="sheet">
     <${Heading} title="Chats" purpose="Conversations that were kept or imported." />
     <${List} listing=${chats}>
-      Chats are kept only if you ask for it. <code>loregraph install CLIENT --capture</code> keeps new ones, and <code>loregraph import</code> brings in old ones.
+      Your agents remember facts without keeping whole chats, so you need do nothing here.
+      If you want chats too and have the command line, <code>loregraph install CLIENT --capture</code> keeps new ones, and <code>loregraph import</code> brings in old ones.
     <//>
   </div>`;
 

@@ -3,6 +3,7 @@ import { explain } from '../problems.js';
 import { Store, useStore } from '../store.js';
 import { html, useId, useLayoutEffect, useRef, useState } from '../ui.js';
 import { ignoreHeldEnter } from './button.js';
+import { withQuotes } from './quotes.js';
 import { complain } from './toast.js';
 /** @import { Content } from '../ui.js' */
 
@@ -73,7 +74,7 @@ export function Dialog({ title, onClose, action, onSubmit, danger, disabled, wid
   return html`
     <dialog ref=${element} class=${wide ? 'wide' : undefined} aria-labelledby=${heading} onCancel=${onClose}>
       <form class="stack" onSubmit=${submit} onKeyDown=${onKeyDown}>
-        <h2 id=${heading}>${title}</h2>
+        <h2 id=${heading}>${withQuotes(title)}</h2>
         ${children}
         <p class="problem" role="alert">${problem}</p>
         <footer class="buttons">

@@ -1,8 +1,10 @@
 // Small pieces that many views share.
 import { hrefOf } from '../address.js';
-import { colourOf, nounOf } from '../format.js';
+import { useColourOf } from '../colours.js';
+import { nounOf } from '../format.js';
 import { html } from '../ui.js';
 import { Button } from './button.js';
+import { withQuotes } from './quotes.js';
 /** @import { Ref } from 'calls' */
 /** @import { Content } from '../ui.js' */
 
@@ -12,7 +14,7 @@ import { Button } from './button.js';
  */
 export const Heading = ({ title, purpose, children }) => html`
   <div class="heading">
-    <div><h1>${title}</h1>${purpose && html`<p>${purpose}</p>`}</div>
+    <div><h1>${typeof title === 'string' ? withQuotes(title) : title}</h1>${purpose && html`<p>${purpose}</p>`}</div>
     ${children && html`<div class="buttons">${children}</div>`}
   </div>`;
 
@@ -23,10 +25,13 @@ export const Heading = ({ title, purpose, children }) => html`
 export const ItemLink = ({ to }) => html`<a href=${hrefOf(to.id)}>${to.name}</a>`;
 
 /**
- * What a node is, after a dot in the colour of its type.
+ * What a node is. A thing has a dot in the colour of its type.
  * @param {{of: Pick<Ref, 'type'|'class'>}} props
  */
-export const TypeMark = ({ of }) => html`<span class="type"><span class="dot" style=${{ background: colourOf(of.type) }} />${nounOf(of)}</span>`;
+export function TypeMark({ of }) {
+  const background = useColourOf(of.type);
+  return html`<span class="type">${of.class === 'thing' && html`<span class="dot" style=${{ background }} />`}${nounOf(of)}</span>`;
+}
 
 /**
  * Offers what useSteady holds back. It takes no room, so that it moves nothing.

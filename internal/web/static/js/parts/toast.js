@@ -3,6 +3,7 @@ import { explain } from '../problems.js';
 import { Store, useStore } from '../store.js';
 import { html, useEffect, useState } from '../ui.js';
 import { Button } from './button.js';
+import { withQuotes } from './quotes.js';
 
 /** @typedef {{label: string, run: () => unknown}} Action */
 /** @typedef {{key: number, text: string, action?: Action, isProblem?: boolean}} Message */
@@ -45,7 +46,7 @@ function Toast({ message: { text, action, isProblem } }) {
   const release = () => setHeld(false);
   return html`
     <div class=${isProblem ? 'toast failed' : 'toast'} onPointerEnter=${hold} onPointerLeave=${release} onFocusIn=${hold} onFocusOut=${release}>
-      <p>${text}</p>
+      <p>${withQuotes(text)}</p>
       ${action && html`<${Button} kind="small" onClick=${action.run}>${action.label}<//>`}
       <${Button} kind="plain small" icon="close" label="Close this message" onClick=${closeToast} />
     </div>`;

@@ -1,12 +1,13 @@
 // The page of a chat.
 import { clocks, hrefOf, useAddress } from '../address.js';
 import { call } from '../api.js';
-import { clientName, count, during } from '../format.js';
+import { assistantName, clientName, count, during } from '../format.js';
 import { ItemActions } from '../forms/actions.js';
 import { useLoad } from '../load.js';
 import { Icon } from '../parts/icons.js';
 import { ItemLink } from '../parts/layout.js';
 import { loaded } from '../parts/states.js';
+import { propertyText } from '../status.js';
 import { html } from '../ui.js';
 import { Foot } from './foot.js';
 import { Head } from './head.js';
@@ -23,7 +24,7 @@ export function ChatPage({ item }) {
   const load = useLastLoaded(useLoad(() => call('read_messages', { ...request, ...clocks() }), [request]));
   useReveal(load);
   const values = valuesOf(item, ['client', 'folder']);
-  const assistant = typeof card.properties.client === 'string' ? clientName(card.properties.client) : 'Assistant';
+  const assistant = assistantName(propertyText(card, 'client'));
   return html`
     <div class="sheet own-page reading">
       <${Head} card=${card}><${ChatOrigin} card=${card} /><//>

@@ -85,6 +85,7 @@ function LinkRow({ link, own }) {
       <div>
         <a href=${hrefOf(passage ?? other.id)} dir="auto">${other.name}</a>
         <span class="meta">
+          ${link.hint && html`<bdi>${link.hint}</bdi>`}
           ${other.class !== 'chat' && other.class !== 'note' && html`<span>${nounOf(other)}</span>`}
           ${other.class === 'chat' && own
             ? edge.valid_from && html`<span>${day(edge.valid_from)}</span>`

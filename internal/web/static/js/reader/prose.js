@@ -1,6 +1,7 @@
 // Markdown as the server has rendered it, and the way to a marked place in it.
-import { hrefOf, replace, useAddress } from '../address.js';
+import { href, hrefOf, replace, useAddress } from '../address.js';
 import { html, useLayoutEffect, useRef } from '../ui.js';
+import { markFound } from './found.js';
 
 /**
  * rendered must come from the server's package markdown, which lets nothing through that runs or fetches.
@@ -9,14 +10,21 @@ import { html, useLayoutEffect, useRef } from '../ui.js';
 export function Prose({ rendered }) {
   const box = useRef(/** @type {HTMLElement|null} */ (null));
   const lasting = hrefOf('');
+  const { found } = useAddress().params;
   useLayoutEffect(() => {
     // The server does not know the memory and the time that the address keeps.
     for (const link of box.current?.querySelectorAll('a') ?? []) {
-      const { item, at } = link.dataset;
+      const { item, at, search } = link.dataset;
       if (item) link.href = hrefOf(item, { at });
+      if (search) link.href = href('search', { q: search });
     }
-  }, [rendered, lasting]);
-  return html`<div class="prose" ref=${box} onClick=${moveWithin} dangerouslySetInnerHTML=${{ __html: rendered }} />`;
+    // Bullets and bars stand on the side where their text starts.
+    for (const block of box.current?.querySelectorAll(':scope > :is(ul, ol, blockquote, table)') ?? []) block.setAttribute('dir', 'auto');
+  }, [rendered, lasting, found]);
+  useLayoutEffect(() => {
+    if (found && box.current) markFound(box.current, found.split('\n'));
+  }, [rendered, found]);
+  return html`<div key=${found} class="prose" ref=${box} onClick=${moveWithin} dangerouslySetInnerHTML=${{ __html: rendered }} />`;
 }
 
 /** Scrolls to the marked place or else to the top, and lets the keyboard go on from there. */
@@ -29,6 +37,7 @@ function reveal() {
   if (!marked.hasAttribute('tabindex')) marked.tabIndex = -1;
   marked.focus({ preventScroll: true });
   marked.scrollIntoView({ block: 'start' });
+  marked.querySelector('.found')?.scrollIntoView({ block: 'nearest' });
 }
 
 /**

@@ -83,8 +83,8 @@ function FirstLinks({ card }) {
     <section key=${group.key} class="first-links">
       <h3>${titleOf(group, card)}</h3>
       <ul class="in-line">
-        ${group.links.map(({ other }) => html`
-          <li><a href=${other.class === 'chat' ? hrefOf(other.id) : href(view, params, other.id)}>${other.name}</a></li>`)}
+        ${group.links.map(({ other, hint }) => html`
+          <li><a href=${other.class === 'chat' ? hrefOf(other.id) : href(view, params, other.id)}>${other.name}</a>${hint && ` (${hint})`}</li>`)}
         ${group.total > group.links.length && html`
           <li><a href=${hrefOf(card.id)}>and ${(group.total - group.links.length).toLocaleString('en')} more</a></li>`}
       </ul>
