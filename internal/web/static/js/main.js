@@ -35,4 +35,4 @@ render(html`<${Page} />`, /** @type {HTMLElement} */ (document.getElementById('p
 if (!exact) toast('This browser rounds very long numbers. Update it before you edit one.');
 await Promise.all([checkSession(), fetchView(address.value.view)]);
 fetchOtherViews();
-await reopenForm();
+await reopenForm().catch(complain);
