@@ -222,7 +222,7 @@ func TestFormsKeepTheTyping(t *testing.T) {
 	u, agent := formsMemory(t)
 	server := u.Listen("serve", "work", "--listen", "127.0.0.1:0", "--no-token")
 	p := open(t, regexp.MustCompile(`http://[\d.]+:\d+`).FindString(server.Printed))
-	p.expectRefusals("/update_node", "/correct_fact", "/read_item", "/read_links", "/read_facts")
+	p.expectRefusals("/update_node", "/correct_fact", "/preview", "/read_item", "/read_links", "/read_facts")
 	p.visit("ana", "Ana")
 	p.act("Edit")
 	p.enter(field("properties.name"), "Ana Mine")
