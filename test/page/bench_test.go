@@ -1,6 +1,7 @@
 package page_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -8,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
 	"loregraph/test/internal/harness"
@@ -58,8 +61,9 @@ const drawn = `async () => {
 // BenchmarkFirstList opens the list of facts on 100,000 nodes, from a server that has just started.
 //
 // start-ms is how long the server takes to load the memory. first-ms runs from the start of navigation
-// until the list is drawn, for the server's very first request, and again-ms for a reload. The
-// other figures run from a change of the address until that list is drawn.
+// until the list is drawn, for the server's very first request, while it still builds its search index.
+// again-ms is a reload, and uncached-ms one with the browser's cache emptied, once the server is idle.
+// The other figures run from a change of the address until that list is drawn.
 func BenchmarkFirstList(b *testing.B) {
 	u := harness.NewUser(b)
 	fillLargeMemory(u)
@@ -95,6 +99,12 @@ func BenchmarkFirstList(b *testing.B) {
 				return await (`+drawn+`)() - began;
 			})()`, list[1]))
 		}
+		p.goTo("facts")
+		p.do(chromedp.Func(func(ctx context.Context, tab *chromedp.Target) error {
+			_, err := cdp.Call(ctx, tab, network.ClearBrowserCache, cdp.Empty{})
+			return err
+		}), chromedp.Reload())
+		report("uncached", "("+drawn+")()")
 		b.ReportMetric(0, "ns/op")
 	})
 }
