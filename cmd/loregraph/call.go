@@ -9,11 +9,10 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"loregraph/internal/args"
 	"loregraph/internal/fault"
+	"loregraph/internal/textfile"
 	"loregraph/internal/toolkit"
 	"loregraph/tools"
 )
@@ -77,7 +76,7 @@ func (a *app) callTool(cmd *cobra.Command, tool *toolkit.Tool, arguments []byte)
 	return session.Call(cmd.Context(), toolkit.Call{Tool: tool, Arguments: bytes.TrimSpace(arguments), Caller: who}), nil
 }
 
-// readInput reads a text file, or stdin for "-", as UTF-8 whatever its byte order mark.
+// readInput returns the text of a file, or of stdin for "-".
 func readInput(cmd *cobra.Command, path string) ([]byte, error) {
 	in := cmd.InOrStdin()
 	if path != "-" {
@@ -88,5 +87,10 @@ func readInput(cmd *cobra.Command, path string) ([]byte, error) {
 		defer file.Close()
 		in = file
 	}
-	return io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), args.MaxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(in, args.MaxBytes+1))
+	if err != nil || len(data) > args.MaxBytes {
+		return data, err // the caller refuses its size
+	}
+	text, err := textfile.DecodeUnicode(data)
+	return []byte(text), err
 }

@@ -54,6 +54,7 @@ file, a folder or a zip of any size. Prompts and final replies are kept.`,
 	cmd.Flags().BoolVar(&in.DryRun, "dry-run", false, "report what would happen, and change nothing")
 	cmd.Flags().BoolVar(&in.Strict, "strict", false, "import nothing if anything can't be read")
 	cmd.Flags().StringVar(&in.Format, "format", "", "jsonl, mcp-memory, duckdb, csv, markdown, chat, claude-code, codex, gemini, chatgpt or claude-ai (default: worked out from PATH)")
+	cmd.Flags().StringVar(&in.Encoding, "encoding", "", "the encoding of text that is not UTF-8, such as windows-1252")
 	cmd.Flags().BoolVar(&in.Large, "large", false, "lift the limits of size, at about 2 GB of memory for each million nodes and edges")
 	addWatchFlag(a, cmd, &in)
 	return cmd

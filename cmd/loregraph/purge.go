@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -103,7 +104,11 @@ func readSecret(cmd *cobra.Command) (string, error) {
 	if err != nil {
 		return "", fault.Invalid("can't read the text from standard input (%v)", err)
 	}
-	text := strings.TrimSpace(textfile.Decode(data))
+	text, err := textfile.DecodeUnicode(data)
+	if err != nil {
+		return "", fmt.Errorf("standard input: %w", err)
+	}
+	text = strings.TrimSpace(textfile.LineEnds.Replace(text))
 	if text == "" {
 		return "", fault.Invalid("standard input is empty. Give the text to erase there, as in:\n%s", cmd.Example)
 	}

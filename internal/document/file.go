@@ -2,6 +2,8 @@ package document
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -13,13 +15,14 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/secrets"
 	"loregraph/internal/textfile"
 )
 
-// ReadAllowed returns the text and the real path of a file within one of the
+// ReadAllowed returns the content and the real path of a file within one of the
 // folders. For any other path its error is the same, whether or not the file
 // exists. It never opens memoryFile, since closing that would release its lock.
-func ReadAllowed(path string, folders []string, memoryFile string) (text, realPath string, err error) {
+func ReadAllowed(path string, folders []string, memoryFile string) (data []byte, realPath string, err error) {
 	realPath = followLinks(path)
 	for _, folder := range folders {
 		for _, base := range []string{followLinks(folder), folder} {
@@ -27,17 +30,17 @@ func ReadAllowed(path string, folders []string, memoryFile string) (text, realPa
 			if err != nil || !filepath.IsLocal(name) {
 				continue
 			}
-			text, err := readWithin(folder, name, memoryFile)
+			data, err := readWithin(folder, name, memoryFile)
 			_, refused := errors.AsType[*fault.Error](err)
 			switch {
 			case err == nil || refused:
-				return text, realPath, err
+				return data, realPath, err
 			case errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission):
-				return "", "", textfile.Unreadable(path, err)
+				return nil, "", textfile.Unreadable(path, err)
 			}
 		}
 	}
-	return "", "", fault.Invalid("%s is not within a folder that the user has allowed. Pass its content as text, or ask the user to start Loregraph with --allow FOLDER", fault.Quote(path))
+	return nil, "", fault.Invalid("%s is not within a folder that the user has allowed. Pass its content as text, or ask the user to start Loregraph with --allow FOLDER", fault.Quote(path))
 }
 
 // followLinks gives one file one path. It is not the access check: os.Root is.
@@ -48,54 +51,71 @@ func followLinks(path string) string {
 	return filepath.Clean(path)
 }
 
-func readWithin(folder, name, memoryFile string) (string, error) {
+func readWithin(folder, name, memoryFile string) ([]byte, error) {
 	root, err := os.OpenRoot(folder)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	defer root.Close()
 	return ReadFile(root, name, memoryFile)
 }
 
-// ReadFile returns the text of an ordinary file under root, unless that is memoryFile.
-func ReadFile(root *os.Root, name, memoryFile string) (string, error) {
+// ReadFile returns the content of an ordinary file under root, unless that is memoryFile.
+func ReadFile(root *os.Root, name, memoryFile string) ([]byte, error) {
 	info, err := root.Stat(name)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	if own, err := os.Stat(memoryFile); err == nil && os.SameFile(info, own) {
-		return "", fault.Invalid("%s is this memory's own file, not a document", fault.Quote(name))
+		return nil, fault.Invalid("%s is this memory's own file, not a document", fault.Quote(name))
 	}
 	if !info.Mode().IsRegular() {
-		return "", fault.Invalid("%s is not an ordinary file. Name a file of text; %s reads a folder of notes", fault.Quote(name), fault.Command("import"))
+		return nil, fault.Invalid("%s is not an ordinary file. Name a file of text; %s reads a folder of notes", fault.Quote(name), fault.Command("import"))
 	}
 	if info.Size() > MaxSize {
-		return "", errTooLong
+		return nil, errTooLong
 	}
 	// If a pipe has replaced the file since the check, opening it must not wait for a writer.
 	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	if len(data) > MaxSize {
-		return "", errTooLong
+		return nil, errTooLong
 	}
-	return decode(data), nil
+	return data, nil
 }
 
-// decode uses the character set that an HTML page declares, unless the page is valid UTF-8.
-func decode(data []byte) string {
-	if !utf8.Valid(data) && bytes.HasPrefix(bytes.TrimSpace(data), []byte("<")) {
-		if declared, name, _ := charset.DetermineEncoding(data, ""); name != "windows-1252" && name != "utf-8" {
-			if decoded, err := declared.NewDecoder().Bytes(data); err == nil {
-				data = decoded
-			}
-		}
+// ErrNoText is for a file that is whole, and has no words to store.
+var ErrNoText = fault.Invalid("the document has no text to store. Check that it is the right one")
+
+// IsImportable reports whether the import of a folder reads a file of this name.
+func IsImportable(name string) bool { return IsMarkdown(name) }
+
+// ParseFile is ParseWithout for the content of a file. encoding is what the user has named, if anything.
+func ParseFile(ctx context.Context, filter *secrets.Filter, name string, data []byte, encoding string) (*Document, error) {
+	text, err := textfile.Decode(data, cmp.Or(encoding, declaredEncoding(data)))
+	if err != nil {
+		return nil, err
 	}
-	return textfile.Decode(data)
+	return ParseWithout(ctx, filter, name, textfile.LineEnds.Replace(text))
+}
+
+// declaredEncoding returns the encoding that an HTML page names. A page that is valid
+// UTF-8 has none, since programs that convert a page often leave its declaration.
+func declaredEncoding(data []byte) string {
+	if utf8.Valid(data) || !bytes.HasPrefix(bytes.TrimSpace(data), []byte("<")) {
+		return ""
+	}
+	// With no declaration the library guesses from the bytes. These make its guess UTF-8.
+	_, name, _ := charset.DetermineEncoding(append([]byte("é"), bytes.ToValidUTF8(data, nil)...), "")
+	if name == "utf-8" {
+		return ""
+	}
+	return name
 }

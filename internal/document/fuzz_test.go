@@ -17,7 +17,7 @@ func fuzz(f *testing.F, name string, more func(t *testing.T, text string, d *Doc
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		text := textfile.Decode(data)
+		text := textfile.LineEnds.Replace(strings.ToValidUTF8(string(data), "?"))
 		d, err := Parse(t.Context(), name, text)
 		if err != nil {
 			return

@@ -11,6 +11,7 @@ import (
 
 	"loregraph/internal/disk"
 	"loregraph/internal/embed/bert"
+	"loregraph/internal/textfile"
 )
 
 // The files in which sentence-transformers says how token vectors become one vector.
@@ -62,7 +63,7 @@ func readJSON[T any](folder, name string, into *T) error {
 		return nil
 	}
 	if err == nil {
-		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), into)
+		err = json.NewDecoder(textfile.NewReader(bytes.NewReader(data), "")).Decode(into)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)

@@ -15,6 +15,7 @@ import (
 	"loregraph/internal/location"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/secrets"
 	"loregraph/internal/textfile"
 )
 
@@ -83,36 +84,39 @@ func (c *call) readDocument(req IngestRequest) (doc *document.Document, err erro
 	if (req.Text == "") == (req.Path == "") {
 		return nil, fault.Invalid("give either text or path: the content itself, or the file that holds it")
 	}
-	text, file := textfile.Decode([]byte(req.Text)), ""
-	if req.Path != "" {
-		text, file, err = c.readFile(req.Path)
-		if err != nil {
-			return nil, err
-		}
-	}
 	filter := c.secretFilter()
-	doc, err = document.ParseWithout(c.ctx, filter, file, text)
+	file := ""
+	if req.Path == "" {
+		doc, err = document.ParseWithout(c.ctx, filter, "", strings.TrimLeft(textfile.LineEnds.Replace(req.Text), textfile.Mark))
+	} else {
+		doc, file, err = c.readFile(req.Path, filter)
+	}
 	if err != nil {
 		return nil, err
 	}
 	c.warnOfSecrets(filter)
 	if len(doc.Passages) == 0 && doc.Properties.IsEmpty() {
-		return nil, fault.Invalid("the document has no text to store. Check that it is the right one")
+		return nil, document.ErrNoText
 	}
 	c.warnings = append(c.warnings, doc.Problems...)
 	return doc, doc.Identify(file, strings.TrimSpace(req.Title), strings.TrimSpace(req.Source))
 }
 
 // readFile reads a file that the caller may read. It also returns the file's real path.
-func (c *call) readFile(path string) (text, file string, err error) {
+func (c *call) readFile(path string, filter *secrets.Filter) (doc *document.Document, file string, err error) {
 	if !filepath.IsAbs(path) && !strings.HasPrefix(filepath.ToSlash(path), "~/") {
 		path = filepath.Join(c.who.WorkingFolder, path)
 	}
 	path, err = location.Absolute(path)
 	if err != nil {
-		return "", "", err
+		return nil, "", err
 	}
-	return document.ReadAllowed(path, c.who.AllowedFolders, c.memory.Location().Path)
+	data, file, err := document.ReadAllowed(path, c.who.AllowedFolders, c.memory.Location().Path)
+	if err != nil {
+		return nil, "", err
+	}
+	doc, err = document.ParseFile(c.ctx, filter, file, data, "")
+	return doc, file, err
 }
 
 // storeFinishedPart stores what the model had read when the call was cancelled

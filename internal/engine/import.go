@@ -34,6 +34,8 @@ type ImportRequest struct {
 	Strict bool   `json:"strict"`
 	Format string `json:"format"`
 	Large  bool   `json:"large"`
+	// Encoding is that of files that are not UTF-8.
+	Encoding string `json:"encoding,omitempty"`
 	// Following is set by the later passes of a watch.
 	Following bool `json:"following"`
 	// Capture has the caller's rules, which hold for past chats too. CaptureFault says why they could not be read.
@@ -48,7 +50,7 @@ func (c *call) importPath(req ImportRequest) (importer.Report, error) {
 	case <-c.ctx.Done():
 		return importer.Report{}, c.ctx.Err()
 	}
-	job, err := importer.NewJob(req.Path, c.memory, c.progress)
+	job, err := importer.NewJob(req.Path, req.Encoding, c.memory, c.progress)
 	if err != nil {
 		return importer.Report{}, err
 	}

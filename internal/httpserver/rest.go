@@ -11,6 +11,7 @@ import (
 	"loregraph/internal/engine"
 	"loregraph/internal/fault"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/textfile"
 	"loregraph/internal/toolkit"
 	"loregraph/tools"
 )
@@ -173,7 +174,7 @@ func (t toolRoute) arguments(r *http.Request) (rawjson.Object, error) {
 func bodyArguments(r *http.Request) (rawjson.Object, error) {
 	const deepest = 200 // far above what a tool accepts
 	body, err := readBody(r)
-	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff")))
+	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte(textfile.Mark)))
 	if err != nil || len(body) == 0 {
 		return rawjson.Empty, err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
+	"loregraph/internal/textfile"
 )
 
 const (
@@ -24,8 +25,12 @@ const (
 
 // ReadToken returns the token in a file, without the white space around it.
 func ReadToken(path string) (string, error) {
-	text, err := disk.ReadAtMost(path, longestToken)
-	return strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff")), err
+	data, err := disk.ReadAtMost(path, longestToken)
+	if err != nil {
+		return "", err
+	}
+	text, err := textfile.DecodeUnicode(data)
+	return strings.TrimSpace(text), err
 }
 
 // keptToken returns the token in the file at path, and makes the file if there

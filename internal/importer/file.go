@@ -1,10 +1,14 @@
 package importer
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"os"
+	"slices"
+	"strings"
 	"syscall"
+	"unicode/utf8"
 
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
@@ -58,4 +62,33 @@ func (j *Job) ReadFile(path string) ([]byte, error) {
 		return nil, fault.Invalid("%s is still growing, or has no size. Copy it to another file, and import that", path)
 	}
 	return data, err
+}
+
+// ReadText is ReadFile for a file of text. Line ends stay as they are.
+func (j *Job) ReadText(path string) (string, error) {
+	data, err := j.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	text, err := textfile.Decode(data, j.EncodingOf(data))
+	if err != nil {
+		return "", fault.Invalid("%s was not imported: %v", path, err)
+	}
+	return text, nil
+}
+
+// EncodingOf returns the encoding in which to read a file. A folder often has a few old
+// files among many in UTF-8, so there the named encoding is only for those that need it.
+func (j *Job) EncodingOf(data []byte) string {
+	if j.Folder && utf8.Valid(data) && !slices.Contains(data, 0) {
+		return ""
+	}
+	return j.Encoding
+}
+
+// HeadOf returns the start of a file as text whose lines end in "\n". It is good
+// only for telling the format, since it replaces whatever is not text.
+func (j *Job) HeadOf(start []byte) string {
+	text, _ := io.ReadAll(textfile.NewReader(bytes.NewReader(start), j.Encoding)) // no decoder fails
+	return strings.TrimLeft(textfile.LineEnds.Replace(strings.ToValidUTF8(string(text), "\uFFFD")), textfile.Mark)
 }

@@ -54,6 +54,8 @@ type Job struct {
 	// Following says that this is a later pass of a watch, which brings in only what has changed in the files.
 	Following bool
 	Budget    Budget
+	// Encoding is what --encoding named, if anything.
+	Encoding string
 	// Zone is the one in which a table's dates are read.
 	Zone *time.Location
 	// Secrets takes the credentials out of what is read. It is nil if they are to be kept.
@@ -68,12 +70,15 @@ type Job struct {
 }
 
 // NewJob looks at the path, and returns a job with an empty report.
-func NewJob(path string, m *memory.Memory, progress func(stage string, done, total int)) (*Job, error) {
+func NewJob(path, encoding string, m *memory.Memory, progress func(stage string, done, total int)) (*Job, error) {
+	if err := textfile.CheckName(encoding); err != nil {
+		return nil, err
+	}
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, textfile.Unreadable(path, err)
 	}
-	job := &Job{Path: path, Folder: info.IsDir(), Memory: m, Progress: progress, Report: NewReport(), Budget: Budget{path: path}, Zone: time.UTC}
+	job := &Job{Path: path, Folder: info.IsDir(), Encoding: encoding, Memory: m, Progress: progress, Report: NewReport(), Budget: Budget{path: path}, Zone: time.UTC}
 	if job.Folder {
 		return job, nil
 	}
@@ -81,7 +86,7 @@ func NewJob(path string, m *memory.Memory, progress func(stage string, done, tot
 		return nil, fault.Invalid("%s is neither a file nor a folder. Save its content to a file first", path)
 	}
 	job.rawHead, err = job.ReadStart(path, HeadSize)
-	job.Head = textfile.Decode(job.rawHead)
+	job.Head = job.HeadOf(job.rawHead)
 	return job, err
 }
 
@@ -132,6 +137,8 @@ func (j *Job) Choose(ctx context.Context, importers []Importer, format string) (
 		return Importer{}, fault.Invalid("there is no import format %s.%s The formats are %s", fault.Quote(format), fault.SuggestClose(format, names), strings.Join(names, ", "))
 	case !j.Folder && strings.TrimSpace(j.Head) == "":
 		return Importer{}, fault.Invalid("%s is empty, so there is nothing to import. Check the path", j.Path)
+	case strings.ContainsAny(j.Head, "\x00\uFFFD"):
+		return Importer{}, fault.Invalid("%s is not UTF-8 text, and in no other format that can be imported, so nothing was changed. If it is text: %s", j.Path, textfile.Remedy)
 	}
 	return Importer{}, fault.Invalid("%s is in no format that can be imported (%s), so nothing was changed. Check the path, or name the format with --format", j.Path, strings.Join(names, ", "))
 }

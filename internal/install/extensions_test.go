@@ -3,6 +3,8 @@ package install
 import (
 	"strings"
 	"testing"
+
+	"loregraph/internal/textfile"
 )
 
 func TestAMarkGoesWhereTheClientMayFailOnIt(t *testing.T) {
@@ -10,7 +12,7 @@ func TestAMarkGoesWhereTheClientMayFailOnIt(t *testing.T) {
 	for _, c := range m.Clients() {
 		text, err := c.EntryText(DefaultName, short) // the mark alone needs a change
 		check(t, err)
-		write(t, c.Config, byteOrderMark+text, 0o600)
+		write(t, c.Config, textfile.Mark+text, 0o600)
 		r, err := m.Install(c, DefaultName, short, Extras{})
 		check(t, err)
 		warned := strings.Contains(strings.Join(r.Warnings, "\n"), "byte order mark")
@@ -18,7 +20,7 @@ func TestAMarkGoesWhereTheClientMayFailOnIt(t *testing.T) {
 			if warned || r.Config.Changed {
 				t.Errorf("%s: %+v", c.Name, r)
 			}
-		} else if !warned || read(t, c.Config) != text || read(t, r.Config.Backup) != byteOrderMark+text {
+		} else if !warned || read(t, c.Config) != text || read(t, r.Config.Backup) != textfile.Mark+text {
 			t.Errorf("%s: %+v left %q", c.Name, r, read(t, c.Config))
 		}
 	}

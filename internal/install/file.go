@@ -12,9 +12,8 @@ import (
 
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
+	"loregraph/internal/textfile"
 )
-
-const byteOrderMark = "\ufeff"
 
 // file is one of the user's files. Edits go to text, and reach the disk with save.
 type file struct {
@@ -51,7 +50,7 @@ func readFile(path string) (*file, error) {
 	f.exists = true
 	f.mode = info.Mode().Perm()
 	f.original = string(content)
-	f.text = strings.TrimPrefix(f.original, byteOrderMark)
+	f.text = strings.TrimPrefix(f.original, textfile.Mark)
 	f.mark = strings.TrimSuffix(f.original, f.text)
 	return f, nil
 }

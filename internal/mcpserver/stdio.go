@@ -17,6 +17,7 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/textfile"
 )
 
 const (
@@ -51,7 +52,7 @@ func (s *stdio) readLine() error {
 		line = append(line, part...)
 	}
 	fits := len(line) <= maxLine
-	line = bytes.TrimPrefix(line, []byte("\ufeff")) // a byte order mark
+	line = bytes.TrimPrefix(line, []byte(textfile.Mark))
 	if fits {
 		s.receiveLine(bytes.TrimSpace(line))
 		return err

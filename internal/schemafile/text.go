@@ -1,10 +1,10 @@
 package schemafile
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,14 +13,13 @@ import (
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
 	"loregraph/internal/location"
+	"loregraph/internal/textfile"
 	"loregraph/schema"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"gopkg.in/yaml.v3"
 )
 
-// read returns the text of a schema file. Some editors on Windows save it as UTF-16.
+// read returns the text of a schema file.
 func read(path string) (string, error) {
 	const largest = 4 << 20
 	switch info, err := os.Stat(path); {
@@ -31,11 +30,14 @@ func read(path string) (string, error) {
 	case info.Size() > largest:
 		return "", fault.New(fault.TooLarge, "it has %d bytes, too many for a schema", info.Size())
 	}
-	data, err := os.ReadFile(path)
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
 	}
-	return string(data), err
+	defer file.Close()
+	// Bytes that are not text are left for the parser to report, so that a purge still reaches the rest.
+	text, err := io.ReadAll(textfile.NewReader(file, ""))
+	return string(text), err
 }
 
 // Erase replaces the text of a schema file, or of a copy, with what erase
@@ -55,7 +57,7 @@ func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(
 
 // mark matches the first line of the file, which names its database. That is
 // how the memories in one folder agree on which of them has schema.yaml.
-var mark = regexp.MustCompile(`(?m)^\x{feff}?# Schema of the Loregraph memory ("(?:[^"\\]|\\.)*")[^\r\n]*`)
+var mark = regexp.MustCompile(`(?m)^# Schema of the Loregraph memory ("(?:[^"\\]|\\.)*")[^\r\n]*`)
 
 func markLine(loc location.Location) string {
 	return "# Schema of the Loregraph memory " + strconv.Quote(filepath.Base(loc.Path)) + ". A saved edit takes effect at once.\n"

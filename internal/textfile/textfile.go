@@ -1,94 +1,63 @@
-// Package textfile turns the bytes of a user's file into UTF-8 text, and says
-// why a file could not be read.
+// Package textfile is the one place where bytes become text. It reads UTF-8, UTF-16
+// with its byte order mark, or the encoding that it is told. It never guesses.
 package textfile
 
 import (
 	"bytes"
-	"errors"
-	"io/fs"
+	"io"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 
 	"loregraph/internal/fault"
 )
 
-// Unreadable explains why a path could not be read.
-func Unreadable(path string, err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return fault.New(fault.NotFound, "there is no file or folder %s. Check the path", path)
-	}
-	return fault.Invalid("could not read %s (%v). Check the path and its permissions", path, err)
-}
+// Mark is the byte order mark, as UTF-8.
+const Mark = "\uFEFF"
 
 // LineEnds replaces each line end with "\n".
 var LineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// Decode returns a file's bytes as UTF-8 with "\n" for every line end.
-func Decode(data []byte) string { return LineEnds.Replace(ToUTF8(data)) }
+// Remedy is what a person can do about a file that is not UTF-8.
+const Remedy = "Save it as UTF-8, or import it with its encoding, such as --encoding windows-1252 for Western Europe or windows-1251 for Cyrillic"
 
-// ToUTF8 converts UTF-8, UTF-16, UTF-32 or Windows-1252 to UTF-8 with no byte
-// order mark. It leaves line ends as they are.
-func ToUTF8(data []byte) string {
-	if from := encodingOf(data); from != nil {
-		data, _ = from.NewDecoder().Bytes(data) // these decoders replace what they can't read
+// CheckName fails for a name that is no encoding. Other functions take only checked names, or none.
+func CheckName(name string) error {
+	if _, err := htmlindex.Get(name); name != "" && err != nil {
+		return fault.Invalid("there is no encoding %s. Give a name that browsers know, such as windows-1252, iso-8859-2, shift_jis, gbk or utf-16le", fault.Quote(name))
 	}
-	return strings.TrimLeft(strings.ToValidUTF8(string(data), "\uFFFD"), "\uFEFF")
+	return nil
 }
 
-// encodingOf guesses the encoding. It returns nil for UTF-8.
-func encodingOf(data []byte) encoding.Encoding {
-	starts := func(mark string) bool { return bytes.HasPrefix(data, []byte(mark)) }
-	switch {
-	case starts("\xEF\xBB\xBF"):
-		return nil
-	case starts("\xFF\xFE\x00\x00"), starts("\x00\x00\xFE\xFF"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case starts("\xFF\xFE"), starts("\xFE\xFF"), mostlyZero(data, 1):
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case mostlyZero(data, 0):
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case mostlyUTF8(data):
-		return nil
+// decoder lets a byte order mark win over the name. With neither it passes the bytes on.
+func decoder(name string) transform.Transformer {
+	named, err := htmlindex.Get(name)
+	if err != nil {
+		named = encoding.Nop
 	}
-	return charmap.Windows1252
+	return unicode.BOMOverride(named.NewDecoder())
 }
 
-// mostlyZero reports whether every second byte from start is mostly zero and
-// the others never, as in UTF-16 with no mark.
-func mostlyZero(data []byte, start int) bool {
-	pairs := min(len(data), 512) / 2
-	zeros := 0
-	for i := range pairs {
-		if data[2*i+1-start] == 0 {
-			return false
-		}
-		if data[2*i+start] == 0 {
-			zeros++
-		}
-	}
-	return zeros > pairs/2
-}
+// NewReader decodes a stream. Its caller must check that what comes out is valid UTF-8.
+func NewReader(r io.Reader, name string) io.Reader { return transform.NewReader(r, decoder(name)) }
 
-// mostlyUTF8 accepts a few broken bytes, so that one damaged or cut line does
-// not turn every accent in the file into two wrong letters.
-func mostlyUTF8(data []byte) bool {
-	if utf8.Valid(data) {
-		return true
+// Decode returns the text of a file that a person imports. Line ends stay as they are.
+func Decode(data []byte, name string) (string, error) { return decode(data, name, Remedy) }
+
+// DecodeUnicode is Decode for input whose encoding can't be named.
+func DecodeUnicode(data []byte) (string, error) { return decode(data, "", "Save it as UTF-8") }
+
+func decode(data []byte, name, remedy string) (string, error) {
+	text, _, err := transform.Bytes(transform.Chain(decoder(name), encoding.UTF8Validator), data)
+	if err != nil {
+		return "", fault.Invalid("line %d is not UTF-8 text. %s", 1+bytes.Count(text, []byte("\n")), remedy)
 	}
-	balance := 0
-	for len(data) > 0 {
-		r, size := utf8.DecodeRune(data)
-		if size > 1 {
-			balance++
-		} else if r == utf8.RuneError {
-			balance--
-		}
-		data = data[size:]
+	// Zero bytes are valid UTF-8, but no text starts with them.
+	if bytes.Contains(text[:min(len(text), 4)], []byte{0}) {
+		return "", fault.Invalid("it is not UTF-8 text: it has zero bytes, as utf-16le has with no byte order mark. %s", remedy)
 	}
-	return balance >= 0
+	return strings.TrimLeft(string(text), Mark), nil
 }

@@ -162,7 +162,7 @@ func openZip(job *importer.Job, path string) (*zip.Reader, *os.File, error) {
 }
 
 func (l *listing) add(f file, open func() (io.ReadCloser, error)) {
-	head, err := readHead(open)
+	head, err := readHead(open, encodingOf(l.job))
 	f.source = sourceOf(head)
 	switch {
 	case f.source != nil:
@@ -177,13 +177,13 @@ func (l *listing) add(f file, open func() (io.ReadCloser, error)) {
 	}
 }
 
-func readHead(open func() (io.ReadCloser, error)) (string, error) {
+func readHead(open func() (io.ReadCloser, error), encoding string) (string, error) {
 	raw, err := open()
 	if err != nil {
 		return "", err
 	}
 	defer raw.Close()
-	text, release, err := asText(raw, func(int64) error { return nil })
+	text, release, err := asText(raw, encoding, func(int64) error { return nil })
 	if err != nil {
 		return "", err
 	}

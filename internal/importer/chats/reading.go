@@ -118,7 +118,7 @@ func (r *reading) readFile() error {
 		return err
 	}
 	defer raw.Close()
-	text, release, err := asText(metered{raw, r.advance}, r.unpack)
+	text, release, err := asText(metered{raw, r.advance}, encodingOf(r.job), r.unpack)
 	if err != nil {
 		return err
 	}

@@ -12,9 +12,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	jsonv1 "github.com/go-json-experiment/json/v1"
 	"github.com/klauspost/compress/zstd"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"loregraph/internal/importer"
 	"loregraph/internal/textfile"
 )
 
@@ -25,6 +24,7 @@ const zstdMagic = "\x28\xB5\x2F\xFD"
 
 var (
 	errLongRecord = fmt.Errorf("it has a line or a message over the limit of %d MiB", maxRecord>>20)
+	errNotUTF8    = errors.New("it is not UTF-8 text. " + textfile.Remedy)
 	// lenient accepts what JavaScript writes, such as half of an emoji at the end of a shortened text.
 	lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 )
@@ -44,7 +44,7 @@ func (m metered) Read(p []byte) (int, error) {
 }
 
 // asText returns a file as UTF-8. If it is compressed, unpacked is told of the bytes that come out.
-func asText(raw io.Reader, unpacked func(bytes int64) error) (text io.Reader, release func(), err error) {
+func asText(raw io.Reader, encoding string, unpacked func(bytes int64) error) (text io.Reader, release func(), err error) {
 	buffered := bufio.NewReaderSize(raw, 64<<10)
 	text, release = buffered, func() {}
 	if magic, _ := buffered.Peek(len(zstdMagic)); string(magic) == zstdMagic { // an error comes again with the next Read
@@ -54,7 +54,15 @@ func asText(raw io.Reader, unpacked func(bytes int64) error) (text io.Reader, re
 		}
 		text, release = metered{decoder, unpacked}, decoder.Close
 	}
-	return transform.NewReader(text, unicode.BOMOverride(transform.Nop)), release, nil
+	return textfile.NewReader(text, encoding), release, nil
+}
+
+// encodingOf returns the named encoding for a single file. The clients' own folders are always UTF-8.
+func encodingOf(job *importer.Job) string {
+	if job.Folder {
+		return ""
+	}
+	return job.Encoding
 }
 
 // decode reads a record into a struct. A field of an unexpected type stays empty,
@@ -92,10 +100,12 @@ func eachLine[Line any](r *reading, in io.Reader, handle func(*Line)) error {
 		case length > maxRecord:
 			r.skip("it is over the limit of %d MiB", maxRecord>>20)
 		case len(record) == 0:
-		case record[0] == '{' && decode(validUTF8(record), &line) == nil:
+		case record[0] == '{' && utf8.Valid(record) && decode(record, &line) == nil:
 			handle(&line)
 		case record[0] == '{' && isLast && r.file.source.hasHooks:
 			r.cutLines++ // the client is still writing it
+		case !utf8.Valid(record):
+			r.skip("%v", errNotUTF8)
 		default:
 			r.skip("it is not a JSON object")
 		}
@@ -104,13 +114,6 @@ func eachLine[Line any](r *reading, in io.Reader, handle func(*Line)) error {
 		}
 	}
 	return r.err
-}
-
-func validUTF8(record []byte) []byte {
-	if utf8.Valid(record) {
-		return record
-	}
-	return []byte(textfile.ToUTF8(record))
 }
 
 // stream walks through a JSON document that may be too large to hold.
@@ -182,6 +185,9 @@ func (s stream) value(into any) error {
 	record, err := s.ReadValue()
 	if err != nil {
 		return err
+	}
+	if !utf8.Valid(record) {
+		return errNotUTF8
 	}
 	return decode(record, into)
 }

@@ -15,7 +15,6 @@ import (
 	"loregraph/internal/importer"
 	"loregraph/internal/importer/merge"
 	"loregraph/internal/rawjson"
-	"loregraph/internal/textfile"
 )
 
 // marker is the type of the first line in each file of bm-graph-memory.
@@ -37,7 +36,7 @@ var Entities = importer.Importer{
 		if job.Folder {
 			return slices.ContainsFunc(filesOf(job), func(path string) bool {
 				start, _ := job.ReadStart(path, importer.HeadSize) // a file that can't be read has no marker
-				first, _, _ := strings.Cut(textfile.Decode(start), "\n")
+				first, _, _ := strings.Cut(job.HeadOf(start), "\n")
 				return anyObject(first, isMarker)
 			})
 		}

@@ -61,8 +61,8 @@ func scan(text string, validate bool) iter.Seq[record] {
 		for at, line := 0, 1; at < len(text); {
 			rest, size := text[at:], 1
 			switch {
-			case strings.HasPrefix(rest, "\uFEFF"): // a byte order mark, which joined files have in the middle
-				size = len("\uFEFF")
+			case strings.HasPrefix(rest, textfile.Mark): // joined files have one in the middle
+				size = len(textfile.Mark)
 			case strings.HasPrefix(rest, "```") || strings.HasPrefix(rest, "//") || rest[0] == '#':
 				size = lineLength(rest)
 			case strings.IndexByte(" \t\r\n,[]\x00\x1a\x1e", rest[0]) < 0:
@@ -143,11 +143,11 @@ func objectLength(text string) (int, error) {
 // readText returns a file's text, once the budget has allowed the file and its records.
 // It counts the records without decoding them, so a file with too many is refused at once.
 func readText(ctx context.Context, job *importer.Job, path string) (string, error) {
-	data, err := job.ReadFile(path)
+	text, err := job.ReadText(path)
 	if err != nil {
 		return "", err
 	}
-	text := textfile.Decode(data)
+	text = textfile.LineEnds.Replace(text)
 	for r := range scan(text, false) {
 		if err := cmp.Or(ctx.Err(), job.Budget.AddItems(1, contentSize(r.Object))); err != nil {
 			return "", err

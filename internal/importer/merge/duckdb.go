@@ -87,9 +87,13 @@ func schemaBeside(job *importer.Job) *schema.Schema {
 func ReadSchema(path string, job *importer.Job) *schema.Schema {
 	const longest = 4 << 20 // more than Adopt takes, in any encoding, so that it refuses a file that is cut here
 	data, err := job.ReadStart(path, longest+8)
+	var text string
+	if err == nil {
+		text, err = textfile.Decode(data, job.EncodingOf(data))
+	}
 	var read *schema.Schema
 	if err == nil {
-		read, err = schema.Adopt(textfile.Decode(data))
+		read, err = schema.Adopt(text)
 	}
 	if err != nil {
 		job.Report.Skip(filepath.Base(path), "%v", err)

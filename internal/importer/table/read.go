@@ -11,7 +11,6 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/importer"
 	"loregraph/internal/importer/merge"
-	"loregraph/internal/textfile"
 )
 
 // The files of an export.
@@ -65,11 +64,11 @@ func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 		return nil, fault.Invalid("%s is a workbook, not CSV. Save the sheet as CSV, and import that", job.Path)
 	}
 	for _, path := range paths {
-		data, err := job.ReadFile(path)
+		text, err := job.ReadText(path)
 		if err != nil {
 			return nil, err
 		}
-		if err := readTable(ctx, path, textfile.ToUTF8(data), job, batch); err != nil {
+		if err := readTable(ctx, path, text, job, batch); err != nil {
 			return nil, err
 		}
 	}

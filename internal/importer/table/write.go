@@ -10,6 +10,7 @@ import (
 
 	"loregraph/datastore/format1"
 	"loregraph/internal/graph"
+	"loregraph/internal/textfile"
 )
 
 var (
@@ -51,7 +52,7 @@ func write(w io.Writer, rows [][]string) error {
 	}
 	// Excel needs a byte order mark to read anything but ASCII. Some other programs fail on one.
 	if utf8.RuneCount(text.Bytes()) != text.Len() {
-		if _, err := io.WriteString(w, "\uFEFF"); err != nil {
+		if _, err := io.WriteString(w, textfile.Mark); err != nil {
 			return err
 		}
 	}

@@ -113,7 +113,7 @@ func (v *vault) save(c *memory.Change, n *note) error {
 		n.id = v.freeID(c, n.file, "")
 	}
 	d.ID = n.id
-	d.Source, d.File = n.file, n.file
+	d.Source, d.File = v.citation(n.file), n.file
 	d.Title = cmp.Or(d.Title, document.Stem(n.file))
 	if slices.ContainsFunc(strings.Split(path.Dir(n.file), "/"), document.MeansArchive) {
 		d.Labels = append(d.Labels, document.Archived)

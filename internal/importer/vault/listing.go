@@ -138,7 +138,7 @@ func (l *listing) addSymlink(file string) {
 }
 
 func (l *listing) add(file, target string) {
-	if !document.IsMarkdown(file) {
+	if !document.IsImportable(file) {
 		l.others = append(l.others, file)
 	} else if info, err := os.Stat(fullPath(l.folder, target)); err != nil {
 		l.skipUnreadable(file, err)

@@ -23,7 +23,7 @@ import (
 // Importer reads a folder of notes, or one note.
 var Importer = importer.Importer{
 	Format:     "markdown",
-	Recognises: func(job *importer.Job) bool { return job.Folder || document.IsMarkdown(job.Path) },
+	Recognises: func(job *importer.Job) bool { return job.Folder || document.IsImportable(job.Path) },
 	Read:       read,
 }
 
@@ -195,12 +195,15 @@ func (v *vault) readNote(ctx context.Context, root *os.Root, f noteFile, job *im
 	if v.isCurrent(f) {
 		return n, nil
 	}
-	text, err := document.ReadFile(root, f.target, job.Memory.Location().Path)
+	data, err := document.ReadFile(root, f.target, job.Memory.Location().Path)
 	if err != nil {
 		return nil, err
 	}
-	// Whatever its name, a file that was imported as a note is Markdown.
-	n.doc, err = document.ParseWithout(ctx, job.Secrets, ".md", text)
+	name := f.file
+	if !document.IsImportable(name) {
+		name = ".md" // --format markdown has named it
+	}
+	n.doc, err = document.ParseFile(ctx, job.Secrets, name, data, job.EncodingOf(data))
 	if err != nil {
 		return nil, err
 	}
