@@ -21,14 +21,11 @@ const withdrawnHash = "withdrawn"
 // IsWithdrawn reports whether a node is what Withdraw left of a document.
 func IsWithdrawn(n *graph.Node) bool { return StoredHash(n) == withdrawnHash }
 
-// ValueHashes returns a hash of each property that a document's text gave it. Call it just after Save.
-func ValueHashes(n *graph.Node) map[string]string {
-	fromText := keysFromText(n)
-	hashes := map[string]string{}
-	for key, value := range n.Properties.All() {
-		if fromText[key] {
-			hashes[key] = Hash(string(value))
-		}
+// ValueHashes returns a hash of each property that the text gives.
+func (d *Document) ValueHashes() map[string]string {
+	hashes := map[string]string{"title": Hash(string(rawjson.String(d.Title)))}
+	for key, value := range d.Properties.All() {
+		hashes[key] = Hash(string(value))
 	}
 	return hashes
 }
@@ -94,6 +91,12 @@ func addProperties(n *graph.Node, members []rawjson.Member) (keys []string) {
 	return keys
 }
 
+// sectionKey returns the key under which a document keeps a property of a former passage.
+// It names the section, since "wrong: true" is not true of the whole document.
+func sectionKey(key, passageID, documentID string) string {
+	return key + " (" + strings.TrimPrefix(passageID, documentID) + ")"
+}
+
 // deletePassage first moves what users added to the passage to its document.
 func deletePassage(c *memory.Change, passage *graph.Node, documentID string) error {
 	old := c.Node(documentID)
@@ -101,9 +104,7 @@ func deletePassage(c *memory.Change, passage *graph.Node, documentID string) err
 	var added []rawjson.Member
 	for key, value := range passage.Properties.Without("text", "heading", "source", "file", "line").All() {
 		if !strings.HasPrefix(key, "_") {
-			// The key names the section, since "wrong: true" is not true of the whole document.
-			section := strings.TrimPrefix(passage.ID, documentID)
-			added = append(added, rawjson.Member{Key: key + " (" + section + ")", Value: value})
+			added = append(added, rawjson.Member{Key: sectionKey(key, passage.ID, documentID), Value: value})
 		}
 	}
 	if len(added) > 0 {

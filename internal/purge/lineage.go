@@ -59,6 +59,9 @@ func (ln *lineage) read(c *datastore.Record) {
 		for _, n := range versions(p) {
 			ln.readNode(n)
 		}
+		if p.Before != nil && p.After != nil && p.After.CreatedAt < p.Before.CreatedAt {
+			ln.join(instanceOf(p.Before), instanceOf(p.After)) // an import has given the node its true date
+		}
 		if p.Before == nil && c.Undoes != 0 {
 			delete(ln.mergedInto, instanceOf(p.After)) // if a merge had deleted it, that is undone
 		}

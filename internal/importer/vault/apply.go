@@ -8,13 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"loregraph/internal/document"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
-	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
 )
 
@@ -48,6 +46,7 @@ func (v *vault) apply(ctx context.Context, c *memory.Change) error {
 		return err
 	}
 	v.saveStamps(c)
+	v.saveFailures(c)
 	v.reportCounts(c.Delta())
 	return nil
 }
@@ -102,7 +101,7 @@ func (v *vault) freeID(c *memory.Change, file, own string) string {
 func (v *vault) save(c *memory.Change, n *note) error {
 	old := c.Node(n.id)
 	d := n.doc
-	if d == nil || document.StoredHash(old) == d.Hash && old.Text("file") == n.file && folderOf(old) == v.folder {
+	if d == nil || n.stamp.describes(old) && old.Text("file") == n.file && folderOf(old) == v.folder {
 		if old != nil && !n.leftAlone {
 			v.report.Merged++
 			n.stamp.Values = n.previous.valuesOf(old)
@@ -121,19 +120,40 @@ func (v *vault) save(c *memory.Change, n *note) error {
 	for _, problem := range d.Problems {
 		v.report.Note("%s: %s", n.file, problem)
 	}
-	copies, err := d.KeepAddedValues(c, n.previous.valuesOf(old))
+	edits, err := v.keepEdits(c, n, old)
 	if err != nil {
 		return err
 	}
+	origin := rawjson.Empty.With("folder", rawjson.String(v.folder)).With("file", rawjson.String(n.file))
+	if err := d.Save(c, origin, n.stamp.written()); err != nil {
+		return err
+	}
+	n.stamp.Values = d.ValueHashes()
+	return d.Finish(c, edits)
+}
+
+// keepEdits sees to it that saving a note loses nothing that was changed in the memory. If the
+// file has changed, it sets aside the values that the note replaces. If not, it returns the edits to put back.
+func (v *vault) keepEdits(c *memory.Change, n *note, old *graph.Node) (document.Edits, error) {
+	if old == nil {
+		return document.Edits{}, nil
+	}
+	unchanged := n.unchanged || n.doc.Hash == document.StoredHash(old)
+	saved := n.previous.valuesOf(old)
+	if saved == nil && (unchanged || n.previous.describes(old) && old.UpdatedAt > n.previous.written()) {
+		saved = n.doc.GuessValueHashes(old, v.secrets)
+	}
+	if unchanged {
+		if document.ReaderOf(old) != document.Reader {
+			v.reread++
+		}
+		return document.EditsOf(c, old, saved, n.text), nil
+	}
+	copies, err := n.doc.KeepAddedValues(c, saved)
 	for _, key := range copies {
 		v.report.Note("%s: the note replaces a value that was set in the memory, which is kept in %s", n.file, fault.Quote(key))
 	}
-	origin := rawjson.Empty.With("folder", rawjson.String(v.folder)).With("file", rawjson.String(n.file))
-	if err := d.Save(c, origin, moment.Of(time.Unix(0, n.stamp.Modified))); err != nil {
-		return err
-	}
-	n.stamp.Values = document.ValueHashes(c.Node(n.id))
-	return nil
+	return document.Edits{}, err
 }
 
 func (v *vault) reportCounts(delta graph.Delta) {
@@ -152,7 +172,10 @@ func (v *vault) reportCounts(delta graph.Delta) {
 			v.report.Edges++
 		}
 	}
-	v.noteList("files that are not Markdown were not read", v.others)
+	if v.reread > 0 {
+		v.report.Note("unchanged notes were read again, since this version of Loregraph reads more in them (%d)", v.reread)
+	}
+	v.noteList("files that are not Markdown, PDF or Word were not read", v.others)
 }
 
 func (v *vault) noteList(text string, names []string) {

@@ -24,9 +24,11 @@ func (v *vault) link(ctx context.Context, c *memory.Change) error {
 	for _, n := range v.notes {
 		ids[n.file] = n.id
 	}
-	files := newResolver(slices.AppendSeq(slices.Clone(v.others), maps.Keys(ids)))
+	files := newResolver(slices.AppendSeq(slices.Concat(v.others, v.unread), maps.Keys(ids)))
 	for _, n := range v.notes {
-		files.addTitles(n.file, c.Node(n.id))
+		if !isAttachment(n.file) { // its title must not take the links to a note with the same
+			files.addTitles(n.file, c.Node(n.id))
+		}
 	}
 	var allUnresolved, allAttachments []string
 	for _, n := range v.notes {
@@ -34,7 +36,7 @@ func (v *vault) link(ctx context.Context, c *memory.Change) error {
 			return err
 		}
 		node := *c.Node(n.id)
-		if document.StoredHash(&node) != n.stamp.Hash {
+		if !n.stamp.describes(&node) {
 			continue // its links are not known until it can be read
 		}
 		wasAttachment := map[string]bool{}
@@ -48,6 +50,9 @@ func (v *vault) link(ctx context.Context, c *memory.Change) error {
 			case file == n.file:
 			case ids[file] != "":
 				edges = append(edges, graph.Edge{TargetID: ids[file], Properties: linkProperties(link)})
+				if isAttachment(file) {
+					attachments = append(attachments, link.Target)
+				}
 			case file != "" || wasAttachment[link.Target] || slices.Contains(attachmentTypes, strings.ToLower(path.Ext(link.Target))):
 				attachments = append(attachments, link.Target)
 			default:

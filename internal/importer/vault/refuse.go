@@ -21,11 +21,11 @@ func (v *vault) noNotesError(folder string) error {
 		files := slices.DeleteFunc(slices.Clone(v.others), func(file string) bool { return !strings.HasSuffix(strings.ToLower(file), ending) })
 		if len(files) > 0 {
 			slices.SortFunc(files, shorterFirst)
-			return fault.New(fault.NotFound, "%s holds no Markdown notes (.md), but it holds %s. Name the file to import, as in %s",
+			return fault.New(fault.NotFound, "%s holds no Markdown notes (.md), PDF or Word files, but it holds %s. Name the file to import, as in %s",
 				folder, firstFew(files), fault.Command("import "+shell.Word(fullPath(folder, files[0]))))
 		}
 	}
-	return fault.New(fault.NotFound, "%s holds no Markdown notes (.md) that can be read. Check the path, or name one file to import", folder)
+	return fault.New(fault.NotFound, "%s holds no Markdown notes (.md), PDF or Word files that can be read. Check the path, or name one file to import", folder)
 }
 
 // refuseSubfolder keeps notes that came in with a folder above this one from being stored twice.

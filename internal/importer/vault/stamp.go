@@ -9,48 +9,59 @@ import (
 	"loregraph/internal/document"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
+	"loregraph/internal/moment"
 )
 
 // stamp records what a file was when it was read, so that an unchanged file need not
 // be read again. Stamps are kept outside the journal, so touching a file makes no
-// change. Undo does not restore them, so a stamp is valid only while its hash is the node's.
+// change. Undo does not restore them, so a stamp is valid only while it describes the node.
 type stamp struct {
-	Version  int   `json:"reader"`
+	Reader   int   `json:"reader"` // see document.Reader
 	Size     int64 `json:"size"`
 	Modified int64 `json:"modified"` // nanoseconds
 	// Racy says that the file was so new when read that a later edit could have the same time.
-	Racy  bool            `json:"unsettled,omitempty"`
-	Hash  string          `json:"hash"`
-	Links []document.Link `json:"links,omitempty"`
-	// Values is from document.ValueHashes. It shows which properties were since changed in the memory.
+	Racy bool   `json:"unsettled,omitempty"`
+	Hash string `json:"hash"`
+	// Encoding is the one that the user named, if the file needed it.
+	Encoding string          `json:"encoding,omitempty"`
+	Links    []document.Link `json:"links,omitempty"`
+	// Values is from Document.ValueHashes. It shows which properties were since changed in the memory.
 	Values map[string]string `json:"values,omitempty"`
 }
 
-// Raise stampVersion when the parser learns more from links. Every file is then read again.
-const stampVersion = 1
-
-func newStamp(info fs.FileInfo, doc *document.Document) stamp {
+// stampOf returns the part of a stamp that is known before the file is parsed.
+func stampOf(info fs.FileInfo) stamp {
 	const coarsestClock = 2 * time.Second // FAT's
-	return stamp{
-		Version: stampVersion, Size: info.Size(), Modified: info.ModTime().UnixNano(),
-		Racy: time.Since(info.ModTime()) < coarsestClock, Hash: doc.Hash, Links: doc.Links,
-	}
+	return stamp{Reader: document.Reader, Size: info.Size(), Modified: info.ModTime().UnixNano(), Racy: time.Since(info.ModTime()) < coarsestClock}
 }
 
+func (s stamp) written() moment.Time { return moment.Of(time.Unix(0, s.Modified)) }
+
+// isOf reports whether a file has the size and the time that it had then.
+func (s stamp) isOf(info fs.FileInfo) bool {
+	return s.Size == info.Size() && s.Modified == info.ModTime().UnixNano()
+}
+
+// matches reports whether reading the file would give the same again.
 func (s stamp) matches(info fs.FileInfo) bool {
-	return s.Version == stampVersion && s.Hash != "" && !s.Racy && s.Size == info.Size() && s.Modified == info.ModTime().UnixNano()
+	return s.Reader == document.Reader && !s.Racy && s.isOf(info)
 }
 
-// valuesOf returns Values, if the stamp is that of the node's text.
+// describes reports whether a node, which may be nil, holds what was read when the stamp was made.
+func (s stamp) describes(n *graph.Node) bool {
+	return s.Hash != "" && s.Hash == document.StoredHash(n) && s.Reader == document.ReaderOf(n)
+}
+
+// valuesOf returns Values, if the stamp describes the node.
 func (s stamp) valuesOf(n *graph.Node) map[string]string {
-	if s.Hash != document.StoredHash(n) {
+	if !s.describes(n) {
 		return nil
 	}
 	return s.Values
 }
 
-func (s stamp) encode() string {
-	data, _ := json.Marshal(s) // its fields always encode
+func encode[T stamp | failure](record T) string {
+	data, _ := json.Marshal(record) // its fields always encode
 	return string(data)
 }
 
@@ -69,8 +80,8 @@ func (v *vault) loadStamps(ctx context.Context, m *memory.Memory) error {
 func (v *vault) saveStamps(c *memory.Change) {
 	space := stampSpace(v.folder)
 	for _, n := range v.notes {
-		if n.doc != nil && n.stamp.encode() != v.stamps[n.file].encode() {
-			c.SaveExtra(memory.Extra{Space: space, Key: n.file, NodeID: n.id, Value: []byte(n.stamp.encode())})
+		if n.doc != nil && encode(n.stamp) != encode(v.stamps[n.file]) {
+			c.SaveExtra(memory.Extra{Space: space, Key: n.file, NodeID: n.id, Value: []byte(encode(n.stamp))})
 		}
 		delete(v.stamps, n.file)
 	}

@@ -1,5 +1,5 @@
-// Package vault keeps a memory in step with a folder of Markdown notes, such
-// as an Obsidian vault. It never writes to the folder.
+// Package vault keeps a memory in step with a folder of Markdown notes, such as an Obsidian
+// vault. The PDF and Word files in it count as notes too. It never writes to the folder.
 package vault
 
 import (
@@ -17,6 +17,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/importer"
 	"loregraph/internal/memory"
+	"loregraph/internal/secrets"
 	"loregraph/internal/textfile"
 )
 
@@ -56,6 +57,12 @@ type vault struct {
 	// following says that only changes in the files count, so that a watch does not take back an undo.
 	following bool
 	undone    map[string]bool // by file: its import was undone, and it has not changed since
+	encoding  string          // what the user has named, if anything
+	secrets   *secrets.Filter
+	// unread lists the attachments that gave no document. The failures are by file.
+	unread               []string
+	failed, failedBefore map[string]failure
+	reread               int // how many unchanged notes were saved by a newer document.Reader
 }
 
 // note is a file that the memory will hold after the import.
@@ -66,10 +73,13 @@ type note struct {
 	previous    stamp              // that of the stored note, which may have had another name
 	doc         *document.Document // nil if the file was not read
 	leftAlone   bool               // the file can't be seen, or its import was undone
+	// unchanged says that the file is still the one that the stored note came from. text is then its text.
+	unchanged bool
+	text      string
 }
 
 func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
-	v := &vault{following: job.Following, undone: map[string]bool{}, renamed: map[string]bool{}}
+	v := &vault{following: job.Following, encoding: job.Encoding, secrets: job.Secrets, undone: map[string]bool{}, renamed: map[string]bool{}}
 	if err := v.load(ctx, job); err != nil {
 		return nil, err
 	}
@@ -79,7 +89,7 @@ func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 	if err := v.refuseSubfolder(job.Memory); err != nil {
 		return nil, err
 	}
-	if err := v.loadStamps(ctx, job.Memory); err != nil {
+	if err := cmp.Or(v.loadStamps(ctx, job.Memory), v.loadFailures(ctx, job.Memory)); err != nil {
 		return nil, err
 	}
 	if err := v.chargeFiles(&job.Budget); err != nil {
@@ -102,6 +112,8 @@ func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 			if err := cmp.Or(n.charge(&job.Budget), job.FoundSomething()); err != nil {
 				return nil, err
 			}
+		case job.Folder && isAttachment(f.file):
+			v.skipAttachment(f.file, err)
 		case job.Folder:
 			v.skipUnreadable(f.file, err)
 		default:
@@ -145,13 +157,14 @@ func (v *vault) load(ctx context.Context, job *importer.Job) error {
 }
 
 // chargeFiles adds to the budget the notes that must be read, and the resolver's entries for every file.
+// Attachments count only by their text: one is held at a time, and most of its bytes are pictures and fonts.
 func (v *vault) chargeFiles(budget *importer.Budget) error {
 	const bytesPerEnding = 8
 	var size int64
 	files := slices.Clone(v.others)
 	for _, f := range v.found {
 		files = append(files, f.file)
-		if !v.isCurrent(f) && f.info.Size() <= document.MaxSize {
+		if !v.isCurrent(f) && !isAttachment(f.file) && f.info.Size() <= document.MaxSize {
 			size += f.info.Size()
 		}
 	}
@@ -184,36 +197,73 @@ func (n *note) charge(budget *importer.Budget) error {
 	return cmp.Or(budget.AddNodes(1+len(d.Passages), texts...), budget.AddItems(items, bytes))
 }
 
-// isCurrent reports whether the memory holds the file as it is.
+// isCurrent reports whether the memory holds the file as it would be read now.
 func (v *vault) isCurrent(f noteFile) bool {
 	s := v.stamps[f.file]
-	return s.matches(f.info) && s.Hash == document.StoredHash(v.stored[f.file])
+	sameEncoding := s.Encoding == "" || v.encoding == "" || s.Encoding == v.encoding
+	return s.matches(f.info) && s.describes(v.stored[f.file]) && sameEncoding
 }
 
 func (v *vault) readNote(ctx context.Context, root *os.Root, f noteFile, job *importer.Job) (*note, error) {
-	n := &note{file: f.file, stamp: v.stamps[f.file], previous: v.stamps[f.file]}
+	last, stored := v.stamps[f.file], v.stored[f.file]
+	n := &note{file: f.file, stamp: last, previous: last}
 	if v.isCurrent(f) {
 		return n, nil
 	}
+	// The memory holds something else than was last imported, so the user undid that import.
+	wasUndone := v.following && last.Reader == document.Reader && !last.describes(stored)
+	if wasUndone && last.matches(f.info) {
+		return v.leaveUndone(n), nil
+	}
+	looksUnchanged := last.isOf(f.info) && last.describes(stored)
+	data, doc, err := v.parse(ctx, root, f, job)
+	switch {
+	case err != nil && looksUnchanged:
+		v.report.Note("%s has not changed, and stays as it was stored. It could not be read again: %v", f.file, err)
+		return n, nil
+	case err != nil:
+		return nil, err
+	case wasUndone && doc.Hash == last.Hash:
+		return v.leaveUndone(n), nil
+	}
+	n.doc, n.stamp = doc, stampOf(f.info)
+	n.stamp.Hash, n.stamp.Links = doc.Hash, doc.Links
+	if !isAttachment(f.file) {
+		n.stamp.Encoding = job.EncodingOf(data)
+	}
+	// The hash of the same file changes if credentials are now removed from it.
+	n.unchanged = doc.Hash == document.StoredHash(stored) || looksUnchanged && !last.Racy && n.stamp.Encoding == ""
+	if n.unchanged && !isAttachment(f.file) {
+		text, _ := textfile.Decode(data, n.stamp.Encoding) // it has just been parsed
+		n.text = textfile.LineEnds.Replace(text)
+	}
+	return n, nil
+}
+
+func (v *vault) leaveUndone(n *note) *note {
+	v.undone[n.file] = true
+	n.leftAlone = true
+	return n
+}
+
+// parse returns the content of a file, and the document in it.
+func (v *vault) parse(ctx context.Context, root *os.Root, f noteFile, job *importer.Job) ([]byte, *document.Document, error) {
+	if err := v.knownFailure(f); err != nil {
+		return nil, nil, err
+	}
 	data, err := document.ReadFile(root, f.target, job.Memory.Location().Path)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	name := f.file
 	if !document.IsImportable(name) {
 		name = ".md" // --format markdown has named it
 	}
-	n.doc, err = document.ParseFile(ctx, job.Secrets, name, data, job.EncodingOf(data))
-	if err != nil {
-		return nil, err
+	doc, err := document.ParseFile(ctx, job.Secrets, name, data, job.EncodingOf(data))
+	if err != nil && isAttachment(f.file) {
+		v.noteFailure(f, err)
 	}
-	// The file is as it was last imported, but the memory holds something else: the user undid that import.
-	if v.following && n.doc.Hash == n.stamp.Hash && n.doc.Hash != document.StoredHash(v.stored[f.file]) {
-		v.undone[f.file] = true
-		return &note{file: f.file, stamp: n.stamp, leftAlone: true}, nil
-	}
-	n.stamp = newStamp(f.info, n.doc)
-	return n, nil
+	return data, doc, err
 }
 
 // classifyAbsent looks at the stored notes whose files were not read. A note is gone,
