@@ -74,7 +74,7 @@ func (c *call) importPath(req ImportRequest) (importer.Report, error) {
 		if err := apply(change); err != nil {
 			return importer.Report{}, err
 		}
-		if err := job.Report.Complete(); req.Strict && err != nil {
+		if err := job.Report.Check(req.Strict, c.secretFilter()); err != nil {
 			return importer.Report{}, err
 		}
 		if req.DryRun {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"loregraph/internal/fault"
+	"loregraph/internal/secrets"
 )
 
 // maxListed bounds each list of a report, which has to cross a socket.
@@ -100,16 +101,22 @@ func (r *Report) Note(format string, args ...any) {
 	}
 }
 
-// Complete returns the error of a strict import, or nil if nothing had to be skipped.
-func (r *Report) Complete() error {
-	if r.failureCount == 0 {
-		return nil
-	}
-	others := ""
+// Check fails if all the input had to be skipped or, in a strict import, any of it.
+// The filter cleans the error, which may quote a line.
+func (r *Report) Check(strict bool, filter *secrets.Filter) error {
+	cause := filter.Text(r.firstFailure.Where + ": " + r.firstFailure.Reason)
 	if r.failureCount > 1 {
-		others = fmt.Sprintf(" (and %d more; --dry-run without --strict lists them)", r.failureCount-1)
+		cause += fmt.Sprintf(" (and %d more)", r.failureCount-1)
 	}
-	return fault.Invalid("nothing was imported, because of --strict: %s: %s%s. Mend the input, or drop --strict to import the rest", r.firstFailure.Where, r.firstFailure.Reason, others)
+	// An import of chats has failed by now if it read none.
+	tookSome := r.Nodes+r.Edges+r.Facts+r.Merged+r.Updated+r.Removed > 0 || r.Chats != nil
+	switch {
+	case r.failureCount > 0 && !tookSome:
+		return fault.Invalid("nothing could be imported: %s", cause)
+	case r.failureCount > 0 && strict:
+		return fault.Invalid("nothing was imported, because of --strict: %s. Mend the input, or drop --strict to import the rest; --dry-run then lists what is skipped", cause)
+	}
+	return nil
 }
 
 func brief(text string) string { return fault.Shorten(text, 400) }

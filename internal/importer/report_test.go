@@ -37,7 +37,7 @@ func TestReportSurvivesJSON(t *testing.T) {
 func TestOnlyAnUnreadableFileIsMarkedAsOne(t *testing.T) {
 	r := NewReport()
 	r.Ignore(".git", "hidden")
-	if err := r.Complete(); err != nil {
+	if err := r.Check(true, nil); err != nil {
 		t.Errorf("what is left out on purpose fails a strict import: %v", err)
 	}
 	r.SkipUnreadable("a.md", fs.ErrPermission)
@@ -46,7 +46,23 @@ func TestOnlyAnUnreadableFileIsMarkedAsOne(t *testing.T) {
 	if !slices.Equal(r.Skipped, want) {
 		t.Errorf("got %+v", r.Skipped)
 	}
-	if err := r.Complete(); err == nil || !strings.Contains(err.Error(), "a.md: could not be read: permission denied (and 1 more") {
+	if err := r.Check(true, nil); err == nil || !strings.Contains(err.Error(), "a.md: could not be read: permission denied (and 1 more") {
 		t.Errorf("a strict import gives %v", err)
+	}
+}
+
+func TestAnImportThatSkipsEverythingFails(t *testing.T) {
+	r := NewReport()
+	r.Ignore("line 1", "it lies above the headings")
+	if err := r.Check(false, nil); err != nil {
+		t.Errorf("with nothing at fault: %v", err)
+	}
+	r.Skip("line 3", "it has no name")
+	if err := r.Check(false, nil); err == nil || !strings.Contains(err.Error(), "line 3: it has no name") {
+		t.Errorf("with every row skipped: %v", err)
+	}
+	r.Merged++
+	if err := r.Check(false, nil); err != nil {
+		t.Errorf("with one row known: %v", err)
 	}
 }
