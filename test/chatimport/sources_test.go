@@ -235,11 +235,24 @@ func TestClaudeAI(t *testing.T) {
 	s.says("old", "> ask old", "answer old")
 }
 
+func TestChatsInAnotherEncodingNeedTheFlag(t *testing.T) {
+	const message = `{"chat":"b","role":"user","text":"caf` + "\xE9" + `"}`
+	for name, text := range map[string]string{"lines.jsonl": message + "\n", "list.json": "[" + message + "]"} {
+		t.Run(name, func(t *testing.T) {
+			u := newUser(t)
+			u.Write(name, text)
+			u.Refused("--encoding", "import", name)
+			u.imports(name, "--encoding", "latin1")
+			u.stored().says("b", "> café")
+		})
+	}
+}
+
 func TestChatAsPeopleWriteIt(t *testing.T) {
 	u := newUser(t)
 	u.Env = []string{"TZ=Asia/Tokyo"}
 	u.Write("log.txt", "\uFEFF"+`{"Chat":7,"ROLE":"Human","Content":"one","at":"2025-03-01 09:00","id":12,"title":"Seven"}`+"\r\n\r\n"+`
-{"chat":"b","role":"user","text":"caf`+"\xE9"+`","at":1740823200,"id":12}
+{"chat":"b","role":"user","text":"café","at":1740823200,"id":12}
 {"chat":"7","role":"AI","text":42}
 {"chat":7,"role":"system","text":"be brief"}
 {"chat":"b","role":"assistant","content":[{"type":"text","text":"blocks"}],"at":"1740823201500"}

@@ -5,9 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"unicode/utf8"
-
-	"loregraph/internal/textfile"
 )
 
 // fuzzImport puts any text after a good line. The import must go through, and keep that line.
@@ -56,21 +53,6 @@ func FuzzHeadings(f *testing.F) {
 		reply := store{s.Memory, t}.call("import", at(path, `"dry_run":true,"format":"csv"`))
 		if !reply.Get("success").Bool() && reply.Get("error.code").Str != "invalid_argument" {
 			t.Error(reply.Raw)
-		}
-	})
-}
-
-func FuzzText(f *testing.F) {
-	for _, seed := range []string{"plain é", "\xFF\xFEa\x00\r\x00", "\xFE\xFF\xD8", "\xFF\xFE\x00\x00a", "caf\xE9\r\n"} {
-		f.Add([]byte(seed))
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		got := textfile.Decode(data)
-		if !utf8.ValidString(got) || strings.Contains(got, "\r") {
-			t.Errorf("%q gave %q", data, got)
-		}
-		if text := string(data); utf8.Valid(data) && !strings.ContainsAny(text, "\x00\r\uFEFF") && got != text {
-			t.Errorf("%q became %q", text, got)
 		}
 	})
 }
