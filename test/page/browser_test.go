@@ -176,3 +176,19 @@ func TestComplaintsAreHeard(t *testing.T) {
 		return strings.Contains(heard, "Content Security Policy") && strings.Contains(heard, "console.error") && strings.Contains(heard, "uncaught")
 	})
 }
+
+// The other tests rely on this too.
+func TestAClickFollowsAButtonThatMoves(t *testing.T) {
+	p := open(t, serve(harness.NewUser(t)))
+	p.sees("nav", "Home")
+	p.until(`(() => {
+		const button = name => Object.assign(document.createElement('button'), {textContent: name, onclick: () => window.clicked.push(name)});
+		const wanted = button('wanted');
+		window.clicked = [];
+		document.body.replaceChildren(wanted);
+		addEventListener('pointerdown', () => wanted.before(button('came late')), {once: true, capture: true});
+		return true;
+	})()`)
+	p.click("button", "wanted")
+	p.until(`window.clicked.join() === 'wanted'`)
+}

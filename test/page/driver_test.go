@@ -119,9 +119,38 @@ func (p *tab) clickAt(at point, options ...chromedp.MouseOption) {
 	p.do(chromedp.MouseClickXY(at.X, at.Y, options...))
 }
 
+// aim makes the page drop a click that lands on anything but the element, and note that it missed.
+const aim = `(aimed => {
+	const events = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'];
+	let pressed = false;
+	const check = event => {
+		const hit = aimed.contains(event.target) || (pressed && !aimed.isConnected);
+		pressed ||= hit;
+		window.missed ||= !hit;
+		if (window.missed) {
+			event.stopImmediatePropagation();
+			event.preventDefault();
+		} else if (event.type === 'click') {
+			window.stopAiming();
+		}
+	};
+	window.missed = false;
+	window.stopAiming = () => events.forEach(type => removeEventListener(type, check, true));
+	events.forEach(type => addEventListener(type, check, true));
+	return true;
+})`
+
+// click tries again if a part of the page arrives late, and moves the element from under the pointer.
 func (p *tab) click(selector, text string) {
 	p.t.Helper()
-	p.clickAt(p.element(selector, text))
+	p.eventually("a click on "+script(showing, selector, text), func() bool {
+		at := p.element(selector, text)
+		if !p.isTrue(script(`(e => !!e && `+aim+`(e))(`+showing+`)`, selector, text)) {
+			return false
+		}
+		p.clickAt(at)
+		return !p.isTrue(`(window.stopAiming?.(), !!window.missed)`)
+	})
 }
 
 func (p *tab) press(keys string, modifiers ...chromedp.Modifier) {

@@ -39,22 +39,23 @@ export function Settings() {
     </div>`;
 }
 
+const classes = ['fact', 'thing', 'note', 'chat'];
+
 /** The totals are those of the lists that they lead to. */
-const countClasses = () => Promise.all(['fact', 'thing', 'note', 'chat'].map(async noun => ({
-  noun, total: (await call('browse', { classes: [noun], limit: 1 })).total ?? 0,
-})));
+const countClasses = () => Promise.all(classes.map(async noun => (await call('browse', { classes: [noun], limit: 1 })).total ?? 0));
 
 /** @param {WithStatus} props */
 function Size({ status: { memory, counts } }) {
-  const totals = useLoad(countClasses, []);
+  // The figures take their room before they are known, so that the buttons below don't move.
+  const totals = useLoad(countClasses, []).data ?? [];
   const place = memory.bytes === undefined ? 'Kept in PostgreSQL' : `${size(memory.bytes)} on disk`;
   return html`
     <${Section} title=${`The memory “${memoryName()}”`} purpose=${`${place}, with a history of ${count(counts.changes, 'change')}.`}>
       <div class="figures">
-        ${loaded(totals, all => all.map(({ noun, total }) => html`
+        ${classes.map((noun, i) => html`
           <a href=${href(`${noun}s`, { project: '', valid_at: '', known_at: '' })}>
-            <strong>${total.toLocaleString('en')}</strong> ${total === 1 ? noun : `${noun}s`}
-          </a>`))}
+            <strong>${totals[i]?.toLocaleString('en') ?? '…'}</strong> ${totals[i] === 1 ? noun : `${noun}s`}
+          </a>`)}
       </div>
       ${memory.path && html`<p class="quiet"><code>${memory.path}</code></p>`}
     <//>`;
