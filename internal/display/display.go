@@ -63,6 +63,7 @@ var PartEdges = map[string]PartEdge{
 	graph.Supersedes:  {FactClass, "Replaces", ""},
 	graph.Contradicts: {FactClass, "Contradicts", ""},
 	graph.LinksTo:     {NoteClass, "Links to", ""},
+	graph.NoteOf:      {NoteClass, "Project", "in the project"},
 	graph.PassageOf:   {PassageClass, "Part of", "part of"},
 	graph.Mentions:    {PassageClass, "Mentions", ""},
 	graph.HeldIn:      {ChatClass, "Project", "in the project"},

@@ -32,7 +32,7 @@ type blockReader struct {
 func parseBlocks(ctx context.Context, source []byte) (ast.Node, definitions, error) {
 	reader := &blockReader{Reader: text.NewReader(source), ctx: ctx}
 	// The parser of footnotes keeps "[^1]: [[Note]]" from being read as a link's definition.
-	parsers := append(parser.DefaultBlockParsers(), util.Prioritized(extension.NewFootnoteBlockParser(), 999))
+	parsers := append(parser.DefaultBlockParsers(), util.Prioritized(extension.NewFootnoteBlockParser(), 999), TabbedLists())
 	for i, p := range parsers {
 		parsers[i].Value = boundedParser{p.Value.(parser.BlockParser), reader}
 	}
@@ -48,6 +48,20 @@ func parseBlocks(ctx context.Context, source []byte) (ast.Node, definitions, err
 func Blocks(ctx context.Context, source []byte) (ast.Node, error) {
 	root, _, err := parseBlocks(ctx, source)
 	return root, err
+}
+
+// Headings returns the headings that start a section: those outside any other block, and those that start an item of an outline.
+func Headings(parent ast.Node) (headings []*ast.Heading) {
+	for block := parent.FirstChild(); block != nil; block = block.NextSibling() {
+		switch h, isHeading := block.(*ast.Heading); {
+		case block.Kind() == ast.KindList, block.Kind() == ast.KindListItem, block.Kind() == KindTabbed:
+			headings = append(headings, Headings(block)...)
+		case !isHeading || h.Lines().Len() == 0:
+		case parent.Kind() == ast.KindDocument, h.PreviousSibling() == nil && h.Pos() < h.Lines().At(0).Start: // it starts with "#"
+			headings = append(headings, h)
+		}
+	}
+	return headings
 }
 
 // AdvanceLine skips the rest of the text after a failure, as goldmark has no other way to stop.

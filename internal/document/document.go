@@ -35,6 +35,8 @@ type Document struct {
 	Links        []Link
 	// Problems are warnings about parts that were not read as their author meant them.
 	Problems []string
+
+	titleIsHeading bool
 }
 
 // Passage is a section, or a part of a long one.
@@ -56,6 +58,8 @@ type Link struct {
 	Relation string `json:"relation,omitempty"`
 	// Relative marks a Markdown link, whose path starts in its own folder.
 	Relative bool `json:"relative,omitempty"`
+	// Tag marks a tag of Logseq, which is a link only if a page has its name.
+	Tag bool `json:"tag,omitempty"`
 }
 
 // Size returns how many bytes of text the link holds.
@@ -104,7 +108,7 @@ func Parse(ctx context.Context, name, text string) (*Document, error) {
 	case name == "":
 		err = d.readMarkdown(ctx, text)
 	default:
-		d.Passages = outline{text: text, lines: lineStarts(text, 1)}.passages("")
+		d.Passages = outline{text: text, lines: lineStarts(text, 1)}.without(encodedData(text)).passages("")
 	}
 	return d, err
 }

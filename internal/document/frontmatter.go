@@ -3,54 +3,110 @@ package document
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 )
 
 var (
-	opening  = regexp.MustCompile(`\A\s*---[ \t]*\n`)
+	opening  = regexp.MustCompile(`\A[\s\p{Cf}]*---[ \t]*\n`)
 	closing  = regexp.MustCompile(`(?m)^(---|\.\.\.)[ \t]*$`)
 	entryKey = regexp.MustCompile(`(?m)^([\pL\pN_"'][^:\n]*):([ \t]|$)`)
 	// pastedKey is followed by a no-break space, as in text copied from a web page.
 	pastedKey = regexp.MustCompile(`(?m)^([ \t]*[\pL\pN_-]+:)\x{A0}`)
 )
 
-// readFrontMatter fills the document from the front matter, and returns the text after it.
-// What can't be read as front matter stays in that text, so that nothing is lost.
-func (d *Document) readFrontMatter(text string) (body string) {
-	const maxSize, maxKeys = 128 << 10, 2000
+// The limits of a block of front matter.
+const maxFrontMatter, maxKeys = 128 << 10, 2000
+
+// readFrontMatter fills the document from the front matter, and returns the text after it. What can't be
+// read as front matter stays in that text, so that nothing is lost. linking is that of pageProperties.
+func (d *Document) readFrontMatter(text string) (body string, linking []string) {
+	const mostBlocks = 4
+	properties, body := d.readBlock(text)
+	// Some programs put a block of their own before the one that a note has.
+	for i := 1; i < mostBlocks && body != text && startsWithBlock(body); i++ {
+		var later rawjson.Object
+		later, body = d.readBlock(body)
+		properties = combine(properties, later)
+	}
+	for _, value := range properties.All() {
+		d.addWikilinks(value)
+	}
+	ofPage, linking, body := pageProperties(body)
+	if len(body) < len(text) {
+		d.setProperties(combine(properties, ofPage))
+	}
+	return body, linking
+}
+
+// readBlock reads the YAML between two lines of "---" at the start of a text, and returns the text after it.
+func (d *Document) readBlock(text string) (properties rawjson.Object, body string) {
 	start := len(opening.FindString(text))
 	if start == 0 {
-		return text
+		return rawjson.Empty, text
 	}
-	head := text[start:min(len(text), start+2*maxSize)]
+	head := text[start:min(len(text), start+2*maxFrontMatter)]
 	end := closing.FindStringIndex(head)
-	if end == nil || end[0] > maxSize {
+	if end == nil || end[0] > maxFrontMatter {
 		if key := entryKey.FindStringIndex(head); key != nil && key[0] == 0 {
 			d.Problems = append(d.Problems, `its front matter has no closing "---" within 128 KiB, and was read as text`)
 		}
-		return text
+		return rawjson.Empty, text
 	}
 	block := pastedKey.ReplaceAllString(text[start:start+end[0]], "$1 ")
 	properties, ok := parseYAML(block, min(aliasGrowth*len(block), memory.MaxProperties/2))
 	if !ok {
 		properties = parseKeyByKey(block)
 		if properties.IsEmpty() {
-			return text
+			return rawjson.Empty, text
 		}
 		d.Problems = append(d.Problems, "its front matter is not valid YAML, so some values were kept as plain text")
 	}
 	if len(properties.Keys()) > maxKeys {
 		d.Problems = []string{fmt.Sprintf("its front matter has more than %d keys, and was read as text", maxKeys)}
-		return text
+		return rawjson.Empty, text
 	}
-	d.setProperties(properties)
-	return text[start+end[1]:]
+	return properties, text[start+end[1]:]
+}
+
+var (
+	// laterBlock matches keys of up to two words, with their indented lines and lists, between two rules.
+	laterBlock = regexp.MustCompile(opening.String() + `\n*(?:[\pL_][\pL\pN_.-]*(?: [\pL\pN_.-]+)?:(?:[ \t\x{A0}].*)?\n(?:[ \t].*\n|- .*\n|\n)*)+---[ \t]*(?:\n|\z)`)
+	usualKey   = regexp.MustCompile(`(?m)^(?:\p{Ll}[\pL\pN_.-]*|(?i:title|tags|aliases)):`)
+)
+
+// startsWithBlock tells a further block of front matter from text between two rules, such as "Note: call Ana".
+func startsWithBlock(text string) bool {
+	return usualKey.MatchString(laterBlock.FindString(text[:min(len(text), maxFrontMatter)]))
+}
+
+// combine joins two blocks of properties. Tags and aliases add up. Of two other
+// values the later counts, since it is the note's own, and the earlier gets another key.
+func combine(earlier, later rawjson.Object) rawjson.Object {
+	before := maps.Collect(earlier.All())
+	var members []rawjson.Member
+	for key, value := range later.All() {
+		switch old := before[key]; {
+		case old == "" || old == "null" || old == value:
+		case value == "null":
+			continue
+		case key == "tags":
+			value = rawjson.List(lists.Map(append(tagsOf(old), tagsOf(value)...), rawjson.String)...)
+		case key == "aliases" || key == "alias":
+			value = rawjson.List(lists.Unique(append(aliasesOf(old), aliasesOf(value)...))...)
+		default:
+			members = append(members, rawjson.Member{Key: key + " (earlier)", Value: old})
+		}
+		members = append(members, rawjson.Member{Key: key, Value: value})
+	}
+	return earlier.Merge(object(members))
 }
 
 // parseKeyByKey reads front matter that is not valid YAML. A value that fails is kept as text.
@@ -83,7 +139,6 @@ func (d *Document) setProperties(properties rawjson.Object) {
 	var kept []rawjson.Member
 	var aliases []rawjson.Value
 	for key, value := range properties.All() {
-		d.addWikilinks(value)
 		switch name := strings.ToLower(key); {
 		case name == "title" && value.Kind() != rawjson.KindList && value.Kind() != rawjson.KindObject:
 			d.Title = strings.TrimSpace(value.Text())

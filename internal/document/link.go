@@ -128,6 +128,9 @@ func cutAddress(text string) (address, rest string, ok bool) {
 		}
 		return address, rest, ok
 	}
+	if _, size := WikilinkAt(text[:min(len(text), LongestWikilink)]); size > 0 && strings.HasPrefix(text[size:], ")") {
+		return text[:size], text[size:], true
+	}
 	end := 0
 	for depth := 0; end < len(text) && !util.IsSpace(text[end]) && (depth > 0 || text[end] != ')'); end++ {
 		switch {
@@ -165,6 +168,10 @@ var urlStart = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*:|//|www\.)`)
 func RelativeLink(address string) Link {
 	if len(address) > longestAddress {
 		return Link{}
+	}
+	// Logseq links to a page by [label]([[Page]]), and to a block by [label](((id))).
+	if link, size := WikilinkAt(address); size == len(address) || strings.HasPrefix(address, "((") {
+		return link
 	}
 	address = string(util.ResolveEntityNames(util.UnescapePunctuations([]byte(address))))
 	target, part, _ := strings.Cut(address, "#")

@@ -1,8 +1,8 @@
 package document
 
 import (
-	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -12,25 +12,34 @@ import (
 const maxLinks = 100_000
 
 func (d *Document) readMarkdown(ctx context.Context, whole string) error {
-	body := d.readFrontMatter(whole)
-	firstLine := 1 + strings.Count(strings.TrimSuffix(whole, body), "\n")
-	o := outline{text: body, lines: lineStarts(body, firstLine)}
-	source := []byte(body)
+	o := outline{text: whole, lines: lineStarts(whole, 1)}.without(encodedData(whole))
+	o = o.without(blockRecords(o.text))
+	body, linking := d.readFrontMatter(o.text)
+	o = o.without([]cut{{end: len(o.text) - len(body)}}).without(d.pluginData(body))
+	source := []byte(o.text)
 	root, defined, err := parseBlocks(ctx, source)
 	if err != nil {
 		return err
 	}
-	for block := root.FirstChild(); block != nil; block = block.NextSibling() {
-		if h, ok := block.(*ast.Heading); ok && h.Lines().Len() > 0 {
-			start := strings.LastIndexByte(body[:h.Lines().At(0).Start], '\n') + 1
-			o.headings = append(o.headings, heading{start, headingText(textOfBlock(h, source))})
-			if h.Level == 1 && len(o.headings) == 1 {
-				d.Title = cmp.Or(d.Title, o.headings[0].text)
-			}
+	headings := Headings(root)
+	for _, h := range headings {
+		start := strings.LastIndexByte(o.text[:h.Lines().At(0).Start], '\n') + 1
+		o.headings = append(o.headings, heading{start, headingText(textOfBlock(h, source))})
+		if d.Title == "" && h.Level == 1 && len(o.headings) == 1 && h.Parent() == root {
+			d.Title, d.titleIsHeading = o.headings[0].text, true
 		}
 	}
-	d.Passages = o.passages(d.Title)
+	droppable := d.Title
+	if len(headings) > 1 && headings[1].Parent() != root {
+		droppable = "" // in an outline the first heading may be no title, which ReadAsPage decides
+	}
+	d.Passages = slices.DeleteFunc(o.passages(droppable), isEmptyBullets)
 	c := &collector{ctx: ctx, doc: d, defined: defined}
+	for _, value := range linking {
+		if err := (&inlineScanner{collector: c, text: value}).scan(); err != nil {
+			return err
+		}
+	}
 	return ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering || node.Type() != ast.TypeBlock || node.IsRaw() || node.Lines().Len() == 0 {
 			return ast.WalkContinue, nil

@@ -37,6 +37,10 @@ func (s *inlineScanner) obsidianMarkup(at int) int {
 			s.addLink(link)
 		}
 		return size
+	case strings.HasPrefix(rest, "#[["): // a tag of Logseq, which is read as a link next
+		if link, _ := WikilinkAt(rest[1:]); link.Target != "" && endsInSpace(s.text[:at]) {
+			s.doc.Labels = append(s.doc.Labels, strings.ReplaceAll(link.Target, ",", " "))
+		}
 	case rest[0] == '#' && endsInSpace(s.text[:at]):
 		if tag := tagStart.FindString(rest); strings.Trim(tag, "#0123456789/-") != "" {
 			s.doc.Labels = append(s.doc.Labels, tag[1:])
@@ -86,5 +90,8 @@ func WikilinkAt(text string) (Link, int) {
 func parseWikilink(bang, inner string) Link {
 	address, label, _ := strings.Cut(inner, "|")
 	target, part, _ := strings.Cut(strings.TrimSuffix(address, `\`), "#")
+	if part == "" && target != "" {
+		target = strings.TrimSuffix(address, `\`) // as in "C#"
+	}
 	return Link{Target: strings.TrimSpace(target), Heading: strings.TrimSpace(part), Label: strings.TrimSpace(label), Embed: bang != ""}
 }

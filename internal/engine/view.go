@@ -101,7 +101,7 @@ func (v view) typesInUse(kind schema.Kind) map[string]int {
 
 var systemTypes = map[schema.Kind][]string{
 	schema.Node: {graph.Fact, graph.Document, graph.Passage, graph.Chat, graph.Message, schema.OwnPerson, schema.OwnProject},
-	schema.Edge: {graph.About, graph.Supersedes, graph.Contradicts, graph.LinksTo, graph.PassageOf, graph.Mentions, graph.StoredIn, graph.MessageOf, graph.HeldIn},
+	schema.Edge: {graph.About, graph.Supersedes, graph.Contradicts, graph.LinksTo, graph.PassageOf, graph.NoteOf, graph.Mentions, graph.StoredIn, graph.MessageOf, graph.HeldIn},
 }
 
 // typeName returns the type that a caller means, or an error with the nearest ones.

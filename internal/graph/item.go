@@ -21,6 +21,7 @@ const (
 	Passage     = "_passage"     // node type: a section of a document, in properties.text
 	PassageOf   = "_passage_of"  // edge type: from a passage to its document
 	LinksTo     = "_links_to"    // edge type: from a document to one that it links to
+	NoteOf      = "_note_of"     // edge type: from a document to the project in which an agent wrote it
 	Mentions    = "_mentions"    // edge type: from a passage to a node that it names
 	StoredIn    = "_stored_in"   // edge type: from a fact to the project in whose folder it was stored
 	BootstrapID = "_bootstrap"   // node id: the agent's note on how to work

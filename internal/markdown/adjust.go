@@ -3,6 +3,8 @@ package markdown
 import (
 	"github.com/yuin/goldmark/ast"
 	east "github.com/yuin/goldmark/extension/ast"
+
+	"loregraph/internal/document"
 )
 
 // adjust fits a parsed text to the page.
@@ -55,7 +57,7 @@ func (r *rendering) mark(parent ast.Node, end int) {
 		}
 		switch {
 		case !r.marked.overlaps(span{start, end}):
-		case block.Kind() == ast.KindList, block.Kind() == east.KindTable:
+		case block.Kind() == ast.KindList, block.Kind() == east.KindTable, block.Kind() == document.KindTabbed:
 			r.mark(block, end)
 		default:
 			block.SetAttributeString("class", "marked")

@@ -49,6 +49,7 @@ func (r *rendering) RegisterFuncs(funcs renderer.NodeRendererFuncRegisterer) {
 	wrapper(ast.KindLink, r.link)
 	wrapper(ast.KindImage, r.image)
 	wrapper(east.KindFootnote, footnote)
+	wrapper(document.KindTabbed, func(ast.Node) (before, after string) { return "", "" })
 	wrapper(kindHighlight, func(ast.Node) (before, after string) { return "<mark>", "</mark>" })
 }
 

@@ -73,6 +73,9 @@ func (r *rendering) html(known parser.Context) string {
 
 func (r *rendering) parser() parser.Parser {
 	blocks := append(parser.DefaultBlockParsers(), util.Prioritized(footnoteInPlace{extension.NewFootnoteBlockParser()}, 999))
+	if r.note != nil {
+		blocks = append(blocks, document.TabbedLists())
+	}
 	for i, p := range blocks {
 		blocks[i].Value = shallow{p.Value.(parser.BlockParser)}
 	}

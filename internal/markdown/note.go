@@ -52,7 +52,7 @@ func Open(ctx context.Context, whole document.Whole, title string, follow Follow
 		n.readDefinitions()
 	}
 	start := 0
-	if len(n.headings) > 0 && n.headings[0].start == 0 && n.headings[0].written == title {
+	if len(n.headings) > 0 && n.headings[0].start == 0 && n.headings[0].written == title && !strings.HasPrefix(whole.Text, "- ") {
 		start = n.headings[0].end
 	}
 	n.nameHeadings(start)
@@ -73,6 +73,10 @@ func (n *Note) readSections() (blocks []page) {
 
 // readBlocks notes the headings of a Markdown text, and returns its outermost blocks.
 func (n *Note) readBlocks(root ast.Node, source []byte) (blocks []page) {
+	for _, h := range document.Headings(root) {
+		start, _ := startOf(h, source)
+		n.headings = append(n.headings, headingOf(h, source, start))
+	}
 	for node := root.FirstChild(); node != nil; node = node.NextSibling() {
 		start, known := startOf(node, source)
 		if !known {
@@ -81,9 +85,7 @@ func (n *Note) readBlocks(root ast.Node, source []byte) (blocks []page) {
 		block := page{span: span{start: start}}
 		first, rest, _ := strings.Cut(n.whole.Text[start:], "\n")
 		second, _, _ := strings.Cut(rest, "\n")
-		switch h, isHeading := node.(*ast.Heading); {
-		case isHeading && h.Lines().Len() > 0:
-			n.headings = append(n.headings, headingOf(h, source, start))
+		switch {
 		case node.Kind() == ast.KindFencedCodeBlock:
 			block.opening = first + "\n"
 		case node.Kind() == ast.KindParagraph && strings.Contains(second, "|") && strings.Trim(second, "|-: ") == "":

@@ -31,7 +31,7 @@ func (u *undoing) spareChats() error {
 		case e.Type == graph.HeldIn && slices.ContainsFunc(u.c.In(e.SourceID), isChatLink):
 			u.c.putEdge(e.ID, e) // its chat stays
 			fallthrough
-		case e.Type == graph.HeldIn, e.Type == graph.StoredIn:
+		case e.Type == graph.HeldIn, e.Type == graph.StoredIn, e.Type == graph.NoteOf:
 			madeInPassing[e.TargetID] = true
 		}
 	}

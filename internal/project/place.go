@@ -38,7 +38,7 @@ type Places struct {
 func NewPlaces(state *memory.State, view graph.View, own *graph.Node) *Places {
 	p := &Places{view: view, known: make([]Place, view.Handles())}
 	for name := range view.EdgeTypes() {
-		if name == graph.PassageOf || state.Schema.Means(schema.Edge, name, schema.Containment) {
+		if name == graph.PassageOf || name == graph.NoteOf || state.Schema.Means(schema.Edge, name, schema.Containment) {
 			p.contains = append(p.contains, name)
 		}
 	}

@@ -88,7 +88,7 @@ func (s *search) containers(h graph.Handle) []graph.Handle {
 	}
 	s.above[h] = nil // containment may run in a circle
 	for _, l := range s.view.Out(h) {
-		contains := l.Edge.Type == graph.PassageOf || l.Edge.Type == graph.HeldIn || s.query.Schema.Means(schema.Edge, l.Edge.Type, schema.Containment)
+		contains := l.Edge.Type == graph.PassageOf || l.Edge.Type == graph.NoteOf || l.Edge.Type == graph.HeldIn || s.query.Schema.Means(schema.Edge, l.Edge.Type, schema.Containment)
 		if contains && s.view.ShowsEdge(l.Edge) {
 			found = appendMissing(found, s.projectsAbove(l.Other))
 		}

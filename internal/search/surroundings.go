@@ -42,9 +42,11 @@ func (s *search) markSurroundings(id string, m mark) {
 			case !s.view.ShowsEdge(l.Edge) || !s.shows(l.Other):
 			case v.role == isPart && s.query.Schema.Means(schema.Edge, l.Edge.Type, schema.Containment):
 				reach(l.Other, isPart)
+			case v.role == isPart && l.Edge.Type == graph.NoteOf:
+				reach(l.Other, isPart)
 			case v.node == root:
 				reach(l.Other, isNeighbour)
-			case graph.IsFactLink(l.Edge.Type):
+			case graph.IsFactLink(l.Edge.Type), v.role == isPart && l.Edge.Type == graph.PassageOf:
 				s.mark(l.Other, m)
 			}
 		}

@@ -45,6 +45,9 @@ func (v *vault) apply(ctx context.Context, c *memory.Change) error {
 	if err := v.link(ctx, c); err != nil {
 		return err
 	}
+	if err := v.linkProjects(c); err != nil {
+		return err
+	}
 	v.saveStamps(c)
 	v.saveFailures(c)
 	v.reportCounts(c.Delta())
@@ -112,7 +115,7 @@ func (v *vault) save(c *memory.Change, n *note) error {
 		n.id = v.freeID(c, n.file, "")
 	}
 	d.ID = n.id
-	d.Source, d.File = v.citation(n.file), n.file
+	d.Source, d.File = v.citation(c, n), n.file
 	d.Title = cmp.Or(d.Title, document.Stem(n.file))
 	if slices.ContainsFunc(strings.Split(path.Dir(n.file), "/"), document.MeansArchive) {
 		d.Labels = append(d.Labels, document.Archived)

@@ -17,11 +17,12 @@ type Follower struct {
 	files       resolver
 	notes       map[string]*graph.Node // by file
 	attachments map[string]bool
+	unresolved  map[string]bool
 }
 
 // NewFollower reads all that it needs from the graph, so it may be used after the graph has changed.
 func NewFollower(g *graph.Graph, note *graph.Node) Follower {
-	f := Follower{file: note.Text("file"), notes: map[string]*graph.Node{}, attachments: map[string]bool{}}
+	f := Follower{file: note.Text("file"), notes: map[string]*graph.Node{}, attachments: map[string]bool{}, unresolved: map[string]bool{}}
 	f.notes[f.file] = note
 	out, _ := g.Links(note.ID)
 	for _, l := range out {
@@ -31,7 +32,16 @@ func NewFollower(g *graph.Graph, note *graph.Node) Follower {
 	}
 	f.files = newResolver(slices.Collect(maps.Keys(f.notes)))
 	for file, n := range f.notes {
+		if isAttachment(file) {
+			continue
+		}
+		// It is not known here which program wrote the notes. A name too many does no harm, since the note lists the links that led nowhere.
 		f.files.addTitles(file, n)
+		f.files.addPage(file, n, namesOfPage(file, defaultDateFormat))
+		f.files.addMemory(file, n)
+	}
+	for target := range note.Properties.Get("unresolved").Items() {
+		f.unresolved[target.Text()] = true
 	}
 	for target := range note.Properties.Get("attachments").Items() {
 		f.attachments[target.Text()] = true
@@ -41,14 +51,14 @@ func NewFollower(g *graph.Graph, note *graph.Node) Follower {
 
 // Follow returns the note that a link leads to, or nil. isFile says that it leads to a file that is no note.
 func (f Follower) Follow(link document.Link) (note *graph.Node, isFile bool) {
-	switch {
+	switch file := f.files.resolve(link, f.file); {
 	case link.Target == "":
 		return f.notes[f.file], false
-	case f.attachments[link.Target]:
+	case f.attachments[link.Target] && !isAttachment(file):
 		return nil, true
-	}
-	if file := f.files.resolve(link, f.file); file != "" {
+	case file == "" || f.unresolved[link.Target]:
+		return nil, false
+	default:
 		return f.notes[file], false
 	}
-	return nil, false
 }

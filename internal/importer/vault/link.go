@@ -2,7 +2,6 @@ package vault
 
 import (
 	"context"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -24,12 +23,7 @@ func (v *vault) link(ctx context.Context, c *memory.Change) error {
 	for _, n := range v.notes {
 		ids[n.file] = n.id
 	}
-	files := newResolver(slices.AppendSeq(slices.Concat(v.others, v.unread), maps.Keys(ids)))
-	for _, n := range v.notes {
-		if !isAttachment(n.file) { // its title must not take the links to a note with the same
-			files.addTitles(n.file, c.Node(n.id))
-		}
-	}
+	files := v.newResolver(c)
 	var allUnresolved, allAttachments []string
 	for _, n := range v.notes {
 		if err := ctx.Err(); err != nil {
@@ -47,7 +41,7 @@ func (v *vault) link(ctx context.Context, c *memory.Change) error {
 		var unresolved, attachments []string
 		for _, link := range n.stamp.Links {
 			switch file := files.resolve(link, n.file); {
-			case file == n.file:
+			case file == n.file, file == "" && link.Tag:
 			case ids[file] != "":
 				edges = append(edges, graph.Edge{TargetID: ids[file], Properties: linkProperties(link)})
 				if isAttachment(file) {

@@ -28,6 +28,9 @@ type listing struct {
 	// The notes that came from them stay as they are.
 	unseen map[string]bool
 	report *importer.Report
+
+	origins     origins
+	dateFormats map[string]string // the answers of logseqDateFormat
 }
 
 // noteFile is a Markdown file. target differs from file if that is a symlink.
@@ -47,7 +50,7 @@ const (
 )
 
 func list(ctx context.Context, folder string, report *importer.Report) (*listing, error) {
-	l := &listing{folder: folder, unseen: map[string]bool{}, report: report}
+	l := &listing{folder: folder, unseen: map[string]bool{}, report: report, dateFormats: map[string]string{}}
 	entries := 0
 	err := filepath.WalkDir(folder, func(full string, entry fs.DirEntry, err error) error {
 		file := l.relative(full)
@@ -84,7 +87,7 @@ func listOne(folder, full string, report *importer.Report) (*listing, error) {
 	if err != nil {
 		return nil, textfile.Unreadable(full, err)
 	}
-	l := &listing{folder: folder, unseen: map[string]bool{".": true}, report: report}
+	l := &listing{folder: folder, unseen: map[string]bool{".": true}, report: report, dateFormats: map[string]string{}}
 	l.found = []noteFile{{l.relative(full), l.relative(full), info}}
 	return l, nil
 }
@@ -113,6 +116,8 @@ func (l *listing) skips(file string, isFolder bool) bool {
 		l.report.Ignore(file, "hidden")
 	case isFolder && name == "node_modules":
 		l.report.Ignore(file, "installed packages")
+	case isFolder && isLogseqCopy(file):
+		l.report.Ignore(file, "Logseq's copies of earlier versions")
 	default:
 		return false
 	}

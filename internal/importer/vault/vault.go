@@ -83,6 +83,7 @@ func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 	if err := v.load(ctx, job); err != nil {
 		return nil, err
 	}
+	v.origins = newOrigins(job, v.folder)
 	if len(v.found) == 0 {
 		return nil, v.noNotesError(job.Path)
 	}
@@ -262,6 +263,9 @@ func (v *vault) parse(ctx context.Context, root *os.Root, f noteFile, job *impor
 	doc, err := document.ParseFile(ctx, job.Secrets, name, data, job.EncodingOf(data))
 	if err != nil && isAttachment(f.file) {
 		v.noteFailure(f, err)
+	}
+	if err == nil {
+		v.readAsPage(doc, f.file)
 	}
 	return data, doc, err
 }

@@ -116,7 +116,7 @@ func matters(event fsnotify.Event) bool {
 	if strings.HasPrefix(filepath.Base(event.Name), ".") {
 		return false
 	}
-	if document.IsMarkdown(event.Name) || event.Has(fsnotify.Remove) || event.Has(fsnotify.Rename) {
+	if document.IsImportable(event.Name) || event.Has(fsnotify.Remove) || event.Has(fsnotify.Rename) {
 		return true
 	}
 	info, err := os.Stat(event.Name)
