@@ -56,7 +56,7 @@ var (
 
 	IngestDocument = toolkit.New(engine.IngestDocument, toolkit.Spec{
 		Title: "Ingest a document", Set: toolkit.Documents, Destructive: true, Idempotent: true,
-		Description: `Store a long text, Markdown or HTML as searchable passages that cite their source and link to the nodes they name. ` +
+		Description: `Store a long text, Markdown or HTML, or by its path a PDF or Word (.docx) file, as searchable passages that cite their line, page or heading and link to the nodes they name. ` +
 			`The same path, or the same source and title, replaces the earlier text. For one statement use remember. ` +
 			`Example: {"text":"# Plan\nAna leads the move.","title":"Plan","source":"https://example.com/plan"}`,
 	})

@@ -1,4 +1,4 @@
-// Package document reads plain text, Markdown and HTML into passages that cite
+// Package document reads plain text, Markdown, HTML, PDF and Word into passages that cite
 // their source, and stores them.
 package document
 
@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,7 +16,7 @@ import (
 )
 
 const (
-	// MaxSize is the most bytes that one document may have.
+	// MaxSize is the most bytes of text that one document may have.
 	MaxSize  = 16 << 20
 	maxLines = 1_000_000
 )
@@ -69,7 +68,7 @@ func (l Link) Size() int { return len(l.Target) + len(l.Heading) + len(l.Label) 
 func IsMarkdown(name string) bool { return hasExtension(name, ".md", ".markdown") }
 
 func hasExtension(name string, extensions ...string) bool {
-	return slices.Contains(extensions, strings.ToLower(filepath.Ext(name)))
+	return slices.Contains(extensions, extensionOf(name))
 }
 
 var htmlStart = regexp.MustCompile(`(?is)^\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<(!doctype html|html|head|body)[\s>]`)
@@ -93,17 +92,20 @@ func Parse(ctx context.Context, name, text string) (*Document, error) {
 		return nil, errTooLong
 	}
 	if strings.Count(text, "\n") > maxLines {
-		return nil, tooLarge("have %d lines at most", maxLines)
+		return nil, errTooManyLines
+	}
+	if strings.HasPrefix(text, pdfMark) {
+		return nil, errUnnamedPDF
 	}
 	if isBinary(text) {
-		return nil, fault.Invalid("this is not text, Markdown or HTML. Convert it to one of those first")
+		return nil, fault.Invalid("this is not text, Markdown, HTML, PDF or Word (.docx). Convert it to one of those first")
 	}
 	d := &Document{Hash: Hash(text)}
 	var err error
 	switch {
 	case IsMarkdown(name):
 		err = d.readMarkdown(ctx, text)
-	case hasExtension(name, ".html", ".htm", ".xhtml"), looksLikeHTML(text):
+	case isHTML(name), looksLikeHTML(text):
 		err = d.readHTML(ctx, text)
 	case name == "":
 		err = d.readMarkdown(ctx, text)
@@ -121,6 +123,11 @@ func ParseWithout(ctx context.Context, filter *secrets.Filter, name, text string
 		return nil, err
 	}
 	// The second finds tokens that HTML tags, entities or escapes had hidden.
+	d.removeSecrets(filter)
+	return d, nil
+}
+
+func (d *Document) removeSecrets(filter *secrets.Filter) {
 	d.Title = filter.Text(d.Title)
 	// In front matter, YAML has taken the placeholder's brackets for a list.
 	d.Properties = rawjson.Object(strings.ReplaceAll(string(filter.Object(d.Properties)), `:["secret removed"]`, `:"`+secrets.Placeholder+`"`))
@@ -128,10 +135,12 @@ func ParseWithout(ctx context.Context, filter *secrets.Filter, name, text string
 		p := &d.Passages[i]
 		p.Text, p.Heading = filter.Text(p.Text), filter.Text(p.Heading)
 	}
-	return d, nil
 }
 
-var errTooLong = tooLarge("take %d MiB at most", MaxSize>>20)
+var (
+	errTooLong      = tooLarge("take %d MiB at most", MaxSize>>20)
+	errTooManyLines = tooLarge("have %d lines at most", maxLines)
+)
 
 func tooLarge(limit string, args ...any) error {
 	return fault.New(fault.TooLarge, "a document may "+limit+". Split it into several", args...)
@@ -145,7 +154,7 @@ func isBinary(text string) bool {
 			controls++
 		}
 	}
-	return controls > 2+len(text)/200 || strings.HasPrefix(text, "%PDF-")
+	return controls > 2+len(text)/200
 }
 
 // Hash returns a short digest of the texts.

@@ -2,8 +2,6 @@ package document
 
 import (
 	"bytes"
-	"cmp"
-	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -15,7 +13,6 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"loregraph/internal/fault"
-	"loregraph/internal/secrets"
 	"loregraph/internal/textfile"
 )
 
@@ -72,8 +69,12 @@ func ReadFile(root *os.Root, name, memoryFile string) ([]byte, error) {
 	if !info.Mode().IsRegular() {
 		return nil, fault.Invalid("%s is not an ordinary file. Name a file of text; %s reads a folder of notes", fault.Quote(name), fault.Command("import"))
 	}
-	if info.Size() > MaxSize {
-		return nil, errTooLong
+	limit, errOverLimit := int64(MaxSize), errTooLong
+	if isPacked(name) {
+		limit, errOverLimit = maxPackedSize, tooLarge("be a file of %d MiB at most", maxPackedSize>>20)
+	}
+	if info.Size() > limit {
+		return nil, errOverLimit
 	}
 	// If a pipe has replaced the file since the check, opening it must not wait for a writer.
 	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
@@ -81,29 +82,12 @@ func ReadFile(root *os.Root, name, memoryFile string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
-	if err != nil {
-		return nil, err
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead)) // to grow it would take twice the RAM
+	size, err := data.ReadFrom(io.LimitReader(file, limit+1))
+	if size > limit {
+		return nil, errOverLimit
 	}
-	if len(data) > MaxSize {
-		return nil, errTooLong
-	}
-	return data, nil
-}
-
-// ErrNoText is for a file that is whole, and has no words to store.
-var ErrNoText = fault.Invalid("the document has no text to store. Check that it is the right one")
-
-// IsImportable reports whether the import of a folder reads a file of this name.
-func IsImportable(name string) bool { return IsMarkdown(name) }
-
-// ParseFile is ParseWithout for the content of a file. encoding is what the user has named, if anything.
-func ParseFile(ctx context.Context, filter *secrets.Filter, name string, data []byte, encoding string) (*Document, error) {
-	text, err := textfile.Decode(data, cmp.Or(encoding, declaredEncoding(data)))
-	if err != nil {
-		return nil, err
-	}
-	return ParseWithout(ctx, filter, name, textfile.LineEnds.Replace(text))
+	return data.Bytes(), err
 }
 
 // declaredEncoding returns the encoding that an HTML page names. A page that is valid

@@ -60,11 +60,15 @@ func Join(doc *graph.Node, nodes []*graph.Node) Whole {
 			text.WriteString(gapBetween(last, p))
 		}
 		text.WriteString(p.Indent)
-		span := Span{PassageID: p.ID, Start: text.Len(), End: text.Len() + len(p.Text)}
+		span := Span{PassageID: p.ID, Start: text.Len()}
 		if p.Heading != last.Heading {
 			span.Heading = p.Heading
 		}
+		if span.Heading != "" && isPDF(doc.Text("file")) {
+			text.WriteString(span.Heading + "\n\n") // a page's number is not in its text
+		}
 		text.WriteString(p.Text)
+		span.End = text.Len()
 		whole.Spans = append(whole.Spans, span)
 		last = p
 	}

@@ -140,7 +140,7 @@ func (d *Document) savePassages(c *memory.Change, archived bool, written moment.
 		}
 		n.Labels = relabel(n.Labels, []string{Archived}, labels)
 		n.Properties = n.Properties.With("text", rawjson.String(p.Text)).With("heading", Optional(p.Heading)).
-			With("source", rawjson.String(fmt.Sprintf("%s:%d", d.Source, p.Line))).
+			With("source", rawjson.String(d.citation(*p))).
 			With("file", Optional(d.File)).With("line", rawjson.Value(strconv.Itoa(p.Line))).
 			With(graph.IndentKey, Optional(p.Indent)).With(graph.RankKey, optionalCount(p.Rank))
 		if _, err := c.SaveNode(n); err != nil {

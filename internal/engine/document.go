@@ -26,7 +26,7 @@ var IngestDocument = operation(Traits{Name: "ingest_document", Writes: true, Res
 // IngestRequest has either Text or Path.
 type IngestRequest struct {
 	Text   string `json:"text" doc:"The content; or give path"`
-	Path   string `json:"path" doc:"A file in a folder that the user has allowed"`
+	Path   string `json:"path" doc:"A file, also PDF or Word, in a folder that the user has allowed"`
 	Title  string `json:"title" doc:"Taken from the content if absent"`
 	Source string `json:"source" doc:"What passages cite, such as a URL; by default the path or the title"`
 }
@@ -96,7 +96,7 @@ func (c *call) readDocument(req IngestRequest) (doc *document.Document, err erro
 	}
 	c.warnOfSecrets(filter)
 	if len(doc.Passages) == 0 && doc.Properties.IsEmpty() {
-		return nil, document.ErrNoText
+		return nil, document.ErrBlank
 	}
 	c.warnings = append(c.warnings, doc.Problems...)
 	return doc, doc.Identify(file, strings.TrimSpace(req.Title), strings.TrimSpace(req.Source))

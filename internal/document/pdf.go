@@ -1,0 +1,114 @@
+package document
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"loregraph/internal/document/pdf"
+	"loregraph/internal/fault"
+	"loregraph/internal/secrets"
+)
+
+// pageFlaws has the cause of each flaw, and its remedy.
+var pageFlaws = []struct {
+	flaw          pdf.Flaw
+	cause, remedy string
+}{
+	{pdf.Garbled, "the fonts do not say which letters they draw", "Export it again from its original, or let a program such as ocrmypdf --force-ocr recognise its text"},
+	{pdf.Picture, "it is a scan or a picture", "Let a program such as Acrobat or ocrmypdf recognise its text (OCR), and use the file that it saves"},
+	{pdf.Damaged, "the file is damaged", "Download or export it again"},
+}
+
+const pdfMark = "%PDF-"
+
+var errUnnamedPDF = fault.Invalid("this is a PDF, which is read only from a file whose name ends in .pdf. Give the path of such a file")
+
+func isPDF(name string) bool { return hasExtension(name, ".pdf") }
+
+// readPDF makes each page a section, with a heading such as "Page 3" that is no part of its text.
+func (d *Document) readPDF(ctx context.Context, filter *secrets.Filter, data []byte) error {
+	file, err := pdf.Read(ctx, data, MaxSize)
+	if errors.Is(err, pdf.ErrTooLong) {
+		return errTooLong
+	}
+	if err != nil {
+		return err
+	}
+	return d.readPages(filter, file)
+}
+
+func (d *Document) readPages(filter *secrets.Filter, file *pdf.File) error {
+	var whole strings.Builder
+	for _, page := range file.Pages {
+		whole.WriteString(page.Text + "\n\n")
+	}
+	if whole.Len() > MaxSize {
+		return errTooLong
+	}
+	// A private key may run over two pages. The filter keeps the lines, so they still tell where each page starts.
+	text := filter.Lines(whole.String())
+	lines := slices.Collect(strings.Lines(text))
+	if len(lines) > maxLines {
+		return errTooManyLines
+	}
+	start := 0
+	for i, page := range file.Pages {
+		end := min(start+strings.Count(page.Text, "\n")+2, len(lines))
+		part := strings.Join(lines[start:end], "")
+		for _, p := range (outline{text: part, lines: lineStarts(part, start+1)}).passages("") {
+			p.Heading = "Page " + strconv.Itoa(i+1)
+			d.Passages = append(d.Passages, p)
+		}
+		start = end
+	}
+	d.Title = headingText(filter.Text(file.Title))
+	d.Hash = Hash(d.Title, text)
+	for _, f := range pageFlaws {
+		switch pages := pagesWith(f.flaw, file.Pages); {
+		case pages == "":
+		case len(d.Passages) == 0:
+			return fmt.Errorf("%w, since %s. %s", ErrNoText, f.cause, f.remedy)
+		default:
+			d.Problems = append(d.Problems, fmt.Sprintf("text is missing from %s, where %s. %s", pages, f.cause, f.remedy))
+		}
+	}
+	if len(d.Passages) == 0 {
+		return ErrBlank
+	}
+	return nil
+}
+
+// pagesWith names the pages that have a flaw, as in "pages 2, 5-7", or gives nothing.
+func pagesWith(flaw pdf.Flaw, pages []pdf.Page) string {
+	const mostRuns = 20
+	var runs []string
+	noun := "page "
+	for i := 0; i < len(pages); i++ {
+		if pages[i].Flaw != flaw {
+			continue
+		}
+		first := i
+		for i+1 < len(pages) && pages[i+1].Flaw == flaw {
+			i++
+		}
+		run := strconv.Itoa(first + 1)
+		if i > first {
+			run += "-" + strconv.Itoa(i+1)
+		}
+		if i > first || len(runs) > 0 {
+			noun = "pages "
+		}
+		runs = append(runs, run)
+	}
+	switch {
+	case len(runs) == 0:
+		return ""
+	case len(runs) > mostRuns:
+		return noun + strings.Join(runs[:mostRuns], ", ") + " and more"
+	}
+	return noun + strings.Join(runs, ", ")
+}

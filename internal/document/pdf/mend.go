@@ -1,0 +1,92 @@
+package pdf
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// lineEndHyphen is what PDFium puts in place of a hyphen and the end of its line.
+const lineEndHyphen = "\x02"
+
+// accents are drawn by TeX before their letter, as in "M¨uller".
+var accents = map[rune]rune{'¨': '\u0308', '´': '\u0301', 'ˆ': '\u0302', '˜': '\u0303', '¸': '\u0327', 'ˇ': '\u030C'}
+
+// mend puts together the words that the layout has taken apart, so that search finds them.
+func mend(pages []Page) {
+	plain := strings.NewReplacer(
+		"\u2010\r\n", lineEndHyphen, "\u00AD\r\n", "", "\u00AD", "", "\r\n", "\n", "\r", "\n", "\x00", "",
+		"ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl")
+	words := map[string]bool{}
+	for i := range pages {
+		pages[i].Text = joinLines(placeAccents(plain.Replace(pages[i].Text)))
+		for word := range strings.FieldsFuncSeq(strings.ToLower(pages[i].Text), isBetweenWords) {
+			words[word] = true
+		}
+	}
+	for i := range pages {
+		pages[i].Text = strings.TrimSpace(settleHyphens(pages[i].Text, words))
+	}
+}
+
+func isBetweenWords(r rune) bool { return !isLetterOrDigit(r) && string(r) != lineEndHyphen }
+
+// settleHyphens makes "exe-cuted" one word. The hyphen stays in "Anglo-Saxon", and in
+// "well-known" if the file has both halves as words elsewhere, but never "wellknown".
+func settleHyphens(text string, words map[string]bool) string {
+	var out strings.Builder
+	parts := strings.Split(text, lineEndHyphen)
+	for i, part := range parts {
+		if i > 0 {
+			before := parts[i-1][len(strings.TrimRightFunc(parts[i-1], isLetterOrDigit)):]
+			after := part[:len(part)-len(strings.TrimLeftFunc(part, isLetterOrDigit))]
+			first, _ := utf8.DecodeRuneInString(after)
+			startsAnew := !unicode.IsLower(first) && (before != strings.ToUpper(before) || !unicode.IsUpper(first))
+			before, after = strings.ToLower(before), strings.ToLower(after)
+			if !words[before+after] && (startsAnew || words[before] && words[after]) {
+				out.WriteByte('-')
+			}
+		}
+		out.WriteString(part)
+	}
+	return out.String()
+}
+
+func placeAccents(text string) string {
+	var out []rune
+	for _, r := range text {
+		last := len(out) - 1
+		// People also type "it´s" for want of an apostrophe.
+		if last >= 0 && accents[out[last]] != 0 && (out[last] != '´' || strings.ContainsRune("aeiıouyAEIOU", r)) {
+			letter := strings.ReplaceAll(string(r), "ı", "i") // TeX takes the dot off first
+			if joined := []rune(norm.NFC.String(letter + string(accents[out[last]]))); len(joined) == 1 && unicode.IsLetter(r) {
+				out[last] = joined[0]
+				continue
+			}
+		}
+		out = append(out, r)
+	}
+	return string(out)
+}
+
+// joinLines trims the lines, and joins the full lines of Chinese and Japanese, which end within words.
+func joinLines(text string) string {
+	const fullLine = 20 // characters
+	isUnspaced := func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) || r == 'ー' }
+	var out strings.Builder
+	previous := ""
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		last, _ := utf8.DecodeLastRuneInString(previous)
+		first, _ := utf8.DecodeRuneInString(line)
+		runsOn := isUnspaced(last) && isUnspaced(first) && utf8.RuneCountInString(previous) >= fullLine
+		if previous != "" && !runsOn {
+			out.WriteByte('\n')
+		}
+		out.WriteString(line)
+		previous = line
+	}
+	return out.String()
+}

@@ -1,0 +1,111 @@
+package pdf
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"runtime"
+	"runtime/debug"
+	"time"
+
+	"github.com/klippa-app/go-pdfium"
+	"github.com/klippa-app/go-pdfium/webassembly"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+)
+
+// sandbox runs PDFium. Compiling it takes seconds, so that is done for the first
+// file and kept until no more come. Each file gets a new instance, with its own memory.
+type sandbox struct {
+	newConfig func() wazero.RuntimeConfig
+	maxMemory uint32        // in bytes
+	stepTime  time.Duration // to open a file, or to read one page
+
+	turn chan struct{} // whoever has filled it may use the fields below
+	pool pdfium.Pool   // nil unless PDFium is compiled
+	halt func()        // stops what the pool is running, and makes the pool useless
+	idle *time.Timer
+}
+
+var shared = &sandbox{newConfig: wazero.NewRuntimeConfig, maxMemory: 512 << 20, stepTime: 30 * time.Second, turn: make(chan struct{}, 1)}
+
+// run gives the job an instance. The job is stopped if it does not call progress within each stepTime.
+func (s *sandbox) run(ctx context.Context, job func(instance pdfium.Pdfium, progress func()) error) error {
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if err := s.start(ctx); err != nil {
+		return err
+	}
+	limited, cancel := context.WithTimeout(ctx, fileTime)
+	defer cancel()
+	instance, err := s.pool.GetInstanceWithContext(limited)
+	if err != nil {
+		s.stop()
+		return fmt.Errorf("could not start the reader of PDFs: %w", err)
+	}
+	watchdog := time.AfterFunc(s.stepTime, cancel)
+	defer watchdog.Stop()
+	keepRunning := context.AfterFunc(limited, s.halt)
+	err = job(instance, func() { watchdog.Reset(s.stepTime) })
+	_ = instance.Close() // it fails if PDFium has, and frees the instance all the same
+	if keepRunning() {
+		s.stopWhenIdle()
+		return err
+	}
+	s.stop()
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return errHeavy
+}
+
+func (s *sandbox) start(ctx context.Context) error {
+	const wasmPage, mostWorkers = 64 << 10, 4
+	if s.pool != nil {
+		s.idle.Stop()
+		return nil
+	}
+	life, halt := context.WithCancel(experimental.WithCompilationWorkers(context.Background(), min(runtime.GOMAXPROCS(0), mostWorkers)))
+	keepCompiling := context.AfterFunc(ctx, halt)
+	pool, err := webassembly.Init(webassembly.Config{
+		Context: life, MaxTotal: 1,
+		FSConfig: wazero.NewFSConfig(), // with none given, the library would mount the whole disk
+		Stdout:   io.Discard, Stderr: io.Discard,
+		RuntimeConfig: s.newConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
+			WithMemoryLimitPages(s.maxMemory / wasmPage).WithCloseOnContextDone(true),
+	})
+	keepCompiling()
+	if err != nil {
+		halt()
+		return fmt.Errorf("could not start the reader of PDFs: %w", err)
+	}
+	s.pool, s.halt = pool, halt
+	return nil
+}
+
+func (s *sandbox) stopWhenIdle() {
+	s.idle = time.AfterFunc(time.Minute, func() {
+		select {
+		case s.turn <- struct{}{}:
+			s.stop()
+			<-s.turn
+		default: // a file has just come
+		}
+	})
+}
+
+// stop gives PDFium's memory back to the system.
+func (s *sandbox) stop() {
+	if s.pool == nil {
+		return
+	}
+	_ = s.pool.Close() // it fails only if it is closed already
+	s.halt()
+	s.pool = nil
+	debug.FreeOSMemory()
+}
