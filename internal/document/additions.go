@@ -121,9 +121,11 @@ func deletePassage(c *memory.Change, passage *graph.Node, documentID string) err
 	return replaceNode(c, passage.ID, documentID, slices.DeleteFunc(edgesOf(c, passage.ID), edit.IsDerived))
 }
 
+func isDrawnFact(n *graph.Node) bool { return n != nil && n.Text(graph.FromNoteKey) != "" }
+
 // Withdraw removes all that a document's text gave it. The node stays, with the
 // property "deleted", if it has an added property, label or edge. The edge of a
-// fact about it does not count. saved is from ValueHashes.
+// fact about it counts only if the fact came from its text, and was then edited. saved is from ValueHashes.
 func Withdraw(c *memory.Change, id string, saved map[string]string) (kept bool, err error) {
 	for _, p := range edit.Passages(c, id) {
 		if err := deletePassage(c, p, id); err != nil {
@@ -137,7 +139,7 @@ func Withdraw(c *memory.Change, id string, saved map[string]string) (kept bool, 
 	for _, e := range edgesOf(c, id) {
 		if edit.IsDerived(e) {
 			c.DeleteEdge(e.ID)
-		} else if e.Type != graph.About {
+		} else if e.Type != graph.About || isDrawnFact(c.Node(e.SourceID)) {
 			kept = true
 		}
 	}

@@ -32,6 +32,9 @@ type Document struct {
 	Labels       []string
 	Passages     []Passage
 	Links        []Link
+	// Observations and Relations are those of a note of basic-memory.
+	Observations []Observation
+	Relations    []Relation
 	// Problems are warnings about parts that were not read as their author meant them.
 	Problems []string
 

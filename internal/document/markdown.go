@@ -34,6 +34,7 @@ func (d *Document) readMarkdown(ctx context.Context, whole string) error {
 		droppable = "" // in an outline the first heading may be no title, which ReadAsPage decides
 	}
 	d.Passages = slices.DeleteFunc(o.passages(droppable), isEmptyBullets)
+	d.readObservations(root, source, o)
 	c := &collector{ctx: ctx, doc: d, defined: defined}
 	for _, value := range linking {
 		if err := (&inlineScanner{collector: c, text: value}).scan(); err != nil {

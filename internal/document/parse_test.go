@@ -122,8 +122,9 @@ func TestHTML(t *testing.T) {
 		t.Errorf("title %q, passages %+v", d.Title, d.Passages)
 	}
 	page, _ := japanese.ShiftJIS.NewEncoder().String(`<meta charset="shift_jis"><p>東京で会議</p>`)
-	if got := parse(t, "a.html", decode([]byte(page))).Passages[0].Text; got != "東京で会議" {
-		t.Errorf("a page in Shift JIS reads %q", got)
+	d, err := ParseFile(t.Context(), nil, "a.html", []byte(page), "")
+	if err != nil || d.Passages[0].Text != "東京で会議" {
+		t.Errorf("a page in Shift JIS reads %+v, %v", d, err)
 	}
 }
 
@@ -140,8 +141,8 @@ func TestValuesThatShouldBeObjectsMayBeAnything(t *testing.T) {
 			t.Errorf("metadata %s gave %s and %q", value, d.Properties, d.Labels)
 		}
 		n := &graph.Node{Type: graph.Document, Properties: rawjson.Empty.With(RecordKey, value)}
-		if StoredHash(n) != "" || len(ValueHashes(n)) > 0 {
-			t.Errorf("the record %s gave the hash %q and %v", value, StoredHash(n), ValueHashes(n))
+		if StoredHash(n) != "" || ReaderOf(n) != 1 {
+			t.Errorf("the record %s gave the hash %q and the reader %d", value, StoredHash(n), ReaderOf(n))
 		}
 	}
 }

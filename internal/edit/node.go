@@ -178,7 +178,7 @@ func Patched(c *memory.Change, old *graph.Node, p NodePatch) (graph.Node, error)
 	return n, nil
 }
 
-// DeleteNode deletes a node with its passages or messages and its edges, and returns how many edges those were.
+// DeleteNode deletes a node with its passages or messages, the facts drawn from it, and its edges, and returns how many edges those were.
 // An id that was merged away is refused, since its node now holds more than the caller may know.
 func DeleteNode(c *memory.Change, id string) (edges int, err error) {
 	if n := heirIn(c, id); n != nil {
@@ -192,6 +192,11 @@ func DeleteNode(c *memory.Change, id string) (edges int, err error) {
 	warnOfChats(c, c.Node(id))
 	if err := dropTitleFrom(c, c.Node(id)); err != nil {
 		return 0, err
+	}
+	for _, e := range c.In(id) {
+		if e.Type == graph.About && IsAsDrawn(c, c.Node(e.SourceID)) {
+			edges += c.DeleteNode(e.SourceID)
+		}
 	}
 	for _, n := range append(slices.Concat(Passages(c, id), c.Messages(id)), c.Node(id)) {
 		for _, e := range c.In(n.ID) {
@@ -263,7 +268,17 @@ func declaredType(c *memory.Change, kind schema.Kind, name string) string {
 
 // IsDerived reports whether an edge was made from a document's text, and not added by somebody.
 func IsDerived(e *graph.Edge) bool {
-	return graph.IsSystem(e.Type) && strings.HasPrefix(e.ID, e.Type+":text:")
+	if graph.IsSystem(e.Type) {
+		return strings.HasPrefix(e.ID, e.Type+":text:")
+	}
+	// A typed edge stops being the note's alone once it has been given dates or properties.
+	return e.Properties.Get(graph.FromNoteKey) != "" && e.Validity == graph.Validity{} &&
+		e.Properties.Without(graph.FromNoteKey, graph.StatedKey, "source", "context").IsEmpty()
+}
+
+// IsAsDrawn reports whether a node is a fact that an import drew from a note, and that nobody has edited or linked since.
+func IsAsDrawn(c *memory.Change, n *graph.Node) bool {
+	return n != nil && n.Type == graph.Fact && n.Text(graph.FromNoteKey) != "" && n.UpdatedAt == n.CreatedAt && len(c.In(n.ID))+len(c.Out(n.ID)) == 1
 }
 
 // Passages returns the stored passages of a document.

@@ -22,6 +22,8 @@ func OfPurge(reach *purge.Reach, byText bool, spared []string) List {
 			e = effect{outcome: outcomeRedacted, node: p.After}
 		case p.After != nil && p.Before.Type == graph.Chat:
 			e = effect{outcome: outcomeChanged, node: p.Before, detail: "loses its title, which may come from the message"}
+		case p.After != nil && p.Before.Type == graph.Passage && p.After.Text("text") != p.Before.Text("text"):
+			e = effect{outcome: outcomeChanged, node: p.Before, detail: "loses the line that the fact came from"}
 		case p.After != nil:
 			e = effect{outcome: outcomeChanged, node: p.Before, detail: "loses what a merge copied into it"}
 			e.values = differences(propertyValues(p.Before.Properties), propertyValues(p.After.Properties))

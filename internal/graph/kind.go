@@ -40,7 +40,7 @@ const (
 )
 
 // HiddenKeys are the properties that replies do not show, and search does not read.
-var HiddenKeys = []string{StatedKey, WithdrawnKey, TimedKey, DaysKey, CapturedKey, RepeatsKey, IndentKey, RankKey}
+var HiddenKeys = []string{StatedKey, WithdrawnKey, TimedKey, DaysKey, CapturedKey, RepeatsKey, IndentKey, RankKey, DrawnKey, FromNoteKey}
 
 // Kind returns a fact's kind in lower case, and nothing for any other node.
 func (n *Node) Kind() string {

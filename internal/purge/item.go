@@ -18,6 +18,7 @@ type itemPurge struct {
 	onlyEdge  bool
 	instances map[instance]bool // what the first plan erases; nil before that
 	spared    map[instance]bool // other notes that once had the id
+	lines     erasedLines
 	summary   Summary
 	chatPurge
 }
@@ -63,14 +64,15 @@ func (p *itemPurge) Plan(records datastore.Holdings) (datastore.Eraser, error) {
 	} else {
 		p.extend(instances, lineage.chats, nil)
 	}
-	if len(instances) == 0 && !lineage.isFormerID {
+	p.lines = lineage.drawn.linesOf(instances, p.lines)
+	if len(instances) == 0 && !lineage.isFormerID && !lineage.knowsAny(p.lines) {
 		return nil, nil
 	}
 	eraser, err := newNodeEraser(records, p.id, instances, len(lineage.named) == 0)
 	if err != nil {
 		return nil, err
 	}
-	eraser.marks, eraser.untitled = p.marks, maps.Clone(p.untitled)
+	eraser.marks, eraser.untitled, eraser.lines = p.marks, maps.Clone(p.untitled), p.lines
 	if isFirst {
 		p.instances = eraser.instances
 		p.summary = eraser.summary(records)
@@ -107,6 +109,7 @@ type nodeEraser struct {
 	unchangedText
 	marks
 	untitled  untitled
+	lines     erasedLines
 	id        string
 	instances map[instance]bool
 	ids       map[string]bool // of the instances
@@ -179,7 +182,7 @@ func (x *nodeEraser) Node(n *graph.Node) *graph.Node {
 	if x.instances[instanceOf(n)] {
 		return nil
 	}
-	return x.untitled.from(x.copies.without(n))
+	return x.lines.from(x.untitled.from(x.copies.without(n)))
 }
 
 func (x *nodeEraser) Edge(e *graph.Edge) *graph.Edge {
@@ -196,7 +199,7 @@ func (x *nodeEraser) Keeps(entry datastore.Extra) bool {
 	if planning.IsDenial(entry) && !planning.Owns(&graph.Node{ID: x.id}) {
 		return true
 	}
-	return !quotes && !x.ids[entry.NodeID] && !isVectorOf(entry, x.copies.holders) && !isVectorOf(entry, x.untitled)
+	return !quotes && x.lines[entry.NodeID] == nil && !x.ids[entry.NodeID] && !isVectorOf(entry, x.copies.holders) && !isVectorOf(entry, x.untitled)
 }
 
 func (x *nodeEraser) summary(records datastore.Holdings) Summary {

@@ -21,6 +21,7 @@ type lineage struct {
 	// heldMessage is the id of a message, if an edge that had the id joined it to its chat.
 	heldMessage string
 	chats       *chatRecords
+	drawn       drawnRecords
 
 	alive      map[instance]bool       // at the end of the records
 	known      map[instance]bool       // at any time
@@ -37,7 +38,8 @@ type lineage struct {
 func readLineage(records datastore.Holdings, id string) (*lineage, error) {
 	ln := &lineage{
 		id: id, chats: newChatRecords(), deleted: map[noteKey]instance{}, edges: map[instance]bool{}, alive: map[instance]bool{}, known: map[instance]bool{},
-		same: map[instance][]instance{}, mergedInto: map[instance]instance{},
+		drawn: drawnRecords{map[string]instance{}, map[origin]map[string]bool{}},
+		same:  map[instance][]instance{}, mergedInto: map[instance]instance{},
 		firstOwner: map[instance]instance{}, lastOwner: map[instance]instance{}, current: map[string]instance{}, texts: map[instance][]string{},
 	}
 	if err := replay(records, ln.read); err != nil {
@@ -50,6 +52,16 @@ func readLineage(records datastore.Holdings, id string) (*lineage, error) {
 }
 
 func (ln *lineage) knowsNode() bool { return len(ln.named) > 0 || ln.isFormerID }
+
+// knowsAny reports whether the records have one of the passages.
+func (ln *lineage) knowsAny(passages erasedLines) bool {
+	for id := range passages {
+		if _, ok := ln.current[id]; ok {
+			return true
+		}
+	}
+	return false
+}
 
 func (ln *lineage) read(c *datastore.Record) {
 	ln.chats.read(c)
@@ -120,6 +132,7 @@ func (ln *lineage) readNode(n *graph.Node) {
 		}
 	}
 	ln.known[inst] = true
+	ln.drawn.read(n)
 	ln.join(inst, originOf(n.ID, n.CreatedAt, n.Properties))
 	ln.isFormerID = ln.isFormerID || slices.Contains(edit.AllFormerIDs(n), ln.id)
 	var text string
@@ -213,5 +226,6 @@ func (ln *lineage) closure(also, spared map[instance]bool) map[instance]bool {
 			}
 		}
 	}
+	ln.drawn.extend(instances)
 	return instances
 }

@@ -36,7 +36,7 @@ const (
 // isReserved reports whether a text is part of a name that Loregraph reads in
 // users' data. A memory in which that name was replaced would not work.
 func isReserved(text string) bool {
-	names := []string{secrets.Placeholder, graph.BootstrapID, graph.Pinned, graph.Event, graph.Task, "name", chat.NodeID(""), edit.MergedIDs, edit.MergedValues}
+	names := []string{secrets.Placeholder, graph.BootstrapID, graph.Pinned, graph.Event, graph.Task, "name", chat.NodeID(""), edit.MergedIDs, edit.MergedValues, graph.DrawnKey, graph.FromNoteKey, "category", "context", "reader"}
 	names = slices.Concat(names, facts.PropertyKeys(), succession.PropertyKeys(), document.PropertyKeys(), extract.PropertyKeys())
 	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, text) })
 }
@@ -249,7 +249,7 @@ func (x *textEraser) json(value rawjson.Value) rawjson.Value {
 		members := rawjson.Object(value).Members()
 		var taken map[string]bool // few objects need it
 		for i, m := range members {
-			if !isOwnTime(m) {
+			if !isOwnTime(m) && m.Key != graph.DrawnKey && m.Key != graph.FromNoteKey { // those hold only hashes
 				members[i].Value = x.json(m.Value)
 			}
 			if erased := x.Text(m.Key); erased != m.Key {

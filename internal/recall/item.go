@@ -57,7 +57,7 @@ func (b *builder) nodeItem(n *graph.Node) Item {
 			item.Kind, item.Due = graph.Task, n.Due()
 		}
 	case graph.Passage:
-		item.Text = n.Text("text")
+		item.Text = n.OwnText()
 	default:
 		item.Text = edit.Describe(cmp.Or(n.Name(), n.ID), n.Properties)
 	}

@@ -127,7 +127,7 @@ const (
 // WorthShowing drops the hits that would only pad an answer: those that do not
 // match by themselves, nodes that are no more than a name, and the long tail.
 func WorthShowing(found search.Result) (hits []search.Hit) {
-	matches := lists.Filter(found.Hits, func(hit search.Hit) bool { return hit.Matched })
+	matches := lists.Filter(found.Hits, func(hit search.Hit) bool { return hit.Matched && !hit.Node.IsSpent() })
 	if slices.ContainsFunc(matches, func(hit search.Hit) bool { return !isBare(hit.Node) }) {
 		matches = slices.DeleteFunc(matches, func(hit search.Hit) bool { return isBare(hit.Node) && !hit.Exact })
 	}

@@ -51,7 +51,7 @@ func renumber(tokens []token, ids []wordID) {
 
 // bookkeeping lists the properties of Loregraph's own types that say nothing of their content.
 var bookkeeping = map[string][]string{
-	graph.Fact:     append([]string{"session", "confidence", "due", graph.SaidKey}, graph.HiddenKeys...),
+	graph.Fact:     append([]string{"session", "confidence", "due", "file", "line", "category", graph.SaidKey}, graph.HiddenKeys...),
 	graph.Document: {"_import", "folder"},
 	graph.Passage:  append([]string{"line", "file"}, graph.HiddenKeys...),
 	graph.Message:  append([]string{"role"}, graph.HiddenKeys...),
@@ -62,6 +62,10 @@ var bookkeeping = map[string][]string{
 func eachValue(n *graph.Node, visit func(key, text string)) {
 	for key, value := range n.Properties.All() {
 		if slices.Contains(bookkeeping[n.Type], key) {
+			continue
+		}
+		if key == "text" && n.Type == graph.Passage {
+			visit(key, n.OwnText())
 			continue
 		}
 		if value.Kind() == rawjson.KindString {

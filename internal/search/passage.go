@@ -45,7 +45,7 @@ type passageFinder struct {
 
 // Passage returns the part of a statement that best matches the question, in at most so many
 // bytes, with "…" where it is cut. It must be called before the graph changes.
-func (h Hit) Passage(size int) string { return h.PassageOf(h.Node.Text("text"), size) }
+func (h Hit) Passage(size int) string { return h.PassageOf(h.Node.OwnText(), size) }
 
 // PassageOf is Passage for any text.
 func (h Hit) PassageOf(text string, size int) string {

@@ -17,7 +17,7 @@ func textOf(n *graph.Node) string {
 	if n == nil || n.Type == graph.Chat {
 		return ""
 	}
-	text := n.Text("text")
+	text := n.OwnText()
 	if n.Type == graph.Message {
 		return strings.TrimSpace(strings.ToValidUTF8(text[:min(len(text), messageStart)], ""))
 	}

@@ -62,12 +62,16 @@ func (v *vault) moveOrRemove(c *memory.Change, newFiles []*note) error {
 		if v.renamed[n.ID] {
 			continue
 		}
+		drawn, _ := factsAbout(c, n.ID)
+		if err := v.dropFacts(c, drawn); err != nil {
+			return err
+		}
 		kept, err := document.Withdraw(c, n.ID, v.stamps[n.Text("file")].valuesOf(n))
 		if err != nil {
 			return fmt.Errorf("%s: %w", n.ID, err)
 		}
 		if kept && !document.IsWithdrawn(n) {
-			v.report.Note("%s is gone. Its node stays without the text, for the edges, properties or labels that were added to it", n.ID)
+			v.report.Note("%s is gone. Its node stays without the text, for the facts, edges, properties or labels that were added to it", n.ID)
 		}
 	}
 	for _, n := range newFiles {
@@ -127,12 +131,18 @@ func (v *vault) save(c *memory.Change, n *note) error {
 	if err != nil {
 		return err
 	}
+	storedFacts, otherFacts := factsAbout(c, n.id)
+	n.drawn = drawnFrom(c, n.id)
+	n.erasePurged()
 	origin := rawjson.Empty.With("folder", rawjson.String(v.folder)).With("file", rawjson.String(n.file))
 	if err := d.Save(c, origin, n.stamp.written()); err != nil {
 		return err
 	}
 	n.stamp.Values = d.ValueHashes()
-	return d.Finish(c, edits)
+	if err := d.Finish(c, edits); err != nil {
+		return err
+	}
+	return v.saveFacts(c, n, storedFacts, otherFacts)
 }
 
 // keepEdits sees to it that saving a note loses nothing that was changed in the memory. If the
@@ -162,6 +172,8 @@ func (v *vault) keepEdits(c *memory.Change, n *note, old *graph.Node) (document.
 func (v *vault) reportCounts(delta graph.Delta) {
 	for _, p := range delta.Nodes {
 		switch {
+		case p.Before == nil && p.After.Type == graph.Fact:
+			v.report.Facts++
 		case p.Before == nil:
 			v.report.Nodes++
 		case p.After == nil:
@@ -171,7 +183,7 @@ func (v *vault) reportCounts(delta graph.Delta) {
 		}
 	}
 	for _, p := range delta.Edges {
-		if p.Before == nil {
+		if p.Before == nil && p.After.Type != graph.About {
 			v.report.Edges++
 		}
 	}

@@ -53,6 +53,16 @@ func (v *vault) link(ctx context.Context, c *memory.Change) error {
 				unresolved = append(unresolved, link.Target)
 			}
 		}
+		for _, r := range n.stamp.Relations {
+			if file := files.resolve(document.Link{Target: r.Target}, n.file); file != n.file && ids[file] != "" {
+				n.relations = append(n.relations, relation{r, ids[file]})
+			}
+		}
+		if len(n.stamp.Relations)+len(n.drawn) > 0 {
+			if err := v.saveRelations(c, n); err != nil {
+				return err
+			}
+		}
 		if err := document.SetEdges(c, n.id, graph.LinksTo, edges); err != nil {
 			return err
 		}
@@ -67,6 +77,8 @@ func (v *vault) link(ctx context.Context, c *memory.Change) error {
 			v.report.Skip(n.file, "its unresolved links and attachments could not be listed: %v", err)
 		}
 	}
+	v.declareTypes(c)
+	v.noteList("relations that do not fit the strict schema are kept as plain links", sortedSet(v.unfit))
 	v.noteList("links to notes that do not exist are kept in the property unresolved", sortedSet(allUnresolved))
 	v.noteList("links to other files are kept in the property attachments", sortedSet(allAttachments))
 	return nil

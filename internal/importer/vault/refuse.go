@@ -14,6 +14,9 @@ var importable = []string{".duckdb", ".jsonl", "memory.json", ".csv"}
 
 // noNotesError explains a folder without notes, and names a file in it that may have been meant.
 func (v *vault) noNotesError(folder string) error {
+	if v.firstUnread != "" {
+		return fault.Invalid("nothing could be imported from %s, and nothing was changed. %s", folder, v.secrets.Text(v.firstUnread))
+	}
 	if len(v.stored) > 0 {
 		return fault.New(fault.NotFound, "%s now holds no notes that can be read, so the %d from before were kept. Check that it is mounted and synced", folder, len(v.stored))
 	}

@@ -75,11 +75,13 @@ func TestReleasedFolderIsBroughtUpToDate(t *testing.T) {
 		s.same(s.node("harbour.md#harbour").Text("text"), "# Harbour\n\nThe door code is [secret removed].")
 		s.same(s.links("ana")+" "+s.links("fee"), "covers>harbour.md#observations _about>harbour.md")
 		s.same(s.links("Coast.md"), "_links_to>harbour.md")
-		s.same(s.node("ferry.md").Text("rating"), "3")
+		s.same(s.facts("harbour.md"), "Mooring is free | The basin is nine metres deep")
+		s.same(s.links("harbour.md"), "_links_to>Coast.md part_of>Coast.md")
+		s.same(s.node("ferry.md").Text("title")+" "+s.node("ferry.md").Text("rating"), "The Ferry 3")
 	}
 	report, seq := s.sync()
 	isUpToDate()
-	s.must(report.Complete())
+	s.must(report.Check(true, nil))
 	if *s.node("cafe.md#text") != *cafe || !strings.Contains(strings.Join(report.Notes, "\n"), "--encoding") {
 		t.Errorf("the note in Windows-1252 is %+v, after %+v", s.node("cafe.md#text"), report)
 	}

@@ -23,8 +23,9 @@ type stamp struct {
 	Racy bool   `json:"unsettled,omitempty"`
 	Hash string `json:"hash"`
 	// Encoding is the one that the user named, if the file needed it.
-	Encoding string          `json:"encoding,omitempty"`
-	Links    []document.Link `json:"links,omitempty"`
+	Encoding  string              `json:"encoding,omitempty"`
+	Links     []document.Link     `json:"links,omitempty"`
+	Relations []document.Relation `json:"relations,omitempty"`
 	// Values is from Document.ValueHashes. It shows which properties were since changed in the memory.
 	Values map[string]string `json:"values,omitempty"`
 }

@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -51,6 +52,7 @@ func (v *vault) noteFailure(f noteFile, err error) {
 func (v *vault) skipAttachment(file string, err error) {
 	v.unseen[file] = true
 	v.unread = append(v.unread, file)
+	v.firstUnread = cmp.Or(v.firstUnread, file+": "+err.Error())
 	v.report.Ignore(file, err.Error())
 }
 

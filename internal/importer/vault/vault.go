@@ -61,8 +61,11 @@ type vault struct {
 	secrets   *secrets.Filter
 	// unread lists the attachments that gave no document. The failures are by file.
 	unread               []string
+	firstUnread          string // with the reason
 	failed, failedBefore map[string]failure
 	reread               int // how many unchanged notes were saved by a newer document.Reader
+	// The types of the relations that the schema lacks, and of those that a strict one refuses.
+	newTypes, unfit []string
 }
 
 // note is a file that the memory will hold after the import.
@@ -76,6 +79,8 @@ type note struct {
 	// unchanged says that the file is still the one that the stored note came from. text is then its text.
 	unchanged bool
 	text      string
+	drawn     map[string]graph.Drawn // by key: what had been drawn from it before this import
+	relations []relation
 }
 
 func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
@@ -121,6 +126,9 @@ func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 			return nil, fault.Invalid("could not import %s: %v", job.Path, err)
 		}
 		job.Progress("Reading notes", i+1, len(v.found))
+	}
+	if len(v.unread) == len(v.found) {
+		return nil, v.noNotesError(job.Path)
 	}
 	v.classifyAbsent(present)
 	return func(c *memory.Change) error { return v.apply(ctx, c) }, nil
@@ -184,7 +192,7 @@ func (n *note) charge(budget *importer.Budget) error {
 	if d == nil {
 		return nil
 	}
-	items := 1 + 2*len(d.Passages) + len(d.Links)
+	items := 1 + 2*len(d.Passages) + len(d.Links) + 2*len(d.Observations) + len(d.Relations)
 	// Each item repeats the file's name, and document.RecordKey repeats the names of the properties.
 	bytes := 2*items*len(n.file) + 2*len(d.Properties) + len(d.Title) + len(strings.Join(d.Labels, ""))
 	texts := append([]string{string(d.Properties)}, d.Labels...)
@@ -195,7 +203,11 @@ func (n *note) charge(budget *importer.Budget) error {
 	for _, link := range d.Links {
 		bytes += idsAndSource + link.Size()
 	}
-	return cmp.Or(budget.AddNodes(1+len(d.Passages), texts...), budget.AddItems(items, bytes))
+	for _, o := range d.Observations {
+		bytes += 2*idsAndSource + importer.StoredSize(o.Text)
+	}
+	bytes += 2 * idsAndSource * len(d.Relations)
+	return cmp.Or(budget.AddNodes(1+len(d.Passages)+len(d.Observations), texts...), budget.AddItems(items, bytes))
 }
 
 // isCurrent reports whether the memory holds the file as it would be read now.
@@ -228,7 +240,7 @@ func (v *vault) readNote(ctx context.Context, root *os.Root, f noteFile, job *im
 		return v.leaveUndone(n), nil
 	}
 	n.doc, n.stamp = doc, stampOf(f.info)
-	n.stamp.Hash, n.stamp.Links = doc.Hash, doc.Links
+	n.stamp.Hash, n.stamp.Links, n.stamp.Relations = doc.Hash, doc.Links, doc.Relations
 	if !isAttachment(f.file) {
 		n.stamp.Encoding = job.EncodingOf(data)
 	}

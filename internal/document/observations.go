@@ -1,0 +1,240 @@
+package document
+
+import (
+	"bytes"
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/ast"
+
+	"loregraph/internal/lists"
+	"loregraph/internal/search"
+	"loregraph/internal/secrets"
+)
+
+// basic-memory gives two kinds of list item a meaning:
+//
+//   - [category] What was observed #tag (context)
+//   - part_of [[Another note]] (context)
+//
+// Other notes have items that only look so. See isBasicMemory.
+
+// longestItem is the most bytes of an observation or a relation. A longer item is only text.
+const longestItem = 4000
+
+// ErasedLine stands in a passage for a line of an observation that was purged.
+const ErasedLine = "- " + secrets.Placeholder
+
+// Lines are those of a list item: the numbers of its first and last in the file, and each as it was written.
+type Lines struct {
+	First   int      `json:"first"`
+	Last    int      `json:"last"`
+	Written []string `json:"written"`
+}
+
+func linesOf(block ast.Node, source []byte, o outline) Lines {
+	first, last := block.Lines().At(0), block.Lines().At(block.Lines().Len()-1)
+	start := bytes.LastIndexByte(source[:first.Start], '\n') + 1
+	written := strings.Split(strings.TrimSpace(string(source[start:last.Stop])), "\n")
+	return Lines{o.lineAt(first.Start), o.lineAt(last.Start), lists.Map(written, strings.TrimSpace)}
+}
+
+// Holds reports whether a line of a passage is one of the item's, or a part of one that was too long for a passage.
+func (l Lines) Holds(line string, isAtEndOfPassage bool) bool {
+	line = strings.TrimSpace(line)
+	return line != "" && slices.ContainsFunc(l.Written, func(written string) bool {
+		return written == line || isAtEndOfPassage && len(written) > shortestPart && strings.Contains(written, line)
+	})
+}
+
+// Observation is one statement about a note's subject.
+type Observation struct {
+	Lines
+	Category, Text string
+	Tags           []string
+	// From and Until are the days that a qualifier such as "@valid[2025-01-01,2025-07-01)"
+	// gives. AfterFrom and ThroughUntil say that the time begins or ends when that day is over.
+	From, Until             string
+	AfterFrom, ThroughUntil bool
+}
+
+// Relation is a link with a type.
+type Relation struct {
+	Lines
+	Type    string `json:"type"`
+	Target  string `json:"target"`
+	Context string `json:"context,omitempty"`
+}
+
+func (d *Document) readObservations(root ast.Node, source []byte, o outline) {
+	var observations []Observation
+	var relations []Relation
+	var signs basicMemorySigns
+	section := ""
+	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		switch {
+		case !entering:
+		case node.Kind() == ast.KindBlockquote: // a callout, or the words of somebody else
+			return ast.WalkSkipChildren, nil
+		case node.Kind() == ast.KindHeading:
+			section = strings.TrimFunc(strings.ToLower(textOfBlock(node, source)), func(r rune) bool { return !unicode.IsLetter(r) })
+			signs.heading = signs.heading || section == "observations" || section == "relations"
+		case startsListItem(node):
+			text := textOfBlock(node, source)
+			if len(text) > longestItem || !strings.ContainsAny(text, "[#") {
+				break
+			}
+			text = strings.Join(strings.Fields(text), " ")
+			if observation, ok := parseObservation(text); ok {
+				observation.Lines = linesOf(node, source, o)
+				observations = append(observations, observation)
+				signs.category = signs.category || observation.Category != ""
+				signs.categoryUnderHeading = signs.categoryUnderHeading || observation.Category != "" && section == "observations"
+			} else if relation, ok := parseRelation(text, section == "relations"); ok {
+				relation.Lines = linesOf(node, source, o)
+				relations = append(relations, relation)
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	if d.isBasicMemory(signs) {
+		d.Observations, d.Relations = observations, relations
+	}
+}
+
+func startsListItem(node ast.Node) bool {
+	isText := node.Kind() == ast.KindParagraph || node.Kind() == ast.KindTextBlock
+	return isText && node.Lines().Len() > 0 && node.Parent().Kind() == ast.KindListItem && node.PreviousSibling() == nil
+}
+
+// basicMemorySigns is what the text of a note has of basic-memory's forms.
+type basicMemorySigns struct{ heading, category, categoryUnderHeading bool }
+
+// isBasicMemory asks for two signs, since each also occurs alone. basic-memory gives every note a
+// permalink and a type. Makers of web sites use a permalink too, mostly with a slash at an end.
+func (d *Document) isBasicMemory(signs basicMemorySigns) bool {
+	if strings.EqualFold(d.Properties.Get("bm_parse_semantics").Text(), "false") {
+		return false
+	}
+	permalink := d.Properties.Get("permalink").Text()
+	hasPermalink := permalink != "" && permalink == strings.Trim(permalink, "/")
+	return signs.categoryUnderHeading || hasPermalink && (d.Properties.Get("type") != "" || signs.heading || signs.category)
+}
+
+var (
+	categoryStart = regexp.MustCompile(`^\[ ?([\pL\pN][\pL\pM\pN _/&+.-]{0,59})\] `)
+	year          = regexp.MustCompile(`\d{4}`)
+	codeSpan      = regexp.MustCompile("`[^`]*`")
+	// qualifier matches "@2025-01-01", "@valid:2025-01-01" and "@effective[2025-01-01,2025-07-01)".
+	qualifier = regexp.MustCompile(`^@(?:(?:(?:valid|effective):)?(` + isoDay + `)|(?:valid|effective)?([\[(])(` + isoDay + `)?, ?(` + isoDay + `)?([\])])) `)
+)
+
+const isoDay = `\d{4}-\d\d-\d\d`
+
+// isCategory refuses the mark of a task, as in "[x]", and a citation, as in "[12]" or "[Lima 2020]".
+func isCategory(name string) bool {
+	return len(name) > 1 && strings.ContainsFunc(name, unicode.IsLetter) && !year.MatchString(name) && "["+name+"]" != secrets.Placeholder
+}
+
+// parseObservation reads an item that starts with a category, or that has a tag.
+func parseObservation(text string) (o Observation, ok bool) {
+	if match := categoryStart.FindStringSubmatch(text); match != nil && isCategory(strings.TrimSpace(match[1])) {
+		o.Category, text = strings.TrimSpace(match[1]), text[len(match[0]):]
+	} else if strings.HasPrefix(text, "[") {
+		return o, false
+	}
+	if match := qualifier.FindStringSubmatch(text); match != nil {
+		o.From, o.Until = cmp.Or(match[1], match[3]), match[4]
+		o.AfterFrom, o.ThroughUntil = match[2] == "(", match[5] == "]"
+		text = text[len(match[0]):]
+	}
+	text = strings.TrimSuffix(text, " #bm:links_to")
+	for word := range strings.FieldsSeq(codeSpan.ReplaceAllString(text, "`")) {
+		o.Tags = append(o.Tags, tagsIn(word)...)
+	}
+	// The context stays in the text, where it is read: often it is simply the end of the sentence.
+	statement, context := cutContext(text)
+	o.Text = withoutLastTags(strings.TrimSpace(withoutLastTags(statement) + " " + context))
+	if _, isRelation := parseRelation(o.Text, false); o.Text == "" || o.Category == "" && (isRelation || len(o.Tags) == 0) {
+		return o, false
+	}
+	// "active" says nothing by itself, and "status: active" does.
+	const fewWords, fewLetters = 3, 40
+	if statement := withoutLastTags(statement); o.Category != "" && len(strings.Fields(statement)) <= fewWords && utf8.RuneCountInString(statement) <= fewLetters {
+		o.Text = o.Category + ": " + o.Text
+	}
+	return o, true
+}
+
+// tagsIn returns the tags of a word such as "#a" or "#a#b". A number, as in "#12", is no tag.
+func tagsIn(word string) (tags []string) {
+	for tag := tagStart.FindString(word); strings.Trim(tag, "#0123456789/-") != ""; tag = tagStart.FindString(word) {
+		tags, word = append(tags, tag[1:]), word[len(tag):]
+	}
+	return tags
+}
+
+// withoutLastTags drops the tags at the end of a text, but not one that the sentence needs, as in "Ask in #help".
+func withoutLastTags(text string) string {
+	words := strings.Fields(text)
+	end := len(words)
+	for end > 0 && words[end-1] == "#"+strings.Join(tagsIn(words[end-1]), "#") && words[end-1] != "#" {
+		end--
+	}
+	if 0 < end && end < len(words) && isStopWord(words[end-1]) {
+		end++
+	}
+	return strings.Join(words[:end], " ")
+}
+
+func isStopWord(word string) bool {
+	return !slices.ContainsFunc([]rune(word), func(r rune) bool { return !unicode.IsLetter(r) }) && len(search.Terms(word)) == 0
+}
+
+// cutContext cuts off a last remark in brackets. It has none in "calls open()".
+func cutContext(text string) (before, context string) {
+	depth := 0
+	for i := len(text) - 1; i > 0 && strings.HasSuffix(text, ")"); i-- {
+		switch text[i] {
+		case ')':
+			depth++
+		case '(':
+			depth--
+		}
+		if depth == 0 && text[i-1] == ' ' {
+			return text[:i-1], text[i:]
+		}
+		if depth == 0 {
+			break
+		}
+	}
+	return text, ""
+}
+
+// relationType is up to four words, or any in quotes. They may be bold, and have a colon after them.
+var relationType = regexp.MustCompile(`^(?:[*\x60]*(\pL[\pL\pM\pN_\\-]*(?: [\pL\pM\pN_-]+){0,3})[:*\x60]*|"([^"]+)"|'([^']+)') ?$`)
+
+// parseRelation reads an item of a type, a wikilink and perhaps a context. Several words with no quotes, as in
+// "talked to [[Ana]]", are a sentence. But people write "relates to [[Atlas]]" under the heading "Relations".
+func parseRelation(text string, isUnderHeading bool) (Relation, bool) {
+	const longestType = 100
+	text, context := cutContext(text)
+	before, _, _ := strings.Cut(text, "[[")
+	if len(before) > longestType || before == text {
+		return Relation{}, false
+	}
+	name := relationType.FindStringSubmatch(before)
+	link, size := WikilinkAt(text[len(before):])
+	if name == nil || link.Target == "" || len(before)+size != len(text) || strings.Contains(name[1], " ") && !isUnderHeading {
+		return Relation{}, false
+	}
+	r := Relation{Type: strings.TrimSpace(strings.ReplaceAll(strings.Join(name[1:], ""), `\`, "")), Target: link.Target}
+	if context != "" {
+		r.Context = strings.TrimSpace(context[1 : len(context)-1])
+	}
+	return r, r.Type != "" && r.Type != "links_to" // basic-memory's name for a plain link
+}
