@@ -103,6 +103,11 @@ func read(text string, lenient bool) (*document, error) {
 	case len(roots) > 1 && !lenient:
 		return nil, invalidAt(roots[1].Line, "a second YAML document starts here. Remove the --- above it and join the two")
 	}
+	if !lenient {
+		if err := checkNodeSpaces(roots[0]); err != nil {
+			return nil, err
+		}
+	}
 	comments, end := findComments(roots[0], lines)
 	root, err := (&expander{comments: comments, lenient: lenient}).expand(roots[0], 0, 0)
 	if err != nil {

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/text/encoding/unicode"
-
 	"loregraph/internal/fault"
 )
 
@@ -23,18 +21,10 @@ func TestDefaultSchemaIsInTheOneLayout(t *testing.T) {
 
 func TestOrdinarySpellings(t *testing.T) {
 	const want = "revision: 0\nstrict: true\nnodes:\n  a:\n    description: A/🙂\n    properties:\n      k: integer\n      s: string\nedges: {}\n"
-	utf16 := func(order unicode.Endianness) string {
-		text, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(want)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return text
-	}
 	for name, text := range map[string]string{
 		"BOM and CRLF": "\ufeff" + strings.ReplaceAll(want, "\n", "\r\n"),
 		"blank lines":  strings.ReplaceAll(want, "\n", "\n\t\n"),
-		"UTF-16LE":     utf16(unicode.LittleEndian),
-		"UTF-16BE":     utf16(unicode.BigEndian),
+		"odd blanks":   strings.ReplaceAll(want, "\n", "\n\u00a0\n"),
 		"markers":      "---\n" + want + "---\n",
 		"JSON":         "\t{\n\t\"strict\":true,\"nodes\":{\"a\":{\"description\":\"A\\/\\ud83d\\ude42\",\"properties\":{\"k\":\"int\",\"s\":{\"type\":\"Text\"}}}}}",
 		"synonyms":     "strict: Yes\nnodes: {a: {description: A/🙂, aliases: null, properties: {k: Int, s: String}}}\nedges:",
@@ -113,7 +103,6 @@ var badTexts = map[string]string{
 	strings.Repeat("k", 201) + ": 1":                    `line 1: the key "` + strings.Repeat("k", 120) + `…" is longer than 200 bytes. Shorten it`,
 	"# nothing":                                         "the YAML is empty. Give nodes, edges or migrations, such as: nodes: {place: {description: A town}}",
 	"nodes:\n  a:\n\tdescription: d":                    "line 3: a tab in the indentation. YAML is indented with spaces",
-	"nodes:\n  a:\n    description: \xe9":               "line 3: the text is not UTF-8. Save it as UTF-8",
 	"nodes:\n  a:\n    description: d\n   b: c\nedges:": "line 4: not valid YAML: did not find expected key" + syntaxRemedy,
 	"strict: true\nnodes: *x\nedges:":                   "line 2: not valid YAML: unknown anchor 'x' referenced" + syntaxRemedy,
 	"nodes:\nedges:\nnodes:":                            `line 3: the key "nodes" is already on line 1. Join the two, or delete one`,

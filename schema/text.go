@@ -8,12 +8,9 @@ import (
 	"sort"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"gopkg.in/yaml.v3"
 
 	"loregraph/internal/fault"
@@ -40,18 +37,15 @@ func checkDirectives(lines []string) error {
 	return nil
 }
 
-// splitLines decodes text and splits it wherever YAML counts a new line.
+// splitLines splits text wherever YAML counts a new line.
 func splitLines(text string) []string {
-	if decoded, _, err := transform.String(unicode.BOMOverride(transform.Nop), text); err == nil {
-		text = decoded
-	}
 	if json.Valid([]byte(text)) {
 		text = jsonAsYAML(text)
 	}
 	breaks := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
 	lines := strings.Split(breaks.Replace(text), "\n")
 	for i, line := range lines {
-		if strings.Trim(line, " \t") == "" {
+		if strings.Trim(line, " \t"+oddSpaces) == "" {
 			lines[i] = "" // YAML minds a tab even on a blank line
 		}
 	}
@@ -105,17 +99,16 @@ func syntaxError(lines []string, failure error) error {
 		_, err := decode(lines[:i+1])
 		return err != nil && err.Error() == failure.Error()
 	})
+	if err := checkLineSpaces(lines[:i+1]); err != nil {
+		return err
+	}
 	line := lines[i]
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 	switch {
 	case strings.Contains(indent, "\t"):
 		return invalidAt(i+1, "a tab in the indentation. YAML is indented with spaces")
-	case strings.Contains(line, "\u00a0"):
-		return invalidAt(i+1, "a no-break space, as comes with text copied from a web page. Replace it with a plain space")
 	case strings.HasPrefix(line, "```"):
 		return invalidAt(i+1, "a Markdown code fence. Give the YAML alone")
-	case !utf8.ValidString(line):
-		return invalidAt(i+1, "the text is not UTF-8. Save it as UTF-8")
 	}
 	return invalidAt(i+1, "not valid YAML: %.200s. Check the indentation and brackets, and put quotes round text that holds a colon",
 		yamlPrefix.ReplaceAllString(failure.Error(), ""))
