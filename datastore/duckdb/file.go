@@ -61,10 +61,16 @@ func AddExtras(ctx context.Context, path string, entries []datastore.Extra) erro
 func ReadFile(ctx context.Context, path string) (*datastore.Contents, error) {
 	var contents datastore.Contents
 	return &contents, ReadTables(ctx, path, func(db tables.DB, format int) error {
-		if err := db.Contents(ctx, format, &contents); err != nil || format != 1 {
+		if err := db.Contents(ctx, format, &contents); err != nil {
 			return err
 		}
-		return db.UpgradeRows(ctx, contents.Nodes, contents.Edges)
+		switch format {
+		case 0:
+			separateLabels(contents.Nodes)
+		case 1:
+			return db.UpgradeRows(ctx, contents.Nodes, contents.Edges)
+		}
+		return nil
 	})
 }
 

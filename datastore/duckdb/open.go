@@ -160,10 +160,14 @@ func (s *session) adopt(ctx context.Context, start *datastore.Record) error {
 	if err != nil {
 		return err
 	}
+	relabelled := separateLabels(nodes)
 	start.Delta = tables.Additions(nodes, edges)
 	start.JournalOnly = true
 	err = s.transact(ctx, func() error {
 		if err := s.Exec(ctx, addOwnTables); err != nil {
+			return err
+		}
+		if err := s.Apply(ctx, relabelled); err != nil {
 			return err
 		}
 		return s.Write(ctx, start)

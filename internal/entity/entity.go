@@ -8,6 +8,7 @@ import (
 
 	"cmp"
 	"strings"
+	"time"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -67,10 +68,19 @@ type Observation struct {
 // Properties returns those of a node that are shown as observations, and its name.
 func Properties(n *graph.Node) rawjson.Object {
 	properties := edit.WithoutBookkeeping(n.Properties).Without(TypeKey)
-	if n.Text("name") == n.ID && n.UpdatedAt == n.CreatedAt {
+	if n.Text("name") == n.ID && isUnedited(n) {
 		return properties.Without("createdAt", "updatedAt", "version") // other servers add these to every entity
 	}
 	return properties
+}
+
+// isUnedited reports whether a node still has the time of update with which it was stored or imported.
+func isUnedited(n *graph.Node) bool {
+	if n.UpdatedAt == n.CreatedAt {
+		return true
+	}
+	written, _ := ReadDates(n.Properties, time.UTC) // a date that can't be read is zero
+	return n.UpdatedAt == written.Updated
 }
 
 // Observations returns what is known about a node now: its properties, then its facts, oldest first.

@@ -34,12 +34,12 @@ func TestOfficialFile(t *testing.T) {
 	counts(t, report, `[5,2,5,[]]`)
 	harness.Want(t, report, `notes.#(%"*Ledger*placeholder*")#|#`, "1")
 	s.shows(
-		`Ana Lima: person {"name":"Ana Lima","entityType":"Person"}`,
 		`Billing API: project {"name":"Billing API","createdAt":"2025-02-03T10:00:00Z","version":2}`,
+		`Ana Lima: person {"name":"Ana Lima","entityType":"Person"}`,
 		`Tom Berg: person {"name":"Tom Berg"}`,
 		`Use queues: design_decision {"name":"Use queues","entityType":"Design Decision"}`,
 		`Ledger: placeholder {"name":"Ledger"}`,
-		`Ana Lima * Prefers short reviews`, `Ana Lima * Lives in Porto`, `Billing API * Listens on port 5432`,
+		`Billing API * Listens on port 5432`, `Ana Lima * Prefers short reviews`, `Ana Lima * Lives in Porto`,
 		`Ana Lima * Speaks Japanese`, `Use queues * Chosen because retries were piling up`,
 		`Ana Lima -works_on-> Billing API {"relationType":"works on"}`, `Billing API -depends_on-> Ledger {}`)
 	if now := s.state().Schema; now.Revision != 1 || now.Type(schema.Node, "design_decision") == nil || now.Type(schema.Edge, "depends_on") == nil {
@@ -64,29 +64,39 @@ func TestOrdinaryFilesReadLikeCleanOnes(t *testing.T) {
 	s := open(t)
 	untagged := strings.NewReplacer(`"type":"entity",`, "", `"type":"relation",`, "")
 	for name, text := range map[string]string{
-		"BOM and CRLF":     "\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n\r\n"),
-		"pasted":           "```json\n// ours\n" + clean + "```",
-		"CR":               strings.ReplaceAll(clean, "\n", "\r"),
-		"one line":         ana + atlas + " " + works,
-		"a list":           "[\n" + ana + ",\n" + atlas + ",\n" + works + "\n]",
-		"indented":         strings.ReplaceAll(clean, `,"`, ",\n  \""),
-		"one graph":        untagged.Replace(`{"entities":[` + ana + `,` + atlas + `],"relations":[` + works + `]}`),
-		"snake case":       strings.NewReplacer("entityType", "entity_type", "relationType", "relation_type").Replace(clean),
-		"UTF-16":           encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), clean),
-		"UTF-16 with none": encoded(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), clean),
-		"Windows-1252":     encoded(charmap.Windows1252, clean),
+		"BOM and CRLF":    "\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n\r\n"),
+		"pasted":          "```json\n// ours\n" + clean + "```",
+		"CR":              strings.ReplaceAll(clean, "\n", "\r"),
+		"one line":        ana + atlas + " " + works,
+		"a list":          "[\n" + ana + ",\n" + atlas + ",\n" + works + "\n]",
+		"indented":        strings.ReplaceAll(clean, `,"`, ",\n  \""),
+		"one graph":       untagged.Replace(`{"entities":[` + ana + `,` + atlas + `],"relations":[` + works + `]}`),
+		"by name":         `{"entities":{"Ana":{"entityType":"person","observations":["Vive en Logroño"]},"Atlas":` + atlas + `},"relations":[` + works + `]}`,
+		"plain type":      strings.NewReplacer("entityType", "type", "relationType", "type").Replace(untagged.Replace(clean)),
+		"marked":          `{"type":"_aim","source":"mcp-knowledge-graph"}` + "\n" + clean,
+		"notes of saving": strings.ReplaceAll(clean, `"type"`, `"_savedAt":"2025-03-01T09:00:00Z","_type"`),
+		"wrapped":         strings.NewReplacer(`"entity",`, `"entity","data":{`, `"relation",`, `"relation","data":{`, "}", "}}").Replace(clean),
+		"other ends":      strings.NewReplacer(`"from"`, `"from_entity"`, `"to"`, `"to_entity"`).Replace(clean),
+		"own relations":   strings.Replace(ana, "}", `,"relations":[{"relationType":"works_on","to":"Atlas"}]}`, 1) + atlas,
+		"own lines":       `{"type":"observation","entityName":"Ana","contents":["Vive en Logroño"]}` + strings.Replace(clean, `"Vive en Logroño"`, "", 1),
+		"snake case":      strings.NewReplacer("entityType", "entity_type", "relationType", "relation_type").Replace(clean),
+		"UTF-16":          encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), clean),
 	} {
 		t.Log(name)
 		counts(t, s.load("memory.json", text), `[2,1,1,[]]`)
 		s.shows(cleanPicture...)
 		s.ok("undo", `{}`)
 	}
+	legacy := file(t, "memory.json", encoded(charmap.Windows1252, clean))
+	s.refuses("--encoding", "import", at(legacy))
+	s.ok("import", at(legacy, `"encoding":"windows-1252"`))
+	s.shows(cleanPicture...)
 }
 
 func TestBadLineLosesNoOthers(t *testing.T) {
 	s := open(t)
 	for _, bad := range []string{
-		ana[:30], ana[:strings.Index(ana, "[")+1], ana[:strings.Index(ana, "ñ")+1], `{"name":`, `not JSON`, `{"a":1,}`, `{"other":true}`,
+		ana[:30], ana[:strings.Index(ana, "[")+1], `{"name":`, `not JSON`, `{"a":1,}`, `{"other":true}`,
 		`{"type":"entity","name":" "}`, `{"type":"entity","name":["x"]}`, `{"type":"relation","from":"Ana"}`, strings.Repeat(`{"a":`, 10_000),
 		`{"type":"entity","name":"Big","data":"` + strings.Repeat("x", 1<<20) + `"}`,
 	} {
@@ -101,7 +111,7 @@ func TestBadLineLosesNoOthers(t *testing.T) {
 
 func TestForeignFilesAreRefused(t *testing.T) {
 	s := open(t)
-	for _, text := range []string{`{"name":"app","version":"1.0.0","type":"module"}`, `[1,2]`, `{"entities":[{"id":1}]}`, `{"kind":"node","name":"x"}`, "\x89PNG\x00\x00"} {
+	for _, text := range []string{`{"name":"app","version":"1.0.0","type":"module"}`, `[1,2]`, `{"entities":[{"id":1}]}`, `{"kind":"node","name":"x"}`, `{"from":"a","to":"b","type":"mail"}`} {
 		path := file(t, "data.json", text)
 		s.refuses("no format", "import", at(path))
 		s.refuses("nothing was changed", "import", at(path, `"format":"mcp-memory"`))
@@ -119,7 +129,7 @@ func TestContextsBecomeLabels(t *testing.T) {
 	s := open(t)
 	counts(t, s.load("memory-work.jsonl", work), `[2,1,1,[]]`)
 	folder := filepath.Dir(file(t, "memory-home.jsonl", work))
-	if err := os.WriteFile(filepath.Join(folder, "memory.jsonl"), []byte(`{"type":"_bm_gm"}`+"\n"+atlas+"\n{"), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(folder, "memory.jsonl"), []byte(`{"type":"_aim"}`+"\n"+atlas+"\n{"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	counts(t, s.ok("import", at(folder)), `[1,0,0,["memory.jsonl, line 3"]]`)

@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,27 +10,28 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
+	"loregraph/internal/edit"
 	"loregraph/internal/entity"
 	"loregraph/internal/graph"
 	"loregraph/internal/importer"
 	"loregraph/internal/importer/merge"
+	"loregraph/internal/memory"
+	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
 )
-
-// marker is the type of the first line in each file of bm-graph-memory.
-const marker = "_bm_gm"
 
 var (
 	contextFile = regexp.MustCompile(`(?i)^memory(?:-(.+))?\.jsonl$`)
 	// wholeGraph starts a file that is one object, which may be longer than Head.
-	wholeGraph = regexp.MustCompile(`^\s*\{\s*"(?:entities|relations)"\s*:\s*\[[^\x00]*"(?:entity|relation)_?[Tt]ype"`)
+	wholeGraph = regexp.MustCompile(`^\s*\{\s*"(?:entities|relations)"\s*:\s*[\[{][^\x00]*"(?:entity|relation)_?[Tt]ype"`)
 	// longEntity starts a first line that is longer than Head.
-	longEntity = regexp.MustCompile(`^\s*\{\s*"type"\s*:\s*"entity"\s*,\s*"name"`)
+	longEntity = regexp.MustCompile(`^\s*\{\s*("type"\s*:\s*"entity"\s*,\s*"(name|entityType)"|"name"\s*:\s*"[^"]*"\s*,\s*"entityType")`)
 )
 
-// Entities imports the files of the official memory server, and the files or
-// the folder of bm-graph-memory.
+// Entities imports the files of the official memory server and its forks, and the
+// folders of bm-graph-memory and mcp-knowledge-graph.
 var Entities = importer.Importer{
 	Format: "mcp-memory",
 	Recognises: func(job *importer.Job) bool {
@@ -44,7 +46,7 @@ var Entities = importer.Importer{
 			anyObject(job.Head, func(o rawjson.Object) bool { return shapeOf(o) != unknown }))
 	},
 	Read: func(ctx context.Context, job *importer.Job) (importer.Apply, error) {
-		reader := entityReader{ctx: ctx, job: job}
+		reader := entityReader{ctx: ctx, job: job, order: merge.Order{}}
 		for _, path := range filesOf(job) {
 			text, err := readText(ctx, job, path)
 			if err != nil {
@@ -57,7 +59,7 @@ var Entities = importer.Importer{
 		if !reader.recognised {
 			return nil, wrongFormat(job, "a file of the official memory server")
 		}
-		return reader.Admit(ctx, job)
+		return reader.finish()
 	},
 }
 
@@ -79,6 +81,11 @@ type entityReader struct {
 	ctx        context.Context
 	job        *importer.Job
 	recognised bool
+	order      merge.Order
+	// plainEdges has a reading of each of Edges, for merge.DropImported.
+	plainEdges []graph.Edge
+	// loose holds the observations that have lines of their own, as nodes with no type.
+	loose []merge.Node
 }
 
 func (e *entityReader) read(path, text string) error {
@@ -104,6 +111,10 @@ func (e *entityReader) read(path, text string) error {
 
 // take adds an object to the batch, or reports it as skipped. It fails only if the whole import must stop.
 func (e *entityReader) take(o rawjson.Object, s shape, origin merge.Origin) error {
+	o = unwrapped(o)
+	if s == unknown && e.recognised && has(o, "from") && has(o, "to") { // too little to know a file by, since an email has both
+		s = relationShape
+	}
 	e.recognised = e.recognised || s != unknown
 	var problem error
 	switch {
@@ -111,13 +122,17 @@ func (e *entityReader) take(o rawjson.Object, s shape, origin merge.Origin) erro
 		return e.graph(o, origin)
 	case len(o) > longestItem:
 		problem = errLong
-	case s == entityShape:
-		if err := e.countObservations(o); err != nil {
+	case s == entityShape || s == observationShape:
+		if err := e.countParts(o); err != nil {
 			return err
 		}
-		problem = e.entity(newFields(o, "entity"), origin)
+		if s == entityShape {
+			problem = e.entity(o, origin)
+		} else {
+			problem = e.observation(o, origin)
+		}
 	case s == relationShape:
-		problem = e.relation(newFields(o, "relation"), origin)
+		problem = e.relation(o, origin)
 	case s == unknown:
 		problem = errors.New(`it is neither an entity with a "name" nor a relation with "from" and "to"`)
 	}
@@ -127,28 +142,24 @@ func (e *entityReader) take(o rawjson.Object, s shape, origin merge.Origin) erro
 	return e.ctx.Err()
 }
 
-// countObservations charges the budget with a fact and an edge for each observation.
-func (e *entityReader) countObservations(entity rawjson.Object) error {
-	list := entity.Get("observations")
+// countParts charges the budget with a fact and an edge for each observation, and with an entity's own relations.
+func (e *entityReader) countParts(o rawjson.Object) error {
+	list := cmp.Or(o.Get("observations"), o.Get("contents"))
 	count := length(list)
 	if list != "" && list.Kind() != rawjson.KindList {
 		count = 1
 	}
-	return e.job.Budget.AddItems(2*count, merge.FactsSize(count, string(entity.Get("name"))))
-}
-
-func length(list rawjson.Value) int {
-	count := 0
-	for range list.Items() {
-		count++
+	relations, name := length(o.Get("relations")), string(o.Get("name"))
+	size := merge.FactsSize(count, name) + relations*len(name)
+	if has(o, subjectKeys...) { // each fact gets a copy of the other members
+		size += count * (len(o) - len(list))
 	}
-	return count
+	return e.job.Budget.AddItems(2*count+relations, size)
 }
 
 func (e *entityReader) graph(o rawjson.Object, origin merge.Origin) error {
 	for key, list := range o.All() {
-		s := map[string]shape{"entities": entityShape, "relations": relationShape}[key]
-		if s == unknown || list.Kind() != rawjson.KindList {
+		if kind := list.Kind(); graphLists[key] == unknown || kind != rawjson.KindList && kind != rawjson.KindObject {
 			e.job.Report.Ignore(origin.Where, fmt.Sprintf("the key %q is not a list of entities or relations", key))
 			continue
 		}
@@ -156,11 +167,11 @@ func (e *entityReader) graph(o rawjson.Object, origin merge.Origin) error {
 			return err
 		}
 		number := 0
-		for item := range list.Items() {
+		for item := range items(list) {
 			number++
 			within := origin
 			within.Where = fmt.Sprintf("%s, item %d of %s", origin.Where, number, key)
-			if err := e.take(rawjson.Object(item), s, within); err != nil {
+			if err := e.take(item, graphLists[key], within); err != nil {
 				return err
 			}
 		}
@@ -168,122 +179,124 @@ func (e *entityReader) graph(o rawjson.Object, origin merge.Origin) error {
 	return nil
 }
 
-func (e *entityReader) entity(f *fields, origin merge.Origin) error {
+func (e *entityReader) entity(o rawjson.Object, origin merge.Origin) error {
+	f := newFields(o, "entity")
 	n := merge.Node{Origin: origin, Named: true}
-	n.Node = graph.Node{ID: f.text("name"), Type: f.text(entityTypeKeys...), Labels: origin.Context}
+	n.Node = graph.Node{ID: f.text("name"), Type: f.text(slices.Concat(entityTypeKeys, []string{"type"})...), Labels: origin.Context}
 	n.Observations = observations(f.take("observations"))
-	n.Properties = f.rest()
-	if f.err == nil {
-		e.Nodes = append(e.Nodes, n)
+	if f.err != nil {
+		return f.err
 	}
-	return f.err
-}
-
-func (e *entityReader) relation(f *fields, origin merge.Origin) error {
-	edge := graph.Edge{SourceID: f.text("from", "source"), TargetID: f.text("to", "target"), Type: f.text(relationTypeKeys...)}
-	edge.Properties = f.rest()
-	if f.err == nil {
-		e.Edges = append(e.Edges, merge.Edge{Edge: edge, Origin: origin})
-	}
-	return f.err
-}
-
-// shape is what an object of the official server's files stands for.
-type shape int
-
-const (
-	unknown shape = iota
-	markerShape
-	entityShape
-	relationShape
-	graphShape
-)
-
-func isMarker(o rawjson.Object) bool { return o.Get("type").Text() == marker }
-
-// shapeOf goes by the keys too, since the lists of a whole graph give no "type".
-func shapeOf(o rawjson.Object) shape {
-	has := func(keys ...string) bool {
-		return slices.ContainsFunc(keys, func(key string) bool { return o.Get(key) != "" })
-	}
-	switch kind := strings.ToLower(strings.TrimSpace(o.Get("type").Text())); {
-	case kind == marker:
-		return markerShape
-	case has("name") && (kind == "entity" || has(entityTypeKeys...)):
-		return entityShape
-	case has("from", "source") && (kind == "relation" || has(relationTypeKeys...)):
-		return relationShape
-	}
-	entities, relations := o.Get("entities"), o.Get("relations")
-	if entities == "[]" && relations == "[]" {
-		return graphShape
-	}
-	for _, list := range []rawjson.Value{entities, relations} {
-		for item := range list.Items() {
-			if shapeOf(rawjson.Object(item)) != unknown {
-				return graphShape
+	relations := slices.Collect(items(o.Get("relations")))
+	if !slices.ContainsFunc(relations, func(r rawjson.Object) bool { return !has(r, toKeys...) }) && o.Get("relations").Kind() == rawjson.KindList {
+		f.take("relations")
+		for _, r := range relations {
+			if !has(r, fromKeys...) {
+				r = r.With("from", rawjson.String(n.ID))
+			}
+			if err := e.relation(r, origin); err != nil {
+				e.job.Report.Skip(origin.Where, "one of its relations: %v", err)
 			}
 		}
 	}
-	return unknown
+	n.Properties = f.rest().Without(savingKeys...)
+	dates := e.dates(n.Properties, origin)
+	n.CreatedAt = e.order.Next(dates.Created)
+	n.UpdatedAt = n.CreatedAt
+	if dates.Updated > dates.Created {
+		n.UpdatedAt = dates.Updated
+	}
+	e.Nodes = append(e.Nodes, n)
+	return nil
 }
 
-var (
-	entityTypeKeys   = []string{entity.TypeKey, "entity_type"}
-	relationTypeKeys = []string{entity.RelationTypeKey, "relation_type"}
-)
-
-// fields are the members of an object that have not been taken yet.
-type fields struct {
-	members []rawjson.Member
-	err     error
+// observation reads {"entityName": …, "contents": […]}. Its other members go to each fact.
+func (e *entityReader) observation(o rawjson.Object, origin merge.Origin) error {
+	f := newFields(o, "observation")
+	n := merge.Node{Origin: origin, Named: true, Node: graph.Node{ID: f.text(subjectKeys...), Labels: origin.Context}}
+	n.Observations = observations(f.take("contents", "content", "text", "observation", "observations"))
+	if len(n.Observations) == 0 {
+		return errors.New(`it is an observation with no "contents"`)
+	}
+	for i, fact := range n.Observations {
+		n.Observations[i] = f.rest().Merge(fact)
+	}
+	if f.err == nil {
+		e.loose = append(e.loose, n)
+	}
+	return f.err
 }
 
-// newFields leaves out a "type" that only says what kind of line this is.
-func newFields(o rawjson.Object, kind string) *fields {
-	return &fields{members: slices.DeleteFunc(o.Members(), func(m rawjson.Member) bool {
-		return m.Key == "type" && strings.EqualFold(strings.TrimSpace(m.Value.Text()), kind)
-	})}
+func (e *entityReader) relation(o rawjson.Object, origin merge.Origin) error {
+	f := newFields(o, "relation")
+	plain := graph.Edge{SourceID: f.text(fromKeys...), TargetID: f.text(toKeys...), Type: f.text(relationTypeKeys...), Properties: f.rest()}
+	edge := merge.Edge{Edge: plain, Origin: origin}
+	if edge.Type == "" {
+		edge.Type = f.text("type", "relation", "relationship", "predicate")
+	}
+	if f.err != nil {
+		return f.err
+	}
+	edge.Properties = f.rest().Without(savingKeys...)
+	dates := e.dates(edge.Properties, origin)
+	edge.CreatedAt = e.order.Next(dates.Created)
+	if err := edit.CheckValidity(dates.Validity); err != nil {
+		e.job.Report.Note("%s: its dates are kept only as properties: %v", origin.Where, err)
+	} else if dates.Validity != (graph.Validity{}) {
+		inUTC, _ := entity.ReadDates(edge.Properties, time.UTC) // any problem has been noted
+		edge.Validity, edge.InUTC = dates.Validity, inUTC.Validity
+	}
+	e.Edges, e.plainEdges = append(e.Edges, edge), append(e.plainEdges, plain)
+	return nil
 }
 
-// take removes and returns the first of the keys that is there.
-func (f *fields) take(keys ...string) rawjson.Value {
-	for _, key := range keys {
-		if i := slices.IndexFunc(f.members, func(m rawjson.Member) bool { return m.Key == key }); i >= 0 {
-			value := f.members[i].Value
-			f.members = slices.Delete(f.members, i, i+1)
-			return value
+func (e *entityReader) dates(properties rawjson.Object, origin merge.Origin) entity.Dates {
+	dates, err := entity.ReadDates(properties, e.job.Zone)
+	if err != nil {
+		e.job.Report.Note("%s: %v", origin.Where, err)
+	}
+	return dates
+}
+
+// finish does what needs all the lines, and returns the step that writes the batch.
+func (e *entityReader) finish() (importer.Apply, error) {
+	places := map[string]int{}
+	for i, n := range e.Nodes {
+		places[n.ID] = i
+	}
+	for _, n := range e.loose {
+		if i, ok := places[n.ID]; ok {
+			e.Nodes[i].Observations = append(e.Nodes[i].Observations, n.Observations...)
+		} else {
+			e.Nodes = append(e.Nodes, n)
 		}
 	}
-	return ""
-}
-
-func (f *fields) text(keys ...string) string {
-	value := f.take(keys...)
-	if kind := value.Kind(); kind == rawjson.KindList || kind == rawjson.KindObject {
-		f.err = fmt.Errorf("its %q is not text", keys[0])
-		return ""
-	}
-	return value.Text()
-}
-
-func (f *fields) rest() rawjson.Object { return rawjson.NewObject(f.members...) }
-
-// observations returns the properties of a fact for each. Some servers store objects in place of text.
-func observations(list rawjson.Value) (facts []rawjson.Object) {
-	if list.Kind() != rawjson.KindList {
-		list = rawjson.List(list)
-	}
-	for item := range list.Items() {
-		f := newFields(rawjson.Object(item), "")
-		text, extra := f.text("text", "content"), f.rest()
-		if text == "" { // the whole item is the text
-			text, extra = item.Text(), ""
-		}
-		if strings.TrimSpace(text) != "" {
-			members := []rawjson.Member{{Key: "text", Value: rawjson.String(text)}}
-			facts = append(facts, rawjson.NewObject(append(members, extra.Without("text").Members()...)...))
+	for i := range e.Nodes {
+		if n := &e.Nodes[i]; n.CreatedAt == 0 {
+			n.CreatedAt = firstObserved(n.Observations, e.job.Zone)
+			n.UpdatedAt = n.CreatedAt
 		}
 	}
-	return facts
+	write, err := e.Admit(e.ctx, e.job)
+	if err != nil {
+		return nil, err
+	}
+	return func(c *memory.Change) error {
+		if err := e.DropImported(c, e.job.Report, e.plainEdges); err != nil {
+			return err
+		}
+		return write(c)
+	}, nil
+}
+
+// firstObserved returns the earliest date of some observations, or zero unless each has one.
+func firstObserved(observations []rawjson.Object, zone *time.Location) (first moment.Time) {
+	for _, observation := range observations {
+		at, _ := entity.ObservedAt(observation, zone) // a problem is noted when the fact is stored
+		if at == 0 {
+			return 0
+		}
+		first = min(cmp.Or(first, at), at)
+	}
+	return first
 }

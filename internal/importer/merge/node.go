@@ -77,8 +77,9 @@ func (w *writer) node(in Node) error {
 	if n.ID != in.ID {
 		w.moved[in.ID] = n.ID
 	}
-	for _, observation := range in.Observations {
-		w.skip(in.Origin, w.fact(n.ID, ownID, observation, in.Origin))
+	order := Order{}
+	for i := range in.Observations {
+		w.skip(in.Origin, w.fact(n.ID, ownID, w.draftFact(in, i, order), in.Origin))
 	}
 	return nil
 }
@@ -116,13 +117,19 @@ func (w *writer) addNode(n graph.Node, in Node) error {
 	return nil
 }
 
-func (w *writer) combineNode(old, n graph.Node, in Node) error {
+func (w *writer) combineNode(stored, n graph.Node, in Node) error {
+	old := stored
+	if in.Verbatim && w.Foreign {
+		old.Labels = separated(old.Labels, n.Labels)
+	}
 	next := old
 	switch {
 	case in.sameRow(old.CreatedAt, n.CreatedAt) && !w.isPlaceholder(old.Type), in.Type != "" && old.Text(entity.TypeKey) == in.Type:
 		n.Properties = n.Properties.Without(entity.TypeKey) // if the type differs, it was changed here
 	case w.isPlaceholder(old.Type):
 		next.Type = cmp.Or(n.Type, old.Type)
+	case old.Type == w.c.Schema().Untyped(schema.Node) && in.Type != "" && old.Text("type") == in.Type:
+		next.Type = n.Type // an earlier import took the type for a property
 	case old.Type != n.Type && in.Type != "" && !w.isPlaceholder(n.Type):
 		n.Properties = n.Properties.Without(entity.TypeKey).With("type (imported)", rawjson.String(in.Type))
 		if old.Properties.Get("type (imported)") == "" {
@@ -135,14 +142,26 @@ func (w *writer) combineNode(old, n graph.Node, in Node) error {
 	both := combiner{writer: w, Origin: in.Origin, id: old.ID}
 	next.Properties = both.properties(old.Properties, n.Properties)
 	both.nodeDates(&next, &n)
-	if next != old {
-		next.UpdatedAt = w.c.Now()
+	w.dateNode(&next, old, in)
+	if next != stored {
 		if _, err := w.c.SaveNode(next); err != nil {
 			return err
 		}
 	}
 	both.done()
 	return nil
+}
+
+// separated returns our labels, with theirs in place of one that is all of theirs with spaces between.
+// An earlier import of mcp-memory-graphdb's file has stored "pinned,work" as "pinned work".
+func separated(ours, theirs string) string {
+	labels := graph.SplitLabels(ours)
+	i := slices.Index(labels, strings.ReplaceAll(theirs, ",", " "))
+	if i < 0 || labels[i] == theirs {
+		return ours
+	}
+	labels[i] = theirs
+	return edit.JoinLabels("", labels...)
 }
 
 // freeID returns the first of id, id~2, id~3… that fits, and that no other item of the batch has.
@@ -168,25 +187,25 @@ var factSpace = uuid.NewSHA1(uuid.NameSpaceURL, []byte("loregraph:observation"))
 // fact stores an observation. Its id follows from subject and text, so one
 // that was edited or retracted since an earlier import does not come back.
 // ownID is the id that the subject had before any merge.
-func (w *writer) fact(subject, ownID string, properties rawjson.Object, o Origin) error {
-	text := properties.Get("text").Text()
-	id := uuid.NewSHA1(factSpace, []byte(ownID+"\x00"+text)).String()
+func (w *writer) fact(subject, ownID string, fact graph.Node, o Origin) error {
+	text := fact.Text("text")
+	fact.ID = uuid.NewSHA1(factSpace, []byte(ownID+"\x00"+text)).String()
 	isAbout := func(e *graph.Edge) bool { return e.Type == graph.About }
-	known := w.c.Node(id) != nil
-	if w.storedFacts(subject)[text] || known && slices.ContainsFunc(w.c.Out(id), isAbout) {
+	old := w.c.Node(fact.ID)
+	if w.storedFacts(subject)[text] || old != nil && slices.ContainsFunc(w.c.Out(fact.ID), isAbout) {
 		w.report.Merged++
-		return nil
+		return w.redateFact(old, fact)
 	}
-	if !known {
-		if properties.Get("source") == "" {
-			properties = properties.With("source", rawjson.String(o.source()))
+	if old == nil {
+		if fact.Properties.Get("source") == "" {
+			fact.Properties = fact.Properties.With("source", rawjson.String(o.source()))
 		}
-		if _, err := w.c.SaveNode(graph.Node{ID: id, Type: graph.Fact, Properties: properties, Labels: o.Context}); err != nil {
+		if _, err := w.c.SaveNode(fact); err != nil {
 			return err
 		}
 	}
 	w.report.Facts++
-	_, err := w.c.SaveEdge(graph.Edge{Type: graph.About, SourceID: id, TargetID: subject})
+	_, err := w.c.SaveEdge(graph.Edge{Type: graph.About, SourceID: fact.ID, TargetID: subject, CreatedAt: fact.CreatedAt})
 	return err
 }
 
