@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
 	"loregraph/test/internal/harness"
@@ -14,13 +13,13 @@ func TestSpreadsheetsReadAlike(t *testing.T) {
 	s := open(t)
 	const plain = "id,name,type,zip,pay,active,note\nana,José,person,01067,1234.5,true,\"a, \"\"b\"\"\nc\"\nbo,Bo,person,10115,-2.25,false,\n"
 	for name, text := range map[string]string{
-		"plain":     plain,
-		"Excel":     "\uFEFF" + strings.ReplaceAll(plain, "\n", "\r\n"),
-		"old Excel": encoded(charmap.Windows1252, plain),
-		"German":    "sep=;\nNode ID;Name;Entity Type;ZIP;Pay;Active;Note;\nana;José;person;01067;1.234,5;TRUE;\"a, \"\"b\"\"\nc\";\n;;;;;;;\nbo;Bo;person;10115;-2,25;FALSE",
-		"Unicode":   encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), strings.ReplaceAll(strings.ReplaceAll(plain, ",", "\t"), "a\t ", "a, ")),
-		"ledger":    strings.NewReplacer("1234.5", "１２３４．５", "-2.25", "(2.25)").Replace(plain) + "Total,,,,1232.25\n",
-		"typed":     "Our people\n\nID, Name, Type, Zip, Pay, Active, Note\nana, José , person, =\"01067\", \"1,234.5\", True, \"a, \"\"b\"\"\nc\"\nbo, Bo, person, 10115, -2.25, False\n",
+		"plain":   plain,
+		"Excel":   "\uFEFF" + strings.ReplaceAll(plain, "\n", "\r\n"),
+		"old Mac": strings.ReplaceAll(plain, "\n", "\r"),
+		"German":  "sep=;\nNode ID;Name;Entity Type;ZIP;Pay;Active;Note;\nana;José;person;01067;1.234,5;TRUE;\"a, \"\"b\"\"\nc\";\n;;;;;;;\nbo;Bo;person;10115;-2,25;FALSE",
+		"Unicode": encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), strings.ReplaceAll(strings.ReplaceAll(plain, ",", "\t"), "a\t ", "a, ")),
+		"ledger":  strings.NewReplacer("1234.5", "１２３４．５", "-2.25", "(2.25)").Replace(plain) + "Total,,,,1232.25\n",
+		"typed":   "Our people\n\nID, Name, Type, Zip, Pay, Active, Note\nana, José , person, =\"01067\", \"1,234.5\", True, \"a, \"\"b\"\"\nc\"\nbo, Bo, person, 10115, -2.25, False\n",
 	} {
 		t.Log(name)
 		s.ok("import", at(file(t, "x.csv", text), `"strict":true`))
@@ -63,4 +62,48 @@ func TestBadRowLosesNoOthers(t *testing.T) {
 	}
 	s.refuses("no row of headings", "import", at(file(t, "x.csv", "day,amount\n2025-01-01,3\n")))
 	s.refuses("workbook", "import", at(file(t, "x.csv", "PK\x03\x04")))
+}
+
+func TestStrayQuotesSwallowNoRows(t *testing.T) {
+	s := open(t)
+	counts(t, s.load("x.csv", "name,size\ndisk 5\",\"1, or 2\"\n\"Big\" Tom,\"2\"\n\"pad\"  ,3\n\"a, b\" c,\"4\"\n\"open,5\nlast,6"), `[4,0,0,["line 5","line 6"]]`)
+	s.shows(`disk 5": entity {"name":"disk 5\"","size":"1, or 2"}`, `"Big" Tom: entity {"name":"\"Big\" Tom","size":"2"}`,
+		`pad: entity {"name":"pad","size":"3"}`, `last: entity {"name":"last","size":"6"}`)
+	report := s.load("x.csv", "name,size\na,\"3\nb,4\nc,5\"\n")
+	harness.Holds(t, report.Get("notes").Raw, "line 2: quotes join 3 lines")
+	counts(t, s.load("x.csv", "name\n"+strings.Repeat(",", 4<<20)+"\nz"), `[1,0,0,["line 2"]]`)
+}
+
+func TestAColumnSettlesItsDates(t *testing.T) {
+	s := open(t)
+	for _, c := range []struct{ first, second, want string }{
+		{"15.03.2024", "02.11.2023", "2023-11-02T00:00:00Z"},
+		{"3/15/2024", "2/11/2023", "2023-02-11T00:00:00Z"},
+		{"3/15/24 9:00 AM", "11/2/23 2:30 PM", "2023-11-02T14:30:00Z"},
+		{"15.03.24", "02.11.99 08:15", "1999-11-02T08:15:00Z"},
+		{"15 March 2024", "2-Nov-23", "2023-11-02T00:00:00Z"},
+		{"45366", "45232.75", "2023-11-02T18:00:00Z"},
+		{"2024", "1698883200000", "2023-11-02T00:00:00Z"},
+		{"2024-03-15", "2023-11-02T01:00+01:00[Europe/Berlin]", "2023-11-02T00:00:00Z"},
+	} {
+		counts(t, s.load("x.csv", "name;Valid From\na;"+c.first+"\nb;"+c.second), `[2,0,0,[]]`)
+		harness.Want(t, s.ok("get_node", `{"id":"b"}`), "node.valid_from", `"`+c.want+`"`)
+		s.ok("undo", `{}`)
+	}
+	s.load("x.csv", "name,valid from,valid to\nc,01/02/2020,31/12/2068\n")
+	harness.Want(t, s.ok("get_node", `{"id":"c"}`), "node.valid_from", `"2020-02-01T00:00:00Z"`)
+
+	const doubt = `in the column "Valid From", the date "02/11/2023" is ambiguous: day and month could be either way round. Write it as YYYY-MM-DD`
+	s.refuses(doubt, "import", at(file(t, "x.csv", "name,Valid From\na,02/11/2023\nb,03/04/2023\n")))
+	counts(t, s.load("x.csv", "name,Valid From\na,13/01/2023\nb,01/13/2023\nd,02/11/2023\n"), `[2,0,0,["line 4"]]`)
+}
+
+func TestDatesAsProperties(t *testing.T) {
+	s := open(t)
+	s.load("x.csv", "name,born,seen,hire date,pay,version,month\nAna,15.03.1990,2 Nov 2023 09:30,45366,45366,1.13.22,March 2025\nBo,02.11.1985,n/a,45232,45232,2.1.10,May 2025\n")
+	report := s.load("x.csv", "name,born\nCy,02/11/1985\n")
+	harness.Holds(t, report.Get("notes").Raw, "in 02/11/1985 day and month could be either way round")
+	s.shows(`Ana: entity {"name":"Ana","born":"1990-03-15","seen":"2023-11-02 09:30","hire_date":"2024-03-15","pay":45366,"version":"1.13.22","month":"March 2025"}`,
+		`Bo: entity {"name":"Bo","born":"1985-11-02","seen":"n/a","hire_date":"2023-11-02","pay":45232,"version":"2.1.10","month":"May 2025"}`,
+		`Cy: entity {"name":"Cy","born":"02/11/1985"}`)
 }

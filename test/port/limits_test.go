@@ -71,7 +71,7 @@ func TestItemPastALimitIsSkipped(t *testing.T) {
 
 // Each line opens a quote that the next one closes, so that a row from any of them runs to the end.
 func TestRowsThatRunOnAreSkipped(t *testing.T) {
-	report := open(t).load("a.csv", "name,note\n"+strings.Repeat(`a","a`+"\n", 50_000))
+	report := open(t).load("a.csv", "name,note\nb,c\n"+strings.Repeat(`a","a`+"\n", 50_000))
 	harness.Want(t, report, "skipped_count", "50000")
 }
 

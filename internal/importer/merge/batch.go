@@ -3,6 +3,7 @@
 package merge
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 
@@ -33,6 +34,8 @@ type Batch struct {
 // Origin says where an item was read, and how far to trust its form.
 type Origin struct {
 	File, Where string
+	// Sheet is the name of the table, in a file that has several.
+	Sheet string
 	// Context is a label for the facts that come with a node.
 	Context string
 	// Verbatim marks a row of another memory, whose type and ends stay as they are.
@@ -44,6 +47,8 @@ type Origin struct {
 	// InUTC, if set, is the item's validity with its dates read in UTC. Unlike the validity
 	// itself, it is the same in whichever zone the file is imported, so it recognises a repeat.
 	InUTC graph.Validity
+	// Former is set if a memory may hold the item as it was once misread.
+	Former *Former
 }
 
 // Node is a node to import. With no Type, it takes one from the file's name.
@@ -52,6 +57,8 @@ type Node struct {
 	Origin
 	// Named says that ID is the thing's name, so a node with that id is the same thing.
 	Named bool
+	// Key is a value beside its name by which edges may call it.
+	Key string
 	// Observations are the properties of facts about it, each with a text.
 	Observations []rawjson.Object
 }
@@ -72,6 +79,8 @@ type writer struct {
 	// moved leads from an id in the batch to the one that its node was given.
 	moved            map[string]string
 	nodeIDs, edgeIDs map[string]bool
+	ambiguous        map[string]bool            // the ids that several tables use for different nodes
+	bothWays         map[string]bool            // for each type of edge, whether all its rows are undirected
 	facts            map[string]map[string]bool // subject → the texts stored before the import
 	edges            map[edgeKey]bool
 	// copies are the items of the batch that are left out, because the memory makes its own.
@@ -86,12 +95,14 @@ func (b *Batch) write(ctx context.Context, job *importer.Job, c *memory.Change) 
 	w := &writer{
 		Batch: b, c: c, report: job.Report, types: map[spelling]string{}, moved: map[string]string{},
 		nodeIDs: map[string]bool{}, edgeIDs: map[string]bool{}, facts: map[string]map[string]bool{},
+		ambiguous: map[string]bool{}, bothWays: map[string]bool{},
 	}
 	exact := w.isExactCopy()
 	finish, err := w.takeSchema()
 	if err != nil {
 		return err
 	}
+	w.renumber()
 	w.declareTypes()
 	for _, n := range b.Nodes {
 		w.nodeIDs[n.ID] = true
@@ -111,10 +122,15 @@ func (b *Batch) write(ctx context.Context, job *importer.Job, c *memory.Change) 
 	total := len(b.Nodes) + len(b.Edges)
 	for i := 0; i < total && ctx.Err() == nil; i++ {
 		if i < len(b.Nodes) {
-			w.skip(b.Nodes[i].Origin, w.node(b.Nodes[i]))
+			n := b.Nodes[i]
+			w.skip(n.Origin, cmp.Or(w.correctNode(&n), w.dropStandInName(n)))
+			w.skip(n.Origin, w.node(n))
 		} else {
 			e := b.Edges[i-len(b.Nodes)]
 			w.skip(e.Origin, w.edge(e))
+		}
+		if i == len(b.Nodes)-1 {
+			w.meetEdges()
 		}
 		if w.report.Nodes > 0 {
 			if err := job.FoundSomething(); err != nil {
@@ -176,6 +192,8 @@ func (b *Batch) removeSecrets(filter *secrets.Filter) {
 		}
 		n.ID, n.Type, n.Labels = filter.Text(n.ID), filter.Text(n.Type), filter.Text(n.Labels)
 		n.Properties, n.Cells = filter.Object(n.Properties), filter.Object(n.Cells)
+		n.Key = filter.Text(n.Key)
+		n.Former.removeSecrets(filter)
 		for j, observation := range n.Observations {
 			n.Observations[j] = filter.Object(observation)
 		}
@@ -188,5 +206,12 @@ func (b *Batch) removeSecrets(filter *secrets.Filter) {
 		e.ID, e.Type = filter.Text(e.ID), filter.Text(e.Type)
 		e.SourceID, e.TargetID = filter.Text(e.SourceID), filter.Text(e.TargetID)
 		e.Properties, e.Cells = filter.Object(e.Properties), filter.Object(e.Cells)
+		e.Former.removeSecrets(filter)
+	}
+}
+
+func (f *Former) removeSecrets(filter *secrets.Filter) {
+	if f != nil {
+		f.ID, f.Properties = filter.Text(f.ID), filter.Object(f.Properties)
 	}
 }

@@ -21,6 +21,9 @@ import (
 	"loregraph/schema"
 )
 
+// DirectedKey is the property that is false on an edge which its table calls undirected.
+const DirectedKey = "directed"
+
 // edgeKey is what an edge says.
 type edgeKey struct {
 	edgeType, source, target string
@@ -54,6 +57,11 @@ func (w *writer) edge(in Edge) error {
 	if strings.TrimSpace(e.SourceID) == "" || strings.TrimSpace(e.TargetID) == "" {
 		return fault.Invalid("it lacks a source or a target")
 	}
+	for _, end := range []string{e.SourceID, e.TargetID} {
+		if w.ambiguous[end] {
+			return fault.Invalid("several nodes of this import have the id %s. Give them different ids, or name the ends of the edge", fault.Quote(end))
+		}
+	}
 	if w.chats.leftOut[e.SourceID] || w.chats.leftOut[e.TargetID] {
 		return nil
 	}
@@ -69,6 +77,9 @@ func (w *writer) edge(in Edge) error {
 	}
 	e.Type, e.Properties = w.applyType(schema.Edge, in.Type, in.Origin, e.Properties)
 	e.SourceID, e.TargetID = w.resolveEnd(e.SourceID, in.Origin), w.resolveEnd(e.TargetID, in.Origin)
+	if old := w.formerEdge(in, e); old != nil {
+		return w.correctEdge(*old, e, in)
+	}
 	sameEnds := func(old *graph.Edge) bool { return old.SourceID == e.SourceID && old.TargetID == e.TargetID }
 	if e.ID == "" {
 		id := relationID(in, e)
@@ -180,9 +191,11 @@ func foldName(name string) string {
 	return strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(name))), " ")
 }
 
+// mostNamesakes is the count above which a name is ambiguous for sure. It is not 1, as FindCost counts a node once for each write.
+const mostNamesakes = 8
+
 // resolveEnd returns the id that an edge's end stands for: an id, present or merged away, else the name of just one node.
 func (w *writer) resolveEnd(written string, o Origin) string {
-	const mostNamesakes = 8 // above this the name is ambiguous for sure; not 1, as FindCost counts a node once for each write
 	id := cmp.Or(w.moved[written], fitID(written))
 	if heir := w.heir(id); heir != nil {
 		return heir.ID

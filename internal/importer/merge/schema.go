@@ -102,12 +102,12 @@ type spelling struct {
 }
 
 // spellingOf returns an item's type as written. An item with none takes it from its
-// file's name, so that the rows of people.csv are persons.
+// sheet's or file's name, so that the rows of people.csv are persons.
 func (w *writer) spellingOf(kind schema.Kind, name string, o Origin) spelling {
 	if name != "" {
 		return spelling{kind, name, o.Verbatim}
 	}
-	if declared, ok := w.c.Base().Schema.ResolveImported(kind, strings.TrimSuffix(o.source(), filepath.Ext(o.File))); ok {
+	if declared, ok := w.c.Base().Schema.ResolveImported(kind, cmp.Or(o.Sheet, strings.TrimSuffix(o.source(), filepath.Ext(o.File)))); ok {
 		return spelling{kind, declared, false}
 	}
 	return spelling{kind, w.c.Schema().Untyped(kind), false}
@@ -132,12 +132,15 @@ func (w *writer) declareTypes() {
 		}
 	}
 	for _, n := range w.Nodes {
-		if n.Type != "" || cmp.Or(w.c.Node(n.ID), w.heir(n.ID)) == nil {
+		if old := cmp.Or(w.c.Node(n.ID), w.heir(n.ID)); n.Type != "" || old == nil || n.ByHand && w.isPlaceholder(old.Type) {
 			choose(w.spellingOf(schema.Node, n.Type, n.Origin))
 		}
 	}
 	for _, e := range w.Edges {
-		choose(w.spellingOf(schema.Edge, e.Type, e.Origin))
+		s := w.spellingOf(schema.Edge, e.Type, e.Origin)
+		choose(s)
+		soFar, seen := w.bothWays[w.types[s]]
+		w.bothWays[w.types[s]] = (soFar || !seen) && e.ByHand && !e.Verbatim && e.Properties.Get(DirectedKey) == "false"
 	}
 	w.declare(added, "Added by an import")
 }
@@ -166,16 +169,19 @@ func (w *writer) declare(names map[schema.Kind][]string, description string) {
 	if len(names) == 0 {
 		return
 	}
-	type definition struct{ Description string }
+	type definition struct {
+		Description string
+		Symmetric   bool `yaml:",omitempty"`
+	}
 	patch := map[string]map[string]definition{}
 	for kind, list := range names {
 		section := map[string]definition{}
 		for _, name := range list {
-			section[name] = definition{description}
+			section[name] = definition{description, kind == schema.Edge && w.bothWays[name]}
 		}
 		patch[fmt.Sprintf("%ss", kind)] = section
 	}
-	text, _ := yaml.Marshal(patch) // maps of strings always encode
+	text, _ := yaml.Marshal(patch) // such maps always encode
 	plan, err := w.c.Schema().Patch(string(text), nil)
 	if err != nil {
 		w.report.Note("the new types did not join the schema: %v", err)

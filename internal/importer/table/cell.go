@@ -40,3 +40,10 @@ func cleanTyped(cell string) string {
 	}
 	return unprotect(cell)
 }
+
+func filled(cell string) bool { return trim(cell) != "" }
+
+// trim drops white space, and the invisible characters that DOS programs and joined files leave behind.
+func trim(cell string) string {
+	return strings.TrimSpace(strings.Trim(strings.TrimSpace(cell), "\x00\x1a\u200B"+textfile.Mark))
+}

@@ -1,11 +1,14 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
+
+	"loregraph/internal/lists"
 )
 
 // role is what a column means. Any other column is a property.
@@ -15,9 +18,9 @@ const (
 	idRole role = iota
 	nameRole
 	typeRole
-	labelsRole
 	sourceRole
 	targetRole
+	labelsRole
 	factsRole
 	propertiesRole
 	createdRole
@@ -28,53 +31,53 @@ const (
 
 // The headings of each role, best first, with no case or separators.
 var (
-	sharedHeadings = map[role][]string{
-		propertiesRole: {"properties"}, createdRole: {"createdat"}, fromRole: {"validfrom"}, toRole: {"validto", "validuntil"},
+	nodeHeadings = map[role]string{
+		idRole:      "id nodeid entityid identifier key",
+		nameRole:    "name entityname fullname entity node title label",
+		typeRole:    "type nodetype entitytype kind",
+		labelsRole:  "labels tags",
+		factsRole:   "observations observation facts",
+		updatedRole: "updatedat",
 	}
-	nodeHeadings = map[role][]string{
-		idRole:      {"id", "nodeid", "entityid", "identifier", "key"},
-		nameRole:    {"name", "entityname", "fullname", "entity", "node", "title", "label"},
-		typeRole:    {"type", "nodetype", "entitytype", "kind"},
-		labelsRole:  {"labels", "tags"},
-		factsRole:   {"observations", "observation", "facts"},
-		updatedRole: {"updatedat"},
+	edgeHeadings = map[role]string{
+		idRole:     "id edgeid",
+		typeRole:   "relationtype relationshiptype edgetype relation relationship predicate type label kind",
+		sourceRole: "sourceid source fromid startid from src subject",
+		targetRole: "targetid target toid endid to dst destination object",
 	}
-	edgeHeadings = map[role][]string{
-		idRole:     {"id", "edgeid"},
-		typeRole:   {"relationtype", "relationshiptype", "edgetype", "relation", "relationship", "predicate", "type", "label", "kind"},
-		sourceRole: {"sourceid", "source", "fromid", "startid", "from", "src", "subject"},
-		targetRole: {"targetid", "target", "toid", "endid", "to", "dst", "destination", "object"},
-	}
+	sharedHeadings = map[role]string{propertiesRole: "properties", createdRole: "createdat", fromRole: "validfrom", toRole: "validto validuntil"}
+
+	punctuation = regexp.MustCompile(`[^\pL\p{Nd}]+`)
+	camelCase   = regexp.MustCompile(`^[a-z][A-Za-z0-9]*$`)
 )
 
-// header is the layout of a table.
+const noHeadings = `it has no row of headings. Give nodes a column "id" or "name", and edges the columns "source" and "target"`
+
+// header is the row that names a table's columns, and what it says of them.
 type header struct {
 	row
-	separator byte
-	edges     bool
-	columns   map[role]int
+	rows  iter.Seq[row] // of the whole table
+	edges bool
+	roles map[role]int
+	// names are the headings without what Neo4j adds to them, which is in fields.
+	names, folded []string
+	fields        []field
 }
 
-const usualSeparators = ",;\t|"
-
-var separatorLine = regexp.MustCompile(`(?i)^"?sep=([\t -~])`)
-
-// findHeader looks past titles and comments for the row that names the
-// columns: the first with the most known headings.
-func findHeader(text string) (best *header) {
-	const maxRows, maxBytes = 20, 1 << 20
-	separators := []byte(usualSeparators)
-	if m := separatorLine.FindStringSubmatch(text); m != nil {
-		separators = []byte(m[1])
-	}
-	for _, separator := range separators {
+// findHeader looks past titles for the row that names the columns, in each way to read a table.
+func findHeader(readings ...iter.Seq[row]) (best *header) {
+	const mostRowsAbove = 20
+	for _, rows := range readings {
 		seen := 0
-		for r := range rows(text[:min(len(text), maxBytes)], separator) {
-			if h := readHeader(r, separator); h != nil && (best == nil || h.beats(best)) {
-				best = h
+		for r := range rows {
+			if r.isEmpty() {
+				continue
+			}
+			if h := readHeader(r); h != nil && r.err == nil && (best == nil || h.beats(best)) {
+				best, h.rows = h, rows
 			}
 			seen++
-			if seen == maxRows {
+			if seen == mostRowsAbove {
 				break
 			}
 		}
@@ -85,33 +88,20 @@ func findHeader(text string) (best *header) {
 // beats compares two candidates. Data can look like headings too, so a later row
 // wins only if the earlier has just one known heading, and so may be a title.
 func (h *header) beats(other *header) bool {
-	if h.line == other.line {
-		return len(h.columns) > len(other.columns) || len(h.columns) == len(other.columns) && len(h.cells) > len(other.cells)
-	}
-	if h.line < other.line {
+	switch {
+	case h.number < other.number:
 		return !other.beats(h)
+	case h.number > other.number:
+		return len(other.roles) == 1 && len(h.roles) > 1 && len(h.filled()) > len(other.filled())
 	}
-	return len(other.columns) == 1 && len(h.columns) > 1 && h.filledCells() > other.filledCells()
+	return cmp.Or(len(h.roles)-len(other.roles), len(h.cells)-len(other.cells)) > 0
 }
 
-func (h *header) filledCells() int {
-	return len(slices.DeleteFunc(slices.Clone(h.cells), func(c string) bool { return !filled(c) }))
-}
-
-func readHeader(r row, separator byte) *header {
-	folded := make([]string, len(r.cells))
-	for i, cell := range r.cells {
-		folded[i] = strings.Map(func(c rune) rune {
-			if unicode.IsLetter(c) || unicode.IsDigit(c) {
-				return unicode.ToLower(c)
-			}
-			return -1
-		}, cell)
-	}
-	asEdges := &header{row: r, separator: separator, edges: true, columns: findColumns(folded, edgeHeadings)}
-	asNodes := &header{row: r, separator: separator, columns: findColumns(folded, nodeHeadings)}
+// plainHeader reads a row by the lists of headings alone. It returns nil if they find neither nodes nor edges.
+func plainHeader(r row) *header {
+	asEdges, asNodes := newHeader(r, r.cells, true), newHeader(r, r.cells, false)
 	// Beside a name, "from" and "to" are more likely the dates of a thing.
-	dated := slices.Contains(folded, "name") && slices.Contains(folded, "from")
+	dated := asNodes.find("name") >= 0 && asNodes.find("from") >= 0
 	switch {
 	case asEdges.has(sourceRole) && asEdges.has(targetRole) && !dated:
 		return asEdges
@@ -121,51 +111,67 @@ func readHeader(r row, separator byte) *header {
 	return nil
 }
 
-func findColumns(folded []string, own map[role][]string) map[role]int {
-	columns := map[role]int{}
-	for _, headings := range []map[role][]string{own, sharedHeadings} {
-		for r, names := range headings {
-			if i := slices.IndexFunc(names, func(name string) bool { return slices.Contains(folded, name) }); i >= 0 {
-				columns[r] = slices.Index(folded, names[i])
-			}
+func newHeader(r row, names []string, edges bool) *header {
+	h := &header{row: r, edges: edges, roles: map[role]int{}, names: names, folded: lists.Map(names, fold)}
+	own := nodeHeadings
+	if edges {
+		own = edgeHeadings
+	}
+	for _, list := range []map[role]string{own, sharedHeadings} {
+		for of, headings := range list {
+			h.assign(of, headings)
 		}
 	}
-	return columns
+	return h
 }
 
-func (h *header) has(r role) bool {
-	_, ok := h.columns[r]
+// assign gives a role that is still free to the column with the first of the headings.
+func (h *header) assign(of role, headings string) {
+	if i := h.find(headings); i >= 0 && !h.has(of) {
+		h.roles[of] = i
+	}
+}
+
+func (h *header) find(headings string) int {
+	for heading := range strings.FieldsSeq(headings) {
+		if i := slices.Index(h.folded, heading); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+func fold(heading string) string { return strings.ToLower(punctuation.ReplaceAllString(heading, "")) }
+
+func (h *header) has(of role) bool {
+	_, ok := h.roles[of]
 	return ok
 }
 
 // cell returns the text of a row under a role, or nothing.
 func (h *header) cell(r row, of role) string {
-	if i, ok := h.columns[of]; ok && i < len(r.cells) {
-		return r.cells[i]
+	if !h.has(of) {
+		return ""
 	}
-	return ""
+	return r.cell(h.roles[of])
 }
 
 // keys returns the property that each column holds, or nothing for a column with a role.
 func (h *header) keys() []string {
-	keys := make([]string, len(h.cells))
+	keys := make([]string, len(h.names))
 	taken := map[string]int{}
-	for i, cell := range h.cells {
-		key := strings.Join(strings.Fields(trim(cell)), "_")
+	for i, name := range h.names {
+		key := strings.Join(strings.Fields(trim(name)), "_")
 		if !camelCase.MatchString(key) {
-			key = strings.ToLower(key)
-		}
-		if key == "" {
-			key = fmt.Sprintf("column_%d", i+1)
+			key = cmp.Or(strings.ToLower(key), fmt.Sprintf("column_%d", i+1))
 		}
 		for base := key; taken[key] > 0; taken[base]++ {
 			key = fmt.Sprintf("%s_%d", base, taken[base]+1)
 		}
-		keys[i] = key
-		taken[key] = 1
+		keys[i], taken[key] = key, 1
 	}
-	for r, i := range h.columns {
-		if r != nameRole {
+	for _, i := range h.roles {
+		if !h.has(nameRole) || i != h.roles[nameRole] {
 			keys[i] = ""
 		} else if keys[i] != "title" {
 			keys[i] = "name"
@@ -173,5 +179,3 @@ func (h *header) keys() []string {
 	}
 	return keys
 }
-
-var camelCase = regexp.MustCompile(`^[a-z][A-Za-z0-9]*$`)

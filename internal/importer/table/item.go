@@ -3,70 +3,64 @@ package table
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
 	"loregraph/internal/edit"
+	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/importer/merge"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
 )
 
-// addRow adds a row to the batch, as a node or an edge.
-func (s *sheet) addRow(r row, into *merge.Batch) error {
-	origin := merge.Origin{File: s.path, Where: s.where(r), Verbatim: s.isExported(r), ByHand: true}
-	var properties rawjson.Object
-	if text := s.cell(r, propertiesRole); filled(text) && properties.UnmarshalJSON([]byte(text)) != nil {
+// addItem adds a row to the batch, as a node or an edge.
+func (s *sheet) addItem(r row, zone *time.Location, into *merge.Batch) error {
+	properties, guessed, ok := s.properties(r)
+	if !ok {
 		return errors.New("its properties are not a JSON object")
 	}
-	var values, guessed []rawjson.Member
-	for i, cell := range r.cells[:min(len(r.cells), len(s.keys))] {
-		if key := s.keys[i]; key != "" && cell != "" {
-			value := s.parsers[i](cell)
-			values = append(values, rawjson.Member{Key: key, Value: value})
-			if value.Kind() != rawjson.KindString {
-				guessed = append(guessed, rawjson.Member{Key: key, Value: rawjson.String(cell)})
-			}
-		}
-	}
-	properties = properties.Merge(rawjson.NewObject(values...))
-	origin.Cells = rawjson.NewObject(guessed...)
-
 	var err error
 	timeOf := func(of role, zone *time.Location) moment.Time {
-		text := s.cell(r, of)
-		if !filled(text) {
+		if !filled(s.cell(r, of)) {
 			return 0
 		}
-		t, failure := moment.ParseIn(text, zone)
-		err = cmp.Or(err, failure)
+		t, failure := moment.ParseIn(s.cell(r, of), zone)
+		if failure != nil && err == nil {
+			err = fmt.Errorf("in the column %s, %w", fault.Quote(trim(s.cells[s.roles[of]])), failure)
+		}
 		return t
 	}
-	zone := s.job.Zone
 	created, updated := timeOf(createdRole, zone), timeOf(updatedRole, zone)
 	validity := graph.Validity{ValidFrom: timeOf(fromRole, zone), ValidTo: timeOf(toRole, zone)}
-	origin.InUTC = graph.Validity{ValidFrom: timeOf(fromRole, time.UTC), ValidTo: timeOf(toRole, time.UTC)}
+	origin := merge.Origin{
+		File: s.path, Sheet: s.name, Where: s.where(r), Verbatim: s.isExported(r), ByHand: true, Cells: guessed, Former: s.formerItem(r),
+		InUTC: graph.Validity{ValidFrom: timeOf(fromRole, time.UTC), ValidTo: timeOf(toRole, time.UTC)},
+	}
 	if err == nil && !origin.Verbatim {
 		err = edit.CheckValidity(validity)
 	}
 	if err != nil {
 		return err
 	}
-	id, itemType := s.cell(r, idRole), s.cell(r, typeRole)
+	id, itemType, labels := s.idIn(r, idRole), s.cell(r, typeRole), []string(nil)
+	if s.fields != nil {
+		itemType, labels = s.neo4jType(r)
+	}
 	if s.edges {
 		into.Edges = append(into.Edges, merge.Edge{Origin: origin, Edge: graph.Edge{
-			ID: id, Type: itemType, SourceID: s.cell(r, sourceRole), TargetID: s.cell(r, targetRole),
+			ID: id, Type: itemType, SourceID: s.idIn(r, sourceRole), TargetID: s.idIn(r, targetRole),
 			Properties: properties, CreatedAt: created, Validity: validity,
 		}})
 		return nil
 	}
-	n := merge.Node{Origin: origin, Named: id == "", Node: graph.Node{
+	n := merge.Node{Origin: origin, Named: id == "", Key: s.ownKey(r), Node: graph.Node{
 		ID: cmp.Or(id, s.cell(r, nameRole)), Type: itemType, Labels: s.cell(r, labelsRole),
 		Properties: properties, CreatedAt: created, UpdatedAt: updated, Validity: validity,
 	}}
 	if !origin.Verbatim {
-		n.Labels = strings.Join(graph.SplitLabels(strings.ReplaceAll(n.Labels, ";", ",")), ",")
+		n.Labels = splitLabels(append(labels, n.Labels)...)
 	}
 	for line := range strings.Lines(s.cell(r, factsRole)) {
 		if filled(line) {
@@ -75,4 +69,18 @@ func (s *sheet) addRow(r row, into *merge.Batch) error {
 	}
 	into.Nodes = append(into.Nodes, n)
 	return nil
+}
+
+func splitLabels(cells ...string) string {
+	return strings.Join(graph.SplitLabels(strings.ReplaceAll(strings.Join(cells, ","), ";", ",")), ",")
+}
+
+// formerItem returns what the lists of headings alone make of a row, or nil if they read the table rightly.
+func (s *sheet) formerItem(r row) *merge.Former {
+	if s.former == nil {
+		return nil
+	}
+	f := s.former
+	properties, _, _ := f.properties(r)
+	return &merge.Former{ID: cmp.Or(f.cell(r, idRole), f.cell(r, nameRole)), Type: f.cell(r, typeRole), Labels: splitLabels(f.cell(r, labelsRole)), Properties: properties}
 }

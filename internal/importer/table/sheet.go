@@ -3,171 +3,160 @@ package table
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"loregraph/internal/fault"
 	"loregraph/internal/importer"
 	"loregraph/internal/importer/merge"
-	"loregraph/internal/rawjson"
+	"loregraph/internal/lists"
 )
 
-// sheet is one table that is being read.
-type sheet struct {
-	*header
-	job     *importer.Job
-	path    string
-	keys    []string
-	parsers []cellParser
-}
-
-func readTable(ctx context.Context, path, text string, job *importer.Job, into *merge.Batch) error {
-	h := findHeader(text)
-	if h == nil {
-		return noHeadings(path, text)
-	}
-	into.Foreign = into.Foreign || !isExport(text)
-	s := &sheet{header: h, job: job, path: path, keys: h.keys()}
-	if err := s.charge(ctx, text); err != nil {
-		return err
-	}
-	body, err := s.body(ctx, text)
-	if err != nil {
-		return err
-	}
-	if err := s.chooseParsers(ctx, body); err != nil {
-		return err
-	}
-	for _, r := range body {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if err := s.addRow(r, into); err != nil {
-			job.Report.Skip(s.where(r), "%v", err)
-		}
-	}
-	return nil
-}
-
-func noHeadings(path, text string) error {
-	for _, separator := range []byte(usualSeparators) {
-		if _, _, err := split(text, separator); errors.Is(err, errWide) {
-			return fault.New(fault.TooLarge, "%s is over the limit of %d columns, so nothing was changed. Leave out those that you don't need", path, maxColumns)
-		}
-	}
-	return fault.Invalid(`%s has no row of headings, so nothing was changed. Give nodes a column "id" or "name", and edges the columns "source" and "target"`, path)
-}
-
-// charge adds to the budget what the rows will become, before any row is kept in memory.
-func (s *sheet) charge(ctx context.Context, text string) error {
-	const bytesPerCell = 4 // even an empty one takes memory
-	for r := range rows(text, s.separator) {
-		if r.line == s.line {
-			continue
-		}
-		facts := 0
-		if cell := s.cell(r, factsRole); cell != "" {
-			facts = 1 + countLineEnds(cell)
-		}
-		subject := cmp.Or(s.cell(r, idRole), s.cell(r, nameRole))
-		bytes := merge.FactsSize(facts, subject)
-		for i, cell := range r.cells {
-			bytes += bytesPerCell + importer.StoredSize(cell)
-			if cell != "" && i < len(s.keys) {
-				bytes += importer.StoredSize(s.keys[i])
-			}
-		}
-		if err := cmp.Or(ctx.Err(), s.job.Budget.AddItems(1+2*facts, bytes)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *sheet) where(r row) string {
-	if s.job.Folder {
-		return fmt.Sprintf("%s, line %d", filepath.Base(s.path), r.line)
-	}
-	return fmt.Sprintf("line %d", r.line)
-}
-
-// body returns the rows of data, with their cells cleaned.
-func (s *sheet) body(ctx context.Context, text string) (body []row, err error) {
-	for r := range rows(text, s.separator) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		s.job.Progress("Reading", r.offset, len(text))
-		switch {
-		case r.line == s.line || r.offset == 0 && separatorLine.MatchString(text):
-		case r.line < s.line:
-			s.job.Report.Ignore(s.where(r), "it lies above the headings")
-		case s.isFooter(r):
-			s.job.Report.Ignore(s.where(r), "it is a total or a code fence")
-		case r.err != nil:
-			s.job.Report.Skip(s.where(r), "%v", r.err)
-		case slices.EqualFunc(r.cells, s.cells, func(a, b string) bool { return trim(a) == trim(b) }):
-			s.job.Report.Ignore(s.where(r), "it repeats the headings")
-		case len(r.cells) > len(s.cells) && slices.ContainsFunc(r.cells[len(s.cells):], filled):
-			s.job.Report.Skip(s.where(r), "it has %d cells under %d headings. Put quotes round a cell that holds %q", len(r.cells), len(s.cells), s.separator)
-		default:
-			clean := cleanTyped
-			if s.isExported(r) {
-				clean = unprotect
-			}
-			for i, cell := range r.cells {
-				r.cells[i] = clean(cell)
-			}
-			body = append(body, r)
-		}
-	}
-	return body, nil
-}
+// maxColumns is that of a spreadsheet.
+const maxColumns = 16_384
 
 var footer = regexp.MustCompile("(?i)^(```|(grand |sub)?totals?:?|sum)$")
+
+// row is the cells that start on a line, or what is wrong with that line.
+type row struct {
+	cells     []string
+	number    int
+	separator string // empty in a workbook
+	err       error
+}
+
+func (r row) cell(i int) string {
+	if i >= len(r.cells) {
+		return ""
+	}
+	return r.cells[i]
+}
+
+func (r row) filled() []string { return lists.Filter(r.cells, filled) }
+
+func (r row) isEmpty() bool { return r.err == nil && !slices.ContainsFunc(r.cells, filled) }
+
+// sheet is one table that is being read. Only a workbook's has a name.
+type sheet struct {
+	*header
+	path, name string
+	place      string // how a report names a row, up to its number
+	body       []row
+	columns    []column
+	// former is the table as the lists of headings alone read it, if that differs.
+	former *sheet
+}
+
+func (s *sheet) where(r row) string { return fmt.Sprintf("%s %d", s.place, r.number) }
+
+func (r *reader) readSheet(ctx context.Context, s *sheet) error {
+	title := r.title(s.path, s.name)
+	if s.header == nil {
+		r.job.Report.Skip(title, noHeadings)
+		return nil
+	}
+	if len(s.cells) > maxColumns {
+		return fault.New(fault.TooLarge, "%s is over the limit of %d columns, so nothing was changed. Leave out those that you don't need", s.path, maxColumns)
+	}
+	r.tables++
+	s.place = strings.TrimPrefix(title+", line", ", ")
+	if s.name != "" {
+		s.place = title + ", row"
+	}
+	for next := range s.rows {
+		if next.number == s.number || next.isEmpty() {
+			continue
+		}
+		if err := cmp.Or(ctx.Err(), s.charge(next, &r.job.Budget)); err != nil {
+			return err
+		}
+		if s.name != "" {
+			s.widen(len(next.cells))
+		}
+		s.keep(next, r.job.Report)
+	}
+	for _, half := range s.halves() {
+		half.settleColumns(r.job.Report)
+		for i, next := range half.body {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			r.job.Progress("Reading", i, len(half.body))
+			if err := half.addItem(next, r.job.Zone, &r.batch); err != nil {
+				r.job.Report.Skip(s.where(next), "%v", err)
+			}
+		}
+	}
+	return nil
+}
+
+// title names a table in a report, as far as the path of the import does not.
+func (r *reader) title(path, sheet string) string {
+	var parts []string
+	if r.job.Folder {
+		parts = append(parts, filepath.Base(path))
+	}
+	if sheet != "" {
+		parts = append(parts, "sheet "+fault.Quote(sheet))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// charge adds to the budget what a row will become.
+func (s *sheet) charge(r row, budget *importer.Budget) error {
+	const bytesPerCell = 4 // even an empty one takes memory
+	facts := 0
+	if cell := s.cell(r, factsRole); cell != "" {
+		facts = 1 + strings.Count(cell, "\n")
+	}
+	bytes := merge.FactsSize(facts, cmp.Or(s.cell(r, idRole), s.cell(r, nameRole)))
+	for i, cell := range r.cells {
+		bytes += bytesPerCell + importer.StoredSize(cell)
+		if cell != "" {
+			bytes += importer.StoredSize(s.row.cell(i))
+		}
+	}
+	return budget.AddItems(1+2*facts, bytes)
+}
+
+// keep adds a row of data to the body, with its cells cleaned. It reports any other row.
+func (s *sheet) keep(r row, report *importer.Report) {
+	switch {
+	case r.number < s.number:
+		report.Ignore(s.where(r), "it lies above the headings")
+	case r.err != nil:
+		report.Skip(s.where(r), "%v", r.err)
+	case s.isFooter(r):
+		report.Ignore(s.where(r), "it is a total or a code fence")
+	case slices.EqualFunc(r.cells, s.cells, func(a, b string) bool { return trim(a) == trim(b) }):
+		report.Ignore(s.where(r), "it repeats the headings")
+	case len(r.cells) > maxColumns || len(r.cells) > len(s.cells) && slices.ContainsFunc(r.cells[len(s.cells):], filled):
+		report.Skip(s.where(r), "it has %d cells under %d headings. Put quotes round a cell that holds %q", len(r.cells), len(s.cells), r.separator)
+	case s.isExported(r):
+		r.cells = lists.Map(r.cells, unprotect)
+		s.body = append(s.body, r)
+	default:
+		// Two stray quotes make one cell of the lines between them. Each of those has a full row's separators.
+		text := strings.Join(r.cells, r.separator)
+		if lines := 1 + strings.Count(text, "\n"); lines > 1 && r.separator != "" && len(s.cells) > 1 && strings.Count(text, r.separator) == lines*(len(s.cells)-1) {
+			report.Note("%s: quotes join %d lines into one row. If they are rows of their own, remove the quotes", s.where(r), lines)
+		}
+		r.cells = lists.Map(r.cells, cleanTyped)
+		s.body = append(s.body, r)
+	}
+}
 
 // isFooter recognises a row of totals or a code fence. A real node called "Total"
 // would have an id, a name or a type in another column.
 func (s *sheet) isFooter(r row) bool {
-	if r.err != nil || !footer.MatchString(trim(r.cells[0])) {
-		return false
-	}
-	for _, of := range []role{idRole, nameRole, typeRole, sourceRole, targetRole} {
-		if s.columns[of] > 0 && filled(s.cell(r, of)) {
-			return false
-		}
-	}
-	return true
+	isNamed := func(of role) bool { return s.roles[of] > 0 && filled(s.cell(r, of)) }
+	return footer.MatchString(trim(r.cells[0])) && !slices.ContainsFunc([]role{idRole, nameRole, typeRole, sourceRole, targetRole}, isNamed)
 }
 
 // isExported reports whether the row looks written by an export, rather than typed.
 func (s *sheet) isExported(r row) bool {
 	return filled(s.cell(r, idRole)) && filled(s.cell(r, typeRole)) && filled(s.cell(r, propertiesRole)) && filled(s.cell(r, createdRole))
-}
-
-func (s *sheet) chooseParsers(ctx context.Context, body []row) error {
-	columns := make([][]string, len(s.keys))
-	for _, r := range body {
-		for i, cell := range r.cells[:min(len(r.cells), len(columns))] {
-			if cell != "" && s.keys[i] != "" {
-				columns[i] = append(columns[i], cell)
-			}
-		}
-	}
-	for i, cells := range columns {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		read, ambiguous := chooseParser(cells)
-		if s.keys[i] == "name" || s.keys[i] == "title" {
-			read = rawjson.String
-		} else if ambiguous != "" {
-			s.job.Report.Note("the column %s stays text, since %s could be a fraction or thousands. Write numbers as 1234.5", fault.Quote(s.keys[i]), ambiguous)
-		}
-		s.parsers = append(s.parsers, read)
-	}
-	return nil
 }

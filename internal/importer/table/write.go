@@ -13,6 +13,13 @@ import (
 	"loregraph/internal/textfile"
 )
 
+// The files of an export.
+const (
+	NodesFile  = "nodes.csv"
+	EdgesFile  = "edges.csv"
+	SchemaFile = "schema.yaml"
+)
+
 var (
 	nodeColumns = []string{"id", "type", "labels", "properties", "created_at", "updated_at", "valid_from", "valid_to"}
 	edgeColumns = []string{"id", "type", "source_id", "target_id", "properties", "created_at", "valid_from", "valid_to"}
