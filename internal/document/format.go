@@ -25,7 +25,8 @@ var (
 
 // packedFormats has, by their extensions, the readers of the files that are not text.
 var packedFormats = map[string]func(*Document, context.Context, *secrets.Filter, []byte) error{
-	".pdf": (*Document).readPDF,
+	".pdf":  (*Document).readPDF,
+	".docx": (*Document).readWord,
 }
 
 // saveAs tells what to make of a document that can't be read as it is.
