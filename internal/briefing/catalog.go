@@ -25,6 +25,7 @@ const (
 	roleHandoff
 	roleChat
 	roleMessage
+	roleNote // one that sums itself up, as those of Claude Code do
 )
 
 func (r role) isFact() bool { return rolePlainFact <= r && r <= roleHandoff }
@@ -84,6 +85,10 @@ func roleOf(n *graph.Node) role {
 		return roleChat
 	case graph.Message:
 		return roleMessage
+	case graph.Document:
+		if n.Text("description") != "" {
+			return roleNote
+		}
 	case schema.OwnPerson, schema.OwnProject:
 		return roleThing
 	}

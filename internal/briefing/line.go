@@ -40,6 +40,9 @@ func wordsOf(n *graph.Node) string {
 	if n.IsStatement() {
 		return n.Text("text")
 	}
+	if roleOf(n) == roleNote {
+		return cmp.Or(n.Name(), n.ID) + ": " + n.Text("description")
+	}
 	return edit.Describe(cmp.Or(n.Name(), n.Type), edit.Knowledge(n))
 }
 

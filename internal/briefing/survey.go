@@ -30,6 +30,9 @@ const (
 // sharedFactTier puts "Ana is the user's sister" after the two tiers of the facts about the user alone.
 const sharedFactTier = 2
 
+// noteTier puts the notes of a project after the two tiers of its facts.
+const noteTier = 2
+
 // candidate is a node with its rank: the lower tier first, and in a tier the nearer to now.
 type candidate struct {
 	node     *graph.Node
@@ -140,6 +143,8 @@ func (s *survey) consider(h graph.Handle, e *entry) {
 		s.handoffs.add(c, 0)
 	case e.role == roleChat && isReadersWork && where.Scope != project.Other && c.node.ID != s.Chat:
 		s.considerChat(h, c)
+	case e.role == roleNote && where.Scope == project.Own:
+		s.ofProject.add(c, noteTier)
 	case e.role == roleThing:
 		s.considerThing(h, c, where)
 	case isFact && e.role != roleHandoff:

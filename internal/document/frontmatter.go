@@ -78,13 +78,13 @@ func (d *Document) readBlock(text string) (properties rawjson.Object, body strin
 
 var (
 	// laterBlock matches keys of up to two words, with their indented lines and lists, between two rules.
-	laterBlock = regexp.MustCompile(opening.String() + `\n*(?:[\pL_][\pL\pN_.-]*(?: [\pL\pN_.-]+)?:(?:[ \t\x{A0}].*)?\n(?:[ \t].*\n|- .*\n|\n)*)+---[ \t]*(?:\n|\z)`)
-	usualKey   = regexp.MustCompile(`(?m)^(?:\p{Ll}[\pL\pN_.-]*|(?i:title|tags|aliases)):`)
+	laterBlock = lazyPattern(opening.String() + `\n*(?:[\pL_][\pL\pN_.-]*(?: [\pL\pN_.-]+)?:(?:[ \t\x{A0}].*)?\n(?:[ \t].*\n|- .*\n|\n)*)+---[ \t]*(?:\n|\z)`)
+	usualKey   = lazyPattern(`(?m)^(?:\p{Ll}[\pL\pN_.-]*|(?i:title|tags|aliases)):`)
 )
 
 // startsWithBlock tells a further block of front matter from text between two rules, such as "Note: call Ana".
 func startsWithBlock(text string) bool {
-	return usualKey.MatchString(laterBlock.FindString(text[:min(len(text), maxFrontMatter)]))
+	return usualKey().MatchString(laterBlock().FindString(text[:min(len(text), maxFrontMatter)]))
 }
 
 // combine joins two blocks of properties. Tags and aliases add up. Of two other
@@ -193,7 +193,11 @@ func aliasesOf(value rawjson.Value) (aliases []rawjson.Value) {
 	isSeparator := func(r rune) bool { return r == ',' && value.Kind() == rawjson.KindString }
 	for leaf := range value.Leaves() {
 		for part := range strings.FieldsFuncSeq(leaf.Text(), isSeparator) {
-			if alias := strings.TrimSpace(part); alias != "" {
+			alias := strings.TrimSpace(part)
+			if link, size := WikilinkAt(alias); size == len(alias) {
+				alias = link.Target
+			}
+			if alias != "" {
 				aliases = append(aliases, rawjson.String(alias))
 			}
 		}

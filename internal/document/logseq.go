@@ -1,7 +1,6 @@
 package document
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,11 +12,11 @@ import (
 var (
 	// hiddenProperty matches the properties that Logseq sets on a block and does not show.
 	// Where people use the same name, as in "id:: 7", the value tells them apart.
-	hiddenProperty = regexp.MustCompile(`^(?:id:: [0-9a-f]{8}-[0-9a-f-]{27}|(?:collapsed|heading):: (?:true|false|\d)` +
+	hiddenProperty = lazyPattern(`^(?:id:: [0-9a-f]{8}-[0-9a-f-]{27}|(?:collapsed|heading):: (?:true|false|\d)` +
 		`|(?:(?:created|updated|last[-_]modified)[-_]at|todo|doing|now|later|done):: \d{13}` +
 		`|(?:background[-_]color|ls-type|hl-[a-z]+|query-(?:table|properties|sort-by|sort-desc)|logseq\.[a-z.-]+` +
 		`|card-(?:last-[a-z]+|repeats|ease-factor|next-schedule))::.*)$`)
-	logbook = regexp.MustCompile(`^[ \t]*:LOGBOOK:[ \t]*\n(?:[ \t]*(?:CLOCK:|[*-] State ).*\n)*[ \t]*:END:[ \t]*\n?`)
+	logbook = lazyPattern(`^[ \t]*:LOGBOOK:[ \t]*\n(?:[ \t]*(?:CLOCK:|[*-] State ).*\n)*[ \t]*:END:[ \t]*\n?`)
 )
 
 // blockRecords finds the hidden properties and the logbooks of Logseq's blocks, outside code.
@@ -32,11 +31,11 @@ func blockRecords(text string) (cuts []cut) {
 			inCode = !inCode
 		case inCode:
 		case content == ":LOGBOOK:":
-			if size := len(logbook.FindString(text[at:])); size > 0 {
+			if size := len(logbook().FindString(text[at:])); size > 0 {
 				end = at + size
 				cuts = append(cuts, cut{start: at, end: end})
 			}
-		case !strings.Contains(content, "::") || !hiddenProperty.MatchString(content):
+		case !strings.Contains(content, "::") || !hiddenProperty().MatchString(content):
 		case hasBullet: // the bullet stays, for the blocks below it
 			cuts = append(cuts, cut{start: at + strings.Index(line, "- ") + 1, end: at + len(line)})
 		default:
@@ -48,9 +47,9 @@ func blockRecords(text string) (cuts []cut) {
 }
 
 var (
-	pageProperty = regexp.MustCompile(`^(- |  )?([\pL_][\pL\pM\pN_.?-]*)::(?:[ \t]+(.*))?(?:\n|\z)`)
+	pageProperty = lazyPattern(`^(- |  )?([\pL_][\pL\pM\pN_.?-]*)::(?:[ \t]+(.*))?(?:\n|\z)`)
 	// pageName matches one name in "[[Ruiz, Ana]], #team, two words".
-	pageName = regexp.MustCompile(`#?\[\[(.+?)\]\]|#([^\s,，]+)|([^\s,，][^,，\[]*)`)
+	pageName = lazyPattern(`#?\[\[(.+?)\]\]|#([^\s,，]+)|([^\s,，][^,，\[]*)`)
 )
 
 // pageProperties reads the lines of "key:: value" that start a page of Logseq, and returns the text after them.
@@ -61,7 +60,7 @@ func pageProperties(text string) (properties rawjson.Object, linking []string, b
 	body = strings.TrimLeft(text, "\n")
 	inBullet := strings.HasPrefix(body, "- ")
 	for {
-		match := pageProperty.FindStringSubmatch(body)
+		match := pageProperty().FindStringSubmatch(body)
 		// A second bullet is another block. A key that comes again stays text, so that both values are kept.
 		if match == nil || len(seen) > 0 && match[1] == "- " || seen[strings.ToLower(match[2])] {
 			break
@@ -95,7 +94,7 @@ func pageProperties(text string) (properties rawjson.Object, linking []string, b
 
 func pageNames(value string) rawjson.Value {
 	var names []rawjson.Value
-	for _, match := range pageName.FindAllStringSubmatch(value, -1) {
+	for _, match := range pageName().FindAllStringSubmatch(value, -1) {
 		names = append(names, rawjson.String(strings.TrimSpace(strings.Join(match[1:], ""))))
 	}
 	return rawjson.List(names...)

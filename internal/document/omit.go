@@ -3,9 +3,15 @@ package document
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // This file finds what programs write into a note for themselves, which is no evidence.
+
+// lazyPattern compiles a pattern when it is first used, which spares the start of every command.
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // cut is a range of a text that is left out, and what stands in its place.
 type cut struct {
@@ -45,7 +51,7 @@ const (
 )
 
 // dataAddress matches the start of a picture or another file that stands in the text, such as "data:image/png;base64,".
-var dataAddress = regexp.MustCompile(`^data:[\w.+/-]{0,100}(?:;[\w.=-]{1,100}){0,4}?(;base64)?,\s?`)
+var dataAddress = lazyPattern(`^data:[\w.+/-]*(?:;[\w.=-]+)*?(;base64)?,\s?`)
 
 // encodedData finds the files in "data:" addresses, and other long runs of base64. Each becomes "…".
 func encodedData(text string) (cuts []cut) {
@@ -68,7 +74,8 @@ func encodedData(text string) (cuts []cut) {
 
 // addressData returns the data of the address at an offset, unless that is short enough to be an example.
 func addressData(text string, at int) (cut, bool) {
-	match := dataAddress.FindStringSubmatchIndex(text[at:])
+	const longestHead = 200
+	match := dataAddress().FindStringSubmatchIndex(text[at:min(len(text), at+longestHead)])
 	if match == nil {
 		return cut{}, false
 	}
@@ -126,20 +133,20 @@ func isBase64(run string) bool {
 
 // drawingMarks matches what the Excalidraw plugin of Obsidian puts around the words of a drawing:
 // its warning, its headings, the shapes, the signs of comments, and the ids of texts, links and files.
-var drawingMarks = regexp.MustCompile("(?m)^==⚠.*|^#+ (?:Excalidraw Data|Text Elements|Element Links|Embedded [Ff]iles)$" +
+var drawingMarks = lazyPattern("(?m)^==⚠.*|^#+ (?:Excalidraw Data|Text Elements|Element Links|Embedded [Ff]iles)$" +
 	"|^#+ Drawing\n+```(?:compressed-)?json\n(?s:.*?)(?:^```|\\z)|^%%$| \\^\\w{8}$|^[0-9a-f]{40}: ")
 
 // boardSettings matches what the Kanban plugin of Obsidian puts at the end of a board.
-var boardSettings = regexp.MustCompile(`(?s)%% kanban:settings\n.*`)
+var boardSettings = lazyPattern(`(?s)%% kanban:settings\n.*?(?:%%|\z)`)
 
 // pluginData finds the data of the plugins that the front matter names.
 func (d *Document) pluginData(body string) (cuts []cut) {
 	var found [][]int
 	switch {
 	case d.Properties.Get("excalidraw-plugin") != "":
-		found = drawingMarks.FindAllStringIndex(body, -1)
+		found = drawingMarks().FindAllStringIndex(body, -1)
 	case d.Properties.Get("kanban-plugin") != "":
-		found = boardSettings.FindAllStringIndex(body, -1)
+		found = boardSettings().FindAllStringIndex(body, -1)
 	}
 	for _, place := range found {
 		cuts = append(cuts, cut{start: place[0], end: place[1]})

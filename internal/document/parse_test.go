@@ -40,6 +40,7 @@ func TestFrontMatter(t *testing.T) {
 		{"tag:\n- a\n-\n- 2025", `{}`, "a 2025", false},
 		{"alias: Al, Ally B", `{"aliases":["Al","Ally B"]}`, "", false},
 		{"aliases: [\"Ruiz, Ana\"]", `{"aliases":["Ruiz, Ana"]}`, "", false},
+		{"aliases: [[Home]]", `{"aliases":["Home"]}`, "", false},
 		{"up: [[Home]]\ngrid: [[1, 2]]", `{"up":"[[Home]]","grid":[[1,2]]}`, "", false},
 		{"folder: mine\nstatus: Archived", `{"note_folder":"mine","status":"Archived"}`, "archived", false},
 		{"archived: false", `{"archived":false}`, "", false},

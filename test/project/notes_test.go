@@ -16,7 +16,7 @@ func TestNotesOfClaudeCodeCountAsTheirProjects(t *testing.T) {
 		dashed := regexp.MustCompile(`[^A-Za-z0-9]`).ReplaceAllString(w.repository(name, ""), "-")
 		folder := filepath.Join(w.Dir, ".claude", "projects", dashed, "memory")
 		w.Write(filepath.Join(folder, "stack.md"), "The database is "+database+".")
-		w.Write(filepath.Join(folder, "rule.md"), "---\ntitle: Rule of "+name+"\ntags: pinned\n---\nAsk first.")
+		w.Write(filepath.Join(folder, "rule.md"), "---\nname: rule\ndescription: Rule of "+name+"\n---\nAsk first.")
 		agents[name] = w.in(name).StartChecked()
 		agents[name].OK("get_schema", `{}`)
 		w.Run("import", folder)
