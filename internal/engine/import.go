@@ -36,6 +36,9 @@ type ImportRequest struct {
 	Large  bool   `json:"large"`
 	// Encoding is that of files that are not UTF-8.
 	Encoding string `json:"encoding,omitempty"`
+	// BeganIn and AllowEmpty are those of importer.Job.
+	BeganIn    string `json:"began_in,omitempty"`
+	AllowEmpty bool   `json:"allow_empty,omitempty"`
 	// Following is set by the later passes of a watch.
 	Following bool `json:"following"`
 	// Capture has the caller's rules, which hold for past chats too. CaptureFault says why they could not be read.
@@ -57,6 +60,7 @@ func (c *call) importPath(req ImportRequest) (importer.Report, error) {
 	job.MayDiscard = req.DryRun || req.Strict
 	job.Budget.Large = req.Large
 	job.Following = req.Following
+	job.BeganIn, job.AllowEmpty = req.BeganIn, req.AllowEmpty
 	job.Zone = c.who.Zone()
 	job.HomeFolder = c.who.HomeFolder
 	job.Capture, job.CaptureFault = req.Capture, req.CaptureFault

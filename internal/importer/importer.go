@@ -56,6 +56,10 @@ type Job struct {
 	Budget    Budget
 	// Encoding is what --encoding named, if anything.
 	Encoding string
+	// BeganIn keeps only the clients' chats that began in this folder, if it is set.
+	BeganIn string
+	// AllowEmpty says that transcripts in which nothing was said are no failure, since the person did not type the path.
+	AllowEmpty bool
 	// Zone is the one in which a table's dates are read.
 	Zone *time.Location
 	// Secrets takes the credentials out of what is read. It is nil if they are to be kept.

@@ -98,7 +98,7 @@ func read(ctx context.Context, job *importer.Job, found *listing, named *source)
 		return nil, err
 	}
 	r.noteLines()
-	if len(r.chats) == 0 {
+	if len(r.chats) == 0 && (!job.AllowEmpty || job.Report.SkippedCount > 0) {
 		return nil, nothingRead(job, named)
 	}
 	formats := lists.SortedSet(lists.Map(found.files, func(f file) string { return f.source.name }))
