@@ -10,7 +10,9 @@ import (
 	"loregraph/internal/capture"
 	"loregraph/internal/disk"
 	"loregraph/internal/engine"
+	"loregraph/internal/fault"
 	"loregraph/internal/importer"
+	"loregraph/internal/importer/chats"
 	"loregraph/internal/location"
 	"loregraph/internal/wording"
 )
@@ -18,37 +20,49 @@ import (
 func importCommand(a *app) *cobra.Command {
 	var in engine.ImportRequest
 	cmd := &cobra.Command{
-		Use: "import PATH", Short: "Bring in past chats, notes, a CSV file, an export or another memory", GroupID: useGroup,
+		Use: "import [PATH]", Short: "Bring in past chats, other memories, notes, documents or tables", GroupID: useGroup,
 		Annotations: needsWaitingTurns,
-		Long: `Work out what PATH holds and add it to the memory as one change, which undo
-takes back. PATH is never changed, and a second run adds nothing.
-One import takes up to 256 MiB, and a million nodes and edges.
+		Long: `Without PATH, list what this machine has: the memories and chats of Claude Code,
+Codex and Gemini CLI, and the data of the official memory server, bm-graph-memory
+and basic-memory. On a terminal you then pick what to bring in. Elsewhere it
+prints the command for each, and imports nothing.
 
-Chats may come from Claude Code, Codex, Gemini CLI, ChatGPT or Claude.ai, as a
-file, a folder or a zip of any size. Prompts and final replies are kept.`,
-		Example: "  loregraph import memory.jsonl --dry-run\n  loregraph import people.csv -m work\n  loregraph import ~/Notes\n  loregraph import ~/.claude",
-		Args:    takes(1, 1),
-		PreRunE: func(_ *cobra.Command, args []string) (err error) {
+With PATH, work out what it holds:
+  chats      of those clients, or an export of ChatGPT or Claude.ai; a file, a
+             folder or a zip. Prompts and final replies are kept
+  documents  Markdown, PDF or Word (.docx); a file, or a folder such as a vault
+  tables     CSV or Excel (.xlsx), of nodes or of edges
+  memories   an export, a DuckDB file, or the official memory server's file
+
+Each import is one change, which undo takes back. The files are never changed, and
+a second run adds nothing. Text must be UTF-8 or UTF-16, unless --encoding names
+another. One import takes up to 256 MiB, and a million nodes and edges.`,
+		Example: `  loregraph import
+  loregraph import ~/Notes --dry-run
+  loregraph import people.xlsx -m work
+  loregraph import people.csv --encoding windows-1252
+  loregraph import ~/Downloads/chatgpt-export.zip`,
+		Args: takes(0, 1),
+		PreRunE: func(cmd *cobra.Command, args []string) (err error) {
 			rules, unreadable := capture.Load()
 			in.Capture = rules
 			if unreadable != nil { // it stops only an import of the clients' chats
 				in.CaptureFault = unreadable.Error()
 			}
+			if len(args) == 0 {
+				return refuseFlagsOfPath(cmd)
+			}
+			if err := checkBeganIn(&in); err != nil {
+				return err
+			}
 			in.Path, err = location.Absolute(args[0])
 			return err
 		},
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			done := a.showProgress()
-			defer done()
-			call, cleanUp, err := copyIfInUse(a, cmd, in)
-			defer cleanUp()
-			if err != nil {
-				return err
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return importFound(a, cmd, in)
 			}
-			return show(a, cmd, engine.Import, call, func(p *printer, out engine.Result[importer.Report]) {
-				done()
-				printImport(p, a.flag(), out)
-			})
+			return importOne(a, cmd, in)
 		},
 	}
 	cmd.Flags().BoolVar(&in.DryRun, "dry-run", false, "report what would happen, and change nothing")
@@ -56,8 +70,35 @@ file, a folder or a zip of any size. Prompts and final replies are kept.`,
 	cmd.Flags().StringVar(&in.Format, "format", "", "jsonl, mcp-memory, duckdb, csv, markdown, chat, claude-code, codex, gemini, chatgpt or claude-ai (default: worked out from PATH)")
 	cmd.Flags().StringVar(&in.Encoding, "encoding", "", "the encoding of text that is not UTF-8, such as windows-1252")
 	cmd.Flags().BoolVar(&in.Large, "large", false, "lift the limits of size, at about 2 GB of memory for each million nodes and edges")
+	cmd.Flags().StringVar(&in.BeganIn, "began-in", "", "with --format codex, only the chats that began in this folder")
 	addWatchFlag(a, cmd, &in)
 	return cmd
+}
+
+// checkBeganIn also makes the folder absolute, as Codex writes it.
+func checkBeganIn(in *engine.ImportRequest) (err error) {
+	switch {
+	case in.BeganIn == "":
+	case !strings.EqualFold(in.Format, "codex"):
+		return fault.Invalid("--began-in picks among the chats of Codex, so it needs --format codex. The other clients keep a folder for each project: name that as PATH")
+	case in.BeganIn != chats.UnknownFolder:
+		in.BeganIn, err = location.Absolute(in.BeganIn)
+	}
+	return err
+}
+
+func importOne(a *app, cmd *cobra.Command, in engine.ImportRequest) error {
+	done := a.showProgress()
+	defer done()
+	call, cleanUp, err := copyIfInUse(a, cmd, in)
+	defer cleanUp()
+	if err != nil {
+		return err
+	}
+	return show(a, cmd, engine.Import, call, func(p *printer, out engine.Result[importer.Report]) {
+		done()
+		printImport(p, a.flag(), out)
+	})
 }
 
 // copyIfInUse asks the owner of another memory for a backup to import, as DuckDB lets no second process read the file.
@@ -89,13 +130,11 @@ func printImport(p *printer, flag string, result engine.Result[importer.Report])
 	if more := out.SkippedCount - len(out.Skipped); more > 0 {
 		p.line("Skipped %d more, which are not listed.", more)
 	}
-	added := counted(out.Nodes, out.Edges, out.Facts)
 	counts := []string{fmt.Sprintf("%d merged", out.Merged)}
 	if out.Updated+out.Removed > 0 {
 		counts = append(counts, fmt.Sprintf("%d updated, %d removed", out.Updated, out.Removed))
 	}
 	if c := out.Chats; c != nil {
-		added = wording.Count(c.Added, "chat") + " and " + wording.Count(c.Messages, "message")
 		counts = []string{wording.Count(c.Known, "chat") + " and " + wording.Count(c.KnownMessages, "message") + " already known"}
 		if out.Updated > 0 {
 			counts = append(counts, wording.Count(out.Updated, "time")+" corrected")
@@ -107,5 +146,12 @@ func printImport(p *printer, flag string, result engine.Result[importer.Report])
 	} else if result.Change == 0 {
 		outcome = "Nothing was changed."
 	}
-	p.line("%s %s; %s, %d skipped.\n%s", verb, added, strings.Join(counts, ", "), out.SkippedCount, outcome)
+	p.line("%s %s; %s, %d skipped.\n%s", verb, addedBy(out), strings.Join(counts, ", "), out.SkippedCount, outcome)
+}
+
+func addedBy(out importer.Report) string {
+	if c := out.Chats; c != nil {
+		return wording.Count(c.Added, "chat") + " and " + wording.Count(c.Messages, "message")
+	}
+	return counted(out.Nodes, out.Edges, out.Facts)
 }

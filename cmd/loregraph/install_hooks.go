@@ -13,7 +13,6 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/install"
 	"loregraph/internal/secrets"
-	"loregraph/internal/shell"
 )
 
 // hookSetup is the part of install that sets up hooks and capture. What no
@@ -184,11 +183,7 @@ func (h *hookSetup) describe(p *printer, change *install.HooksChange, command st
 	if change != nil && change.Approval != "" {
 		p.line("%s", change.Approval)
 	}
-	switch {
-	case h.server == nil || h.server.readOnly:
-	case h.target.Transcripts != "":
-		p.line("To bring in your past chats, run: loregraph import %s%s", shell.Word(h.target.Transcripts), h.server.location.Flag())
-	default:
-		p.line("To bring in past chats from an export of ChatGPT or Claude.ai, run: loregraph import FILE.zip%s", h.server.location.Flag())
+	if h.server != nil && !h.server.readOnly {
+		p.line("To bring in the chats and memories that you already have, run: loregraph import%s", h.server.location.Flag())
 	}
 }

@@ -32,25 +32,35 @@ func (s *clientSetup) putQuestion(cmd *cobra.Command, question, choices, onEnter
 		s.answers = bufio.NewReader(os.Stdin)
 	}
 	for {
-		cmd.PrintErrf("%s %s ", question, choices)
-		typed := make(chan string, 1)
-		go func() {
-			line, err := s.answers.ReadString('\n')
-			if err != nil { // the end of input is no consent
-				cmd.PrintErrln()
-				line = "no"
-			}
-			typed <- cmp.Or(strings.ToLower(strings.TrimSpace(line)), onEnter)
-		}()
-		select {
-		case answer := <-typed:
-			if yes := answer == "y" || answer == "yes"; yes || answer == "n" || answer == "no" {
-				return yes, nil
-			}
-			question = "Please answer y or n."
-		case <-cmd.Context().Done():
-			cmd.PrintErrln("\nNothing was changed.")
-			return false, errReported
+		answer, err := askLine(cmd, s.answers, question+" "+choices)
+		if err != nil {
+			return false, err
 		}
+		answer = cmp.Or(answer, onEnter)
+		if yes := answer == "y" || answer == "yes"; yes || answer == "n" || answer == "no" {
+			return yes, nil
+		}
+		question = "Please answer y or n."
+	}
+}
+
+// askLine returns what the person types, in lower case. After Ctrl-C it fails.
+func askLine(cmd *cobra.Command, keyboard *bufio.Reader, question string) (string, error) {
+	cmd.PrintErrf("%s ", question)
+	typed := make(chan string, 1)
+	go func() {
+		line, err := keyboard.ReadString('\n')
+		if err != nil { // the end of input is no consent
+			cmd.PrintErrln()
+			line = "no"
+		}
+		typed <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case answer := <-typed:
+		return answer, nil
+	case <-cmd.Context().Done():
+		cmd.PrintErrln("\nNothing was changed.")
+		return "", errReported
 	}
 }

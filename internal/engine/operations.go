@@ -11,7 +11,7 @@ var Operations = []AnyOperation{
 	GetSchema, ApplySchema,
 	History, Undo, Changes,
 	Dreaming, Dismiss, Checkup, Upkeep,
-	IngestDocument, Import, Export,
+	IngestDocument, Import, Imported, Export,
 	EmbedStatus, EmbedSetup, EmbedBackfill, EmbedOff, EmbedChoice, EmbedEnable,
 	Status, Check, Backup, BackupNow, Restore, Purge,
 	SetWorldState, GetWorldState, RegisterSkill, SetConstraint, Plan, ApplyAction, ReportResult, Replay, ExtractSkills, Approvals, Approve,

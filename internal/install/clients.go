@@ -55,16 +55,18 @@ type Client struct {
 }
 
 // Clients returns the clients that Loregraph can set up.
-func (m Machine) Clients() []Client {
+func (m Machine) Clients() []Client { return m.clients(codexRules(m.CodexFolder())) }
+
+// clients reads no file. It is given Codex's files of rules, whose order depends on what they hold.
+func (m Machine) clients(agents []string) []Client {
 	skill, _ := clients.Skill()
 	desktop := m.claudeDesktopConfigs()
-	claude := m.folder("CLAUDE_CONFIG_DIR", ".claude")
+	claude := m.ClaudeFolder()
 	claudeState := filepath.Join(m.folder("CLAUDE_CONFIG_DIR"), ".claude.json")
-	codex := m.folder("CODEX_HOME", ".codex")
-	agents := codexRules(codex)
+	codex := m.CodexFolder()
 	cursor := filepath.Join(m.Home, ".cursor")
 	code := filepath.Join(m.settings(), "Code")
-	gemini := filepath.Join(m.folder("GEMINI_CLI_HOME"), ".gemini")
+	gemini := m.GeminiFolder()
 	antigravity := antigravityConfigs(filepath.Join(m.Home, ".gemini"))
 	all := []Client{{
 		Name: "claude-desktop", Title: "Claude Desktop", aliases: []string{"desktop", "claudeapp"}, Found: disk.Exists(filepath.Dir(desktop[0])),

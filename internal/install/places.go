@@ -15,6 +15,15 @@ func (m Machine) folder(variable string, inHome ...string) string {
 	return cmp.Or(m.Getenv(variable), filepath.Join(m.Home, filepath.Join(inHome...)))
 }
 
+// ClaudeFolder returns the folder of Claude Code's own files.
+func (m Machine) ClaudeFolder() string { return m.folder("CLAUDE_CONFIG_DIR", ".claude") }
+
+// CodexFolder returns the folder of Codex's own files.
+func (m Machine) CodexFolder() string { return m.folder("CODEX_HOME", ".codex") }
+
+// GeminiFolder returns the folder of Gemini CLI's own files.
+func (m Machine) GeminiFolder() string { return filepath.Join(m.folder("GEMINI_CLI_HOME"), ".gemini") }
+
 // settings returns where desktop applications keep their settings.
 func (m Machine) settings() string {
 	switch m.OS {

@@ -100,7 +100,7 @@ func TestAfterOneInstallTheMemoryWorksByItself(t *testing.T) {
 			folder := newRepository(t, u, "shop")
 			u.Home += ` of "Mira's"` // the hook's command must carry this through the client's shell
 			fill(u, folder)
-			said := h.install(u, "--hooks", "--capture")
+			h.install(u, "--hooks", "--capture")
 
 			turns := []turn{{folder: folder, prompt: "Which port does the staging database listen on?", reply: "It is in the notes."}}
 			wantInView(t, "at the start", h.chat(u, turns[0]).lastRequest(), map[string]int{task: 1, fact: 1, unrelated: 0})
@@ -127,9 +127,10 @@ func TestAfterOneInstallTheMemoryWorksByItself(t *testing.T) {
 			wantChats(t, "after both chats", storedChats(u), want...)
 			harness.Want(t, u.Run("doctor", "--json").JSON(), "hooks.reports.0.failures", "")
 
-			_, transcripts, _ := strings.Cut(said, "loregraph import ")
-			transcripts, _, _ = strings.Cut(transcripts, "\n")
-			transcripts = strings.Trim(transcripts, "'")
+			found := u.Run("import", "--json").JSON().Get(`found.#(kind=="chats")`)
+			harness.Want(t, found, "project", harness.Quote(folder))
+			harness.Want(t, found, "in_memory", "2")
+			transcripts := found.Get("path").Str
 			u.Run("import", transcripts)
 			wantChats(t, "after an import of what was captured", storedChats(u), want...)
 			u.Run("import", transcripts, "-m", "empty")

@@ -86,7 +86,7 @@ func TestHooksAndCaptureChangeOnlyWhenAsked(t *testing.T) {
 		changes           bool
 	}{
 		{"--hooks -m work", "hook codex --memory=work --env", "type /hooks", true},
-		{"-m work", "hook codex --memory=work --env", "loregraph import " + filepath.Join(u.Dir, ".codex", "sessions") + " -m work", false},
+		{"-m work", "hook codex --memory=work --env", "already have, run: loregraph import -m work", false},
 		{"--capture", "hook codex --capture --memory=work --env", "model providers", true},
 		{"--hooks", "hook codex --capture --memory=work --env", "capture your chats", false},
 		{"-m play", "hook codex --capture --memory=play --env", u.File("play"), true},

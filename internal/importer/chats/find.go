@@ -64,8 +64,12 @@ func find(ctx context.Context, job *importer.Job, report *importer.Report) (*lis
 		return nil, textfile.Unreadable(job.Path, err)
 	}
 	l := &listing{job: job, report: report, root: root}
+	origins := Origins{}
+	isWanted := func(path string) bool { return job.BeganIn == "" || origins.Of(path) == job.BeganIn }
 	if !job.Folder {
-		l.addFromDisk(ctx, root)
+		if isWanted(root) {
+			l.addFromDisk(ctx, root)
+		}
 		return l, ctx.Err()
 	}
 	entries := 0
@@ -82,7 +86,7 @@ func find(ctx context.Context, job *importer.Job, report *importer.Report) (*lis
 		case isHidden(entry.Name()), entry.IsDir():
 		case document.IsMarkdown(path):
 			l.markdown = append(l.markdown, path)
-		case mayHoldChats.MatchString(path):
+		case mayHoldChats.MatchString(path) && isWanted(path):
 			l.addFromDisk(ctx, path)
 		case entry.Type()&fs.ModeSymlink != 0 && isFolder(path):
 			report.Ignore(l.name(path), "a symlink to a folder. If that holds chats, import it by name")
