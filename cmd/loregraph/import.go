@@ -75,14 +75,17 @@ another. One import takes up to 256 MiB, and a million nodes and edges.`,
 	return cmd
 }
 
-// checkBeganIn also makes the folder absolute, as Codex writes it.
-func checkBeganIn(in *engine.ImportRequest) (err error) {
-	switch {
-	case in.BeganIn == "":
-	case !strings.EqualFold(in.Format, "codex"):
+// checkBeganIn also makes the folder absolute, as Codex writes it. One that is gone, or is on another system, stays as it was typed.
+func checkBeganIn(in *engine.ImportRequest) error {
+	if in.BeganIn == "" {
+		return nil
+	}
+	if !strings.EqualFold(in.Format, "codex") {
 		return fault.Invalid("--began-in picks among the chats of Codex, so it needs --format codex. The other clients keep a folder for each project: name that as PATH")
-	case in.BeganIn != chats.UnknownFolder:
-		in.BeganIn, err = location.Absolute(in.BeganIn)
+	}
+	folder, err := location.Absolute(in.BeganIn)
+	if in.BeganIn != chats.UnknownFolder && disk.Exists(folder) {
+		in.BeganIn = folder
 	}
 	return err
 }

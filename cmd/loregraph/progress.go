@@ -17,7 +17,8 @@ func (a *app) showProgress() (done func()) {
 	var stage string
 	done = func() {
 		if bar != nil {
-			_ = bar.Clear()
+			_ = bar.Finish() // a spinner that is only cleared draws itself again
+			bar = nil
 		}
 	}
 	if a.json || !term.IsTerminal(int(os.Stderr.Fd())) {

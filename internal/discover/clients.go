@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"loregraph/internal/disk"
+	"loregraph/internal/document"
 	"loregraph/internal/importer/chats"
 	"loregraph/internal/install"
 	"loregraph/internal/lists"
@@ -20,18 +21,20 @@ import (
 
 func (s *search) claudeCode() {
 	const title = "Claude Code memory"
-	known := map[string]string{}
+	projects := claudeProjects{}
 	for _, project := range s.settings.ClaudeProjects {
-		known[claudeName(project)] = project
+		projects.learn(project)
 	}
-	for _, folder := range s.matches(s.place(s.machine.ClaudeFolder(), "projects"), "*") {
-		transcripts := lists.Filter(s.matches(folder, "*.jsonl"), func(path string) bool { return !strings.HasPrefix(filepath.Base(path), "agent-") })
-		project := known[filepath.Base(folder)]
-		if project == "" {
-			project = claudeProject(folder, transcripts)
-		}
+	folders := s.matches(s.place(s.machine.ClaudeFolder(), "projects"), "*")
+	transcripts := map[string][]string{}
+	for _, folder := range folders {
+		transcripts[folder] = lists.Filter(s.matches(folder, "*.jsonl"), func(path string) bool { return !strings.HasPrefix(filepath.Base(path), "agent-") })
+		projects.ask(filepath.Base(folder), transcripts[folder])
+	}
+	for _, folder := range folders {
+		project := cmp.Or(projects[filepath.Base(folder)], filepath.Base(folder))
 		s.addNotes(title, project, filepath.Join(folder, "memory"))
-		s.add(Item{Title: "Claude Code chats", Kind: Chats, Project: project, Path: folder, Format: "claude-code"}, transcripts)
+		s.add(Item{Title: "Claude Code chats", Kind: Chats, Project: project, Path: folder, Format: "claude-code"}, transcripts[folder])
 	}
 	if chosen := s.expand(s.settings.ClaudeMemory); filepath.IsAbs(chosen) {
 		s.addNotes(title, "", chosen)
@@ -43,23 +46,42 @@ func (s *search) claudeCode() {
 
 var notLetterOrDigit = regexp.MustCompile(`[^a-zA-Z0-9]`)
 
-// claudeName returns what Claude Code calls the folder in which it keeps a project's files.
-func claudeName(project string) string { return notLetterOrDigit.ReplaceAllString(project, "-") }
+// claudeProjects has the projects' folders by Claude Code's names for them, such as -home-ana-shop.
+type claudeProjects map[string]string
 
-// claudeProject asks the transcripts for their project. Once Claude Code has deleted them, the folder's own name has to do.
-func claudeProject(folder string, transcripts []string) string {
+// learn also takes the folders above, since a chat in a part of a repository writes to the memory of the whole.
+func (c claudeProjects) learn(project string) {
+	c[notLetterOrDigit.ReplaceAllString(project, "-")] = project
+	for above := filepath.Dir(project); above != filepath.Dir(above); above = filepath.Dir(above) {
+		name := notLetterOrDigit.ReplaceAllString(above, "-")
+		c[name] = cmp.Or(c[name], above)
+	}
+}
+
+// ask looks into transcripts only until the name is known.
+func (c claudeProjects) ask(name string, transcripts []string) {
 	for _, path := range transcripts {
+		if c[name] != "" {
+			return
+		}
 		if project := (chats.Origins{}).Of(path); project != chats.UnknownFolder {
-			return project
+			c.learn(project)
+			c[name] = project // Claude Code shortens a long name
 		}
 	}
-	return filepath.Base(folder)
 }
+
+// codexWorkingFile matches what Codex puts among its memories for its own use, even before it has any.
+var codexWorkingFile = regexp.MustCompile(`/(phase2_workspace_diff|raw_memories|extensions/[^/]+/instructions)\.md$`)
 
 func (s *search) codex() {
 	home := s.machine.CodexFolder()
-	s.addNotes("Codex memory", "", s.place(home, "memories"))
-	s.addNotes("Codex memory", "", s.place(home, "memories_v2"))
+	for _, folder := range []string{s.place(home, "memories"), s.place(home, "memories_v2")} {
+		notes := lists.Filter(s.filesBelow(folder), func(path string) bool {
+			return document.IsImportable(path) && !codexWorkingFile.MatchString(filepath.ToSlash(path))
+		})
+		s.add(Item{Title: "Codex memory", Kind: Notes, Path: folder, Format: "markdown"}, notes)
+	}
 	s.codexChats("Codex chats", s.place(home, "sessions"))
 	s.codexChats("Codex archived chats", s.place(home, "archived_sessions"))
 }

@@ -61,33 +61,35 @@ func rollout(id, folder string) string {
 }
 
 var usualFiles = map[string]string{
-	".claude.json":                                `{"projects": {"/w/web_shop": {}}}`,
-	".claude/projects/-w-web-shop/a.jsonl":        `{"cwd":"/w/web_shop"}`,
-	".claude/projects/-w-web-shop/empty.jsonl":    "",
-	".claude/projects/-w-web-shop/agent-1.jsonl":  "{}",
-	".claude/projects/-w-web-shop/memory/a.md":    "a",
-	".claude/projects/-w-web-shop/memory/b/c.md":  "c",
-	".claude/projects/-w-web-shop/memory/x.png":   "x",
-	".claude/projects/-w-api/a.jsonl":             `{"type":"summary","summary":"cwd"}` + "\n" + `{"input":{"cwd":"/no"},"cwd":"/w/api"}`,
-	".claude/projects/-w-gone/memory/MEMORY.md":   "m",
-	".claude/agent-memory/reviewer/MEMORY.md":     "m",
-	".codex/memories/MEMORY.md":                   "m",
-	".codex/memories/.git/notes.md":               "m",
-	".codex/memories_v2/memory_summary.md":        "m",
-	".codex/sessions/2025/03/01/rollout-a.jsonl":  rollout("a", "/w/api"),
-	".codex/sessions/2025/03/01/rollout-b.jsonl":  rollout("b", "/w/web_shop"),
-	".codex/sessions/2025/03/02/rollout-a2.jsonl": rollout("a", "/w/elsewhere"),
-	".codex/sessions/2025/03/02/rollout-c.jsonl":  `{"id":"c","instructions":null}`,
-	".codex/archived_sessions/rollout-d.jsonl":    rollout("d", "/w/api"),
-	".gemini/GEMINI.md":                           "I like tea",
-	".gemini/tmp/api/.project_root":               "/w/api\n",
-	".gemini/tmp/api/chats/session-1.jsonl":       "{}",
-	".gemini/tmp/api/memory/MEMORY.md":            "m",
-	".gemini/tmp/abc/chats/session-2.json":        "{}",
-	".npm/_npx/1f/" + official + "memory.json":    "{}",
-	".bm/memory.jsonl":                            "{}",
-	".bm/memory-work.jsonl":                       "{}",
-	"basic-memory/coffee.md":                      "c",
+	".claude.json":                                      `{"projects": {"/w/web_shop": {}}}`,
+	".claude/projects/-w-web-shop/a.jsonl":              `{"cwd":"/w/web_shop"}`,
+	".claude/projects/-w-web-shop/empty.jsonl":          "",
+	".claude/projects/-w-web-shop/agent-1.jsonl":        "{}",
+	".claude/projects/-w-web-shop/memory/a.md":          "a",
+	".claude/projects/-w-web-shop/memory/b/c.md":        "c",
+	".claude/projects/-w-web-shop/memory/x.png":         "x",
+	".claude/projects/-w-api/a.jsonl":                   `{"type":"summary","summary":"cwd"}` + "\n" + `{"input":{"cwd":"/no"},"cwd":"/w/api"}`,
+	".claude/projects/-w-gone/memory/MEMORY.md":         "m",
+	".claude/projects/-w/memory/MEMORY.md":              "m",
+	".codex/memories/extensions/ad_hoc/instructions.md": "m",
+	".claude/agent-memory/reviewer/MEMORY.md":           "m",
+	".codex/memories/MEMORY.md":                         "m",
+	".codex/memories/.git/notes.md":                     "m",
+	".codex/memories_v2/memory_summary.md":              "m",
+	".codex/sessions/2025/03/01/rollout-a.jsonl":        rollout("a", "/w/api"),
+	".codex/sessions/2025/03/01/rollout-b.jsonl":        rollout("b", "/w/web_shop"),
+	".codex/sessions/2025/03/02/rollout-a2.jsonl":       rollout("a", "/w/elsewhere"),
+	".codex/sessions/2025/03/02/rollout-c.jsonl":        `{"id":"c","instructions":null}`,
+	".codex/archived_sessions/rollout-d.jsonl":          rollout("d", "/w/api"),
+	".gemini/GEMINI.md":                                 "I like tea",
+	".gemini/tmp/api/.project_root":                     "/w/api\n",
+	".gemini/tmp/api/chats/session-1.jsonl":             "{}",
+	".gemini/tmp/api/memory/MEMORY.md":                  "m",
+	".gemini/tmp/abc/chats/session-2.json":              "{}",
+	".npm/_npx/1f/" + official + "memory.json":          "{}",
+	".bm/memory.jsonl":                                  "{}",
+	".bm/memory-work.jsonl":                             "{}",
+	"basic-memory/coffee.md":                            "c",
 }
 
 func TestWhatIsFound(t *testing.T) {
@@ -103,6 +105,7 @@ func TestWhatIsFound(t *testing.T) {
 			Claude Code memory | /w/web_shop | @/.claude/projects/-w-web-shop/memory | 2
 			Claude Code chats | /w/api | @/.claude/projects/-w-api | 1
 			Claude Code memory | -w-gone | @/.claude/projects/-w-gone/memory | 1
+			Claude Code memory | /w | @/.claude/projects/-w/memory | 1
 			Claude Code agent |  | @/.claude/agent-memory/reviewer | 1
 			Codex memory |  | @/.codex/memories | 1
 			Codex memory |  | @/.codex/memories_v2 | 1

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +13,9 @@ import (
 )
 
 const pickQuestion = "Bring in:"
+
+// overwritten matches the progress bars that the rest of their line has replaced.
+var overwritten = regexp.MustCompile(`(?m)^.*\r([^\r\n])`)
 
 func codexChat(id, folder string) string {
 	return `{"type":"session_meta","payload":{"id":"` + id + `","cwd":` + harness.Quote(folder) + `}}
@@ -86,7 +90,7 @@ func TestImportBringsInWhatIsPicked(t *testing.T) {
 		term := onTerminal(t, u, append([]string{"import"}, flags...)...)
 		term.answer(pickQuestion, keys)
 		_, after, _ := strings.Cut(term.end(code), "Chats that you bring in become readable by every agent")
-		return strings.Join(strings.Fields(after), " ")
+		return strings.Join(strings.Fields(overwritten.ReplaceAllString(after, "$1")), " ")
 	}
 	holds(t, pick(0, "\n"), "Nothing was picked")
 	dry := pick(0, "9\n3-1\ntiles\n1, 6 - 7\n", "--dry-run")

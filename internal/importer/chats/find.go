@@ -219,6 +219,9 @@ func startsAsJSON(head string) bool {
 
 // keep narrows the files to those of a named source, and reports what is passed over.
 func (l *listing) keep(named *source) {
+	if l.job.BeganIn != "" && len(l.files) == 0 {
+		l.report.Note("No chat began in %s. `loregraph import` with no path lists the folders", l.job.BeganIn)
+	}
 	if len(l.unknown) == 1 && l.unknown[0].path == l.root { // one file is what --format says
 		l.unknown[0].source = named
 		l.files, l.unknown = l.unknown, nil
