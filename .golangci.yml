@@ -79,7 +79,7 @@ linters:
         features-3:
           files:
             - "!${base-path}/{cmd,packaging,test,tools}/**"
-            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,activity,compat,dream,effects,exporter,purge,extract,importer,recall,briefing,markdown}/**"
+            - "!${base-path}/internal/{discover,hooks,httpserver,mcpserver,toolkit,owner,engine,activity,compat,dream,effects,exporter,purge,extract,importer,recall,briefing,markdown}/**"
           deny:
             - { pkg: loregraph/internal/briefing }
             - { pkg: loregraph/internal/extract }
@@ -89,7 +89,7 @@ linters:
         features-2:
           files:
             - "!${base-path}/{cmd,packaging,test,tools}/**"
-            - "!${base-path}/internal/{hooks,httpserver,mcpserver,toolkit,owner,engine,activity,compat,dream,effects,exporter,purge,extract,importer,recall,briefing,markdown,chat,display,document,entity,facts}/**"
+            - "!${base-path}/internal/{discover,hooks,httpserver,mcpserver,toolkit,owner,engine,activity,compat,dream,effects,exporter,purge,extract,importer,recall,briefing,markdown,chat,display,document,entity,facts}/**"
           deny:
             - { pkg: loregraph/internal/chat }
             - { pkg: loregraph/internal/display }

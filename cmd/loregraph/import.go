@@ -67,7 +67,7 @@ another. One import takes up to 256 MiB, and a million nodes and edges.`,
 	}
 	cmd.Flags().BoolVar(&in.DryRun, "dry-run", false, "report what would happen, and change nothing")
 	cmd.Flags().BoolVar(&in.Strict, "strict", false, "import nothing if anything can't be read")
-	cmd.Flags().StringVar(&in.Format, "format", "", "jsonl, mcp-memory, duckdb, csv, markdown, chat, claude-code, codex, gemini, chatgpt or claude-ai (default: worked out from PATH)")
+	cmd.Flags().StringVar(&in.Format, "format", "", "jsonl, mcp-memory, duckdb, csv, xlsx, markdown, chat, claude-code, codex, gemini, chatgpt or claude-ai (default: worked out from PATH)")
 	cmd.Flags().StringVar(&in.Encoding, "encoding", "", "the encoding of text that is not UTF-8, such as windows-1252")
 	cmd.Flags().BoolVar(&in.Large, "large", false, "lift the limits of size, at about 2 GB of memory for each million nodes and edges")
 	cmd.Flags().StringVar(&in.BeganIn, "began-in", "", "with --format codex, only the chats that began in this folder")
@@ -98,8 +98,12 @@ func importOne(a *app, cmd *cobra.Command, in engine.ImportRequest) error {
 	if err != nil {
 		return err
 	}
-	return show(a, cmd, engine.Import, call, func(p *printer, out engine.Result[importer.Report]) {
-		done()
+	result, err := run(a, cmd, engine.Import, call)
+	if err != nil {
+		return err
+	}
+	done()
+	return showResult(a, cmd, engine.Import.Traits, result, func(p *printer, out engine.Result[importer.Report]) {
 		printImport(p, a.flag(), out)
 	})
 }

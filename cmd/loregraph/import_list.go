@@ -61,15 +61,19 @@ func importFound(a *app, cmd *cobra.Command, in engine.ImportRequest) error {
 	if err != nil {
 		return err
 	}
-	mayPick := len(list.Offers) > 0 && !a.json && !a.readOnly && isAllTerminal()
-	err = report(a, cmd, list, func(p *printer) {
-		for _, warning := range list.Warnings {
-			cmd.PrintErrln("warning:", plain(warning))
-		}
-		list.print(p, !mayPick)
-	})
+	if a.json {
+		return report(a, cmd, list, nil)
+	}
+	mayPick := len(list.Offers) > 0 && isAllTerminal()
+	err = printFor(cmd, func(p *printer) { list.print(p, !mayPick) })
+	for _, warning := range list.Warnings { // after the list, which may be longer than the screen
+		cmd.PrintErrln("warning:", plain(warning))
+	}
 	if err != nil || !mayPick {
 		return err
+	}
+	if a.readOnly {
+		return fault.New(fault.ReadOnly, "--read-only refuses every import. Drop it to pick from the list")
 	}
 	picks, err := askForPicks(cmd, list.Offers, a.hub.Location().Name)
 	if err != nil {
@@ -98,6 +102,9 @@ func findOffers(a *app, cmd *cobra.Command, in engine.ImportRequest) (offerList,
 		list.Warnings = append(list.Warnings, in.CaptureFault)
 	}
 	held, err := run(a, cmd, engine.Imported, engine.None{})
+	if err != nil && !a.hub.Location().Exists() { // such as a slip in its name
+		return list, err
+	}
 	if err != nil {
 		list.Warnings = append(list.Warnings, "what the memory holds already is not known: "+err.Error())
 	}
@@ -128,7 +135,7 @@ func (l offerList) print(p *printer, withCommands bool) {
 		for _, place := range l.Places {
 			p.line("  %s", l.shorten(place))
 		}
-		p.line("and in npm's global packages, and wherever those settings name a memory server's file.\n")
+		p.line("and in npm's global packages, and wherever the clients' settings name a memory server's file.\n")
 		p.line("`loregraph import PATH` brings in an export of ChatGPT or Claude.ai, a folder of notes,\n" +
 			"a PDF or Word file, a CSV or Excel table, or another memory. See `loregraph import --help`.")
 		return

@@ -41,10 +41,14 @@ func show[Request, Reply any](a *app, cmd *cobra.Command, op *engine.Operation[R
 	if err != nil {
 		return err
 	}
+	return showResult(a, cmd, op.Traits, result, forPeople)
+}
+
+func showResult[Reply any](a *app, cmd *cobra.Command, op engine.Traits, result engine.Result[Reply], forPeople func(*printer, engine.Result[Reply])) error {
 	if a.json {
-		return printJSON(cmd, op.Traits, result)
+		return printJSON(cmd, op, result)
 	}
-	result, err = toolkit.Shorten(result, replyLimit(op.Traits))
+	result, err := toolkit.Shorten(result, replyLimit(op))
 	if err != nil {
 		return err
 	}

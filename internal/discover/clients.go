@@ -115,12 +115,12 @@ func (s *search) gemini() {
 	for _, home := range homes {
 		// Older versions name a project's folder by a hash, and newer ones by a short name.
 		known := map[string]string{}
-		for project, name := range gjson.Get(readSettings(filepath.Join(home, "projects.json")), "projects").Map() {
+		for project, name := range gjson.Get(s.readSettings(filepath.Join(home, "projects.json")), "projects").Map() {
 			known[name.Str] = project
 			known[fmt.Sprintf("%x", sha256.Sum256([]byte(project)))] = project
 		}
 		for _, folder := range s.matches(s.place(home, "tmp"), "*") {
-			project := cmp.Or(readSettings(filepath.Join(folder, ".project_root")), known[filepath.Base(folder)], chats.UnknownFolder)
+			project := cmp.Or(s.readSettings(filepath.Join(folder, ".project_root")), known[filepath.Base(folder)], chats.UnknownFolder)
 			s.addNotes(title, project, filepath.Join(folder, "memory"))
 			sessions := filepath.Join(folder, "chats")
 			s.add(Item{Title: "Gemini CLI chats", Kind: Chats, Project: project, Path: sessions, Format: "gemini"}, s.matches(sessions, "*.json*"))

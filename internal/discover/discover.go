@@ -19,6 +19,7 @@ import (
 	"loregraph/internal/document"
 	"loregraph/internal/install"
 	"loregraph/internal/lists"
+	"loregraph/internal/textfile"
 )
 
 // Kind is what an item holds.
@@ -184,11 +185,16 @@ func (s *search) filesBelow(folder string) (paths []string) {
 }
 
 // readSettings returns a small file as text, or nothing.
-func readSettings(path string) string {
+func (s *search) readSettings(path string) string {
 	const most = 16 << 20
 	if info := disk.Stat(path); info == nil || !info.Mode().IsRegular() {
 		return ""
 	}
-	data, _ := disk.ReadAtMost(path, most) // without it, less is found
-	return strings.TrimSpace(string(data))
+	data, err := disk.ReadAtMost(path, most)
+	text, notText := textfile.DecodeUnicode(data)
+	if cmp.Or(err, notText) != nil {
+		s.warnOfSettings(path)
+		return ""
+	}
+	return strings.TrimSpace(text)
 }

@@ -83,7 +83,7 @@ func (s *search) basicMemory() {
 	hasSettings := false
 	for _, home := range lists.Unique(homes) {
 		path := filepath.Join(home, "config.json")
-		text := readSettings(path)
+		text := s.readSettings(path)
 		if text != "" && !gjson.Valid(text) {
 			s.warnOfSettings(path)
 			continue
