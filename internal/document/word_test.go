@@ -6,8 +6,11 @@ import (
 	"strings"
 	"testing"
 
+	"loregraph/internal/caller"
 	"loregraph/internal/document/word/wordtest"
 	"loregraph/internal/lists"
+	"loregraph/internal/memory"
+	"loregraph/internal/memory/memorytest"
 	"loregraph/internal/secrets"
 )
 
@@ -55,5 +58,30 @@ func TestANewHeadingChangesTheHashOfAWordDocument(t *testing.T) {
 	})
 	if hashes[0] == hashes[1] || hashes[0] != hashes[2] {
 		t.Errorf("got %q", hashes)
+	}
+}
+
+func TestAWordDocumentJoinsToPlainText(t *testing.T) {
+	const marks = "# 2 *stars* and [[brackets]]"
+	body := wordtest.Paragraph("Heading2", "Signs") + strings.Repeat(wordtest.Paragraph("", marks), 100)
+	d, err := ParseFile(t.Context(), nil, "Signs.DOCX", wordtest.File(t, body), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	d.ID = "doc"
+	m := memorytest.Open(t)
+	err = m.Update(t.Context(), caller.Caller{}, "test", func(c *memory.Change) error { return d.Save(c, `{"file":"Signs.DOCX"}`, 0) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = m.Read(func(s *memory.State) error {
+		whole := Join(s.Graph.Node("doc"), PassagesIn(s.Graph, "doc"))
+		if whole.Text != "Signs"+strings.Repeat("\n\n"+marks, 100) || !whole.Plain || len(whole.Spans) != 2 || len(d.Links) != 0 {
+			t.Errorf("got %+v", whole)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }
