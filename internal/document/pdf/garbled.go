@@ -81,8 +81,13 @@ func isMojibake(text string) bool {
 	const fewest = 20
 	letters := count(text, isLetterOrDigit)
 	accented := count(text, func(r rune) bool { return 'À' <= r && r <= 'ÿ' && unicode.IsLetter(r) })
-	signs := count(text, func(r rune) bool { return strings.ContainsRune(`!"#$%&'()*+`, r) })
-	return accented > max(fewest, letters/2) || signs > max(fewest, 2*letters)
+	signs, commonest := 0, 0
+	for _, sign := range `!"#$%&'*+` {
+		n := strings.Count(text, string(sign))
+		signs, commonest = signs+n, max(commonest, n)
+	}
+	// One sign may well be common, as "$" is in a table of prices.
+	return accented > max(fewest, letters/2) || 2*(signs-commonest) > letters
 }
 
 func isLetterOrDigit(r rune) bool { return unicode.In(r, unicode.L, unicode.M, unicode.N) }

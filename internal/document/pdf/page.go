@@ -22,6 +22,7 @@ type rawPage struct {
 
 type char struct {
 	code rune
+	index int32 // among the characters of its page; set only by eachChar
 	// unmapped says that the font does not tell the letter, so code is only the number of a shape.
 	unmapped bool
 }
@@ -44,9 +45,7 @@ func (r *reader) readPage(index int, hasForm bool) (raw rawPage) {
 	}
 	r.withText(page, func(text references.FPDF_TEXTPAGE, count int) {
 		r.spend(count)
-		for i := 0; i < count && r.err == nil; i++ {
-			raw.chars = append(raw.chars, r.charAt(text, i))
-		}
+		raw.chars = r.chars(text, count)
 	})
 	if hasForm {
 		raw.fields = r.fields(page)
@@ -71,11 +70,35 @@ func (r *reader) withText(page requests.Page, use func(text references.FPDF_TEXT
 	ask(r, r.FPDFText_ClosePage, requests.FPDFText_ClosePage{TextPage: text})
 }
 
-func (r *reader) charAt(text references.FPDF_TEXTPAGE, i int) char {
-	return char{
-		code:     rune(ask(r, r.FPDFText_GetUnicode, requests.FPDFText_GetUnicode{TextPage: text, Index: i}).Unicode),
-		unmapped: ask(r, r.FPDFText_HasUnicodeMapError, requests.FPDFText_HasUnicodeMapError{TextPage: text, Index: i}).HasUnicodeMapError,
+// chars asks for each character by itself only if the page needs that, since it doubles the time.
+func (r *reader) chars(text references.FPDF_TEXTPAGE, count int) (chars []char) {
+	const sampleEvery = 7
+	whole := ask(r, r.FPDFText_GetText, requests.FPDFText_GetText{TextPage: text, Count: count}).Text
+	isSimple := !strings.ContainsFunc(whole, isRightToLeft)
+	for i := 0; i < count && isSimple && r.err == nil; i += sampleEvery {
+		isSimple = !r.isUnmapped(text, i)
 	}
+	if isSimple {
+		// In a whole text, PDFium has another sign for that hyphen.
+		for _, code := range strings.ReplaceAll(whole, "\uFFFE", lineEndHyphen) {
+			chars = append(chars, char{code: code})
+		}
+		return chars
+	}
+	return r.eachChar(text, count)
+}
+
+func (r *reader) eachChar(text references.FPDF_TEXTPAGE, count int) (chars []char) {
+	for i := 0; i < count && r.err == nil; i++ {
+		code := ask(r, r.FPDFText_GetUnicode, requests.FPDFText_GetUnicode{TextPage: text, Index: i}).Unicode
+		chars = append(chars, char{code: rune(code), index: int32(i), unmapped: r.isUnmapped(text, i)})
+	}
+	r.orderRightToLeft(text, chars)
+	return chars
+}
+
+func (r *reader) isUnmapped(text references.FPDF_TEXTPAGE, i int) bool {
+	return ask(r, r.FPDFText_HasUnicodeMapError, requests.FPDFText_HasUnicodeMapError{TextPage: text, Index: i}).HasUnicodeMapError
 }
 
 // isScan reports whether one of the page's first objects is a picture that covers over half of it.

@@ -3,6 +3,8 @@ package pdf
 import (
 	"slices"
 	"strings"
+"unicode"
+"unicode/utf8"
 
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
@@ -11,7 +13,7 @@ import (
 // title returns the title in the file's properties, if the first pages bear it out. It is
 // often "Microsoft Word - Document1", or that of a template. Next best is the largest type.
 func (r *reader) title(pages []Page) string {
-	const openingPages = 3
+	const openingPages, shortestHeadline = 3, 10
 	first := slices.IndexFunc(pages, func(p Page) bool { return p.Text != "" })
 	if first < 0 {
 		return ""
@@ -26,16 +28,17 @@ func (r *reader) title(pages []Page) string {
 	if err == nil && isBorneOut(stated.Value, text) {
 		return stated.Value
 	}
-	if largest := r.largestLines(first); isBorneOut(largest, text) {
+	// One short word, such as "Invoice", says less than the file's name.
+	if largest := r.largestLines(first); len(largest) >= shortestHeadline && isBorneOut(largest, text) {
 		return largest
 	}
 	return ""
 }
 
-// isBorneOut reports whether the text holds two thirds of a title's words.
+// isBorneOut reports whether a title is mostly letters, and the text holds two thirds of its words.
 func isBorneOut(title, text string) bool {
 	const shortest, longest = 4, 300 // bytes
-	if len(title) < shortest || len(title) > longest {
+	if len(title) < shortest || len(title) > longest || 2*count(title, unicode.IsLetter) <= utf8.RuneCountInString(title) {
 		return false
 	}
 	words := strings.FieldsFunc(strings.ToLower(title), isBetweenWords)
@@ -50,8 +53,7 @@ func (r *reader) largestLines(index int) string {
 	var heights []float32
 	r.withText(r.page(index), func(text references.FPDF_TEXTPAGE, count int) {
 		var line []char
-		for i := range min(count, mostChars) {
-			c := r.charAt(text, i)
+		for i, c := range r.eachChar(text, min(count, mostChars)) {
 			line = append(line, c)
 			if endsLine := !c.unmapped && c.code == '\n' || i == count-1; !endsLine {
 				continue
@@ -76,5 +78,8 @@ func (r *reader) largestLines(index int) string {
 	for i := max(start, 0); i < len(lines) && heights[i] >= largest*sameSize; i++ {
 		title.chars = append(title.chars, lines[i]...)
 	}
-	return toText([]rawPage{title})[0].Text
+	if read := toText([]rawPage{title})[0]; read.Flaw == None {
+		return read.Text
+	}
+	return ""
 }

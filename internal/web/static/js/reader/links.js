@@ -22,6 +22,8 @@ const ownTitles = new Map([
   ['out:_mentions', 'Mentions'],
   ['in:_mentions', 'Mentioned in'],
   ['in:_held_in', 'Chats'],
+  ['out:_note_of', 'Project'],
+  ['in:_note_of', 'Notes'],
 ]);
 
 /**
