@@ -22,14 +22,17 @@ const noticesHead = `Loregraph contains the work of others, under the terms that
 Go's runtime and standard library have the licence given for golang.org/x/sys.
 DuckDB is the module go.duckdb.org/libduckdb. The libraries within it have their
 licences in its source, https://github.com/duckdb/duckdb, under third_party/ and extension/.
+PDFium is within the module github.com/klippa-app/go-pdfium. Through it, this software is based
+in part on the work of the FreeType Team (https://freetype.org) and of the Independent JPEG Group.
 `
 
 var licenceFile = regexp.MustCompile(`(?i)^(.+-)?(licen[cs]e|copying|notice|patents)(-\w+)?(\.md|\.txt)?$`)
 
-// notices gathers the licences of what the binary holds: the page's libraries, and the modules linked into it.
+// notices gathers the licences of what the binary holds: the page's libraries, the modules linked
+// into it, and what PDFium was built from, whose licences its module lacks.
 func (p *packer) notices(binary string) entry {
 	text := bytes.NewBufferString(noticesHead)
-	p.err = errors.Join(p.err, addLicences(text, "The page", "internal/web/static/vendor"), addModules(text, binary))
+	p.err = errors.Join(p.err, addLicences(text, "The page", "internal/web/static/vendor"), addLicences(text, "PDFium", "packaging/pdfium"), addModules(text, binary))
 	return entry{"THIRD-PARTY-NOTICES.txt", 0o644, text.Bytes()}
 }
 

@@ -77,7 +77,7 @@ func TestFromNothingToAnAgentThatRemembers(t *testing.T) {
 func wantNotices(t *testing.T, u *harness.User, unpacked, bundlePath string) {
 	const name = "THIRD-PARTY-NOTICES.txt"
 	notices := u.Read(filepath.Join(unpacked, name))
-	for _, owner := range []string{"DuckDB Foundation", "The Cytoscape Consortium", "The Go Authors", "Apache License"} {
+	for _, owner := range []string{"DuckDB Foundation", "The Cytoscape Consortium", "The Go Authors", "The PDFium Authors", "The FreeType Project", "Apache License"} {
 		holds(t, notices, owner)
 	}
 	build, err := buildinfo.ReadFile(filepath.Join(unpacked, "loregraph"))
