@@ -101,7 +101,7 @@ func Parse(ctx context.Context, name, text string) (*Document, error) {
 		return nil, errUnnamedPDF
 	}
 	if isBinary(text) {
-		return nil, fault.Invalid("this is not text, Markdown, HTML, PDF or Word (.docx). Convert it to one of those first")
+		return nil, errNotText
 	}
 	d := &Document{Hash: Hash(text)}
 	var err error
@@ -141,6 +141,7 @@ func (d *Document) removeSecrets(filter *secrets.Filter) {
 }
 
 var (
+	errNotText      = fault.Invalid("this is not text, Markdown, HTML, PDF or Word (.docx). Convert it to one of those first")
 	errTooLong      = tooLarge("take %d MiB at most", MaxSize>>20)
 	errTooManyLines = tooLarge("have %d lines at most", maxLines)
 )

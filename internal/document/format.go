@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"path/filepath"
 	"strings"
 
@@ -51,10 +52,9 @@ func IsImportable(name string) bool {
 	return IsMarkdown(name) || isPacked(name) && !isLock
 }
 
-// IsDocument reports whether a file that was named by itself is for ParseFile,
-// which either reads it or says what to save it as.
-func IsDocument(name string) bool {
-	return IsImportable(name) || isHTML(name) || hasExtension(name, ".txt") || saveAs[extensionOf(name)] != ""
+// HasKnownFormat reports whether a file's name tells ParseFile how to read it, or what it must be saved as.
+func HasKnownFormat(name string) bool {
+	return IsMarkdown(name) || isPacked(name) || isHTML(name) || saveAs[extensionOf(name)] != ""
 }
 
 // ParseFile is ParseWithout for the content of a file. encoding is what the user has named, if anything.
@@ -75,6 +75,10 @@ func ParseFile(ctx context.Context, filter *secrets.Filter, name string, data []
 	}
 	text, err := textfile.Decode(data, cmp.Or(encoding, declaredEncoding(data)))
 	if err != nil {
+		// No encoding makes text of a picture or an archive.
+		if kind := http.DetectContentType(data); !strings.HasPrefix(kind, "text/") && kind != "application/octet-stream" {
+			return nil, errNotText
+		}
 		return nil, err
 	}
 	return ParseWithout(ctx, filter, name, textfile.LineEnds.Replace(text))
@@ -85,7 +89,7 @@ func (d *Document) citation(p Passage) string {
 	switch {
 	case isPDF(d.File):
 		return d.Source + ", " + strings.ToLower(p.Heading)
-	case !isPacked(d.File):
+	case !hasExtension(d.File, ".docx"):
 		return fmt.Sprintf("%s:%d", d.Source, p.Line)
 	case p.Heading != "":
 		return d.Source + `, under "` + p.Heading + `"`

@@ -71,17 +71,21 @@ func placeAccents(text string) string {
 	return string(out)
 }
 
-// joinLines trims the lines, and joins the full lines of Chinese and Japanese, which end within words.
+// joinLines trims the lines, and joins those of Chinese and Japanese that may end within
+// a word: a full line, and a single letter, which is how PDFium gives vertical writing.
 func joinLines(text string) string {
-	const fullLine = 20 // characters
-	isUnspaced := func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) || r == 'ー' }
+	const fullLine = 20 // letters
+	isUnspaced := func(r rune) bool {
+		return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) || strings.ContainsRune("ー、。「」（）", r)
+	}
 	var out strings.Builder
 	previous := ""
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
 		last, _ := utf8.DecodeLastRuneInString(previous)
 		first, _ := utf8.DecodeRuneInString(line)
-		runsOn := isUnspaced(last) && isUnspaced(first) && utf8.RuneCountInString(previous) >= fullLine
+		letters := count(previous, isLetterOrDigit)
+		runsOn := isUnspaced(last) && isUnspaced(first) && (letters >= fullLine || letters <= 1)
 		if previous != "" && !runsOn {
 			out.WriteByte('\n')
 		}

@@ -7,7 +7,6 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"github.com/klippa-app/go-pdfium/enums"
 	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
@@ -21,7 +20,7 @@ type rawPage struct {
 }
 
 type char struct {
-	code rune
+	code  rune
 	index int32 // among the characters of its page; set only by eachChar
 	// unmapped says that the font does not tell the letter, so code is only the number of a shape.
 	unmapped bool
@@ -43,6 +42,7 @@ func (r *reader) readPage(index int, hasForm bool) (raw rawPage) {
 		r.err = errHeavy
 		return raw
 	}
+	r.revealText(page, objects.Count)
 	r.withText(page, func(text references.FPDF_TEXTPAGE, count int) {
 		r.spend(count)
 		raw.chars = r.chars(text, count)
@@ -99,23 +99,6 @@ func (r *reader) eachChar(text references.FPDF_TEXTPAGE, count int) (chars []cha
 
 func (r *reader) isUnmapped(text references.FPDF_TEXTPAGE, i int) bool {
 	return ask(r, r.FPDFText_HasUnicodeMapError, requests.FPDFText_HasUnicodeMapError{TextPage: text, Index: i}).HasUnicodeMapError
-}
-
-// isScan reports whether one of the page's first objects is a picture that covers over half of it.
-func (r *reader) isScan(page requests.Page, objects int) bool {
-	const mostLookedAt = 20
-	size := ask(r, r.GetPageSize, requests.GetPageSize{Page: page})
-	for i := range min(objects, mostLookedAt) {
-		object := ask(r, r.FPDFPage_GetObject, requests.FPDFPage_GetObject{Page: page, Index: i}).PageObject
-		if ask(r, r.FPDFPageObj_GetType, requests.FPDFPageObj_GetType{PageObject: object}).Type != enums.FPDF_PAGEOBJ_IMAGE {
-			continue
-		}
-		box := ask(r, r.FPDFPageObj_GetBounds, requests.FPDFPageObj_GetBounds{PageObject: object})
-		if float64((box.Right-box.Left)*(box.Top-box.Bottom)) > size.Width*size.Height/2 {
-			return true
-		}
-	}
-	return false
 }
 
 // fields returns a line for each field of the page's form that is filled in. They are no part of the page's own text.

@@ -3,8 +3,8 @@ package pdf
 import (
 	"slices"
 	"strings"
-"unicode"
-"unicode/utf8"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"

@@ -21,11 +21,19 @@ import (
 	"loregraph/internal/textfile"
 )
 
-// Importer reads a folder of notes, or one note.
+// Importer reads a folder of notes, or one note or document.
 var Importer = importer.Importer{
-	Format:     "markdown",
-	Recognises: func(job *importer.Job) bool { return job.Folder || document.IsImportable(job.Path) },
-	Read:       read,
+	Format: "markdown",
+	Recognises: func(job *importer.Job) bool {
+		return job.Folder || document.IsImportable(job.Path) || isOtherDocument(job)
+	},
+	Read: read,
+}
+
+// isOtherDocument recognises what is read only when it is named by itself. In a folder,
+// web pages and files of plain text are mostly no notes, but licences, logs and manuals.
+func isOtherDocument(job *importer.Job) bool {
+	return strings.TrimSpace(job.Head) != "" && (job.HasExtension(".txt") || document.HasKnownFormat(job.Path))
 }
 
 // byPath finds stored notes by their folder, and by the full path of their file.
@@ -269,8 +277,8 @@ func (v *vault) parse(ctx context.Context, root *os.Root, f noteFile, job *impor
 		return nil, nil, err
 	}
 	name := f.file
-	if !document.IsImportable(name) {
-		name = ".md" // --format markdown has named it
+	if !document.HasKnownFormat(name) {
+		name = ".md" // it is plain text, or --format markdown has named it
 	}
 	doc, err := document.ParseFile(ctx, job.Secrets, name, data, job.EncodingOf(data))
 	if err != nil && isAttachment(f.file) {
@@ -285,12 +293,17 @@ func (v *vault) parse(ctx context.Context, root *os.Root, f noteFile, job *impor
 // classifyAbsent looks at the stored notes whose files were not read. A note is gone,
 // unless its file may still be there, or an undo has brought the note back during a watch.
 func (v *vault) classifyAbsent(present map[string]bool) {
+	others := map[string]bool{}
+	for _, file := range v.others {
+		others[file] = true
+	}
 	for _, file := range slices.Sorted(maps.Keys(v.stored)) {
 		if present[file] {
 			continue
 		}
 		// An import that removes a note removes its stamp, so a note with none was brought back by an undo.
 		keep := v.unseen["."] || v.following && v.stamps[file].Hash == ""
+		keep = keep || others[file] // it was imported by itself
 		for at := file; !keep && at != path.Dir(at); at = path.Dir(at) {
 			keep = v.unseen[at]
 		}
