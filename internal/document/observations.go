@@ -12,7 +12,6 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"loregraph/internal/lists"
-	"loregraph/internal/search"
 	"loregraph/internal/secrets"
 )
 
@@ -178,22 +177,20 @@ func tagsIn(word string) (tags []string) {
 	return tags
 }
 
-// withoutLastTags drops the tags at the end of a text, but not one that the sentence needs, as in "Ask in #help".
+// withoutLastTags drops the tags at the end of a text, unless the sentence needs them, as in "Ask in #help".
 func withoutLastTags(text string) string {
 	words := strings.Fields(text)
 	end := len(words)
 	for end > 0 && words[end-1] == "#"+strings.Join(tagsIn(words[end-1]), "#") && words[end-1] != "#" {
 		end--
 	}
-	if 0 < end && end < len(words) && isStopWord(words[end-1]) {
-		end++
+	if 0 < end && end < len(words) && leadsToTag.MatchString(words[end-1]) {
+		return strings.Join(words, " ")
 	}
 	return strings.Join(words[:end], " ")
 }
 
-func isStopWord(word string) bool {
-	return !slices.ContainsFunc([]rune(word), func(r rune) bool { return !unicode.IsLetter(r) }) && len(search.Terms(word)) == 0
-}
+var leadsToTag = regexp.MustCompile(`^(in|on|to|at|of|for|from|with|under|as|is|the|and|or)$|:$`)
 
 // cutContext cuts off a last remark in brackets. It has none in "calls open()".
 func cutContext(text string) (before, context string) {

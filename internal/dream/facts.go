@@ -34,7 +34,7 @@ var (
 
 func (s *checker) statement(fact *graph.Node) statement {
 	st := statement{Node: fact, subjects: s.subjects(fact), notation: search.NotationOf(fact.Text("text"))}
-	words := match.Words(fact.Text("text"))
+	words := match.Words(fact.OwnText())
 	var skeleton []string
 	var places []int
 	for i, word := range words {

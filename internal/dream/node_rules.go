@@ -150,7 +150,7 @@ func explainHub(s *checker, n *graph.Node) (string, Fix) {
 
 // coldScore leaves out passages and the like, which follow their files.
 func coldScore(s *checker, n *graph.Node) float64 {
-	if graph.IsSystem(n.Type) && n.Type != graph.Fact || n.HasLabel(graph.Archived) || s.isAnchor(n) {
+	if graph.IsSystem(n.Type) && n.Type != graph.Fact || n.Text(graph.FromNoteKey) != "" || n.HasLabel(graph.Archived) || s.isAnchor(n) {
 		return 0
 	}
 	strength := s.strengths.Strength(n)

@@ -161,6 +161,9 @@ func (sc *scan) checkProperties(kind schema.Kind, t *schema.Type, rows []schema.
 	}
 	uses := map[string]*use{}
 	for _, row := range rows {
+		if row.Properties.Get(graph.FromNoteKey) != "" {
+			continue // an import chose its properties
+		}
 		for key, value := range row.Properties.All() {
 			if value.Kind() == rawjson.KindNull || strings.HasPrefix(key, "_") {
 				continue

@@ -59,7 +59,14 @@ func (n *Node) WithDrawn(drawn []Drawn) Node {
 
 // OwnText returns the text by which a statement is found and recalled. For a passage it leaves out
 // the lines that became facts or edges. They would be told twice, and still be told once corrected.
+// Such a fact starts with its category, which may be all that names its topic: "kenya: Bright and fruity".
 func (n *Node) OwnText() string {
+	text := n.Text("text")
+	if n.Type == Fact && n.Text(FromNoteKey) != "" {
+		if category := n.Text("category"); category != "" && !strings.HasPrefix(text, category+": ") {
+			return category + ": " + text
+		}
+	}
 	taken := map[string]bool{}
 	for _, d := range n.Drawn() {
 		for _, hash := range d.Lines {
@@ -67,10 +74,10 @@ func (n *Node) OwnText() string {
 		}
 	}
 	if len(taken) == 0 {
-		return n.Text("text")
+		return text
 	}
 	var own strings.Builder
-	for line := range strings.Lines(n.Text("text")) {
+	for line := range strings.Lines(text) {
 		if !taken[LineHash(line)] {
 			own.WriteString(line)
 		}

@@ -41,12 +41,14 @@ func (p pair) points() float64 {
 	return words + p.contextPoints()
 }
 
-// isSettled reports whether a link or a key already says how the two facts stand to each other.
+// isSettled reports whether a link, a key or a note already says how the two facts stand to each other.
 func (p pair) isSettled() bool {
 	old, newer := p.old, p.newer
 	sameSubjects := len(old.subjects) == len(newer.subjects) && len(without(old.subjects, newer.subjects)) == 0
 	rivals := sameSubjects && p.sameKey() && old.kind != graph.Event && newer.kind != graph.Event
-	return rivals || slices.Contains(newer.linked, old.ID) || slices.Contains(old.linked, newer.ID)
+	// Lines that were written into one note together hold together.
+	sameWriting := sameSubjects && old.ValidFrom == newer.ValidFrom && old.Text(graph.FromNoteKey) != "" && newer.Text(graph.FromNoteKey) != ""
+	return rivals || sameWriting || slices.Contains(newer.linked, old.ID) || slices.Contains(old.linked, newer.ID)
 }
 
 func (p pair) sameKey() bool {

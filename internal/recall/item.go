@@ -48,7 +48,7 @@ func (b *builder) nodeItem(n *graph.Node) Item {
 	item := newItem(n.ID, n.Type, n.Properties, n.Validity, n.UpdatedAt)
 	switch n.Type {
 	case graph.Fact:
-		item.Text, item.About = n.Text("text"), facts.Subjects(b.view.Graph, n)
+		item.Text, item.About = n.OwnText(), facts.Subjects(b.view.Graph, n)
 		item.Source = cmp.Or(item.Source, n.Text("session"))
 		item.Contradicts = lists.Map(b.opponents(n), graph.NodeID)
 		item.Names = facts.NamesNotIn(b.view.Graph, item.Text+" "+strings.Join(item.About, " "), item.About)

@@ -51,7 +51,7 @@ func renumber(tokens []token, ids []wordID) {
 
 // bookkeeping lists the properties of Loregraph's own types that say nothing of their content.
 var bookkeeping = map[string][]string{
-	graph.Fact:     append([]string{"session", "confidence", "due", "file", "line", "category", graph.SaidKey}, graph.HiddenKeys...),
+	graph.Fact:     append([]string{"session", "confidence", "due", "file", "line", graph.SaidKey}, graph.HiddenKeys...),
 	graph.Document: {"_import", "folder"},
 	graph.Passage:  append([]string{"line", "file"}, graph.HiddenKeys...),
 	graph.Message:  append([]string{"role"}, graph.HiddenKeys...),

@@ -68,10 +68,7 @@ func (v *vault) saveFacts(c *memory.Change, n *note, stored map[string]*graph.No
 	if len(n.doc.Observations)+len(n.drawn)+len(stored) == 0 {
 		return nil
 	}
-	written := min(n.stamp.written(), c.Now())
-	if len(n.drawn) == 0 { // what is added later is as old as that edit
-		written = min(cmp.Or(dateOf(n, c.Zone()), written), c.Now())
-	}
+	written := n.written(c)
 	lines, current := linesOf(n.doc.Passages), map[string]graph.Drawn{}
 	for i, o := range n.doc.Observations {
 		key := keyOf(o)
@@ -100,15 +97,18 @@ func (v *vault) saveFacts(c *memory.Change, n *note, stored map[string]*graph.No
 
 var dayInName = regexp.MustCompile(`\d{4}-\d\d-\d\d`)
 
-// dateOf returns the date that a note gives itself, or zero. The time of its file is often only that of a copy.
-func dateOf(n *note, zone *time.Location) moment.Time {
-	get := func(key string) string { return n.doc.Properties.Get(key).Text() }
-	for _, text := range []string{get("date"), get("created"), get("modified"), get("updated"), dayInName.FindString(path.Base(n.file))} {
-		if date, err := moment.ParseIn(text, zone); err == nil && date != 0 {
-			return date
+// written returns the date of the lines that are new to the memory. At first that is the date that the note
+// gives itself, since the time of its file is often only that of a copy. A line that comes later is as old as that edit.
+func (n *note) written(c *memory.Change) moment.Time {
+	if len(n.drawn) == 0 {
+		stored := c.Node(n.id)
+		for _, text := range []string{stored.Text("date"), stored.Text("created"), stored.Text("modified"), stored.Text("updated"), dayInName.FindString(path.Base(n.file))} {
+			if date, err := moment.ParseIn(text, c.Zone()); err == nil && date != 0 {
+				return min(date, c.Now())
+			}
 		}
 	}
-	return 0
+	return min(n.stamp.written(), c.Now())
 }
 
 func (v *vault) factOf(c *memory.Change, n *note, o document.Observation, written moment.Time) graph.Node {

@@ -84,12 +84,12 @@ func (v *vault) saveRelations(c *memory.Change, n *note) error {
 		}
 		has[end{e.Type, e.TargetID}] = true
 	}
-	lines, citation := storedLines(c, n.id), v.citation(c, n)
+	lines, citation, written := storedLines(c, n.id), v.citation(c, n), n.written(c)
 	for _, r := range n.relations {
 		// The mark outlasts a new name for the type in the schema, and for either note.
 		mark := drawnKey(entity.SnakeCase(r.Type))
 		name, isDeclared := typeOf(c.Schema(), r)
-		e := graph.Edge{Type: name, SourceID: n.id, TargetID: r.targetID, CreatedAt: min(n.stamp.written(), c.Now())}
+		e := graph.Edge{Type: name, SourceID: n.id, TargetID: r.targetID, CreatedAt: written}
 		old := stale[end{mark, r.targetID}]
 		delete(stale, end{mark, r.targetID})
 		if old != nil {
