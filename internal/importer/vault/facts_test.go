@@ -172,9 +172,10 @@ func TestWhatWasAddedToOutlastsItsLine(t *testing.T) {
 	s.change(func(c *memory.Change) error {
 		_, err := edit.UpdateNode(c, steep.ID, edit.NodePatch{Labels: new("pinned")})
 		s.must(err)
-		_, err = edit.UpdateEdge(c, partOf.ID, edit.Patch{Properties: rawjson.Object(`{"sure":true}`)})
+		_, err = edit.UpdateEdge(c, partOf.ID, edit.Patch{Properties: rawjson.Object(`{"sure":true,"context":"mine"}`)})
 		return err
 	})
+	s.changesNothing()
 	s.write("tea.md", "We drink it daily.")
 	s.sync()
 	s.same(s.facts("tea.md")+s.links("tea.md"), "")

@@ -58,7 +58,7 @@ func (v *vault) link(ctx context.Context, c *memory.Change) error {
 				n.relations = append(n.relations, relation{r, ids[file]})
 			}
 		}
-		if len(n.stamp.Relations)+len(n.drawn) > 0 {
+		if len(n.stamp.Relations) > 0 || n.doc != nil {
 			if err := v.saveRelations(c, n); err != nil {
 				return err
 			}

@@ -98,7 +98,7 @@ func (v *vault) saveRelations(c *memory.Change, n *note) error {
 		e.Properties = cmp.Or(e.Properties, rawjson.Empty).With(graph.FromNoteKey, rawjson.String(mark)).
 			With("source", rawjson.String(fmt.Sprintf("%s:%d", citation, r.First))).With("context", document.Optional(r.Context))
 		switch {
-		case old != nil && e != *old:
+		case old != nil && e != *old && n.doc != nil && !n.unchanged:
 			c.Unchecked().PutEdge(e) // only its citation and context change
 		case old != nil || !isNew[r.key()] || has[end{name, r.targetID}]:
 		case c.Schema().Strict && len(c.Schema().Check(schema.Edge, rowOf(e))) > 0:
