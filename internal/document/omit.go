@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/yuin/goldmark/util"
 )
 
 // This file finds what programs write into a note for themselves, which is no evidence.
@@ -114,8 +116,7 @@ func base64Size(text string) int {
 
 func base64Line(text string) (size int) {
 	for ; size < len(text); size++ {
-		b := text[size]
-		if !('a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9' || b == '+' || b == '/') {
+		if b := text[size]; !util.IsAlphaNumeric(b) && b != '+' && b != '/' {
 			break
 		}
 	}
@@ -139,7 +140,10 @@ var drawingMarks = lazyPattern("(?m)^==⚠.*|^#+ (?:Excalidraw Data|Text Element
 // boardSettings matches what the Kanban plugin of Obsidian puts at the end of a board.
 var boardSettings = lazyPattern(`(?s)%% kanban:settings\n.*?(?:%%|\z)`)
 
-// pluginData finds the data of the plugins that the front matter names.
+// ownRules matches the rules that the command install writes into a client's file of instructions.
+var ownRules = lazyPattern(`(?ms)^<!-- loregraph:begin.*?^<!-- loregraph:end -->`)
+
+// pluginData finds the data of the plugins that the front matter names, and Loregraph's own rules.
 func (d *Document) pluginData(body string) (cuts []cut) {
 	var found [][]int
 	switch {
@@ -147,6 +151,8 @@ func (d *Document) pluginData(body string) (cuts []cut) {
 		found = drawingMarks().FindAllStringIndex(body, -1)
 	case d.Properties.Get("kanban-plugin") != "":
 		found = boardSettings().FindAllStringIndex(body, -1)
+	case strings.Contains(body, "\n<!-- loregraph:end -->"):
+		found = ownRules().FindAllStringIndex(body, -1)
 	}
 	for _, place := range found {
 		cuts = append(cuts, cut{start: place[0], end: place[1]})

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 
 	"golang.org/x/text/unicode/norm"
@@ -47,7 +48,7 @@ func descend(dir, rest string) (folder string, exists bool) {
 func dashed(name string) string {
 	units := utf16.Encode([]rune(norm.NFC.String(name)))
 	for i, u := range units {
-		if !('a' <= u && u <= 'z' || 'A' <= u && u <= 'Z' || '0' <= u && u <= '9') {
+		if u > unicode.MaxASCII || !unicode.In(rune(u), unicode.Letter, unicode.Digit) {
 			units[i] = '-'
 		}
 	}

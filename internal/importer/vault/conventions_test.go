@@ -163,3 +163,16 @@ func TestCopiesOfLogseqThatWereStoredBeforeAreRemoved(t *testing.T) {
 		t.Errorf("the copy is %+v", n)
 	}
 }
+
+func TestWhatClientsKeepBesideTheirMemoriesStaysOut(t *testing.T) {
+	s := newSynced(t, nil).below("memories")
+	s.writeAll("raw_memories.md", "Draft", "extensions/a/instructions.md", "Prompt",
+		"rules.md", "<!-- loregraph:begin -->\n## Memory\nCall recall.\n<!-- loregraph:end -->\n\nI like tea.")
+	s.sync()
+	s.look(func(g *graph.Graph) {
+		if g.NodeCount() != 2 {
+			t.Errorf("the memory holds %v, want one note and one passage", g.NodeTypes())
+		}
+	})
+	s.same(s.node("rules.md#text").Text("text")+" "+s.node("rules.md#text").Text("source"), "I like tea. rules.md:6")
+}

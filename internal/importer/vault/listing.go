@@ -42,6 +42,9 @@ type noteFile struct {
 // syncFile matches what Syncthing, iCloud, Dropbox, Nextcloud and Obsidian Sync leave beside a file.
 var syncFile = regexp.MustCompile(`(?i)\.sync-conflict-\d|^\.syncthing\.|^~syncthing~|\.icloud$|\([^()]*conflicted copy[^()]*\)`)
 
+// codexWorkingFile matches the drafts and prompts that Codex keeps beside its memories.
+var codexWorkingFile = regexp.MustCompile(`^memories(_v2)?/(raw_memories|phase2_workspace_diff|extensions/[^/]+/instructions)\.md$`)
+
 const (
 	// maxEntries stops the listing of a whole disk, named by mistake.
 	maxEntries = 500_000
@@ -116,6 +119,8 @@ func (l *listing) skips(file string, isFolder bool) bool {
 		l.report.Ignore(file, "hidden")
 	case isFolder && name == "node_modules":
 		l.report.Ignore(file, "installed packages")
+	case codexWorkingFile.MatchString(filepath.Base(l.folder) + "/" + file):
+		l.report.Ignore(file, "a working file of Codex")
 	case isFolder && isLogseqCopy(file):
 		l.report.Ignore(file, "Logseq's copies of earlier versions")
 	default:
