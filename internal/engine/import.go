@@ -19,7 +19,7 @@ var Import = operation(Traits{Name: memory.ImportOp, Writes: true, Operator: tru
 
 // importers are tried in order.
 var importers = slices.Concat(
-	[]importer.Importer{merge.DuckDB, jsonl.Own, table.CSV, jsonl.Entities},
+	[]importer.Importer{merge.DuckDB, jsonl.Own, table.XLSX, table.CSV, jsonl.Entities},
 	chats.Importers,
 	[]importer.Importer{vault.Importer}, // last, since it takes any folder
 )

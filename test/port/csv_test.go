@@ -71,7 +71,7 @@ func TestStrayQuotesSwallowNoRows(t *testing.T) {
 		`pad: entity {"name":"pad","size":"3"}`, `last: entity {"name":"last","size":"6"}`)
 	report := s.load("x.csv", "name,size\na,\"3\nb,4\nc,5\"\n")
 	harness.Holds(t, report.Get("notes").Raw, "line 2: quotes join 3 lines")
-	counts(t, s.load("x.csv", "name\n"+strings.Repeat(",", 4<<20)+"\nz"), `[1,0,0,["line 2"]]`)
+	counts(t, s.load("x.csv", "name\n"+strings.Repeat("x", 4<<20)+"\nz"), `[1,0,0,["line 2"]]`)
 }
 
 func TestAColumnSettlesItsDates(t *testing.T) {

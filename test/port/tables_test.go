@@ -131,6 +131,15 @@ func TestEdgesFindNodesByTheirFirstColumn(t *testing.T) {
 	s.shows(`Ana: person {"name":"Ana","person_id":7}`, `Bo: person {"name":"Bo","person_id":8}`, `Ana -knows-> Bo {}`)
 }
 
+func TestAHeadingThatEndsInNameIsTheName(t *testing.T) {
+	s := open(t)
+	s.load("x.csv", "Report name,Clients\nclientID,Company Name,Contact Name\nc1,Acme,Ana\n")
+	s.load("x.csv", "Report name,Staff\nname,city\nBo,Oslo\n")
+	s.load("x.csv", "id:ID(Firm),firmName:string\n1,Brio\n")
+	s.shows(`Acme: entity {"name":"Acme","clientID":"c1","contact_name":"Ana"}`, `Bo: entity {"name":"Bo","city":"Oslo"}`, `Firm:1: firm {"name":"Brio","entityType":"Firm"}`)
+	s.refuses("no row of headings that names nodes or edges", "import", at(file(t, "x.csv", "First Name,Last Name\nAna,Silva\n")))
+}
+
 func TestTablesThatEachCountFromOneStayApart(t *testing.T) {
 	s := open(t)
 	folder := folderOf(t, "a.csv", "id,name\n1,Ana\n2,Bo\n", "b.csv", "id,name\n1,Atlas\n", "c.csv", "source,target\n1,2\nAna,Atlas\n")

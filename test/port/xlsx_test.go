@@ -64,6 +64,7 @@ func TestWorkbookGivesRealValues(t *testing.T) {
 			}
 		})
 		report := s.ok("import", at(path))
+		harness.Want(t, report, "format", `"xlsx"`)
 		harness.Want(t, report, "skipped.#.where", `["sheet \"Old\"","sheet \"People\", row 1","sheet \"People\", row 5","sheet \"Readme\""]`)
 		s.shows(`Ana: person {"name":"Ana","joined":"2023-11-02","pay":1234.567,"share":0.25,"zip":"01067","code":"007","phone":491512345678,"active":true,"lunch":"12:00","double":2469.134,"column_12":"new"}`,
 			`Go: placeholder {"name":"Go"}`, `Ana -uses-> Go {}`)

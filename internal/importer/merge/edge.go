@@ -17,6 +17,7 @@ import (
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/succession"
+	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
 	"loregraph/schema"
 )
@@ -123,7 +124,7 @@ func (w *writer) addEdge(e graph.Edge, in Edge) error {
 	for _, end := range []struct{ id, name string }{{e.SourceID, in.SourceID}, {e.TargetID, in.TargetID}} {
 		if err == nil && !in.Verbatim && w.c.Node(end.id) == nil {
 			made = append(made, end.id)
-			err = w.addPlaceholder(end.id, end.name)
+			err = w.addPlaceholder(end.id, end.name, e.CreatedAt)
 		}
 	}
 	if err == nil {
@@ -207,7 +208,7 @@ func (w *writer) resolveEnd(written string, o Origin) string {
 	case len(found) != 1:
 	case found[0].Name() == written:
 		return found[0].ID
-	case o.ByHand:
+	case o.ByHand, slices.Equal(strings.Fields(found[0].Name()), strings.Fields(written)):
 		w.report.Note("%s: %s is taken to mean %s", o.Where, fault.Quote(written), fault.Quote(found[0].ID))
 		return found[0].ID
 	}
@@ -218,7 +219,7 @@ func (w *writer) isPlaceholder(typeName string) bool {
 	return w.c.Schema().Means(schema.Node, typeName, schema.StandIn)
 }
 
-func (w *writer) addPlaceholder(id, name string) error {
+func (w *writer) addPlaceholder(id, name string, created moment.Time) error {
 	typeName := w.c.Schema().TypeFor(schema.Node, schema.StandIn)
 	if s := (spelling{schema.Node, typeName, false}); w.types[s] == "" {
 		w.types[s] = typeName
@@ -226,6 +227,6 @@ func (w *writer) addPlaceholder(id, name string) error {
 			w.declare(map[schema.Kind][]string{schema.Node: {typeName}}, "Something that an imported relation names, and of which nothing else is known")
 		}
 	}
-	_, err := w.c.SaveNode(graph.Node{ID: id, Type: typeName, Properties: withName(name)})
+	_, err := w.c.SaveNode(graph.Node{ID: id, Type: typeName, Properties: withName(name), CreatedAt: created})
 	return err
 }

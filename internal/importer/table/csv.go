@@ -13,6 +13,8 @@ import (
 	"loregraph/internal/textfile"
 )
 
+const separators = ",;\t|"
+
 // maxRow bounds the memory for splitting one row, which can be 40 times its size.
 const maxRow = 4 << 20
 
@@ -38,9 +40,9 @@ func (r *reader) readCSV(ctx context.Context, path string) error {
 
 // separations returns the rows of a text under each separator that it may have.
 func separations(text string) []iter.Seq[row] {
-	separators := ",;\t|"
+	possible := separators
 	if m := separatorLine.FindStringSubmatch(text); m != nil {
-		separators = m[1]
+		possible = m[1]
 	}
 	if first, _, _ := strings.Cut(text, "\r"); isExport(first) && strings.Contains(first, "\n") {
 		// An export's lines end in LF, so a CR LF is part of a cell. encoding/csv drops one CR there.
@@ -48,7 +50,7 @@ func separations(text string) []iter.Seq[row] {
 	} else {
 		text = separatorLine.ReplaceAllString(textfile.LineEnds.Replace(text), "")
 	}
-	return lists.Map([]rune(separators), func(separator rune) iter.Seq[row] { return csvRows(text, separator) })
+	return lists.Map([]rune(possible), func(separator rune) iter.Seq[row] { return csvRows(text, separator) })
 }
 
 // csvRows splits a text. Each row is read anew, so that after a quote that is never closed the next can start on the next line.

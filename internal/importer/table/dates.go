@@ -12,7 +12,6 @@ import (
 
 	"loregraph/internal/fault"
 	"loregraph/internal/importer"
-	"loregraph/internal/lists"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
 )
@@ -59,6 +58,12 @@ func (o order) yearFirst(cell string) string {
 
 // spellOut rewrites what is a date only because its column holds times.
 func spellOut(cell string) string {
+	if strings.HasSuffix(cell, "]") {
+		return zoneName.ReplaceAllString(cell, "$1")
+	}
+	if isoDay.MatchString(cell) {
+		return cell
+	}
 	if m := shortYear.FindStringSubmatch(cell); m != nil {
 		year, _ := time.Parse("06", m[2]) // any two digits are a year from 1969 to 2068
 		return m[1] + year.Format("2006") + cell[len(m[1])+2:]
@@ -67,7 +72,7 @@ func spellOut(cell string) string {
 		millis, _ := strconv.ParseInt(m[1]+cmp.Or(m[2], "000"), 10, 64)
 		return time.UnixMilli(millis).UTC().Format(time.RFC3339Nano)
 	}
-	return fromSerial(zoneName.ReplaceAllString(cell, "$1"))
+	return fromSerial(cell)
 }
 
 // fromSerial rewrites a count of days, as Excel keeps the dates from 1927 to 2173.
@@ -91,16 +96,19 @@ func (s *sheet) settleDates(report *importer.Report) (hasDates bool) {
 		}
 	}
 	// One program wrote the whole table. So where a column does not show its order, the others may.
+	orders := make([]order, len(s.columns))
 	var ofTable order
-	for _, r := range s.body {
-		o := orderOf(r.cells)
-		ofTable = order{ofTable.dayFirst || o.dayFirst, ofTable.monthFirst || o.monthFirst}
+	for i, c := range s.columns {
+		if c.key != "" || slices.Contains(times, i) {
+			orders[i] = orderOf(s.cellsOf(i))
+			ofTable = order{ofTable.dayFirst || orders[i].dayFirst, ofTable.monthFirst || orders[i].monthFirst}
+		}
 	}
 	for i, c := range s.columns {
 		if slices.Contains(times, i) {
-			s.rewrite(i, cmp.Or(orderOf(s.cellsOf(i)), ofTable).yearFirst)
+			s.rewrite(i, cmp.Or(orders[i], ofTable).yearFirst)
 		} else if c.key != "" && c.key != "name" && c.key != "title" {
-			hasDates = s.settleProperty(i, ofTable, report) || hasDates
+			hasDates = s.settleProperty(i, cmp.Or(orders[i], ofTable), report) || hasDates
 		}
 	}
 	return hasDates
@@ -115,35 +123,40 @@ func (s *sheet) rewrite(i int, change func(string) string) {
 }
 
 // settleProperty lets a column be stored as 2024-03-15, if all its cells with digits are clearly days.
-func (s *sheet) settleProperty(i int, ofTable order, report *importer.Report) bool {
-	cells := lists.Filter(s.cellsOf(i), hasDigit)
-	o := cmp.Or(orderOf(cells), ofTable)
+func (s *sheet) settleProperty(i int, o order, report *importer.Report) bool {
 	mayBeSerial := dateHeading.MatchString(wordsOf(s.names[i]))
-	asDay := parser(func(cell string) rawjson.Value {
-		if mayBeSerial {
-			cell = fromSerial(cell)
+	days := map[string]string{}
+	for _, cell := range s.cellsOf(i) {
+		if days[cell] != "" || !hasDigit(cell) || isoDay.MatchString(cell) {
+			continue
 		}
-		if isoDay.MatchString(cell) {
-			return rawjson.String(cell)
+		if mayBeSerial && serial.MatchString(cell) {
+			days[cell] = fromSerial(cell)
+		} else {
+			days[cell] = asDay(o.yearFirst(cell))
 		}
-		m := wholeDay.FindStringSubmatch(o.yearFirst(cell))
-		if m == nil || len(word.FindAllString(m[1], 3)) < 3 {
-			return ""
+		if days[cell] == "" {
+			if o.dayFirst == o.monthFirst && asDay(order{dayFirst: true}.yearFirst(cell)) != "" {
+				report.Note("the column %s stays as it is written, since in %s day and month could be either way round. Write dates as YYYY-MM-DD", fault.Quote(s.columns[i].key), cell)
+			}
+			return false
 		}
-		day, err := moment.Parse(m[1])
-		if err != nil {
-			return ""
-		}
-		return rawjson.String(strings.TrimSpace(day.Std().UTC().Format(time.DateOnly) + " " + m[2]))
-	})
-	if all(cells, isoDay.MatchString) {
-		return false
 	}
-	unread := slices.IndexFunc(cells, func(cell string) bool { return !asDay.reads(cell) })
-	if unread < 0 {
-		s.columns[i].parse = orText(asDay)
-	} else if o.dayFirst == o.monthFirst && all(cells, yearLast.MatchString) {
-		report.Note("the column %s stays as it is written, since in %s day and month could be either way round. Write dates as YYYY-MM-DD", fault.Quote(s.columns[i].key), cells[unread])
+	if len(days) > 0 {
+		s.columns[i].parse = func(cell string) rawjson.Value { return rawjson.String(cmp.Or(days[cell], cell)) }
 	}
-	return unread < 0
+	return len(days) > 0
+}
+
+// asDay rewrites a date as 2024-03-15, and leaves its time as it is. It returns nothing for any other text.
+func asDay(cell string) string {
+	m := wholeDay.FindStringSubmatch(cell)
+	if m == nil || len(word.FindAllString(m[1], 3)) < 3 {
+		return ""
+	}
+	day, err := moment.Parse(m[1])
+	if err != nil {
+		return ""
+	}
+	return strings.TrimSpace(day.Std().UTC().Format(time.DateOnly) + " " + m[2])
 }

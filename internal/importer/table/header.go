@@ -51,14 +51,16 @@ var (
 	camelCase   = regexp.MustCompile(`^[a-z][A-Za-z0-9]*$`)
 )
 
-const noHeadings = `it has no row of headings. Give nodes a column "id" or "name", and edges the columns "source" and "target"`
+const noHeadings = `it has no row of headings that names nodes or edges. Give nodes a column "id" or "name", and edges the columns "source" and "target"`
 
 // header is the row that names a table's columns, and what it says of them.
 type header struct {
 	row
 	rows  iter.Seq[row] // of the whole table
 	edges bool
-	roles map[role]int
+	// byLastWord says that only headings such as "Company Name" were found, which a title may have too.
+	byLastWord bool
+	roles      map[role]int
 	// names are the headings without what Neo4j adds to them, which is in fields.
 	names, folded []string
 	fields        []field
@@ -73,6 +75,7 @@ func findHeader(readings ...iter.Seq[row]) (best *header) {
 			if r.isEmpty() {
 				continue
 			}
+			r.cells = lists.First(r.cells, maxColumns+1) // enough to be refused
 			if h := readHeader(r); h != nil && r.err == nil && (best == nil || h.beats(best)) {
 				best, h.rows = h, rows
 			}
@@ -91,6 +94,8 @@ func (h *header) beats(other *header) bool {
 	switch {
 	case h.number < other.number:
 		return !other.beats(h)
+	case h.number > other.number && other.byLastWord:
+		return len(h.filled()) > len(other.filled()) || !h.byLastWord && len(h.filled()) == len(other.filled())
 	case h.number > other.number:
 		return len(other.roles) == 1 && len(h.roles) > 1 && len(h.filled()) > len(other.filled())
 	}

@@ -63,6 +63,9 @@ func neo4jHeader(r row) *header {
 			h.roles[of], found = i, true
 		}
 	}
+	if found && !h.edges && !h.has(nameRole) && plainHeader(r) == nil {
+		h.findOwnName()
+	}
 	if !found || !h.edges && !h.has(idRole) && !h.has(nameRole) {
 		return nil
 	}

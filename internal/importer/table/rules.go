@@ -37,9 +37,25 @@ func readHeader(r row) *header {
 	h.assign(idRole, "uid uuid guid")
 	h.assign(nameRole, "nodename nodelabel displayname")
 	if !h.has(idRole) && !h.has(nameRole) {
-		return nil
+		h.byLastWord = true
+		if !h.findOwnName() {
+			return nil
+		}
 	}
 	return h
+}
+
+// findOwnName makes the first column such as "Company Name" the name, and reports whether there is one.
+// It is the first or second, as later ones tend to name something else, such as the customer of an order.
+func (h *header) findOwnName() bool {
+	for i, heading := range lists.Map(lists.First(h.names, 2), wordsOf) {
+		thing, ok := strings.CutSuffix(heading, " name")
+		if ok && !strings.ContainsAny(h.names[i], separators) && !slices.Contains([]string{"first", "last", "given", "family"}, thing) {
+			h.roles[nameRole] = i
+			return true
+		}
+	}
+	return false
 }
 
 // wordsOf turns "fromUID" into "from uid".

@@ -26,10 +26,13 @@ var (
 
 // numberForm makes the parser of a pattern. The pairs of old and new text turn a match into JSON.
 func numberForm(pattern string, oldNew ...string) parser {
-	form := regexp.MustCompile(`^-?(` + pattern + `)$`)
+	form := regexp.MustCompile(`^-?(?:` + pattern + `)$`)
 	toJSON := strings.NewReplacer(append(oldNew, "\u00a0", "", "\u202f", "")...)
 	return func(cell string) rawjson.Value {
-		cell = accounting.ReplaceAllString(strings.Replace(width.Fold.String(cell), "−", "-", 1), "-$1$2")
+		cell = strings.Replace(width.Fold.String(cell), "−", "-", 1)
+		if strings.HasSuffix(cell, ")") || strings.HasSuffix(cell, "-") {
+			cell = accounting.ReplaceAllString(cell, "-$1$2")
+		}
 		if !form.MatchString(cell) {
 			return ""
 		}
