@@ -25,6 +25,7 @@ func TestOrdinarySpellings(t *testing.T) {
 		"BOM and CRLF": "\ufeff" + strings.ReplaceAll(want, "\n", "\r\n"),
 		"blank lines":  strings.ReplaceAll(want, "\n", "\n\t\n"),
 		"odd blanks":   strings.ReplaceAll(want, "\n", "\n\u00a0\n"),
+		"code fence":   "```yaml\n" + want + "```",
 		"markers":      "---\n" + want + "---\n",
 		"JSON":         "\t{\n\t\"strict\":true,\"nodes\":{\"a\":{\"description\":\"A\\/\\ud83d\\ude42\",\"properties\":{\"k\":\"int\",\"s\":{\"type\":\"Text\"}}}}}",
 		"synonyms":     "strict: Yes\nnodes: {a: {description: A/🙂, aliases: null, properties: {k: Int, s: String}}}\nedges:",

@@ -45,8 +45,8 @@ func splitLines(text string) []string {
 	breaks := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
 	lines := strings.Split(breaks.Replace(text), "\n")
 	for i, line := range lines {
-		if strings.Trim(line, " \t"+oddSpaces) == "" {
-			lines[i] = "" // YAML minds a tab even on a blank line
+		if strings.Trim(line, " \t"+oddSpaces) == "" || strings.HasPrefix(line, "```") {
+			lines[i] = "" // YAML minds a tab even on a blank line, and the code fence that comes with pasted text
 		}
 	}
 	return lines
@@ -104,11 +104,8 @@ func syntaxError(lines []string, failure error) error {
 	}
 	line := lines[i]
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-	switch {
-	case strings.Contains(indent, "\t"):
+	if strings.Contains(indent, "\t") {
 		return invalidAt(i+1, "a tab in the indentation. YAML is indented with spaces")
-	case strings.HasPrefix(line, "```"):
-		return invalidAt(i+1, "a Markdown code fence. Give the YAML alone")
 	}
 	return invalidAt(i+1, "not valid YAML: %.200s. Check the indentation and brackets, and put quotes round text that holds a colon",
 		yamlPrefix.ReplaceAllString(failure.Error(), ""))

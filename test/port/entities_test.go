@@ -73,6 +73,7 @@ func TestOrdinaryFilesReadLikeCleanOnes(t *testing.T) {
 		"one graph":       untagged.Replace(`{"entities":[` + ana + `,` + atlas + `],"relations":[` + works + `]}`),
 		"by name":         `{"entities":{"Ana":{"entityType":"person","observations":["Vive en Logroño"]},"Atlas":` + atlas + `},"relations":[` + works + `]}`,
 		"plain type":      strings.NewReplacer("entityType", "type", "relationType", "type").Replace(untagged.Replace(clean)),
+		"last comma":      strings.ReplaceAll(clean, "}", ",}"),
 		"marked":          `{"type":"_aim","source":"mcp-knowledge-graph"}` + "\n" + clean,
 		"notes of saving": strings.ReplaceAll(clean, `"type"`, `"_savedAt":"2025-03-01T09:00:00Z","_type"`),
 		"wrapped":         strings.NewReplacer(`"entity",`, `"entity","data":{`, `"relation",`, `"relation","data":{`, "}", "}}").Replace(clean),
@@ -93,10 +94,19 @@ func TestOrdinaryFilesReadLikeCleanOnes(t *testing.T) {
 	s.shows(cleanPicture...)
 }
 
+func TestExportWithKindsInCapitals(t *testing.T) {
+	s := open(t)
+	s.load("m.jsonl", clean)
+	text := strings.ReplaceAll(read(t, s.export("jsonl")), `"kind":"node"`, `"kind":" Node"`)
+	s.ok("undo", `{}`)
+	counts(t, s.load("export.jsonl", text), `[2,1,1,[]]`)
+	s.shows(cleanPicture...)
+}
+
 func TestBadLineLosesNoOthers(t *testing.T) {
 	s := open(t)
 	for _, bad := range []string{
-		ana[:30], ana[:strings.Index(ana, "[")+1], `{"name":`, `not JSON`, `{"a":1,}`, `{"other":true}`,
+		ana[:30], ana[:strings.Index(ana, "[")+1], `{"name":`, `not JSON`, `{"a":x}`, `{"other":true}`,
 		`{"type":"entity","name":" "}`, `{"type":"entity","name":["x"]}`, `{"type":"relation","from":"Ana"}`, strings.Repeat(`{"a":`, 10_000),
 		`{"type":"entity","name":"Big","data":"` + strings.Repeat("x", 1<<20) + `"}`,
 	} {
@@ -116,7 +126,7 @@ func TestForeignFilesAreRefused(t *testing.T) {
 		s.refuses("no format", "import", at(path))
 		s.refuses("nothing was changed", "import", at(path, `"format":"mcp-memory"`))
 	}
-	s.refuses("line 1: it is not valid JSON", "import", at(file(t, "memory.json", `{"entities":[`+ana+`,]}`)))
+	s.refuses("line 1: it is not valid JSON", "import", at(file(t, "memory.json", `{"entities":[`+ana+`,,]}`)))
 	s.refuses("is empty", "import", at(file(t, "m.jsonl", "\n")))
 	s.refuses("there is no file", "import", at(filepath.Join(t.TempDir(), "absent")))
 	s.refuses(`"jsonl"`, "import", at(file(t, "m", clean), `"format":"json"`))

@@ -80,8 +80,10 @@ var Own = importer.Importer{
 	Read: readExport,
 }
 
+func kindOf(o rawjson.Object) string { return strings.ToLower(strings.TrimSpace(o.Get("kind").Text())) }
+
 func isExportLine(o rawjson.Object) bool {
-	kind := o.Get("kind").Text()
+	kind := kindOf(o)
 	return kind == headerKind || (kind == nodeKind || kind == edgeKind) && o.Get("properties") != "" && o.Get("created_at") != ""
 }
 
@@ -102,7 +104,7 @@ func readExport(ctx context.Context, job *importer.Job) (importer.Apply, error) 
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if r.Get("kind").Text() == headerKind && r.number("version") > version {
+		if kindOf(r.Object) == headerKind && r.number("version") > version {
 			return nil, fault.Invalid("%s is an export of version %d, from a newer Loregraph; this one reads version %d. Upgrade Loregraph", job.Path, r.number("version"), version)
 		}
 		if r.err == nil {
@@ -130,7 +132,7 @@ func (e *exportReader) take(r record) (err error) {
 		return errLong
 	}
 	origin := merge.Origin{Where: r.where(), Verbatim: true}
-	switch r.Get("kind").Text() {
+	switch kindOf(r.Object) {
 	case nodeKind:
 		var line nodeLine
 		if err := decode(r.Object, &line); err != nil {

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tailscale/hujson"
+
 	"loregraph/internal/importer"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/textfile"
@@ -93,6 +95,11 @@ func object(text string, validate bool) (rawjson.Object, int, error) {
 		return rawjson.Object(text[:size]), size, err
 	}
 	value, err := rawjson.Clean([]byte(text[:size]))
+	if err != nil { // an edit by hand may have left a comment, or a comma after the last member
+		if standard, failure := hujson.Standardize([]byte(text[:size])); failure == nil {
+			value, err = rawjson.Clean(standard)
+		}
+	}
 	if err != nil {
 		return "", 0, errors.New("it is not valid JSON: " + err.Error())
 	}
