@@ -171,6 +171,14 @@ func TestEntityOnSeveralLinesKeepsItsDates(t *testing.T) {
 	harness.Want(t, s.load("m.jsonl", text), "change", "")
 }
 
+func TestAnOldRelationDoesNotEndANewerOne(t *testing.T) {
+	s := open(t)
+	s.ok("apply_schema", `{"yaml":"edges: {works_on: {single: true}}"}`)
+	s.load("m.jsonl", clean)
+	s.load("old.jsonl", `{"from":"Ana","to":"Zeus","relationType":"works_on","createdAt":"2024-01-01"}`)
+	harness.Want(t, s.ok("list_edges", `{"type":"works_on"}`), "edges.#.target_id", `["Atlas"]`)
+}
+
 func TestPurgeReachesWhatWasRedated(t *testing.T) {
 	s, u := undated(t), harness.NewUser(t)
 	u.Run("import", s.export("jsonl"))

@@ -116,7 +116,7 @@ func TestBadLineLosesNoOthers(t *testing.T) {
 		s.shows(cleanPicture...)
 		s.ok("undo", `{}`)
 	}
-	counts(t, s.load("m.jsonl", clean+ana[:40]), `[2,1,1,["line 4"]]`)
+	counts(t, s.load("m.jsonl", clean+ana[:strings.Index(ana, "ñ")+1]), `[2,1,1,["line 4"]]`)
 }
 
 func TestForeignFilesAreRefused(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/importer"
+	"loregraph/internal/moment"
 )
 
 // plainLine is a message in the format that people write themselves. Keys match in any letter case.
@@ -127,7 +128,7 @@ func peekDocument(in io.Reader) (whole io.Reader, isDocument bool) {
 func (line *plainLine) message(r *reading, chatID scalar) (m message, ok bool) {
 	role, isRole := plainRoles[strings.ToLower(string(line.Role))]
 	text := cmp.Or(line.Text, line.Content)
-	at, err := parseTime(string(cmp.Or(line.At, line.Timestamp, line.CreatedAt)), r.job.Zone)
+	at, err := moment.ParseStamp(string(cmp.Or(line.At, line.Timestamp, line.CreatedAt)), r.job.Zone)
 	switch {
 	case chatID == "" || strings.HasPrefix(string(chatID), "{"):
 		r.skip(`it needs "chat", the id of its chat`)

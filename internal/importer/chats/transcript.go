@@ -2,9 +2,7 @@ package chats
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -152,24 +150,9 @@ type stamp moment.Time
 
 // UnmarshalJSON reads a text or a Unix time.
 func (s *stamp) UnmarshalJSON(data []byte) error {
-	at, _ := parseTime(strings.Trim(string(data), `"`), time.UTC)
+	at, _ := moment.ParseStamp(strings.Trim(string(data), `"`), time.UTC)
 	*s = stamp(at)
 	return nil
 }
 
 func (s stamp) time() moment.Time { return moment.Time(s) }
-
-// unixTime matches seconds from 1973 to 2286. The digits after them make it milli-, micro- or nanoseconds.
-var unixTime = regexp.MustCompile(`^(\d{9,10})(?:(\d{3}|\d{6}|\d{9})(?:\.\d+)?|\.(\d+))?$`)
-
-func parseTime(text string, zone *time.Location) (moment.Time, error) {
-	if text == "" || text == "null" || text == "0" {
-		return 0, nil
-	}
-	match := unixTime.FindStringSubmatch(text)
-	if match == nil {
-		return moment.ParseIn(text, zone)
-	}
-	micros, err := strconv.ParseInt(match[1]+(match[2] + match[3] + "000000")[:6], 10, 64)
-	return moment.Of(time.UnixMicro(micros)), err
-}

@@ -199,7 +199,7 @@ func (e *entityReader) entity(o rawjson.Object, origin merge.Origin) error {
 			}
 		}
 	}
-	n.Properties = f.rest().Without(savingKeys...)
+	n.Properties = f.drop(savingKeys...).rest()
 	dates := e.dates(n.Properties, origin)
 	n.CreatedAt = e.order.Next(dates.Created)
 	n.UpdatedAt = n.CreatedAt
@@ -237,7 +237,7 @@ func (e *entityReader) relation(o rawjson.Object, origin merge.Origin) error {
 	if f.err != nil {
 		return f.err
 	}
-	edge.Properties = f.rest().Without(savingKeys...)
+	edge.Properties = f.drop(savingKeys...).rest()
 	dates := e.dates(edge.Properties, origin)
 	edge.CreatedAt = e.order.Next(dates.Created)
 	if err := edit.CheckValidity(dates.Validity); err != nil {

@@ -141,6 +141,11 @@ func (f *fields) text(keys ...string) string {
 	return value.Text()
 }
 
+func (f *fields) drop(keys ...string) *fields {
+	f.members = slices.DeleteFunc(f.members, func(m rawjson.Member) bool { return slices.Contains(keys, m.Key) })
+	return f
+}
+
 func (f *fields) rest() rawjson.Object { return rawjson.NewObject(f.members...) }
 
 // observations returns the properties of a fact for each. Some servers store objects in place of text.

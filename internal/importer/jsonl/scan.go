@@ -3,6 +3,7 @@
 package jsonl
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -10,9 +11,11 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
 
+	"loregraph/internal/fault"
 	"loregraph/internal/importer"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/textfile"
@@ -150,9 +153,15 @@ func objectLength(text string) (int, error) {
 // readText returns a file's text, once the budget has allowed the file and its records.
 // It counts the records without decoding them, so a file with too many is refused at once.
 func readText(ctx context.Context, job *importer.Job, path string) (string, error) {
-	text, err := job.ReadText(path)
+	data, err := job.ReadFile(path)
 	if err != nil {
 		return "", err
+	}
+	// A server that was killed may have left half a character. That costs the last line, not the file.
+	data = bytes.TrimRightFunc(data, func(r rune) bool { return r == utf8.RuneError })
+	text, err := textfile.Decode(data, job.EncodingOf(data))
+	if err != nil {
+		return "", fault.Invalid("%s was not imported: %v", path, err)
 	}
 	text = textfile.LineEnds.Replace(text)
 	for r := range scan(text, false) {
