@@ -235,6 +235,13 @@ func TestClaudeAI(t *testing.T) {
 	s.says("old", "> ask old", "answer old")
 }
 
+func TestPastedChatsReadLikeCleanOnes(t *testing.T) {
+	u := newUser(t)
+	u.Write("pasted.jsonl", "```json\n// from the trip\n"+`{"chat":"b","role":"user","text":"one"},`+"\r"+`{"chat":"b","role":"ai","text":"two"}`+"\r```\n")
+	u.imports("pasted.jsonl", "--strict")
+	u.stored().says("b", "> one", "two")
+}
+
 func TestChatsInAnotherEncodingNeedTheFlag(t *testing.T) {
 	const message = `{"chat":"b","role":"user","text":"caf` + "\xE9" + `"}`
 	for name, text := range map[string]string{"lines.jsonl": message + "\n", "list.json": "[" + message + "]"} {

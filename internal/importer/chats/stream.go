@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -68,6 +69,9 @@ func encodingOf(job *importer.Job) string {
 // decode reads a record into a struct. A field of an unexpected type stays empty,
 // since a kind of line that is not known here may use its name for something else.
 func decode(record []byte, into any) error {
+	if !utf8.Valid(record) {
+		return errNotUTF8
+	}
 	err := jsonv1.Unmarshal(record, into)
 	if _, ok := errors.AsType[*jsonv1.UnmarshalTypeError](err); ok {
 		return nil
@@ -95,25 +99,43 @@ func eachLine[Line any](r *reading, in io.Reader, handle func(*Line)) error {
 		if err != nil && !isLast {
 			return err
 		}
-		var line Line
-		switch record := bytes.TrimSpace(text.Bytes()); {
-		case length > maxRecord:
+		if length > maxRecord {
 			r.skip("it is over the limit of %d MiB", maxRecord>>20)
-		case len(record) == 0:
-		case record[0] == '{' && utf8.Valid(record) && decode(record, &line) == nil:
-			handle(&line)
-		case record[0] == '{' && isLast && r.file.source.hasHooks:
-			r.cutLines++ // the client is still writing it
-		case !utf8.Valid(record):
-			r.skip("%v", errNotUTF8)
-		default:
-			r.skip("it is not a JSON object")
+			text.Reset()
+		}
+		// JSON can't hold a bare CR, so one ends a line too.
+		for record := range bytes.SplitSeq(text.Bytes(), []byte("\r")) {
+			readLine(r, bytes.Trim(record, " \t\n,"), isLast, handle)
 		}
 		if isLast {
 			break
 		}
 	}
 	return r.err
+}
+
+// remark matches a comment or a code fence, which a file that was typed or pasted may have.
+var remark = regexp.MustCompile("^(#|//|```)")
+
+func readLine[Line any](r *reading, record []byte, isLast bool, handle func(*Line)) {
+	if len(record) == 0 || remark.Match(record) {
+		return
+	}
+	if record[0] != '{' {
+		r.skip("it is not a JSON object")
+		return
+	}
+	var line Line
+	switch err := decode(record, &line); {
+	case err == nil:
+		handle(&line)
+	case isLast && r.file.source.hasHooks:
+		r.cutLines++ // the client is still writing it
+	case errors.Is(err, errNotUTF8):
+		r.skip("%v", err)
+	default:
+		r.skip("it is not valid JSON: %v", err)
+	}
 }
 
 // stream walks through a JSON document that may be too large to hold.
@@ -185,9 +207,6 @@ func (s stream) value(into any) error {
 	record, err := s.ReadValue()
 	if err != nil {
 		return err
-	}
-	if !utf8.Valid(record) {
-		return errNotUTF8
 	}
 	return decode(record, into)
 }
