@@ -102,11 +102,8 @@ func findOffers(a *app, cmd *cobra.Command, in engine.ImportRequest) (offerList,
 		list.Warnings = append(list.Warnings, in.CaptureFault)
 	}
 	held, err := run(a, cmd, engine.Imported, engine.None{})
-	if err != nil && !a.hub.Location().Exists() { // such as a slip in its name
+	if err != nil { // every pick would fail the same way
 		return list, err
-	}
-	if err != nil {
-		list.Warnings = append(list.Warnings, "what the memory holds already is not known: "+err.Error())
 	}
 	flags := a.flag()
 	for _, name := range append([]string{"keep-secrets"}, flagsOfEveryPick...) {
