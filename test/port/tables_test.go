@@ -69,7 +69,7 @@ func TestNeo4jHeadings(t *testing.T) {
 	s := open(t)
 	s.ok("import", at(folderOf(t,
 		"films_header.csv", "filmId:ID(Film-ID){id-type:long},title,year:int,code:string,genres:string[],type,seen:boolean,name:IGNORE,:LABEL\n",
-		"films-part1.csv", "1,Dune,2021,12,epic;sand,long,true,x,Film;Remake\n",
+		"films-part1.csv", "1,Dune,2021,12,epic;sand,long,true,Entity,Film;Remake\n",
 		"cast.csv", ":ID(Person);:ID(Person);name:String\na;1;Ana\n",
 		"roles.csv", ":END_ID(Film-ID)\tscenes:int[]\tid\t:START_ID(Person)\t:TYPE\n1\t3;4\t7\ta1\tACTED_IN\n",
 		"README.md", "Our films"), `"strict":true`))

@@ -31,9 +31,9 @@ func (r *reader) readCSV(ctx context.Context, path string) error {
 		return err
 	}
 	r.batch.Foreign = r.batch.Foreign || !isExport(text)
-	h := findHeader(separations(text)...)
+	h := r.separateHeader(path, text) // first, since a row of data may look like headings
 	if h == nil {
-		h = r.separateHeader(path, text)
+		h = findHeader(separations(text)...)
 	}
 	return r.readSheet(ctx, &sheet{header: h, path: path})
 }

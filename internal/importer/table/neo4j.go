@@ -123,6 +123,7 @@ func (s *sheet) useFields() {
 			*c = column{cmp.Or(c.key, s.names[i]), rawjson.String}
 		case f.kind == "apoc":
 			c.parse = orList(c.parse)
+		case strings.Contains(f.kind, "date") && !f.isList: // settled with the other dates
 		case f.kind != "":
 			c.parse = f.parse
 		}
