@@ -70,10 +70,10 @@ func TestNeo4jHeadings(t *testing.T) {
 	s.ok("import", at(folderOf(t,
 		"films_header.csv", "filmId:ID(Film-ID){id-type:long},title,year:int,code:string,genres:string[],type,seen:boolean,name:IGNORE,:LABEL\n",
 		"films-part1.csv", "1,Dune,2021,12,epic;sand,long,true,Entity,Film;Remake\n",
-		"cast.csv", ":ID(Person);:ID(Person);name:String\na;1;Ana\n",
+		"cast.csv", ":ID(Person);:ID(Person);name:String;pay:float;since:date\na;1;Ana;1.234,5;15.03.2024\n",
 		"roles.csv", ":END_ID(Film-ID)\tscenes:int[]\tid\t:START_ID(Person)\t:TYPE\n1\t3;4\t7\ta1\tACTED_IN\n",
 		"README.md", "Our films"), `"strict":true`))
-	s.shows(`Person:a1: person {"name":"Ana","entityType":"Person"}`,
+	s.shows(`Person:a1: person {"name":"Ana","pay":1234.5,"since":"2024-03-15","entityType":"Person"}`,
 		`Film-ID:1: film Remake {"filmId":"1","title":"Dune","year":2021,"code":"12","genres":["epic","sand"],"type":"long","seen":true,"entityType":"Film"}`,
 		`Person:a1 -acted_in-> Film-ID:1 {"scenes":[3,4],"id":7,"relationType":"ACTED_IN"}`)
 }

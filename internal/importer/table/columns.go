@@ -30,7 +30,7 @@ func (s *sheet) cellsOf(i int) (cells []string) {
 func (s *sheet) guessColumns(report *importer.Report) {
 	for i, key := range s.keys() {
 		c := column{key, rawjson.String}
-		if key != "" && key != "name" && key != "title" && (s.fields == nil || s.fields[i].kind == "" || s.fields[i].kind == "apoc") {
+		if key != "" && key != "name" && key != "title" {
 			var doubtful string
 			c.parse, doubtful = guess(s.cellsOf(i))
 			if doubtful != "" {

@@ -124,7 +124,7 @@ func (s *sheet) rewrite(i int, change func(string) string) {
 
 // settleProperty lets a column be stored as 2024-03-15, if all its cells with digits are clearly days.
 func (s *sheet) settleProperty(i int, o order, report *importer.Report) bool {
-	mayBeSerial := dateHeading.MatchString(wordsOf(s.names[i]))
+	mayBeSerial := dateHeading.MatchString(wordsOf(s.cells[i]))
 	days := map[string]string{}
 	for _, cell := range s.cellsOf(i) {
 		if days[cell] != "" || !hasDigit(cell) || isoDay.MatchString(cell) {

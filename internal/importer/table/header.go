@@ -161,15 +161,20 @@ func (h *header) cell(r row, of role) string {
 	return r.cell(h.roles[of])
 }
 
+func keyOf(heading string) string {
+	key := strings.Join(strings.Fields(trim(heading)), "_")
+	if camelCase.MatchString(key) {
+		return key
+	}
+	return strings.ToLower(key)
+}
+
 // keys returns the property that each column holds, or nothing for a column with a role.
 func (h *header) keys() []string {
 	keys := make([]string, len(h.names))
 	taken := map[string]int{}
 	for i, name := range h.names {
-		key := strings.Join(strings.Fields(trim(name)), "_")
-		if !camelCase.MatchString(key) {
-			key = cmp.Or(strings.ToLower(key), fmt.Sprintf("column_%d", i+1))
-		}
+		key := cmp.Or(keyOf(name), fmt.Sprintf("column_%d", i+1))
 		for base := key; taken[key] > 0; taken[base]++ {
 			key = fmt.Sprintf("%s_%d", base, taken[base]+1)
 		}

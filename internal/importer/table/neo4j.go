@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"loregraph/internal/disk"
 	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
@@ -23,6 +25,7 @@ type field struct {
 
 var (
 	neo4jHeading = regexp.MustCompile(`(?i)^([^,;\t|]*?):(id|start_id|end_id|label|type|ignore|string|char|boolean|byte|short|int|long|float|double|point|duration|date|(?:local)?(?:date)?time)(\[\])?(?:\((.*)\))?(?:\{.*\})?(?::\w+)?$`)
+	numberKinds  = []string{"byte", "short", "int", "long", "float", "double"}
 	apocHeadings = map[string]string{"_id": ":ID", "_labels": ":LABEL", "_start": ":START_ID", "_end": ":END_ID", "_type": ":TYPE"}
 	// The end of a file's name that numbers the parts of a table, or only says that it holds edges.
 	partSuffix  = regexp.MustCompile(`(?i)[-_.]?(part)?[-_]?\d*\.\w+$`)
@@ -40,7 +43,7 @@ func neo4jHeader(r row) *header {
 			name = cmp.Or(apocHeadings[name], name)
 			fields[i].kind = "apoc"
 		}
-		if m := neo4jHeading.FindStringSubmatch(name); m != nil {
+		if m := neo4jHeading.FindStringSubmatch(width.Fold.String(name)); m != nil {
 			names[i], fields[i] = m[1], field{kind: strings.ToLower(m[2]), isList: m[3] != "", space: m[4]}
 			columns[fields[i].kind] = i
 		}
@@ -120,10 +123,11 @@ func (s *sheet) useFields() {
 		case f.kind == "ignore", f.kind == "label", f.kind == "id" && (s.names[i] == "" || s.folded[i] == "id"):
 			c.key = ""
 		case f.kind == "id":
-			*c = column{cmp.Or(c.key, s.names[i]), rawjson.String}
+			*c = column{cmp.Or(c.key, keyOf(s.names[i])), rawjson.String}
 		case f.kind == "apoc":
 			c.parse = orList(c.parse)
-		case strings.Contains(f.kind, "date") && !f.isList: // settled with the other dates
+		case !f.isList && (strings.Contains(f.kind, "date") || slices.Contains(numberKinds, f.kind) && !all(s.cellsOf(i), isJSONNumber)):
+			// These are read as in any table, since a spreadsheet may have saved them in its own way.
 		case f.kind != "":
 			c.parse = f.parse
 		}
@@ -132,17 +136,20 @@ func (s *sheet) useFields() {
 
 func (f field) parse(cell string) rawjson.Value {
 	if f.isList {
-		return rawjson.List(lists.Map(strings.Split(cell, ";"), field{kind: f.kind}.parse)...)
+		return rawjson.List(lists.Map(lists.Map(strings.Split(cell, ";"), trim), field{kind: f.kind}.parse)...)
 	}
-	switch f.kind {
-	case "boolean":
+	switch {
+	case f.kind == "boolean":
 		return orText(asBoolean)(cell)
-	case "byte", "short", "int", "long", "float", "double":
-		if value, err := rawjson.Clean([]byte(cell)); err == nil && value.Kind() == rawjson.KindNumber {
-			return value
-		}
+	case slices.Contains(numberKinds, f.kind) && isJSONNumber(cell):
+		return rawjson.Value(cell)
 	}
 	return rawjson.String(cell)
+}
+
+func isJSONNumber(cell string) bool {
+	value, err := rawjson.Clean([]byte(cell))
+	return err == nil && string(value) == cell && value.Kind() == rawjson.KindNumber
 }
 
 // orList reads the lists that APOC writes as JSON.
