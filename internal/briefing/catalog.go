@@ -17,6 +17,7 @@ const (
 	noRole role = iota
 	roleThing
 	rolePlainFact
+	roleDrawnFact // from a line of a note
 	roleKeyedFact // the present value of something
 	roleDecision  // by its kind or a label
 	rolePreference
@@ -112,6 +113,8 @@ func roleOfFact(n *graph.Node) role {
 		return roleDecision
 	case key != "":
 		return roleKeyedFact
+	case n.Text(graph.FromNoteKey) != "":
+		return roleDrawnFact
 	}
 	return rolePlainFact
 }

@@ -38,7 +38,7 @@ func edgeLine(view graph.View, e *graph.Edge, zone *time.Location, mostTokens in
 // wordsOf returns what a node says: the text of a statement, or a thing's name and properties.
 func wordsOf(n *graph.Node) string {
 	if n.IsStatement() {
-		return n.Text("text")
+		return n.OwnText()
 	}
 	if roleOf(n) == roleNote {
 		return cmp.Or(n.Name(), n.ID) + ": " + n.Text("description")

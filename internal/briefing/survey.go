@@ -213,7 +213,7 @@ func (s *survey) considerFact(h graph.Handle, e *entry, c candidate, where proje
 	if e.role == roleDecision {
 		s.decisions.add(c, 0)
 	}
-	if (isHere || !s.inProject()) && e.role != rolePreference {
+	if (isHere || !s.inProject()) && e.role != rolePreference && e.role != roleDrawnFact {
 		s.latest.add(c, 0)
 	}
 	// A fact has a key if it is the present value of something, such as an address or a port. Those come first.
@@ -229,6 +229,8 @@ func (s *survey) considerFact(h graph.Handle, e *entry, c candidate, where proje
 			tier += sharedFactTier
 		}
 		s.ofUser.add(c, tier)
+	case e.role == roleDrawnFact: // notes hold hundreds, which must not crowd out what was stored one by one
+		s.others.add(c, projectFactTier)
 	default:
 		s.others.add(c, tier)
 	}

@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"strings"
 	"testing"
 	"time"
 )
@@ -21,6 +22,12 @@ func TestBasicMemoryIsToldOnce(t *testing.T) {
 	edges := w.agent.OK("recall", `{"query": "what is Tea part of?"}`)
 	same(t, sorted(edges.Get(`items.#(text%"*part_of*")#.text`)), "Tea part_of Breakfast Tea part_of Drinks Tea part_of Trade")
 	want(t, w.Run("dream", "--json").JSON(), "findings", "[]")
+
+	w.agent.OK("remember", `{"text": "The kettle is broken", "valid_from": "2010-01-01"}`)
+	brief := w.Run("brief", "--json").JSON().Get("briefing").String()
+	if stored, drawn := strings.Index(brief, "The kettle"), strings.Index(brief, "assam: Malty"); stored < 0 || drawn < stored || strings.Count(brief, "Malty") != 1 {
+		t.Errorf("the briefing is:\n%s", brief)
+	}
 
 	// The passage still has the line, and must not tell it in place of the fact.
 	w.agent.OK("remember", `{"retract": %q}`, found.Get("items.0.id").String())

@@ -14,7 +14,7 @@ import (
 	"loregraph/internal/facts"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
-	"loregraph/internal/purge"
+	"loregraph/internal/purge" //nolint:depguard // Only the tests need it, to import again after a purge.
 	"loregraph/internal/rawjson"
 )
 
@@ -64,9 +64,9 @@ func (s *synced) facts(id string) string {
 	return strings.Join(texts, " | ")
 }
 
-func (s *synced) edge(source, edgeType string) *graph.Edge {
-	edges := s.out(source)
-	return edges[slices.IndexFunc(edges, func(e *graph.Edge) bool { return e.Type == edgeType })]
+func (s *synced) partOf() *graph.Edge {
+	edges := s.out("tea.md")
+	return edges[slices.IndexFunc(edges, func(e *graph.Edge) bool { return e.Type == "part_of" })]
 }
 
 func (s *synced) purge(id string) {
@@ -81,7 +81,7 @@ func (s *synced) everHeld(text string) bool {
 	return slices.ContainsFunc(entries, func(header memory.Entry) bool {
 		entry, err := s.m.Entry(s.Context(), header.Seq)
 		s.must(err)
-		data, err := json.Marshal(entry)
+		data, err := json.Marshal(entry.Delta)
 		s.must(err)
 		return strings.Contains(string(data), text)
 	})
@@ -95,7 +95,7 @@ func TestFactsAndEdgesFollowTheFile(t *testing.T) {
 	s.same(steep.Labels+" "+string(graph.WithoutHidden(steep.Properties))+" "+steep.ValidFrom.String(),
 		`method,green {"text":"Steep it three minutes","category":"method","source":"tea.md:10","file":"tea.md","line":10} 2023-05-06T07:00:00Z`)
 	s.same(s.links("tea.md"), "_links_to>Cake.md _links_to>Drinks.md goes_with>Cake.md part_of>Drinks.md")
-	s.same(string(graph.WithoutHidden(s.edge("tea.md", "part_of").Properties)), `{"source":"tea.md:17","context":"the hot ones"}`)
+	s.same(string(graph.WithoutHidden(s.partOf().Properties)), `{"source":"tea.md:17","context":"the hot ones"}`)
 	s.same(s.node("tea.md#relations").OwnText(), "## Relations\n- needs [[Kettle]]")
 	s.changesNothing()
 	s.undo(seq)
@@ -146,7 +146,7 @@ func TestWhatAPersonChangedIsNotBroughtBack(t *testing.T) {
 		_, err = edit.DeleteNode(c, all[4].ID)
 		return err
 	})
-	partOf := s.edge("tea.md", "part_of")
+	partOf := s.partOf()
 	s.change(func(c *memory.Change) error { return edit.DeleteEdge(c, partOf.ID) })
 	s.purge(all[3].ID)
 	s.replace("tea.md", "daily", "often", "#green", "#new", "## Observations", "## Notes")
@@ -168,7 +168,7 @@ func TestWhatAPersonChangedIsNotBroughtBack(t *testing.T) {
 func TestWhatWasAddedToOutlastsItsLine(t *testing.T) {
 	s := newTea(t)
 	s.sync()
-	steep, partOf := s.factsAbout("tea.md")[0], s.edge("tea.md", "part_of")
+	steep, partOf := s.factsAbout("tea.md")[0], s.partOf()
 	s.change(func(c *memory.Change) error {
 		_, err := edit.UpdateNode(c, steep.ID, edit.NodePatch{Labels: new("pinned")})
 		s.must(err)
@@ -179,7 +179,7 @@ func TestWhatWasAddedToOutlastsItsLine(t *testing.T) {
 	s.write("tea.md", "We drink it daily.")
 	s.sync()
 	s.same(s.facts("tea.md")+s.links("tea.md"), "")
-	s.same(s.node(steep.ID).Labels+s.edge("tea.md", "part_of").Properties.Get("sure").Text(), "pinnedtrue")
+	s.same(s.node(steep.ID).Labels+s.partOf().Properties.Get("sure").Text(), "pinnedtrue")
 	s.changesNothing()
 
 	s.write("tea.md", teaNote)

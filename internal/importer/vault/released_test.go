@@ -14,7 +14,7 @@ import (
 	"loregraph/internal/location"
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/memorytest"
-	"loregraph/internal/purge"
+	"loregraph/internal/purge" //nolint:depguard // Only the tests need it, to import again after a purge.
 	"loregraph/internal/rawjson"
 )
 
