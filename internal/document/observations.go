@@ -35,11 +35,40 @@ type Lines struct {
 	Written []string `json:"written"`
 }
 
-func linesOf(block ast.Node, source []byte, o outline) Lines {
-	first, last := block.Lines().At(0), block.Lines().At(block.Lines().Len()-1)
-	start := bytes.LastIndexByte(source[:first.Start], '\n') + 1
-	written := strings.Split(strings.TrimSpace(string(source[start:last.Stop])), "\n")
-	return Lines{o.lineAt(first.Start), o.lineAt(last.Start), lists.Map(written, strings.TrimSpace)}
+// listItem is the text of a list item on one line, and where it stands in the source.
+type listItem struct {
+	text        string
+	start, stop int
+}
+
+func (item listItem) lines(source []byte, o outline) Lines {
+	start := bytes.LastIndexByte(source[:item.start], '\n') + 1
+	written := strings.Split(strings.TrimSpace(string(source[start:item.stop])), "\n")
+	return Lines{o.lineAt(item.start), o.lineAt(item.stop - 1), lists.Map(written, strings.TrimSpace)}
+}
+
+// pastedBullet has a no-break space, as in text copied from a web page. To Markdown it starts no item.
+var pastedBullet = regexp.MustCompile(`^[-*+]\x{A0}`)
+
+// itemsIn returns the list items that a paragraph holds the text of, if they may be observations or relations.
+func itemsIn(paragraph ast.Node, source []byte) (items []listItem) {
+	for i := range paragraph.Lines().Len() {
+		row := paragraph.Lines().At(i)
+		bullet := len(pastedBullet.Find(source[row.Start:row.Stop]))
+		if bullet > 0 || i == 0 && paragraph.Parent().Kind() == ast.KindListItem && paragraph.PreviousSibling() == nil {
+			items = append(items, listItem{start: row.Start + bullet})
+		}
+		if len(items) > 0 {
+			items[len(items)-1].stop = row.Stop
+		}
+	}
+	items = lists.Filter(items, func(item listItem) bool {
+		return item.stop-item.start <= longestItem && bytes.ContainsAny(source[item.start:item.stop], "[#")
+	})
+	for i, item := range items {
+		items[i].text = strings.Join(strings.Fields(string(source[item.start:item.stop])), " ")
+	}
+	return items
 }
 
 // Holds reports whether a line of a passage is one of the item's, or a part of one that was too long for a passage.
@@ -82,20 +111,17 @@ func (d *Document) readObservations(root ast.Node, source []byte, o outline) {
 		case node.Kind() == ast.KindHeading:
 			section = strings.TrimFunc(strings.ToLower(textOfBlock(node, source)), func(r rune) bool { return !unicode.IsLetter(r) })
 			signs.heading = signs.heading || section == "observations" || section == "relations"
-		case startsListItem(node):
-			text := textOfBlock(node, source)
-			if len(text) > longestItem || !strings.ContainsAny(text, "[#") {
-				break
-			}
-			text = strings.Join(strings.Fields(text), " ")
-			if observation, ok := parseObservation(text); ok {
-				observation.Lines = linesOf(node, source, o)
-				observations = append(observations, observation)
-				signs.category = signs.category || observation.Category != ""
-				signs.categoryUnderHeading = signs.categoryUnderHeading || observation.Category != "" && section == "observations"
-			} else if relation, ok := parseRelation(text, section == "relations"); ok {
-				relation.Lines = linesOf(node, source, o)
-				relations = append(relations, relation)
+		case node.Kind() == ast.KindParagraph || node.Kind() == ast.KindTextBlock:
+			for _, item := range itemsIn(node, source) {
+				if observation, ok := parseObservation(item.text); ok {
+					observation.Lines = item.lines(source, o)
+					observations = append(observations, observation)
+					signs.category = signs.category || observation.Category != ""
+					signs.categoryUnderHeading = signs.categoryUnderHeading || observation.Category != "" && section == "observations"
+				} else if relation, ok := parseRelation(item.text, section == "relations"); ok {
+					relation.Lines = item.lines(source, o)
+					relations = append(relations, relation)
+				}
 			}
 		}
 		return ast.WalkContinue, nil
@@ -103,11 +129,6 @@ func (d *Document) readObservations(root ast.Node, source []byte, o outline) {
 	if d.isBasicMemory(signs) {
 		d.Observations, d.Relations = observations, relations
 	}
-}
-
-func startsListItem(node ast.Node) bool {
-	isText := node.Kind() == ast.KindParagraph || node.Kind() == ast.KindTextBlock
-	return isText && node.Lines().Len() > 0 && node.Parent().Kind() == ast.KindListItem && node.PreviousSibling() == nil
 }
 
 // basicMemorySigns is what the text of a note has of basic-memory's forms.

@@ -30,6 +30,7 @@ func TestItemsOfBasicMemory(t *testing.T) {
 		"* [method] Steep it for three minutes (or so) #a#b":            "6 method|Steep it for three minutes (or so)|a,b",
 		"1. [root-cause] The water was\n   far too hot":                 "6 root-cause|The water was far too hot|",
 		"- a\n  - [next step] Buy a new pot today":                      "7 next step|Buy a new pot today|",
+		"- [age] two\n-\u00a0[size]\u00a0big":                           "6 age|age: two|\n7 size|size: big|",
 		"- [status] active":                                             "6 status|status: active|",
 		"- [茶] 綠茶":                                                      "6 茶|茶: 綠茶|",
 		"- [tip] Ask for more in #kitchen":                              "6 tip|Ask for more in #kitchen|kitchen",

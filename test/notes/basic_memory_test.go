@@ -24,7 +24,7 @@ func TestBasicMemoryIsToldOnce(t *testing.T) {
 	want(t, w.Run("dream", "--json").JSON(), "findings", "[]")
 
 	w.agent.OK("remember", `{"text": "The kettle is broken", "valid_from": "2010-01-01"}`)
-	brief := w.Run("brief", "--json").JSON().Get("briefing").String()
+	brief := w.agent.Call("bootstrap", `{}`).Get("briefing").String()
 	if stored, drawn := strings.Index(brief, "The kettle"), strings.Index(brief, "assam: Malty"); stored < 0 || drawn < stored || strings.Count(brief, "Malty") != 1 {
 		t.Errorf("the briefing is:\n%s", brief)
 	}
