@@ -146,11 +146,11 @@ func (d *Document) isBasicMemory(signs basicMemorySigns) bool {
 }
 
 var (
-	categoryStart = regexp.MustCompile(`^\[ ?([\pL\pN][\pL\pM\pN _/&+.-]{0,59})\] `)
+	categoryStart = lazyPattern(`^\[ ?([\pL\pN][\pL\pM\pN _/&+.-]{0,59})\] `)
 	year          = regexp.MustCompile(`\d{4}`)
 	codeSpan      = regexp.MustCompile("`[^`]*`")
 	// qualifier matches "@2025-01-01", "@valid:2025-01-01" and "@effective[2025-01-01,2025-07-01)".
-	qualifier = regexp.MustCompile(`^@(?:(?:(?:valid|effective):)?(` + isoDay + `)|(?:valid|effective)?([\[(])(` + isoDay + `)?, ?(` + isoDay + `)?([\])])) `)
+	qualifier = lazyPattern(`^@(?:(?:(?:valid|effective):)?(` + isoDay + `)|(?:valid|effective)?([\[(])(` + isoDay + `)?, ?(` + isoDay + `)?([\])])) `)
 )
 
 const isoDay = `\d{4}-\d\d-\d\d`
@@ -162,12 +162,12 @@ func isCategory(name string) bool {
 
 // parseObservation reads an item that starts with a category, or that has a tag.
 func parseObservation(text string) (o Observation, ok bool) {
-	if match := categoryStart.FindStringSubmatch(text); match != nil && isCategory(strings.TrimSpace(match[1])) {
+	if match := categoryStart().FindStringSubmatch(text); match != nil && isCategory(strings.TrimSpace(match[1])) {
 		o.Category, text = strings.TrimSpace(match[1]), text[len(match[0]):]
 	} else if strings.HasPrefix(text, "[") {
 		return o, false
 	}
-	if match := qualifier.FindStringSubmatch(text); match != nil {
+	if match := qualifier().FindStringSubmatch(text); match != nil {
 		o.From, o.Until = cmp.Or(match[1], match[3]), match[4]
 		o.AfterFrom, o.ThroughUntil = match[2] == "(", match[5] == "]"
 		text = text[len(match[0]):]
@@ -205,13 +205,13 @@ func withoutLastTags(text string) string {
 	for end > 0 && words[end-1] == "#"+strings.Join(tagsIn(words[end-1]), "#") && words[end-1] != "#" {
 		end--
 	}
-	if 0 < end && end < len(words) && leadsToTag.MatchString(words[end-1]) {
+	if 0 < end && end < len(words) && leadsToTag().MatchString(words[end-1]) {
 		return strings.Join(words, " ")
 	}
 	return strings.Join(words[:end], " ")
 }
 
-var leadsToTag = regexp.MustCompile(`^(in|on|to|at|of|for|from|with|under|as|is|the|and|or)$|:$`)
+var leadsToTag = lazyPattern(`^(in|on|to|at|of|for|from|with|under|as|is|the|and|or)$|:$`)
 
 // cutContext cuts off a last remark in brackets. It has none in "calls open()".
 func cutContext(text string) (before, context string) {
@@ -234,7 +234,7 @@ func cutContext(text string) (before, context string) {
 }
 
 // relationType is up to four words, or any in quotes. They may be bold, and have a colon after them.
-var relationType = regexp.MustCompile(`^(?:[*\x60]*(\pL[\pL\pM\pN_\\-]*(?: [\pL\pM\pN_-]+){0,3})[:*\x60]*|"([^"]+)"|'([^']+)') ?$`)
+var relationType = lazyPattern(`^(?:[*\x60]*(\pL[\pL\pM\pN_\\-]*(?: [\pL\pM\pN_-]+){0,3})[:*\x60]*|"([^"]+)"|'([^']+)') ?$`)
 
 // parseRelation reads an item of a type, a wikilink and perhaps a context. Several words with no quotes, as in
 // "talked to [[Ana]]", are a sentence. But people write "relates to [[Atlas]]" under the heading "Relations".
@@ -245,7 +245,7 @@ func parseRelation(text string, isUnderHeading bool) (Relation, bool) {
 	if len(before) > longestType || before == text {
 		return Relation{}, false
 	}
-	name := relationType.FindStringSubmatch(before)
+	name := relationType().FindStringSubmatch(before)
 	link, size := WikilinkAt(text[len(before):])
 	if name == nil || link.Target == "" || len(before)+size != len(text) || strings.Contains(name[1], " ") && !isUnderHeading {
 		return Relation{}, false
