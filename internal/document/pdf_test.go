@@ -2,10 +2,13 @@ package document
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
 	"loregraph/internal/document/pdf"
+	"loregraph/internal/graph"
+	"loregraph/internal/rawjson"
 )
 
 func TestPagesThatGaveNothingAreNamed(t *testing.T) {
@@ -21,6 +24,23 @@ func TestPagesThatGaveNothingAreNamed(t *testing.T) {
 		if !errors.Is(err, ErrNoText) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want it to say %q", err, want)
 		}
+	}
+}
+
+func TestPagesJoinUnderTheirNumbers(t *testing.T) {
+	long := strings.Repeat("Boats moor here.\n", 150) + "The end."
+	d := &Document{}
+	if err := d.readPages(nil, &pdf.File{Pages: []pdf.Page{{Text: long}, {}, {Text: "Dues"}}}); err != nil {
+		t.Fatal(err)
+	}
+	var nodes []*graph.Node
+	for _, p := range slices.Backward(d.Passages) {
+		properties := rawjson.Empty.With("text", rawjson.String(p.Text)).With("heading", rawjson.String(p.Heading)).With("line", optionalCount(p.Line))
+		nodes = append(nodes, &graph.Node{Properties: properties})
+	}
+	got := Join(&graph.Node{Properties: rawjson.Empty.With("file", `"a.pdf"`)}, nodes).Text
+	if want := "Page 1\n\n" + long + "\n\n\n\nPage 3\n\nDues"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

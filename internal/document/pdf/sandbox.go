@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -39,14 +40,14 @@ func (s *sandbox) run(ctx context.Context, job func(instance pdfium.Pdfium, prog
 		return ctx.Err()
 	}
 	if err := s.start(ctx); err != nil {
-		return err
+		return cmp.Or(ctx.Err(), err)
 	}
 	limited, cancel := context.WithTimeout(ctx, fileTime)
 	defer cancel()
 	instance, err := s.pool.GetInstanceWithContext(limited)
 	if err != nil {
 		s.stop()
-		return fmt.Errorf("could not start the reader of PDFs: %w", err)
+		return cmp.Or(ctx.Err(), fmt.Errorf("could not start the reader of PDFs: %w", err))
 	}
 	watchdog := time.AfterFunc(s.stepTime, cancel)
 	defer watchdog.Stop()
@@ -58,10 +59,7 @@ func (s *sandbox) run(ctx context.Context, job func(instance pdfium.Pdfium, prog
 		return err
 	}
 	s.stop()
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	return errHeavy
+	return cmp.Or(ctx.Err(), errHeavy)
 }
 
 func (s *sandbox) start(ctx context.Context) error {
@@ -70,7 +68,9 @@ func (s *sandbox) start(ctx context.Context) error {
 		s.idle.Stop()
 		return nil
 	}
-	life, halt := context.WithCancel(experimental.WithCompilationWorkers(context.Background(), min(runtime.GOMAXPROCS(0), mostWorkers)))
+	life, halt := context.WithCancel(context.Background())
+	life = experimental.WithCompilationWorkers(life, min(runtime.GOMAXPROCS(0), mostWorkers))
+	life = experimental.WithMemoryAllocator(life, experimental.MemoryAllocatorFunc(newInstanceMemory))
 	keepCompiling := context.AfterFunc(ctx, halt)
 	pool, err := webassembly.Init(webassembly.Config{
 		Context: life, MaxTotal: 1,
@@ -85,6 +85,7 @@ func (s *sandbox) start(ctx context.Context) error {
 		return fmt.Errorf("could not start the reader of PDFs: %w", err)
 	}
 	s.pool, s.halt = pool, halt
+	debug.FreeOSMemory() // compiling leaves 300 MB of garbage
 	return nil
 }
 

@@ -26,6 +26,9 @@ export function NotePage({ item }) {
   useReveal(load);
   const values = valuesOf(item, importedValues);
   const whyEmpty = card.properties.deleted ? 'Its file is gone. What was added to it in the memory is kept.' : 'This note has no text.';
+  // A PDF has pages of its own, which stand in the text as headings.
+  const { file } = card.properties;
+  const unit = typeof file === 'string' && /\.pdf$/i.test(file) ? 'Part' : 'Page';
   const outline = load.data?.outline ?? [];
   return html`
     <div class="sheet own-page reading">
@@ -41,11 +44,11 @@ export function NotePage({ item }) {
       ${loaded(load, note => html`
         <article class="stack" aria-label="Text">
           ${note.no_such_place && html`<p class="notice warn">This note has no heading “${at}”. It may have been renamed.</p>`}
-          <${TextPager} id=${card.id} page=${note.page} pages=${note.pages} label="Pages, above the text" />
+          <${TextPager} id=${card.id} page=${note.page} pages=${note.pages} unit=${unit} label="Pages, above the text" />
           ${note.html
             ? html`<${Prose} rendered=${note.html} />`
             : html`<p class="quiet">${whyEmpty}</p>`}
-          <${TextPager} id=${card.id} page=${note.page} pages=${note.pages} label="Pages" />
+          <${TextPager} id=${card.id} page=${note.page} pages=${note.pages} unit=${unit} label="Pages" />
         </article>
         <${Foot} card=${card} />`)}
     </div>`;

@@ -35,9 +35,9 @@ export function useSmallPage(name, size) {
 
 /**
  * Turns the pages of a note or a chat.
- * @param {{id: string, page: number, pages: number, label: string}} props
+ * @param {{id: string, page: number, pages: number, label: string, unit?: string}} props
  */
-export function TextPager({ id, page, pages, label }) {
+export function TextPager({ id, page, pages, label, unit = 'Page' }) {
   const { written } = useAddress().params;
   if (pages === 1) return null;
   /** @param {number} to */
@@ -50,7 +50,7 @@ export function TextPager({ id, page, pages, label }) {
   return html`
     <${Pager} label=${label} previous=${page > 1 && address(page - 1)} next=${page < pages && address(page + 1)}>
       <form key=${page} onSubmit=${jump}>
-        Page <input name="page" type="number" aria-label="Page" required min="1" max=${pages} defaultValue=${page} /> of ${pages.toLocaleString('en')}
+        ${unit} <input name="page" type="number" aria-label=${unit} required min="1" max=${pages} defaultValue=${page} /> of ${pages.toLocaleString('en')}
       </form>
     <//>`;
 }
