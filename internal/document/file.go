@@ -8,9 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
-	"unicode/utf8"
-
-	"golang.org/x/net/html/charset"
 
 	"loregraph/internal/fault"
 	"loregraph/internal/textfile"
@@ -88,18 +85,4 @@ func ReadFile(root *os.Root, name, memoryFile string) ([]byte, error) {
 		return nil, errOverLimit
 	}
 	return data.Bytes(), err
-}
-
-// declaredEncoding returns the encoding that an HTML page names. A page that is valid
-// UTF-8 has none, since programs that convert a page often leave its declaration.
-func declaredEncoding(data []byte) string {
-	if utf8.Valid(data) || !bytes.HasPrefix(bytes.TrimSpace(data), []byte("<")) {
-		return ""
-	}
-	// With no declaration the library guesses from the bytes. These make its guess UTF-8.
-	_, name, _ := charset.DetermineEncoding(append([]byte("é"), bytes.ToValidUTF8(data, nil)...), "")
-	if name == "utf-8" {
-		return ""
-	}
-	return name
 }

@@ -73,7 +73,7 @@ func ParseFile(ctx context.Context, filter *secrets.Filter, name string, data []
 	if bytes.HasPrefix(data, []byte(pdfMark)) {
 		return nil, errUnnamedPDF
 	}
-	text, err := textfile.Decode(data, cmp.Or(encoding, declaredEncoding(data)))
+	text, err := textfile.Decode(data, cmp.Or(encoding, textfile.Declared(data)))
 	if err != nil {
 		// No encoding makes text of a picture or an archive.
 		if kind := http.DetectContentType(data); !strings.HasPrefix(kind, "text/") && kind != "application/octet-stream" {

@@ -5,10 +5,8 @@ import (
 	"errors"
 	"io"
 	"os"
-	"slices"
 	"strings"
 	"syscall"
-	"unicode/utf8"
 
 	"loregraph/internal/disk"
 	"loregraph/internal/fault"
@@ -70,25 +68,16 @@ func (j *Job) ReadText(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, err := textfile.Decode(data, j.EncodingOf(data))
+	text, err := textfile.Decode(data, j.Encoding)
 	if err != nil {
 		return "", fault.Invalid("%s was not imported: %v", path, err)
 	}
 	return text, nil
 }
 
-// EncodingOf returns the encoding in which to read a file. A folder often has a few old
-// files among many in UTF-8, so there the named encoding is only for those that need it.
-func (j *Job) EncodingOf(data []byte) string {
-	if j.Folder && utf8.Valid(data) && !slices.Contains(data, 0) {
-		return ""
-	}
-	return j.Encoding
-}
-
 // HeadOf returns the start of a file as text whose lines end in "\n". It is good
 // only for telling the format, since it replaces whatever is not text.
 func (j *Job) HeadOf(start []byte) string {
-	text, _ := io.ReadAll(textfile.NewReader(bytes.NewReader(start), j.Encoding)) // no decoder fails
+	text, _ := io.ReadAll(textfile.NewReader(bytes.NewReader(start), textfile.Needed(start, j.Encoding))) // no decoder fails
 	return strings.TrimLeft(textfile.LineEnds.Replace(strings.ToValidUTF8(string(text), "\uFFFD")), textfile.Mark)
 }

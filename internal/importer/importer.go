@@ -141,8 +141,12 @@ func (j *Job) Choose(ctx context.Context, importers []Importer, format string) (
 		return Importer{}, fault.Invalid("there is no import format %s.%s The formats are %s", fault.Quote(format), fault.SuggestClose(format, names), strings.Join(names, ", "))
 	case !j.Folder && strings.TrimSpace(j.Head) == "":
 		return Importer{}, fault.Invalid("%s is empty, so there is nothing to import. Check the path", j.Path)
-	case strings.ContainsAny(j.Head, "\x00\uFFFD"):
-		return Importer{}, fault.Invalid("%s is not UTF-8 text, and in no other format that can be imported, so nothing was changed. If it is text: %s", j.Path, textfile.Remedy)
+	}
+	if _, err := textfile.Decode(wholeLines(j.rawHead), j.Encoding); err != nil {
+		return Importer{}, fault.Invalid("%s is in no format that can be imported, so nothing was changed. If it is text: %v", j.Path, err)
 	}
 	return Importer{}, fault.Invalid("%s is in no format that can be imported (%s), so nothing was changed. Check the path, or name the format with --format", j.Path, strings.Join(names, ", "))
 }
+
+// wholeLines drops the last line of a file's start, which may end in half a character.
+func wholeLines(start []byte) []byte { return start[:bytes.LastIndexByte(start, '\n')+1] }

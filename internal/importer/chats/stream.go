@@ -58,7 +58,8 @@ func asText(raw io.Reader, encoding string, unpacked func(bytes int64) error) (t
 	return textfile.NewReader(text, encoding), release, nil
 }
 
-// encodingOf returns the named encoding for a single file. The clients' own folders are always UTF-8.
+// encodingOf returns the named encoding for a single file. A stream can't be checked for UTF-8
+// beforehand, so in a folder the name would garble the clients' files, which always are that.
 func encodingOf(job *importer.Job) string {
 	if job.Folder {
 		return ""

@@ -159,7 +159,7 @@ func readText(ctx context.Context, job *importer.Job, path string) (string, erro
 	}
 	// A server that was killed may have left half a character. That costs the last line, not the file.
 	data = bytes.TrimRightFunc(data, func(r rune) bool { return r == utf8.RuneError })
-	text, err := textfile.Decode(data, job.EncodingOf(data))
+	text, err := textfile.Decode(data, job.Encoding)
 	if err != nil {
 		return "", fault.Invalid("%s was not imported: %v", path, err)
 	}

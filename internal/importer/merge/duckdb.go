@@ -89,7 +89,7 @@ func ReadSchema(path string, job *importer.Job) *schema.Schema {
 	data, err := job.ReadStart(path, longest+8)
 	var text string
 	if err == nil {
-		text, err = textfile.Decode(data, job.EncodingOf(data))
+		text, err = textfile.Decode(data, job.Encoding)
 	}
 	var read *schema.Schema
 	if err == nil {

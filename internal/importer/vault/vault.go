@@ -250,7 +250,7 @@ func (v *vault) readNote(ctx context.Context, root *os.Root, f noteFile, job *im
 	n.doc, n.stamp = doc, stampOf(f.info)
 	n.stamp.Hash, n.stamp.Links, n.stamp.Relations = doc.Hash, doc.Links, doc.Relations
 	if !isAttachment(f.file) {
-		n.stamp.Encoding = job.EncodingOf(data)
+		n.stamp.Encoding = textfile.Needed(data, job.Encoding)
 	}
 	// The hash of the same file changes if credentials are now removed from it.
 	n.unchanged = doc.Hash == document.StoredHash(stored) || looksUnchanged && !last.Racy && n.stamp.Encoding == ""
@@ -280,7 +280,7 @@ func (v *vault) parse(ctx context.Context, root *os.Root, f noteFile, job *impor
 	if !document.HasKnownFormat(name) {
 		name = ".md" // it is plain text, or --format markdown has named it
 	}
-	doc, err := document.ParseFile(ctx, job.Secrets, name, data, job.EncodingOf(data))
+	doc, err := document.ParseFile(ctx, job.Secrets, name, data, job.Encoding)
 	if err != nil && isAttachment(f.file) {
 		v.noteFailure(f, err)
 	}
