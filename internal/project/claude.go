@@ -3,6 +3,7 @@ package project
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -12,16 +13,65 @@ import (
 	"loregraph/internal/disk"
 )
 
-// OfClaudeCode returns the folder that Claude Code means by a name under ~/.claude/projects,
-// such as /home/ana/web_shop for "-home-ana-web-shop". Only the disk can tell what each dash stood for.
-// If the folder is not there, the path ends in what is left of the name.
-func OfClaudeCode(name string) (folder string, exists bool) {
-	return descend(string(filepath.Separator), strings.TrimPrefix(name, "-"))
+// Claude Code names a project's folder under ~/.claude/projects by its path, with dashes:
+// "-home-ana-web-shop" for /home/ana/web_shop, and "C--Users-ana-shop" for C:\Users\ana\shop.
+// Several folders may have one name, such as web_shop and web-shop.
+
+// claudeName matches such a name. The groups are the drive, if any, and the rest of the path.
+var claudeName = regexp.MustCompile(`^(?:([A-Za-z])-)?-(.*)$`)
+
+// IsClaudeName reports whether Claude Code may have given this name to a project.
+func IsClaudeName(name string) bool { return claudeName.MatchString(name) }
+
+// ClaudeFolders holds the folders in which Claude Code is known to have worked, by its name for them.
+type ClaudeFolders map[string][]string
+
+// Add notes that Claude Code has worked in the folders.
+func (c ClaudeFolders) Add(folders ...string) {
+	for _, folder := range folders {
+		name := dashed(folder)
+		c[name] = append(c[name], folder)
+	}
 }
 
-// descend looks for the folder below dir whose path, with dashes, is rest.
-func descend(dir, rest string) (folder string, exists bool) {
-	folder = filepath.Join(dir, rest)
+// Of returns the folders that a name stands for: the known ones, or else those on the disk.
+func (c ClaudeFolders) Of(name string) []string {
+	if known := c[name]; len(known) > 0 {
+		return known
+	}
+	folders, _ := findOnDisk(name)
+	return folders
+}
+
+// OfClaudeCode returns the folder that a name stands for, if the disk has just one.
+// Otherwise it returns a path that is only good to show, and false.
+func OfClaudeCode(name string) (folder string, exists bool) {
+	folders, nearest := findOnDisk(name)
+	if len(folders) == 1 {
+		return folders[0], true
+	}
+	return nearest, false
+}
+
+func findOnDisk(name string) (folders []string, nearest string) {
+	match := claudeName.FindStringSubmatch(name)
+	if match == nil {
+		return nil, name
+	}
+	root, rest := string(filepath.Separator), match[2]
+	if drive := match[1]; drive != "" {
+		root = drive + ":" + root
+	}
+	if !filepath.IsAbs(root) { // the name is from another system
+		return nil, rest
+	}
+	return descend(root, rest)
+}
+
+// descend returns the folders below dir whose path, with dashes, is rest.
+// nearest goes as far as the disk does, and ends in what is left of the name.
+func descend(dir, rest string) (folders []string, nearest string) {
+	nearest = filepath.Join(dir, rest)
 	entries, _ := os.ReadDir(dir) // a folder that can't be listed leads nowhere
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
@@ -32,16 +82,13 @@ func descend(dir, rest string) (folder string, exists bool) {
 		if info := disk.Stat(path); info == nil || !info.IsDir() {
 			continue
 		}
-		if after == "" {
-			return path, true
+		deeper := []string{path}
+		if after != "" {
+			deeper, nearest = descend(path, strings.TrimSuffix(after, "-"))
 		}
-		deeper, found := descend(path, strings.TrimSuffix(after, "-"))
-		if found {
-			return deeper, true
-		}
-		folder = deeper
+		folders = append(folders, deeper...)
 	}
-	return folder, false
+	return folders, nearest
 }
 
 // dashed puts a dash for all but ASCII letters and digits. Like JavaScript, it counts an emoji as two.
