@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"loregraph/internal/document"
 	"loregraph/internal/engine"
 	"loregraph/internal/fault"
 	"loregraph/internal/importer"
@@ -92,6 +94,8 @@ func (w *watching) again() error {
 	for _, skip := range out.Skipped {
 		if skip.Unreadable {
 			w.warn(fmt.Errorf("%s %s", skip.Where, skip.Reason))
+		} else if document.IsImportable(skip.Where) && !strings.HasPrefix(path.Base(skip.Where), ".") {
+			w.warn(fmt.Errorf("%s: %s", skip.Where, skip.Reason))
 		}
 	}
 	switch {

@@ -232,7 +232,7 @@ func printPurge(p *printer, in engine.PurgeRequest, result engine.Result[engine.
 		p.line("Erased the node, %d more that were its passages or former ids, and %s from %s.", out.Nodes-1, wording.Count(out.Edges, "edge"), places)
 	}
 	if in.Text == "" && len(out.Changed) > 0 {
-		p.line("Took what a merge had copied from it out of %s.", someOf(out.Changed))
+		p.line("Took its words out of %s.", someOf(out.Changed))
 	}
 	if out.WholeChat || out.Messages > 0 {
 		p.line("%s", strings.TrimSpace(afterChatPurge(out)))

@@ -118,6 +118,7 @@ func TestPagesOfLogseq(t *testing.T) {
 			"", "", "", "", "1:- DOING Paint\n  colour:: red\n\t-\n\t\t- id:: 7 | 10:- ## Later\n\t- Dry"},
 		{"- ```\n  collapsed:: true\n  ```\n  collapsed:: true", "", "", "", "", "1:- ```\n  collapsed:: true\n  ```"},
 		{"## Plan\n\t- [[A]] #[[b c]]\n\t-\n\t\t- [d]([[D e]]) [f](((650a))) [[C#]] [#A]", "", "", "b c", "A;b c;D e;C#", "1:## Plan\n\t- [[A]] #[[b c]]\n\t-\n\t\t- [d]([[D e]]) [f](((650a))) [[C#]] [#A]"},
+		{"Text\nheading:: 2\n~~~\ncollapsed:: true\n~~~", "", "", "", "", "1:Text\nheading:: 2\n~~~\ncollapsed:: true\n~~~"},
 		{"-\n", "", "", "", "", ""},
 	} {
 		d := parse(t, "a.md", c.text)

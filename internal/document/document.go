@@ -39,11 +39,12 @@ type Document struct {
 	Problems []string
 
 	titleIsHeading bool
+	markdown       string // the whole text, if it is that
 }
 
 // Passage is a section, or a part of a long one.
 type Passage struct {
-	ID            string // set by Save
+	ID            string // set by Save, if empty
 	Text, Heading string
 	Line          int    // where it starts, from 1
 	Indent        string // see graph.IndentKey

@@ -21,7 +21,7 @@ func SetEdges(c *memory.Change, sourceID, edgeType string, wanted []graph.Edge) 
 	}
 	for _, e := range wanted {
 		e.Type, e.SourceID = edgeType, sourceID
-		e.ID = edgeType + ":text:" + Hash(sourceID, e.TargetID, string(cmp.Or(e.Properties, rawjson.Empty)))
+		e.ID = EdgeID(e)
 		delete(stale, e.ID)
 		if old := c.Edge(e.ID); old == nil || old.SourceID != e.SourceID || old.TargetID != e.TargetID {
 			if _, err := c.SaveEdge(e); err != nil {
@@ -33,6 +33,11 @@ func SetEdges(c *memory.Change, sourceID, edgeType string, wanted []graph.Edge) 
 		c.DeleteEdge(id)
 	}
 	return nil
+}
+
+// EdgeID returns the id that SetEdges gives an edge.
+func EdgeID(e graph.Edge) string {
+	return e.Type + ":text:" + Hash(e.SourceID, e.TargetID, string(cmp.Or(e.Properties, rawjson.Empty)))
 }
 
 // Move gives a document and its passages new ids, and takes their edges along.

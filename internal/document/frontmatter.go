@@ -28,10 +28,9 @@ const maxFrontMatter, maxKeys = 128 << 10, 2000
 // readFrontMatter fills the document from the front matter, and returns the text after it. What can't be
 // read as front matter stays in that text, so that nothing is lost. linking is that of pageProperties.
 func (d *Document) readFrontMatter(text string) (body string, linking []string) {
-	const mostBlocks = 4
 	properties, body := d.readBlock(text)
 	// Some programs put a block of their own before the one that a note has.
-	for i := 1; i < mostBlocks && body != text && startsWithBlock(body); i++ {
+	if body != text && startsWithBlock(body) {
 		var later rawjson.Object
 		later, body = d.readBlock(body)
 		properties = combine(properties, later)

@@ -12,30 +12,36 @@ import (
 var (
 	// hiddenProperty matches the properties that Logseq sets on a block and does not show.
 	// Where people use the same name, as in "id:: 7", the value tells them apart.
-	hiddenProperty = lazyPattern(`^(?:id:: [0-9a-f]{8}-[0-9a-f-]{27}|(?:collapsed|heading):: (?:true|false|\d)` +
+	hiddenProperty = lazyPattern(`^(?:id:: [0-9a-f]{8}-[0-9a-f-]{27}|collapsed:: (?:true|false)` +
 		`|(?:(?:created|updated|last[-_]modified)[-_]at|todo|doing|now|later|done):: \d{13}` +
-		`|(?:background[-_]color|ls-type|hl-[a-z]+|query-(?:table|properties|sort-by|sort-desc)|logseq\.[a-z.-]+` +
+		`|(?:ls-type|hl-[a-z]+|query-(?:table|properties|sort-by|sort-desc)|logseq\.[a-z.-]+` +
 		`|card-(?:last-[a-z]+|repeats|ease-factor|next-schedule))::.*)$`)
-	logbook = lazyPattern(`^[ \t]*:LOGBOOK:[ \t]*\n(?:[ \t]*(?:CLOCK:|[*-] State ).*\n)*[ \t]*:END:[ \t]*\n?`)
+	// blockStyle matches those that count only in a list item, since notes of Obsidian use such names too.
+	blockStyle = lazyPattern(`^(?:[ \t]+|[ \t]*- )(?:heading:: (?:true|false|\d)|background[-_]color::.*)$`)
+	logbook    = lazyPattern(`^[ \t]*:LOGBOOK:[ \t]*\n(?:[ \t]*(?:CLOCK:|[*-] State ).*\n)*[ \t]*:END:[ \t]*\n?`)
 )
 
 // blockRecords finds the hidden properties and the logbooks of Logseq's blocks, outside code.
 func blockRecords(text string) (cuts []cut) {
-	inCode := false
+	fence := "" // that of the code which is open
 	for at := 0; at < len(text); {
 		line, _, _ := strings.Cut(text[at:], "\n")
 		end := min(at+len(line)+1, len(text))
 		content, hasBullet := strings.CutPrefix(strings.TrimSpace(line), "- ")
 		switch {
-		case strings.HasPrefix(content, "```") && strings.Count(content, "```") == 1:
-			inCode = !inCode
-		case inCode:
+		case fence != "":
+			if strings.HasPrefix(content, fence) {
+				fence = ""
+			}
+		case strings.HasPrefix(content, "~~~"), strings.HasPrefix(content, "```") && strings.Count(content, "```") == 1:
+			fence = content[:3]
 		case content == ":LOGBOOK:":
 			if size := len(logbook().FindString(text[at:])); size > 0 {
 				end = at + size
 				cuts = append(cuts, cut{start: at, end: end})
 			}
-		case !strings.Contains(content, "::") || !hiddenProperty().MatchString(content):
+		case !strings.Contains(content, "::"):
+		case !hiddenProperty().MatchString(content) && !blockStyle().MatchString(line):
 		case hasBullet: // the bullet stays, for the blocks below it
 			cuts = append(cuts, cut{start: at + strings.Index(line, "- ") + 1, end: at + len(line)})
 		default:

@@ -12,6 +12,7 @@ import (
 const maxLinks = 100_000
 
 func (d *Document) readMarkdown(ctx context.Context, whole string) error {
+	d.markdown = whole
 	o := outline{text: whole, lines: lineStarts(whole, 1)}.without(encodedData(whole))
 	o = o.without(blockRecords(o.text))
 	body, linking := d.readFrontMatter(o.text)

@@ -118,7 +118,9 @@ func (d *Document) readObservations(root ast.Node, source []byte, o outline) {
 					observations = append(observations, observation)
 					signs.category = signs.category || observation.Category != ""
 					signs.categoryUnderHeading = signs.categoryUnderHeading || observation.Category != "" && section == "observations"
-				} else if relation, ok := parseRelation(item.text, section == "relations"); ok {
+					continue
+				}
+				for _, relation := range parseRelations(item.text, section == "relations") {
 					relation.Lines = item.lines(source, o)
 					relations = append(relations, relation)
 				}
@@ -179,12 +181,15 @@ func parseObservation(text string) (o Observation, ok bool) {
 	// The context stays in the text, where it is read: often it is simply the end of the sentence.
 	statement, context := cutContext(text)
 	o.Text = withoutLastTags(strings.TrimSpace(withoutLastTags(statement) + " " + context))
-	if _, isRelation := parseRelation(o.Text, false); o.Text == "" || o.Category == "" && (isRelation || len(o.Tags) == 0) {
+	isTaggedStatement := len(o.Tags) > 0 && parseRelations(o.Text, false) == nil
+	if o.Text == "" || o.Category == "" && !isTaggedStatement {
 		return o, false
 	}
 	// "active" says nothing by itself, and "status: active" does.
 	const fewWords, fewLetters = 3, 40
-	if statement := withoutLastTags(statement); o.Category != "" && len(strings.Fields(statement)) <= fewWords && utf8.RuneCountInString(statement) <= fewLetters {
+	statement = withoutLastTags(statement)
+	isShort := len(strings.Fields(statement)) <= fewWords && utf8.RuneCountInString(statement) <= fewLetters
+	if o.Category != "" && isShort {
 		o.Text = o.Category + ": " + o.Text
 	}
 	return o, true
@@ -236,23 +241,33 @@ func cutContext(text string) (before, context string) {
 // relationType is up to four words, or any in quotes. They may be bold, and have a colon after them.
 var relationType = lazyPattern(`^(?:[*\x60]*(\pL[\pL\pM\pN_\\-]*(?: [\pL\pM\pN_-]+){0,3})[:*\x60]*|"([^"]+)"|'([^']+)') ?$`)
 
-// parseRelation reads an item of a type, a wikilink and perhaps a context. Several words with no quotes, as in
-// "talked to [[Ana]]", are a sentence. But people write "relates to [[Atlas]]" under the heading "Relations".
-func parseRelation(text string, isUnderHeading bool) (Relation, bool) {
+// parseRelations reads an item of a type, wikilinks with commas between, and perhaps a context. Several words with no
+// quotes, as in "talked to [[Ana]]", are a sentence. But people write "relates to [[Atlas]]" under the heading "Relations".
+func parseRelations(text string, isUnderHeading bool) (relations []Relation) {
 	const longestType = 100
 	text, context := cutContext(text)
 	before, _, _ := strings.Cut(text, "[[")
 	if len(before) > longestType || before == text {
-		return Relation{}, false
+		return nil
 	}
 	name := relationType().FindStringSubmatch(before)
-	link, size := WikilinkAt(text[len(before):])
-	if name == nil || link.Target == "" || len(before)+size != len(text) || strings.Contains(name[1], " ") && !isUnderHeading {
-		return Relation{}, false
+	if name == nil || strings.Contains(name[1], " ") && !isUnderHeading {
+		return nil
 	}
-	r := Relation{Type: strings.TrimSpace(strings.ReplaceAll(strings.Join(name[1:], ""), `\`, "")), Target: link.Target}
+	r := Relation{Type: strings.TrimSpace(strings.ReplaceAll(strings.Join(name[1:], ""), `\`, ""))}
+	if r.Type == "" || r.Type == "links_to" { // basic-memory's name for a plain link
+		return nil
+	}
 	if context != "" {
 		r.Context = strings.TrimSpace(context[1 : len(context)-1])
 	}
-	return r, r.Type != "" && r.Type != "links_to" // basic-memory's name for a plain link
+	for rest := text[len(before):]; rest != ""; {
+		link, size := WikilinkAt(rest)
+		if link.Target == "" {
+			return nil
+		}
+		r.Target, rest = link.Target, strings.TrimLeft(rest[size:], ", ")
+		relations = append(relations, r)
+	}
+	return relations
 }

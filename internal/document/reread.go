@@ -1,11 +1,8 @@
 package document
 
 import (
-	"slices"
 	"strconv"
-	"strings"
 
-	"loregraph/internal/edit"
 	"loregraph/internal/graph"
 	"loregraph/internal/lists"
 	"loregraph/internal/memory"
@@ -15,6 +12,7 @@ import (
 
 // Reader numbers the way in which notes are read. Raise it in a release that gets something
 // else out of the same file. The next import of a folder then reads and saves every note again.
+// A release that finds more words must also teach that to section.lacksWords, which takes them for deleted.
 const Reader = 2
 
 // ReaderOf returns the Reader that a stored note was saved by. The node may be nil.
@@ -27,49 +25,27 @@ func ReaderOf(n *graph.Node) int {
 	return max(number, 1) // the first wrote no number
 }
 
-// Edits are what people and agents have changed in a stored note. An edit of the file
-// wins over them. But when the same file is only read again, they must stay where they are.
+// Edits are what people and agents have changed in the properties and labels of a stored note.
 type Edits struct {
-	values                 []rawjson.Member
-	removedKeys, unlabeled []string
-	passages               []*graph.Node
+	values                     []rawjson.Member
+	removedKeys, removedLabels []string
 }
 
-// EditsOf finds the edits of a note. saved is from ValueHashes, and text is that of its file.
-func EditsOf(c *memory.Change, n *graph.Node, saved map[string]string, text string) Edits {
+// EditsOf finds the edits of a note. saved is from ValueHashes.
+func EditsOf(n *graph.Node, saved map[string]string) Edits {
 	return Edits{
-		values:      addedValues(n, saved),
-		removedKeys: lists.Filter(recordedNames(n, "properties"), func(key string) bool { return n.Properties.Get(key) == "" }),
-		unlabeled:   lists.Filter(recordedNames(n, "labels"), func(label string) bool { return !n.HasLabel(label) }),
-		passages:    lists.Filter(edit.Passages(c, n.ID), func(p *graph.Node) bool { return isRewritten(p, text) }),
+		values:        addedValues(n, saved),
+		removedKeys:   lists.Filter(recordedNames(n, "properties"), func(key string) bool { return n.Properties.Get(key) == "" }),
+		removedLabels: lists.Filter(recordedNames(n, "labels"), func(label string) bool { return !n.HasLabel(label) }),
 	}
-}
-
-// isRewritten reports whether an edit or a purge has given a passage words that its file does not have.
-func isRewritten(passage *graph.Node, text string) bool {
-	stored := passage.Text("text")
-	wasTouched := passage.UpdatedAt != passage.CreatedAt || strings.Contains(stored, secrets.Placeholder)
-	return wasTouched && text != "" && !strings.Contains(text, stored)
 }
 
 // Finish follows the Save of a note. It records the Reader, and puts back the edits, if there are any.
 func (d *Document) Finish(c *memory.Change, edits Edits) error {
 	n := *c.Node(d.ID)
-	n.Labels = relabel(n.Labels, edits.unlabeled, nil)
+	n.Labels = relabel(n.Labels, edits.removedLabels, nil)
 	n.Properties = n.Properties.Without(edits.removedKeys...).Merge(rawjson.NewObject(edits.values...)).
 		With(RecordKey, rawjson.Value(recordOf(&n).With("reader", rawjson.Value(strconv.Itoa(Reader)))))
-	for _, old := range edits.passages {
-		text := old.Properties.Get("text")
-		if !slices.ContainsFunc(d.Passages, func(p Passage) bool { return p.ID == old.ID }) {
-			addProperties(&n, []rawjson.Member{{Key: sectionKey("text", old.ID, d.ID), Value: text}})
-			continue
-		}
-		p := *c.Node(old.ID)
-		p.Properties = p.Properties.With("text", text)
-		if _, err := c.SaveNode(p); err != nil {
-			return err
-		}
-	}
 	_, err := c.SaveNode(n)
 	return err
 }

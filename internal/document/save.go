@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"loregraph/internal/edit"
 	"loregraph/internal/graph"
@@ -24,9 +23,12 @@ const RecordKey = edit.ImportRecord
 // reservedKeys are the properties that importers set, and front matter may not.
 var reservedKeys = []string{"title", "folder", "file", "unresolved", "attachments", RecordKey}
 
-// PropertyKeys returns the names of the properties that Loregraph reads on documents and passages.
+// PropertyKeys returns the names of the properties that Loregraph reads on documents, and on what they give.
 func PropertyKeys() []string {
-	return append([]string{"hash", "properties", "labels", "text", "heading", "source", "line", graph.IndentKey, graph.RankKey}, reservedKeys...)
+	ofRecord := []string{"hash", "properties", "labels", "reader"}
+	ofPassages := []string{"text", "heading", "source", "line", graph.IndentKey, graph.RankKey, graph.DrawnKey}
+	ofFactsAndEdges := []string{"category", "context", graph.FromNoteKey}
+	return slices.Concat(reservedKeys, ofRecord, ofPassages, ofFactsAndEdges)
 }
 
 func newRecord(hash string, properties, labels []string) rawjson.Value {
@@ -70,6 +72,17 @@ func (d *Document) Save(c *memory.Change, origin rawjson.Object, written moment.
 		return err
 	}
 	return d.savePassages(c, saved.HasLabel(Archived), written)
+}
+
+// WithoutTags returns a stored document without some of the labels that its text gave it.
+func WithoutTags(n graph.Node, isErased func(tag string) bool) graph.Node {
+	tags := recordedNames(&n, "labels")
+	if slices.ContainsFunc(tags, isErased) {
+		left := slices.DeleteFunc(slices.Clone(tags), isErased)
+		n.Labels = relabel(n.Labels, lists.Filter(tags, isErased), nil)
+		n.Properties = n.Properties.With(RecordKey, rawjson.Value(recordOf(&n).With("labels", nameSet(left))))
+	}
+	return n
 }
 
 // nameSet lists names as the keys of an object, where search does not find them.
@@ -128,7 +141,9 @@ func (d *Document) savePassages(c *memory.Change, archived bool, written moment.
 	current := map[string]bool{}
 	for i := range d.Passages {
 		p := &d.Passages[i]
-		p.ID = d.passageID(c, p.Heading, used)
+		if p.ID == "" {
+			p.ID = d.passageID(c, p.Heading, used)
+		}
 		current[p.ID] = true
 		// Each is a little younger than the last, so that lists keep the order of the text.
 		n := graph.Node{ID: p.ID, Type: graph.Passage, CreatedAt: written.Add(time.Duration(i+1) * time.Microsecond)}
@@ -163,7 +178,7 @@ func (d *Document) savePassages(c *memory.Change, archived bool, written moment.
 // passageID names a passage after its heading, so that edits elsewhere leave its id alone.
 func (d *Document) passageID(c *memory.Change, heading string, used map[string]int) string {
 	const longest = 64
-	words := strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) })
+	words := plainWords(strings.ToLower(heading))
 	base := d.ID + "#" + cmp.Or(clip(strings.Join(words, "-"), longest), "text")
 	for {
 		id := base

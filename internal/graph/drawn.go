@@ -9,11 +9,17 @@ import (
 	"loregraph/internal/rawjson"
 )
 
-// An import draws facts and typed edges from some lines of a note. These properties tie them together.
+// An import draws facts and typed edges from some lines of a note. These properties tie them together,
+// and hold only hashes, since they outlive a purge. The line "- [method] Steep it" gives:
+//
+//	on its passage  "_drawn": [{"key": KEY, "lines": [LineHash of the line], "fact": the fact's id}]
+//	on the fact     "_from_note": KEY, a hash of "method" and "Steep it"
+//
+// On an edge, "_from_note" is a hash of the type as the note spells it, which outlasts a new name in the schema.
 const (
 	// DrawnKey holds a passage's list of Drawn.
 	DrawnKey = "_drawn"
-	// FromNoteKey marks such a fact or edge. It holds a hash of what the line said.
+	// FromNoteKey marks such a fact or edge.
 	FromNoteKey = "_from_note"
 )
 
@@ -22,6 +28,7 @@ const (
 type Drawn struct {
 	Key   string   `json:"key"`
 	Lines []string `json:"lines,omitempty"` // see LineHash
+	Tags  []string `json:"tags,omitempty"`  // the LineHash of each tag that the note has only in these lines
 	// Fact is the id of the fact that the import made. Purged says that a purge has erased it, and its lines.
 	Fact   string `json:"fact,omitempty"`
 	Purged bool   `json:"purged,omitempty"`

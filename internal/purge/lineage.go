@@ -38,7 +38,7 @@ type lineage struct {
 func readLineage(records datastore.Holdings, id string) (*lineage, error) {
 	ln := &lineage{
 		id: id, chats: newChatRecords(), deleted: map[noteKey]instance{}, edges: map[instance]bool{}, alive: map[instance]bool{}, known: map[instance]bool{},
-		drawn: drawnRecords{map[string]instance{}, map[origin]map[string]bool{}},
+		drawn: drawnRecords{map[string]instance{}, map[factSource][]string{}},
 		same:  map[instance][]instance{}, mergedInto: map[instance]instance{},
 		firstOwner: map[instance]instance{}, lastOwner: map[instance]instance{}, current: map[string]instance{}, texts: map[instance][]string{},
 	}

@@ -1,14 +1,13 @@
 package purge
 
 import (
-	"slices"
-	"strings"
-	"unicode/utf8"
-
 	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
@@ -36,7 +35,7 @@ const (
 // isReserved reports whether a text is part of a name that Loregraph reads in
 // users' data. A memory in which that name was replaced would not work.
 func isReserved(text string) bool {
-	names := []string{secrets.Placeholder, graph.BootstrapID, graph.Pinned, graph.Event, graph.Task, "name", chat.NodeID(""), edit.MergedIDs, edit.MergedValues, graph.DrawnKey, graph.FromNoteKey, "category", "context", "reader"}
+	names := []string{secrets.Placeholder, graph.BootstrapID, graph.Pinned, graph.Event, graph.Task, "name", chat.NodeID(""), edit.MergedIDs, edit.MergedValues}
 	names = slices.Concat(names, facts.PropertyKeys(), succession.PropertyKeys(), document.PropertyKeys(), extract.PropertyKeys())
 	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, text) })
 }

@@ -31,7 +31,7 @@ func TestWatch(t *testing.T) {
 	t.Cleanup(func() { _ = watch.Process.Kill() })
 	eventually(t, "a.md", w.notes)
 
-	w.write(files{"new/deep/b.md": "second"})
+	w.write(files{"broken.docx": "no Word file", "new/deep/b.md": "second"})
 	eventually(t, "a.md new/deep/b.md", w.notes)
 	w.agent.OK("remember", `{"id": "f", "text": "Worth keeping", "about": ["new/deep/b.md"]}`)
 	w.move("new", "moved")
@@ -48,7 +48,9 @@ func TestWatch(t *testing.T) {
 	eventually(t, "moved/deep/b.md", w.notes)
 
 	w.must(watch.Process.Signal(syscall.SIGTERM))
-	if err := watch.Wait(); err != nil || !strings.Contains(output.String(), "Watching") || strings.Contains(output.String(), "warning") {
+	err := watch.Wait()
+	warnsOnce := strings.Count(output.String(), "warning") == 1 && strings.Contains(output.String(), "warning: broken.docx: ")
+	if err != nil || !strings.Contains(output.String(), "Watching") || !warnsOnce {
 		t.Errorf("the watch ended with %v:\n%s", err, output.String())
 	}
 }

@@ -5,18 +5,19 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"loregraph/internal/document"
-	"loregraph/internal/fault"
 	"loregraph/internal/graph"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 )
 
 func (v *vault) apply(ctx context.Context, c *memory.Change) error {
+	if err := v.takeOverNotes(c); err != nil {
+		return err
+	}
 	// Others may have written while the files were read.
 	ids := map[string]string{}
 	for _, n := range c.Find(byPath, v.folder) {
@@ -25,7 +26,8 @@ func (v *vault) apply(ctx context.Context, c *memory.Change) error {
 	v.gone = slices.DeleteFunc(v.gone, func(n *graph.Node) bool { return ids[n.Text("file")] != n.ID })
 	var newFiles []*note
 	for _, n := range v.notes {
-		n.id = ids[n.file]
+		n.id, n.previous = ids[n.file], v.stamps[n.file]
+		n.before = c.Node(n.id)
 		if n.id == "" && n.doc != nil {
 			newFiles = append(newFiles, n)
 		}
@@ -80,7 +82,7 @@ func (v *vault) moveOrRemove(c *memory.Change, newFiles []*note) error {
 			continue
 		}
 		n.id = v.freeID(c, n.file, old.ID)
-		n.previous = v.stamps[old.Text("file")]
+		n.before, n.previous = c.Node(old.ID), v.stamps[old.Text("file")]
 		if n.id != old.ID {
 			v.report.Note("%s is now %s", old.ID, n.id)
 		}
@@ -91,34 +93,27 @@ func (v *vault) moveOrRemove(c *memory.Change, newFiles []*note) error {
 	return nil
 }
 
-// freeID returns the first of "a.md", "Notes/a.md", "Notes 2/a.md" and so on that
-// no other node has. own is the note's present id, if it has one.
-func (v *vault) freeID(c *memory.Change, file, own string) string {
-	id := document.FitID(file)
-	for try := 1; id != own && c.Node(id) != nil; try++ {
-		prefix := filepath.Base(v.folder)
-		if try > 1 {
-			prefix += fmt.Sprint(" ", try)
-		}
-		id = document.FitID(prefix + "/" + file)
-	}
-	return id
-}
-
 func (v *vault) save(c *memory.Change, n *note) error {
-	old := c.Node(n.id)
-	d := n.doc
-	if d == nil || n.stamp.describes(old) && old.Text("file") == n.file && folderOf(old) == v.folder {
+	old, d := c.Node(n.id), n.doc
+	if d != nil {
+		n.id = cmp.Or(n.id, v.freeID(c, n.file, n.id))
+		d.ID = n.id
+		n.unchanged = old != nil && (n.unchanged || d.Hash == document.StoredHash(old))
+	}
+	if n.unchanged {
+		v.keepRemovals(c, n, old)
+	}
+	hasMoved := v.formerFolder != "" || n.renamedFrom != nil
+	if d == nil || n.stamp.describes(old) && !hasMoved {
 		if old != nil && !n.leftAlone {
 			v.report.Merged++
 			n.stamp.Values = n.previous.valuesOf(old)
 		}
 		return nil
 	}
-	if n.id == "" {
-		n.id = v.freeID(c, n.file, "")
+	if n.unchanged && document.ReaderOf(old) != document.Reader {
+		v.upgraded++
 	}
-	d.ID = n.id
 	d.Source, d.File = v.citation(c, n), n.file
 	d.Title = cmp.Or(d.Title, document.Stem(n.file))
 	if slices.ContainsFunc(strings.Split(path.Dir(n.file), "/"), document.MeansArchive) {
@@ -127,7 +122,7 @@ func (v *vault) save(c *memory.Change, n *note) error {
 	for _, problem := range d.Problems {
 		v.report.Note("%s: %s", n.file, problem)
 	}
-	edits, err := v.keepEdits(c, n, old)
+	edits, err := v.keepValues(c, n, old)
 	if err != nil {
 		return err
 	}
@@ -143,30 +138,6 @@ func (v *vault) save(c *memory.Change, n *note) error {
 		return err
 	}
 	return v.saveFacts(c, n, storedFacts, otherFacts)
-}
-
-// keepEdits sees to it that saving a note loses nothing that was changed in the memory. If the
-// file has changed, it sets aside the values that the note replaces. If not, it returns the edits to put back.
-func (v *vault) keepEdits(c *memory.Change, n *note, old *graph.Node) (document.Edits, error) {
-	if old == nil {
-		return document.Edits{}, nil
-	}
-	unchanged := n.unchanged || n.doc.Hash == document.StoredHash(old)
-	saved := n.previous.valuesOf(old)
-	if saved == nil && (unchanged || n.previous.describes(old) && old.UpdatedAt > n.previous.written()) {
-		saved = n.doc.GuessValueHashes(old, v.secrets)
-	}
-	if unchanged {
-		if document.ReaderOf(old) != document.Reader {
-			v.reread++
-		}
-		return document.EditsOf(c, old, saved, n.text), nil
-	}
-	copies, err := n.doc.KeepAddedValues(c, saved)
-	for _, key := range copies {
-		v.report.Note("%s: the note replaces a value that was set in the memory, which is kept in %s", n.file, fault.Quote(key))
-	}
-	return document.Edits{}, err
 }
 
 func (v *vault) reportCounts(delta graph.Delta) {
@@ -187,8 +158,8 @@ func (v *vault) reportCounts(delta graph.Delta) {
 			v.report.Edges++
 		}
 	}
-	if v.reread > 0 {
-		v.report.Note("unchanged notes were read again, since this version of Loregraph reads more in them (%d)", v.reread)
+	if v.upgraded > 0 {
+		v.report.Note("unchanged notes were read again, since this version of Loregraph reads more in them (%d)", v.upgraded)
 	}
 	v.noteList("files that are not Markdown, PDF or Word were not read", v.others)
 }

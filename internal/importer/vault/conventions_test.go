@@ -77,10 +77,10 @@ func TestFoldersAreToldApartInWhatTheyCite(t *testing.T) {
 		{"Diary", "Diary/stack.md", "Diary/stack.md:1"},
 		{"home/Notes", "Notes/stack.md", "home/Notes/stack.md:1"},
 		{"club/Notes", "Notes 2/stack.md", "club/Notes/stack.md:1"},
-		{"shop/memory", "memory/stack.md", "shop/memory/stack.md:1"},
-		{"blog/.claude/memory", "memory 2/stack.md", "blog/memory/stack.md:1"},
-		{"old/shop/memory", "memory 3/stack.md", "old/shop/memory/stack.md:1"},
-		{".claude/projects/-gone-web-app/memory", "memory 4/stack.md", "gone-web-app/memory/stack.md:1"},
+		{"shop/memory", "shop/memory/stack.md", "shop/memory/stack.md:1"},
+		{"blog/.claude/memory", "blog/memory/stack.md", "blog/memory/stack.md:1"},
+		{"old/shop/memory", "shop/memory 2/stack.md", "old/shop/memory/stack.md:1"},
+		{".claude/projects/-gone-web-app/memory", "gone-web-app/memory/stack.md", "gone-web-app/memory/stack.md:1"},
 	} {
 		s.writeAll(c[0]+"/stack.md", "We use "+c[0])
 		s.below(c[0]).sync()

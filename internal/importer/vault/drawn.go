@@ -14,7 +14,7 @@ import (
 	"loregraph/internal/memory"
 )
 
-// drawnKey identifies what a line says. It is short, since it outlives a purge of the line.
+// drawnKey identifies what a line says. See graph.DrawnKey.
 func drawnKey(texts ...string) string { return document.Hash(texts...)[:10] }
 
 // drawnFrom returns by key what the stored passages of a note say was drawn from them.
@@ -61,7 +61,9 @@ func (all passageLines) visit(item document.Lines, see func(p *linesOfPassage, i
 	end := sort.Search(len(all), func(i int) bool { return all[i].first > item.Last })
 	for i := end - 1; i >= 0; i-- {
 		p := &all[i]
-		indexes := lists.Filter(lists.Indexes(len(p.lines)), func(at int) bool { return item.Holds(p.lines[at], at == 0 || at == len(p.lines)-1) })
+		indexes := lists.Filter(lists.Indexes(len(p.lines)), func(at int) bool {
+			return item.Holds(p.lines[at], at == 0 || at == len(p.lines)-1)
+		})
 		if len(indexes) > 0 || i == end-1 {
 			see(p, indexes)
 		}
@@ -69,6 +71,20 @@ func (all passageLines) visit(item document.Lines, see func(p *linesOfPassage, i
 			return
 		}
 	}
+}
+
+// stillHold reports whether the passages have all of a list item. They do not if somebody has edited it, or ended its passage.
+func (all passageLines) stillHold(c *memory.Change, item document.Lines) bool {
+	sizeOf := func(line string) int { return len(strings.Join(strings.Fields(line), "")) }
+	missing := sizeOf(strings.Join(item.Written, ""))
+	all.visit(item, func(p *linesOfPassage, indexes []int) {
+		if c.Node(p.id).ShowsAt(c.Now()) {
+			for _, at := range indexes {
+				missing -= sizeOf(p.lines[at])
+			}
+		}
+	})
+	return missing <= 0
 }
 
 // record notes what was drawn from a list item.

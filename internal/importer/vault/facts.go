@@ -16,24 +16,34 @@ import (
 	"loregraph/internal/entity"
 	"loregraph/internal/facts"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/secrets"
 	"loregraph/schema"
 )
 
-// lineIsGone takes the place of the key in a fact or an edge that an import has ended. If the line comes back, it makes a new one.
+// lineIsGone is the graph.FromNoteKey of a fact or an edge that an import has ended.
+// It matches no line, so a line that comes back makes a new fact or edge.
 const lineIsGone = "gone"
 
-// keyOf leaves the tags out, so that a new tag does not bring back a fact that was retracted.
-func keyOf(o document.Observation) string { return drawnKey(o.Category, o.Text) }
+// keyOf leaves out the tags, the letter case and a full stop, so that no change of those brings back a fact that was deleted.
+func keyOf(category, text string) string {
+	return drawnKey(strings.ToLower(category), strings.ToLower(strings.TrimRight(text, " .!;,。")))
+}
 
-// erasePurged takes the lines of the facts that were purged out of a text that is about to be saved.
+// erasePurged takes the lines and tags of the facts that were purged out of a note that is about to be saved.
 func (n *note) erasePurged() {
 	var lines passageLines
 	for _, o := range n.doc.Observations {
-		if !n.drawn[keyOf(o)].Purged {
+		if !n.drawn[keyOf(o.Category, o.Text)].Purged {
 			continue
+		}
+		for _, tag := range o.Tags {
+			if at := slices.Index(n.doc.Labels, tag); at >= 0 && !n.unchanged {
+				n.doc.Labels = slices.Delete(n.doc.Labels, at, at+1)
+			}
 		}
 		if lines == nil {
 			lines = linesOf(n.doc.Passages)
@@ -70,18 +80,28 @@ func (v *vault) saveFacts(c *memory.Change, n *note, stored map[string]*graph.No
 	}
 	written := n.written(c)
 	lines, current := linesOf(n.doc.Passages), map[string]graph.Drawn{}
+	uses := map[string]int{} // by tag
+	for _, tag := range n.doc.Labels {
+		uses[strings.ToLower(tag)]++
+	}
 	for i, o := range n.doc.Observations {
-		key := keyOf(o)
+		key := keyOf(o.Category, o.Text)
 		if _, isRepeat := current[key]; !isRepeat {
 			d, wasDrawn := n.drawn[key]
-			d.Key = key
+			d.Key, d.Tags = key, nil
+			if !d.Purged {
+				d.Tags = lists.Map(lists.Filter(o.Tags, func(tag string) bool { return uses[strings.ToLower(tag)] == 1 }), graph.LineHash)
+			}
 			fact := v.factOf(c, n, o, written)
 			fact.CreatedAt = written.Add(time.Duration(i+1) * time.Microsecond) // so that lists keep the order of the text
 			var err error
 			switch {
 			case stored[key] != nil:
 				d.Fact, err = stored[key].ID, updateFact(c, stored[key], fact, o)
-			case !wasDrawn && !others[o.Text]:
+			case wasDrawn, others[o.Text]: // somebody has deleted the fact, or told it already
+			case n.unchanged && !lines.stillHold(c, o.Lines):
+				continue
+			default:
 				d.Fact, err = addFact(c, fact, n.id)
 			}
 			if err != nil {
@@ -102,7 +122,8 @@ var dayInName = regexp.MustCompile(`\d{4}-\d\d-\d\d`)
 func (n *note) written(c *memory.Change) moment.Time {
 	if len(n.drawn) == 0 {
 		stored := c.Node(n.id)
-		for _, text := range []string{stored.Text("date"), stored.Text("created"), stored.Text("modified"), stored.Text("updated"), dayInName.FindString(path.Base(n.file))} {
+		texts := lists.Map([]string{"date", "created", "modified", "updated"}, stored.Text)
+		for _, text := range append(texts, dayInName.FindString(path.Base(n.file))) {
 			if date, err := moment.ParseIn(text, c.Zone()); err == nil && date != 0 {
 				return min(date, c.Now())
 			}
@@ -127,7 +148,7 @@ func (v *vault) factOf(c *memory.Change, n *note, o document.Observation, writte
 		With("category", document.Optional(o.Category)).With("kind", document.Optional(kind)).
 		With("source", rawjson.String(fmt.Sprintf("%s:%d", n.doc.Source, o.First))).
 		With("file", rawjson.String(n.file)).With("line", rawjson.Value(strconv.Itoa(o.First))).
-		With(graph.FromNoteKey, rawjson.String(keyOf(o)))
+		With(graph.FromNoteKey, rawjson.String(keyOf(o.Category, o.Text)))
 	return fact
 }
 
@@ -159,14 +180,16 @@ func addFact(c *memory.Change, fact graph.Node, subject string) (id string, err 
 	return saved.ID, err
 }
 
-// updateFact keeps the citation of a fact true. Its labels and dates follow the line too, unless somebody has edited the fact.
+// updateFact keeps the citation of a fact true. All else follows the line too, unless an edit or a purge has changed the fact.
 func updateFact(c *memory.Change, old *graph.Node, next graph.Node, o document.Observation) error {
 	fact := *old
 	fact.Properties = fact.Properties.With("file", next.Properties.Get("file"))
 	if strings.HasSuffix(old.Text("source"), ":"+old.Text("line")) {
 		fact.Properties = fact.Properties.With("source", next.Properties.Get("source")).With("line", next.Properties.Get("line"))
 	}
-	if old.UpdatedAt == old.CreatedAt {
+	wasPurged := strings.Contains(old.Labels+old.Text("text"), secrets.Placeholder)
+	if old.UpdatedAt == old.CreatedAt && !wasPurged {
+		fact.Properties = fact.Properties.With("text", next.Properties.Get("text"))
 		fact.Labels = next.Labels
 		if o.From+o.Until != "" || old.ValidTo != 0 {
 			fact.Validity = next.Validity
@@ -187,7 +210,7 @@ func (v *vault) dropFacts(c *memory.Change, gone map[string]*graph.Node) error {
 		switch {
 		case edit.IsAsDrawn(c, &fact):
 			c.DeleteNode(fact.ID)
-		case key == drawnKey(fact.Text("category"), fact.Text("text")) && fact.ShowsAt(c.Now()):
+		case key == keyOf(fact.Text("category"), fact.Text("text")) && fact.ShowsAt(c.Now()):
 			fact.Properties = fact.Properties.With(graph.FromNoteKey, rawjson.String(lineIsGone))
 			if _, err := c.SaveNode(fact); err != nil {
 				return err

@@ -32,7 +32,7 @@ func NewFollower(g *graph.Graph, note *graph.Node) Follower {
 	}
 	f.files = newResolver(slices.Collect(maps.Keys(f.notes)))
 	for file, n := range f.notes {
-		if isAttachment(file) {
+		if isPDFOrWord(file) {
 			continue
 		}
 		// It is not known here which program wrote the notes. A name too many does no harm, since the note lists the links that led nowhere.
@@ -54,7 +54,7 @@ func (f Follower) Follow(link document.Link) (note *graph.Node, isFile bool) {
 	switch file := f.files.resolve(link, f.file); {
 	case link.Target == "":
 		return f.notes[f.file], false
-	case f.attachments[link.Target] && !isAttachment(file):
+	case f.attachments[link.Target] && !isPDFOrWord(file):
 		return nil, true
 	case file == "" || f.unresolved[link.Target]:
 		return nil, false

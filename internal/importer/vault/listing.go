@@ -42,8 +42,12 @@ type noteFile struct {
 // syncFile matches what Syncthing, iCloud, Dropbox, Nextcloud and Obsidian Sync leave beside a file.
 var syncFile = regexp.MustCompile(`(?i)\.sync-conflict-\d|^\.syncthing\.|^~syncthing~|\.icloud$|\([^()]*conflicted copy[^()]*\)`)
 
-// codexWorkingFile matches the drafts and prompts that Codex keeps beside its memories.
 var codexWorkingFile = regexp.MustCompile(`^memories(_v2)?/(raw_memories|phase2_workspace_diff|extensions/[^/]+/instructions)\.md$`)
+
+// IsCodexWorkingFile reports whether a file, by its path from a folder, is a draft or a prompt that Codex keeps beside its memories.
+func IsCodexWorkingFile(folder, file string) bool {
+	return codexWorkingFile.MatchString(filepath.Base(folder) + "/" + file)
+}
 
 const (
 	// maxEntries stops the listing of a whole disk, named by mistake.
@@ -119,7 +123,7 @@ func (l *listing) skips(file string, isFolder bool) bool {
 		l.report.Ignore(file, "hidden")
 	case isFolder && name == "node_modules":
 		l.report.Ignore(file, "installed packages")
-	case codexWorkingFile.MatchString(filepath.Base(l.folder) + "/" + file):
+	case IsCodexWorkingFile(l.folder, file):
 		l.report.Ignore(file, "a working file of Codex")
 	case isFolder && isLogseqCopy(file):
 		l.report.Ignore(file, "Logseq's copies of earlier versions")

@@ -39,6 +39,7 @@ func (l *listing) logseqDateFormat(dir string) string {
 			format = strings.ToValidUTF8(string(match[1]), "")
 		}
 	case len(dir) > len(l.folder), name == "pages", name == "journals":
+		// The vault may start further up: within the imported folder, or above it if only its pages or journals are imported.
 		format = l.logseqDateFormat(filepath.Dir(dir))
 	}
 	l.dateFormats[dir] = format

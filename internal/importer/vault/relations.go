@@ -10,6 +10,7 @@ import (
 	"loregraph/internal/edit"
 	"loregraph/internal/entity"
 	"loregraph/internal/graph"
+	"loregraph/internal/lists"
 	"loregraph/internal/memory"
 	"loregraph/internal/rawjson"
 	"loregraph/schema"
@@ -47,69 +48,61 @@ func (v *vault) declareTypes(c *memory.Change) {
 		return
 	}
 	c.Migrate(plan)
-	v.noteList("new edge types in the schema", sortedSet(v.newTypes))
-}
-
-// newKeys returns the keys of the relations that have never had an edge. The edge of any other, if it is missing,
-// was deleted on purpose. Call it before the plain links are set: if that is missing too, both went with the other note.
-func (n *note) newKeys(c *memory.Change) map[string]bool {
-	linked, keys := map[string]bool{}, map[string]bool{}
-	for _, e := range c.Out(n.id) {
-		linked[e.TargetID] = linked[e.TargetID] || e.Type == graph.LinksTo
-	}
-	for _, r := range n.relations {
-		_, wasDrawn := n.drawn[r.key()]
-		keys[r.key()] = !wasDrawn || !linked[r.targetID]
-	}
-	return keys
+	v.noteList("new edge types in the schema", lists.SortedSet(v.newTypes))
 }
 
 func (r relation) key() string { return drawnKey(graph.LinksTo, r.Type, r.Target) }
 
-// saveRelations makes the typed edges of a note follow its relations.
-func (v *vault) saveRelations(c *memory.Change, n *note) error {
+// typeHash is what graph.FromNoteKey holds on the relation's edge.
+func (r relation) typeHash() string { return drawnKey(entity.SnakeCase(r.Type)) }
+
+// edgeEnd is the target of an edge, with its type or the typeHash.
+type edgeEnd struct{ kind, targetID string }
+
+// edgesOf returns the edges that imports drew from a note, by their typeHash, and which types of edge it has to each target.
+func edgesOf(c *memory.Change, id string) (drawn map[edgeEnd]*graph.Edge, has map[edgeEnd]bool) {
+	drawn, has = map[edgeEnd]*graph.Edge{}, map[edgeEnd]bool{}
+	for _, e := range c.Out(id) {
+		hash := e.Properties.Get(graph.FromNoteKey).Text()
+		if hash == lineIsGone {
+			continue
+		}
+		if hash != "" {
+			drawn[edgeEnd{hash, e.TargetID}] = e
+		}
+		has[edgeEnd{e.Type, e.TargetID}] = true
+	}
+	return drawn, has
+}
+
+// saveRelations makes the typed edges of a note follow its relations. It must run before the plain links are saved.
+func (v *vault) saveRelations(c *memory.Change, n *note, found links) error {
 	if n.drawn == nil {
 		n.drawn = drawnFrom(c, n.id)
 	}
-	isNew := n.newKeys(c)
-	type end struct{ kind, targetID string }
-	stale, has := map[end]*graph.Edge{}, map[end]bool{} // by the mark of the edge, and by its type
-	for _, e := range c.Out(n.id) {
-		mark := e.Properties.Get(graph.FromNoteKey).Text()
-		if mark == lineIsGone {
-			continue
-		}
-		if mark != "" {
-			stale[end{mark, e.TargetID}] = e
-		}
-		has[end{e.Type, e.TargetID}] = true
-	}
+	stale, has := edgesOf(c, n.id)
 	lines, citation, written := storedLines(c, n.id), v.citation(c, n), n.written(c)
-	for _, r := range n.relations {
-		// The mark outlasts a new name for the type in the schema, and for either note.
-		mark := drawnKey(entity.SnakeCase(r.Type))
+	for _, r := range found.relations {
 		name, isDeclared := typeOf(c.Schema(), r)
-		e := graph.Edge{Type: name, SourceID: n.id, TargetID: r.targetID, CreatedAt: written}
-		old := stale[end{mark, r.targetID}]
-		delete(stale, end{mark, r.targetID})
-		if old != nil {
-			e = *old
-		}
-		e.Properties = cmp.Or(e.Properties, rawjson.Empty).With(graph.FromNoteKey, rawjson.String(mark)).
+		old := stale[edgeEnd{r.typeHash(), r.targetID}]
+		delete(stale, edgeEnd{r.typeHash(), r.targetID})
+		e := *cmp.Or(old, &graph.Edge{Type: name, SourceID: n.id, TargetID: r.targetID, CreatedAt: written, Properties: rawjson.Empty})
+		e.Properties = e.Properties.With(graph.FromNoteKey, rawjson.String(r.typeHash())).
 			With("source", rawjson.String(fmt.Sprintf("%s:%d", citation, r.First))).With("context", document.Optional(r.Context))
+		// A missing edge that was drawn before was deleted on purpose. But if the plain link
+		// is missing too, both went when the other note was deleted, and return with it.
+		_, wasDrawn := n.drawn[r.key()]
+		wasDeleted := wasDrawn && has[edgeEnd{graph.LinksTo, r.targetID}] || found.deleted[r.targetID]
 		switch {
-		case old != nil && e != *old && n.doc != nil && !n.unchanged:
+		case old != nil && e != *old && n.isEdited():
 			c.Unchecked().PutEdge(e) // only its citation and context change
-		case old != nil || !isNew[r.key()] || has[end{name, r.targetID}]:
-		case c.Schema().Strict && len(c.Schema().Check(schema.Edge, rowOf(e))) > 0:
-			v.unfit = append(v.unfit, name)
+		case old != nil, wasDeleted, has[edgeEnd{name, r.targetID}]: // there is nothing to write
+		case !n.isEdited() && !lines.stillHold(c, r.Lines):
 			continue
+		case v.addEdge(c, e, isDeclared):
+			has[edgeEnd{name, r.targetID}] = true
 		default:
-			c.Unchecked().PutEdge(e) // a check would warn of a type that is about to be declared
-			has[end{name, r.targetID}] = true
-			if !isDeclared {
-				v.newTypes = append(v.newTypes, name)
-			}
+			continue
 		}
 		lines.record(r.Lines, graph.Drawn{Key: r.key(), IsEdge: true})
 	}
@@ -119,8 +112,18 @@ func (v *vault) saveRelations(c *memory.Change, n *note) error {
 	return lines.save(c)
 }
 
-func rowOf(e graph.Edge) schema.Row {
-	return schema.Row{Type: e.Type, Properties: e.Properties, SourceType: graph.Document, TargetType: graph.Document}
+// addEdge reports false if a strict schema refuses the edge.
+func (v *vault) addEdge(c *memory.Change, e graph.Edge, isDeclared bool) bool {
+	row := schema.Row{Type: e.Type, Properties: e.Properties, SourceType: graph.Document, TargetType: graph.Document}
+	if c.Schema().Strict && len(c.Schema().Check(schema.Edge, row)) > 0 {
+		v.refusedTypes = append(v.refusedTypes, e.Type)
+		return false
+	}
+	c.Unchecked().PutEdge(e) // a check would warn of a type that is about to be declared
+	if !isDeclared {
+		v.newTypes = append(v.newTypes, e.Type)
+	}
+	return true
 }
 
 // dropEdge deletes an edge whose line is gone. One that somebody has added to is ended instead.

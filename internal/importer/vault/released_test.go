@@ -8,13 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"loregraph/internal/caller"
 	"loregraph/internal/document"
 	"loregraph/internal/importer"
 	"loregraph/internal/location"
 	"loregraph/internal/memory"
 	"loregraph/internal/memory/memorytest"
-	"loregraph/internal/purge" //nolint:depguard // Only the tests need it, to import again after a purge.
 	"loregraph/internal/rawjson"
 )
 
@@ -56,10 +54,7 @@ func openReleased(t *testing.T) *synced {
 
 func TestReleasedFolderIsBroughtUpToDate(t *testing.T) {
 	s := openReleased(t)
-	doorCode, err := purge.NewText("4711-tulip")
-	s.must(err)
-	_, err = s.m.Purge(t.Context(), caller.Caller{}, doorCode, func(*memory.Purged) string { return "" })
-	s.must(err)
+	s.purgeText("4711-tulip")
 	before, cafe := s.node("harbour.md"), s.node("cafe.md#text")
 
 	isUpToDate := func() {

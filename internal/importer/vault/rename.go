@@ -1,9 +1,6 @@
 package vault
 
 import (
-	"errors"
-	"io/fs"
-	"os"
 	"path"
 
 	"loregraph/internal/document"
@@ -21,7 +18,7 @@ func (v *vault) pair(n *note, old *graph.Node) {
 }
 
 // findRenames pairs files that are new to the folder with the stored notes that they used
-// to be. It tries the surest evidence first: the same path on disk, a moved folder, the
+// to be. It tries the surest evidence first: the same path on disk, the
 // same name and text, the same text, and last a similar text.
 func (v *vault) findRenames(c *memory.Change, newFiles []*note) {
 	for _, n := range newFiles {
@@ -31,9 +28,6 @@ func (v *vault) findRenames(c *memory.Change, newFiles []*note) {
 				v.pair(n, old)
 			}
 		}
-	}
-	if len(v.stored) == 0 {
-		v.pairMovedFolder(c, newFiles)
 	}
 	for _, keyOf := range []func(file, hash string) string{
 		func(file, hash string) string { return hash + path.Base(file) },
@@ -53,43 +47,6 @@ func (v *vault) findRenames(c *memory.Change, newFiles []*note) {
 		}
 	}
 	v.pairEdited(c, newFiles)
-}
-
-// pairMovedFolder notices that the whole folder has moved: another is no longer
-// there, and most of its notes are here, unchanged and under the same paths.
-func (v *vault) pairMovedFolder(c *memory.Change, newFiles []*note) {
-	here := map[string]*note{}
-	for _, n := range newFiles {
-		here[n.file] = n
-	}
-	folders := map[string][]*graph.Node{}
-	for _, n := range c.Base().Graph.Nodes() {
-		if folder := folderOf(n); folder != "" {
-			folders[folder] = append(folders[folder], n)
-		}
-	}
-	best, most := "", 0
-	for folder, notes := range folders {
-		same := 0
-		for _, old := range notes {
-			if n := here[old.Text("file")]; n != nil && n.doc.Hash == document.StoredHash(old) {
-				same++
-			}
-		}
-		isBest := same > most || same == most && folder < best
-		if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) && isBest && 2*same > len(notes) {
-			best, most = folder, same
-		}
-	}
-	if best == "" {
-		return
-	}
-	v.report.Note("%s has moved here, and its notes with it", best)
-	for _, old := range folders[best] {
-		if n := here[old.Text("file")]; n != nil {
-			v.pair(n, old)
-		}
-	}
 }
 
 // pairEdited pairs a note that was both renamed and edited with the one

@@ -74,7 +74,7 @@ func newResolver(files []string) resolver {
 func (v *vault) newResolver(c *memory.Change) resolver {
 	r := newResolver(slices.Concat(v.others, v.unread, lists.Map(v.notes, func(n *note) string { return n.file })))
 	for _, n := range v.notes {
-		if isAttachment(n.file) {
+		if isPDFOrWord(n.file) {
 			continue // its title must not take the links to a note with the same
 		}
 		node := c.Node(n.id)

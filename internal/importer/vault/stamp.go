@@ -38,14 +38,13 @@ func stampOf(info fs.FileInfo) stamp {
 
 func (s stamp) written() moment.Time { return moment.Of(time.Unix(0, s.Modified)) }
 
-// isOf reports whether a file has the size and the time that it had then.
-func (s stamp) isOf(info fs.FileInfo) bool {
+func (s stamp) hasSizeAndTimeOf(info fs.FileInfo) bool {
 	return s.Size == info.Size() && s.Modified == info.ModTime().UnixNano()
 }
 
-// matches reports whether reading the file would give the same again.
-func (s stamp) matches(info fs.FileInfo) bool {
-	return s.Reader == document.Reader && !s.Racy && s.isOf(info)
+// isCurrentFor reports whether reading the file would give the same again.
+func (s stamp) isCurrentFor(info fs.FileInfo) bool {
+	return s.Reader == document.Reader && !s.Racy && s.hasSizeAndTimeOf(info)
 }
 
 // describes reports whether a node, which may be nil, holds what was read when the stamp was made.
@@ -68,9 +67,9 @@ func encode[T stamp | failure](record T) string {
 
 func stampSpace(folder string) string { return "notes:" + document.Hash(folder) }
 
-func (v *vault) loadStamps(ctx context.Context, m *memory.Memory) error {
+func (v *vault) loadStamps(ctx context.Context, m *memory.Memory, folder string) error {
 	v.stamps = map[string]stamp{}
-	return m.Extras(ctx, stampSpace(v.folder), func(e memory.Extra) {
+	return m.Extras(ctx, stampSpace(folder), func(e memory.Extra) {
 		var s stamp
 		if json.Unmarshal(e.Value, &s) == nil {
 			v.stamps[e.Key] = s
@@ -81,7 +80,7 @@ func (v *vault) loadStamps(ctx context.Context, m *memory.Memory) error {
 func (v *vault) saveStamps(c *memory.Change) {
 	space := stampSpace(v.folder)
 	for _, n := range v.notes {
-		if n.doc != nil && encode(n.stamp) != encode(v.stamps[n.file]) {
+		if v.formerFolder != "" || n.doc != nil && encode(n.stamp) != encode(v.stamps[n.file]) {
 			c.SaveExtra(memory.Extra{Space: space, Key: n.file, NodeID: n.id, Value: []byte(encode(n.stamp))})
 		}
 		delete(v.stamps, n.file)

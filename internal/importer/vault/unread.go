@@ -18,9 +18,8 @@ type failure struct {
 	NoText bool `json:"no_text,omitempty"`
 }
 
-// isAttachment reports whether a file is a document that is not Markdown, such as a PDF.
-// A folder of notes is whole without these, so one that can't be read fails no import.
-func isAttachment(file string) bool { return document.IsImportable(file) && !document.IsMarkdown(file) }
+// isPDFOrWord reports whether a file is one without which a folder of notes is whole. One that can't be read fails no import.
+func isPDFOrWord(file string) bool { return document.IsImportable(file) && !document.IsMarkdown(file) }
 
 func failureSpace(folder string) string { return "unread:" + document.Hash(folder) }
 
@@ -37,7 +36,7 @@ func (v *vault) loadFailures(ctx context.Context, m *memory.Memory) error {
 // knownFailure returns the error that an unchanged file gave before, or nil.
 func (v *vault) knownFailure(f noteFile) error {
 	known := v.failedBefore[f.file]
-	if !known.matches(f.info) || !known.NoText && !v.following {
+	if !known.isCurrentFor(f.info) || !known.NoText && !v.following {
 		return nil
 	}
 	v.failed[f.file] = known
@@ -48,8 +47,8 @@ func (v *vault) noteFailure(f noteFile, err error) {
 	v.failed[f.file] = failure{stampOf(f.info), err.Error(), errors.Is(err, document.ErrNoText)}
 }
 
-// skipAttachment leaves a file as one that notes may link to. What was stored of it before stays.
-func (v *vault) skipAttachment(file string, err error) {
+// skipPDFOrWord leaves a file as one that notes may link to. What was stored of it before stays.
+func (v *vault) skipPDFOrWord(file string, err error) {
 	v.unseen[file] = true
 	v.unread = append(v.unread, file)
 	v.firstUnread = cmp.Or(v.firstUnread, file+": "+err.Error())

@@ -57,42 +57,43 @@ func fullPath(folder, file string) string { return filepath.Join(folder, filepat
 // vault is one import of a folder: its files, and what the memory holds of them.
 type vault struct {
 	*listing
-	stored  map[string]*graph.Node // by file
-	stamps  map[string]stamp       // by file
-	notes   []*note
-	gone    []*graph.Node   // the stored notes whose files no longer exist
-	renamed map[string]bool // by id: the stored notes that are some note's renamedFrom
+	// formerFolder is where the folder was before it moved. The stored notes and the stamps are then of that one.
+	formerFolder string
+	stored       map[string]*graph.Node // by file
+	stamps       map[string]stamp       // by file
+	notes        []*note
+	gone         []*graph.Node   // the stored notes whose files no longer exist
+	renamed      map[string]bool // by id: the stored notes that are some note's renamedFrom
 	// following says that only changes in the files count, so that a watch does not take back an undo.
 	following bool
 	undone    map[string]bool // by file: its import was undone, and it has not changed since
 	encoding  string          // what the user has named, if anything
 	secrets   *secrets.Filter
-	// unread lists the attachments that gave no document. The failures are by file.
+	// unread lists the PDF and Word files that gave no document. The failures are by file.
 	unread               []string
 	firstUnread          string // with the reason
 	failed, failedBefore map[string]failure
-	reread               int // how many unchanged notes were saved by a newer document.Reader
+	upgraded             int // how many unchanged notes were saved by a newer document.Reader
 	// The types of the relations that the schema lacks, and of those that a strict one refuses.
-	newTypes, unfit []string
+	newTypes, refusedTypes []string
 }
 
 // note is a file that the memory will hold after the import.
 type note struct {
 	file, id    string
 	stamp       stamp
-	renamedFrom *graph.Node        // the stored note that a new file used to be, if any
-	previous    stamp              // that of the stored note, which may have had another name
-	doc         *document.Document // nil if the file was not read
-	leftAlone   bool               // the file can't be seen, or its import was undone
-	// unchanged says that the file is still the one that the stored note came from. text is then its text.
-	unchanged bool
-	text      string
-	drawn     map[string]graph.Drawn // by key: what had been drawn from it before this import
-	relations []relation
+	renamedFrom *graph.Node            // the stored note that a new file used to be, if any
+	before      *graph.Node            // the stored note as this import found it, under any name; nil if there was none
+	previous    stamp                  // that of before
+	doc         *document.Document     // nil if the file was not read
+	leftAlone   bool                   // the file can't be seen, or its import was undone
+	unchanged   bool                   // the file was read, and is still the one that the stored note came from
+	drawn       map[string]graph.Drawn // by key: what had been drawn from it before this import
 }
 
 func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
-	v := &vault{following: job.Following, encoding: job.Encoding, secrets: job.Secrets, undone: map[string]bool{}, renamed: map[string]bool{}}
+	v := &vault{following: job.Following, encoding: job.Encoding, secrets: job.Secrets}
+	v.undone, v.renamed = map[string]bool{}, map[string]bool{}
 	if err := v.load(ctx, job); err != nil {
 		return nil, err
 	}
@@ -103,7 +104,7 @@ func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 	if err := v.refuseSubfolder(job.Memory); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(v.loadStamps(ctx, job.Memory), v.loadFailures(ctx, job.Memory)); err != nil {
+	if err := cmp.Or(v.loadStamps(ctx, job.Memory, v.folder), v.loadFailures(ctx, job.Memory)); err != nil {
 		return nil, err
 	}
 	if err := v.chargeFiles(&job.Budget); err != nil {
@@ -126,8 +127,8 @@ func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 			if err := cmp.Or(n.charge(&job.Budget), job.FoundSomething()); err != nil {
 				return nil, err
 			}
-		case job.Folder && isAttachment(f.file):
-			v.skipAttachment(f.file, err)
+		case job.Folder && isPDFOrWord(f.file):
+			v.skipPDFOrWord(f.file, err)
 		case job.Folder:
 			v.skipUnreadable(f.file, err)
 		default:
@@ -137,6 +138,11 @@ func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 	}
 	if len(v.unread) == len(v.found) {
 		return nil, v.noNotesError(job.Path)
+	}
+	if len(v.stored) == 0 {
+		if err := v.findFormerFolder(ctx, job.Memory); err != nil {
+			return nil, err
+		}
 	}
 	v.classifyAbsent(present)
 	return func(c *memory.Change) error { return v.apply(ctx, c) }, nil
@@ -174,14 +180,14 @@ func (v *vault) load(ctx context.Context, job *importer.Job) error {
 }
 
 // chargeFiles adds to the budget the notes that must be read, and the resolver's entries for every file.
-// Attachments count only by their text: one is held at a time, and most of its bytes are pictures and fonts.
+// PDF and Word files count only by their text: one is held at a time, and most of its bytes are pictures and fonts.
 func (v *vault) chargeFiles(budget *importer.Budget) error {
 	const bytesPerEnding = 8
 	var size int64
 	files := slices.Clone(v.others)
 	for _, f := range v.found {
 		files = append(files, f.file)
-		if !v.isCurrent(f) && !isAttachment(f.file) && f.info.Size() <= document.MaxSize {
+		if !v.isCurrent(f) && !isPDFOrWord(f.file) && f.info.Size() <= document.MaxSize {
 			size += f.info.Size()
 		}
 	}
@@ -222,21 +228,21 @@ func (n *note) charge(budget *importer.Budget) error {
 func (v *vault) isCurrent(f noteFile) bool {
 	s := v.stamps[f.file]
 	sameEncoding := s.Encoding == "" || v.encoding == "" || s.Encoding == v.encoding
-	return s.matches(f.info) && s.describes(v.stored[f.file]) && sameEncoding
+	return s.isCurrentFor(f.info) && s.describes(v.stored[f.file]) && sameEncoding
 }
 
 func (v *vault) readNote(ctx context.Context, root *os.Root, f noteFile, job *importer.Job) (*note, error) {
 	last, stored := v.stamps[f.file], v.stored[f.file]
-	n := &note{file: f.file, stamp: last, previous: last}
+	n := &note{file: f.file, stamp: last}
 	if v.isCurrent(f) {
 		return n, nil
 	}
 	// The memory holds something else than was last imported, so the user undid that import.
 	wasUndone := v.following && last.Reader == document.Reader && !last.describes(stored)
-	if wasUndone && last.matches(f.info) {
+	if wasUndone && last.isCurrentFor(f.info) {
 		return v.leaveUndone(n), nil
 	}
-	looksUnchanged := last.isOf(f.info) && last.describes(stored)
+	looksUnchanged := last.hasSizeAndTimeOf(f.info) && last.describes(stored)
 	data, doc, err := v.parse(ctx, root, f, job)
 	switch {
 	case err != nil && looksUnchanged:
@@ -249,15 +255,11 @@ func (v *vault) readNote(ctx context.Context, root *os.Root, f noteFile, job *im
 	}
 	n.doc, n.stamp = doc, stampOf(f.info)
 	n.stamp.Hash, n.stamp.Links, n.stamp.Relations = doc.Hash, doc.Links, doc.Relations
-	if !isAttachment(f.file) {
+	if !isPDFOrWord(f.file) {
 		n.stamp.Encoding = textfile.Needed(data, job.Encoding)
 	}
-	// The hash of the same file changes if credentials are now removed from it.
-	n.unchanged = doc.Hash == document.StoredHash(stored) || looksUnchanged && !last.Racy && n.stamp.Encoding == ""
-	if n.unchanged && !isAttachment(f.file) {
-		text, _ := textfile.Decode(data, n.stamp.Encoding) // it has just been parsed
-		n.text = textfile.LineEnds.Replace(text)
-	}
+	// The hash can't show this if credentials are now removed from the text, so the size and the time count too.
+	n.unchanged = looksUnchanged && !last.Racy && n.stamp.Encoding == ""
 	return n, nil
 }
 
@@ -278,10 +280,10 @@ func (v *vault) parse(ctx context.Context, root *os.Root, f noteFile, job *impor
 	}
 	name := f.file
 	if !document.HasKnownFormat(name) {
-		name = ".md" // it is plain text, or --format markdown has named it
+		name = ".md" // it is a .txt file, or --format markdown has named it
 	}
 	doc, err := document.ParseFile(ctx, job.Secrets, name, data, job.Encoding)
-	if err != nil && isAttachment(f.file) {
+	if err != nil && isPDFOrWord(f.file) {
 		v.noteFailure(f, err)
 	}
 	if err == nil {

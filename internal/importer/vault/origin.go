@@ -1,7 +1,6 @@
 package vault
 
 import (
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -72,44 +71,13 @@ func (o origins) of(folder string) origin {
 	return found
 }
 
+func (o origins) isMemoryFolder() bool { return filepath.Base(o.named) == memoryFolder }
+
 // ending returns the last parts of a folder's origin, such as "shop/memory". Hidden folders such as .claude say nothing, and are left out.
 func (o origins) ending(folder string, count int) string {
 	parts := strings.Split(filepath.ToSlash(o.of(folder).path), "/")
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" || part[0] == '.' })
 	return path.Join(parts[max(0, len(parts)-count):]...)
-}
-
-// citation returns what the passages of a note cite. That is its file, as in "Plan.md". A folder
-// called memory adds its project, as in "shop/memory/stack.md". If notes of other folders have the
-// same name, as many folders come before it as tell it from those.
-func (v *vault) citation(c *memory.Change, n *note) string {
-	const mostFolders = 6
-	count := 0
-	if filepath.Base(v.origins.named) == memoryFolder {
-		count = 2
-	}
-	for _, other := range v.namesakes(c, n) {
-		for count < mostFolders && v.origins.ending(other, count) == v.origins.ending(v.folder, count) {
-			count++
-		}
-	}
-	return path.Join(v.origins.ending(v.folder, count), n.file)
-}
-
-// namesakes returns the folders of the notes that took the ids which freeID offered before that of n.
-func (v *vault) namesakes(c *memory.Change, n *note) (folders []string) {
-	id := document.FitID(n.file)
-	for try := 1; id != n.id && c.Node(id) != nil; try++ {
-		if folder := folderOf(c.Node(id)); folder != "" && folder != v.folder {
-			folders = append(folders, folder)
-		}
-		prefix := filepath.Base(v.folder)
-		if try > 1 {
-			prefix += fmt.Sprint(" ", try)
-		}
-		id = document.FitID(prefix + "/" + n.file)
-	}
-	return folders
 }
 
 // linkProjects ties the notes of Claude Code to their project. As for a fact, a repository with no node gets one.
