@@ -43,7 +43,7 @@ func newOrigins(job *importer.Job, folder string) origins {
 func claudeProject(folder string) string {
 	parts := strings.Split(filepath.ToSlash(folder), "/")
 	for i := len(parts) - 1; i >= 2; i-- {
-		if parts[i] == memoryFolder && parts[i-2] == "projects" && strings.HasPrefix(parts[i-1], "-") {
+		if parts[i] == memoryFolder && parts[i-2] == "projects" && project.IsClaudeName(parts[i-1]) {
 			return parts[i-1]
 		}
 	}
