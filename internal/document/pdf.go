@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"loregraph/internal/document/pdf"
 	"loregraph/internal/fault"
+	"loregraph/internal/lists"
 	"loregraph/internal/secrets"
 )
 
@@ -23,7 +25,7 @@ var pageFlaws = []struct {
 	{pdf.Damaged, "the file is damaged", "Download or export it again"},
 }
 
-const pdfMark = "%PDF-"
+const pdfMark = pdf.Mark
 
 var errUnnamedPDF = fault.Invalid("this is a PDF, which is read only from a file whose name ends in .pdf. Give the path of such a file")
 
@@ -50,7 +52,7 @@ func (d *Document) readPages(filter *secrets.Filter, file *pdf.File) error {
 		return errTooLong
 	}
 	// A private key may run over two pages. The filter keeps the lines, so they still tell where each page starts.
-	text := filter.Lines(whole.String())
+	text := withoutWrappedSecrets(filter, whole.String())
 	lines := slices.Collect(strings.Lines(text))
 	if len(lines) > maxLines {
 		return errTooManyLines
@@ -65,7 +67,7 @@ func (d *Document) readPages(filter *secrets.Filter, file *pdf.File) error {
 		}
 		start = end
 	}
-	d.Title = headingText(filter.Text(file.Title))
+	d.Title = confirmedTitle(file.Title, text)
 	d.Hash = Hash(d.Title, text)
 	for _, f := range pageFlaws {
 		switch pages := pagesWith(f.flaw, file.Pages); {
@@ -80,6 +82,22 @@ func (d *Document) readPages(filter *secrets.Filter, file *pdf.File) error {
 		return ErrBlank
 	}
 	return nil
+}
+
+// confirmedTitle returns the title of a PDF's properties only if the start of the filtered text has all its words.
+// That title is often "Microsoft Word - Document1" or a template's, and it may be a piece of a credential.
+func confirmedTitle(title, text string) string {
+	const openingSize = 8 << 10
+	opening := strings.ToLower(clip(text, openingSize))
+	title = headingText(title)
+	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) })
+	isMissing := func(word string) bool { return !strings.Contains(opening, word) }
+	isNumber := func(word string) bool { return !strings.ContainsFunc(word, unicode.IsLetter) }
+	// A title that is mostly numbers is a publisher's code.
+	if 2*len(lists.Filter(words, isNumber)) >= len(words) || slices.ContainsFunc(words, isMissing) {
+		return ""
+	}
+	return title
 }
 
 // pagesWith names the pages that have a flaw, as in "pages 2, 5-7", or gives nothing.

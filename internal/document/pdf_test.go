@@ -9,6 +9,7 @@ import (
 	"loregraph/internal/document/pdf"
 	"loregraph/internal/graph"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/secrets"
 )
 
 func TestPagesThatGaveNothingAreNamed(t *testing.T) {
@@ -41,6 +42,64 @@ func TestPagesJoinUnderTheirNumbers(t *testing.T) {
 	got := Join(&graph.Node{Properties: rawjson.Empty.With("file", `"a.pdf"`)}, nodes).Text
 	if want := "Page 1\n\n" + long + "\n\n\n\nPage 3\n\nDues"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestACredentialIsRemovedWhereverItWraps(t *testing.T) {
+	const random = "Zx8Kq2LmN4pR7sT1vW3yB5dF6gH9jC0aE2uI"
+	for before, secret := range map[string]string{
+		"Use ":      "ghp_" + random,
+		"Try\n":     "sk-ant-api03-" + random + "-" + random + "-" + random[:19] + "AA",
+		"api_key: ": random,
+		"Send ":     "eyJhbGciOiJIUzI1NiJ9.eyJ" + strings.Repeat(random, 3) + "." + random,
+	} {
+		for width := 12; width < len(secret); width++ {
+			for _, lineEnd := range []string{"\n", "-\n"} {
+				var lines []string
+				for line := range slices.Chunk([]byte(secret), width) {
+					lines = append(lines, string(line))
+				}
+				text := before + strings.ReplaceAll(strings.Join(lines, lineEnd), "--", "-") + "\nPets are welcome"
+				got := withoutWrappedSecrets(&secrets.Filter{}, text)
+				rest, isRemoved := strings.CutPrefix(got, before+secrets.Placeholder)
+				rest, keepsWords := strings.CutSuffix(rest, "\nPets are welcome")
+				// The last few characters can't be told from a word.
+				if !isRemoved || !keepsWords || len(strings.TrimSpace(rest)) > 6 || strings.Count(got, "\n") != strings.Count(text, "\n") {
+					t.Fatalf("%q gave %q", text, got)
+				}
+			}
+		}
+	}
+}
+
+func TestWhatStandsBesideAWrappedCredentialStays(t *testing.T) {
+	const token = "ghp_" + "Zx8Kq2LmN4pR7sT1vW3yB5dF6gH9jC0aE2uI"
+	for text, want := range map[string]string{
+		"postgres://app:Zk8v\nTq2mWx@db is it":          "postgres://app:[secret removed]@db\nis it",
+		token + "\nS3_K8S=on":                           "[secret removed]\nS3_K8S=on",
+		token + "\n" + token:                            "[secret removed]\n[secret removed]",
+		token[:20] + "\n\n" + token[20:] + " on page 2": "[secret removed]\n\non page 2",
+		"commit 3f2a9b7c1d\n4e5f6a7b8c":                 "commit 3f2a9b7c1d\n4e5f6a7b8c",
+	} {
+		if got := withoutWrappedSecrets(&secrets.Filter{}, text); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+		if got := withoutWrappedSecrets(nil, text); got != text {
+			t.Errorf("with no filter: got %q", got)
+		}
+	}
+}
+
+func TestThePDFsTitleMustBeInItsFilteredText(t *testing.T) {
+	keyLine := strings.Repeat("MIIEvQIBADANBgkq", 4)
+	page := pdf.Page{Text: "Permit for mooring, doc-39-4\n-----BEGIN PRIVATE" + " KEY-----\n" + keyLine}
+	for stated, want := range map[string]string{
+		"Mooring Permit": "Mooring Permit", "Microsoft Word - Permit": "", "doc-39-4": "", keyLine: "", "Permit for " + keyLine: "",
+	} {
+		d := &Document{}
+		if err := d.readPages(&secrets.Filter{}, &pdf.File{Title: stated, Pages: []pdf.Page{page}}); err != nil || d.Title != want {
+			t.Errorf("%s: got %q, %v", stated, d.Title, err)
+		}
 	}
 }
 

@@ -19,7 +19,7 @@ func (d *Document) readWord(ctx context.Context, filter *secrets.Filter, data []
 	case len(read.Body) > MaxSize:
 		return errTooLong
 	case strings.Count(read.Body, "\n") > maxLines:
-		return tooLarge("have %d lines at most", maxLines)
+		return errTooManyLines
 	case read.Body == "" && read.Unread:
 		return fmt.Errorf("%w: it only %s", ErrNoText, unread)
 	case read.Body == "":
@@ -34,7 +34,9 @@ func (d *Document) readWord(ctx context.Context, filter *secrets.Filter, data []
 		words, _, _ := strings.Cut(text[start:], "\n")
 		o.headings = append(o.headings, heading{start, headingText(words)})
 	}
-	d.Title = headingText(filter.Text(read.Title))
+	if read.HasTitle {
+		d.Title = o.headings[0].text
+	}
 	d.Hash = Hash(d.Title, text, fmt.Sprint(read.Sections))
 	d.Passages = o.passages(d.Title)
 	return nil

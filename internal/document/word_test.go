@@ -31,6 +31,14 @@ func TestWordLosesItsCredentialsAndKeepsItsHeadings(t *testing.T) {
 	}
 }
 
+func TestALineOfAKeyIsNoTitle(t *testing.T) {
+	body := wordtest.Paragraph("", "-----BEGIN PRIVATE"+" KEY-----") + wordtest.Paragraph("Title", strings.Repeat("Qx7", 20))
+	d := &Document{}
+	if err := d.readWord(t.Context(), &secrets.Filter{}, wordtest.File(t, body)); err != nil || d.Title != "" {
+		t.Errorf("got %q, %v", d.Title, err)
+	}
+}
+
 func TestWordSaysWhatItCannotRead(t *testing.T) {
 	for cause, data := range map[string][]byte{
 		"empty":          nil,

@@ -18,7 +18,7 @@ func TestPDF(t *testing.T) {
 			pdftest.Lines("Harbour report", "-----BEGIN PRIVATE"+" KEY-----", keyLine),
 			pdftest.Lines(keyLine, "-----END PRIVATE KEY-----", "Ropes are cheap."),
 			pdftest.Scan,
-			pdftest.Lines("The ferry is regis-", "tered in Bergen."),
+			pdftest.Lines("The ferry is registered in Bergen."),
 		},
 		Objects: []string{pdftest.Stream("", strings.Repeat(" ", 17<<20))}, // as large as a few photographs
 		Title:   "Harbour report",

@@ -8,10 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// lineEndHyphen is what PDFium puts in place of a hyphen and the end of its line.
-const lineEndHyphen = "\x02"
-
-// accents are drawn by TeX before their letter, as in "M¨uller".
+// accents are drawn by pdfTeX before their letter, as in "M¨uller".
 var accents = map[rune]rune{'¨': '\u0308', '´': '\u0301', 'ˆ': '\u0302', '˜': '\u0303', '¸': '\u0327', 'ˇ': '\u030C'}
 
 // mend puts together the words that the layout has taken apart, so that search finds them.
@@ -19,39 +16,10 @@ func mend(pages []Page) {
 	plain := strings.NewReplacer(
 		"\u2010\r\n", lineEndHyphen, "\u00AD\r\n", "", "\u00AD", "", "\r\n", "\n", "\r", "\n", "\x00", "",
 		"ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl")
-	words := map[string]bool{}
 	for i := range pages {
-		pages[i].Text = joinLines(placeAccents(plain.Replace(pages[i].Text)))
-		for word := range strings.FieldsFuncSeq(strings.ToLower(pages[i].Text), isBetweenWords) {
-			words[word] = true
-		}
+		pages[i].Text = strings.TrimSpace(joinLines(placeAccents(plain.Replace(pages[i].Text))))
 	}
-	for i := range pages {
-		pages[i].Text = strings.TrimSpace(settleHyphens(pages[i].Text, words))
-	}
-}
-
-func isBetweenWords(r rune) bool { return !isLetterOrDigit(r) && string(r) != lineEndHyphen }
-
-// settleHyphens makes "exe-cuted" one word. The hyphen stays in "Anglo-Saxon", and in
-// "well-known" if the file has both halves as words elsewhere, but never "wellknown".
-func settleHyphens(text string, words map[string]bool) string {
-	var out strings.Builder
-	parts := strings.Split(text, lineEndHyphen)
-	for i, part := range parts {
-		if i > 0 {
-			before := parts[i-1][len(strings.TrimRightFunc(parts[i-1], isLetterOrDigit)):]
-			after := part[:len(part)-len(strings.TrimLeftFunc(part, isLetterOrDigit))]
-			first, _ := utf8.DecodeRuneInString(after)
-			startsAnew := !unicode.IsLower(first) && (before != strings.ToUpper(before) || !unicode.IsUpper(first))
-			before, after = strings.ToLower(before), strings.ToLower(after)
-			if !words[before+after] && (startsAnew || words[before] && words[after]) {
-				out.WriteByte('-')
-			}
-		}
-		out.WriteString(part)
-	}
-	return out.String()
+	settleHyphens(pages)
 }
 
 func placeAccents(text string) string {
@@ -81,7 +49,7 @@ func joinLines(text string) string {
 	var out strings.Builder
 	previous := ""
 	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
+		line = strings.Join(strings.Fields(line), " ")
 		last, _ := utf8.DecodeLastRuneInString(previous)
 		first, _ := utf8.DecodeRuneInString(line)
 		letters := count(previous, isLetterOrDigit)

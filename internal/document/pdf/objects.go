@@ -18,23 +18,33 @@ type object struct {
 }
 
 func (r *reader) object(page requests.Page, index int) object {
-	ref := ask(r, r.FPDFPage_GetObject, requests.FPDFPage_GetObject{Page: page, Index: index}).PageObject
-	kind := ask(r, r.FPDFPageObj_GetType, requests.FPDFPageObj_GetType{PageObject: ref}).Type
-	box := ask(r, r.FPDFPageObj_GetBounds, requests.FPDFPageObj_GetBounds{PageObject: ref})
+	ref := call(r, r.FPDFPage_GetObject, requests.FPDFPage_GetObject{Page: page, Index: index}).PageObject
+	kind := call(r, r.FPDFPageObj_GetType, requests.FPDFPageObj_GetType{PageObject: ref}).Type
+	box, err := r.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: ref})
+	if err != nil {
+		return object{} // the page's text can be read without it
+	}
 	return object{ref, kind, float64(box.Right - box.Left), float64(box.Top - box.Bottom)}
 }
 
 func (o object) isTextWithoutWidth() bool { return o.kind == enums.FPDF_PAGEOBJ_TEXT && o.width < 0.01 }
 
-// isScan reports whether one of the page's first objects is a picture that covers over half of it.
-func (r *reader) isScan(page requests.Page, objects int) bool {
-	size := ask(r, r.GetPageSize, requests.GetPageSize{Page: page})
+// isPicture reports whether a page with so many objects and characters may have its words in a picture.
+func (r *reader) isPicture(page requests.Page, objects, chars int) bool {
+	const longestStamp = 80 // a scanner's stamp, or the number of a page, is shorter
+	if chars >= longestStamp {
+		return false
+	}
+	size := call(r, r.GetPageSize, requests.GetPageSize{Page: page})
 	for i := range min(objects, sampleSize) {
-		if o := r.object(page, i); o.kind == enums.FPDF_PAGEOBJ_IMAGE && o.width*o.height > size.Width*size.Height/2 {
+		o := r.object(page, i)
+		isScan := o.kind == enums.FPDF_PAGEOBJ_IMAGE && o.width*o.height > size.Width*size.Height/2
+		if isScan || chars == 0 && o.kind != enums.FPDF_PAGEOBJ_PATH {
 			return true
 		}
 	}
-	return false
+	// A few paths are rules or a background. Many may be the outlines of letters.
+	return chars == 0 && objects > sampleSize
 }
 
 // revealText is for a page whose fonts are not in the file, as is common in Japanese and Chinese.
@@ -51,9 +61,9 @@ func (r *reader) revealText(page requests.Page, objects int) {
 	}
 	for i := 0; i < objects && r.err == nil; i++ {
 		if o := r.object(page, i); o.isTextWithoutWidth() {
-			ask(r, r.FPDFTextObj_SetTextRenderMode, requests.FPDFTextObj_SetTextRenderMode{PageObject: o.ref, TextRenderMode: enums.FPDF_TEXTRENDERMODE_STROKE})
+			call(r, r.FPDFTextObj_SetTextRenderMode, requests.FPDFTextObj_SetTextRenderMode{PageObject: o.ref, TextRenderMode: enums.FPDF_TEXTRENDERMODE_STROKE})
 			// This moves nothing, and has PDFium measure the object again.
-			ask(r, r.FPDFPageObj_Transform, requests.FPDFPageObj_Transform{PageObject: o.ref, Transform: structs.FPDF_FS_MATRIX{A: 1, D: 1}})
+			call(r, r.FPDFPageObj_Transform, requests.FPDFPageObj_Transform{PageObject: o.ref, Transform: structs.FPDF_FS_MATRIX{A: 1, D: 1}})
 		}
 	}
 }

@@ -17,6 +17,9 @@ import (
 	"loregraph/internal/fault"
 )
 
+// Mark is how a PDF starts.
+const Mark = "%PDF-"
+
 const (
 	maxPages = 10_000
 	fileTime = 10 * time.Minute
@@ -24,7 +27,7 @@ const (
 
 // File is what a PDF says.
 type File struct {
-	Title string // empty if it has none that can be trusted
+	Title string // as its properties state it
 	Pages []Page
 }
 
@@ -60,30 +63,36 @@ func Read(ctx context.Context, data []byte, maxText int) (*File, error) {
 	return shared.read(ctx, data, maxText)
 }
 
-func (s *sandbox) read(ctx context.Context, data []byte, maxText int) (file *File, err error) {
+func (s *sandbox) read(ctx context.Context, data []byte, maxText int) (*File, error) {
 	// The header may follow other bytes. Without one, PDFium need not be started.
-	const headerWithin = 1024 + len("%PDF-")
-	if !bytes.Contains(data[:min(len(data), headerWithin)], []byte("%PDF-")) {
+	const headerWithin = 1024 + len(Mark)
+	if !bytes.Contains(data[:min(len(data), headerWithin)], []byte(Mark)) {
 		return nil, errDamaged
 	}
-	err = s.run(ctx, func(instance pdfium.Pdfium, progress func()) error {
-		r := &reader{Pdfium: instance, room: maxText}
-		file = r.readFile(data, progress)
+	r := &reader{charsLeft: maxText}
+	err := s.run(ctx, func(instance pdfium.Pdfium, progress func()) error {
+		r.Pdfium = instance
+		r.readFile(data, progress)
 		return r.err
 	})
-	return file, err
+	if err != nil {
+		return nil, err
+	}
+	return &File{Title: r.title, Pages: toText(r.pages)}, nil
 }
 
 // reader is one open file.
 type reader struct {
 	pdfium.Pdfium
-	doc  references.FPDF_DOCUMENT
-	room int   // for more characters
-	err  error // the first failure
+	doc       references.FPDF_DOCUMENT
+	charsLeft int // that the file may still have
+	title     string
+	pages     []rawPage
+	err       error // the first failure
 }
 
-// ask calls a function of PDFium. After a failure it does nothing, and gives empty replies.
-func ask[Request, Reply any](r *reader, function func(*Request) (*Reply, error), request Request) (empty Reply) {
+// call runs a function of PDFium. After a failure it does nothing, and gives empty replies.
+func call[Request, Reply any](r *reader, function func(*Request) (*Reply, error), request Request) (empty Reply) {
 	if r.err != nil {
 		return empty
 	}
@@ -101,27 +110,24 @@ func ask[Request, Reply any](r *reader, function func(*Request) (*Reply, error),
 	return empty
 }
 
-func (r *reader) readFile(data []byte, progress func()) *File {
+func (r *reader) readFile(data []byte, progress func()) {
 	source := bytes.NewReader(data)
 	defer source.Reset(nil) // the library keeps the source of a file that it failed to close
-	r.doc = ask(r, r.OpenDocument, requests.OpenDocument{FileReader: source, FileReaderSize: source.Size()}).Document
-	count := ask(r, r.FPDF_GetPageCount, requests.FPDF_GetPageCount{Document: r.doc}).PageCount
-	form := ask(r, r.FPDF_GetFormType, requests.FPDF_GetFormType{Document: r.doc}).FormType
+	r.doc = call(r, r.OpenDocument, requests.OpenDocument{FileReader: source, FileReaderSize: source.Size()}).Document
+	count := call(r, r.FPDF_GetPageCount, requests.FPDF_GetPageCount{Document: r.doc}).PageCount
+	form := call(r, r.FPDF_GetFormType, requests.FPDF_GetFormType{Document: r.doc}).FormType
 	switch {
 	case count > maxPages:
 		r.err = fault.New(fault.TooLarge, "a PDF may have %d pages at most. Split it into several", maxPages)
 	case form == enums.FPDF_FORMTYPE_XFA_FULL:
 		r.err = errXFA // its one page only asks for Adobe's reader
 	}
-	var pages []rawPage
 	for i := 0; i < count && r.err == nil; i++ {
 		progress()
-		pages = append(pages, r.readPage(i, form != enums.FPDF_FORMTYPE_NONE))
+		r.pages = append(r.pages, r.readPage(i, form != enums.FPDF_FORMTYPE_NONE))
 	}
-	if r.err != nil {
-		return nil
+	// This fails for a file that has no properties.
+	if title, err := r.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: r.doc, Tag: "Title"}); err == nil {
+		r.title = title.Value
 	}
-	file := &File{Pages: toText(pages)}
-	file.Title = r.title(file.Pages)
-	return file
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // For files as small as these, to interpret PDFium is quicker than to compile it.
-var interpreted = &sandbox{newConfig: wazero.NewRuntimeConfigInterpreter, maxMemory: 64 << 20, stepTime: time.Hour, turn: make(chan struct{}, 1)}
+var interpreted = &sandbox{newConfig: wazero.NewRuntimeConfigInterpreter, maxMemory: 64 << 20, stepTime: time.Hour, lock: make(chan struct{}, 1)}
 
 func read(t *testing.T, f pdftest.File) *File {
 	t.Helper()
@@ -39,10 +39,11 @@ func TestPagesAndTheirFlaws(t *testing.T) {
 	file := read(t, pdftest.File{
 		Fonts: fmt.Sprintf(cidFont, "Bare", "Identity-H", "Identity") + fmt.Sprintf(cidFont, "Japan", "UniJIS-UCS2-H", "Japan1") +
 			"/Arabic<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding<</Differences[97/uni0645/uni0631/uni062D]>>/FirstChar 97/Widths[500 500 500]>>",
-		Title: "Microsoft Word - Document1",
 		Pages: []string{
-			"BT /F 20 Tf 50 750 Td (Harbour dues) Tj ET " + pdftest.Lines("Boats are regis-", "tered here."),
-			"",
+			pdftest.Lines("Registered boats are regis-", "tered here."),
+			"50 50 500 1 re f",
+			"BT /F 10 Tf 50 700 Td (10) Tj /F 6 Tf 11.2 4 Td (-3) Tj /F 10 Tf 8 -4 Td (g of p5 H) Tj /F 6 Tf -2 Ts (2) Tj ET",
+			"BT /F 10 Tf 0 1 -1 0 50 50 Tm (W1 100) Tj ET",
 			pdftest.Scan,
 			pdftest.Scan + pdftest.Lines("Scanned"),
 			"BT /Bare 10 Tf 50 700 Td <002500520044005700560003004400550048> Tj ET",
@@ -50,11 +51,9 @@ func TestPagesAndTheirFlaws(t *testing.T) {
 			"/ReversedChars BMC BT /Arabic 10 Tf 50 700 Td (c) Tj (b) Tj (a) Tj ET EMC",
 		},
 	})
-	wantPages(t, file.Pages, Page{Text: "Harbour dues\nBoats are registered here."}, Page{}, Page{Flaw: Picture}, Page{"Scanned", Picture},
+	wantPages(t, file.Pages, Page{Text: "Registered boats are registered here."}, Page{}, Page{Text: "10⁻³ g of p5 H2"}, Page{Text: "W1 100"},
+		Page{Flaw: Picture}, Page{"Scanned", Picture},
 		Page{Flaw: Garbled}, Page{Text: "日本"}, Page{Text: "مرح"})
-	if file.Title != "Harbour dues" {
-		t.Errorf("the title is %q", file.Title)
-	}
 }
 
 func TestFormAndStatedTitle(t *testing.T) {
@@ -124,18 +123,21 @@ func rawOf(text string, unmapped bool) (page rawPage) {
 }
 
 func TestWordsAreMended(t *testing.T) {
+	const breaks, whole = "har\x02bour harbour ", "harbour harbour "
 	for raw, want := range map[string]string{
-		"ﬁne oﬃce\r\nsoft\u00ADware":           "fine office\nsoftware",
-		"exe\x02cuted, hyphen‐\r\nated":        "executed, hyphenated",
-		"Anglo\x02Saxon IEEE\x02754":           "Anglo-Saxon IEEE-754",
-		"INTRO\x02DUCTION":                     "INTRODUCTION",
-		"well\x02known, and known well":        "well-known, and known well",
-		"in\x02to, into, in, to":               "into, into, in, to",
-		"M¨uller, na¨ıve caf´e, it´s":          "Müller, naïve café, it´s",
-		"\uF0B7 A bullet from a font of signs": "A bullet from a font of signs",
-		"目次\r\n東\r\n京":                         "目次\n東京",
-		strings.Repeat("語", 20) + "東\r\n京":     strings.Repeat("語", 20) + "東京",
-		"$1 $2 $3 $4 5%":                       "$1 $2 $3 $4 5%",
+		"ﬁne oﬃce\r\nsoft\u00ADware":               "fine office\nsoftware",
+		"marmalade\x02seventeen":                   "marmalade-seventeen",
+		"in\x02to, into, in, to":                   "into, into, in, to",
+		"Spi\x02derWeb, SpiderWeb":                 "SpiderWeb, SpiderWeb",
+		breaks + "exe\x02cuted, hyphen‐\r\nated":   whole + "executed, hyphenated",
+		breaks + "Anglo\x02Saxon INTRO\x02DUCTION": whole + "Anglo-Saxon INTRODUCTION",
+		breaks + "well\x02known, and known well":   whole + "well-known, and known well",
+		breaks + "glpat\x02abcDef7":                whole + "glpat-\nabcDef7",
+		"M¨uller, na¨ıve caf´e, it´s":              "Müller, naïve café, it´s",
+		"\uF0B7 A bullet from a font of signs":     "A bullet from a font of signs",
+		"目次\r\n東\r\n京":                             "目次\n東京",
+		strings.Repeat("語", 20) + "東\r\n京":         strings.Repeat("語", 20) + "東京",
+		"$1 $2 $3 $4 5%":                           "$1 $2 $3 $4 5%",
 	} {
 		wantPages(t, toText([]rawPage{rawOf(raw, false)}), Page{Text: want})
 	}
@@ -144,12 +146,14 @@ func TestWordsAreMended(t *testing.T) {
 func TestGarbageIsNoText(t *testing.T) {
 	for _, page := range []rawPage{
 		rawOf("7KH KDUERXU LV FORVHG", true),
-		rawOf("Ãàâàíü çàêðûòà äî êîíöà ìåñÿöà", false),
-		rawOf(`!"# "$%&'(% )* +,'*#-`, false),
 		rawOf("\uE001\uE002\uE003 a", false),
 	} {
 		wantPages(t, toText([]rawPage{page}), Page{Flaw: Garbled})
 	}
-	// An older paper from TeX has no mapping either, and needs none.
-	wantPages(t, toText([]rawPage{rawOf("The \x0Crst harbour is closed", true)}), Page{Text: "The first harbour is closed"})
+}
+
+func TestTextThatOnlyLooksWrongIsKept(t *testing.T) {
+	for _, text := range []string{"Ãàâàíü çàêðûòà", `!"# "$%&'(% a`} {
+		wantPages(t, toText([]rawPage{rawOf(text, false)}), Page{text, Garbled})
+	}
 }

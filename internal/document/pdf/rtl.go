@@ -18,7 +18,7 @@ func isRightToLeft(r rune) bool {
 // as it does for files from Chrome. Where their letters stand on the page shows the true order.
 func (r *reader) orderRightToLeft(text references.FPDF_TEXTPAGE, chars []char) {
 	x := func(c char) float64 {
-		return ask(r, r.FPDFText_GetCharOrigin, requests.FPDFText_GetCharOrigin{TextPage: text, Index: int(c.index)}).X
+		return call(r, r.FPDFText_GetCharOrigin, requests.FPDFText_GetCharOrigin{TextPage: text, Index: int(c.index)}).X
 	}
 	for start := 0; start < len(chars); start++ {
 		end := start

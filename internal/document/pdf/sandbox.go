@@ -23,19 +23,20 @@ type sandbox struct {
 	maxMemory uint32        // in bytes
 	stepTime  time.Duration // to open a file, or to read one page
 
-	turn chan struct{} // whoever has filled it may use the fields below
-	pool pdfium.Pool   // nil unless PDFium is compiled
-	halt func()        // stops what the pool is running, and makes the pool useless
-	idle *time.Timer
+	lock  chan struct{} // full while the fields below are in use. Unlike with a mutex, the wait can be cancelled
+	pool  pdfium.Pool   // nil unless PDFium is compiled
+	abort func()        // stops what the pool is running, and makes the pool useless
+	idle  *time.Timer
 }
 
-var shared = &sandbox{newConfig: wazero.NewRuntimeConfig, maxMemory: 512 << 20, stepTime: 30 * time.Second, turn: make(chan struct{}, 1)}
+// shared is the only sandbox of a process, so that its limit on memory holds for the whole process.
+var shared = &sandbox{newConfig: wazero.NewRuntimeConfig, maxMemory: 512 << 20, stepTime: 30 * time.Second, lock: make(chan struct{}, 1)}
 
 // run gives the job an instance. The job is stopped if it does not call progress within each stepTime.
 func (s *sandbox) run(ctx context.Context, job func(instance pdfium.Pdfium, progress func()) error) error {
 	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
+	case s.lock <- struct{}{}:
+		defer func() { <-s.lock }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
@@ -51,10 +52,10 @@ func (s *sandbox) run(ctx context.Context, job func(instance pdfium.Pdfium, prog
 	}
 	watchdog := time.AfterFunc(s.stepTime, cancel)
 	defer watchdog.Stop()
-	keepRunning := context.AfterFunc(limited, s.halt)
+	cancelAbort := context.AfterFunc(limited, s.abort)
 	err = job(instance, func() { watchdog.Reset(s.stepTime) })
 	_ = instance.Close() // it fails if PDFium has, and frees the instance all the same
-	if keepRunning() {
+	if wasInTime := cancelAbort(); wasInTime {
 		s.stopWhenIdle()
 		return err
 	}
@@ -68,10 +69,9 @@ func (s *sandbox) start(ctx context.Context) error {
 		s.idle.Stop()
 		return nil
 	}
-	life, halt := context.WithCancel(context.Background())
+	life, abort := context.WithCancel(context.Background())
 	life = experimental.WithCompilationWorkers(life, min(runtime.GOMAXPROCS(0), mostWorkers))
-	life = experimental.WithMemoryAllocator(life, experimental.MemoryAllocatorFunc(newInstanceMemory))
-	keepCompiling := context.AfterFunc(ctx, halt)
+	cancelAbort := context.AfterFunc(ctx, abort)
 	pool, err := webassembly.Init(webassembly.Config{
 		Context: life, MaxTotal: 1,
 		FSConfig: wazero.NewFSConfig(), // with none given, the library would mount the whole disk
@@ -79,12 +79,12 @@ func (s *sandbox) start(ctx context.Context) error {
 		RuntimeConfig: s.newConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
 			WithMemoryLimitPages(s.maxMemory / wasmPage).WithCloseOnContextDone(true),
 	})
-	keepCompiling()
+	cancelAbort()
 	if err != nil {
-		halt()
+		abort()
 		return fmt.Errorf("could not start the reader of PDFs: %w", err)
 	}
-	s.pool, s.halt = pool, halt
+	s.pool, s.abort = pool, abort
 	debug.FreeOSMemory() // compiling leaves 300 MB of garbage
 	return nil
 }
@@ -92,9 +92,9 @@ func (s *sandbox) start(ctx context.Context) error {
 func (s *sandbox) stopWhenIdle() {
 	s.idle = time.AfterFunc(time.Minute, func() {
 		select {
-		case s.turn <- struct{}{}:
+		case s.lock <- struct{}{}:
 			s.stop()
-			<-s.turn
+			<-s.lock
 		default: // a file has just come
 		}
 	})
@@ -106,7 +106,7 @@ func (s *sandbox) stop() {
 		return
 	}
 	_ = s.pool.Close() // it fails only if it is closed already
-	s.halt()
+	s.abort()
 	s.pool = nil
 	debug.FreeOSMemory()
 }

@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
-	"encoding/xml"
 	"io"
 	"path"
 	"strings"
@@ -16,34 +15,30 @@ import (
 const (
 	// maxBytes bounds the unpacked XML of one file. Pictures are never unpacked.
 	maxBytes = 64 << 20
-	// maxMarks bounds its tags and attributes, since each takes about 100 bytes of memory.
-	maxMarks = 4_000_000
+	// maxTags bounds its tags and attributes, since each takes about 100 bytes of memory.
+	maxTags  = 4_000_000
 	maxDepth = 200
 )
 
 var (
 	errDamaged  = fault.Invalid("this is not a Word document, or it is damaged. Open it in Word, and save it again as .docx")
-	errTooLarge = fault.New(fault.TooLarge, "a Word document may unpack to %d MiB and %d tags and attributes at most, without its pictures. Split it into several", maxBytes>>20, maxMarks)
+	errTooLarge = fault.New(fault.TooLarge, "a Word document may unpack to %d MiB and %d tags and attributes at most, without its pictures. Split it into several", maxBytes>>20, maxTags)
 )
 
 // archive reads the XML parts of a file. Once err is set, every part is nil.
 type archive struct {
-	ctx          context.Context
-	files        map[string]*zip.File // by name in lower case, since case does not count
-	bytes, marks uint64               // read so far
-	err          error
+	ctx         context.Context
+	files       map[string]*zip.File // by name in lower case, since case does not count
+	bytes, tags uint64               // read so far
+	err         error
 }
 
 func openArchive(ctx context.Context, data []byte) (*archive, error) {
-	const lockFileSize = 162
 	// Word wraps an encrypted document in the container of its older format.
 	if bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")) {
 		return nil, fault.Invalid("this Word document has a password, or is in the old .doc format. Open it in Word, and save a copy as .docx with no password")
 	}
 	zipped, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil && len(data) == lockFileSize {
-		return nil, fault.Invalid("this looks like the lock file that Word keeps beside an open document. Name the file that does not start with ~$")
-	}
 	if err != nil {
 		return nil, errDamaged
 	}
@@ -93,8 +88,8 @@ func (a *archive) unpack(file *zip.File) (*element, error) {
 	if err != nil {
 		return nil, errDamaged
 	}
-	a.marks += uint64(bytes.Count(data, []byte("<")) + bytes.Count(data, []byte("=")))
-	if a.marks > maxMarks {
+	a.tags += uint64(bytes.Count(data, []byte("<")) + bytes.Count(data, []byte("=")))
+	if a.tags > maxTags {
 		return nil, errTooLarge
 	}
 	text, err := textfile.DecodeUnicode(data)
@@ -102,35 +97,4 @@ func (a *archive) unpack(file *zip.File) (*element, error) {
 		return nil, errDamaged
 	}
 	return parse(a.ctx, text)
-}
-
-func parse(ctx context.Context, text string) (*element, error) {
-	decoder := xml.NewDecoder(strings.NewReader(text))
-	// The text is decoded already, though it may still declare UTF-16.
-	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	open := []*element{{}}
-	for ctx.Err() == nil {
-		token, err := decoder.Token()
-		if err != nil || len(open) > maxDepth {
-			return nil, errDamaged
-		}
-		current := open[len(open)-1]
-		switch token := token.(type) {
-		case xml.StartElement:
-			child := &element{name: token.Name.Local, attrs: token.Attr, hasText: token.Name.Local == "t"}
-			current.children = append(current.children, child)
-			open = append(open, child)
-		case xml.CharData:
-			current.text = append(current.text, token...)
-		case xml.EndElement:
-			open = open[:len(open)-1]
-			if current.hasText {
-				open[len(open)-1].hasText = true
-			}
-			if len(open) == 1 {
-				return current, nil
-			}
-		}
-	}
-	return nil, ctx.Err()
 }

@@ -1,9 +1,12 @@
 package word
 
 import (
+	"context"
 	"encoding/xml"
+	"io"
 	"slices"
 	"strconv"
+	"strings"
 
 	"loregraph/internal/lists"
 )
@@ -17,6 +20,38 @@ type element struct {
 	children []*element
 	hasText  bool // a <w:t> is somewhere within it
 	dropped  bool // see dropFields
+}
+
+// parse returns the root element of an XML text.
+func parse(ctx context.Context, text string) (*element, error) {
+	decoder := xml.NewDecoder(strings.NewReader(text))
+	// The text is decoded already, though it may still declare UTF-16.
+	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	open := []*element{{}}
+	for ctx.Err() == nil {
+		token, err := decoder.Token()
+		if err != nil || len(open) > maxDepth {
+			return nil, errDamaged
+		}
+		current := open[len(open)-1]
+		switch token := token.(type) {
+		case xml.StartElement:
+			child := &element{name: token.Name.Local, attrs: token.Attr, hasText: token.Name.Local == "t"}
+			current.children = append(current.children, child)
+			open = append(open, child)
+		case xml.CharData:
+			current.text = append(current.text, token...)
+		case xml.EndElement:
+			open = open[:len(open)-1]
+			if current.hasText {
+				open[len(open)-1].hasText = true
+			}
+			if len(open) == 1 {
+				return current, nil
+			}
+		}
+	}
+	return nil, ctx.Err()
 }
 
 // all returns the children that have a name.

@@ -10,16 +10,16 @@ type field struct {
 }
 
 type fieldScanner struct {
-	inMargin bool
-	open     []field
-	seen     []*element
+	inHeaderOrFooter bool
+	open             []field
+	seen             []*element
 }
 
 // dropFields marks the codes of fields as dropped, and also the results that only repeat the
 // document, such as its table of contents. A field that never ends drops nothing. In a header
 // or a footer, it drops the paragraphs that give the page's number.
-func dropFields(root *element, inMargin bool) {
-	s := fieldScanner{inMargin: inMargin}
+func dropFields(root *element, inHeaderOrFooter bool) {
+	s := fieldScanner{inHeaderOrFooter: inHeaderOrFooter}
 	s.scan(root, root)
 }
 
@@ -56,7 +56,7 @@ func (s *fieldScanner) scan(e, paragraph *element) {
 
 func (s *fieldScanner) dropsResult(code string, paragraph *element) bool {
 	name, _, _ := strings.Cut(strings.ToUpper(strings.TrimSpace(code)), " ")
-	if name == "PAGE" && s.inMargin {
+	if name == "PAGE" && s.inHeaderOrFooter {
 		paragraph.dropped = true
 	}
 	return name == "TOC" || name == "INDEX" || name == "TOA"

@@ -32,8 +32,8 @@ type reader struct {
 	filter *secrets.Filter
 	styles styles
 	lists  map[string]*list
-	// inserts has the notes and diagrams that nothing has referred to yet, by the name and id of the reference.
-	inserts             map[string][]block
+	// unplaced has the notes and diagrams that nothing has referred to yet, by the name and id of the reference.
+	unplaced            map[string][]block
 	footnotes, endnotes int // how many were referred to
 }
 
@@ -46,7 +46,7 @@ type flow struct {
 	line           strings.Builder
 	paragraph, run style
 	inStrike       bool
-	asides         []block // its notes and text boxes, which will follow it
+	following      []block // its notes and text boxes
 }
 
 func (r *reader) blocksOf(e *element) []block {
@@ -86,10 +86,6 @@ func (f *flow) read(e *element) {
 		f.write(cmp.Or(e.value("chr"), "∫"))
 	case "tr":
 		f.readRow(e)
-	case "sdt":
-		if !f.showsPrompt(e) {
-			f.readChildren(e)
-		}
 	case "AlternateContent": // the same thing in several forms, for newer and older programs
 		if i := slices.IndexFunc(e.children, func(form *element) bool { return form.hasText }); i >= 0 {
 			f.readChildren(e.children[i])
@@ -141,13 +137,6 @@ func (f *flow) write(text string) {
 	f.line.WriteString(text)
 }
 
-// showsPrompt reports whether a content control is still empty, and says "Click here to enter text".
-// Programs that fill a control often leave its flag on, so the style of the text must agree.
-func (f *flow) showsPrompt(control *element) bool {
-	isPrompt := func(e *element) bool { return f.styles.get(e.value()).name == "placeholder text" }
-	return control.child("sdtPr", "showingPlcHdr").isOn() && slices.ContainsFunc(control.child("sdtContent").descendants("rStyle"), isPrompt)
-}
-
 func (f *flow) readParagraph(e *element) {
 	properties := e.child("pPr")
 	format := f.styles.get(properties.value("pStyle")).withParagraph(properties)
@@ -158,8 +147,9 @@ func (f *flow) readParagraph(e *element) {
 	f.readChildren(e)
 	// A paragraph runs on into the next one if its end was deleted, or if it is the next one's large first letter.
 	end := properties.child("rPr")
+	isEndDeleted := end.child("del") != nil || end.child("moveFrom") != nil
 	dropCap := properties.child("framePr").attr("dropCap")
-	if end.child("del") != nil || end.child("moveFrom") != nil || dropCap == "drop" || dropCap == "margin" {
+	if isEndDeleted || dropCap == "drop" || dropCap == "margin" {
 		return
 	}
 	label := ""
@@ -185,7 +175,7 @@ func (f *flow) endParagraph(label string) {
 	if b.text != "" {
 		f.blocks = append(f.blocks, b)
 	}
-	*f = flow{reader: f.reader, blocks: append(f.blocks, f.asides...)}
+	*f = flow{reader: f.reader, blocks: append(f.blocks, f.following...)}
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
@@ -229,7 +219,7 @@ func (f *flow) addTextBox(blocks []block) {
 	for i := range blocks {
 		blocks[i].level = min(blocks[i].level, bodyLevel)
 	}
-	f.asides = append(f.asides, blocks...)
+	f.following = append(f.following, blocks...)
 }
 
 // addNote puts a note after its paragraph, so that both are found together and cite the same heading.
@@ -242,11 +232,11 @@ func (f *flow) addNote(reference *element, label string) {
 	if f.paragraph.level == bodyLevel {
 		f.write(mark)
 	}
-	f.asides = append(f.asides, block{text: mark + ": " + f.joined(note), tight: true})
+	f.following = append(f.following, block{text: mark + ": " + f.joined(note), tight: true})
 }
 
 func (r *reader) take(key string) []block {
-	blocks := r.inserts[key]
-	delete(r.inserts, key)
+	blocks := r.unplaced[key]
+	delete(r.unplaced, key)
 	return blocks
 }

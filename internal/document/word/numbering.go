@@ -1,7 +1,6 @@
 package word
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -24,9 +23,7 @@ type listLevel struct {
 	format, pattern string // such as "lowerLetter" and "%1.%2)"
 	start           int
 	// restarts says that the count begins anew when this list is first used.
-	restarts bool
-	// keptBelow is the first depth whose items do not restart this level.
-	keptBelow int
+	restarts  bool
 	allDigits bool
 }
 
@@ -39,14 +36,6 @@ func readLists(part *element) map[string]*list {
 			definition.levels[depthOf(level.attr("ilvl"))] = readLevel(level)
 		}
 		definitions[e.attr("abstractNumId")] = definition
-		if name := e.value("styleLink"); name != "" {
-			definitions["style "+name] = definition
-		}
-	}
-	for _, e := range part.all("abstractNum") {
-		if linked, ok := definitions["style "+e.value("numStyleLink")]; ok {
-			definitions[e.attr("abstractNumId")] = linked
-		}
 	}
 	byID := map[string]*list{}
 	for _, e := range part.all("num") {
@@ -76,7 +65,6 @@ func readLevel(e *element) listLevel {
 		format:    e.value("numFmt"),
 		pattern:   fmt.Sprintf("%.*s", longestPattern, e.value("lvlText")),
 		start:     number(e.value("start"), maxStart),
-		keptBelow: number(cmp.Or(e.value("lvlRestart"), "9"), listDepths),
 		allDigits: e.child("isLgl").isOn(),
 	}
 }
@@ -95,7 +83,7 @@ func (l *list) next(depth int) string {
 		if _, begun := l.numbers[other]; other < depth && !begun {
 			l.numbers[other] = rules.start
 		}
-		if other > depth && depth < rules.keptBelow {
+		if other > depth {
 			delete(l.numbers, other)
 		}
 	}

@@ -18,7 +18,6 @@ const (
 
 // style is what matters here of the format of a paragraph or a run.
 type style struct {
-	name          string // in lower case
 	level         int
 	list, depth   string
 	hidden        bool
@@ -55,15 +54,15 @@ func (s styles) get(id string) style {
 	s.resolved[id] = style{} // ends a circle of styles that are based on each other
 	e := s.defined[id]
 	own := s.get(e.value("basedOn")).withParagraph(e.child("pPr")).withRun(e.child("rPr"))
-	own.name = strings.ToLower(cmp.Or(e.value("name"), id))
-	switch heading := headingName.FindStringSubmatch(own.name); {
+	name := strings.ToLower(cmp.Or(e.value("name"), id))
+	switch heading := headingName.FindStringSubmatch(name); {
 	case heading != nil:
 		own.level = number(heading[1], 9)
-	case own.name == "title":
+	case name == "title":
 		own.level = titleLevel
-	case own.name == "subtitle":
+	case name == "subtitle":
 		own.level = bodyLevel
-	case contentsName.MatchString(own.name):
+	case contentsName.MatchString(name):
 		own.level = contentsLevel
 	case own.level == contentsLevel: // a style that only borrows the look
 		own.level = bodyLevel

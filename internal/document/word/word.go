@@ -7,7 +7,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode"
 
 	"loregraph/internal/lists"
 	"loregraph/internal/secrets"
@@ -15,10 +14,12 @@ import (
 
 // Text is a document as plain text.
 type Text struct {
-	Title, Body string
+	Body string
 	// Sections has the lines of Body, from 0, at which a section starts. Each is
 	// a heading, except for the empty line before the pages' headers and footers.
 	Sections []int
+	// HasTitle says that the first heading is the title of the whole document.
+	HasTitle bool
 	// Unread says that the file holds text in another format, which Word converts when it opens the file.
 	Unread bool
 }
@@ -33,82 +34,71 @@ func Read(ctx context.Context, filter *secrets.Filter, data []byte) (Text, error
 	if err != nil {
 		return Text{}, err
 	}
-	archiveLinks := a.links("")
-	links := a.links(archiveLinks["officeDocument"])
-	body := a.part(archiveLinks["officeDocument"]).child("body")
+	main := a.links("")["officeDocument"]
+	links := a.links(main)
+	body := a.part(main).child("body")
 	if body == nil {
 		return Text{}, cmp.Or(a.err, errDamaged)
 	}
 	r := &reader{filter: filter, styles: readStyles(a.part(links["styles"])), lists: readLists(a.part(links["numbering"]))}
-	r.inserts = r.readInserts(a, links, body)
+	r.unplaced = r.readNotesAndDiagrams(a, links, body)
 	dropFields(body, false)
 	blocks := r.blocksOf(body)
-	text := Text{
-		Title:  title(blocks, a.part(archiveLinks["core-properties"])),
-		Unread: len(body.descendants("altChunk")) > 0,
-	}
-	text.layOut(blocks, r.readMargins(a, links, body))
+	text := Text{HasTitle: hasTitle(blocks), Unread: len(body.descendants("altChunk")) > 0}
+	text.layOut(blocks, r.readHeadersAndFooters(a, links, body))
 	return text, a.err
 }
 
-// readInserts reads the notes and diagrams, which are in parts of their own.
-func (r *reader) readInserts(a *archive, links map[string]string, body *element) map[string][]block {
-	inserts := map[string][]block{}
+// readNotesAndDiagrams reads the notes and diagrams, which are in parts of their own.
+func (r *reader) readNotesAndDiagrams(a *archive, links map[string]string, body *element) map[string][]block {
+	found := map[string][]block{}
 	for _, kind := range []string{"footnote", "endnote"} {
 		for _, note := range a.part(links[kind+"s"]).all(kind) {
 			dropFields(note, false)
-			inserts[kind+"Reference"+note.attr("id")] = r.blocksOf(note)
+			found[kind+"Reference"+note.attr("id")] = r.blocksOf(note)
 		}
 	}
 	for _, diagram := range body.descendants("relIds") {
 		if part := a.part(links[diagram.attr("dm")]); part != nil {
-			inserts[diagram.name+diagram.attr("dm")] = r.blocksOf(part)
+			found[diagram.name+diagram.attr("dm")] = r.blocksOf(part)
 		}
 	}
-	return inserts
+	return found
 }
 
-// readMargins returns each line of the headers and footers once. Word keeps
+// readHeadersAndFooters returns each line of the headers and footers once. Word keeps
 // those of the first page and of even pages even while they are switched off.
-func (r *reader) readMargins(a *archive, links map[string]string, body *element) (lines []string) {
+func (r *reader) readHeadersAndFooters(a *archive, links map[string]string, body *element) (lines []string) {
 	evenPages := a.part(links["settings"]).child("evenAndOddHeaders").isOn()
+	var used []string
 	for _, section := range body.descendants("sectPr") {
 		unused := map[string]bool{"first": !section.child("titlePg").isOn(), "even": !evenPages}
 		for _, reference := range append(section.all("headerReference"), section.all("footerReference")...) {
-			if part := a.part(links[reference.attr("id")]); part != nil && !unused[reference.attr("type")] {
-				dropFields(part, true)
-				lines = append(lines, lists.Map(r.blocksOf(part), func(b block) string { return oneLine(b.text) })...)
+			if !unused[reference.attr("type")] {
+				used = append(used, links[reference.attr("id")])
 			}
+		}
+	}
+	for _, name := range lists.Unique(used) {
+		if part := a.part(name); part != nil {
+			dropFields(part, true)
+			lines = append(lines, lists.Map(r.blocksOf(part), func(b block) string { return oneLine(b.text) })...)
 		}
 	}
 	return lists.Unique(lines)
 }
 
-// title returns "" if the file's name is the better title.
-func title(blocks []block, properties *element) string {
+// hasTitle reports whether the first heading has the style Title, unless the author gives that style to each chapter.
+func hasTitle(blocks []block) bool {
 	isTitle := func(b block) bool { return b.level == titleLevel }
 	headings := lists.Filter(blocks, isHeading)
-	// Some authors give the style of the title to each chapter.
-	if len(headings) > 0 && isTitle(headings[0]) && (isTitle(blocks[0]) || !slices.ContainsFunc(headings[1:], isTitle)) {
-		return headings[0].text
+	if len(headings) == 0 || !isTitle(headings[0]) {
+		return false
 	}
-	// The title in the properties is often left from the file that this one was copied from, so the text must have it too.
-	if e := properties.child("title"); e != nil {
-		stated := oneLine(string(e.text))
-		isStated := func(b block) bool { return strings.EqualFold(oneLine(b.text), stated) }
-		if strings.ContainsFunc(stated, unicode.IsLetter) && slices.ContainsFunc(blocks, isStated) {
-			return stated
-		}
-	}
-	// One of several top headings is a chapter's, such as "Introduction".
-	isTop := func(b block) bool { return b.level == 1 }
-	if len(headings) > 0 && isTop(blocks[0]) && !slices.ContainsFunc(headings[1:], isTop) {
-		return blocks[0].text
-	}
-	return ""
+	return isTitle(blocks[0]) || !slices.ContainsFunc(headings[1:], isTitle)
 }
 
-func (t *Text) layOut(blocks []block, margins []string) {
+func (t *Text) layOut(blocks []block, headersAndFooters []string) {
 	var lines []string
 	for i, b := range blocks {
 		if i > 0 && (!b.tight || !blocks[i-1].tight) {
@@ -119,9 +109,9 @@ func (t *Text) layOut(blocks []block, margins []string) {
 		}
 		lines = append(lines, strings.Split(b.text, "\n")...)
 	}
-	if len(margins) > 0 {
+	if len(headersAndFooters) > 0 {
 		t.Sections = append(t.Sections, len(lines))
-		lines = append(append(lines, ""), margins...)
+		lines = append(append(lines, ""), headersAndFooters...)
 	}
 	t.Body = strings.Join(lines, "\n")
 }

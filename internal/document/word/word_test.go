@@ -52,9 +52,8 @@ func read(t *testing.T, body string, others map[string]string) Text {
 
 func TestText(t *testing.T) {
 	box := tag("txbxContent", plain("boxed"))
-	empty := tag("sdtPr", tag("showingPlcHdr"))
 	others := map[string]string{
-		"styles": defineStyle("Versteckt", "Aside", tag("rPr", tag("vanish"))) + defineStyle("Platzhalter", "Placeholder Text") +
+		"styles": defineStyle("Versteckt", "Aside", tag("rPr", tag("vanish"))) +
 			defineStyle("Verzeichnis1", "toc 1") + defineStyle("Like", "Like", set("basedOn", "Verzeichnis1")),
 		"footnotes":   tag(`footnote w:id="0"`, p(tag("r", tag("separator")))) + tag(`footnote w:id="7"`, plain(" Net."), plain("Audited.")),
 		"endnotes":    tag(`endnote w:id="7"`, plain("See the ledger.")),
@@ -76,10 +75,7 @@ func TestText(t *testing.T) {
 			p(run("a"), run("x", tag("vanish")), run("x", set("rStyle", "Versteckt")), run("b", set("rStyle", "Versteckt"), set("vanish", "false"))) + styled("Versteckt", "x"),
 			"ab",
 		},
-		"content controls": {
-			tag("sdt", tag("sdtContent", p(tag("sdt", empty, tag("sdtContent", run("Click here", set("rStyle", "Platzhalter")))), tag("sdt", empty, tag("sdtContent", run("Oslo")))))),
-			"Oslo",
-		},
+		"content controls": {tag("sdt", tag("sdtContent", p(tag("sdt", tag("sdtContent", run("Oslo")))))), "Oslo"},
 		"text box": {
 			p(run("a"), tag("r", tag("AlternateContent", tag("Choice", tag("drawing", box)), tag("Fallback", tag("pict", box)))), run("b")),
 			"ab\n\nboxed",
@@ -142,16 +138,13 @@ func TestHeadings(t *testing.T) {
 }
 
 func TestTitle(t *testing.T) {
-	for _, c := range []struct{ body, property, want string }{
-		{plain("Acme") + styled("Title", "Budget") + styled("Heading1", "Costs"), "Acme", "Budget"},
-		{plain("Acme") + styled("Title", "One") + styled("Title", "Two"), "", ""},
-		{plain("Acme") + plain("BUDGET"), "Budget", "Budget"},
-		{plain("Offer for Birk"), "Offer for Alm", ""},
-		{styled("Heading1", "Budget") + styled("Heading2", "Costs"), "", "Budget"},
-		{styled("Heading1", "Introduction") + styled("Heading1", "Costs"), "", ""},
+	for body, want := range map[string]bool{
+		plain("Acme") + styled("Title", "Budget") + styled("Heading1", "Costs"): true,
+		plain("Acme") + styled("Title", "One") + styled("Title", "Two"):         false,
+		styled("Heading1", "Introduction"):                                      false,
 	} {
-		if got := read(t, c.body, map[string]string{"core": tag("title", c.property)}).Title; got != c.want {
-			t.Errorf("got %q, want %q, of %s", got, c.want, c.body)
+		if got := read(t, body, nil).HasTitle; got != want {
+			t.Errorf("got %v, of %s", got, body)
 		}
 	}
 }
@@ -171,9 +164,9 @@ func TestLists(t *testing.T) {
 		item("2", "0")+item("0", "0")+styled("Heading1", "Terms")+item("1", "1")+item("3", "0")+item("3", "0")+item("4", "0"),
 		map[string]string{
 			"styles": defineStyle("Heading1", "heading 1", in("1", "0")),
-			"numbering": tag(`abstractNum w:abstractNumId="0"`, set("styleLink", "Legal"), level("0", "upperRoman", "%1."), level("1", "decimal", "%1.%2", tag("isLgl")), level("2", "lowerLetter", "(%3)")) +
-				tag(`abstractNum w:abstractNumId="1"`, level("0", "bullet", "\uF0B7")) + tag(`abstractNum w:abstractNumId="2"`, set("numStyleLink", "Legal")) +
-				instance("1", "0") + instance("2", "1") + instance("3", "0", tag(`lvlOverride w:ilvl="0"`, set("startOverride", "49"))) + instance("4", "2"),
+			"numbering": tag(`abstractNum w:abstractNumId="0"`, level("0", "upperRoman", "%1."), level("1", "decimal", "%1.%2", tag("isLgl")), level("2", "lowerLetter", "(%3)")) +
+				tag(`abstractNum w:abstractNumId="1"`, level("0", "bullet", "\uF0B7")) +
+				instance("1", "0") + instance("2", "1") + instance("3", "0", tag(`lvlOverride w:ilvl="0"`, set("startOverride", "49"))) + instance("4", "0"),
 		}).Body
 	want := "I. Scope\n\n  1.1 x\n    (a) x\n    (b) x\n  1.2 x\n    (a) x\n- x\n\nx\n\nII. Terms\n\n  2.1 x\nXLIX. x\nL. x\nLI. x"
 	if got != want {
@@ -230,7 +223,6 @@ func TestRefusals(t *testing.T) {
 		want string
 	}{
 		"encrypted":       {[]byte("\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"), "password"},
-		"lock file":       {fmt.Appendf(nil, "\x03%-161s", "Ada"), "lock file"},
 		"cut short":       {whole[:len(whole)/2], "damaged"},
 		"another archive": {wordtest.Zip(t, map[string]string{"a.txt": "a"}), "not a Word document"},
 		"broken XML":      {wordtest.File(t, "<w:p>"), "damaged"},
@@ -238,7 +230,7 @@ func TestRefusals(t *testing.T) {
 		"too deep":        {wordtest.File(t, strings.Repeat("<a>", maxDepth)+strings.Repeat("</a>", maxDepth)), "damaged"},
 		"too long":        {claiming(t, maxBytes+1), "64 MiB"},
 		"false length":    {claiming(t, 3), "damaged"},
-		"too many tags":   {wordtest.File(t, strings.Repeat("<", maxMarks)), "tags"},
+		"too many tags":   {wordtest.File(t, strings.Repeat("<", maxTags)), "tags"},
 	} {
 		if _, err := Read(t.Context(), nil, c.data); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", name, err, c.want)

@@ -23,7 +23,7 @@ func Parts(body string, others map[string]string) map[string]string {
 		return fmt.Sprintf(`<Relationship Id="%s" Type="%s/%[1]s" Target="%[3]s"/>`, kind, relationships, target)
 	}
 	parts := map[string]string{
-		"_rels/.rels":       "<Relationships>" + link("officeDocument", "word/document.xml") + link("core-properties", "word/core.xml") + "</Relationships>",
+		"_rels/.rels":       "<Relationships>" + link("officeDocument", "word/document.xml") + "</Relationships>",
 		"word/document.xml": "<w:document " + namespaces + "><w:body>" + body + "</w:body></w:document>",
 	}
 	links := ""
