@@ -72,6 +72,17 @@ func TestACredentialIsRemovedWhereverItWraps(t *testing.T) {
 	}
 }
 
+func TestAPrivateKeyIsRemovedPastShortLinesAndFooters(t *testing.T) {
+	const begin, end = "-----BEGIN PRIVATE" + " KEY-----\n", "-----END PRIVATE KEY-----\n"
+	long := strings.Repeat("MIIEvQIBADANBgkq", 3) + "\n"
+	for _, first := range []string{long, "MIIE/\n"} {
+		got := withoutWrappedSecrets(&secrets.Filter{}, begin+first+long+"ab/\n"+long+"Page 1 of 2\n\n"+long+"cd==\n"+end+"Pets")
+		if want := "[secret removed] Page 1 of 2 -----END PRIVATE KEY----- Pets"; strings.Join(strings.Fields(got), " ") != want {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
 func TestWhatStandsBesideAWrappedCredentialStays(t *testing.T) {
 	const token = "ghp_" + "Zx8Kq2LmN4pR7sT1vW3yB5dF6gH9jC0aE2uI"
 	for text, want := range map[string]string{

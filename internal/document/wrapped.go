@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"loregraph/internal/lists"
 	"loregraph/internal/secrets"
 )
 
@@ -20,6 +21,7 @@ func withoutWrappedSecrets(filter *secrets.Filter, text string) string {
 	if filter == nil {
 		return text
 	}
+	printed := strings.Split(text, "\n")
 	lines := strings.Split(filter.Lines(text), "\n")
 	for i := range lines {
 		if lines[i] == "" {
@@ -31,6 +33,7 @@ func withoutWrappedSecrets(filter *secrets.Filter, text string) string {
 		}
 		removeWrapped(filter, lines[i:min(i+wraps, len(lines))])
 		if strings.HasSuffix(strings.TrimSuffix(lines[i], "-"), secrets.Placeholder) {
+			removeRestOfKey(printed[i:], lines[i:])
 			removeRest(lines[i+1:])
 		}
 	}
@@ -56,6 +59,23 @@ func removeWrapped(filter *secrets.Filter, lines []string) {
 		}
 		if rest != "" {
 			return
+		}
+	}
+}
+
+var lineOfKey = regexp.MustCompile(`^[A-Za-z0-9+/=]+$`)
+
+// removeRestOfKey is for a private key that starts in the first line, which the filter follows only
+// up to a short line or a page's footer. printed has the same lines before they were filtered.
+func removeRestOfKey(printed, lines []string) {
+	const mostLines = 500
+	if !strings.Contains(printed[0], "PRIVATE KEY") {
+		return
+	}
+	end := slices.IndexFunc(lists.First(printed, mostLines), func(line string) bool { return strings.Contains(line, "-----END") })
+	for i := range end {
+		if lineOfKey.MatchString(lines[i]) {
+			lines[i] = ""
 		}
 	}
 }
