@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"loregraph/datastore"
+	"loregraph/internal/embed/meaning"
 	"loregraph/internal/extract"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
@@ -199,7 +200,9 @@ func (x *nodeEraser) Keeps(entry datastore.Extra) bool {
 	if planning.IsDenial(entry) && !planning.Owns(&graph.Node{ID: x.id}) {
 		return true
 	}
-	return !quotes && x.lines[entry.NodeID] == nil && !x.ids[entry.NodeID] && !isVectorOf(entry, x.copies.holders) && !isVectorOf(entry, x.untitled)
+	losesLines := entry.Space == meaning.VectorSpace && x.lines[entry.NodeID] != nil
+	isStaleVector := losesLines || isVectorOf(entry, x.copies.holders) || isVectorOf(entry, x.untitled)
+	return !quotes && !x.ids[entry.NodeID] && !isStaleVector
 }
 
 func (x *nodeEraser) summary(records datastore.Holdings) Summary {

@@ -95,27 +95,30 @@ func (v *vault) moveOrRemove(c *memory.Change, newFiles []*note) error {
 
 func (v *vault) save(c *memory.Change, n *note) error {
 	old, d := c.Node(n.id), n.doc
-	if d != nil {
-		n.id = cmp.Or(n.id, v.freeID(c, n.file, n.id))
-		d.ID = n.id
-		n.unchanged = old != nil && (n.unchanged || d.Hash == document.StoredHash(old))
+	if d == nil {
+		if old != nil && !n.leftAlone {
+			v.report.Merged++
+		}
+		return nil
 	}
+	if n.id == "" {
+		n.id = v.freeID(c, n.file, "")
+	}
+	d.ID, d.Title = n.id, cmp.Or(d.Title, document.Stem(n.file))
+	n.unchanged = old != nil && (n.unchanged || d.Hash == document.StoredHash(old))
 	if n.unchanged {
 		v.keepRemovals(c, n, old)
 	}
 	hasMoved := v.formerFolder != "" || n.renamedFrom != nil
-	if d == nil || n.stamp.describes(old) && !hasMoved {
-		if old != nil && !n.leftAlone {
-			v.report.Merged++
-			n.stamp.Values = n.previous.valuesOf(old)
-		}
+	if n.stamp.describes(old) && !hasMoved {
+		v.report.Merged++
+		n.stamp.Values = d.ValueHashes()
 		return nil
 	}
 	if n.unchanged && document.ReaderOf(old) != document.Reader {
 		v.upgraded++
 	}
 	d.Source, d.File = v.citation(c, n), n.file
-	d.Title = cmp.Or(d.Title, document.Stem(n.file))
 	if slices.ContainsFunc(strings.Split(path.Dir(n.file), "/"), document.MeansArchive) {
 		d.Labels = append(d.Labels, document.Archived)
 	}

@@ -172,6 +172,24 @@ func TestARenamedWordFileKeepsItsEdits(t *testing.T) {
 	s.same(s.node("b.docx#text").Text("text")+" "+s.node("b.docx#text").Text("source"), "Come at ten, with the code [secret removed]. b.docx")
 }
 
+func TestAnEditIsKnownAfterAPurgeHasTakenTheStamp(t *testing.T) {
+	s := newSynced(t, nil)
+	s.write("a.md", "---\nstatus: draft\n---\nAsk the [[walrus]].")
+	s.sync()
+	s.change(func(c *memory.Change) error {
+		_, err := edit.UpdateNode(c, "a.md", edit.NodePatch{Patch: edit.Patch{Properties: `{"status":"final"}`}})
+		return err
+	})
+	s.purgeText("walrus")
+	s.sync()
+	if s.everHeld("walrus") {
+		t.Error("the link is back")
+	}
+	s.replace("a.md", "draft", "open")
+	s.sync()
+	s.same(s.node("a.md").Text("status")+" "+s.node("a.md").Text("status (replaced)"), "open final")
+}
+
 func TestAPurgedFactTakesItsOwnTag(t *testing.T) {
 	s := newSynced(t, nil)
 	s.write("a.md", "She is #kind.\n\n## Observations\n- [health] Ana has an allergy #zebra #kind\n- [car] She drives a small Fiat")
