@@ -100,33 +100,22 @@ func confirmedTitle(title, text string) string {
 	return title
 }
 
-// pagesWith names the pages that have a flaw, as in "pages 2, 5-7", or gives nothing.
+// pagesWith names the pages that have a flaw, as in "pages 2, 5", or gives nothing.
 func pagesWith(flaw pdf.Flaw, pages []pdf.Page) string {
-	const mostRuns = 20
-	var runs []string
-	noun := "page "
-	for i := 0; i < len(pages); i++ {
-		if pages[i].Flaw != flaw {
-			continue
+	const mostNamed = 20
+	var numbers []string
+	for i, page := range pages {
+		if page.Flaw == flaw {
+			numbers = append(numbers, strconv.Itoa(i+1))
 		}
-		first := i
-		for i+1 < len(pages) && pages[i+1].Flaw == flaw {
-			i++
-		}
-		run := strconv.Itoa(first + 1)
-		if i > first {
-			run += "-" + strconv.Itoa(i+1)
-		}
-		if i > first || len(runs) > 0 {
-			noun = "pages "
-		}
-		runs = append(runs, run)
 	}
 	switch {
-	case len(runs) == 0:
+	case len(numbers) == 0:
 		return ""
-	case len(runs) > mostRuns:
-		return noun + strings.Join(runs[:mostRuns], ", ") + " and more"
+	case len(numbers) == 1:
+		return "page " + numbers[0]
+	case len(numbers) > mostNamed:
+		return fmt.Sprintf("pages %s and %d more", strings.Join(numbers[:mostNamed], ", "), len(numbers)-mostNamed)
 	}
-	return noun + strings.Join(runs, ", ")
+	return "pages " + strings.Join(numbers, ", ")
 }

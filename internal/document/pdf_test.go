@@ -17,7 +17,7 @@ func TestPagesThatGaveNothingAreNamed(t *testing.T) {
 	d := &Document{}
 	err := d.readPages(nil, &pdf.File{Pages: []pdf.Page{scan, text, scan, scan, {}, {Flaw: pdf.Garbled}}})
 	problems := strings.Join(d.Problems, "\n")
-	if err != nil || !strings.Contains(problems, "pages 1, 3-4, where it is a scan") || !strings.Contains(problems, "page 6, where the fonts") {
+	if err != nil || !strings.Contains(problems, "pages 1, 3, 4, where it is a scan") || !strings.Contains(problems, "page 6, where the fonts") {
 		t.Errorf("%v: %s", err, problems)
 	}
 	for want, page := range map[string]pdf.Page{"OCR": scan, "fonts": {Flaw: pdf.Garbled}, "damaged": {Flaw: pdf.Damaged}, "the right one": {}} {

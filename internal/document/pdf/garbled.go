@@ -3,6 +3,7 @@ package pdf
 import (
 	"strings"
 	"unicode"
+	"unicode/utf16"
 )
 
 // toText keeps what can be read of each page.
@@ -27,15 +28,18 @@ func toText(raw []rawPage) []Page {
 
 // readable returns the page's text, and how many characters it left out because they mean nothing.
 func (p rawPage) readable() (text string, lost int) {
-	var codes []rune
+	var units []uint16
 	for _, c := range p.chars {
-		if c.unmapped && c.code != ' ' || isMeaningless(c.code) {
+		switch {
+		case c.unmapped && c.code != ' ', isMeaningless(c.code):
 			lost++
-		} else {
-			codes = append(codes, c.code)
+		case utf16.IsSurrogate(c.code): // PDFium gives a rare character, such as an emoji, in two halves
+			units = append(units, uint16(c.code))
+		default:
+			units = utf16.AppendRune(units, c.code)
 		}
 	}
-	return decode(codes), lost
+	return string(utf16.Decode(units)), lost
 }
 
 func isMeaningless(r rune) bool {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"strings"
-	"unicode"
-	"unicode/utf16"
 
 	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
 	"github.com/klippa-app/go-pdfium/references"
@@ -109,18 +107,4 @@ func filledIn(form *responses.GetForm) string {
 		}
 	}
 	return lines.String()
-}
-
-// decode joins the two halves in which PDFium gives a rare character, such as an emoji.
-func decode(codes []rune) string {
-	var text strings.Builder
-	for i := 0; i < len(codes); i++ {
-		code := codes[i]
-		if i+1 < len(codes) && utf16.DecodeRune(code, codes[i+1]) != unicode.ReplacementChar {
-			i++
-			code = utf16.DecodeRune(code, codes[i])
-		}
-		text.WriteRune(code)
-	}
-	return text.String()
 }

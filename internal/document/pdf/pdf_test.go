@@ -143,6 +143,10 @@ func TestWordsAreMended(t *testing.T) {
 	}
 }
 
+func TestHalvesOfACharacterAreJoined(t *testing.T) {
+	wantPages(t, toText([]rawPage{{chars: []char{{code: 0xD83D}, {code: 0xDE42}, {code: '𝑥'}}}}), Page{Text: "🙂𝑥"})
+}
+
 func TestGarbageIsNoText(t *testing.T) {
 	for _, page := range []rawPage{
 		rawOf("7KH KDUERXU LV FORVHG", true),
