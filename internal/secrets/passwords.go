@@ -42,6 +42,12 @@ var passwordPatterns = []passwordPattern{
 		hints:          []string{"pass", "Pass", "PASS", "pwd", "PWD", "ecret", "SECRET"},
 		mustLookRandom: true,
 	},
+	// The same with Markdown around it, or with only a space before it, as in a row of a PDF's table.
+	{
+		pattern:        lazyPattern(`(?i)^\W*(?:[\w-]+[ _])?password[*:]* +\x60?([^\s"'\x60(\[.;,]{12,})\x60?\s*$`),
+		hints:          []string{"assword", "ASSWORD"},
+		mustLookRandom: true,
+	},
 }
 
 var (

@@ -112,7 +112,7 @@ func (f *Filter) replace(text string, spans []span, keepLines bool) string {
 
 // find returns where the credentials are, in order and with no overlap.
 func find(text string) []span {
-	return joined(slices.Concat(findPrivateKeys(text), findPasswords(text), findTokens(text)))
+	return joined(slices.Concat(findPrivateKeys(text), findPasswords(text), findInTables(text), findTokens(text)))
 }
 
 // joined sorts spans, and makes one of those that overlap.

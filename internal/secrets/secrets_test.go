@@ -127,6 +127,19 @@ func TestANameOrAPlaceGivesASecretAway(t *testing.T) {
 	}
 }
 
+func TestPasswordsInTables(t *testing.T) {
+	for _, frame := range []string{
+		"| password | %s |", "|Password|%s|\r\n", "| **DB password:** | `%s` | ask Ana |", "Name | Value\npassword | %s\n", "Password\t%s",
+		"| Site | Password | User |\n|-|-|-|\n| Mail | | ana |\n| Bank | %s | ana |\n", "Site\tPassword\nBank\t%s",
+		"Name Value\npassword %s\nport 22", "- **Wi-Fi password:** %s", "Password: `%s`",
+	} {
+		for _, password := range []string{"Tn4Kc8Ws3Rb6Yd", "Xk9#mQ2$vL!p7&Zr"} {
+			wantRemoved(t, frame, password)
+		}
+	}
+	wantRemoved(t, "| Service | API key |\n|-|-|\n| Mail | %s |", newGenerator().of(base62, 32))
+}
+
 func TestOrdinaryTextStays(t *testing.T) {
 	g := newGenerator()
 	texts := []string{
@@ -142,6 +155,11 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"connect(host=host, user=name, password=hashed)",
 		"Get a token OAuth2AuthorizationCodeGrant, then object_key=users/42/3f2a9c1d7e8b4a60.png",
 		"password = request.form['password1'], password: z.string().min(8), pass: utf8Encoding2Handler",
+		"| password | varchar(255) |\n| password | required_if_basic_auth |\n| Password | ${DB_PASSWORD_V2} |",
+		"| Result | Commit |\n|-|-|\n| PASS | 3f2a9c1d7e8b |\n\nFix the password 3f2a9c1d7e8b",
+		"| Password changed | Id |\n|-|-|\n| 2024-01-15T10:00Z | Tn4Kc8Ws3Rb6Yd |",
+		"| User | Password |\n\n| Video | Tn4Kc8Ws3Rb6Yd |",
+		"key: Ed25519PrivateKey | Ed25519PublicKey",
 		"The password is in the team's vault. The token is valid for an hour.",
 		"https://zoom.example/j/123456789?pwd=" + g.of(base62, 32),
 		"ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI" + g.of(base62, 43),
