@@ -54,7 +54,7 @@ func findComments(root *yaml.Node, lines []string) (map[*yaml.Node]comment, comm
 	keyAfter := func(line int) int { return sort.Search(len(keys), func(i int) bool { return keys[i].Line > line }) }
 	found := make([]comment, len(keys)+1)
 	for i, line := range lines {
-		if text := tidyComment(line); strings.HasPrefix(text, "#") {
+		if text := strings.Trim(line, " \t"); strings.HasPrefix(text, "#") {
 			c := &found[keyAfter(i+1)]
 			c.above = append(c.above, text)
 		}
@@ -62,7 +62,7 @@ func findComments(root *yaml.Node, lines []string) (map[*yaml.Node]comment, comm
 	for _, n := range commented {
 		c := &found[max(keyAfter(n.Line)-1, 0)]
 		for text := range strings.SplitSeq(n.LineComment, "\n") {
-			c.addBeside(tidyComment(text))
+			c.addBeside(strings.Trim(text, " \t"))
 		}
 	}
 	byKey := make(map[*yaml.Node]comment, len(keys))
@@ -87,10 +87,6 @@ func withoutBlocks(lines []string, blocks []*yaml.Node) []string {
 		}
 	}
 	return lines
-}
-
-func tidyComment(text string) string {
-	return strings.Trim(strings.ReplaceAll(text, "\ufeff", ""), " \t")
 }
 
 // allComments gathers the comments within a value that is written on one line.

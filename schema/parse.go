@@ -5,6 +5,7 @@ import (
 
 	"loregraph/internal/fault"
 	"loregraph/internal/rawjson"
+	"loregraph/internal/textfile"
 )
 
 // Parse reads a whole schema, with its revision. It accepts whatever YAML wrote.
@@ -87,6 +88,10 @@ func (d *document) line(kind Kind, name string, keys ...string) int {
 func read(text string, lenient bool) (*document, error) {
 	if len(text) > maxBytes {
 		return nil, tooLarge()
+	}
+	text, err := textfile.DecodeUnicode([]byte(text)) // an agent may pass on a file's text with its byte order mark
+	if err != nil {
+		return nil, err
 	}
 	lines := splitLines(text)
 	if err := checkDirectives(lines); err != nil {

@@ -39,6 +39,14 @@ func TestOrdinarySpellings(t *testing.T) {
 	}
 }
 
+func TestCommentAfterAByteOrderMarkIsKept(t *testing.T) {
+	s := mustParse(t, "\ufeff# first\nstrict: true # a\ufeffb\n")
+	if got := s.YAML(); !strings.Contains(got, "# first\nstrict: true # a\ufeffb\n") {
+		t.Errorf("got\n%s", got)
+	}
+	checkRoundTrip(t, s)
+}
+
 func TestCommentsAreKept(t *testing.T) {
 	got := mustParse(t, `# top
 

@@ -7,34 +7,35 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// oddSpaces look like a space, or like nothing, but YAML reads them as letters.
+// specialSpaces look like a space, or like nothing, but YAML reads them as letters.
 // They come with text that was copied from a web page, a chat or a word processor.
-const oddSpaces = "\u00a0\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b\u202f\u205f\u2060\u3000"
+const specialSpaces = "\u00a0\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b\u202f\u205f\u2060\u3000"
 
 var (
-	// misplacedSpace matches an odd space where YAML needs a plain one, or none. Between two words it does no harm.
-	misplacedSpace = regexp.MustCompile(`(^|[ :,\[{-])[` + oddSpaces + `]|[` + oddSpaces + `]($|[:#])`)
+	// misplacedSpace matches a special space where YAML needs a plain one, or none. Between two words it does no harm.
+	misplacedSpace = regexp.MustCompile(`(^|[ :,\[{-])[` + specialSpaces + `]|[` + specialSpaces + `]($|[:#])`)
 	// proseLine matches a line on which any space may stand.
 	proseLine = regexp.MustCompile(`^ *(#|description: )`)
 )
 
-// checkLineSpaces looks for an odd space in lines that are not valid YAML. The parser
-// fails only where the damage shows, which is often on a later line.
+// checkLineSpaces gets the lines up to the one on which the parser has failed. There any special
+// space is the likely cause. But the parser often fails only on a line after a misplaced one.
 func checkLineSpaces(lines []string) error {
 	for i, line := range lines {
-		isLast := i == len(lines)-1
-		if misplacedSpace.MatchString(line) && !proseLine.MatchString(line) || isLast && strings.ContainsAny(line, oddSpaces) {
-			return oddSpaceAt(i+1, line)
+		isMisplaced := misplacedSpace.MatchString(line) && !proseLine.MatchString(line)
+		isOnFailingLine := i == len(lines)-1 && strings.ContainsAny(line, specialSpaces)
+		if isMisplaced || isOnFailingLine {
+			return specialSpaceAt(i+1, line)
 		}
 	}
 	return nil
 }
 
-// checkNodeSpaces looks for an odd space in valid YAML, where it has become part of a key or a value.
+// checkNodeSpaces looks for a special space in valid YAML, where it has become part of a key or a value.
 // Descriptions and text in quotes may hold any.
 func checkNodeSpaces(n *yaml.Node) error {
 	if n.Kind == yaml.ScalarNode && n.Style == 0 && misplacedSpace.MatchString(n.Value) {
-		return oddSpaceAt(n.Line, n.Value)
+		return specialSpaceAt(n.Line, n.Value)
 	}
 	for i, child := range n.Content {
 		isValue := n.Kind == yaml.MappingNode && i%2 == 1
@@ -48,8 +49,8 @@ func checkNodeSpaces(n *yaml.Node) error {
 	return nil
 }
 
-func oddSpaceAt(line int, text string) error {
-	space := []rune(text[strings.IndexAny(text, oddSpaces):])[0]
+func specialSpaceAt(line int, text string) error {
+	space := []rune(text[strings.IndexAny(text, specialSpaces):])[0]
 	name := "an invisible character"
 	if space == '\u00a0' {
 		name = "a no-break space"

@@ -8,8 +8,8 @@ import (
 	"loregraph/internal/fault"
 )
 
-// In these texts, "~" stands for the odd space.
-func TestOddSpaceIsBlamedOnItsLine(t *testing.T) {
+// In these texts, "~" stands for the special space.
+func TestSpecialSpaceIsBlamedOnItsLine(t *testing.T) {
 	const remedy = ", as comes with text copied from a web page. Delete it, or replace it with a plain space"
 	base := mustParse(t, "nodes: {person: {description: d}}")
 	for text, line := range map[string]int{
@@ -43,7 +43,7 @@ func TestOddSpaceIsBlamedOnItsLine(t *testing.T) {
 	}
 }
 
-func TestOddSpacesInTextStay(t *testing.T) {
+func TestSpecialSpacesInTextStay(t *testing.T) {
 	const text = "# Why:~this\nnodes:\n  a:\n    description: Note:~10~km~\n    aliases: ['~b', c~d]\n  e:\n    description: |\n      ~one:~two\n"
 	s := mustParse(t, mustParse(t, strings.ReplaceAll(text, "~", "\u00a0")).YAML())
 	a, e := s.Type(Node, "a"), s.Type(Node, "e")

@@ -45,7 +45,7 @@ func splitLines(text string) []string {
 	breaks := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
 	lines := strings.Split(breaks.Replace(text), "\n")
 	for i, line := range lines {
-		if strings.Trim(line, " \t"+oddSpaces) == "" || strings.HasPrefix(line, "```") {
+		if strings.Trim(line, " \t"+specialSpaces) == "" || strings.HasPrefix(line, "```") {
 			lines[i] = "" // YAML minds a tab even on a blank line, and the code fence that comes with pasted text
 		}
 	}
