@@ -5,33 +5,24 @@ import (
 	"strings"
 
 	"loregraph/internal/graph"
-	"loregraph/internal/lists"
-	"loregraph/internal/moment"
 )
 
 // separateLabels puts commas between the labels of mcp-memory-graphdb's nodes, and returns what it has changed.
 //
 // Later versions of that server write "pinned work" for two labels, and never a comma. Earlier ones
 // stored what they were given, such as "work,active", or the one label "team lead". A file does not
-// name its version, and may have been used with both. So spaces separate labels in the rows that
-// were written after the last row with a comma, unless those are too few to show a change of version.
+// name its version. So where any label has a comma, only those with the word "pinned" are separated.
 func separateLabels(nodes []*graph.Node) (changed graph.Delta) {
-	const fewestAfterCommas = 3
-	var lastComma moment.Time
-	var spaced []*graph.Node
+	hasComma := func(n *graph.Node) bool { return strings.Contains(n.Labels, ",") }
+	isPin := func(word string) bool { return strings.EqualFold(word, graph.Pinned) }
+	isLaterVersion := !slices.ContainsFunc(nodes, hasComma)
 	for _, n := range nodes {
-		if strings.Contains(n.Labels, ",") {
-			lastComma = max(lastComma, n.CreatedAt)
-		} else if len(strings.Fields(n.Labels)) > 1 {
-			spaced = append(spaced, n)
+		words := strings.Fields(n.Labels)
+		if len(words) < 2 || hasComma(n) {
+			continue
 		}
-	}
-	isLater := func(n *graph.Node) bool { return n.UpdatedAt > lastComma }
-	hasLaterVersion := lastComma == 0 || len(lists.Filter(spaced, isLater)) >= fewestAfterCommas
-	for _, n := range spaced {
-		before, words := *n, strings.Fields(n.Labels)
-		isPinned := slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, graph.Pinned) })
-		if isPinned || hasLaterVersion && isLater(n) {
+		if isLaterVersion || slices.ContainsFunc(words, isPin) {
+			before := *n
 			n.Labels = strings.Join(words, ",")
 			changed.Nodes = append(changed.Nodes, graph.Pair[graph.Node]{Before: &before, After: n})
 		}

@@ -36,7 +36,7 @@ func TestTheOriginalsLabels(t *testing.T) {
 	for name, c := range map[string]struct{ stored, want string }{
 		"later":        {"ai duckdb|work|", "ai,duckdb|work|"},
 		"earlier":      {"team lead|work,big plan|on call|Pinned work", "team lead|work,big plan|on call|Pinned,work"},
-		"used by both": {"team lead|work,active|a b|c d|e f g", "team lead|work,active|a,b|c,d|e,f,g"},
+		"used by both": {"work,active|a b|c pinned", "work,active|a b|c,pinned"},
 	} {
 		s := open(t)
 		s.ok("import", at(originalFile(t, strings.Split(c.stored, "|")...)))
