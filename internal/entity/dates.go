@@ -20,7 +20,7 @@ type Dates struct {
 	graph.Validity
 }
 
-// earliestStamp is before any such server ran. An earlier time stands for "unknown", or is a date in a story.
+// earliestStamp is before any such server ran. An earlier time of storing stands for "unknown".
 var earliestStamp = moment.Of(time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC))
 
 // ReadDates finds the dates among an item's properties, or in their "metadata".
@@ -75,6 +75,12 @@ func ObservedAt(observation rawjson.Object, zone *time.Location) (moment.Time, e
 	if match := openingDate.FindStringSubmatch(observation.Get("text").Text()); match != nil {
 		written = cmp.Or(written, match[1])
 	}
-	at, _ := pastStamp(written, zone) // these may tell of a plan or of history, which is no fault
+	at, err := moment.ParseStamp(written, zone) // it may tell of history, so it has no earliest year
+	if at > moment.Now() {
+		err = fmt.Errorf("%s is in the future, and the fact would be hidden until then", fault.Quote(written))
+	}
+	if err != nil {
+		return 0, cmp.Or(problem, fmt.Errorf("its date is not used as its start: %w", err))
+	}
 	return at, problem
 }

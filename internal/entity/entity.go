@@ -4,9 +4,8 @@
 package entity
 
 import (
-	"slices"
-
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 	"unicode"

@@ -91,7 +91,8 @@ func TestSpellingsOfAnObservationsDate(t *testing.T) {
 		{`"(2024-03-09T16:00:00.000Z) #"`, instant},
 		{`"2024-03-09 is the day of #"`, ""},
 		{`"2999-03-09: #"`, ""},
-		{`"1969-07-20: #"`, ""},
+		{`"1969-07-20: #"`, "1969-07-20T00:00:00Z"},
+		{`{"text":"#","date":"1985-04-02"}`, "1985-04-02T00:00:00Z"},
 		{`{"text":"#","timestamp":null}`, ""},
 		{`{"text":"#","timestamp":"03/04/2024"}`, ""},
 		{`{"text":"#","timestamp":"2999-01-01"}`, ""},
@@ -103,14 +104,40 @@ func TestSpellingsOfAnObservationsDate(t *testing.T) {
 	}
 	s := open(t)
 	report := s.load("m.jsonl", `{"name":"Ana","entityType":"person","observations":[`+strings.Join(list, ",")+`]}`)
-	harness.Want(t, report, "[facts,notes.#]", fmt.Sprintf("[%d,3]", len(cases)))
-	harness.Holds(t, report.Get("notes.0").Str, `line 1, observation 16: its "timestamp" is kept only as a property: the date "03/04/2024" is ambiguous`)
+	harness.Want(t, report, "[facts,notes.#]", fmt.Sprintf("[%d,4]", len(cases)))
+	harness.Holds(t, report.Get("notes.0").Str, `line 1, observation 13: its date is not used as its start: "2999-03-09" is in the future`)
+	harness.Holds(t, report.Get("notes.1").Str, `line 1, observation 17: its "timestamp" is kept only as a property: the date "03/04/2024" is ambiguous`)
 	for i, c := range cases {
 		text := regexp.MustCompile(fmt.Sprintf(`[^"]*case %d\.`, i)).FindString(list[i])
 		if got := s.fact(text).ValidFrom.String(); got != c.start {
 			t.Errorf("%s starts at %q, want %q", c.observation, got, c.start)
 		}
 	}
+}
+
+func TestObservationRepeatedOnAnotherDate(t *testing.T) {
+	const (
+		porto  = `{"text":"Lives in Porto","timestamp":"2022-01-01"}`
+		berlin = `{"text":"Lives in Berlin","timestamp":"2023-01-01"}`
+		back   = `{"text":"Lives in Porto","timestamp":"2025-01-01"}`
+		starts = `["2022-01-01T00:00:00Z","2023-01-01T00:00:00Z","2025-01-01T00:00:00Z"]`
+	)
+	line := func(observations ...string) string {
+		return `{"name":"Ana","entityType":"person","observations":[` + strings.Join(observations, ",") + `]}`
+	}
+	whole := line(porto, berlin, back, back, `"Lives in Porto"`)
+	s := open(t)
+	for _, earlier := range []string{whole, line(porto, berlin), line(back), line(`"Lives in Porto"`)} {
+		s.load("m.jsonl", earlier)
+		s.load("m.jsonl", whole)
+		harness.Want(t, gjson.Parse(read(t, s.export("jsonl"))), `..#(type=="_fact")#.valid_from`, starts)
+		harness.Want(t, s.load("m.jsonl", whole), "change", "")
+		s = open(t)
+	}
+
+	s.load("m.jsonl", line(porto))
+	s.ok("remember", `{"retract":"`+s.fact("Lives in Porto").ID+`"}`)
+	counts(t, s.load("m.jsonl", line(porto, back)), nothing)
 }
 
 // undated returns a memory with datedFile as it was stored when imports read no dates.

@@ -46,7 +46,7 @@ var Entities = importer.Importer{
 			anyObject(job.Head, func(o rawjson.Object) bool { return shapeOf(o) != unknown }))
 	},
 	Read: func(ctx context.Context, job *importer.Job) (importer.Apply, error) {
-		reader := entityReader{ctx: ctx, job: job, order: merge.Order{}}
+		reader := entityReader{ctx: ctx, job: job, times: merge.Sequencer{}}
 		for _, path := range filesOf(job) {
 			text, err := readText(ctx, job, path)
 			if err != nil {
@@ -81,9 +81,9 @@ type entityReader struct {
 	ctx        context.Context
 	job        *importer.Job
 	recognised bool
-	order      merge.Order
-	// plainEdges has a reading of each of Edges, for merge.DropImported.
-	plainEdges []graph.Edge
+	times      merge.Sequencer
+	// oldReadings has a reading of each of Edges, for merge.DropImported.
+	oldReadings []graph.Edge
 	// loose holds the observations that have lines of their own, as nodes with no type.
 	loose []merge.Node
 }
@@ -151,7 +151,7 @@ func (e *entityReader) countParts(o rawjson.Object) error {
 	}
 	relations, name := length(o.Get("relations")), string(o.Get("name"))
 	size := merge.FactsSize(count, name) + relations*len(name)
-	if has(o, subjectKeys...) { // each fact gets a copy of the other members
+	if has(o, "entityName") { // each fact gets a copy of the other members
 		size += count * (len(o) - len(list))
 	}
 	return e.job.Budget.AddItems(2*count+relations, size)
@@ -182,13 +182,17 @@ func (e *entityReader) graph(o rawjson.Object, origin merge.Origin) error {
 func (e *entityReader) entity(o rawjson.Object, origin merge.Origin) error {
 	f := newFields(o, "entity")
 	n := merge.Node{Origin: origin, Named: true}
-	n.Node = graph.Node{ID: f.text("name"), Type: f.text(slices.Concat(entityTypeKeys, []string{"type"})...), Labels: origin.Context}
+	n.Node = graph.Node{ID: f.text("name"), Type: f.text(entityTypeKeys...), Labels: origin.Context}
+	if !has(o, entityTypeKeys...) {
+		n.Type = f.text("type")
+	}
 	n.Observations = observations(f.take("observations"))
 	if f.err != nil {
 		return f.err
 	}
 	relations := slices.Collect(items(o.Get("relations")))
-	if !slices.ContainsFunc(relations, func(r rawjson.Object) bool { return !has(r, toKeys...) }) && o.Get("relations").Kind() == rawjson.KindList {
+	lacksTarget := func(r rawjson.Object) bool { return !has(r, toKeys...) }
+	if o.Get("relations").Kind() == rawjson.KindList && !slices.ContainsFunc(relations, lacksTarget) { // else it stays a property
 		f.take("relations")
 		for _, r := range relations {
 			if !has(r, fromKeys...) {
@@ -199,9 +203,9 @@ func (e *entityReader) entity(o rawjson.Object, origin merge.Origin) error {
 			}
 		}
 	}
-	n.Properties = f.drop(savingKeys...).rest()
+	n.Properties = f.rest().Without(savingKeys...)
 	dates := e.dates(n.Properties, origin)
-	n.CreatedAt = e.order.Next(dates.Created)
+	n.CreatedAt = e.times.Next(dates.Created)
 	n.UpdatedAt = n.CreatedAt
 	if dates.Updated > dates.Created {
 		n.UpdatedAt = dates.Updated
@@ -213,8 +217,8 @@ func (e *entityReader) entity(o rawjson.Object, origin merge.Origin) error {
 // observation reads {"entityName": …, "contents": […]}. Its other members go to each fact.
 func (e *entityReader) observation(o rawjson.Object, origin merge.Origin) error {
 	f := newFields(o, "observation")
-	n := merge.Node{Origin: origin, Named: true, Node: graph.Node{ID: f.text(subjectKeys...), Labels: origin.Context}}
-	n.Observations = observations(f.take("contents", "content", "text", "observation", "observations"))
+	n := merge.Node{Origin: origin, Named: true, Node: graph.Node{ID: f.text("entityName"), Labels: origin.Context}}
+	n.Observations = observations(f.take("contents", "content", "observations"))
 	if len(n.Observations) == 0 {
 		return errors.New(`it is an observation with no "contents"`)
 	}
@@ -229,24 +233,27 @@ func (e *entityReader) observation(o rawjson.Object, origin merge.Origin) error 
 
 func (e *entityReader) relation(o rawjson.Object, origin merge.Origin) error {
 	f := newFields(o, "relation")
-	plain := graph.Edge{SourceID: f.text(fromKeys...), TargetID: f.text(toKeys...), Type: f.text(relationTypeKeys...), Properties: f.rest()}
-	edge := merge.Edge{Edge: plain, Origin: origin}
+	edge := merge.Edge{Origin: origin}
+	edge.Edge = graph.Edge{SourceID: f.text(fromKeys...), TargetID: f.text(toKeys...), Type: f.text(relationTypeKeys...)}
+	oldReading := edge.Edge
+	oldReading.Properties = f.rest()
 	if edge.Type == "" {
-		edge.Type = f.text("type", "relation", "relationship", "predicate")
+		edge.Type = f.text("type", "predicate")
 	}
 	if f.err != nil {
 		return f.err
 	}
-	edge.Properties = f.drop(savingKeys...).rest()
+	edge.Properties = f.rest().Without(savingKeys...)
 	dates := e.dates(edge.Properties, origin)
-	edge.CreatedAt = e.order.Next(dates.Created)
+	edge.CreatedAt = e.times.Next(dates.Created)
 	if err := edit.CheckValidity(dates.Validity); err != nil {
 		e.job.Report.Note("%s: its dates are kept only as properties: %v", origin.Where, err)
 	} else if dates.Validity != (graph.Validity{}) {
 		inUTC, _ := entity.ReadDates(edge.Properties, time.UTC) // any problem has been noted
 		edge.Validity, edge.InUTC = dates.Validity, inUTC.Validity
 	}
-	e.Edges, e.plainEdges = append(e.Edges, edge), append(e.plainEdges, plain)
+	e.Edges = append(e.Edges, edge)
+	e.oldReadings = append(e.oldReadings, oldReading)
 	return nil
 }
 
@@ -282,7 +289,7 @@ func (e *entityReader) finish() (importer.Apply, error) {
 		return nil, err
 	}
 	return func(c *memory.Change) error {
-		if err := e.DropImported(c, e.job.Report, e.plainEdges); err != nil {
+		if err := e.DropImported(c, e.job.Report, e.oldReadings); err != nil {
 			return err
 		}
 		return write(c)

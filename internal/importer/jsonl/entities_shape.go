@@ -18,7 +18,7 @@ const (
 	markerShape
 	entityShape
 	relationShape
-	observationShape
+	observationShape // what scripts append to the file: the arguments of add_observations
 	graphShape
 )
 
@@ -26,13 +26,12 @@ const (
 var (
 	entityTypeKeys   = []string{entity.TypeKey, "entity_type"}
 	relationTypeKeys = []string{entity.RelationTypeKey, "relation_type"}
-	fromKeys         = []string{"from", "from_entity", "fromEntity", "from_", "source"}
-	toKeys           = []string{"to", "to_entity", "toEntity", "targetEntity", "target"}
-	subjectKeys      = []string{"entityName", "entity_name"}
+	fromKeys         = []string{"from", "from_entity", "source"} // IQ-MCP writes "from_entity"
+	toKeys           = []string{"to", "to_entity", "target"}
 	// savingKeys tell of the file, not of the item. MCP Think Tank writes them anew at each save.
 	savingKeys = []string{"_type", "_savedAt"}
 	// graphLists are the members of a file that is one object.
-	graphLists = map[string]shape{"entities": entityShape, "relations": relationShape, "relationships": relationShape, "observations": observationShape}
+	graphLists = map[string]shape{"entities": entityShape, "relations": relationShape}
 )
 
 // isMarker knows the first line in each file of bm-graph-memory and mcp-knowledge-graph.
@@ -44,7 +43,7 @@ func has(o rawjson.Object, keys ...string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool { return o.Get(key) != "" })
 }
 
-// unwrapped turns {"type": "entity", "data": {"name": …}} into {"type": "entity", "name": …}.
+// unwrapped turns IQ-MCP's {"type": "entity", "data": {"name": …}} into {"type": "entity", "name": …}.
 func unwrapped(o rawjson.Object) rawjson.Object {
 	if data := o.Get("data"); data.Kind() == rawjson.KindObject && !has(o, "name") && !has(o, fromKeys...) {
 		return o.Without("data").Merge(rawjson.Object(data))
@@ -55,14 +54,16 @@ func unwrapped(o rawjson.Object) rawjson.Object {
 // shapeOf goes by the keys too, since the lists of a whole graph give no "type".
 func shapeOf(o rawjson.Object) shape {
 	o = unwrapped(o)
-	switch kind := strings.ToLower(strings.TrimSpace(o.Get("type").Text())); {
+	kind := strings.ToLower(strings.TrimSpace(o.Get("type").Text()))
+	hasOwnType := kind != "" && has(o, "observations") // files written by hand have "type": "person"
+	switch {
 	case isMarker(o):
 		return markerShape
-	case has(o, "name") && (kind == "entity" || has(o, entityTypeKeys...) || kind != "" && has(o, "observations")):
+	case has(o, "name") && (kind == "entity" || has(o, entityTypeKeys...) || hasOwnType):
 		return entityShape
 	case has(o, fromKeys...) && (kind == "relation" || has(o, relationTypeKeys...)):
 		return relationShape
-	case has(o, subjectKeys...) && (kind == "observation" || has(o, "contents")):
+	case has(o, "entityName") && (kind == "observation" || has(o, "contents")):
 		return observationShape
 	}
 	entities, relations := o.Get("entities"), o.Get("relations")
@@ -79,7 +80,8 @@ func shapeOf(o rawjson.Object) shape {
 	return unknown
 }
 
-// items yields the objects of a list, or of an object that holds each under its name.
+// items yields the objects of a list, or of an object that holds each under its name,
+// as servers in Python save their dictionary of entities.
 func items(list rawjson.Value) iter.Seq[rawjson.Object] {
 	return func(yield func(rawjson.Object) bool) {
 		for item := range list.Items() {
@@ -139,11 +141,6 @@ func (f *fields) text(keys ...string) string {
 		return ""
 	}
 	return value.Text()
-}
-
-func (f *fields) drop(keys ...string) *fields {
-	f.members = slices.DeleteFunc(f.members, func(m rawjson.Member) bool { return slices.Contains(keys, m.Key) })
-	return f
 }
 
 func (f *fields) rest() rawjson.Object { return rawjson.NewObject(f.members...) }

@@ -3,7 +3,6 @@ package merge
 import (
 	"cmp"
 	"context"
-
 	"slices"
 
 	"loregraph/internal/fault"

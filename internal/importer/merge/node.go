@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"strings"
-
 	"slices"
-
-	"github.com/google/uuid"
+	"strings"
 
 	"loregraph/internal/edit"
 	"loregraph/internal/entity"
@@ -37,23 +34,7 @@ func (w *writer) node(in Node) error {
 		return w.combineChatOrMessage(ours.ID, n)
 	}
 	n.Type, n.Properties = w.applyType(schema.Node, in.Type, in.Origin, n.Properties)
-	switch twin := w.twin(in); {
-	case in.Named:
-		n.ID = fitID(n.ID)
-	case twin != "":
-		n.ID = twin
-		if twin != in.ID {
-			w.report.Note("%s: %s has the remote of %s, so they are one project", in.Where, fault.Quote(in.ID), fault.Quote(twin))
-		}
-	default:
-		n.ID = freeID(n.ID, w.nodeIDs, func(id string) bool {
-			if heir := w.heir(id); heir != nil {
-				return in.Type == "" || w.sameThing(heir, new(asMerged(n, heir)))
-			}
-			old := w.c.Node(id)
-			return old == nil || in.Type == "" || in.sameRow(old.CreatedAt, n.CreatedAt) || w.sameThing(old, &n)
-		})
-	}
+	n.ID = w.chooseID(in, n)
 	ownID := n.ID
 	if heir := w.heir(n.ID); heir != nil {
 		n = asMerged(n, heir)
@@ -77,11 +58,28 @@ func (w *writer) node(in Node) error {
 	if n.ID != in.ID {
 		w.moved[in.ID] = n.ID
 	}
-	order := Order{}
-	for i := range in.Observations {
-		w.skip(in.Origin, w.fact(n.ID, ownID, w.draftFact(in, i, order), in.Origin))
-	}
+	w.addFacts(in, n.ID, ownID)
 	return nil
+}
+
+// chooseID returns the id under which a node is stored. n is the node with the type that it gets here.
+func (w *writer) chooseID(in Node, n graph.Node) string {
+	if in.Named {
+		return fitID(n.ID)
+	}
+	if twin := w.twin(in); twin != "" {
+		if twin != in.ID {
+			w.report.Note("%s: %s has the remote of %s, so they are one project", in.Where, fault.Quote(in.ID), fault.Quote(twin))
+		}
+		return twin
+	}
+	return freeID(n.ID, w.nodeIDs, func(id string) bool {
+		if heir := w.heir(id); heir != nil {
+			return in.Type == "" || w.sameThing(heir, new(asMerged(n, heir)))
+		}
+		old := w.c.Node(id)
+		return old == nil || in.Type == "" || in.sameRow(old.CreatedAt, n.CreatedAt) || w.sameThing(old, &n)
+	})
 }
 
 func withName(name string) rawjson.Object { return rawjson.Empty.With("name", rawjson.String(name)) }
@@ -123,8 +121,10 @@ func (w *writer) combineNode(stored, n graph.Node, in Node) error {
 		old.Labels = separated(old.Labels, n.Labels)
 	}
 	next := old
+	isSameRow := in.sameRow(old.CreatedAt, n.CreatedAt) && !w.isPlaceholder(old.Type)
+	hadThatType := in.Type != "" && old.Text(entity.TypeKey) == in.Type
 	switch {
-	case in.sameRow(old.CreatedAt, n.CreatedAt) && !w.isPlaceholder(old.Type), in.Type != "" && old.Text(entity.TypeKey) == in.Type:
+	case isSameRow || hadThatType:
 		n.Properties = n.Properties.Without(entity.TypeKey) // if the type differs, it was changed here
 	case w.isPlaceholder(old.Type):
 		next.Type = cmp.Or(n.Type, old.Type)
@@ -180,46 +180,4 @@ func fitID(name string) string {
 	}
 	sum := sha256.Sum256([]byte(name))
 	return fmt.Sprintf("%s~%x", strings.ToValidUTF8(name[:memory.MaxID/2], ""), sum[:8])
-}
-
-var factSpace = uuid.NewSHA1(uuid.NameSpaceURL, []byte("loregraph:observation"))
-
-// fact stores an observation. Its id follows from subject and text, so one
-// that was edited or retracted since an earlier import does not come back.
-// ownID is the id that the subject had before any merge.
-func (w *writer) fact(subject, ownID string, fact graph.Node, o Origin) error {
-	text := fact.Text("text")
-	fact.ID = uuid.NewSHA1(factSpace, []byte(ownID+"\x00"+text)).String()
-	isAbout := func(e *graph.Edge) bool { return e.Type == graph.About }
-	old := w.c.Node(fact.ID)
-	if w.storedFacts(subject)[text] || old != nil && slices.ContainsFunc(w.c.Out(fact.ID), isAbout) {
-		w.report.Merged++
-		return w.redateFact(old, fact)
-	}
-	if old == nil {
-		if fact.Properties.Get("source") == "" {
-			fact.Properties = fact.Properties.With("source", rawjson.String(o.source()))
-		}
-		if _, err := w.c.SaveNode(fact); err != nil {
-			return err
-		}
-	}
-	w.report.Facts++
-	_, err := w.c.SaveEdge(graph.Edge{Type: graph.About, SourceID: fact.ID, TargetID: subject, CreatedAt: fact.CreatedAt})
-	return err
-}
-
-// storedFacts returns the texts that the memory held about a subject, active or not.
-func (w *writer) storedFacts(subject string) map[string]bool {
-	g := w.c.Base().Graph
-	_, in := g.Links(subject)
-	if len(in) > 0 && w.facts[subject] == nil {
-		w.facts[subject] = map[string]bool{}
-		for _, l := range in {
-			if fact := g.At(l.Other); l.Edge.Type == graph.About && fact != nil {
-				w.facts[subject][fact.Text("text")] = true
-			}
-		}
-	}
-	return w.facts[subject]
 }
