@@ -98,7 +98,9 @@ func object(text string, validate bool) (rawjson.Object, int, error) {
 		return rawjson.Object(text[:size]), size, err
 	}
 	value, err := rawjson.Clean([]byte(text[:size]))
-	if err != nil { // an edit by hand may have left a comment, or a comma after the last member
+	// An edit by hand may have left a comment, or a comma after the last member.
+	// hujson reads those, but takes eight times as long, so sound lines don't go through it.
+	if err != nil {
 		if standard, failure := hujson.Standardize([]byte(text[:size])); failure == nil {
 			value, err = rawjson.Clean(standard)
 		}
