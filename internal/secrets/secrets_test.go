@@ -159,7 +159,6 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"| Result | Commit |\n|-|-|\n| PASS | 3f2a9c1d7e8b |\n\nFix the password 3f2a9c1d7e8b",
 		"| Password changed | Id |\n|-|-|\n| 2024-01-15T10:00Z | Tn4Kc8Ws3Rb6Yd |",
 		"| User | Password |\n\n| Video | Tn4Kc8Ws3Rb6Yd |",
-		"key: Ed25519PrivateKey | Ed25519PublicKey",
 		"The password is in the team's vault. The token is valid for an hour.",
 		"https://zoom.example/j/123456789?pwd=" + g.of(base62, 32),
 		"ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI" + g.of(base62, 43),

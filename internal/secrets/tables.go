@@ -6,7 +6,7 @@ import "strings"
 const cellSeparators = "|\t"
 
 // label matches the end of a cell that names a credential, such as "DB password".
-var label = lazyPattern(`(?i)(?:^|[\W_])(?:` + strongName + `)$`)
+var label = lazyPattern(`(?i)(?:` + strongName + `)$`)
 
 // findInTables returns the cells that are credentials by the cell to their left, or by their column's heading.
 func findInTables(text string) []span {

@@ -35,8 +35,8 @@ func (s store) labels() string {
 func TestTheOriginalsLabels(t *testing.T) {
 	for name, c := range map[string]struct{ stored, want string }{
 		"later":        {"ai duckdb|work|", "ai,duckdb|work|"},
-		"earlier":      {"team lead|work,big plan|on call|Pinned work", "team lead|work,big plan|on call|Pinned,work"},
-		"used by both": {"work,active|a b|c pinned", "work,active|a b|c,pinned"},
+		"earlier":      {"team lead|work,big plan|a,b|Pinned work", "team lead|work,big plan|a,b|Pinned,work"},
+		"used by both": {"work,big plan|a b|c d e", "work,big plan|a,b|c,d,e"},
 	} {
 		s := open(t)
 		s.ok("import", at(originalFile(t, strings.Split(c.stored, "|")...)))
@@ -62,7 +62,7 @@ func TestTheOriginalsLabelsInPlace(t *testing.T) {
 func TestLabelsThatWereImportedAsOneAreSeparated(t *testing.T) {
 	s, path := open(t), originalFile(t, "pinned work")
 	s.load("earlier.jsonl", `{"kind":"node","id":"n0","type":"note","labels":"pinned work,my own","properties":{"name":"Note 0"},"created_at":"2024-01-10T00:00:00Z"}`)
-	counts(t, s.ok("import", at(path)), nothing)
+	harness.Want(t, s.ok("import", at(path)), "[nodes,updated]", "[0,1]")
 	if n := s.state().Graph.Node("n0"); n.Labels != "pinned,work,my own" || n.UpdatedAt != n.CreatedAt {
 		t.Errorf("the node is %+v", n)
 	}

@@ -120,6 +120,9 @@ func (w *writer) combineNode(stored, n graph.Node, in Node) error {
 	if in.Verbatim && w.Foreign {
 		old.Labels = separated(old.Labels, n.Labels)
 	}
+	if old != stored {
+		w.report.Updated++
+	}
 	next := old
 	isSameRow := in.sameRow(old.CreatedAt, n.CreatedAt) && !w.isPlaceholder(old.Type)
 	hadThatType := in.Type != "" && old.Text(entity.TypeKey) == in.Type
