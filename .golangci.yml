@@ -162,6 +162,7 @@ linters:
             - loregraph/internal/period
             - loregraph/internal/rawjson
             - loregraph/internal/shell
+            - loregraph/internal/textfile
             - loregraph/internal/wording
           deny: [{ pkg: loregraph/ }]
         base:
