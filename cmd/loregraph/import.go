@@ -3,9 +3,11 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"loregraph/internal/capture"
 	"loregraph/internal/disk"
@@ -50,7 +52,7 @@ another. One import takes up to 256 MiB, and a million nodes and edges.`,
 				in.CaptureFault = unreadable.Error()
 			}
 			if len(args) == 0 {
-				return refuseFlagsOfPath(cmd)
+				return refuseFlagsThatNeedPath(cmd)
 			}
 			if err := checkBeganIn(&in); err != nil {
 				return err
@@ -73,6 +75,18 @@ another. One import takes up to 256 MiB, and a million nodes and edges.`,
 	cmd.Flags().StringVar(&in.BeganIn, "began-in", "", "with --format codex, only the chats that began in this folder")
 	addWatchFlag(a, cmd, &in)
 	return cmd
+}
+
+// flagsWithoutPath are those of import's own flags that also hold for what is picked from the list.
+var flagsWithoutPath = []string{"dry-run", "strict", "large"}
+
+func refuseFlagsThatNeedPath(cmd *cobra.Command) (err error) {
+	cmd.LocalNonPersistentFlags().VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed && !slices.Contains(flagsWithoutPath, flag.Name) {
+			err = fault.Invalid("--%s needs a PATH. Name one, or drop the flag to pick from what is on this machine", flag.Name)
+		}
+	})
+	return err
 }
 
 // checkBeganIn also makes the folder absolute, as Codex writes it. One that is gone, or is on another system, stays as it was typed.

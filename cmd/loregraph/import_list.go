@@ -6,12 +6,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"loregraph/internal/caller"
+	"loregraph/internal/capture"
 	"loregraph/internal/discover"
 	"loregraph/internal/engine"
 	"loregraph/internal/fault"
@@ -28,10 +27,34 @@ type offer struct {
 	discover.Item
 	// InMemory counts the notes or chats from there that the memory has. Of a graph it is not known.
 	InMemory int `json:"in_memory,omitempty"`
-	// Excluded says that the person keeps the project out of capture.
-	Excluded bool   `json:"excluded,omitempty"`
-	Command  string `json:"command"`
+	// CameWith is the folder above with which its notes came in. Only an import of that folder brings them up to date.
+	CameWith string `json:"came_with,omitempty"`
+	// Exclusion keeps it out of "all", if it is set.
+	Exclusion discover.Exclusion `json:"exclusion,omitempty"`
+	Command   string             `json:"command"`
 }
+
+func newOffer(number int, item discover.Item, held engine.ImportedReply, rules capture.Rules) offer {
+	o := offer{Number: number, Item: item, InMemory: held.Notes[item.Path], Exclusion: item.Exclusion(rules)}
+	switch item.Kind {
+	case discover.Chats:
+		o.InMemory = held.Chats[item.Format][item.Project]
+	case discover.Notes:
+		o.CameWith = held.CameWith[item.Path]
+	case discover.Graph:
+		o.InMemory = 0
+	}
+	if o.CameWith != "" && len(rules.Excluded) > 0 { // such as ~/.claude, which has the notes of every project
+		o.Exclusion = cmp.Or(o.Exclusion, discover.MayHoldExcluded)
+	}
+	o.Command = "loregraph import " + shell.Word(o.pathToImport()) + " --format " + item.Format
+	if item.BeganIn != "" {
+		o.Command += " --began-in " + shell.Word(item.BeganIn)
+	}
+	return o
+}
+
+func (o offer) pathToImport() string { return cmp.Or(o.CameWith, o.Path) }
 
 // offerList is what was found on the machine.
 type offerList struct {
@@ -43,18 +66,6 @@ type offerList struct {
 	home string
 }
 
-// flagsOfEveryPick are those of import's own flags that mean something without a path.
-var flagsOfEveryPick = []string{"dry-run", "strict", "large"}
-
-func refuseFlagsOfPath(cmd *cobra.Command) (err error) {
-	cmd.LocalNonPersistentFlags().VisitAll(func(flag *pflag.Flag) {
-		if flag.Changed && !slices.Contains(flagsOfEveryPick, flag.Name) {
-			err = fault.Invalid("--%s needs a PATH. Name one, or drop the flag to pick from what is on this machine", flag.Name)
-		}
-	})
-	return err
-}
-
 // importFound lists what the machine has and, if a person is there, imports what they pick.
 func importFound(a *app, cmd *cobra.Command, in engine.ImportRequest) error {
 	list, err := findOffers(a, cmd, in)
@@ -64,7 +75,7 @@ func importFound(a *app, cmd *cobra.Command, in engine.ImportRequest) error {
 	if a.json {
 		return report(a, cmd, list, nil)
 	}
-	mayPick := len(list.Offers) > 0 && isAllTerminal()
+	mayPick := len(list.Offers) > 0 && canAskPerson()
 	err = printFor(cmd, func(p *printer) { list.print(p, !mayPick) })
 	for _, warning := range list.Warnings { // after the list, which may be longer than the screen
 		cmd.PrintErrln("warning:", plain(warning))
@@ -74,6 +85,9 @@ func importFound(a *app, cmd *cobra.Command, in engine.ImportRequest) error {
 	}
 	if a.readOnly {
 		return fault.New(fault.ReadOnly, "--read-only refuses every import. Drop it to pick from the list")
+	}
+	if in.CaptureFault != "" {
+		return fault.New(fault.Unavailable, "nothing can be picked, since it is not known which projects you have excluded")
 	}
 	picks, err := askForPicks(cmd, list.Offers, a.hub.Location().Name)
 	if err != nil {
@@ -106,20 +120,13 @@ func findOffers(a *app, cmd *cobra.Command, in engine.ImportRequest) (offerList,
 		return list, err
 	}
 	flags := a.flag()
-	for _, name := range append([]string{"keep-secrets"}, flagsOfEveryPick...) {
+	for _, name := range append([]string{"keep-secrets"}, flagsWithoutPath...) {
 		if isOn, _ := cmd.Flags().GetBool(name); isOn { // the flags exist
 			flags += " --" + name
 		}
 	}
 	for i, item := range found.Items {
-		o := offer{Number: i + 1, Item: item, InMemory: held.Reply.Notes[item.Path], Excluded: in.Capture.Excludes(item.Project)}
-		if item.Kind == discover.Chats {
-			o.InMemory = held.Reply.Chats[item.Format][item.Project]
-		}
-		o.Command = "loregraph import " + shell.Word(item.Path) + " --format " + item.Format
-		if item.BeganIn != "" {
-			o.Command += " --began-in " + shell.Word(item.BeganIn)
-		}
+		o := newOffer(i+1, item, held.Reply, in.Capture)
 		o.Command += flags
 		list.Offers = append(list.Offers, o)
 	}
@@ -161,12 +168,14 @@ func (l offerList) row(o offer) string {
 	if o.InMemory > 0 {
 		remarks = append(remarks, fmt.Sprintf("%d in memory", o.InMemory))
 	}
-	if o.Excluded {
-		remarks = append(remarks, "excluded")
+	if o.CameWith != "" {
+		remarks = append(remarks, "comes with all of "+plain(l.shorten(o.CameWith)))
 	}
-	return strings.Join([]string{
-		l.label(o), wording.Count(o.Files, noun), fileSize(o.Bytes), o.Modified.In(caller.LocalZone()).Format("2006-01-02"), strings.Join(remarks, ", "),
-	}, "\t")
+	if o.Exclusion != "" {
+		remarks = append(remarks, string(o.Exclusion))
+	}
+	day := o.Modified.In(caller.LocalZone()).Format("2006-01-02")
+	return strings.Join([]string{l.label(o), wording.Count(o.Files, noun), fileSize(o.Bytes), day, strings.Join(remarks, ", ")}, "\t")
 }
 
 // label returns the first columns of an offer: its number, what it is and where it belongs.
@@ -188,20 +197,4 @@ func (l offerList) shorten(path string) string {
 		return filepath.Join("~", inHome)
 	}
 	return path
-}
-
-// columns lines up rows at their tabs, so that other lines can be printed between them.
-func columns(rows []string) []string {
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, strings.Join(rows, "\n")) // a Builder never fails
-	_ = table.Flush()
-	return strings.Split(text.String(), "\n")[:len(rows)]
-}
-
-func fileSize(bytes int64) string {
-	if bytes < 1e6 {
-		return fmt.Sprintf("%d KB", (bytes+999)/1000)
-	}
-	return megabytes(bytes)
 }

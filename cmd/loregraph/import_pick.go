@@ -2,14 +2,12 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
 	"os"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -21,8 +19,8 @@ import (
 	"loregraph/internal/wording"
 )
 
-// isAllTerminal reports whether a person sees both the list and the question, and can answer.
-func isAllTerminal() bool {
+// canAskPerson reports whether a person sees both the list and the question, and can answer.
+func canAskPerson() bool {
 	return term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd())) && term.IsTerminal(int(os.Stderr.Fd()))
 }
 
@@ -31,8 +29,8 @@ func askForPicks(cmd *cobra.Command, offers []offer, memory string) ([]offer, er
 	if slices.ContainsFunc(offers, isChats) {
 		cmd.PrintErrf("Chats that you bring in become readable by every agent that uses the memory %s.\n", fault.Quote(memory))
 	}
-	if slices.ContainsFunc(offers, func(o offer) bool { return o.Excluded }) {
-		cmd.PrintErrln("The chats of a project that you have excluded from capture stay out. Its notes come in only by their number.")
+	if slices.ContainsFunc(offers, func(o offer) bool { return o.Exclusion != "" }) {
+		cmd.PrintErrln(`What is marked "excluded" or "may hold excluded" comes in only by its number. Excluded chats never do.`)
 	}
 	cmd.PrintErrln(`Type numbers or ranges (1 3 5-8), "all", or "memories" for all but chats. Enter picks nothing.`)
 	keyboard := bufio.NewReader(os.Stdin)
@@ -50,69 +48,101 @@ func askForPicks(cmd *cobra.Command, offers []offer, memory string) ([]offer, er
 }
 
 // dash matches what stands between the ends of a range.
-var dash = regexp.MustCompile(`\s*(-|–|\.\.|\bto\b)\s*`)
+var dash = regexp.MustCompile(`\s*-\s*`)
 
 // parsePicks reads an answer in lower case. It returns each offer once, in the order of the list.
 func parsePicks(answer string, offers []offer) ([]offer, error) {
-	if slices.Contains([]string{"", "n", "no", "none", "nothing", "q", "quit"}, answer) {
+	if slices.Contains([]string{"n", "no", "none", "q", "quit"}, answer) {
 		return nil, nil
 	}
-	var wanted []func(offer) bool
-	isSeparator := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;"`, r) }
-	for _, word := range strings.FieldsFunc(dash.ReplaceAllString(answer, "-"), isSeparator) {
-		from, to, isRange := strings.Cut(word, "-")
-		if !isRange {
-			to = from
-		}
-		first, firstErr := strconv.Atoi(from)
-		last, lastErr := strconv.Atoi(to)
-		switch {
-		case word == "all", word == "memories":
-			wanted = append(wanted, func(o offer) bool { return !o.Excluded && (word == "all" || !isChats(o)) })
-		case cmp.Or(firstErr, lastErr) != nil || first < 1 || last < first || last > len(offers):
+	wanted := map[int]bool{}
+	for word := range strings.FieldsSeq(strings.ReplaceAll(dash.ReplaceAllString(answer, "-"), ",", " ")) {
+		first, last := parseRange(word)
+		isGroup := word == "all" || word == "memories"
+		if !isGroup && (first < 1 || last < first || last > len(offers)) {
 			return nil, fault.Invalid(`%s is not in the list. Type numbers from 1 to %d, "all" or "memories"`, fault.Quote(word), len(offers))
-		default:
-			wanted = append(wanted, func(o offer) bool { return first <= o.Number && o.Number <= last })
+		}
+		for _, o := range offers {
+			inGroup := word == "all" || word == "memories" && !isChats(o)
+			inRange := first <= o.Number && o.Number <= last
+			if inRange || inGroup && o.Exclusion == "" {
+				wanted[o.Number] = true
+			}
 		}
 	}
-	return lists.Filter(offers, func(o offer) bool {
-		return slices.ContainsFunc(wanted, func(wants func(offer) bool) bool { return wants(o) })
-	}), nil
+	return lists.Filter(offers, func(o offer) bool { return wanted[o.Number] }), nil
 }
 
-// request returns the import of an offer, with the flags that were given.
-func (o offer) request(in engine.ImportRequest) engine.ImportRequest {
-	in.Path, in.Format, in.BeganIn = o.Path, o.Format, o.BeganIn
+// parseRange reads "3" or "3-5". An end that is no number is 0.
+func parseRange(word string) (first, last int) {
+	from, to, isRange := strings.Cut(word, "-")
+	if !isRange {
+		to = from
+	}
+	first, _ = strconv.Atoi(from)
+	last, _ = strconv.Atoi(to)
+	return first, last
+}
+
+// batch is the picks that one import brings in, since they share a path.
+type batch []offer
+
+func batchesOf(picks []offer) (batches []batch) {
+	for _, o := range picks {
+		i := slices.IndexFunc(batches, func(b batch) bool { return b[0].Command == o.Command })
+		if i < 0 {
+			batches = append(batches, batch{o})
+		} else {
+			batches[i] = append(batches[i], o)
+		}
+	}
+	return batches
+}
+
+// request returns the import of a batch, with the flags that were given.
+func (b batch) request(in engine.ImportRequest) engine.ImportRequest {
+	in.Path, in.Format = b[0].pathToImport(), b[0].Format
 	in.AllowEmpty = true
+	in.BeganIn = b[0].BeganIn
 	return in
 }
 
-// importPicks makes a change of each pick. One pick gets the whole report, and several get a line each.
+// numbers returns what a person types to pick the batch.
+func (b batch) numbers() string {
+	return strings.Join(lists.Map(b, func(o offer) string { return strconv.Itoa(o.Number) }), ", ")
+}
+
+// importPicks makes a change of each batch. One gets the whole report, and several get a line each.
 func (l offerList) importPicks(a *app, cmd *cobra.Command, in engine.ImportRequest, picks []offer) error {
-	switch len(picks) {
+	batches := batchesOf(picks)
+	switch len(batches) {
 	case 0:
 		return printFor(cmd, func(p *printer) { p.line("Nothing was picked, so nothing was changed.") })
 	case 1:
-		return importOne(a, cmd, picks[0].request(in))
+		return importOne(a, cmd, batches[0].request(in))
 	}
 	say := func(format string, args ...any) {
 		_ = printFor(cmd, func(p *printer) { p.line(format, args...) }) // the imports matter more than their report
 	}
-	labels := columns(lists.Map(picks, func(o offer) string { return l.label(o) + "\t" }))
-	var failed []string
+	labels := columns(lists.Map(batches, func(b batch) string {
+		if len(b) > 1 {
+			return fmt.Sprintf("%s and %d more\t", l.label(b[0]), len(b)-1)
+		}
+		return l.label(b[0]) + "\t"
+	}))
+	var failed, withSkips batch
 	var lastChange int64
-	var withSkips *offer
-	for i, o := range picks {
+	for i, b := range batches {
 		done := a.showProgress()
-		result, err := run(a, cmd, engine.Import, o.request(in))
+		result, err := run(a, cmd, engine.Import, b.request(in))
 		done()
 		if err != nil && cmd.Context().Err() != nil {
-			say("Stopped at number %d. What came in before it stays.", o.Number)
+			say("Stopped at number %d. What came in before it stays.", b[0].Number)
 			return errReported
 		}
 		if err != nil {
 			say("%sFailed: %s", labels[i], err.Error())
-			failed = append(failed, strconv.Itoa(o.Number))
+			failed = append(failed, b...)
 			continue
 		}
 		say("%s%s", labels[i], briefOutcome(result))
@@ -121,12 +151,12 @@ func (l offerList) importPicks(a *app, cmd *cobra.Command, in engine.ImportReque
 		}
 		lastChange = max(lastChange, result.Change)
 		if withSkips == nil && result.Reply.SkippedCount > 0 {
-			withSkips = &o
+			withSkips = b
 		}
 	}
 	say("")
 	if withSkips != nil {
-		say("To see what was skipped, pick that number alone, as with %d.", withSkips.Number)
+		say("To see what was skipped, pick only %s.", withSkips.numbers())
 	}
 	switch {
 	case in.DryRun:
@@ -134,10 +164,10 @@ func (l offerList) importPicks(a *app, cmd *cobra.Command, in engine.ImportReque
 	case lastChange == 0:
 		say("Nothing was changed.")
 	default:
-		say("Each is a change of its own. `loregraph undo %d%s` takes back the last.", lastChange, a.flag())
+		say("Each line is a change of its own. `loregraph undo %d%s` takes back the last.", lastChange, a.flag())
 	}
 	if len(failed) > 0 {
-		return fmt.Errorf("%d of %d picks failed: %s", len(failed), len(picks), strings.Join(failed, ", "))
+		return fmt.Errorf("%d of %d picks failed: %s", len(failed), len(picks), failed.numbers())
 	}
 	return nil
 }

@@ -59,4 +59,20 @@ func counted(nodes, edges, facts int) string {
 
 func sizeInWords(s engine.Size) string { return counted(s.Nodes-s.Facts, s.Edges-s.FactEdges, s.Facts) }
 
+// columns lines up rows at their tabs, so that other lines can be printed between them.
+func columns(rows []string) []string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintln(table, strings.Join(rows, "\n")) // a Builder never fails
+	_ = table.Flush()
+	return strings.Split(text.String(), "\n")[:len(rows)]
+}
+
+func fileSize(bytes int64) string {
+	if bytes < 1e6 {
+		return fmt.Sprintf("%d KB", (bytes+999)/1000)
+	}
+	return megabytes(bytes)
+}
+
 func megabytes(bytes int64) string { return fmt.Sprintf("%.1f MB", float64(bytes)/1e6) }

@@ -6,79 +6,55 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"loregraph/internal/disk"
 	"loregraph/internal/document"
 	"loregraph/internal/importer/chats"
+	"loregraph/internal/importer/vault"
 	"loregraph/internal/install"
 	"loregraph/internal/lists"
+	"loregraph/internal/project"
 )
 
 func (s *search) claudeCode() {
 	const title = "Claude Code memory"
-	projects := claudeProjects{}
-	for _, project := range s.settings.ClaudeProjects {
-		projects.learn(project)
-	}
-	folders := s.matches(s.place(s.machine.ClaudeFolder(), "projects"), "*")
-	transcripts := map[string][]string{}
-	for _, folder := range folders {
-		transcripts[folder] = lists.Filter(s.matches(folder, "*.jsonl"), func(path string) bool { return !strings.HasPrefix(filepath.Base(path), "agent-") })
-		projects.ask(filepath.Base(folder), transcripts[folder])
-	}
-	for _, folder := range folders {
-		project := cmp.Or(projects[filepath.Base(folder)], filepath.Base(folder))
-		s.addNotes(title, project, filepath.Join(folder, "memory"))
-		s.add(Item{Title: "Claude Code chats", Kind: Chats, Project: project, Path: folder, Format: "claude-code"}, transcripts[folder])
+	used := project.ClaudeFolders{}
+	used.Add(s.settings.ClaudeProjects...)
+	for _, path := range s.matches(s.place(s.machine.ClaudeFolder(), "projects"), "*") {
+		name := filepath.Base(path)
+		transcripts := lists.Filter(s.matches(path, "*.jsonl"), func(file string) bool {
+			return !strings.HasPrefix(filepath.Base(file), "agent-")
+		})
+		var began []string
+		if len(used[name]) == 0 {
+			began = lists.Filter(lists.Map(transcripts, chats.Origins{}.Of), func(folder string) bool { return folder != chats.UnknownFolder })
+			used.Add(began...)
+		}
+		// A transcript may name a folder that does not fit the name: Claude Code shortens a long one, and people move projects.
+		folders := lists.Unique(slices.Concat(used.Of(name), began))
+		if len(folders) > 0 {
+			name = folders[0]
+		}
+		s.addNotes(Item{Title: title, Project: name, Path: filepath.Join(path, "memory"), folders: folders})
+		s.add(Item{Title: "Claude Code chats", Kind: Chats, Project: name, Path: path, Format: "claude-code", folders: folders}, transcripts)
 	}
 	if chosen := s.expand(s.settings.ClaudeMemory); filepath.IsAbs(chosen) {
-		s.addNotes(title, "", chosen)
+		s.addNotes(Item{Title: title, Path: chosen})
 	}
-	for _, folder := range s.matches(s.place(s.machine.ClaudeFolder(), "agent-memory"), "*") {
-		s.addNotes("Claude Code agent", "", folder)
-	}
-}
-
-var notLetterOrDigit = regexp.MustCompile(`[^a-zA-Z0-9]`)
-
-// claudeProjects has the projects' folders by Claude Code's names for them, such as -home-ana-shop.
-type claudeProjects map[string]string
-
-// learn also takes the folders above, since a chat in a part of a repository writes to the memory of the whole.
-func (c claudeProjects) learn(project string) {
-	c[notLetterOrDigit.ReplaceAllString(project, "-")] = project
-	for above := filepath.Dir(project); above != filepath.Dir(above); above = filepath.Dir(above) {
-		name := notLetterOrDigit.ReplaceAllString(above, "-")
-		c[name] = cmp.Or(c[name], above)
+	for _, path := range s.matches(s.place(s.machine.ClaudeFolder(), "agent-memory"), "*") {
+		s.addNotes(Item{Title: "Claude Code agent", Path: path})
 	}
 }
-
-// ask looks into transcripts only until the name is known.
-func (c claudeProjects) ask(name string, transcripts []string) {
-	for _, path := range transcripts {
-		if c[name] != "" {
-			return
-		}
-		if project := (chats.Origins{}).Of(path); project != chats.UnknownFolder {
-			c.learn(project)
-			c[name] = project // Claude Code shortens a long name
-		}
-	}
-}
-
-// codexWorkingFile matches what Codex puts among its memories for its own use, even before it has any.
-var codexWorkingFile = regexp.MustCompile(`/(phase2_workspace_diff|raw_memories|extensions/[^/]+/instructions)\.md$`)
 
 func (s *search) codex() {
 	home := s.machine.CodexFolder()
 	for _, folder := range []string{s.place(home, "memories"), s.place(home, "memories_v2")} {
 		notes := lists.Filter(s.filesBelow(folder), func(path string) bool {
-			return document.IsImportable(path) && !codexWorkingFile.MatchString(filepath.ToSlash(path))
+			file := filepath.ToSlash(strings.TrimPrefix(path, folder+string(filepath.Separator)))
+			return document.IsImportable(file) && !vault.IsCodexWorkingFile(folder, file)
 		})
 		s.add(Item{Title: "Codex memory", Kind: Notes, Path: folder, Format: "markdown"}, notes)
 	}
@@ -87,17 +63,18 @@ func (s *search) codex() {
 }
 
 // codexChats makes an item of each project. Codex itself sorts its chats by date.
-func (s *search) codexChats(title, folder string) {
-	byProject := map[string][]string{}
+func (s *search) codexChats(title, sessions string) {
+	byFolder := map[string][]string{}
 	origins := chats.Origins{}
-	for _, path := range s.filesBelow(folder) {
+	for _, path := range s.filesBelow(sessions) {
 		if strings.HasSuffix(strings.TrimSuffix(path, ".zst"), ".jsonl") && s.ctx.Err() == nil {
-			project := origins.Of(path)
-			byProject[project] = append(byProject[project], path)
+			folder := origins.Of(path)
+			byFolder[folder] = append(byFolder[folder], path)
 		}
 	}
-	for _, project := range slices.Sorted(maps.Keys(byProject)) {
-		s.add(Item{Title: title, Kind: Chats, Project: project, Path: folder, Format: "codex", BeganIn: project}, byProject[project])
+	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
+		item := Item{Title: title, Kind: Chats, Project: folder, Path: sessions, Format: "codex", BeganIn: folder, folders: []string{folder}}
+		s.add(item, byFolder[folder])
 	}
 }
 
@@ -105,7 +82,7 @@ func (s *search) gemini() {
 	const title = "Gemini CLI memory"
 	home := s.machine.GeminiFolder()
 	// Gemini CLI saves here what holds for all projects. A file with only Loregraph's rules has nothing to bring.
-	if personal := s.place(home, "GEMINI.md"); disk.Size(personal) != int64(len(install.Client{}.RulesText())) {
+	if personal := s.place(home, "GEMINI.md"); !install.IsOnlyRules(s.readSettings(personal)) {
 		s.add(Item{Title: title, Kind: Notes, Path: personal, Format: "markdown"}, []string{personal})
 	}
 	homes := []string{home}
@@ -115,15 +92,16 @@ func (s *search) gemini() {
 	for _, home := range homes {
 		// Older versions name a project's folder by a hash, and newer ones by a short name.
 		known := map[string]string{}
-		for project, name := range gjson.Get(s.readSettings(filepath.Join(home, "projects.json")), "projects").Map() {
-			known[name.Str] = project
-			known[fmt.Sprintf("%x", sha256.Sum256([]byte(project)))] = project
+		for folder, name := range gjson.Get(s.readSettings(filepath.Join(home, "projects.json")), "projects").Map() {
+			known[name.Str] = folder
+			known[fmt.Sprintf("%x", sha256.Sum256([]byte(folder)))] = folder
 		}
-		for _, folder := range s.matches(s.place(home, "tmp"), "*") {
-			project := cmp.Or(s.readSettings(filepath.Join(folder, ".project_root")), known[filepath.Base(folder)], chats.UnknownFolder)
-			s.addNotes(title, project, filepath.Join(folder, "memory"))
-			sessions := filepath.Join(folder, "chats")
-			s.add(Item{Title: "Gemini CLI chats", Kind: Chats, Project: project, Path: sessions, Format: "gemini"}, s.matches(sessions, "*.json*"))
+		for _, path := range s.matches(s.place(home, "tmp"), "*") {
+			folder := cmp.Or(s.readSettings(filepath.Join(path, ".project_root")), known[filepath.Base(path)], chats.UnknownFolder)
+			s.addNotes(Item{Title: title, Project: folder, Path: filepath.Join(path, "memory"), folders: []string{folder}})
+			sessions := filepath.Join(path, "chats")
+			item := Item{Title: "Gemini CLI chats", Kind: Chats, Project: folder, Path: sessions, Format: "gemini", folders: []string{folder}}
+			s.add(item, s.matches(sessions, "*.json*"))
 		}
 	}
 }

@@ -1,6 +1,6 @@
 // Package discover finds what this machine holds that can be imported. It looks only
 // in the places where other programs keep memories and chats. There it lists files, and reads
-// none but the settings that say where things are, and the start of a transcript for its folder.
+// none but the clients' settings and rules, and the start of a transcript for its folder.
 package discover
 
 import (
@@ -36,7 +36,8 @@ const (
 type Item struct {
 	Title string `json:"title"`
 	Kind  Kind   `json:"kind"`
-	// Project is a folder or, where the program knows no folder, its own name for the project. It is empty for what belongs to none.
+	// Project is for a person to read: a folder, the program's own name for the project, or
+	// chats.UnknownFolder. It is empty for what belongs to no project.
 	Project string `json:"project,omitempty"`
 	// Path, Format and BeganIn are what the import is given.
 	Path    string `json:"path"`
@@ -46,6 +47,10 @@ type Item struct {
 	Files    int       `json:"files"`
 	Bytes    int64     `json:"bytes"`
 	Modified time.Time `json:"modified_at"`
+
+	// folders are those whose work the item holds. With none, it may hold that of any folder.
+	// A memory server's data has its own path here: like Loregraph's tools, a server keeps what it is told anywhere.
+	folders []string
 }
 
 // Findings is the outcome of a search.
@@ -127,6 +132,7 @@ func (s *search) add(item Item, files []string) {
 	if target, err := filepath.EvalSymlinks(item.Path); err == nil {
 		item.Path = target
 	}
+	item.folders = lists.Filter(item.folders, filepath.IsAbs)
 	isSame := func(other Item) bool {
 		return other.Path == item.Path && other.Format == item.Format && other.BeganIn == item.BeganIn
 	}
@@ -136,17 +142,19 @@ func (s *search) add(item Item, files []string) {
 }
 
 // addNotes lists a folder of notes. One that holds the home folder is not searched, whatever a setting says.
-func (s *search) addNotes(title, project, folder string) {
+func (s *search) addNotes(item Item) {
 	for home := s.machine.Home; ; home = filepath.Dir(home) {
-		if os.SameFile(disk.Stat(folder), disk.Stat(home)) {
-			s.Warnings = append(s.Warnings, fmt.Sprintf("%s: %s holds all your files, so it was not searched. Import the folders that hold the notes", title, folder))
+		if disk.SameFile(item.Path, home) {
+			const warning = "%s: %s holds all your files, so it was not searched. Import the folders that hold the notes"
+			s.Warnings = append(s.Warnings, fmt.Sprintf(warning, item.Title, item.Path))
 			return
 		}
 		if home == filepath.Dir(home) {
 			break
 		}
 	}
-	s.add(Item{Title: title, Kind: Notes, Project: project, Path: folder, Format: "markdown"}, lists.Filter(s.filesBelow(folder), document.IsImportable))
+	item.Kind, item.Format = Notes, "markdown"
+	s.add(item, lists.Filter(s.filesBelow(item.Path), document.IsImportable))
 }
 
 // entries lists a folder, less what an import would pass over. A missing folder is empty.

@@ -70,7 +70,6 @@ var usualFiles = map[string]string{
 	".claude/projects/-w-web-shop/memory/x.png":         "x",
 	".claude/projects/-w-api/a.jsonl":                   `{"type":"summary","summary":"cwd"}` + "\n" + `{"input":{"cwd":"/no"},"cwd":"/w/api"}`,
 	".claude/projects/-w-gone/memory/MEMORY.md":         "m",
-	".claude/projects/-w/memory/MEMORY.md":              "m",
 	".codex/memories/extensions/ad_hoc/instructions.md": "m",
 	".claude/agent-memory/reviewer/MEMORY.md":           "m",
 	".codex/memories/MEMORY.md":                         "m",
@@ -81,7 +80,7 @@ var usualFiles = map[string]string{
 	".codex/sessions/2025/03/02/rollout-a2.jsonl":       rollout("a", "/w/elsewhere"),
 	".codex/sessions/2025/03/02/rollout-c.jsonl":        `{"id":"c","instructions":null}`,
 	".codex/archived_sessions/rollout-d.jsonl":          rollout("d", "/w/api"),
-	".gemini/GEMINI.md":                                 "I like tea",
+	".gemini/GEMINI.md":                                 install.Client{}.RulesText() + "I like tea",
 	".gemini/tmp/api/.project_root":                     "/w/api\n",
 	".gemini/tmp/api/chats/session-1.jsonl":             "{}",
 	".gemini/tmp/api/memory/MEMORY.md":                  "m",
@@ -105,7 +104,6 @@ func TestWhatIsFound(t *testing.T) {
 			Claude Code memory | /w/web_shop | @/.claude/projects/-w-web-shop/memory | 2
 			Claude Code chats | /w/api | @/.claude/projects/-w-api | 1
 			Claude Code memory | -w-gone | @/.claude/projects/-w-gone/memory | 1
-			Claude Code memory | /w | @/.claude/projects/-w/memory | 1
 			Claude Code agent |  | @/.claude/agent-memory/reviewer | 1
 			Codex memory |  | @/.codex/memories | 1
 			Codex memory |  | @/.codex/memories_v2 | 1
@@ -126,7 +124,7 @@ func TestWhatIsFound(t *testing.T) {
 		files: map[string]string{
 			".claude/projects/-w/a.jsonl": "{}", "[c]/projects/-w/a.jsonl": "{}", "[c]/.claude.json": `{"projects": {"/w": {}}}`,
 			"[c]/settings.json": `{"autoMemoryDirectory": "~/kept"}`, "kept/a.md": "a", "x/memories/a.md": "a",
-			"g/.gemini/GEMINI.md":     install.Client{}.RulesText(),
+			"g/.gemini/GEMINI.md":     "<!-- loregraph:begin -->\nRules of another release\n<!-- loregraph:end -->\n",
 			"g/.gemini/projects.json": `{"projects": {"/w/old": "old"}}`, "g/.gemini/tmp/" + hash + "/chats/session-1.json": "{}",
 		},
 		want: `

@@ -70,6 +70,7 @@ func TestNothingElseIsOpened(t *testing.T) {
 		~/.codex/sessions/2025/03/01/rollout-b.jsonl
 		~/.codex/sessions/2025/03/02/rollout-a2.jsonl
 		~/.codex/sessions/2025/03/02/rollout-c.jsonl
+		~/.gemini/GEMINI.md
 		~/.gemini/tmp/api/.project_root`)
 	wantLines(t, lists.Filter(folders, func(folder string) bool { return strings.Count(folder, "/") <= 2 }), `
 		~/.bm

@@ -33,7 +33,7 @@ func (s *search) officialServer() {
 		}
 	}
 	for _, path := range files {
-		s.add(Item{Title: "Official memory server", Kind: Graph, Path: path, Format: "mcp-memory"}, []string{path})
+		s.add(Item{Title: "Official memory server", Kind: Graph, Path: path, Format: "mcp-memory", folders: []string{path}}, []string{path})
 	}
 }
 
@@ -70,12 +70,14 @@ func (s *search) officialFolders() []string {
 func (s *search) graphMemory() {
 	for _, folder := range append(s.paths("MEMORY_FOLDER"), s.place(s.machine.Home, ".bm")) {
 		files := slices.Concat(s.matches(folder, "memory.jsonl"), s.matches(folder, "memory-*.jsonl"))
-		s.add(Item{Title: "bm-graph-memory", Kind: Graph, Path: folder, Format: "mcp-memory"}, files)
+		s.add(Item{Title: "bm-graph-memory", Kind: Graph, Path: folder, Format: "mcp-memory", folders: []string{folder}}, files)
 	}
 }
 
 func (s *search) basicMemory() {
-	const title = "basic-memory"
+	add := func(name, folder string) {
+		s.addNotes(Item{Title: "basic-memory", Project: name, Path: folder, folders: []string{folder}})
+	}
 	homes := append(s.paths("BASIC_MEMORY_CONFIG_DIR"), s.place(s.machine.Home, ".basic-memory"))
 	for _, settings := range append(s.paths("XDG_CONFIG_HOME"), filepath.Join(s.machine.Home, ".config")) {
 		homes = append(homes, filepath.Join(settings, "basic-memory"))
@@ -92,16 +94,16 @@ func (s *search) basicMemory() {
 		for _, projects := range gjson.GetMany(text, "projects", "cloud_projects") {
 			for name, project := range projects.ForEach {
 				if folder := s.expand(basicMemoryFolder(project)); filepath.IsAbs(folder) {
-					s.addNotes(title, name.Str, folder)
+					add(name.Str, folder)
 				}
 			}
 		}
 	}
 	for _, folder := range s.paths("BASIC_MEMORY_HOME") {
-		s.addNotes(title, "main", folder)
+		add("main", folder)
 	}
 	if !hasSettings { // the first versions wrote none
-		s.addNotes(title, "main", s.place(s.machine.Home, "basic-memory"))
+		add("main", s.place(s.machine.Home, "basic-memory"))
 	}
 }
 

@@ -14,12 +14,14 @@ var Imported = operation(Traits{Name: "imported", Operator: true}, (*call).impor
 type ImportedReply struct {
 	// Chats counts by client, and then by the folder in which a chat began.
 	Chats map[string]map[string]int `json:"chats"`
-	// Notes counts by the folder that was imported, and also by each note's own path.
+	// Notes counts a note under its own path, and under each folder above it.
 	Notes map[string]int `json:"notes"`
+	// CameWith has the folders whose notes came in with a folder above them, and gives that folder.
+	CameWith map[string]string `json:"came_with"`
 }
 
 func (c *call) imported(None) (ImportedReply, error) {
-	reply := ImportedReply{Chats: map[string]map[string]int{}, Notes: map[string]int{}}
+	reply := ImportedReply{Chats: map[string]map[string]int{}, Notes: map[string]int{}, CameWith: map[string]string{}}
 	err := c.read(When{}, func(v view) error {
 		for _, n := range chat.All(v.state) {
 			client := n.Text("client")
@@ -28,13 +30,23 @@ func (c *call) imported(None) (ImportedReply, error) {
 			}
 			reply.Chats[client][n.Text("folder")]++
 		}
-		for _, n := range v.state.Graph.Nodes() {
+		for _, n := range v.state.WithoutChats().Graph.Nodes() {
 			if document.StoredHash(n) != "" && n.Text("folder") != "" && !document.IsWithdrawn(n) {
-				reply.Notes[n.Text("folder")]++
-				reply.Notes[filepath.Join(n.Text("folder"), n.Text("file"))]++
+				reply.addNote(n.Text("folder"), n.Text("file"))
 			}
 		}
 		return nil
 	})
 	return reply, err
+}
+
+func (r ImportedReply) addNote(imported, file string) {
+	path := filepath.Join(imported, file)
+	r.Notes[path]++
+	for folder := filepath.Dir(path); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		r.Notes[folder]++
+		if len(folder) > len(imported) {
+			r.CameWith[folder] = imported
+		}
+	}
 }

@@ -20,6 +20,12 @@ func rulesBlock() string {
 // RulesText returns a rules file for the client that holds nothing else.
 func (c Client) RulesText() string { return appendBlock(c.frontMatter, rulesBlock()) }
 
+// IsOnlyRules reports whether a text is Loregraph's block, of any release, and nothing else.
+func IsOnlyRules(text string) bool {
+	block, after, ends := strings.Cut(strings.TrimSpace(text), endMarker)
+	return strings.HasPrefix(block, beginMarker) && ends && after == ""
+}
+
 // HasRules reports whether the client's rules file has Loregraph's block.
 func (c Client) HasRules() bool { return hasRules(c.Rules) }
 

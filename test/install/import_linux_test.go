@@ -110,5 +110,5 @@ func TestImportBringsInWhatIsPicked(t *testing.T) {
 	u.Run("undo", "1")
 	list := u.Run("import", "--json").JSON()
 	harness.Want(t, list, "found.#(in_memory>0)#.number", "[7]")
-	harness.Want(t, list, "found.#(excluded==true)#.number", "[4,5,6]")
+	harness.Want(t, list, `found.#(exclusion=="excluded")#.number`, "[4,5,6]")
 }
