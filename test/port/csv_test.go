@@ -19,7 +19,7 @@ func TestSpreadsheetsReadAlike(t *testing.T) {
 		"German":  "sep=;\nNode ID;Name;Entity Type;ZIP;Pay;Active;Note;\nana;José;person;01067;1.234,5;TRUE;\"a, \"\"b\"\"\nc\";\n;;;;;;;\nbo;Bo;person;10115;-2,25;FALSE",
 		"Unicode": encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), strings.ReplaceAll(strings.ReplaceAll(plain, ",", "\t"), "a\t ", "a, ")),
 		"ledger":  strings.NewReplacer("1234.5", "１２３４．５", "-2.25", "(2.25)").Replace(plain) + "Total,,,,1232.25\n",
-		"typed":   "Our people\n\nID, Name, Type, Zip, Pay, Active, Note\nana, José , person, =\"01067\", \"1,234.5\", True, \"a, \"\"b\"\"\nc\"\nbo, Bo, person, 10115, -2.25, False\n",
+		"typed":   "Our people\n\nID, Name, Type, Zip, Pay, Active, Note\nana, José , person, 01067, \"1,234.5\", True, \"a, \"\"b\"\"\nc\"\nbo, Bo, person, =\"10115\", -2.25, False\n",
 	} {
 		t.Log(name)
 		s.ok("import", at(file(t, "x.csv", text), `"strict":true`))
@@ -32,13 +32,13 @@ func TestSpreadsheetsReadAlike(t *testing.T) {
 func TestTablesOfNodesAndEdges(t *testing.T) {
 	s := open(t)
 	counts(t, s.load("people.csv", "ID,Name,Tags,Observations\n1,Ana,a; b,\"Likes tea\nHas a cat\"\n"), `[1,0,2,[]]`)
-	report := s.load("x.csv", "name;type;version;stars\nGo;technology;1.10;\"1,234\"\n\"Big\" 5\" disk;technology\n")
+	report := s.load("x.csv", "name;type;version;stars\nGo;technology;1.10;\"1,234\"\nBig 5\" disk;technology\n")
 	counts(t, report, `[2,0,0,[]]`)
 	harness.Want(t, report, `notes.#(%"*stars*stays text*")#|#`, "1")
 	const edges = "From,To,Relationship,Hours\nAna,Go,Uses,3\n1,Go,uses,4\n1,Go,uses,4\n1,Rust,,\n"
 	counts(t, s.load("x.csv", edges), `[1,3,0,[]]`)
 	s.shows(`1: person a,b {"name":"Ana"}`, `Go: technology {"name":"Go","version":"1.10","stars":"1,234"}`,
-		`"Big" 5" disk: technology {"name":"\"Big\" 5\" disk"}`, `Rust: placeholder {"name":"Rust"}`, `1 * Likes tea`, `1 * Has a cat`,
+		`Big 5" disk: technology {"name":"Big 5\" disk"}`, `Rust: placeholder {"name":"Rust"}`, `1 * Likes tea`, `1 * Has a cat`,
 		`1 -uses-> Go {"hours":3,"relationType":"Uses"}`, `1 -uses-> Go {"hours":4}`, `1 -relates_to-> Rust {}`)
 	counts(t, s.load("x.csv", edges), nothing)
 }
@@ -66,9 +66,15 @@ func TestBadRowLosesNoOthers(t *testing.T) {
 
 func TestStrayQuotesSwallowNoRows(t *testing.T) {
 	s := open(t)
-	counts(t, s.load("x.csv", "name,size\ndisk 5\",\"1, or 2\"\n\"Big\" Tom,\"2\"\n\"pad\"  ,3\n\"a, b\" c,\"4\"\n\"open,5\nlast,6"), `[4,0,0,["line 5","line 6"]]`)
-	s.shows(`disk 5": entity {"name":"disk 5\"","size":"1, or 2"}`, `"Big" Tom: entity {"name":"\"Big\" Tom","size":"2"}`,
-		`pad: entity {"name":"pad","size":"3"}`, `last: entity {"name":"last","size":"6"}`)
+	counts(t, s.load("x.csv", `name,size
+disk 5","1, or 2"
+"Big" Tom,"2"
+"a "fat" one",3
+"a, b" c,"4"
+"open,5
+last,6`), `[3,0,0,["line 3","line 5","line 6"]]`)
+	s.shows(`disk 5": entity {"name":"disk 5\"","size":"1, or 2"}`, `a "fat" one: entity {"name":"a \"fat\" one","size":"3"}`,
+		`last: entity {"name":"last","size":"6"}`)
 	report := s.load("x.csv", "name,size\na,\"3\nb,4\nc,5\"\n")
 	harness.Holds(t, report.Get("notes").Raw, "line 2: quotes join 3 lines")
 	counts(t, s.load("x.csv", "name\n"+strings.Repeat("x", 4<<20)+"\nz"), `[1,0,0,["line 2"]]`)
@@ -100,10 +106,72 @@ func TestAColumnSettlesItsDates(t *testing.T) {
 
 func TestDatesAsProperties(t *testing.T) {
 	s := open(t)
-	s.load("x.csv", "name,born,seen,hire date,pay,version,month\nAna,15.03.1990,2 Nov 2023 09:30,45366,45366,1.13.22,March 2025\nBo,02.11.1985,n/a,45232,45232,2.1.10,May 2025\n")
+	s.load("x.csv", "name,born,seen,hire date,pay,version,month\nAna,15.03.1990,2 Nov 2023 9:30pm,45366,45366,1.13.22,March 2025\nBo,02.11.1985,n/a,45232,45232,2.1.10,May 2025\n")
 	report := s.load("x.csv", "name,born\nCy,02/11/1985\n")
 	harness.Holds(t, report.Get("notes").Raw, "in 02/11/1985 day and month could be either way round")
-	s.shows(`Ana: entity {"name":"Ana","born":"1990-03-15","seen":"2023-11-02 09:30","hire_date":"2024-03-15","pay":45366,"version":"1.13.22","month":"March 2025"}`,
+	s.shows(`Ana: entity {"name":"Ana","born":"1990-03-15","seen":"2023-11-02 21:30","hire_date":"2024-03-15","pay":45366,"version":"1.13.22","month":"March 2025"}`,
 		`Bo: entity {"name":"Bo","born":"1985-11-02","seen":"n/a","hire_date":"2023-11-02","pay":45232,"version":"2.1.10","month":"May 2025"}`,
 		`Cy: entity {"name":"Cy","born":"02/11/1985"}`)
+}
+
+func TestATableSettlesItsNumbers(t *testing.T) {
+	s := open(t)
+	for _, c := range []struct{ text, want, note string }{
+		{"name;n;area\na;2.300;10,69", `"n":2300,"area":10.69`, ""},
+		{"name;n;area\na;2,300;10,69", `"n":2.300,"area":10.69`, ""},
+		{"name;n;area\na;2.300;10.69", `"n":2.300,"area":10.69`, ""},
+		{"name,n\na,2.300", `"n":2.300`, ""},
+		{"name;n\na;2.300", `"n":"2.300"`, "could be a fraction or thousands"},
+		{"name,ver,App Version\na,3.10,1.13.2024", `"ver":"3.10","app_version":"1.13.2024"`, ""},
+	} {
+		report := s.load("people.csv", c.text)
+		s.shows(`a: person {"name":"a",` + c.want + `}`)
+		if notes := report.Get("notes").Raw; !strings.Contains(notes, c.note) || c.note == "" && notes != "[]" {
+			t.Errorf("%q gives the notes %s", c.text, notes)
+		}
+		s.ok("undo", `{}`)
+	}
+}
+
+func TestThousandsThatWereReadAsAFractionAreCorrected(t *testing.T) {
+	s := open(t)
+	s.load("x.csv", "name,n\na,2.300")
+	s.load("x.csv", "name;n;area\na;2.300;10,69")
+	s.shows(`a: entity {"name":"a","n":2300,"area":10.69}`)
+}
+
+func TestTitlesAreNoHeadings(t *testing.T) {
+	s := open(t)
+	for _, title := range []string{"Title,Staff list,\nAuthor,Eva,\n,,", "Project,Atlas\nID,4711\n", "Name:,HR,", "Name:,,HR", "Report name,Staff"} {
+		s.ok("import", at(file(t, "x.csv", title+"\nName,Role,Mail\nAna,Key,a@x.org\n"), `"strict":true`))
+		s.shows(`Ana: entity {"name":"Ana","role":"Key","mail":"a@x.org"}`)
+		s.ok("undo", `{}`)
+	}
+}
+
+func TestDoubtfulRowsAreNoted(t *testing.T) {
+	s := open(t)
+	for text, want := range map[string]string{
+		"Name,Source,Target\nAna,Referral,5000":         "line 1: the rows are read as edges",
+		"Name,Role\nAna,Lead\n\nSource: HR":             "line 4 is read as a row of the table above it",
+		"Name,Role\nAna,Lead\n\nCompany name,City\nA,B": "line 4 is read as a row of the table above it",
+	} {
+		harness.Holds(t, s.load("x.csv", text).Get("notes").Raw, want)
+	}
+}
+
+func TestAnEdgeMayRepeatOnAnotherDay(t *testing.T) {
+	s := open(t)
+	const headings, january, february = "source,target,type,created_at\n", "a,b,paid,2024-01-01\n", "a,b,paid,2024-02-01\n"
+	s.load("x.csv", headings+january)
+	harness.Holds(t, s.load("x.csv", headings+february).Get("notes").Raw, "here already, created at 2024-01-01")
+	counts(t, s.load("x.csv", headings+february+january+january), `[0,1,0,[]]`)
+	counts(t, s.load("x.csv", headings+january+february), nothing)
+	harness.Holds(t, s.picture(), `a -paid-> b {"created_at":"2024-02-01"}`)
+}
+
+func TestUnicodeTextOfExcelIsATable(t *testing.T) {
+	s := open(t)
+	s.load("x.txt", encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "Name\tCity\r\nAna\tKöln\r\n"))
+	s.shows(`Ana: entity {"name":"Ana","city":"Köln"}`)
 }

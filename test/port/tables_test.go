@@ -137,7 +137,46 @@ func TestAHeadingThatEndsInNameIsTheName(t *testing.T) {
 	s.load("x.csv", "Report name,Staff\nname,city\nBo,Oslo\n")
 	s.load("x.csv", "id:ID(Firm),firmName:string\n1,Brio\n")
 	s.shows(`Acme: entity {"name":"Acme","clientID":"c1","contact_name":"Ana"}`, `Bo: entity {"name":"Bo","city":"Oslo"}`, `Firm:1: firm {"name":"Brio","entityType":"Firm"}`)
-	s.refuses("no row of headings that names nodes or edges", "import", at(file(t, "x.csv", "First Name,Last Name\nAna,Silva\n")))
+}
+
+func TestFirstAndLastNameMakeTheName(t *testing.T) {
+	s := open(t)
+	s.load("people.csv", "Title,First Name,Middle Name,Last Name\nDr.,Ana,,Roe\nDr.,Bo,J,Key\n,Cy,,\n")
+	s.load("people.csv", "Notes:\n\nFirst Name,Last Name\nDi,Key\n")
+	s.shows(`Ana Roe: person {"name":"Ana Roe","title":"Dr.","first_name":"Ana","last_name":"Roe"}`,
+		`Bo J Key: person {"name":"Bo J Key","title":"Dr.","first_name":"Bo","middle_name":"J","last_name":"Key"}`,
+		`Cy: person {"name":"Cy","first_name":"Cy"}`, `Di Key: person {"name":"Di Key","first_name":"Di","last_name":"Key"}`)
+}
+
+func TestAFileNamesTheTypeOfItsEdges(t *testing.T) {
+	s := open(t)
+	for name, want := range map[string]string{"has_part": "has_part", "page_links_to": "page_links_to", "likes_rels-part2": "likes"} {
+		s.load(name+".csv", ":START_ID,:END_ID\na,b\n")
+		if got := s.links(); got != "a "+want+" b" {
+			t.Errorf("%s gives %q", name, got)
+		}
+		s.ok("undo", `{}`)
+	}
+}
+
+func TestNumberedTablesAreKeptApartFileByFile(t *testing.T) {
+	s := open(t)
+	paths := []string{
+		file(t, "a.csv", "id,item,qty\n1,Tea,3\n2,Rum,4\n"),
+		file(t, "b.csv", "id,name\n1,Ana\n2,Bo\n"),
+		file(t, "c.csv", "id,name\n2,Atlas\n3,Ceres\n"),
+	}
+	for _, path := range paths {
+		s.ok("import", at(path))
+	}
+	s.unmovedBy(paths...)
+	s.shows(`1: entity {"item":"Tea","qty":3}`, `2: entity {"item":"Rum","qty":4}`, `1~2: entity {"name":"Ana"}`, `2~2: entity {"name":"Bo"}`,
+		`2~3: entity {"name":"Atlas"}`, `3~3: entity {"name":"Ceres"}`)
+	s.refuses("several tables have the id", "import", at(file(t, "e.csv", "source,target\n1,2\n")))
+
+	renamed := s.load("b.csv", "id,name\n1,Ana\n2,Bob\n")
+	counts(t, renamed, nothing)
+	harness.Holds(t, renamed.Get("notes").Raw, `line 3: by its number, this row is taken to be \"Bo\"`)
 }
 
 func TestTablesThatEachCountFromOneStayApart(t *testing.T) {
@@ -155,10 +194,11 @@ func TestTablesThatEachCountFromOneStayApart(t *testing.T) {
 
 func TestNotesWithTablesAmongThemStayNotes(t *testing.T) {
 	s := open(t)
-	for _, note := range []string{"plan.md", "2025/plan.md"} {
+	for _, note := range []string{"plan.md", "2025/plan.md", "atlas/README.md"} {
 		harness.Want(t, s.ok("import", at(folderOf(t, note, "A plan", "people.csv", "name\nAna\n"))), "format", `"markdown"`)
 	}
-	counts(t, s.ok("import", at(folderOf(t, "people.csv", "name\nAna\n", "sums.csv", "day,amount\n1,2\n", "._people.csv", "\xff"))), `[1,0,0,["sums.csv"]]`)
+	counts(t, s.ok("import", at(folderOf(t, "people.csv", "name\nAna\n", "sums.csv", "day,amount\n1,2\n", "._people.csv", "\xff", "old.csv", "name\n\xff"))),
+		`[1,0,0,["old.csv","sums.csv"]]`)
 }
 
 // The fixture is an export of what the first release made of the tables beside it, after two edits.

@@ -97,3 +97,11 @@ func TestWorkbooksThatCannotBeRead(t *testing.T) {
 	}
 	s.refuses("over the limit of 256 MiB", "import", at(file(t, "huge.xlsx", zipOf(&zip.FileHeader{Name: "xl/sharedStrings.xml", UncompressedSize64: 5 << 30}, ""))))
 }
+
+func TestTextInAWorkbookStaysText(t *testing.T) {
+	s := open(t)
+	s.ok("import", at(workbook(t, map[string][][]any{
+		"a": {{"name", "part", "count", "note", "share"}, {"Ana", "1.10", "1.200", "Runs at 00:00:00", "#DIV/0!"}},
+	}, func(*excelize.File) {})))
+	s.shows(`Ana: entity {"name":"Ana","part":"1.10","count":"1.200","note":"Runs at 00:00:00"}`)
+}

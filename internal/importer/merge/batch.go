@@ -3,7 +3,6 @@
 package merge
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 
@@ -47,8 +46,8 @@ type Origin struct {
 	// InUTC, if set, is the item's validity with its dates read in UTC. Unlike the validity
 	// itself, it is the same in whichever zone the file is imported, so it recognises a repeat.
 	InUTC graph.Validity
-	// Former is set if a memory may hold the item as it was once misread.
-	Former *Former
+	// Old is set if release 0.1.0 read the row otherwise.
+	Old *OldReading
 }
 
 // Node is a node to import. With no Type, it takes one from the file's name.
@@ -102,7 +101,7 @@ func (b *Batch) write(ctx context.Context, job *importer.Job, c *memory.Change) 
 	if err != nil {
 		return err
 	}
-	w.renumber()
+	w.separateNumberedTables()
 	w.declareTypes()
 	for _, n := range b.Nodes {
 		w.nodeIDs[n.ID] = true
@@ -122,15 +121,13 @@ func (b *Batch) write(ctx context.Context, job *importer.Job, c *memory.Change) 
 	total := len(b.Nodes) + len(b.Edges)
 	for i := 0; i < total && ctx.Err() == nil; i++ {
 		if i < len(b.Nodes) {
-			n := b.Nodes[i]
-			w.skip(n.Origin, cmp.Or(w.correctNode(&n), w.dropStandInName(n)))
-			w.skip(n.Origin, w.node(n))
+			w.skip(b.Nodes[i].Origin, w.correctAndWrite(b.Nodes[i]))
 		} else {
 			e := b.Edges[i-len(b.Nodes)]
 			w.skip(e.Origin, w.edge(e))
 		}
 		if i == len(b.Nodes)-1 {
-			w.meetEdges()
+			w.fillPlaceholders()
 		}
 		if w.report.Nodes > 0 {
 			if err := job.FoundSomething(); err != nil {
@@ -146,6 +143,17 @@ func (b *Batch) write(ctx context.Context, job *importer.Job, c *memory.Change) 
 		w.endRivals()
 	}
 	return ctx.Err()
+}
+
+// correctAndWrite mends what an earlier import has left of a node, and then writes it.
+func (w *writer) correctAndWrite(n Node) error {
+	if err := w.correctNode(&n); err != nil {
+		return err
+	}
+	if err := w.dropStandInName(n); err != nil {
+		return err
+	}
+	return w.node(n)
 }
 
 // upgrade brings the rows of another memory to the present format.
@@ -179,6 +187,9 @@ func (w *writer) skip(o Origin, err error) {
 	}
 }
 
+// isTableRow reports whether the item comes from a table that is no export of ours.
+func (o Origin) isTableRow() bool { return o.ByHand && !o.Verbatim }
+
 func (o Origin) source() string { return filepath.Base(o.File) }
 
 // removeSecrets cleans the items before they are compared with the stored
@@ -193,7 +204,7 @@ func (b *Batch) removeSecrets(filter *secrets.Filter) {
 		n.ID, n.Type, n.Labels = filter.Text(n.ID), filter.Text(n.Type), filter.Text(n.Labels)
 		n.Properties, n.Cells = filter.Object(n.Properties), filter.Object(n.Cells)
 		n.Key = filter.Text(n.Key)
-		n.Former.removeSecrets(filter)
+		n.Old.removeSecrets(filter)
 		for j, observation := range n.Observations {
 			n.Observations[j] = filter.Object(observation)
 		}
@@ -206,12 +217,6 @@ func (b *Batch) removeSecrets(filter *secrets.Filter) {
 		e.ID, e.Type = filter.Text(e.ID), filter.Text(e.Type)
 		e.SourceID, e.TargetID = filter.Text(e.SourceID), filter.Text(e.TargetID)
 		e.Properties, e.Cells = filter.Object(e.Properties), filter.Object(e.Cells)
-		e.Former.removeSecrets(filter)
-	}
-}
-
-func (f *Former) removeSecrets(filter *secrets.Filter) {
-	if f != nil {
-		f.ID, f.Properties = filter.Text(f.ID), filter.Object(f.Properties)
+		e.Old.removeSecrets(filter)
 	}
 }

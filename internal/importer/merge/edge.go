@@ -3,12 +3,11 @@ package merge
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
-
-	"slices"
-
 	"golang.org/x/text/unicode/norm"
 
 	"loregraph/internal/edit"
@@ -59,8 +58,8 @@ func (w *writer) edge(in Edge) error {
 		return fault.Invalid("it lacks a source or a target")
 	}
 	for _, end := range []string{e.SourceID, e.TargetID} {
-		if w.ambiguous[end] {
-			return fault.Invalid("several nodes of this import have the id %s. Give them different ids, or name the ends of the edge", fault.Quote(end))
+		if w.isAmbiguous(end, in.Origin) {
+			return fault.Invalid("several tables have the id %s. Import the edges in one folder with only their own nodes, or name their ends", fault.Quote(end))
 		}
 	}
 	if w.chats.leftOut[e.SourceID] || w.chats.leftOut[e.TargetID] {
@@ -78,7 +77,7 @@ func (w *writer) edge(in Edge) error {
 	}
 	e.Type, e.Properties = w.applyType(schema.Edge, in.Type, in.Origin, e.Properties)
 	e.SourceID, e.TargetID = w.resolveEnd(e.SourceID, in.Origin), w.resolveEnd(e.TargetID, in.Origin)
-	if old := w.formerEdge(in, e); old != nil {
+	if old := w.misreadEdge(in, e); old != nil {
 		return w.correctEdge(*old, e, in)
 	}
 	sameEnds := func(old *graph.Edge) bool { return old.SourceID == e.SourceID && old.TargetID == e.TargetID }
@@ -87,6 +86,7 @@ func (w *writer) edge(in Edge) error {
 		if old := w.c.Edge(id); old == nil {
 			e.ID = id
 		} else if sameEnds(old) {
+			w.noteOtherDay(old, in)
 			w.report.Merged++
 			return nil
 		}
@@ -115,6 +115,13 @@ func (w *writer) edge(in Edge) error {
 		w.addKnownEdge(key) // edges with ids of their own may repeat each other
 	}
 	return nil
+}
+
+// noteOtherDay tells of a row that repeats an edge with another date. Less than two days may be only another time zone.
+func (w *writer) noteOtherDay(old *graph.Edge, in Edge) {
+	if in.ByHand && in.CreatedAt != 0 && in.CreatedAt.Std().Sub(old.CreatedAt.Std()).Abs() >= 48*time.Hour {
+		w.report.Note(`%s: this edge is here already, created at %s. To keep one for each date, call the column "date"`, in.Where, old.CreatedAt)
+	}
 }
 
 // addEdge stores an edge, with a placeholder node for each end that is missing.

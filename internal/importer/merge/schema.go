@@ -1,13 +1,12 @@
 package merge
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
 	"cmp"
+	"fmt"
 	"maps"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 
@@ -132,7 +131,7 @@ func (w *writer) declareTypes() {
 		}
 	}
 	for _, n := range w.Nodes {
-		if old := cmp.Or(w.c.Node(n.ID), w.heir(n.ID)); n.Type != "" || old == nil || n.ByHand && w.isPlaceholder(old.Type) {
+		if old := w.nodeOrHeir(n.ID); n.Type != "" || old == nil || n.ByHand && w.isPlaceholder(old.Type) {
 			choose(w.spellingOf(schema.Node, n.Type, n.Origin))
 		}
 	}
@@ -140,7 +139,7 @@ func (w *writer) declareTypes() {
 		s := w.spellingOf(schema.Edge, e.Type, e.Origin)
 		choose(s)
 		soFar, seen := w.bothWays[w.types[s]]
-		w.bothWays[w.types[s]] = (soFar || !seen) && e.ByHand && !e.Verbatim && e.Properties.Get(DirectedKey) == "false"
+		w.bothWays[w.types[s]] = (soFar || !seen) && e.isTableRow() && e.Properties.Get(DirectedKey) == "false"
 	}
 	w.declare(added, "Added by an import")
 }

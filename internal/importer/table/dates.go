@@ -21,11 +21,11 @@ var (
 	// shortYear leaves out 24-03-15, whose year may come first.
 	shortYear = regexp.MustCompile(`^(\d\d?[/.]\d\d?[/.]|\d\d?[- ]\pL+\.?[- ]|\pL+\.? \d\d?, )(\d\d)($|[ ,])`)
 	serial    = regexp.MustCompile(`^[1-9]\d{4}([.,]\d+)?$`)
-	unixTime  = regexp.MustCompile(`^(1\d{9})(\d{3})?$`)
 	// zoneName is what Java writes after an offset, as in +01:00[Europe/Berlin].
 	zoneName = regexp.MustCompile(`(Z|[+-]\d\d:\d\d)\[.*\]$`)
 	// wholeDay matches a date that names its day, unlike March 2025, and the time after it.
 	wholeDay    = regexp.MustCompile(`^([^:]*?\d[^:\d]+\d[^:]*?)(?:,? +(?:at +)?(\d\d?:\d\d.*))?$`)
+	offset      = regexp.MustCompile(`(?i)[z+-]|utc|gmt`)
 	isoDay      = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
 	dateHeading = regexp.MustCompile(`\b(date|birthdate|birthday|born|dob)\b`)
 )
@@ -58,19 +58,12 @@ func (o order) yearFirst(cell string) string {
 
 // spellOut rewrites what is a date only because its column holds times.
 func spellOut(cell string) string {
-	if strings.HasSuffix(cell, "]") {
-		return zoneName.ReplaceAllString(cell, "$1")
-	}
 	if isoDay.MatchString(cell) {
-		return cell
+		return zoneName.ReplaceAllString(cell, "$1")
 	}
 	if m := shortYear.FindStringSubmatch(cell); m != nil {
 		year, _ := time.Parse("06", m[2]) // any two digits are a year from 1969 to 2068
 		return m[1] + year.Format("2006") + cell[len(m[1])+2:]
-	}
-	if m := unixTime.FindStringSubmatch(cell); m != nil {
-		millis, _ := strconv.ParseInt(m[1]+cmp.Or(m[2], "000"), 10, 64)
-		return time.UnixMilli(millis).UTC().Format(time.RFC3339Nano)
 	}
 	return fromSerial(cell)
 }
@@ -86,8 +79,8 @@ func fromSerial(cell string) string {
 }
 
 // settleDates rewrites the cells of the time columns so that each has one meaning, where its column
-// allows. It also chooses the parser for properties that are dates, and reports whether there are any.
-func (s *sheet) settleDates(report *importer.Report) (hasDates bool) {
+// allows. It also chooses the parser for properties that are dates.
+func (s *sheet) settleDates(report *importer.Report) {
 	var times []int
 	for _, of := range []role{createdRole, updatedRole, fromRole, toRole} {
 		if s.has(of) {
@@ -99,7 +92,7 @@ func (s *sheet) settleDates(report *importer.Report) (hasDates bool) {
 	orders := make([]order, len(s.columns))
 	var ofTable order
 	for i, c := range s.columns {
-		if c.key != "" || slices.Contains(times, i) {
+		if c.key != "" && !s.holdsVersions(i) || slices.Contains(times, i) {
 			orders[i] = orderOf(s.cellsOf(i))
 			ofTable = order{ofTable.dayFirst || orders[i].dayFirst, ofTable.monthFirst || orders[i].monthFirst}
 		}
@@ -107,11 +100,10 @@ func (s *sheet) settleDates(report *importer.Report) (hasDates bool) {
 	for i, c := range s.columns {
 		if slices.Contains(times, i) {
 			s.rewrite(i, cmp.Or(orders[i], ofTable).yearFirst)
-		} else if c.key != "" && c.key != "name" && c.key != "title" {
-			hasDates = s.settleProperty(i, cmp.Or(orders[i], ofTable), report) || hasDates
+		} else if c.mayHoldValues() && !s.holdsVersions(i) {
+			s.settleProperty(i, cmp.Or(orders[i], ofTable), report)
 		}
 	}
-	return hasDates
 }
 
 func (s *sheet) rewrite(i int, change func(string) string) {
@@ -123,7 +115,7 @@ func (s *sheet) rewrite(i int, change func(string) string) {
 }
 
 // settleProperty lets a column be stored as 2024-03-15, if all its cells with digits are clearly days.
-func (s *sheet) settleProperty(i int, o order, report *importer.Report) bool {
+func (s *sheet) settleProperty(i int, o order, report *importer.Report) {
 	mayBeSerial := dateHeading.MatchString(wordsOf(s.cells[i]))
 	days := map[string]string{}
 	for _, cell := range s.cellsOf(i) {
@@ -137,26 +129,31 @@ func (s *sheet) settleProperty(i int, o order, report *importer.Report) bool {
 		}
 		if days[cell] == "" {
 			if o.dayFirst == o.monthFirst && asDay(order{dayFirst: true}.yearFirst(cell)) != "" {
-				report.Note("the column %s stays as it is written, since in %s day and month could be either way round. Write dates as YYYY-MM-DD", fault.Quote(s.columns[i].key), cell)
+				report.Note("the column %s stays as it is written, since in %s day and month could be either way round. Write dates as YYYY-MM-DD",
+					fault.Quote(s.columns[i].key), cell)
 			}
-			return false
+			return
 		}
 	}
 	if len(days) > 0 {
 		s.columns[i].parse = func(cell string) rawjson.Value { return rawjson.String(cmp.Or(days[cell], cell)) }
 	}
-	return len(days) > 0
 }
 
-// asDay rewrites a date as 2024-03-15, and leaves its time as it is. It returns nothing for any other text.
+// asDay rewrites a date as 2024-03-15 or 2024-03-15 21:30. It returns nothing for any other text.
 func asDay(cell string) string {
 	m := wholeDay.FindStringSubmatch(cell)
 	if m == nil || len(word.FindAllString(m[1], 3)) < 3 {
 		return ""
 	}
-	day, err := moment.Parse(m[1])
-	if err != nil {
+	t, err := moment.Parse(cell)
+	switch {
+	case err != nil:
 		return ""
+	case m[2] == "":
+		return t.Std().UTC().Format(time.DateOnly)
+	case offset.MatchString(m[2]):
+		return t.String()
 	}
-	return strings.TrimSpace(day.Std().UTC().Format(time.DateOnly) + " " + m[2])
+	return strings.TrimSuffix(t.Std().UTC().Format(time.DateTime), ":00")
 }

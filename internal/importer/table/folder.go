@@ -17,7 +17,7 @@ var (
 	tableFile = regexp.MustCompile(`(?i)\.(csv|tsv|tab|xlsx|xlsm|xlsb|xls|ods)$`)
 	// otherMemory matches the files of chats and of other memory servers.
 	otherMemory = regexp.MustCompile(`(?i)\.jsonl(\.zst)?$|(memory|conversation|session|chat).*\.json$`)
-	aboutFolder = regexp.MustCompile(`(?i)^(readme|licen[cs]e)\.`)
+	aboutFolder = regexp.MustCompile(`(?i)^(readme|licen[cs]e)\.[^/]*$`)
 )
 
 // filesOf returns the file to import, or the tables that lie directly in the folder.
@@ -58,7 +58,7 @@ func isFolderOfTables(folder string) bool {
 		switch {
 		case entry.IsDir() && (isGraph || isHidden(name)):
 			return fs.SkipDir
-		case entry.IsDir(), isHidden(name), aboutFolder.MatchString(name):
+		case entry.IsDir(), isHidden(name), aboutFolder.MatchString(path):
 		case document.IsMarkdown(name), !isGraph && (document.IsImportable(name) || otherMemory.MatchString(name)):
 			return fs.ErrExist
 		}

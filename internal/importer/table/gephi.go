@@ -16,7 +16,10 @@ var direction = regexp.MustCompile(`(?i)^(directed|undirected|mixed)$`)
 // are directed, as in Gephi. Then "Kind" or "Label" becomes the type. Otherwise it returns -1.
 func (s *sheet) findDirections() int {
 	at := s.find("type")
-	if !s.edges || at < 0 || s.fields != nil || s.has(propertiesRole) || len(s.cellsOf(at)) == 0 || !all(s.cellsOf(at), direction.MatchString) {
+	if !s.edges || at < 0 || s.fields != nil || s.has(propertiesRole) {
+		return -1
+	}
+	if cells := s.cellsOf(at); len(cells) == 0 || !all(cells, direction.MatchString) {
 		return -1
 	}
 	if s.roles[typeRole] == at {

@@ -29,7 +29,8 @@ const (
 	toRole
 )
 
-// The headings of each role, best first, with no case or separators.
+// The headings of each role, best first, with no case or separators. They also
+// give the old reading of a table, so a new heading belongs in readHeader.
 var (
 	nodeHeadings = map[role]string{
 		idRole:      "id nodeid entityid identifier key",
@@ -58,9 +59,11 @@ type header struct {
 	row
 	rows  iter.Seq[row] // of the whole table
 	edges bool
-	// byLastWord says that only headings such as "Company Name" were found, which a title may have too.
-	byLastWord bool
-	roles      map[role]int
+	roles map[role]int
+	// nameParts are the columns of a person's first, middle and last name, if those make the name.
+	nameParts []int
+	// isNameGuessed says that only a heading such as "Company Name" was found, which a title may have too.
+	isNameGuessed bool
 	// names are the headings without what Neo4j adds to them, which is in fields.
 	names, folded []string
 	fields        []field
@@ -88,22 +91,35 @@ func findHeader(readings ...iter.Seq[row]) (best *header) {
 	return best
 }
 
-// beats compares two candidates. Data can look like headings too, so a later row
-// wins only if the earlier has just one known heading, and so may be a title.
+// beats compares two candidates. Data can look like headings too, so the earlier row wins unless it is a title.
 func (h *header) beats(other *header) bool {
 	switch {
 	case h.number < other.number:
-		return !other.beats(h)
-	case h.number > other.number && other.byLastWord:
-		return len(h.filled()) > len(other.filled()) || !h.byLastWord && len(h.filled()) == len(other.filled())
+		return !h.isTitleOf(other)
 	case h.number > other.number:
-		return len(other.roles) == 1 && len(h.roles) > 1 && len(h.filled()) > len(other.filled())
+		return other.isTitleOf(h)
 	}
 	return cmp.Or(len(h.roles)-len(other.roles), len(h.cells)-len(other.cells)) > 0
 }
 
-// plainHeader reads a row by the lists of headings alone. It returns nil if they find neither nodes nor edges.
-func plainHeader(r row) *header {
+// isTitleOf recognises a row such as "Title,Staff list" or "Name:,HR" above the real headings.
+func (h *header) isTitleOf(later *header) bool {
+	isShort := len(h.filled()) <= 2
+	switch {
+	case len(h.roles)+len(h.nameParts) > 1:
+		return false
+	case later.width() == h.width():
+		return isShort && h.looksLikeCaption() && !later.looksLikeCaption()
+	}
+	return later.width() > h.width() && (isShort || len(later.roles) > 1)
+}
+
+func (h *header) looksLikeCaption() bool {
+	return h.isNameGuessed || strings.HasSuffix(trim(h.filled()[0]), ":")
+}
+
+// listedHeader reads a row by the lists of headings alone. It returns nil if they find neither nodes nor edges.
+func listedHeader(r row) *header {
 	asEdges, asNodes := newHeader(r, r.cells, true), newHeader(r, r.cells, false)
 	// Beside a name, "from" and "to" are more likely the dates of a thing.
 	dated := asNodes.find("name") >= 0 && asNodes.find("from") >= 0
@@ -159,6 +175,14 @@ func (h *header) cell(r row, of role) string {
 		return ""
 	}
 	return r.cell(h.roles[of])
+}
+
+// nameIn returns the name of the thing in a row.
+func (h *header) nameIn(r row) string {
+	if h.nameParts == nil {
+		return h.cell(r, nameRole)
+	}
+	return strings.Join(lists.Filter(lists.Map(h.nameParts, r.cell), filled), " ")
 }
 
 func keyOf(heading string) string {

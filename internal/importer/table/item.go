@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"loregraph/internal/edit"
 	"loregraph/internal/fault"
 	"loregraph/internal/graph"
+	"loregraph/internal/importer"
 	"loregraph/internal/importer/merge"
 	"loregraph/internal/moment"
 	"loregraph/internal/rawjson"
@@ -26,7 +28,7 @@ func (s *sheet) addItem(r row, zone *time.Location, into *merge.Batch) error {
 		if !filled(s.cell(r, of)) {
 			return 0
 		}
-		t, failure := moment.ParseIn(s.cell(r, of), zone)
+		t, failure := moment.ParseStamp(s.cell(r, of), zone)
 		if failure != nil && err == nil {
 			err = fmt.Errorf("in the column %s, %w", fault.Quote(trim(s.cells[s.roles[of]])), failure)
 		}
@@ -35,7 +37,7 @@ func (s *sheet) addItem(r row, zone *time.Location, into *merge.Batch) error {
 	created, updated := timeOf(createdRole, zone), timeOf(updatedRole, zone)
 	validity := graph.Validity{ValidFrom: timeOf(fromRole, zone), ValidTo: timeOf(toRole, zone)}
 	origin := merge.Origin{
-		File: s.path, Sheet: s.name, Where: s.where(r), Verbatim: s.isExported(r), ByHand: true, Cells: guessed, Former: s.formerItem(r),
+		File: s.path, Sheet: s.name, Where: s.where(r), Verbatim: s.isExported(r), ByHand: true, Cells: guessed,
 		InUTC: graph.Validity{ValidFrom: timeOf(fromRole, time.UTC), ValidTo: timeOf(toRole, time.UTC)},
 	}
 	if err == nil && !origin.Verbatim {
@@ -48,6 +50,10 @@ func (s *sheet) addItem(r row, zone *time.Location, into *merge.Batch) error {
 	if s.fields != nil {
 		itemType, labels = s.neo4jType(r)
 	}
+	origin.Old = s.oldReading(r, merge.OldReading{ID: cmp.Or(id, s.nameIn(r)), Type: itemType, Properties: properties})
+	if s.repeats[r.number] && id == "" {
+		properties, origin.Old = properties.With("created_at", rawjson.String(s.cell(r, createdRole))), nil
+	}
 	if s.edges {
 		into.Edges = append(into.Edges, merge.Edge{Origin: origin, Edge: graph.Edge{
 			ID: id, Type: itemType, SourceID: s.idIn(r, sourceRole), TargetID: s.idIn(r, targetRole),
@@ -56,7 +62,7 @@ func (s *sheet) addItem(r row, zone *time.Location, into *merge.Batch) error {
 		return nil
 	}
 	n := merge.Node{Origin: origin, Named: id == "", Key: s.ownKey(r), Node: graph.Node{
-		ID: cmp.Or(id, s.cell(r, nameRole)), Type: itemType, Labels: s.cell(r, labelsRole),
+		ID: cmp.Or(id, s.nameIn(r)), Type: itemType, Labels: s.cell(r, labelsRole),
 		Properties: properties, CreatedAt: created, UpdatedAt: updated, Validity: validity,
 	}}
 	if !origin.Verbatim {
@@ -75,12 +81,48 @@ func splitLabels(cells ...string) string {
 	return strings.Join(graph.SplitLabels(strings.ReplaceAll(strings.Join(cells, ","), ";", ",")), ",")
 }
 
-// formerItem returns what the lists of headings alone make of a row, or nil if they read the table rightly.
-func (s *sheet) formerItem(r row) *merge.Former {
-	if s.former == nil {
+// findRepeats marks the edges that differ from an earlier one only in when they were created, as two payments do.
+// They get that time as a property. Without it, they would count as the same edge.
+func (s *sheet) findRepeats() {
+	if !s.edges || !s.has(createdRole) {
+		return
+	}
+	describe := func(r row) (otherCells string, created moment.Time) {
+		created, _ = moment.ParseStamp(s.cell(r, createdRole), time.UTC) // addItem reports a bad time
+		at := min(s.roles[createdRole], len(r.cells)-1)
+		return strings.Join(slices.Concat(r.cells[:at], r.cells[at+1:]), "\x00"), created
+	}
+	earliest := map[string]moment.Time{}
+	for _, r := range s.body {
+		if edge, created := describe(r); created != 0 {
+			earliest[edge] = min(created, cmp.Or(earliest[edge], created))
+		}
+	}
+	s.repeats = map[int]bool{}
+	for _, r := range s.body {
+		edge, created := describe(r)
+		s.repeats[r.number] = created != 0 && created != earliest[edge]
+	}
+}
+
+// readAsFirstRelease prepares the table as release 0.1.0 read it: by the lists of headings, with no dates, and with 2.300 as a fraction.
+func (s *sheet) readAsFirstRelease() {
+	if h := listedHeader(s.row); h != nil && h.edges == s.edges && s.name == "" {
+		s.old = &sheet{header: h, body: s.body}
+		s.old.guessColumns(pointDecimals, importer.NewReport())
+	}
+}
+
+// oldReading returns what release 0.1.0 made of a row, or nil if that is what we make of it now.
+func (s *sheet) oldReading(r row, now merge.OldReading) *merge.OldReading {
+	if s.old == nil {
 		return nil
 	}
-	f := s.former
-	properties, _, _ := f.properties(r)
-	return &merge.Former{ID: cmp.Or(f.cell(r, idRole), f.cell(r, nameRole)), Type: f.cell(r, typeRole), Labels: splitLabels(f.cell(r, labelsRole)), Properties: properties}
+	old := merge.OldReading{ID: cmp.Or(s.old.cell(r, idRole), s.old.nameIn(r)), Type: s.old.cell(r, typeRole)}
+	old.Properties, _, _ = s.old.properties(r)
+	if old == now {
+		return nil
+	}
+	old.Labels = splitLabels(s.old.cell(r, labelsRole))
+	return &old
 }

@@ -9,10 +9,8 @@ import (
 
 	"golang.org/x/text/width"
 
-	"loregraph/internal/disk"
 	"loregraph/internal/lists"
 	"loregraph/internal/rawjson"
-	"loregraph/internal/textfile"
 )
 
 // field is what a heading of Neo4j, such as personId:ID(People) or roles:string[], says after its name.
@@ -28,8 +26,8 @@ var (
 	numberKinds  = []string{"byte", "short", "int", "long", "float", "double"}
 	apocHeadings = map[string]string{"_id": ":ID", "_labels": ":LABEL", "_start": ":START_ID", "_end": ":END_ID", "_type": ":TYPE"}
 	// The end of a file's name that numbers the parts of a table, or only says that it holds edges.
-	partSuffix  = regexp.MustCompile(`(?i)[-_.]?(part)?[-_]?\d*\.\w+$`)
-	edgesSuffix = regexp.MustCompile(`(?i)(^|[-_. ])(rels?|relations?|relationships?|edges?|links?)($|[-_. ])`)
+	partSuffix  = regexp.MustCompile(`(?i)([-_.]?(part)?[-_]?\d+)?\.\w+$`)
+	edgesSuffix = regexp.MustCompile(`(?i)(^|[-_. ])(rels?|relations?|relationships?|edges?|links?)$`)
 	spaceSuffix = regexp.MustCompile(`(?i)(^|[-_ ])ids?$`)
 )
 
@@ -66,7 +64,7 @@ func neo4jHeader(r row) *header {
 			h.roles[of], found = i, true
 		}
 	}
-	if found && !h.edges && !h.has(nameRole) && plainHeader(r) == nil {
+	if found && !h.edges && !h.has(nameRole) && listedHeader(r) == nil {
 		h.findOwnName()
 	}
 	if !found || !h.edges && !h.has(idRole) && !h.has(nameRole) {
@@ -75,32 +73,14 @@ func neo4jHeader(r row) *header {
 	return h
 }
 
-// separateHeader reads movies_header.csv as the first row of movies.csv or movies-part2.csv, if it is there.
-func (r *reader) separateHeader(path, text string) *header {
-	extension := filepath.Ext(path)
-	for _, stem := range []string{strings.TrimSuffix(path, extension), partSuffix.ReplaceAllString(path, "")} {
-		for _, suffix := range []string{"_header", "-header", ".header"} {
-			if !disk.Exists(stem + suffix + extension) {
-				continue
-			}
-			first, _ := r.job.ReadText(stem + suffix + extension) // without it, the table is reported to have no headings
-			if h := findHeader(separations(first)...); h != nil {
-				h.number, h.rows = 0, csvRows(textfile.LineEnds.Replace(text), rune(h.separator[0]))
-				return h
-			}
-		}
-	}
-	return nil
-}
-
-// halves splits a table of APOC, which has the columns of nodes before those of edges. Any other stays whole.
-func (s *sheet) halves() []*sheet {
+// splitNodesFromEdges splits a table of APOC, which has the columns of nodes before those of edges. Any other stays whole.
+func (s *sheet) splitNodesFromEdges() []*sheet {
 	at := s.roles[sourceRole]
 	if s.fields == nil || !slices.Contains(s.fields[:at], field{kind: "label"}) {
 		return []*sheet{s}
 	}
-	nodes := &sheet{header: neo4jHeader(row{cells: s.cells[:at]}), path: s.path, name: s.name, place: s.place}
-	edges := &sheet{header: neo4jHeader(row{cells: s.cells[at:]}), path: s.path, name: s.name, place: s.place}
+	nodes := &sheet{header: neo4jHeader(row{cells: s.cells[:at], separator: s.separator}), path: s.path, name: s.name, place: s.place}
+	edges := &sheet{header: neo4jHeader(row{cells: s.cells[at:], separator: s.separator}), path: s.path, name: s.name, place: s.place}
 	if nodes.header == nil || edges.header == nil {
 		return []*sheet{s}
 	}
@@ -119,14 +99,16 @@ func (s *sheet) halves() []*sheet {
 func (s *sheet) useFields() {
 	for i, f := range s.fields {
 		c := &s.columns[i]
+		isBareID := f.kind == "id" && (s.names[i] == "" || s.folded[i] == "id")
+		hasLocalNumbers := slices.Contains(numberKinds, f.kind) && !all(s.cellsOf(i), isJSONNumber)
 		switch {
-		case f.kind == "ignore", f.kind == "label", f.kind == "id" && (s.names[i] == "" || s.folded[i] == "id"):
+		case f.kind == "ignore", f.kind == "label", isBareID:
 			c.key = ""
 		case f.kind == "id":
 			*c = column{cmp.Or(c.key, keyOf(s.names[i])), rawjson.String}
 		case f.kind == "apoc":
 			c.parse = orList(c.parse)
-		case !f.isList && (strings.Contains(f.kind, "date") || slices.Contains(numberKinds, f.kind) && !all(s.cellsOf(i), isJSONNumber)):
+		case !f.isList && (strings.Contains(f.kind, "date") || hasLocalNumbers):
 			// These are read as in any table, since a spreadsheet may have saved them in its own way.
 		case f.kind != "":
 			c.parse = f.parse

@@ -2,6 +2,7 @@
 package table
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"strings"
@@ -21,7 +22,11 @@ func recognises(job *importer.Job) bool {
 	}
 	if job.HasExtension(".txt", "") {
 		h := findHeader(separations(job.Head)...)
-		return h != nil && len(h.roles) > 1 && !strings.ContainsAny(strings.Join(h.cells, ""), "{[")
+		if h == nil || strings.ContainsAny(strings.Join(h.cells, ""), "{[") {
+			return false
+		}
+		isUnicodeTextOfExcel := job.HasMagic(0, "\xff\xfe") && h.separator == "\t"
+		return len(h.roles) > 1 || isUnicodeTextOfExcel
 	}
 	return tableFile.MatchString(filepath.Base(job.Path)) && strings.TrimSpace(job.Head) != ""
 }
@@ -40,12 +45,16 @@ func read(ctx context.Context, job *importer.Job) (importer.Apply, error) {
 		if isWorkbook(job, path) {
 			readFile = r.readWorkbook
 		}
-		if err := readFile(ctx, path); err != nil {
+		err := readFile(ctx, path)
+		if job.Folder && fault.Is(err, fault.InvalidArgument) {
+			job.Report.Skip(filepath.Base(path), "%v", err)
+		} else if err != nil {
 			return nil, err
 		}
 	}
 	if r.tables == 0 {
-		return nil, fault.Invalid("nothing was imported from %s: %s", job.Path, noHeadings)
+		// What was skipped, if anything, tells the cause best.
+		return nil, cmp.Or(job.Report.Check(false, job.Secrets), fault.Invalid("nothing was imported from %s: %s", job.Path, noHeadings))
 	}
 	if path := filepath.Join(job.Path, SchemaFile); job.Folder && disk.Exists(path) {
 		r.batch.Schema = merge.ReadSchema(path, job)

@@ -18,14 +18,15 @@ import (
 // maxColumns is that of a spreadsheet.
 const maxColumns = 16_384
 
-var footer = regexp.MustCompile("(?i)^(```|(grand |sub)?totals?:?|sum)$")
+var footer = regexp.MustCompile("(?i)^(```|(grand |sub)?totals?|sum|summe|gesamt):?$")
 
 // row is the cells that start on a line, or what is wrong with that line.
 type row struct {
-	cells     []string
-	number    int
-	separator string // empty in a workbook
-	err       error
+	cells      []string
+	number     int
+	separator  string // empty in a workbook
+	err        error
+	followsGap bool
 }
 
 func (r row) cell(i int) string {
@@ -37,7 +38,16 @@ func (r row) cell(i int) string {
 
 func (r row) filled() []string { return lists.Filter(r.cells, filled) }
 
-func (r row) isEmpty() bool { return r.err == nil && !slices.ContainsFunc(r.cells, filled) }
+// width counts the cells up to the last that is filled.
+func (r row) width() int {
+	width := len(r.cells)
+	for width > 0 && !filled(r.cells[width-1]) {
+		width--
+	}
+	return width
+}
+
+func (r row) isEmpty() bool { return r.err == nil && r.width() == 0 }
 
 // sheet is one table that is being read. Only a workbook's has a name.
 type sheet struct {
@@ -46,8 +56,8 @@ type sheet struct {
 	place      string // how a report names a row, up to its number
 	body       []row
 	columns    []column
-	// former is the table as the lists of headings alone read it, if that differs.
-	former *sheet
+	repeats    map[int]bool // by the numbers of rows; see findRepeats
+	old        *sheet       // see readAsFirstRelease
 }
 
 func (s *sheet) where(r row) string { return fmt.Sprintf("%s %d", s.place, r.number) }
@@ -55,7 +65,7 @@ func (s *sheet) where(r row) string { return fmt.Sprintf("%s %d", s.place, r.num
 func (r *reader) readSheet(ctx context.Context, s *sheet) error {
 	title := r.title(s.path, s.name)
 	if s.header == nil {
-		r.job.Report.Skip(title, noHeadings)
+		r.job.Report.Skip(cmp.Or(title, filepath.Base(s.path)), noHeadings)
 		return nil
 	}
 	if len(s.cells) > maxColumns {
@@ -66,7 +76,9 @@ func (r *reader) readSheet(ctx context.Context, s *sheet) error {
 	if s.name != "" {
 		s.place = title + ", row"
 	}
+	afterEmpty := false
 	for next := range s.rows {
+		next.followsGap, afterEmpty = afterEmpty, next.isEmpty()
 		if next.number == s.number || next.isEmpty() {
 			continue
 		}
@@ -78,19 +90,43 @@ func (r *reader) readSheet(ctx context.Context, s *sheet) error {
 		}
 		s.keep(next, r.job.Report)
 	}
-	for _, half := range s.halves() {
-		half.settleColumns(r.job.Report)
-		for i, next := range half.body {
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
-			r.job.Progress("Reading", i, len(half.body))
-			if err := half.addItem(next, r.job.Zone, &r.batch); err != nil {
-				r.job.Report.Skip(s.where(next), "%v", err)
-			}
+	s.noteDoubts(r.job.Report)
+	for _, part := range s.splitNodesFromEdges() {
+		if err := r.addRows(ctx, part); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func (r *reader) addRows(ctx context.Context, s *sheet) error {
+	s.settleColumns(r.job.Report)
+	s.findRepeats()
+	s.readAsFirstRelease()
+	for i, next := range s.body {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		r.job.Progress("Reading", i, len(s.body))
+		if err := s.addItem(next, r.job.Zone, &r.batch); err != nil {
+			r.job.Report.Skip(s.where(next), "%v", err)
+		}
+	}
+	return nil
+}
+
+// noteDoubts tells of what is read as data, but may have been meant otherwise.
+func (s *sheet) noteDoubts(report *importer.Report) {
+	if s.edges && s.fields == nil && !s.has(typeRole) && s.find("name") >= 0 {
+		report.Note("%s: the rows are read as edges. If each is a thing with a name, rename the column %s",
+			s.where(s.row), fault.Quote(s.cells[s.roles[sourceRole]]))
+	}
+	for i, r := range s.body {
+		if i > 0 && r.followsGap && (len(r.filled()) == 1 && len(s.cells) > 1 || readHeader(r) != nil) {
+			report.Note("%s is read as a row of the table above it. If it is a footnote or starts another table, move it away", s.where(r))
+			return
+		}
+	}
 }
 
 // title names a table in a report, as far as the path of the import does not.
@@ -112,7 +148,7 @@ func (s *sheet) charge(r row, budget *importer.Budget) error {
 	if cell := s.cell(r, factsRole); cell != "" {
 		facts = 1 + strings.Count(cell, "\n")
 	}
-	bytes := merge.FactsSize(facts, cmp.Or(s.cell(r, idRole), s.cell(r, nameRole)))
+	bytes := merge.FactsSize(facts, cmp.Or(s.cell(r, idRole), s.nameIn(r)))
 	for i, cell := range r.cells {
 		bytes += bytesPerCell + importer.StoredSize(cell)
 		if cell != "" {
@@ -130,23 +166,31 @@ func (s *sheet) keep(r row, report *importer.Report) {
 	case r.err != nil:
 		report.Skip(s.where(r), "%v", r.err)
 	case s.isFooter(r):
-		report.Ignore(s.where(r), "it is a total or a code fence")
+		report.Ignore(s.where(r), "it looks like a total or a code fence. If it is a thing, give the table a column \"id\" or \"type\"")
 	case slices.EqualFunc(r.cells, s.cells, func(a, b string) bool { return trim(a) == trim(b) }):
 		report.Ignore(s.where(r), "it repeats the headings")
-	case len(r.cells) > maxColumns || len(r.cells) > len(s.cells) && slices.ContainsFunc(r.cells[len(s.cells):], filled):
+	case len(r.cells) > maxColumns || r.width() > len(s.cells):
 		report.Skip(s.where(r), "it has %d cells under %d headings. Put quotes round a cell that holds %q", len(r.cells), len(s.cells), r.separator)
 	case s.isExported(r):
 		r.cells = lists.Map(r.cells, unprotect)
 		s.body = append(s.body, r)
 	default:
-		// Two stray quotes make one cell of the lines between them. Each of those has a full row's separators.
-		text := strings.Join(r.cells, r.separator)
-		if lines := 1 + strings.Count(text, "\n"); lines > 1 && r.separator != "" && len(s.cells) > 1 && strings.Count(text, r.separator) == lines*(len(s.cells)-1) {
+		if lines := s.joinedLines(r); lines > 1 {
 			report.Note("%s: quotes join %d lines into one row. If they are rows of their own, remove the quotes", s.where(r), lines)
 		}
 		r.cells = lists.Map(r.cells, cleanTyped)
 		s.body = append(s.body, r)
 	}
+}
+
+// joinedLines counts the lines of a row, if each has the separators of a whole row. Two stray quotes make such a row.
+func (s *sheet) joinedLines(r row) int {
+	text := strings.Join(r.cells, r.separator)
+	lines := 1 + strings.Count(text, "\n")
+	if r.separator == "" || len(s.cells) == 1 || strings.Count(text, r.separator) != lines*(len(s.cells)-1) {
+		return 0
+	}
+	return lines
 }
 
 // isFooter recognises a row of totals or a code fence. A real node called "Total"

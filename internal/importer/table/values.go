@@ -20,6 +20,8 @@ type parser func(cell string) rawjson.Value
 var (
 	asPointNumber = numberForm(`(0|[1-9]\d*)(\.\d+)?([Ee][+-]\d\d)?|[1-9]\d{0,2}([,'’\x{a0}\x{202f}]\d{3})+(\.\d+)?`, ",", "", "'", "", "’", "")
 	asCommaNumber = numberForm(`(0|[1-9]\d*|[1-9]\d{0,2}(\.\d{3}|([\x{a0}\x{202f}]\d{3})+))(,\d+)?|[1-9]\d{0,2}(\.\d{3})+,\d+`, ".", "", ",", ".")
+	// asStoredNumber is the one form in which a workbook gives its numbers. A cell such as 1.10 was saved as text.
+	asStoredNumber = numberForm(`(0|[1-9]\d*)(\.\d*[1-9])?(E[+-]\d+)?`)
 	// accounting matches the ways in which ledgers write -7.50.
 	accounting = regexp.MustCompile(`^(?:\((\d[\d.,]*[.,]\d+)\)|(\d[\d.,]*[.,]\d+)-)$`)
 )
@@ -60,22 +62,39 @@ func all(cells []string, holds func(string) bool) bool {
 
 func hasDigit(cell string) bool { return strings.ContainsFunc(cell, unicode.IsDigit) }
 
+func anyHas(cells []string, mark string) bool {
+	return slices.ContainsFunc(cells, func(cell string) bool { return strings.Contains(cell, mark) })
+}
+
+// decimals says how a table writes fractions, and so whether 2.300 is one.
+type decimals int
+
+const (
+	unknownDecimals decimals = iota
+	pointDecimals
+	commaDecimals
+	storedDecimals // in a workbook
+)
+
 // guess chooses one parser for a whole column, so that 10115 stays text among
 // postcodes such as 01067. It also returns a cell that could be read as two numbers.
-func guess(cells []string) (parse parser, doubtful string) {
+func guess(cells []string, ofTable decimals) (parse parser, doubtful string) {
 	numbers := lists.Filter(cells, hasDigit)
-	withComma := slices.IndexFunc(numbers, func(cell string) bool { return strings.Contains(cell, ",") })
 	switch {
 	case all(cells, parser(asBoolean).reads):
 		return asBoolean, ""
-	case 2*len(numbers) < len(cells): // most cells have no digit
-	case all(numbers, asPointNumber.reads):
-		if withComma >= 0 && all(numbers, asCommaNumber.reads) {
-			return rawjson.String, numbers[withComma]
-		}
-		return orText(asPointNumber), ""
-	case all(numbers, asCommaNumber.reads):
-		return orText(asCommaNumber), ""
+	case 2*len(numbers) < len(cells), ofTable == storedDecimals && !all(numbers, asStoredNumber.reads):
+		return rawjson.String, ""
 	}
-	return rawjson.String, ""
+	fitsPoint, fitsComma := all(numbers, asPointNumber.reads), all(numbers, asCommaNumber.reads)
+	marked := slices.IndexFunc(numbers, func(cell string) bool { return strings.ContainsAny(cell, ".,") })
+	switch {
+	case fitsComma && (!fitsPoint || ofTable == commaDecimals):
+		return orText(asCommaNumber), ""
+	case !fitsPoint:
+		return rawjson.String, ""
+	case fitsComma && marked >= 0 && (ofTable == unknownDecimals || anyHas(numbers, ",")):
+		return rawjson.String, numbers[marked]
+	}
+	return orText(asPointNumber), ""
 }

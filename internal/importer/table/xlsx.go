@@ -29,6 +29,8 @@ var (
 	// literals are the parts of a number format that are no codes: quoted text, colours and locales.
 	literals   = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
 	zeroPadded = regexp.MustCompile(`^0[0-]*0$`)
+	// noValue matches the error of a formula, and the time of a date that has none.
+	noValue = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)` + midnight + `$|^#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE)!)$`)
 	// Excel's own formats, by their numbers. Those from 27 on are for East Asia.
 	dateFormats = []int{14, 15, 16, 17, 22, 27, 28, 29, 30, 31, 36, 50, 51, 54, 57, 58}
 	timeFormats = []int{18, 19, 20, 21, 45, 46, 47}
@@ -45,17 +47,9 @@ func (r *reader) readWorkbook(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	book, err := r.openWorkbook(data)
+	book, err := r.openWorkbook(path, data)
 	if err != nil {
 		return err
-	}
-	if book == nil {
-		const reason = "it is a workbook that can't be read: .xls, .xlsb or .ods, locked by a password, or damaged. Save it as .xlsx with no password, and import that"
-		if !r.job.Folder {
-			return fault.Invalid("%s was not imported: %s", path, reason)
-		}
-		r.job.Report.Skip(r.title(path, ""), reason)
-		return nil
 	}
 	defer book.Close()
 	r.batch.Foreign = true
@@ -78,24 +72,26 @@ func (r *reader) readWorkbook(ctx context.Context, path string) error {
 	return nil
 }
 
-// openWorkbook counts what a workbook unpacks to, and then opens it. It returns nil for a file that is no whole .xlsx.
-func (r *reader) openWorkbook(data []byte) (*excelize.File, error) {
+// openWorkbook counts what a workbook unpacks to, and then opens it.
+func (r *reader) openWorkbook(path string, data []byte) (*excelize.File, error) {
+	unreadable := fault.Invalid("%s is a workbook that can't be read: .xls, .xlsb or .ods, locked by a password, or damaged. "+
+		"Save it as .xlsx with no password, and import that", path)
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		return nil, nil
+		return nil, unreadable
 	}
 	for _, part := range archive.File {
 		if err := r.job.Budget.AddFile(int64(min(part.UncompressedSize64, 1<<40))); err != nil {
 			return nil, err
 		}
 		if !isWhole(part) {
-			return nil, nil
+			return nil, unreadable
 		}
 	}
 	// Without the high limit, large sheets would be unpacked into temporary files.
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipXMLSizeLimit: math.MaxInt64, ShortDatePattern: "yyyy-mm-dd hh:mm:ss"})
 	if err != nil || len(book.GetSheetList()) == 0 {
-		return nil, nil
+		return nil, unreadable
 	}
 	return book, nil
 }
@@ -153,7 +149,7 @@ func sheetRows(ctx context.Context, book *excelize.File, name string) iter.Seq[r
 		for number := 1; ctx.Err() == nil && rows.Next(); number++ {
 			cells, err := rows.Columns()
 			for i, cell := range cells {
-				cells[i] = strings.TrimSuffix(cell, midnight)
+				cells[i] = noValue.ReplaceAllString(cell, "$1")
 			}
 			if !yield(row{cells: cells, number: number, err: err}) {
 				return

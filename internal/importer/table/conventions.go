@@ -14,6 +14,7 @@ var (
 	clearEnds = map[string]string{"source": "target", "from": "to", "src": "dst", "subject": "object", "origin": "destination"}
 	vagueEnds = map[string]string{"start": "end", "head": "tail", "parent": "child", "1": "2", "a": "b"}
 	idWord    = regexp.MustCompile(`\b(u?u?id|guid|key|node|entity)\b`)
+	namePart  = regexp.MustCompile(`^(first|last|given|family)name$`)
 	// otherPair matches headings that tell when an edge holds, or of what kind its ends are.
 	otherPair = regexp.MustCompile(`\b(valid|date|time|day|month|year|at|type|kind|labels?)\b|^start$`)
 )
@@ -23,7 +24,7 @@ func readHeader(r row) *header {
 	if h := neo4jHeader(r); h != nil {
 		return h
 	}
-	h := plainHeader(r)
+	h := listedHeader(r)
 	if h == nil || !h.edges {
 		h = newHeader(r, r.cells, false)
 		if paired := pairedHeader(h); paired != nil {
@@ -36,22 +37,29 @@ func readHeader(r row) *header {
 	}
 	h.assign(idRole, "uid uuid guid")
 	h.assign(nameRole, "nodename nodelabel displayname")
-	if !h.has(idRole) && !h.has(nameRole) {
-		h.byLastWord = true
-		if !h.findOwnName() {
-			return nil
-		}
+	h.findNameParts()
+	if h.has(idRole) || h.has(nameRole) || h.nameParts != nil || h.findOwnName() {
+		return h
 	}
-	return h
+	return nil
 }
 
-// findOwnName makes the first column such as "Company Name" the name, and reports whether there is one.
+// findNameParts lets a first and a last name make the name. Beside them, a title is "Dr." or a job.
+func (h *header) findNameParts() {
+	first, last := h.find("firstname givenname"), h.find("lastname familyname surname")
+	hasFullName := h.has(nameRole) && h.roles[nameRole] != h.find("title label")
+	if first >= 0 && last >= 0 && !hasFullName {
+		delete(h.roles, nameRole)
+		h.nameParts = lists.Filter([]int{first, h.find("middlename"), last}, func(i int) bool { return i >= 0 })
+	}
+}
+
+// findOwnName makes a column such as "Company Name" the name, and reports whether there is one.
 // It is the first or second, as later ones tend to name something else, such as the customer of an order.
 func (h *header) findOwnName() bool {
-	for i, heading := range lists.Map(lists.First(h.names, 2), wordsOf) {
-		thing, ok := strings.CutSuffix(heading, " name")
-		if ok && !strings.ContainsAny(h.names[i], separators) && !slices.Contains([]string{"first", "last", "given", "family"}, thing) {
-			h.roles[nameRole] = i
+	for i, heading := range lists.First(h.names, 2) {
+		if strings.HasSuffix(wordsOf(heading), " name") && !namePart.MatchString(h.folded[i]) && !strings.ContainsAny(heading, separators) {
+			h.roles[nameRole], h.isNameGuessed = i, true
 			return true
 		}
 	}
@@ -71,10 +79,11 @@ func pairedHeader(asNodes *header) *header {
 		return nil
 	}
 	headings := lists.Map(lists.First(h.cells, 100), wordsOf)
+	mayBeNodes := asNodes.has(idRole) || asNodes.has(nameRole) || asNodes.find("lastname") >= 0
 	for _, needsID := range []bool{true, false} {
 		for source, heading := range headings {
 			holdsIDs := idWord.MatchString(heading)
-			if otherPair.MatchString(heading) || !holdsIDs && (needsID || asNodes.has(idRole) || asNodes.has(nameRole)) {
+			if otherPair.MatchString(heading) || !holdsIDs && (needsID || mayBeNodes) {
 				continue
 			}
 			target := otherEnd(heading, headings, clearEnds)
@@ -94,10 +103,10 @@ func pairedHeader(asNodes *header) *header {
 func otherEnd(heading string, headings []string, opposites map[string]string) int {
 	words := strings.Split(heading, " ")
 	for i, one := range lists.First(words, 5) {
-		if opposite := opposites[one]; opposite != "" {
-			if at := slices.Index(headings, strings.Join(slices.Concat(words[:i], []string{opposite}, words[i+1:]), " ")); at >= 0 {
-				return at
-			}
+		turned := slices.Clone(words)
+		turned[i] = opposites[one]
+		if at := slices.Index(headings, strings.Join(turned, " ")); turned[i] != "" && at >= 0 {
+			return at
 		}
 	}
 	return -1
