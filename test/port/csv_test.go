@@ -175,3 +175,10 @@ func TestUnicodeTextOfExcelIsATable(t *testing.T) {
 	s.load("x.txt", encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "Name\tCity\r\nAna\tKöln\r\n"))
 	s.shows(`Ana: entity {"name":"Ana","city":"Köln"}`)
 }
+
+func TestAColumnThatBecomesTextIsNoConflict(t *testing.T) {
+	s := open(t)
+	s.load("x.csv", "name,zip\na,50667\n")
+	s.load("x.csv", "name,zip\na,50667\nb,01067\n")
+	s.shows(`a: entity {"name":"a","zip":50667}`, `b: entity {"name":"b","zip":"01067"}`)
+}

@@ -33,7 +33,7 @@ func (m *combiner) properties(ours, theirs rawjson.Object) rawjson.Object {
 	var added []rawjson.Member
 	for key, value := range graph.WithoutHidden(theirs).All() {
 		target, version := key, 0
-		for held[target] != "" && !rawjson.Equal(held[target], value) && version <= mostVersions {
+		for held[target] != "" && !m.isSame(held[target], value) && version <= mostVersions {
 			version++
 			target = edit.ImportedKey(key, version)
 		}
@@ -52,6 +52,11 @@ func (m *combiner) properties(ours, theirs rawjson.Object) rawjson.Object {
 		return ours
 	}
 	return ours.Merge(rawjson.NewObject(added...))
+}
+
+// isSame lets 50667 equal "50667" in a table, where one more row can turn a column of numbers into text.
+func (m *combiner) isSame(ours, theirs rawjson.Value) bool {
+	return rawjson.Equal(ours, theirs) || m.isTableRow() && ours.Text() == theirs.Text()
 }
 
 // nodeDates is dates for a node. An event or a task that was withdrawn there is withdrawn
