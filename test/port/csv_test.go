@@ -122,6 +122,9 @@ func TestATableSettlesItsNumbers(t *testing.T) {
 		{"name;n;area\na;2.300;10.69", `"n":2.300,"area":10.69`, ""},
 		{"name,n\na,2.300", `"n":2.300`, ""},
 		{"name;n\na;2.300", `"n":"2.300"`, "could be a fraction or thousands"},
+		{":ID;name;n:int\na;a;2.300", `"n":"2.300"`, "could be a fraction or thousands"},
+		{":ID;name;n:float\na;a;2.300", `"n":2.300`, ""},
+		{":ID;name;n:float;area\na;a;2.300;10,69", `"n":2300,"area":10.69`, ""},
 		{"name,ver,App Version\na,3.10,1.13.2024", `"ver":"3.10","app_version":"1.13.2024"`, ""},
 	} {
 		report := s.load("people.csv", c.text)

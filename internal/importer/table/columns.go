@@ -63,7 +63,7 @@ func (s *sheet) guessColumns(ofTable decimals, report *importer.Report) {
 		c := column{key, rawjson.String}
 		if c.mayHoldValues() {
 			var doubtful string
-			c.parse, doubtful = guess(s.cellsOf(i), ofTable)
+			c.parse, doubtful = guess(s.cellsOf(i), s.decimalsOf(i, ofTable))
 			if doubtful != "" {
 				report.Note("the column %s stays text, since %s could be a fraction or thousands. Write numbers as 1234.5", fault.Quote(key), doubtful)
 			}

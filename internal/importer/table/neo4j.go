@@ -95,12 +95,21 @@ func (s *sheet) splitNodesFromEdges() []*sheet {
 	return []*sheet{nodes, edges}
 }
 
+// decimalsOf settles a doubt about 2.300 by a column's heading. Neo4j writes fractions with a point, but an int has none.
+func (h *header) decimalsOf(i int, ofTable decimals) decimals {
+	if ofTable == unknownDecimals && h.fields != nil && h.fields[i].kind != "int" && h.fields[i].kind != "long" {
+		return pointDecimals
+	}
+	return ofTable
+}
+
 // useFields lets the headings of Neo4j decide how their columns are read.
 func (s *sheet) useFields() {
 	for i, f := range s.fields {
 		c := &s.columns[i]
 		isBareID := f.kind == "id" && (s.names[i] == "" || s.folded[i] == "id")
-		hasLocalNumbers := slices.Contains(numberKinds, f.kind) && !all(s.cellsOf(i), isJSONNumber)
+		isNumber := slices.Contains(numberKinds, f.kind)
+		mayBeLocal := isNumber && (!all(s.cellsOf(i), isJSONNumber) || all(s.cellsOf(i), asCommaNumber.reads))
 		switch {
 		case f.kind == "ignore", f.kind == "label", isBareID:
 			c.key = ""
@@ -108,7 +117,7 @@ func (s *sheet) useFields() {
 			*c = column{cmp.Or(c.key, keyOf(s.names[i])), rawjson.String}
 		case f.kind == "apoc":
 			c.parse = orList(c.parse)
-		case !f.isList && (strings.Contains(f.kind, "date") || hasLocalNumbers):
+		case !f.isList && (strings.Contains(f.kind, "date") || mayBeLocal):
 			// These are read as in any table, since a spreadsheet may have saved them in its own way.
 		case f.kind != "":
 			c.parse = f.parse
