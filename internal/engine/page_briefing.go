@@ -1,10 +1,7 @@
 package engine
 
 import (
-	"cmp"
-
 	"loregraph/internal/briefing"
-	"loregraph/internal/edit"
 )
 
 // ShowBriefing shows a person what an agent is told at the start of a chat.
@@ -32,7 +29,7 @@ type BriefingPart struct {
 
 func (c *call) showBriefing(v view, req ShowBriefingRequest) (ShowBriefingReply, error) {
 	var where whereabouts
-	if n := cmp.Or(v.Node(req.Project), edit.Heir(v.state, req.Project)); n != nil {
+	if n := v.nodeOrHeir(req.Project); n != nil {
 		where = whereabouts{project: n.ID, context: n.ID}
 	}
 	text := v.brief(where, BriefRequest{Budget: DefaultBriefingBudget})
