@@ -21,6 +21,6 @@ if [ "$os" = windows ]; then
 fi
 
 mkdir -p dist
-CGO_ENABLED=1 go build -ldflags="$link" -o "$binary" ./cmd/loregraph
+CGO_ENABLED=1 go build -trimpath -ldflags="$link" -o "$binary" ./cmd/loregraph
 # The packer runs here, even when the binary is for another system.
-env -u GOOS -u GOARCH -u CC -u CXX -u CGO_LDFLAGS go run ./packaging/pack -binary "$binary" -os "$os" -arch "$arch" -out dist
+env -u GOOS -u GOARCH -u CC -u CXX -u CGO_LDFLAGS go run -trimpath ./packaging/pack -binary "$binary" -os "$os" -arch "$arch" -out dist

@@ -6,6 +6,9 @@
 # Checkouts may share one .tools through a link, so the stamps hold its real path.
 tools=$(mkdir -p .tools && cd .tools && pwd -P)
 
+# Without the checkout's path in them, compiled packages also serve other checkouts and build.sh.
+export GOFLAGS="${GOFLAGS:-} -trimpath"
+
 # open_to_all FOLDER succeeds if every account can enter the folder.
 open_to_all() {
 	[ -n "$(find "$1" -prune -perm -001)" ] && { [ "$1" = / ] || open_to_all "$(dirname "$1")"; }

@@ -7,8 +7,6 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"cmp"
-	"compress/flate"
-	"compress/gzip"
 	"crypto/sha256"
 	"errors"
 	"flag"
@@ -19,6 +17,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"time"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/gzip"
 )
 
 // entry is one file of an archive.

@@ -11,13 +11,21 @@ import (
 	"testing"
 
 	"github.com/gofrs/flock"
+
+	"loregraph/internal/disk"
 )
 
+// root is found before any test can change the working folder, which starts as its package's.
+var root = func() string {
+	folder, _ := os.Getwd() // without it, the build fails and says why
+	for !disk.Exists(filepath.Join(folder, "go.mod")) && folder != filepath.Dir(folder) {
+		folder = filepath.Dir(folder)
+	}
+	return folder
+}()
+
 // Root returns the folder of the checkout.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", "..")
-}
+func Root() string { return root }
 
 // Build builds the binary, once per process. Test packages share one file,
 // which go build leaves alone while it is up to date.
