@@ -72,7 +72,7 @@ another. One import takes up to 256 MiB, and a million nodes and edges.`,
 	cmd.Flags().StringVar(&in.Format, "format", "", "jsonl, mcp-memory, duckdb, csv, xlsx, markdown, chat, claude-code, codex, gemini, chatgpt or claude-ai (default: worked out from PATH)")
 	cmd.Flags().StringVar(&in.Encoding, "encoding", "", "the encoding of text that is not UTF-8, such as windows-1252")
 	cmd.Flags().BoolVar(&in.Large, "large", false, "lift the limits of size, at about 2 GB of memory for each million nodes and edges")
-	cmd.Flags().StringVar(&in.BeganIn, "began-in", "", "with --format codex, only the chats that began in this folder")
+	cmd.Flags().StringArrayVar(&in.BeganIn, "began-in", nil, "with --format codex, only the chats that began in this folder; may be repeated")
 	addWatchFlag(a, cmd, &in)
 	return cmd
 }
@@ -89,19 +89,22 @@ func refuseFlagsThatNeedPath(cmd *cobra.Command) (err error) {
 	return err
 }
 
-// checkBeganIn also makes the folder absolute, as Codex writes it. One that is gone, or is on another system, stays as it was typed.
+// checkBeganIn also makes the folders absolute, as Codex writes them. One that is gone, or is on another system, stays as it was typed.
 func checkBeganIn(in *engine.ImportRequest) error {
-	if in.BeganIn == "" {
-		return nil
+	if len(in.BeganIn) > 0 && !strings.EqualFold(in.Format, "codex") {
+		return fault.Invalid("--began-in picks among the chats of Codex, so it needs --format codex. " +
+			"The other clients keep a folder for each project: name that as PATH")
 	}
-	if !strings.EqualFold(in.Format, "codex") {
-		return fault.Invalid("--began-in picks among the chats of Codex, so it needs --format codex. The other clients keep a folder for each project: name that as PATH")
+	for i, typed := range in.BeganIn {
+		folder, err := location.Absolute(typed)
+		if err != nil {
+			return err
+		}
+		if typed != chats.UnknownFolder && disk.Exists(folder) {
+			in.BeganIn[i] = folder
+		}
 	}
-	folder, err := location.Absolute(in.BeganIn)
-	if in.BeganIn != chats.UnknownFolder && disk.Exists(folder) {
-		in.BeganIn = folder
-	}
-	return err
+	return nil
 }
 
 func importOne(a *app, cmd *cobra.Command, in engine.ImportRequest) error {

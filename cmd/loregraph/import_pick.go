@@ -85,11 +85,12 @@ func parseRange(word string) (first, last int) {
 }
 
 // batch is the picks that one import brings in, since they share a path.
+// Codex keeps the chats of all projects in one folder, which an import for each would read again and again.
 type batch []offer
 
 func batchesOf(picks []offer) (batches []batch) {
 	for _, o := range picks {
-		i := slices.IndexFunc(batches, func(b batch) bool { return b[0].Command == o.Command })
+		i := slices.IndexFunc(batches, func(b batch) bool { return b[0].pathToImport() == o.pathToImport() && b[0].Format == o.Format })
 		if i < 0 {
 			batches = append(batches, batch{o})
 		} else {
@@ -103,7 +104,11 @@ func batchesOf(picks []offer) (batches []batch) {
 func (b batch) request(in engine.ImportRequest) engine.ImportRequest {
 	in.Path, in.Format = b[0].pathToImport(), b[0].Format
 	in.AllowEmpty = true
-	in.BeganIn = b[0].BeganIn
+	for _, o := range b {
+		if o.BeganIn != "" {
+			in.BeganIn = append(in.BeganIn, o.BeganIn)
+		}
+	}
 	return in
 }
 

@@ -23,11 +23,11 @@ func TestPicksThatShareAPathAreOneImport(t *testing.T) {
 		answer         string
 		excluded, want []string
 	}{
-		{"all", nil, []string{"/sessions /a", "/claude ", "/sessions /b"}},
-		{"memories", nil, []string{"/claude "}},
-		{"3, 3 - 4", nil, []string{"/sessions /b", "/claude "}},
-		{"all", []string{"/c"}, []string{"/sessions /a", "/sessions /b"}},
-		{"memories 2", []string{"/c"}, []string{"/claude "}},
+		{"all", nil, []string{"/sessions [/a /b]", "/claude []"}},
+		{"memories", nil, []string{"/claude []"}},
+		{"3, 3 - 4", nil, []string{"/sessions [/b]", "/claude []"}},
+		{"all", []string{"/c"}, []string{"/sessions [/a /b]"}},
+		{"memories 2", []string{"/c"}, []string{"/claude []"}},
 	} {
 		var offers []offer
 		for i, item := range items {

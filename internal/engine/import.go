@@ -37,8 +37,8 @@ type ImportRequest struct {
 	// Encoding is that of files that are not UTF-8.
 	Encoding string `json:"encoding,omitempty"`
 	// BeganIn and AllowEmpty are those of importer.Job.
-	BeganIn    string `json:"began_in,omitempty"`
-	AllowEmpty bool   `json:"allow_empty,omitempty"`
+	BeganIn    []string `json:"began_in,omitempty"`
+	AllowEmpty bool     `json:"allow_empty,omitempty"`
 	// Following is set by the later passes of a watch.
 	Following bool `json:"following"`
 	// Capture has the caller's rules, which hold for past chats too. CaptureFault says why they could not be read.

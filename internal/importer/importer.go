@@ -56,8 +56,8 @@ type Job struct {
 	Budget    Budget
 	// Encoding is what --encoding named, if anything.
 	Encoding string
-	// BeganIn keeps only the clients' chats that began in this folder, if it is set.
-	BeganIn string
+	// BeganIn keeps only the clients' chats that began in one of these folders, if any is set.
+	BeganIn []string
 	// AllowEmpty says that transcripts in which nothing was said are no failure, since the person did not type the path.
 	AllowEmpty bool
 	// Zone is the one in which a table's dates are read.

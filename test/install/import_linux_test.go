@@ -98,7 +98,7 @@ func TestImportBringsInWhatIsPicked(t *testing.T) {
 	for _, part := range []string{`"9" is not in the list`, `"3-1" is not`, `"tiles" is not`, "would add 1 chat and 1 message", "7 basic-memory main would add", "a dry run"} {
 		holds(t, dry, part)
 	}
-	holds(t, dry, "0 chats and 0 messages; 1 message excluded")
+	holds(t, dry, "and 1 more would add 1 chat and 1 message; 1 message excluded")
 
 	all := pick(1, "ALL\n")
 	for _, part := range []string{

@@ -65,7 +65,7 @@ func find(ctx context.Context, job *importer.Job, report *importer.Report) (*lis
 	}
 	l := &listing{job: job, report: report, root: root}
 	origins := Origins{}
-	isWanted := func(path string) bool { return job.BeganIn == "" || origins.Of(path) == job.BeganIn }
+	isWanted := func(path string) bool { return len(job.BeganIn) == 0 || slices.Contains(job.BeganIn, origins.Of(path)) }
 	if !job.Folder {
 		if isWanted(root) {
 			l.addFromDisk(ctx, root)
@@ -219,8 +219,8 @@ func startsAsJSON(head string) bool {
 
 // keep narrows the files to those of a named source, and reports what is passed over.
 func (l *listing) keep(named *source) {
-	if l.job.BeganIn != "" && len(l.files) == 0 {
-		l.report.Note("No chat began in %s. `loregraph import` with no path lists the folders", l.job.BeganIn)
+	if len(l.job.BeganIn) > 0 && len(l.files) == 0 {
+		l.report.Note("No chat began in %s. `loregraph import` with no path lists the folders", strings.Join(l.job.BeganIn, " or "))
 	}
 	if len(l.unknown) == 1 && l.unknown[0].path == l.root { // one file is what --format says
 		l.unknown[0].source = named
