@@ -68,6 +68,11 @@ func (j *Job) ReadText(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return j.Decode(path, data)
+}
+
+// Decode returns the text of a file's bytes, or an error that names the file.
+func (j *Job) Decode(path string, data []byte) (string, error) {
 	text, err := textfile.Decode(data, j.Encoding)
 	if err != nil {
 		return "", fault.Invalid("%s was not imported: %v", path, err)
