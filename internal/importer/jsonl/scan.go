@@ -15,7 +15,6 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"loregraph/internal/fault"
 	"loregraph/internal/importer"
 	"loregraph/internal/rawjson"
 	"loregraph/internal/textfile"
@@ -161,9 +160,9 @@ func readText(ctx context.Context, job *importer.Job, path string) (string, erro
 	}
 	// A server that was killed may have left half a character. That costs the last line, not the file.
 	data = bytes.TrimRightFunc(data, func(r rune) bool { return r == utf8.RuneError })
-	text, err := textfile.Decode(data, job.Encoding)
+	text, err := job.Decode(path, data)
 	if err != nil {
-		return "", fault.Invalid("%s was not imported: %v", path, err)
+		return "", err
 	}
 	text = textfile.LineEnds.Replace(text)
 	for r := range scan(text, false) {
