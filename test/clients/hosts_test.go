@@ -76,14 +76,14 @@ func launchGeminiCLI(modelURL string) (args, env []string) {
 		[]string{"GOOGLE_GEMINI_BASE_URL=" + modelURL, "GEMINI_API_KEY=made-up", "GEMINI_CLI_TRUST_WORKSPACE=true"}
 }
 
-// install sets the client up in the user's working folder, which becomes the home. It returns what install printed.
-func (h host) install(u *harness.User, flags ...string) string {
+// install sets the client up in the user's working folder, which becomes the home.
+func (h host) install(u *harness.User, flags ...string) {
 	u.T.Helper()
 	u.Env = append(u.Env, "HOME="+u.Dir, "CLAUDE_CONFIG_DIR=", "CODEX_HOME=", "GEMINI_CLI_HOME=")
 	for file, text := range h.settings {
 		u.Write(file, text)
 	}
-	return u.Run(append([]string{"install", h.name}, flags...)...).Stdout
+	u.Run(append([]string{"install", h.name}, flags...)...)
 }
 
 // turn is one prompt, and what the model does with it.

@@ -145,7 +145,8 @@ func TestObservationRepeatedOnAnotherDate(t *testing.T) {
 func undated(t *testing.T) store {
 	s := open(t)
 	unknownKeys := strings.NewReplacer("timestamp", "x1", "createdAt", "x2", "updatedAt", "x3")
-	s.load("m.jsonl", unknownKeys.Replace(datedFile[:strings.Index(datedFile, `{"from"`)]))
+	withoutRelations, _, _ := strings.Cut(datedFile, `{"from"`)
+	s.load("m.jsonl", unknownKeys.Replace(withoutRelations))
 	entities := strings.NewReplacer(`"x1"`, `"timestamp"`, `"x2"`, `"createdAt"`, `"x3"`, `"updatedAt"`).Replace(read(t, s.export("jsonl")))
 	s = open(t)
 	s.load("export.jsonl", entities)
