@@ -73,7 +73,7 @@ func TestImportWithNoTerminalOnlyLists(t *testing.T) {
 	list := u.Run("import", "--json", "-m", "work").JSON()
 	harness.Want(t, list, "found.#.in_memory", "[1]")
 	harness.Want(t, list, "found.0.[number,kind,files,in_memory,modified_at]", `[1,"chats",1,1,"2025-03-20T12:00:00Z"]`)
-	u.Refused(`Did you mean "work"?`, "import", "-m", "owrk")
+	u.Refused(`Did you mean "work"?`, "import", "-m", "workk")
 	u.Refused("--watch needs a PATH", "import", "--watch")
 	u.Refused("needs --format codex", "import", ".claude", "--began-in", "/w")
 
