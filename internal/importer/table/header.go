@@ -78,8 +78,7 @@ func findHeader(readings ...iter.Seq[row]) (best *header) {
 			if r.isEmpty() {
 				continue
 			}
-			r.cells = lists.First(r.cells, maxColumns+1) // enough to be refused
-			if h := readHeader(r); h != nil && r.err == nil && (best == nil || h.beats(best)) {
+			if h := candidate(r); h != nil && (best == nil || h.beats(best)) {
 				best, h.rows = h, rows
 			}
 			seen++
@@ -89,6 +88,17 @@ func findHeader(readings ...iter.Seq[row]) (best *header) {
 		}
 	}
 	return best
+}
+
+// candidate reads a row as headings, if it can be that. Under a wrong separator
+// a wide row is one long cell, which would take seconds to match against every convention.
+func candidate(r row) *header {
+	const longestHeading = 16 << 10
+	if r.err != nil || len(r.cells) == 1 && len(r.cells[0]) > longestHeading {
+		return nil
+	}
+	r.cells = lists.First(r.cells, maxColumns+1) // enough to be refused
+	return readHeader(r)
 }
 
 // beats compares two candidates. Data can look like headings too, so the earlier row wins unless it is a title.
